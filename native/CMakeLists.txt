@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.20)
+project(typedtensor LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+get_filename_component(root "${CMAKE_CURRENT_SOURCE_DIR}" DIRECTORY)
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
+
+# The generator decides which files exist, so it runs when CMake configures. It reads the
+# headers to find the functions that declarations call.
+file(GLOB generator_inputs CONFIGURE_DEPENDS "${root}/typedtensor/_ops/*.py" codegen/*.py
+     rules/*.h composites/*.h kernels/*.h kernels/*/*.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${generator_inputs})
+execute_process(COMMAND "${Python_EXECUTABLE}" -B -m codegen cpp "${generated}"
+                WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" COMMAND_ERROR_IS_FATAL ANY)
+
+include_directories("${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
+# Without contraction a loop's vector body and its scalar tail round alike. Integers wrap.
+add_compile_options(-Wall -ffp-contract=off -fno-math-errno -fno-trapping-math -fwrapv)
+
+set(isas baseline)
+set(baseline_flags -DTT_VECTOR_BYTES=16)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_compile_definitions(TT_X86_ISAS)
+  list(APPEND isas avx2 avx512)
+  set(avx2_flags -DTT_VECTOR_BYTES=32 -mavx2 -mfma)
+  set(avx512_flags -DTT_VECTOR_BYTES=64 -mavx2 -mfma -mavx512f -mavx512dq -mavx512bw -mavx512vl
+                   -mprefer-vector-width=512)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp rules/*.cpp kernels/*.cpp kernels/*/*.cpp
+     autograd/*.cpp dispatch/*.cpp composites/*.cpp python/*.cpp python/*/*.cpp)
+file(GLOB generated_sources "${generated}/*.cpp")
+Python_add_library(_native MODULE WITH_SOABI ${sources} ${generated_sources})
+target_link_libraries(_native PRIVATE pybind11::headers Threads::Threads ${CMAKE_DL_LIBS})
+
+file(GLOB isa_sources CONFIGURE_DEPENDS kernels/cpu/isa/*.cpp)
+file(GLOB generated_isa_sources "${generated}/isa/*.cpp")
+foreach(isa IN LISTS isas)
+  add_library(kernels_${isa} OBJECT ${isa_sources} ${generated_isa_sources})
+  target_compile_options(kernels_${isa} PRIVATE -O3 -DTT_ISA=${isa} ${${isa}_flags})
+  target_link_libraries(_native PRIVATE kernels_${isa})
+endforeach()
+
+install(TARGETS _native DESTINATION typedtensor)
+install(DIRECTORY "${root}/stubs/typedtensor" DESTINATION .)

@@ -1,0 +1,95 @@
+#include "core/overlap.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace tt {
+namespace {
+
+struct Step {
+  int64 stride;
+  int64 size;
+};
+using Steps = SmallVector<Step, 6>;
+
+// The dims longer than 1, by rising absolute stride.
+Steps sorted_steps(const Tensor& tensor) {
+  Steps steps;
+  for (int i = 0; i < tensor.rank(); ++i) {
+    if (tensor.size(i) > 1) steps.push_back({std::abs(tensor.stride(i)), tensor.size(i)});
+  }
+  std::sort(steps.begin(), steps.end(), [](Step a, Step b) { return a.stride < b.stride; });
+  return steps;
+}
+
+template <class Visit>
+void for_each_offset(const Step* first, const Step* last, int64 offset, const Visit& visit) {
+  if (first == last) return visit(offset);
+  for (int64 i = 0; i < last[-1].size; ++i) {
+    for_each_offset(first, last - 1, offset + i * last[-1].stride, visit);
+  }
+}
+
+}  // namespace
+
+Extent extent_of(const Tensor& tensor) {
+  if (tensor.numel() == 0) return {};
+  if (tensor.is_contiguous()) return {0, tensor.numel() * tensor.item_size()};
+  Extent extent{0, tensor.item_size()};
+  for (int i = 0; i < tensor.rank(); ++i) {
+    const int64 reach = (tensor.size(i) - 1) * tensor.stride(i) * tensor.item_size();
+    (reach < 0 ? extent.begin : extent.end) += reach;
+  }
+  return extent;
+}
+
+bool may_overlap(const Tensor& a, const Tensor& b) {
+  if (a.numel() == 0 || b.numel() == 0 || a.device() != b.device()) return false;
+  // Addresses, not storages: two storages can wrap one NumPy array.
+  const int64 distance =
+      reinterpret_cast<std::uintptr_t>(b.data()) - reinterpret_cast<std::uintptr_t>(a.data());
+  const Extent first = extent_of(a), second = extent_of(b);
+  return first.begin < distance + second.end && distance + second.begin < first.end;
+}
+
+bool same_elements(const Tensor& a, const Tensor& b) {
+  return a.data() == b.data() && a.item_size() == b.item_size() &&
+         same_sizes(a.shape(), b.shape()) && a.strides() == b.strides();
+}
+
+bool overlaps_itself(const Tensor& tensor) {
+  if (tensor.is_contiguous()) return false;
+  const Steps steps = sorted_steps(tensor);
+  int64 span = 1;
+  bool nested = true;
+  for (Step step : steps) {
+    if (step.stride == 0) return true;
+    nested &= step.stride >= span;
+    span += (step.size - 1) * step.stride;
+  }
+  if (nested) return false;
+  if (tensor.numel() > span) return true;
+  // Interleaved dims are rare, and only counting tells.
+  std::vector<int64> offsets;
+  for_each_offset(steps.begin(), steps.end(), 0, [&](int64 at) { offsets.push_back(at); });
+  std::sort(offsets.begin(), offsets.end());
+  return std::adjacent_find(offsets.begin(), offsets.end()) != offsets.end();
+}
+
+uint64 fingerprint(const Tensor& tensor) {
+  if (tensor.numel() == 0) return 0;
+  const Steps steps = sorted_steps(tensor);
+  const Step* outer = steps.begin();
+  int64 run = 1;
+  for (; outer != steps.end() && outer->stride <= run; ++outer) {
+    run += (outer->size - 1) * outer->stride;
+  }
+  const char* lowest = tensor.data() + extent_of(tensor).begin;
+  uint64 print = 0;
+  for_each_offset(outer, steps.end(), 0, [&](int64 at) {
+    print = fingerprint(lowest + at * tensor.item_size(), run * tensor.item_size(), print);
+  });
+  return print;
+}
+
+}  // namespace tt

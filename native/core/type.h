@@ -1,0 +1,52 @@
+// A tensor's type: the five properties that rules read and write.
+#pragma once
+
+#include "core/dtype.h"
+#include "core/name.h"
+#include "core/size.h"
+
+namespace tt {
+
+inline constexpr int kMaxRank = 64;
+
+struct Dim {
+  Dim(Size size = 0, Name name = {}) : size(size), name(name) {}
+  Dim(int64 size) : size(size) {}
+  static Dim any_run() {
+    Dim dim(Size::unknown());
+    dim.run = true;
+    return dim;
+  }
+
+  Size size;
+  Name name;
+  // Only mypy sets these two.
+  bool run = false;       // `*batch` or `...`: any number of dims, whose product is `size`
+  bool may_be_1 = false;  // `#n`
+};
+
+// Under mypy an entry may be a run of dims, so `size()` counts entries. Rules reach dims through
+// rules/axes.h, which knows that.
+struct Shape : SmallVector<Dim, 5> {
+  using SmallVector::SmallVector;
+  static Shape unchecked() { return {Dim::any_run()}; }
+};
+
+struct TensorType {
+  Property<Gradient> gradient = Gradient::Without;
+  Property<Layout> layout = Layout::Dense;
+  Property<Device> device = Device::Cpu;
+  DTypes dtype = DType::Float32;
+  Shape shape;
+};
+
+Shape shape_of(const Ints& sizes);
+Ints sizes_of(const Shape& shape);
+Names names_of(const Shape& shape);
+bool same_sizes(const Shape& a, const Shape& b);
+
+// "batch:8", and "(batch:8, 64)".
+std::string text(const Dim& dim);
+std::string text(const Shape& shape);
+
+}  // namespace tt

@@ -1,0 +1,62 @@
+"""The exceptions that a type mistake raises."""
+
+
+class TensorTypeError(TypeError):
+    """A tensor's gradient, layout, device, dtype or shape is not what was needed."""
+
+    __module__ = "typedtensor"
+
+
+class ShapeError(TensorTypeError):
+    """Ranks, sizes or dim names do not fit."""
+
+    __module__ = "typedtensor"
+
+
+class AxisError(ShapeError, IndexError):
+    """A dim, or an integer index, that the shape does not have."""
+
+    __module__ = "typedtensor"
+
+
+class DTypeError(TensorTypeError):
+    """Dtypes differ, or the operation does not take this one."""
+
+    __module__ = "typedtensor"
+
+
+class DeviceError(TensorTypeError):
+    """Devices differ, or the device cannot do what was asked."""
+
+    __module__ = "typedtensor"
+
+
+class LayoutError(TensorTypeError):
+    """Layouts differ, or the operation does not take this one."""
+
+    __module__ = "typedtensor"
+
+
+class GradientError(TensorTypeError):
+    """A gradient is missing where one is needed, or would be wrong."""
+
+    __module__ = "typedtensor"
+
+
+# In the order of `ErrorKind` in native/core/error.h.
+ERRORS: tuple[type[Exception], ...] = (
+    ShapeError,
+    AxisError,
+    DTypeError,
+    DeviceError,
+    LayoutError,
+    GradientError,
+    TypeError,
+    ValueError,
+    IndexError,
+    ZeroDivisionError,
+    OverflowError,
+    MemoryError,
+    RuntimeError,
+    NotImplementedError,
+)

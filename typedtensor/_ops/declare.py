@@ -1,0 +1,102 @@
+"""What a declaration holds. docs/contributing.md walks through one.
+
+The strings are C++, in which each parameter is a variable of its own name.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+from .kinds import ALL
+
+Signature = Callable[..., object]
+
+
+@dataclass(frozen=True)
+class Elementwise:
+    """A scalar expression of type `T`'s operands, from which every device's loops are made."""
+
+    formula: str
+    vectorised: bool = True
+    """False where the formula calls libm: then one loop serves every instruction set."""
+    ulp: float | None = None
+    """The bound on the error of a float result, where it is not exactly rounded."""
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """A call of a function in native/kernels/<device>/ that fills `result`, which is contiguous.
+
+    It runs on each device whose folder declares a function of that name.
+    """
+
+    call: str
+
+
+@dataclass(frozen=True)
+class View:
+    """An expression that gives the result's `Placement` in the first parameter's memory."""
+
+    placement: str
+
+
+@dataclass(frozen=True)
+class Composite:
+    """An expression of other operations, which also give the gradient."""
+
+    expression: str
+
+
+@dataclass(frozen=True)
+class Result:
+    """One part of a result that has several. What is None is as the declaration says."""
+
+    name: str
+    shape: str | None = None
+    dtype: str | None = None
+    differentiable: bool = True
+
+
+@dataclass(frozen=True)
+class operation:
+    """Decorates a function with a signature and a docstring. A leading underscore keeps it private."""
+
+    run: Elementwise | Kernel | View | Composite
+    dtypes: str = ALL
+    """What the operands may be; with no operands, what the result may be."""
+    shape: str | None = None
+    """The shape rule; by default all tensors broadcast. A tensor is its `Shape` here."""
+    dtype: str = "dtype"
+    """The result's dtype, from the operands' `dtype`."""
+    check: str | None = None
+    """A statement that refuses bad arguments. It is part of the rule."""
+    results: tuple[Result, ...] = ()
+    gradient: str | Mapping[str, str] | None = None
+    """By parameter, or one expression for the first. `"a, b"` as a key gives both at once.
+
+    It may use `grad`, `result`, `<tensor>_shape` and `<tensor>_needed`; with several results, their
+    names and `grad_<name>`. Only the tensors that it mentions are saved. It may have any shape that
+    the parameter broadcasts to. A composite that has no gradient says `NO_GRADIENT`.
+    """
+    name: str | None = None
+    """The public name, for a further signature of an operation; they are tried in order."""
+    aliases: tuple[str, ...] = ()
+    """Other public names, such as `"absolute"` or `"nn.functional.softmax"`."""
+    module: str = ""
+    """`"nn.functional"`, say. Only operations of the top level are also methods."""
+    function: bool = True
+    method: bool = True
+    attribute: bool = False
+    """Read as `x.mT`, with no call."""
+    inplace: bool | None = None
+    """Whether `x.name_()` exists; by default, for elementwise operations. A name that ends in an
+    underscore has that form alone."""
+    bits_as_bool: bool = False
+    """Lets the ints 0 and 1 stand for bools, where no arithmetic is done on them."""
+    signature: Signature = field(default=lambda: None, repr=False)
+
+    def __call__(self, signature: Signature) -> None:
+        DECLARATIONS.append(replace(self, signature=signature))
+
+
+NO_GRADIENT: Mapping[str, str] = {}
+DECLARATIONS: list[operation] = []

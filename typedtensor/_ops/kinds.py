@@ -1,0 +1,78 @@
+"""The kinds of parameter that a declaration may have.
+
+Besides these, `bool`, `int`, `float`, `str` and `Literal["a", "b"]` mean themselves, any kind may
+be joined with `| None`, and `*name: Ints` takes either several items or one sequence.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Annotated
+
+
+@dataclass(frozen=True)
+class Kind:
+    native: str
+    """Its member of `Kind` in native/dispatch/operation.h."""
+    stub: str
+    """Its annotation in the stubs."""
+    own_dtypes: str | None = None
+    """For a tensor that does not share the operands' dtype: those that it may have."""
+    any_device: bool = False
+
+
+# Sets of dtypes, as named in native/core/dtype.h. A C++ expression of them serves too.
+BOOL = "kBool"
+INTEGER = "kInteger"
+INTEGRAL = "kIntegral"  # bool or integer
+FLOATING = "kFloating"
+COMPLEX = "kComplex"
+INEXACT = "kInexact"  # float or complex
+REAL = "kReal"  # integer or float
+ORDERED = "kOrdered"  # all but complex
+NUMERIC = "kNumeric"  # all but bool
+ALL = "kAll"
+
+TENSOR = Kind("Tensor", "Tensor")
+TENSORS = Kind("Tensors", "Sequence[Tensor]")
+INDEX_DTYPES = "DTypes(DType::Int32) | DType::Int64"
+
+# Operands: they must agree in layout, device and dtype.
+Tensor = Annotated[object, TENSOR]
+Tensors = Annotated[object, TENSORS]
+Operand = Annotated[object, Kind("Operand", "Tensor | Number")]
+
+# Tensors with a dtype of their own.
+Index = Annotated[object, replace(TENSOR, own_dtypes=INDEX_DTYPES)]
+Indices = Annotated[object, replace(TENSORS, own_dtypes=INDEX_DTYPES)]
+Mask = Annotated[object, replace(TENSOR, own_dtypes=BOOL)]
+AnyDType = Annotated[object, replace(TENSOR, own_dtypes=ALL)]
+AnyTensor = Annotated[object, replace(TENSOR, own_dtypes=ALL, any_device=True)]
+
+Number = Annotated[object, Kind("Number", "Number")]
+"""A Python number that takes the operands' dtype, and must fit it."""
+AnyNumber = Annotated[object, Kind("AnyNumber", "Number")]
+Ints = Annotated[object, Kind("Ints", "builtins.int | Sequence[builtins.int]")]
+Floats = Annotated[object, Kind("Floats", "builtins.float | Sequence[builtins.float]")]
+
+# Dims of the first tensor parameter, by index or name. Rules and kernels get checked indices.
+Dim = Annotated[object, Kind("Dim", "builtins.int | str")]
+Dims = Annotated[object, Kind("Dims", "builtins.int | str | Sequence[builtins.int | str]")]
+NewDim = Annotated[object, Kind("NewDim", "builtins.int | str")]
+"""Where to insert a dim; a name means before the dim of that name."""
+
+Name = Annotated[object, Kind("Name", "str")]
+Names = Annotated[object, Kind("Names", "NameOrGap | Sequence[NameOrGap]")]
+Subscript = Annotated[object, Kind("Subscript", "Subscript")]
+"""What stands between the brackets of `x[...]`."""
+
+# The dispatcher applies these to the result itself.
+ResultNames = Annotated[object, Kind("ResultNames", "Sequence[str | None]")]
+ResultDType = Annotated[object, Kind("ResultDType", "DTypeLike")]
+ResultDevice = Annotated[object, Kind("ResultDevice", "DeviceLike")]
+ResultLayout = Annotated[object, Kind("ResultLayout", "LayoutLike")]
+RequiresGrad = Annotated[object, Kind("RequiresGrad", "builtins.bool")]
+CastTo = Annotated[object, Kind("CastTo", "DTypeLike")]
+"""The `dtype=` of `sum`: the operands are cast to it first, and the result has it."""
+InPlace = Annotated[object, Kind("InPlace", "builtins.bool")]
+"""The `inplace=` of `relu`."""
+
+Generator = Annotated[object, Kind("Generator", "Generator")]
