@@ -1,0 +1,96 @@
+"""The hints: dtype groups such as `Float`, and the `Shape` and `Dim` of the written-out form."""
+
+from typing import TYPE_CHECKING, Any, Generic
+
+if TYPE_CHECKING:
+    # A checker with no plugin reads `Float[Tensor, "b n"]` as a plain `Tensor`.
+    from builtins import tuple as Shape
+    from typing import Annotated as BFloat16
+    from typing import Annotated as Bool
+    from typing import Annotated as Complex
+    from typing import Annotated as Complex64
+    from typing import Annotated as Complex128
+    from typing import Annotated as Float
+    from typing import Annotated as Float4e2m1fn
+    from typing import Annotated as Float8e4m3b11fnuz
+    from typing import Annotated as Float8e4m3fn
+    from typing import Annotated as Float8e4m3fnuz
+    from typing import Annotated as Float8e5m2
+    from typing import Annotated as Float8e5m2fnuz
+    from typing import Annotated as Float16
+    from typing import Annotated as Float32
+    from typing import Annotated as Float64
+    from typing import Annotated as Inexact
+    from typing import Annotated as Int
+    from typing import Annotated as Int2
+    from typing import Annotated as Int4
+    from typing import Annotated as Int8
+    from typing import Annotated as Int16
+    from typing import Annotated as Int32
+    from typing import Annotated as Int64
+    from typing import Annotated as Integer
+    from typing import Annotated as Key
+    from typing import Annotated as Num
+    from typing import Annotated as Real
+    from typing import Annotated as Shaped
+    from typing import Annotated as UInt
+    from typing import Annotated as UInt2
+    from typing import Annotated as UInt4
+    from typing import Annotated as UInt8
+    from typing import Annotated as UInt16
+    from typing import Annotated as UInt32
+    from typing import Annotated as UInt64
+
+    import typing_extensions
+
+    Name_co = typing_extensions.TypeVar("Name_co", covariant=True, default=Any)
+    Size_co = typing_extensions.TypeVar("Size_co", covariant=True, default=Any)
+
+    class Dim(Generic[Name_co, Size_co]):
+        """One dim of a `Shape`: `Dim[Literal["batch"], Literal[8]]`. Each part may be `Any`."""
+
+else:
+    from typedtensor._hints.arrays import STANDARD_GROUPS
+    from typedtensor._hints.written import Dim, Shape
+
+    globals().update(STANDARD_GROUPS)
+
+__all__ = [
+    "BFloat16",
+    "Bool",
+    "Complex",
+    "Complex64",
+    "Complex128",
+    "Dim",
+    "Float",
+    "Float4e2m1fn",
+    "Float8e4m3b11fnuz",
+    "Float8e4m3fn",
+    "Float8e4m3fnuz",
+    "Float8e5m2",
+    "Float8e5m2fnuz",
+    "Float16",
+    "Float32",
+    "Float64",
+    "Inexact",
+    "Int",
+    "Int2",
+    "Int4",
+    "Int8",
+    "Int16",
+    "Int32",
+    "Int64",
+    "Integer",
+    "Key",
+    "Num",
+    "Real",
+    "Shape",
+    "Shaped",
+    "UInt",
+    "UInt2",
+    "UInt4",
+    "UInt8",
+    "UInt16",
+    "UInt32",
+    "UInt64",
+]
