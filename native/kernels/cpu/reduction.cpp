@@ -1,0 +1,253 @@
+#include "kernels/cpu/reduction.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/allocator.h"
+#include "core/threads.h"
+
+namespace tt::cpu {
+namespace {
+
+constexpr int64 kTileBytes = 4096;     // of totals, worked on together
+constexpr int64 kBufferBytes = 16384;  // of loaded elements, and of terms
+constexpr int64 kShort = 16;           // fewer neighbours than this do not fill vectors
+constexpr int64 kLeafRows = 64;        // runs that are combined in sequence, not pairwise
+constexpr int64 kPartElements = 65536;
+constexpr int64 kEnoughTasks = 64;
+
+int64 divide_up(int64 a, int64 b) { return (a + b - 1) / b; }
+
+struct Axis {
+  int64 size = 1;
+  int64 stride = 0;
+  int64 result_stride = 0;
+};
+// The innermost comes first.
+using Axes = SmallVector<Axis, 4>;
+
+void insert_by_stride(Axes& axes, const Axis& axis) {
+  const auto distance = [](const Axis& a) { return uint64(std::abs(a.stride)) - 1; };  // 0 is last
+  int position = axes.size();
+  while (position > 0 && distance(axes[position - 1]) > distance(axis)) --position;
+  axes.insert(position, axis);
+}
+
+void coalesce(Axes& axes) {
+  for (int i = axes.size() - 1; i > 0; --i) {
+    Axis& inner = axes[i - 1];
+    if (axes[i].stride == inner.stride * inner.size &&
+        axes[i].result_stride == inner.result_stride * inner.size) {
+      inner.size *= axes[i].size;
+      axes.erase(i);
+    }
+  }
+  if (axes.empty()) axes.push_back({});
+}
+
+Axis& longest(Axes& axes) {
+  return *std::max_element(axes.begin(), axes.end(),
+                           [](const Axis& a, const Axis& b) { return a.size < b.size; });
+}
+
+// Neighbouring results along the innermost kept axis.
+struct Tile {
+  const char* input;
+  int64 first_result;
+  int64 width;
+};
+
+class Reducer {
+ public:
+  Reducer(const Tensor& result, const Tensor& input, const Ints& dims, const Reduction& how)
+      : how_(how),
+        input_(input.data()),
+        result_(result.data()),
+        input_size_(input.item_size()),
+        result_size_(result.item_size()) {
+    choose_loops(result.dtype(), input.dtype());
+    arrange_axes(input, dims);
+    choose_tiles();
+  }
+
+  // A long reduction with few results is cut into parts, by its sizes alone.
+  void run(int64 results) const {
+    const int64 tiles = results / kept_[0].size * tiles_per_line_;
+    const int64 work = width_ * std::max<int64>(count_, 1);
+    const int64 parts =
+        tiles >= kEnoughTasks ? 1 : std::min(divide_up(kEnoughTasks, tiles), work / kPartElements);
+    if (parts > 1) return run_in_parts(tiles, parts);
+    parallel_for(tiles, grain_for(work / 4), [&](int64 begin, int64 end) {
+      alignas(kAlignment) char totals[kTileBytes];
+      for (int64 i = begin; i < end; ++i) {
+        const Tile tile = tile_at(i);
+        fold_pairwise(totals, tile, 0, count_);
+        store(tile, totals);
+      }
+    });
+  }
+
+ private:
+  void choose_loops(DType result, DType input) {
+    const bool selects = how_.combine == Combine::Max || how_.combine == Combine::Min;
+    const bool bytes = input == DType::Bool || input == DType::UInt8;
+    const DType loaded = selects && bytes ? DType::UInt8 : working_dtype(input);
+    const DType total = loaded;
+    loaded_size_ = size_of(loaded);
+    total_size_ = size_of(total);
+    load_ = TT_ACTIVE(load_loop)(input, loaded);
+    fold_ = TT_ACTIVE(fold_loops)(how_.combine, total);
+    store_ = TT_ACTIVE(store_loop)(result, total);
+  }
+
+  void arrange_axes(const Tensor& input, const Ints& dims) {
+    int64 result_stride = 1;
+    for (int dim = input.rank() - 1; dim >= 0; --dim) {
+      const int64 size = input.size(dim);
+      if (size == 1) continue;
+      if (dims.contains(dim)) {
+        insert_by_stride(reduced_, {size, input.stride(dim), 0});
+        count_ *= size;
+      } else {
+        insert_by_stride(kept_, {size, input.stride(dim), result_stride});
+        result_stride *= size;
+      }
+    }
+    coalesce(kept_);
+    coalesce(reduced_);
+    if (kept_[0].size * reduced_[0].size < 2 * kShort) {
+      Axes& axes = longest(kept_).size > longest(reduced_).size ? kept_ : reduced_;
+      std::swap(axes[0], longest(axes));
+    }
+  }
+
+  void choose_tiles() {
+    const Axis &kept = kept_[0], &reduced = reduced_[0];
+    const bool either_short = kept.size < kShort || reduced.size < kShort;
+    const bool reduced_is_closer =
+        kept.stride == 0 || (reduced.stride && std::abs(reduced.stride) < std::abs(kept.stride));
+    along_rows_ = either_short ? reduced.size >= kept.size : reduced_is_closer;
+    const int64 item = std::max(loaded_size_, total_size_);
+    buffer_items_ = kBufferBytes / item;
+    width_ = std::min(kept.size, kTileBytes / item);
+    leaf_ = kLeafRows;
+    if (along_rows_) {
+      leaf_ = std::min(buffer_items_, kLeafRows * std::max<int64>(reduced.size, 1));
+      // Rows that share no cache lines are best read one after the other.
+      if (reduced_is_closer)
+        width_ = std::clamp<int64>(buffer_items_ / (reduced.size + 1), 1, width_);
+    }
+    tiles_per_line_ = divide_up(kept.size, width_);
+  }
+
+  Tile tile_at(int64 index) const {
+    const int64 first = index % tiles_per_line_ * width_;
+    int64 offset = first * kept_[0].stride, result = first * kept_[0].result_stride;
+    index /= tiles_per_line_;
+    for (int i = 1; i < kept_.size(); ++i) {
+      offset += index % kept_[i].size * kept_[i].stride;
+      result += index % kept_[i].size * kept_[i].result_stride;
+      index /= kept_[i].size;
+    }
+    return {input_ + offset * input_size_, result, std::min(width_, kept_[0].size - first)};
+  }
+
+  void run_in_parts(int64 tiles, int64 parts) const {
+    const int64 length = divide_up(divide_up(count_, parts), kLeafRows) * kLeafRows;
+    const int64 bytes = width_ * total_size_;
+    parts = divide_up(count_, length);
+    const Scratch<char> partial(tiles * parts * bytes);
+    parallel_for(tiles * parts, 1, [&](int64 begin, int64 end) {
+      alignas(kAlignment) char totals[kTileBytes];
+      for (int64 task = begin; task < end; ++task) {
+        const Tile tile = tile_at(task % tiles);
+        const int64 first = task / tiles * length;
+        fold_pairwise(totals, tile, first, std::min(first + length, count_));
+        std::copy_n(totals, tile.width * total_size_, &partial[task * bytes]);
+      }
+    });
+    for (int64 i = 0; i < tiles; ++i) {
+      const Tile tile = tile_at(i);
+      const auto totals_of = [&](int64 part) { return &partial[(part * tiles + i) * bytes]; };
+      for (int64 step = 1; step < parts; step *= 2) {
+        for (int64 part = 0; part + step < parts; part += 2 * step) {
+          merge(totals_of(part), totals_of(part + step), tile);
+        }
+      }
+      store(tile, totals_of(0));
+    }
+  }
+
+  // `begin` and `end` count through all the reduced axes.
+  void fold_pairwise(char* totals, const Tile& tile, int64 begin, int64 end) const {
+    if (end - begin <= leaf_) return fold_leaf(totals, tile, begin, end);
+    const int64 middle = begin + divide_up(end - begin, 2 * leaf_) * leaf_;
+    alignas(kAlignment) char rest[kTileBytes];
+    fold_pairwise(totals, tile, begin, middle);
+    fold_pairwise(rest, tile, middle, end);
+    merge(totals, rest, tile);
+  }
+
+  [[gnu::noinline]] void fold_leaf(char* totals, const Tile& tile, int64 begin, int64 end) const {
+    fold_.start(totals, tile.width);
+    const Axis &kept = kept_[0], &inner = reduced_[0];
+    while (begin < end) {
+      const int64 length = std::min(end - begin, inner.size - begin % inner.size);
+      int64 offset = 0, index = begin;
+      for (const Axis& axis : reduced_) {
+        offset += index % axis.size * axis.stride;
+        index /= axis.size;
+      }
+      const char* data = tile.input + offset * input_size_;
+      fold_block(totals, along_rows_
+                             ? FoldBlock{data, tile.width, kept.stride, length, inner.stride}
+                             : FoldBlock{data, length, inner.stride, tile.width, kept.stride});
+      begin += length;
+    }
+  }
+
+  void fold_block(char* totals, const FoldBlock& block) const {
+    const auto fold = along_rows_ ? fold_.along_rows : fold_.down_columns;
+    if (input_size_ == loaded_size_ && block.column_stride == 1) return fold(totals, block);
+    alignas(kAlignment) char loaded[kBufferBytes];
+    const int64 step = buffer_items_ / block.columns;
+    for (int64 row = 0; row < block.rows; row += step) {
+      FoldBlock piece = block;
+      piece.data += row * block.row_stride * input_size_;
+      piece.rows = std::min(step, block.rows - row);
+      load_(loaded, piece);
+      fold(totals + (along_rows_ ? row * total_size_ : 0),
+           {loaded, piece.rows, piece.columns, piece.columns, 1});
+    }
+  }
+
+  void merge(char* totals, const char* more, const Tile& tile) const {
+    fold_.down_columns(totals, {more, 1, 0, tile.width, 1});
+  }
+
+  void store(const Tile& tile, const char* totals) const {
+    store_(result_ + tile.first_result * result_size_, kept_[0].result_stride, totals, tile.width,
+           how_.divisor);
+  }
+
+  const Reduction& how_;
+  const char* input_;
+  char* result_;
+  int64 input_size_, result_size_, loaded_size_, total_size_;
+  LoadLoop load_;
+  FoldLoops fold_;
+  StoreLoop store_;
+
+  Axes kept_, reduced_;
+  int64 count_ = 1;  // elements per result
+  bool along_rows_;  // whether vectors run along the reduced axis or along the kept one
+  int64 width_, tiles_per_line_, leaf_, buffer_items_;
+};
+
+}  // namespace
+
+void reduce(const Tensor& result, const Tensor& input, const Ints& dims, const Reduction& how) {
+  if (result.numel() > 0) Reducer(result, input, dims, how).run(result.numel());
+}
+
+}  // namespace tt::cpu
