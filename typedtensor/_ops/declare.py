@@ -20,6 +20,8 @@ class Elementwise:
     """False where the formula calls libm: then one loop serves every instruction set."""
     ulp: float | None = None
     """The bound on the error of a float result, where it is not exactly rounded."""
+    divisor: str | None = None
+    """The operand in which an integer zero is refused, before anything is written."""
 
 
 @dataclass(frozen=True)

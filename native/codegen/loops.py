@@ -1,0 +1,193 @@
+"""Elementwise declarations as scalar functions, contiguous loops and `Formula` records."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from .model import Operation
+
+NATIVE = Path(__file__).parent.parent
+ISAS = ("baseline", "avx2", "avx512")
+
+RESULT_TYPES = {
+    "dtype": "T",
+    "kBool": "bool",
+    "real_of(dtype)": "Real<T>",
+    "complex_of(dtype)": "Complex<T>",
+    "DType::Bool": "bool",
+    "DType::Int32": "int32",
+    "DType::Int64": "int64",
+    "DType::Float32": "float",
+    "DType::Float64": "double",
+}
+
+# For each `Formula::Role`: the type that the loop reads, and the type that the formula sees.
+ROLE_TYPES = {
+    "Operand": ("T", "T"),
+    "Mask": ("bool", "bool"),
+    "Index": ("int64", "int64"),
+    "Number": ("T", "T"),
+    "Real": ("double", "Parameter<T>"),
+    "Integer": ("int64", "int64"),
+    "Given": ("int64", "bool"),
+}
+PER_ELEMENT = ("Operand", "Mask", "Index")
+UNIFORM_ROLES = {
+    "Number": "Number",
+    "AnyNumber": "Number",
+    "Float": "Real",
+    "Int": "Integer",
+    "Bool": "Integer",
+    "Choice": "Integer",
+}
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    role: str
+    position: int
+
+
+def sources(operations: Sequence[Operation]) -> dict[str, str]:
+    """The text of each file, by its path under the generated folder."""
+    families = defaultdict(list)
+    for operation in operations:
+        families[operation.family].append(operation)
+    files = {f"isa/{family}_loops.cpp": loops_file(members) for family, members in families.items()}
+    return files | {"formulas.cpp": formulas_file(operations)}
+
+
+def elementwise(operation: Operation) -> Any:
+    return operation.declared.run
+
+
+def inputs(operation: Operation) -> Iterator[Input]:
+    """The parameters that the formula mentions; `has_x` says whether an optional `x` is given."""
+    words = set(re.findall(r"\w+\b(?!\()", elementwise(operation).formula))
+    for position, parameter in enumerate(operation.parameters):
+        name, kind = parameter.name, parameter.kind
+        if f"has_{name}" in words:
+            yield Input(f"has_{name}", "Given", position)
+        if name not in words:
+            continue
+        if kind.native in UNIFORM_ROLES:
+            yield Input(name, UNIFORM_ROLES[kind.native], position)
+        elif kind.native not in ("Tensor", "Operand"):
+            raise TypeError(
+                f"{operation.identifier}: a formula cannot use the {kind.native} {name}"
+            )
+        elif kind.own_dtypes in (None, "kAll"):
+            yield Input(name, "Operand", position)
+        else:
+            yield Input(name, "Mask" if kind.own_dtypes == "kBool" else "Index", position)
+
+
+@cache
+def headers_by_function() -> dict[str, set[str]]:
+    headers = defaultdict(set)
+    for path in (NATIVE / "kernels" / "formulas").glob("*.h"):
+        for name in re.findall(r"^TT_\w+ [^(]*?(\w+)\(", path.read_text(), re.MULTILINE):
+            headers[name].add(path.name)
+    return headers
+
+
+def includes(operations: Sequence[Operation]) -> str:
+    """Only the headers whose functions are called, so that a change to one rebuilds little."""
+    headers = {"basic.h", "complex.h"}
+    for operation in operations:
+        for name in re.findall(r"\w+(?=[(<])", elementwise(operation).formula):
+            headers |= headers_by_function().get(name, set())
+    return "".join(f'#include "kernels/formulas/{header}"\n' for header in sorted(headers))
+
+
+def scalar_function(operation: Operation) -> str:
+    result = RESULT_TYPES[operation.declared.dtype]
+    parameters = ", ".join(f"{ROLE_TYPES[x.role][1]} {x.name}" for x in inputs(operation))
+    return f"""\
+template <class T>
+TT_INLINE {result} scalar_{operation.identifier}({parameters}) {{
+  return cast<{result}>({elementwise(operation).formula});
+}}
+"""
+
+
+def loop(operation: Operation) -> str:
+    name = operation.identifier
+    setup, arguments = "", []
+    for i, x in enumerate(inputs(operation)):
+        stored = ROLE_TYPES[x.role][0]
+        if x.role in PER_ELEMENT:
+            setup += f"    const void* const x{i} = inputs[{i}];\n"
+            arguments.append(f"load_element<{stored}>(x{i}, i)")
+        else:
+            setup += f"    const {stored} x{i} = load_element<{stored}>(inputs[{i}], 0);\n"
+            arguments.append(f"x{i}")
+    independent = "    TT_INDEPENDENT\n" if elementwise(operation).vectorised else ""
+    text = f"""\
+namespace tt::math {{
+{scalar_function(operation)}}}
+namespace tt::cpu::TT_ISA {{
+struct {name}_body {{
+  template <class T>
+  static void loop(void* result, const void* const* inputs, int64 count) {{
+{setup}{independent}    for (int64 i = 0; i < count; ++i) {{
+      store_element(result, i, math::scalar_{name}<T>({", ".join(arguments)}));
+    }}
+  }}
+}};
+extern const Loops {name}_loops =
+    loops_for<{name}_body, (kCompiledDTypes & ({operation.declared.dtypes})) - kHalf>();
+}}
+"""
+    return (
+        text if elementwise(operation).vectorised else f"#if TT_VECTOR_BYTES == 16\n{text}#endif\n"
+    )
+
+
+def loops_file(operations: Sequence[Operation]) -> str:
+    head = f'#include "kernels/cpu/loop.h"\n{includes(operations)}'
+    return "\n".join([head, *map(loop, operations)])
+
+
+def formula(operation: Operation) -> str:
+    name, run = operation.identifier, elementwise(operation)
+    used = list(inputs(operation))
+    roles = ", ".join(f"{{Formula::Role::{x.role}, {x.position}}}" for x in used)
+    divisor = next((x.position for x in used if x.name == run.divisor), -1)
+    work = 32 if not run.vectorised else 1 if run.ulp is None else 4
+    return f"""\
+namespace cpu {{
+TT_DECLARE_PER_ISA(extern const Loops {name}_loops;)
+}}
+namespace formulas {{
+extern const Formula {name} = {{
+    "{name}",
+    R"source({includes([operation])}namespace tt::math {{
+{scalar_function(operation)}}}
+)source",
+    {len(used)}, {{{roles}}}, {divisor}, {work},
+    {{{f"TT_LOOPS({name}_loops)" if run.vectorised else f"&cpu::baseline::{name}_loops"}}}}};
+}}
+"""
+
+
+def formulas_file(operations: Sequence[Operation]) -> str:
+    every_isa = ", ".join(f"&cpu::{isa}::name" for isa in ISAS)
+    head = f"""\
+#include "kernels/cpu/isa.h"
+#include "kernels/formula.h"
+
+#ifdef TT_X86_ISAS
+#define TT_LOOPS(name) {every_isa}
+#else
+#define TT_LOOPS(name) &cpu::baseline::name
+#endif
+
+namespace tt {{
+"""
+    return "\n".join([head, *map(formula, operations), "}\n"])

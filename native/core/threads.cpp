@@ -1,0 +1,237 @@
+#include "core/threads.h"
+
+#include <pthread.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+#include <system_error>
+#include <thread>
+
+#include "core/error.h"
+
+namespace tt {
+
+InterpreterLock interpreter_lock;
+
+namespace {
+
+constexpr int kMaxThreads = 1024;
+constexpr int64 kChunksPerThread = 8;
+// Long enough to bridge the Python between two kernels, short enough not to stall another pool.
+constexpr auto kSpinTime = std::chrono::microseconds(60);
+
+thread_local int lock_keepers = 0;
+thread_local bool inside_body = false;
+std::atomic<int> chosen_count = 0;
+
+// The number at `position` in a file of numbers; 0 if there is none.
+long long number_in(const char* path, int position) {
+  long long numbers[2] = {};
+  std::FILE* file = std::fopen(path, "r");
+  if (!file) return 0;
+  const int found = std::fscanf(file, "%lld %lld", &numbers[0], &numbers[1]);
+  std::fclose(file);
+  return position < found ? numbers[position] : 0;
+}
+
+long long within_quota(long long cores, long long quota, long long period) {
+  return quota > 0 && period > 0 ? std::min(cores, (quota + period - 1) / period) : cores;
+}
+
+long long usable_cores() {
+  long long cores = std::thread::hardware_concurrency();
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
+#endif
+  cores = within_quota(cores, number_in("/sys/fs/cgroup/cpu.max", 0),
+                       number_in("/sys/fs/cgroup/cpu.max", 1));
+  return within_quota(cores, number_in("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", 0),
+                      number_in("/sys/fs/cgroup/cpu/cpu.cfs_period_us", 0));
+}
+
+int default_count() {
+  const char* setting = std::getenv("OMP_NUM_THREADS");
+  const long long wanted = setting ? std::strtoll(setting, nullptr, 10) : 0;
+  return int(std::clamp<long long>(wanted > 0 ? wanted : usable_cores(), 1, kMaxThreads));
+}
+
+// Whether `ready` came true within the spin time.
+template <class Ready>
+bool spin_until(const Ready& ready) {
+  if (ready()) return true;
+  const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
+  do {
+    for (int i = 0; i < 32; ++i) {
+      if (ready()) return true;
+#if defined(__x86_64__)
+      __builtin_ia32_pause();
+#elif defined(__aarch64__)
+      asm volatile("yield");
+#endif
+    }
+  } while (std::chrono::steady_clock::now() < deadline);
+  return false;
+}
+
+struct Job {
+  int64 count, grain;
+  void (*body)(const void*, int64, int64);
+  const void* context;
+  int threads = 1;
+  int64 chunks = 1;
+  std::atomic<bool> failed = false;
+  std::exception_ptr error = nullptr;
+
+  int64 grains() const { return (count - 1) / grain + 1; }
+  int64 start_of(int64 chunk) const {
+    return chunk == chunks ? count : int64(__int128(chunk) * grains() / chunks) * grain;
+  }
+  void run(int64 chunk) {
+    try {
+      if (!failed.load(std::memory_order_relaxed)) {
+        body(context, start_of(chunk), start_of(chunk + 1));
+      }
+    } catch (...) {
+      if (!failed.exchange(true)) error = std::current_exception();
+    }
+  }
+};
+
+// Never destroyed: its threads sleep through the exit of the process.
+class Pool {
+ public:
+  // False, with nothing done, while another thread's job has the pool.
+  bool try_run(Job& job, int threads) {
+    if (taken_.exchange(true, std::memory_order_acquire)) return false;
+    hire(threads - 1);
+    job.threads = std::min(threads, workers_ + 1);
+    job.chunks = std::min(job.grains(), job.threads * kChunksPerThread);
+    for (int lane = 0; lane < job.threads; ++lane) {
+      lanes_[lane].next.store(job.chunks * lane / job.threads, std::memory_order_relaxed);
+    }
+    job_ = &job;
+    ++posted_;
+    if (sleepers_ > 0) notify(job_posted_);
+    work(job, 0);
+    job_ = nullptr;
+    wait_for_helpers();
+    taken_.store(false, std::memory_order_release);
+    return true;
+  }
+
+ private:
+  // Each thread starts on its own share, which its cache may hold from the last kernel, and then
+  // helps with the others. So the job never waits for a thread that is slow to wake.
+  void work(Job& job, int own_lane) {
+    for (int step = 0; step < job.threads; ++step) {
+      const int lane = (own_lane + step) % job.threads;
+      const int64 end = job.chunks * (lane + 1) / job.threads;
+      std::atomic<int64>& next = lanes_[lane].next;
+      while (next.load(std::memory_order_relaxed) < end) {
+        const int64 chunk = next.fetch_add(1, std::memory_order_relaxed);
+        if (chunk < end) job.run(chunk);
+      }
+    }
+  }
+
+  void hire(int workers) {
+    try {
+      for (; workers_ < workers; ++workers_) std::thread(&Pool::serve, this, workers_ + 1).detach();
+    } catch (const std::exception&) {
+      // The system allows no more threads; those that exist do the work.
+    }
+  }
+
+  void serve(int lane) {
+    inside_body = true;
+    for (uint64 seen = 0;;) {
+      const auto has_news = [&] { return posted_ != seen && lane < thread_count(); };
+      if (!spin_until(has_news)) {
+        std::unique_lock lock(mutex_);
+        ++sleepers_;
+        job_posted_.wait(lock, has_news);
+        --sleepers_;
+      }
+      seen = posted_;
+      ++helpers_;
+      if (Job* job = job_; job && lane < job->threads) work(*job, lane);
+      if (--helpers_ == 0 && caller_sleeps_) notify(helpers_left_);
+    }
+  }
+
+  void wait_for_helpers() {
+    const auto alone = [&] { return helpers_ == 0; };
+    if (spin_until(alone)) return;
+    std::unique_lock lock(mutex_);
+    caller_sleeps_ = true;
+    helpers_left_.wait(lock, alone);
+    caller_sleeps_ = false;
+  }
+
+  // Taking the lock first means that no thread is between its test and its sleep.
+  void notify(std::condition_variable& condition) {
+    mutex_.lock();
+    mutex_.unlock();
+    condition.notify_all();
+  }
+
+  struct alignas(64) Lane {
+    std::atomic<int64> next;
+  };
+  Lane lanes_[kMaxThreads];
+  alignas(64) std::atomic<uint64> posted_ = 0;
+  std::atomic<Job*> job_ = nullptr;
+  std::atomic<int> helpers_ = 0, sleepers_ = 0;
+  std::atomic<bool> caller_sleeps_ = false;
+  alignas(64) std::atomic<bool> taken_ = false;
+  int workers_ = 0;
+  std::mutex mutex_;
+  std::condition_variable job_posted_, helpers_left_;
+};
+
+Pool* pool = new Pool;
+
+// A forked child has none of the workers, and their locks in any state, so it starts afresh.
+[[maybe_unused]] const int fork_handler = pthread_atfork(nullptr, nullptr, [] { new (pool) Pool; });
+
+}  // namespace
+
+int thread_count() {
+  if (const int count = chosen_count.load(std::memory_order_relaxed)) return count;
+  static const int count = default_count();
+  return count;
+}
+
+void set_thread_count(int count) {
+  require(count >= 1 && count <= kMaxThreads, ErrorKind::Value,
+          "the number of threads must be from 1 to ", kMaxThreads, ", not ", count);
+  chosen_count = count;
+}
+
+KeepInterpreterLock::KeepInterpreterLock() { ++lock_keepers; }
+KeepInterpreterLock::~KeepInterpreterLock() { --lock_keepers; }
+
+void run_chunks(int64 count, int64 grain, void (*body)(const void*, int64, int64),
+                const void* context) {
+  if (count <= 0) return;
+  if (inside_body) return body(context, 0, count);
+  Job job{count, std::max(grain, int64(1)), body, context};
+  const int threads = int(std::min<int64>(thread_count(), job.grains()));
+  const bool unlock = interpreter_lock.release && lock_keepers == 0;
+  void* state = unlock ? interpreter_lock.release() : nullptr;
+  inside_body = true;
+  if (threads == 1 || !pool->try_run(job, threads)) job.run(0);
+  inside_body = false;
+  // Not in a destructor: while Python exits, acquiring ends a daemon thread by unwinding it.
+  if (unlock) interpreter_lock.acquire(state);
+  if (job.error) std::rethrow_exception(job.error);
+}
+
+}  // namespace tt

@@ -1,0 +1,104 @@
+#include "kernels/cpu/elementwise.h"
+
+#include "kernels/cpu/isa.h"
+#include "kernels/cpu/iterator.h"
+#include "kernels/strided.h"
+
+namespace tt::cpu {
+namespace {
+
+using Role = Formula::Role;
+
+// Up to this many bytes, Python numbers are written out in full and the iterator is not needed.
+constexpr int64 kSmallBytes = 256;
+
+Loop loop_of(const Formula& formula, DType dtype) {
+  if (kAll.may_be(dtype)) {
+    const int computed = int(computed_dtype(dtype));
+    for (const Loops* loops : {formula.loops[int(active_isa)], formula.loops[0]}) {
+      if (loops && loops->of[computed]) return loops->of[computed];
+    }
+  }
+  fail_without_kernel(dtype);
+}
+
+bool holds_zero(const Value& operand) {
+  if (!operand.is_tensor()) return operand.scalar().is(0);
+  const Tensor& tensor = operand.tensor();
+  Strided space(tensor.shape());
+  space.add(tensor);
+  space.sort_by(0);
+  space.coalesce();
+  uint8 found = 0;
+  visit<kInteger>(tensor.dtype(), [&]<class T>() {
+    const int64 step = space.strides[0][0] / int64(sizeof(T));
+    space.walk(0, tensor.numel(), [&](const int64* offsets, int64 count) {
+      const T* run = reinterpret_cast<const T*>(tensor.data() + offsets[0]);
+      for (int64 i = 0; i < count; ++i) found |= run[i * step] == 0;
+    });
+  });
+  return found;
+}
+
+// Arithmetic on 16-bit floats takes a Python number at float32's precision. A comparison rounds it
+// first, so that an element equals the number that it was made from.
+Scalar number_for(const Value& argument, Role role, DType dtype, const Tensor& result) {
+  if (role == Role::Given) return !argument.is_none();
+  if (argument.is_none()) return 0;
+  if (role != Role::Operand || !kHalf.may_be(dtype) || result.dtype() != DType::Bool) {
+    return argument.scalar();
+  }
+  uint16 rounded;
+  argument.scalar().store(dtype, &rounded);
+  return Scalar::load(dtype, &rounded);
+}
+
+void write_copies(const Scalar& number, DType dtype, void* elements, int64 count) {
+  visit<kAll - kHalf>(dtype, [&]<class T>() {
+    const T value = number.as<T>();
+    for (int64 i = 0; i < count; ++i) static_cast<T*>(elements)[i] = value;
+  });
+}
+
+}  // namespace
+
+void elementwise(const Formula& formula, DType dtype, const Tensor& result,
+                 const Arguments& arguments) {
+  const int64 numel = result.numel();
+  if (numel == 0) return;
+  if (formula.divisor >= 0 && kInteger.may_be(dtype)) {
+    require(!holds_zero(arguments[formula.divisor]), ErrorKind::ZeroDivision,
+            "integer division by zero");
+  }
+  const Loop loop = loop_of(formula, dtype);
+  const DType loop_dtype = computed_dtype(result.dtype());
+
+  alignas(64) char numbers[Formula::kMaxInputs][kSmallBytes];
+  Source sources[Formula::kMaxInputs];
+  const void* inputs[Formula::kMaxInputs];
+  bool small = result.is_contiguous() && result.dtype() == loop_dtype && numel <= kSmallBytes;
+  for (int i = 0; i < formula.input_count; ++i) {
+    const auto [role, position] = formula.inputs[i];
+    const Value& argument = arguments[position];
+    const DType wanted = dtype_in_formula(role, dtype);
+    if (argument.is_tensor() && !is_uniform(role)) {
+      const Tensor& tensor = argument.tensor();
+      sources[i] = Source::of(tensor, wanted);
+      small =
+          small && tensor.is_contiguous() && tensor.numel() == numel && tensor.dtype() == wanted;
+    } else if (is_uniform(role)) {
+      write_copies(number_for(argument, role, dtype, result), wanted, numbers[i], 1);
+      sources[i] = Source::uniform(numbers[i]);
+    } else {
+      small = small && numel * size_of(wanted) <= kSmallBytes;
+      write_copies(number_for(argument, role, dtype, result), wanted, numbers[i],
+                   small ? numel : 1);
+      sources[i] = Source::repeated(numbers[i], wanted);
+    }
+    inputs[i] = sources[i].data;
+  }
+  if (small) return loop(result.data(), inputs, numel);
+  iterate(loop, result, loop_dtype, sources, formula.input_count, formula.work);
+}
+
+}  // namespace tt::cpu

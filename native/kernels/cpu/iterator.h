@@ -1,0 +1,36 @@
+// The one strided iterator. It cuts the work into tiles and feeds each to a contiguous loop:
+// directly where an operand's memory suits, else through a buffer that stays in the L1 cache.
+#pragma once
+
+#include "core/tensor.h"
+#include "core/threads.h"
+#include "kernels/formula.h"
+
+namespace tt::cpu {
+
+// An input of a loop.
+struct Source {
+  // Broadcast to the result, and cast to `dtype`.
+  static Source of(const Tensor& tensor, DType dtype) {
+    return {&tensor, tensor.data(), dtype, false};
+  }
+  // One value of `dtype`, which the loop sees for every element.
+  static Source repeated(const void* value, DType dtype) { return {nullptr, value, dtype, false}; }
+  // A pointer that the loop gets as it is.
+  static Source uniform(const void* value) { return {nullptr, value, DType::Bool, true}; }
+
+  const Tensor* tensor;
+  const void* data;
+  DType dtype;
+  bool is_uniform;
+};
+
+inline constexpr int kMaxSources = 15;
+
+// Fills `result` from what `loop` computes as `loop_dtype`. With no loop it copies the only source,
+// whose dtype must be the result's. `work` is what an element costs, in additions. The result
+// either has the very elements of a source or overlaps none. Allocates nothing.
+void iterate(Loop loop, const Tensor& result, DType loop_dtype, const Source* sources,
+             int source_count, int64 work = 1);
+
+}  // namespace tt::cpu
