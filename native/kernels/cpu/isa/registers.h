@@ -1,0 +1,153 @@
+// Vector registers for kernels that place their data in them by hand.
+#pragma once
+
+#include <utility>
+
+#include "core/numbers.h"
+
+#if TT_VECTOR_BYTES > 16
+#include <immintrin.h>
+#endif
+
+#define TT_UNROLL _Pragma("GCC unroll 16")
+
+namespace tt::cpu::TT_ISA::registers {
+
+#if TT_VECTOR_BYTES == 64 || defined(__aarch64__)
+inline constexpr int kCount = 32;
+#else
+inline constexpr int kCount = 16;
+#endif
+
+template <class T>
+struct Register {
+  typedef T Type __attribute__((vector_size(TT_VECTOR_BYTES)));
+  typedef T Unaligned __attribute__((vector_size(TT_VECTOR_BYTES), aligned(sizeof(T)), may_alias));
+};
+template <class T>
+using Vector = typename Register<T>::Type;
+template <class T>
+inline constexpr int kLanes = TT_VECTOR_BYTES / sizeof(T);
+
+template <class T>
+TT_INLINE Vector<T> load(const T* from) {
+  return *reinterpret_cast<const typename Register<T>::Unaligned*>(from);
+}
+
+template <class T>
+TT_INLINE void store(T* to, Vector<T> vector) {
+  *reinterpret_cast<typename Register<T>::Unaligned*>(to) = vector;
+}
+
+template <class T>
+TT_INLINE Vector<T> splat(T value) {
+  return value - Vector<T>{};
+}
+
+// Reads and writes the first `count` lanes and touches no memory beyond. Other lanes read as zero.
+template <class T>
+class FirstLanes {
+ public:
+#if TT_VECTOR_BYTES == 64
+  TT_INLINE explicit FirstLanes(int64 count) : mask_((1u << (count * (sizeof(T) / 4))) - 1) {}
+  TT_INLINE Vector<T> load(const T* from) const {
+    return Vector<T>(_mm512_maskz_loadu_ps(mask_, from));
+  }
+  TT_INLINE void store(T* to, Vector<T> vector) const {
+    _mm512_mask_storeu_ps(to, mask_, __m512(vector));
+  }
+
+ private:
+  __mmask16 mask_;
+#elif TT_VECTOR_BYTES == 32
+  TT_INLINE explicit FirstLanes(int64 count)
+      : mask_(__m256i(Vector<int32>{0, 1, 2, 3, 4, 5, 6, 7} < int32(count * (sizeof(T) / 4)))) {}
+  TT_INLINE Vector<T> load(const T* from) const {
+    return Vector<T>(_mm256_maskload_ps(reinterpret_cast<const float*>(from), mask_));
+  }
+  TT_INLINE void store(T* to, Vector<T> vector) const {
+    _mm256_maskstore_ps(reinterpret_cast<float*>(to), mask_, __m256(vector));
+  }
+
+ private:
+  __m256i mask_;
+#else
+  TT_INLINE explicit FirstLanes(int64 count) : count_(count) {}
+  TT_INLINE Vector<T> load(const T* from) const {
+    if constexpr (kLanes<T> == 2) {
+      return Vector<T>{lane(from, 0), lane(from, 1)};
+    } else {
+      return Vector<T>{lane(from, 0), lane(from, 1), lane(from, 2), lane(from, 3)};
+    }
+  }
+  TT_INLINE void store(T* to, Vector<T> vector) const {
+    TT_UNROLL for (int i = 0; i < kLanes<T>; ++i) {
+      if (i < count_) to[i] = vector[i];
+    }
+  }
+
+ private:
+  TT_INLINE T lane(const T* from, int i) const { return i < count_ ? from[i] : T(0); }
+  int64 count_;
+#endif
+};
+
+// a * b + c, rounded once where the instruction set can.
+template <class V>
+TT_INLINE V multiply_add(V a, V b, V c) {
+  [[maybe_unused]] constexpr bool single = is_same<V, Vector<float>>;
+  [[maybe_unused]] constexpr bool twice = is_same<V, Vector<double>>;
+#if TT_VECTOR_BYTES == 64
+  if constexpr (single) return _mm512_fmadd_ps(a, b, c);
+  if constexpr (twice) return _mm512_fmadd_pd(a, b, c);
+#elif TT_VECTOR_BYTES == 32
+  if constexpr (single) return _mm256_fmadd_ps(a, b, c);
+  if constexpr (twice) return _mm256_fmadd_pd(a, b, c);
+#elif defined(__aarch64__)
+  if constexpr (single || twice) {
+    TT_UNROLL for (unsigned i = 0; i < sizeof(V) / sizeof(a[0]); ++i) {
+      c[i] = single ? __builtin_fmaf(a[i], b[i], c[i]) : __builtin_fma(a[i], b[i], c[i]);
+    }
+    return c;
+  }
+#endif
+  return a * b + c;
+}
+
+// Of the runs of kRun lanes, takes the even ones (or the odd ones) from a and b in turn.
+template <int kRun, bool kOdd, class V, int... kLane>
+TT_INLINE V interleave(V a, V b, std::integer_sequence<int, kLane...>) {
+  constexpr int lanes = sizeof...(kLane);
+#ifdef __clang__
+  return __builtin_shufflevector(a, b,
+                                 (kLane + (kLane & kRun ? lanes - kRun : 0) + kOdd * kRun)...);
+#else
+  return __builtin_shuffle(
+      a, b, decltype(a < b){(kLane + (kLane & kRun ? lanes - kRun : 0) + kOdd * kRun)...});
+#endif
+}
+
+template <int kRun, bool kOdd, class V>
+TT_INLINE V interleave(V a, V b) {
+  return interleave<kRun, kOdd>(a, b, std::make_integer_sequence<int, sizeof(V) / sizeof(a[0])>());
+}
+
+template <class T, int kRun = kLanes<T> / 2>
+TT_INLINE void transpose(Vector<T> (&square)[kLanes<T>]) {
+  TT_UNROLL for (int i = 0; i < kLanes<T>; ++i) {
+    if (i & kRun) continue;
+    const Vector<T> upper = square[i], lower = square[i | kRun];
+    square[i] = interleave<kRun, false>(upper, lower);
+    square[i | kRun] = interleave<kRun, true>(upper, lower);
+  }
+  if constexpr (kRun > 1) transpose<T, kRun / 2>(square);
+}
+
+template <class T, int kRun = kLanes<T> / 2>
+TT_INLINE T sum_of_lanes(Vector<T> vector) {
+  vector += interleave<kRun, true>(vector, vector);
+  if constexpr (kRun > 1) return sum_of_lanes<T, kRun / 2>(vector);
+  return vector[0];
+}
+
+}  // namespace tt::cpu::TT_ISA::registers
