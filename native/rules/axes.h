@@ -1,0 +1,45 @@
+// Finding dims in a shape that, under mypy, may hold a run of them.
+#pragma once
+
+#include <optional>
+
+#include "core/type.h"
+
+namespace tt {
+
+Shape operator+(Shape front, const Shape& back);
+
+}  // namespace tt
+
+namespace tt::rules {
+
+bool has_run(const Shape& shape);
+// Undecidable with a run.
+int rank_of(const Shape& shape);
+// These complain only when the rank is certainly wrong. `what` names the argument.
+void require_rank(const Shape& shape, int rank, const char* what);
+void require_least_rank(const Shape& shape, int rank, const char* what);
+
+// The entry of `shape` that holds dim `dim`, which may count from the end. Undecidable when a run
+// lies between that end and the dim.
+int position(const Shape& shape, int64 dim);
+// As `shape[position(shape, dim)]`, but a 0-d shape has one dim of size 1, as in PyTorch.
+Dim dim_at(const Shape& shape, int64 dim);
+// The entry before which a new dim goes, to become dim `dim` of the result.
+int insertion_position(const Shape& shape, int64 dim);
+
+// A checked index, which counts from the start unless a run is in the way. `extra` is 1 where a
+// dim is to be inserted.
+int64 normalised_dim(const Shape& shape, int64 dim, int extra = 0);
+int64 dim_named(const Shape& shape, Name name);
+bool has_name(const Shape& shape, Name name);
+
+// Pieces of shapes. `count` dims at the end are dropped or kept.
+Shape drop_last(const Shape& shape, int count);
+Shape take_last(const Shape& shape, int count);
+// Keeps the name.
+Shape resized(Shape shape, int64 dim, Size size);
+
+Size numel_of(const Shape& shape);
+
+}  // namespace tt::rules

@@ -1,0 +1,21 @@
+// Which dtypes meet, and which come out.
+#pragma once
+
+#include "core/scalar.h"
+
+namespace tt::rules {
+
+// The dtype that two operands share. There is no promotion.
+DTypes agreed_dtype(DTypes a, DTypes b);
+// What is left of `dtype` among those that an operation takes. `what` names the argument.
+DTypes accepted_dtype(DTypes dtype, DTypes taken, const char* what = nullptr);
+// A Python number takes a tensor's dtype if its kind and size fit.
+void require_fit(const Scalar& number, DTypes dtype, bool bits_as_bool = false);
+
+// Result dtypes.
+DTypes real_of(DTypes dtype);
+DTypes complex_of(DTypes dtype);
+// Sums of bools and integers are int64.
+DTypes summed(DTypes dtype);
+
+}  // namespace tt::rules
