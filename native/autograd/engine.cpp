@@ -1,0 +1,176 @@
+#include "autograd/engine.h"
+
+#include <map>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "autograd/arithmetic.h"
+#include "autograd/history.h"
+#include "core/threads.h"
+
+namespace tt::autograd {
+namespace {
+
+using Nodes = std::unordered_set<const Node*>;
+
+// The targets, and the nodes that lead to one.
+Nodes leading_to(const std::vector<Edge>& roots, const std::vector<Edge>& targets) {
+  std::map<uint64, const Node*> by_age;
+  std::vector<const Node*> unvisited;
+  const auto reach = [&](const Edge& edge) {
+    if (edge.node && by_age.emplace(edge.node->age, edge.node.get()).second) {
+      unvisited.push_back(edge.node.get());
+    }
+  };
+  for (const Edge& root : roots) reach(root);
+  while (!unvisited.empty()) {
+    const Node* node = unvisited.back();
+    unvisited.pop_back();
+    for (const Edge& input : node->inputs) reach(input);
+  }
+  Nodes useful;
+  for (const Edge& target : targets) useful.insert(target.node.get());
+  for (const auto& [age, node] : by_age) {
+    for (const Edge& input : node->inputs) {
+      if (useful.contains(input.node.get())) useful.insert(node);
+    }
+  }
+  return useful;
+}
+
+std::vector<Edge> edges_of(const Tensors& tensors, const char* role) {
+  std::vector<Edge> edges;
+  for (const Tensor& tensor : tensors) {
+    edges.push_back(edge_of(tensor));
+    require(bool(edges.back().node), ErrorKind::Gradient, "the ", role,
+            " has no gradient\n  it depends on nothing with requires_grad=True, or was detached");
+  }
+  return edges;
+}
+
+Tensor checked_seed(const Tensor& output, const Tensor& seed) {
+  if (!seed) {
+    require(output.numel() == 1, ErrorKind::Shape, "the output has shape ", output.shape(),
+            "; reduce it to one element, or pass a gradient of that shape");
+    require(kFloating.may_be(output.dtype()), ErrorKind::DType,
+            "a complex output needs an explicit gradient");
+    return arithmetic::filled(output.type(), 1);
+  }
+  require(same_sizes(output.shape(), seed.shape()), ErrorKind::Shape, "the gradient has shape ",
+          seed.shape(), ", but the output ", output.shape());
+  for (int i = 0; i < seed.rank(); ++i) {
+    const Name given = seed.shape()[i].name, wanted = output.shape()[i].name;
+    require(!given || !wanted || given == wanted, ErrorKind::Shape, "the gradient has shape ",
+            seed.shape(), ", but the output ", output.shape());
+  }
+  require(output.dtype() == seed.dtype(), ErrorKind::DType, "the gradient is ", seed.dtype(),
+          ", but the output ", output.dtype());
+  require(output.device() == seed.device(), ErrorKind::Device, "the gradient is on ", seed.device(),
+          ", but the output on ", output.device());
+  return seed;
+}
+
+// Calls `arrive(node, gradients)` for each node once all its gradients are summed. With `useful`,
+// only those nodes are visited.
+template <class Arrive>
+void walk(const Pass& pass, const std::vector<Edge>& roots, const Nodes* useful,
+          const Arrive& arrive) {
+  require(pass.seeds.size() == roots.size(), ErrorKind::Value, "there are ", roots.size(),
+          " outputs, but ", pass.seeds.size(), " gradients");
+  struct Pending {
+    Ref<Node> node;
+    Gradients gradients;
+  };
+  std::map<uint64, Pending, std::greater<>> pending;
+  const auto send = [&](const Edge& edge, Tensor gradient) {
+    Pending& target = pending[edge.node->age];
+    if (!target.node) target = {edge.node, Gradients(edge.node->output_count)};
+    Tensor& sum = target.gradients[edge.output];
+    sum = sum ? arithmetic::added(sum, gradient) : std::move(gradient);
+  };
+  for (std::size_t i = 0; i < roots.size(); ++i) {
+    send(roots[i], checked_seed(pass.outputs[i], pass.seeds[i]));
+  }
+  while (!pending.empty()) {
+    auto [node, gradients] = std::move(pending.begin()->second);
+    pending.erase(pending.begin());
+    arrive(*node, gradients);
+    Needed needed;
+    for (const Edge& input : node->inputs) {
+      needed.push_back(input.node && (!useful || useful->contains(input.node.get())));
+    }
+    if (!needed.contains(true)) continue;
+    Gradients of_inputs = node->backward(std::move(gradients), needed);
+    if (!pass.retain_graph) node->release_saved();
+    for (int i = 0; i < needed.size(); ++i) {
+      if (needed[i] && of_inputs[i]) send(node->inputs[i], std::move(of_inputs[i]));
+    }
+  }
+}
+
+// A gradient that nothing else can see or change, with its tensor's names.
+Tensor owned(Tensor gradient, const Tensor& of) {
+  const bool private_memory = gradient->unique() && gradient->storage->unique() &&
+                              !gradient->storage->exposed && !gradient->storage->read_only;
+  if (!private_memory || !gradient.is_contiguous()) gradient = arithmetic::copied(gradient);
+  return arithmetic::named(std::move(gradient), of.shape());
+}
+
+void add_to_grad(const Tensor& tensor, Tensor gradient) {
+  const KeepInterpreterLock atomic;  // Threads may share a leaf.
+  Tensor& grad = history_of(tensor).grad;
+  if (!grad) {
+    grad = owned(std::move(gradient), tensor);
+  } else if (grad_enabled() || grad.requires_grad()) {
+    grad = owned(arithmetic::added(grad, gradient), tensor);
+  } else {
+    arithmetic::add_into(grad, gradient);
+  }
+}
+
+}  // namespace
+
+void backward(const Pass& pass, const Tensors& inputs) {
+  if (!inputs.empty()) {
+    Tensors found = gradients(pass, inputs);
+    const ModeScope scope({.grad_enabled = pass.create_graph, .names_ignored = true});
+    std::unordered_set<const TensorImpl*> done;
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (found[i] && done.insert(inputs[i].impl()).second)
+        add_to_grad(inputs[i], std::move(found[i]));
+    }
+    return;
+  }
+  const ModeScope scope({.grad_enabled = pass.create_graph, .names_ignored = true});
+  // Delivered at the end, so that a pass that fails changes no `grad`.
+  SmallVector<std::pair<Tensor, Tensor>, 8> arrived;
+  walk(pass, edges_of(pass.outputs, "output"), nullptr,
+       [&](const Node& node, Gradients& gradients) {
+         for (const History* keeper : node.keepers) {
+           const Tensor& gradient = gradients[keeper->edge.output];
+           if (gradient) arrived.emplace_back(Tensor(keeper->owner), gradient);
+         }
+       });
+  for (auto& [tensor, gradient] : arrived) add_to_grad(tensor, std::move(gradient));
+}
+
+Tensors gradients(const Pass& pass, const Tensors& inputs) {
+  const ModeScope scope({.grad_enabled = pass.create_graph, .names_ignored = true});
+  const std::vector<Edge> roots = edges_of(pass.outputs, "output");
+  const std::vector<Edge> targets = edges_of(inputs, "input");
+  const Nodes useful = leading_to(roots, targets);
+  std::unordered_multimap<const Node*, std::size_t> wanted;
+  for (std::size_t i = 0; i < targets.size(); ++i) wanted.emplace(targets[i].node.get(), i);
+  Tensors found(inputs.size());
+  walk(pass, roots, &useful, [&](const Node& node, Gradients& gradients) {
+    for (auto [at, end] = wanted.equal_range(&node); at != end; ++at) {
+      found[at->second] = gradients[targets[at->second].output];
+    }
+  });
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (found[i]) found[i] = owned(std::move(found[i]), inputs[i]);
+  }
+  return found;
+}
+
+}  // namespace tt::autograd
