@@ -1,5 +1,15 @@
 """The exceptions that a type mistake raises."""
 
+__all__ = [
+    "AxisError",
+    "DTypeError",
+    "DeviceError",
+    "GradientError",
+    "LayoutError",
+    "ShapeError",
+    "TensorTypeError",
+]
+
 
 class TensorTypeError(TypeError):
     """A tensor's gradient, layout, device, dtype or shape is not what was needed."""

@@ -16,6 +16,43 @@ else:
     Index_co = TypeVar("Index_co", covariant=True)
     Device_co = TypeVar("Device_co", covariant=True)
 
+__all__ = [
+    "CPU",
+    "CUDA",
+    "Dense",
+    "Meta",
+    "Sparse",
+    "WithGradient",
+    "WithoutGradient",
+    "bfloat16",
+    "bool",
+    "cdouble",
+    "cfloat",
+    "complex64",
+    "complex128",
+    "device",
+    "double",
+    "dtype",
+    "float",
+    "float16",
+    "float32",
+    "float64",
+    "half",
+    "int",
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "layout",
+    "long",
+    "qint8",
+    "qint32",
+    "quint8",
+    "short",
+    "strided",
+    "uint8",
+]
+
 MAX_CUDA_DEVICES = 30
 
 
@@ -62,10 +99,10 @@ class device(Generic[Device_co]):
     """Where a tensor lives: `"cpu"`, `"meta"`, `"cuda"` or `"cuda:1"`. It equals its name."""
 
     __slots__ = ("index", "type")
-    index: int | None
+    index: builtins.int | None
     type: str
 
-    def __init__(self, type: str | device[Device_co], index: int | None = None) -> None:
+    def __init__(self, type: str | device[Device_co], index: builtins.int | None = None) -> None:
         spelling = str(type) if index is None else f"{type}:{index}"
         self.type, colon, digits = spelling.strip().lower().partition(":")
         count = MAX_CUDA_DEVICES if self.type == "cuda" else 1
@@ -75,7 +112,7 @@ class device(Generic[Device_co]):
             raise DeviceError(
                 f"{spelling!r} is not a device; write 'cpu', 'meta', 'cuda' or 'cuda:1'"
             )
-        self.index = int(digits or 0) if self.type == "cuda" else None
+        self.index = builtins.int(digits or 0) if self.type == "cuda" else None
 
     def __str__(self) -> str:
         return self.type if self.index is None else f"{self.type}:{self.index}"
@@ -86,7 +123,7 @@ class device(Generic[Device_co]):
     def __eq__(self, other: object) -> builtins.bool:
         return isinstance(other, device | str) and str(self) == str(other)
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> builtins.int:
         return hash(str(self))
 
 
@@ -94,10 +131,10 @@ class dtype(_Value):
     """The type of `float32` and its kin."""
 
     @property
-    def itemsize(cls) -> int:
+    def itemsize(cls) -> builtins.int:
         """Bytes per element."""
         bits = cls.__name__.lstrip("abcdefghijklmnopqrstuvwxyz")
-        return int(bits or 8) // 8
+        return builtins.int(bits or 8) // 8
 
     @property
     def is_floating_point(cls) -> builtins.bool:
@@ -172,6 +209,17 @@ class qint32(metaclass=dtype):
     """Quantized 32-bit signed integer."""
 
 
+# PyTorch's other spellings.
+strided = Dense
+short = int16
+int = int32
+long = int64
+half = float16
+float = float32
+double = float64
+cfloat = complex64
+cdouble = complex128
+
 # Each in the order of its enum in native/core.
 GRADIENTS = (WithoutGradient, WithGradient)
 LAYOUTS: tuple[layout, ...] = (Dense, Sparse)
@@ -187,7 +235,7 @@ DTYPES: tuple[dtype, ...] = (
 )
 
 
-def device_number(place: object) -> int:
+def device_number(place: object) -> builtins.int:
     """The position in `DEVICES` of a device, its name, or one of `CPU`, `Meta` and `CUDA`."""
     if place is CPU or place is Meta or place is CUDA:
         place = place.__name__

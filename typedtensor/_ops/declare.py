@@ -5,6 +5,7 @@ The strings are C++, in which each parameter is a variable of its own name.
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from .kinds import ALL
 
@@ -32,6 +33,10 @@ class Kernel:
     """
 
     call: str
+    first: Literal["read", "overwritten", "updated"] = "read"
+    """What becomes of the first parameter. An `"updated"` result starts as a copy of it, and an
+    `"overwritten"` one ignores it. In place, either is that very tensor, with its own strides, so
+    the kernel must find every mistake before it writes."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,10 @@ class View:
 
 @dataclass(frozen=True)
 class Composite:
-    """An expression of other operations, which also give the gradient."""
+    """An expression of other operations, which give the gradient unless one is declared.
+
+    It may use `result_type`. Names are ignored inside it, and the rule's are put on its result.
+    """
 
     expression: str
 
@@ -60,7 +68,7 @@ class Result:
 
 @dataclass(frozen=True)
 class operation:
-    """Decorates a function with a signature and a docstring. A leading underscore keeps it private."""
+    """Decorates a signature with a docstring. A leading underscore keeps it private."""
 
     run: Elementwise | Kernel | View | Composite
     dtypes: str = ALL
@@ -69,15 +77,18 @@ class operation:
     """The shape rule; by default all tensors broadcast. A tensor is its `Shape` here."""
     dtype: str = "dtype"
     """The result's dtype, from the operands' `dtype`."""
+    device: str | None = None
+    """The result's device, where it is not the operands'."""
     check: str | None = None
     """A statement that refuses bad arguments. It is part of the rule."""
     results: tuple[Result, ...] = ()
     gradient: str | Mapping[str, str] | None = None
     """By parameter, or one expression for the first. `"a, b"` as a key gives both at once.
 
-    It may use `grad`, `result`, `<tensor>_shape` and `<tensor>_needed`; with several results, their
-    names and `grad_<name>`. Only the tensors that it mentions are saved. It may have any shape that
-    the parameter broadcasts to. A composite that has no gradient says `NO_GRADIENT`.
+    It may use `grad`, `result`, `<tensor>_shape`, `<tensor>_type` and `<tensor>_needed`; with
+    several results, their names and `grad_<name>`; with a list, `grads`. Only the tensors that it
+    mentions are saved. It may have any shape that the parameter broadcasts to, and `Tensor()` is
+    zero. A composite that has no gradient says `NO_GRADIENT`.
     """
     name: str | None = None
     """The public name, for a further signature of an operation; they are tried in order."""
@@ -92,6 +103,8 @@ class operation:
     inplace: bool | None = None
     """Whether `x.name_()` exists; by default, for elementwise operations. A name that ends in an
     underscore has that form alone."""
+    constructor: bool = False
+    """Adds the keywords `names`, `dtype`, `layout`, `device` and `requires_grad`."""
     bits_as_bool: bool = False
     """Lets the ints 0 and 1 stand for bools, where no arithmetic is done on them."""
     signature: Signature = field(default=lambda: None, repr=False)

@@ -17,6 +17,7 @@ class Kind:
     own_dtypes: str | None = None
     """For a tensor that does not share the operands' dtype: those that it may have."""
     any_device: bool = False
+    may_repeat: bool = False
 
 
 # Sets of dtypes, as named in native/core/dtype.h. A C++ expression of them serves too.
@@ -46,6 +47,8 @@ Indices = Annotated[object, replace(TENSORS, own_dtypes=INDEX_DTYPES)]
 Mask = Annotated[object, replace(TENSOR, own_dtypes=BOOL)]
 AnyDType = Annotated[object, replace(TENSOR, own_dtypes=ALL)]
 AnyTensor = Annotated[object, replace(TENSOR, own_dtypes=ALL, any_device=True)]
+Like = Annotated[object, Kind("Like", "Tensor")]
+"""A tensor of which only the shape is read."""
 
 Number = Annotated[object, Kind("Number", "Number")]
 """A Python number that takes the operands' dtype, and must fit it."""
@@ -55,12 +58,17 @@ Floats = Annotated[object, Kind("Floats", "builtins.float | Sequence[builtins.fl
 
 # Dims of the first tensor parameter, by index or name. Rules and kernels get checked indices.
 Dim = Annotated[object, Kind("Dim", "builtins.int | str")]
-Dims = Annotated[object, Kind("Dims", "builtins.int | str | Sequence[builtins.int | str]")]
+DIMS = Kind("Dims", "builtins.int | str | Sequence[builtins.int | str]")
+Dims = Annotated[object, DIMS]
+RepeatableDims = Annotated[object, replace(DIMS, may_repeat=True)]
 NewDim = Annotated[object, Kind("NewDim", "builtins.int | str")]
 """Where to insert a dim; a name means before the dim of that name."""
 
 Name = Annotated[object, Kind("Name", "str")]
 Names = Annotated[object, Kind("Names", "NameOrGap | Sequence[NameOrGap]")]
+NamedSizes = Annotated[
+    object, Kind("NamedSizes", "Sequence[builtins.int | tuple[str, builtins.int]]")
+]
 Subscript = Annotated[object, Kind("Subscript", "Subscript")]
 """What stands between the brackets of `x[...]`."""
 
@@ -69,6 +77,8 @@ ResultNames = Annotated[object, Kind("ResultNames", "Sequence[str | None]")]
 ResultDType = Annotated[object, Kind("ResultDType", "DTypeLike")]
 ResultDevice = Annotated[object, Kind("ResultDevice", "DeviceLike")]
 ResultLayout = Annotated[object, Kind("ResultLayout", "LayoutLike")]
+ResultLike = Annotated[object, Kind("ResultLike", "Tensor")]
+"""A tensor whose dtype and device the result takes."""
 RequiresGrad = Annotated[object, Kind("RequiresGrad", "builtins.bool")]
 CastTo = Annotated[object, Kind("CastTo", "DTypeLike")]
 """The `dtype=` of `sum`: the operands are cast to it first, and the result has it."""

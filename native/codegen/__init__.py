@@ -1,0 +1,1 @@
+"""Turns the declarations in typedtensor/_ops into C++, stubs and reference pages."""

@@ -1,0 +1,272 @@
+"""The C++ of each family: a function per operation, its descriptor, and its public names."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from .entries import Entry
+from .headers import calls_in, functions_in, kernel_devices, kernel_of
+from .model import Operation, Output, Parameter, declare
+from .variables import boxed, cpp_type, definitions, literal, mentions, parameter_variables
+
+NOTICE = "// Generated from typedtensor/_ops. Do not edit.\n"
+RETURNED = {
+    "Tensor": ("Tensor", "std::move({}[0])"),
+    "Number": ("Tensor", "std::move({}[0])"),
+    "Tuple": ("Results", "{}"),
+    "List": ("Tensors", "as_tensors({})"),
+}
+
+
+def quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def structure(**fields: object) -> str:
+    given = {name: "true" if value is True else value for name, value in fields.items() if value}
+    return "{" + ", ".join(f".{name} = {value}" for name, value in given.items()) + "}"
+
+
+def bits(flags: Iterable[bool]) -> str:
+    return f"{sum(flag << i for i, flag in enumerate(flags))}u"
+
+
+def function(header: str, variables: dict[str, str], statement: str) -> str:
+    return f"[]{header} {{\n{definitions(statement, variables)}  {statement};\n}}"
+
+
+def parameter_row(operation: Operation, parameter: Parameter) -> str:
+    fallback = None
+    if parameter.has_default:
+        value = "" if parameter.default is None else literal(parameter)
+        boxes = "Value::box" if "{" in value else "Value"
+        fallback = f"[] {{ return {boxes}({value}); }}"
+    return structure(
+        name=quoted(parameter.name),
+        kind=f"Kind::{parameter.kind.native}",
+        optional=parameter.optional,
+        keyword_only=parameter.keyword_only,
+        variadic=parameter.variadic,
+        differentiable=operation.is_differentiable(parameter),
+        any_device=parameter.kind.any_device,
+        may_repeat=parameter.kind.may_repeat,
+        own_dtypes=parameter.kind.own_dtypes,
+        choices=parameter.choices is not None and quoted(", ".join(map(repr, parameter.choices))),
+        fallback=fallback,
+    )
+
+
+def output_row(operation: Operation, output: Output) -> str:
+    variables = parameter_variables(operation, in_rule=True)
+    listed = operation.returns == "List"
+    returned = "std::vector<Shape>" if listed else "Shape"
+    shape = function(
+        f"(const Arguments& arguments) -> {returned}", variables, f"return {output.shape}"
+    )
+    variables.pop("dtype", None)
+    dtype = function(
+        "(const Arguments& arguments, DTypes dtype) -> DTypes", variables, f"return {output.dtype}"
+    )
+    return structure(
+        name=quoted(output.name),
+        shape=not listed and shape,
+        shapes=listed and shape,
+        dtype=output.dtype != "dtype" and dtype,
+        differentiable=str(output.differentiable).lower(),
+    )
+
+
+def result_variables(operation: Operation, source: str) -> dict[str, str]:
+    return {output.name: f"{source}[{i}]" for i, output in enumerate(operation.outputs)}
+
+
+def derivative_row(operation: Operation, names: tuple[str, ...], formula: str) -> str:
+    variables = {"arguments": "backward.arguments"}
+    variables |= parameter_variables(operation, in_rule=False)
+    variables |= result_variables(operation, "backward.results")
+    variables |= {"grad": "backward.grads[0]", "grads": "as_tensors(backward.grads)"}
+    for i, output in enumerate(operation.outputs):
+        variables[f"grad_{output.name}"] = f"backward.grads[{i}]"
+    for i, parameter in enumerate(operation.parameters):
+        variables[f"{parameter.name}_needed"] = f"bool(backward.needed >> {i} & 1)"
+    masks = (
+        bits(parameter.name in names for parameter in operation.parameters),
+        bits(mentions(formula, parameter.name) for parameter in operation.parameters),
+        bits(mentions(formula, output.name) for output in operation.outputs),
+    )
+    body = f"(void)arguments; return as_results({formula})"
+    return f"{{{', '.join(masks)}, {function('(const Backward& backward)', variables, body)}}}"
+
+
+def runner(operation: Operation, device: str) -> str:
+    run = operation.declared.run
+    variables = parameter_variables(operation, in_rule=False)
+    variables["result_type"] = "results[0].type()"
+    if isinstance(run, declare.Elementwise):
+        formula = f"formulas::{operation.identifier}"
+        statement = f"{device}::elementwise({formula}, agreed, results[0], arguments)"
+    elif isinstance(run, declare.Kernel):
+        variables |= result_variables(operation, "results")
+        statement = f"{device}::{run.call}"
+    elif isinstance(run, declare.View):
+        statement = f"place(results, arguments[0].tensor(), {run.placement})"
+    else:
+        statement = f"results = as_results({run.expression})"
+    header = "(const Arguments& arguments, DType agreed, Results& results)"
+    return function(header, variables, statement)
+
+
+def descriptor(operation: Operation) -> str:
+    declared, name = operation.declared, operation.identifier
+    tables = {
+        "parameters": ("Parameter", [parameter_row(operation, p) for p in operation.parameters]),
+        "outputs": ("Output", [output_row(operation, output) for output in operation.outputs]),
+        "derivatives": (
+            "Derivative",
+            [derivative_row(operation, *gradient) for gradient in operation.gradients.items()],
+        ),
+    }
+    text = "".join(
+        f"constexpr {row_type} {name}_table_of_{table}[] = {{\n" + ",\n".join(rows) + "};\n"
+        for table, (row_type, rows) in tables.items()
+        if rows
+    )
+    spans = {table: rows and f"{name}_table_of_{table}" for table, (_, rows) in tables.items()}
+    devices = kernel_devices(operation)
+    rule_variables = parameter_variables(operation, in_rule=True)
+    fields = structure(
+        name=quoted(operation.name),
+        parameters=spans["parameters"],
+        dtypes=declared.dtypes,
+        device=declared.device,
+        bits_as_bool=declared.bits_as_bool,
+        check=declared.check
+        and function("(const Arguments& arguments)", rule_variables, declared.check),
+        returns=f"Returns::{operation.returns}",
+        outputs=spans["outputs"],
+        style=f"Style::{operation.style}",
+        run=runner(operation, "cpu"),
+        run_on_cuda="cuda" in devices and runner(operation, "cuda"),
+        differentiated_by_parts=operation.by_parts,
+        derivatives=spans["derivatives"],
+    )
+    return f"{text}extern constexpr Operation {name}_operation = {fields};\n"
+
+
+def cpp_functions(operation: Operation) -> list[tuple[str, str]]:
+    """The declaration and the definition of each function by which C++ calls the operation."""
+    plain, defaulted = [], []
+    for i, parameter in enumerate(operation.parameters):
+        by_pointer = parameter.kind.native == "Generator"
+        plain.append(
+            f"{'Generator*' if by_pointer else f'const {cpp_type(parameter)}&'} {parameter.name}"
+        )
+        trailing = all(later.has_default for later in operation.parameters[i:])
+        defaulted.append(plain[-1] + (f" = {literal(parameter)}" if trailing else ""))
+    name = operation.identifier
+    given = f"{name}_operation, {{{', '.join(map(boxed, operation.parameters))}}}"
+    forms = []
+    if not operation.only_in_place:
+        returned, template = RETURNED[operation.returns]
+        forms.append((f"{returned} {name}", template.format(f"call_with({given})")))
+    if operation.has_in_place and operation.style != "View":
+        call = f"call_in_place({given}, {operation.self_index})"
+        forms.append((f"Tensor {name if operation.only_in_place else name + '_'}", call))
+    return [
+        (f"{head}({', '.join(defaulted)});\n", f"{head}({', '.join(plain)}) {{ return {call}; }}\n")
+        for head, call in forms
+    ]
+
+
+def python_doc(entry: Entry) -> str:
+    """With one plain signature, in the form that `inspect.signature` reads."""
+    if entry.form == "Attribute":
+        return entry.doc
+    signatures = [entry.signature(operation) for operation in entry.operations]
+    if len(signatures) == 1 and not any(p.variadic for p in entry.operations[0].parameters):
+        receiver = "$self, /, " if entry.form == "Method" else ""
+        return f"{entry.name}({receiver}{signatures[0]})\n--\n\n{entry.doc}"
+    return "".join(f"{entry.name}({signature})\n" for signature in signatures) + f"\n{entry.doc}"
+
+
+def entry_table(family: str, entries: Sequence[Entry]) -> str:
+    names = dict.fromkeys(op.identifier for entry in entries for op in entry.operations)
+    text = "".join(f"extern const Operation {name}_operation;\n" for name in names)
+    rows = ""
+    for i, entry in enumerate(entries):
+        signatures = ", ".join(f"&{op.identifier}_operation" for op in entry.operations)
+        text += f"static const Operation* const signatures_{i}[] = {{{signatures}}};\n"
+        rows += (
+            f"{{{quoted(entry.module)}, {quoted(entry.name)}, Form::{entry.form}, "
+            f"{str(entry.in_place).lower()}, signatures_{i}, {quoted(python_doc(entry))}}},\n"
+        )
+    if rows:
+        text += f"static const Entry entries[] = {{\n{rows}}};\n"
+    table = "entries" if rows else "{}"
+    return f"{text}std::span<const Entry> {family}_entries() {{ return {table}; }}\n"
+
+
+def includes(family: Sequence[Operation], everything: Sequence[Operation]) -> str:
+    code = ""
+    headers = {f"generated/{family[0].family}.h"}
+    for operation in family:
+        run = operation.declared.run
+        expressions = [operation.declared.check or "", *operation.gradients.values()]
+        expressions += [
+            text for output in operation.outputs for text in (output.shape, output.dtype)
+        ]
+        if not isinstance(run, declare.Elementwise):
+            expressions += vars(run).values()
+        code += " ".join(expressions) + " "
+        for device in kernel_devices(operation):
+            headers.update(functions_in(f"kernels/{device}")[kernel_of(operation) or ""])
+    called = calls_in(code)
+    helpers = functions_in("rules", "composites", "kernels")
+    headers.update(header for name in called for header in helpers.get(name, ()))
+    headers.update(
+        f"generated/{other.family}.h"
+        for other in everything
+        if {other.identifier, f"{other.identifier}_"} & called
+    )
+    always = ["composites/operators.h", "dispatch/entry.h", "dispatch/unpack.h", "rules/axes.h"]
+    return "".join(f'#include "{header}"\n' for header in always + sorted(headers))
+
+
+def family_files(
+    family: Sequence[Operation], everything: Sequence[Operation], entries: Sequence[Entry]
+) -> dict[str, str]:
+    name = family[0].family
+    functions = [pair for operation in family for pair in cpp_functions(operation)]
+    formulas = "".join(
+        f"extern const Formula {operation.identifier};\n"
+        for operation in family
+        if operation.style == "Elementwise"
+    )
+    header = (
+        f'{NOTICE}#pragma once\n#include "core/generator.h"\n#include "core/subscript.h"\n'
+        f'#include "dispatch/operation.h"\nnamespace tt::ops {{\n'
+        f"{''.join(declaration for declaration, _ in functions)}}}\n"
+    )
+    source = (
+        f"{NOTICE}{includes(family, everything)}"
+        f"namespace tt {{ struct Formula; }}\nnamespace tt::formulas {{\n{formulas}}}\n"
+        f"namespace tt::ops {{\nusing namespace rules;\n{''.join(map(descriptor, family))}"
+        f"{''.join(definition for _, definition in functions)}"
+        f"{entry_table(name, [e for e in entries if e.operations[0].family == name])}}}\n"
+    )
+    return {f"{name}.h": header, f"{name}.cpp": source}
+
+
+def sources(operations: Sequence[Operation], entries: Sequence[Entry]) -> dict[str, str]:
+    families: dict[str, list[Operation]] = {}
+    for operation in operations:
+        families.setdefault(operation.family, []).append(operation)
+    files = {}
+    for family in families.values():
+        files |= family_files(family, operations, entries)
+    declarations = "".join(f"std::span<const Entry> {name}_entries();\n" for name in families)
+    lists = ", ".join(f"ops::{name}_entries()" for name in families)
+    files["all_entries.cpp"] = (
+        f'{NOTICE}#include "dispatch/entry.h"\nnamespace tt::ops {{\n{declarations}}}\n'
+        f"std::vector<std::span<const tt::Entry>> tt::all_entries() {{ return {{{lists}}}; }}\n"
+    )
+    return files

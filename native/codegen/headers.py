@@ -1,0 +1,36 @@
+"""Finds the header that declares each function, so that generated code includes no others."""
+
+import re
+from functools import cache
+
+from .model import ROOT, Operation, declare
+
+NATIVE = ROOT / "native"
+DECLARED_FUNCTION = re.compile(r"^(?:[\w\[][^(\n]*[ &*])?(\w+)\(", re.MULTILINE)
+
+
+@cache
+def functions_in(*folders: str) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for folder in folders:
+        for header in sorted((NATIVE / folder).glob("*.h")):
+            for name in DECLARED_FUNCTION.findall(header.read_text(encoding="utf-8")):
+                found.setdefault(name, []).append(f"{folder}/{header.name}")
+    return found
+
+
+def calls_in(code: str) -> set[str]:
+    return set(re.findall(r"(?<![\w.])(\w+)\(", code))
+
+
+def kernel_of(operation: Operation) -> str | None:
+    run = operation.declared.run
+    if isinstance(run, declare.Kernel):
+        return run.call.partition("(")[0]
+    return "elementwise" if isinstance(run, declare.Elementwise) else None
+
+
+def kernel_devices(operation: Operation) -> list[str]:
+    """The devices that have the operation's kernel; none for views and composites."""
+    kernel = kernel_of(operation)
+    return [device for device in ("cpu", "cuda") if kernel in functions_in(f"kernels/{device}")]

@@ -1,0 +1,218 @@
+"""Reads the declarations."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import inspect
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Union, get_args, get_origin
+
+ROOT = Path(__file__).resolve().parents[2]
+FOLDER = ROOT / "typedtensor" / "_ops"
+PACKAGE = "typedtensor_declarations"
+
+if TYPE_CHECKING:
+    from typedtensor._ops import declare, kinds
+else:
+    # Loaded under another name, since `typedtensor` cannot be imported before it is built.
+    _spec = importlib.util.spec_from_file_location(PACKAGE, FOLDER / "__init__.py")
+    sys.modules[PACKAGE] = importlib.util.module_from_spec(_spec)
+    declare = importlib.import_module(f"{PACKAGE}.declare")
+    kinds = importlib.import_module(f"{PACKAGE}.kinds")
+
+__all__ = ["ROOT", "Operation", "Output", "Parameter", "declare", "kinds", "load_operations"]
+
+PLAIN_KINDS = {
+    bool: kinds.Kind("Bool", "builtins.bool"),
+    int: kinds.Kind("Int", "builtins.int"),
+    float: kinds.Kind("Float", "builtins.float"),
+    str: kinds.Kind("Text", "str"),
+}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    kind: kinds.Kind
+    optional: bool
+    choices: tuple[object, ...] | None
+    keyword_only: bool
+    variadic: bool
+    default: Any
+
+    @property
+    def has_default(self) -> bool:
+        return self.default is not inspect.Parameter.empty
+
+    @property
+    def holds_tensors(self) -> bool:
+        return self.kind.native in ("Tensor", "Operand", "Tensors")
+
+
+@dataclass(frozen=True)
+class Output:
+    name: str
+    shape: str
+    dtype: str
+    differentiable: bool
+
+
+@dataclass(frozen=True)
+class Operation:
+    identifier: str
+    """Its function's name in C++."""
+    family: str
+    declared: declare.operation
+    parameters: tuple[Parameter, ...]
+    annotation: Any
+    """Of its result."""
+
+    @property
+    def name(self) -> str:
+        return self.declared.name or self.identifier
+
+    @property
+    def public(self) -> bool:
+        return self.declared.name is not None or not self.declared.signature.__name__.startswith(
+            "_"
+        )
+
+    @property
+    def doc(self) -> str:
+        return inspect.cleandoc(self.declared.signature.__doc__ or "")
+
+    @property
+    def style(self) -> str:
+        run = self.declared.run
+        if isinstance(run, declare.Kernel):
+            return {"read": "Kernel", "overwritten": "Overwrites", "updated": "Updates"}[run.first]
+        return type(run).__name__
+
+    @property
+    def returns(self) -> str:
+        if self.declared.results:
+            return "Tuple"
+        if self.annotation in PLAIN_KINDS:
+            return "Number"
+        return "List" if self.annotation == kinds.Tensors else "Tensor"
+
+    @property
+    def has_in_place(self) -> bool:
+        if self.declared.inplace is not None:
+            return self.declared.inplace
+        return self.only_in_place or self.style == "Elementwise"
+
+    @property
+    def only_in_place(self) -> bool:
+        return self.identifier.endswith("_") or (self.name[-1] == "_" and self.name[0] != "_")
+
+    @property
+    def has_out(self) -> bool:
+        return self.style != "View" and self.returns in ("Tensor", "Tuple")
+
+    @property
+    def self_index(self) -> int:
+        names = [parameter.name for parameter in self.parameters]
+        return names.index("input") if "input" in names else 0
+
+    @property
+    def by_parts(self) -> bool:
+        return self.style == "Composite" and self.declared.gradient is None
+
+    @property
+    def gradients(self) -> dict[tuple[str, ...], str]:
+        gradient = self.declared.gradient or {}
+        if not isinstance(gradient, Mapping):
+            gradient = {self.parameters[self.self_index].name: gradient}
+        return {tuple(key.replace(",", " ").split()): text for key, text in gradient.items()}
+
+    def is_differentiable(self, parameter: Parameter) -> bool:
+        if self.by_parts:
+            return parameter.holds_tensors
+        return any(parameter.name in names for names in self.gradients)
+
+    @property
+    def outputs(self) -> list[Output]:
+        declared = self.declared
+        tensors = [p.name for p in self.parameters if p.holds_tensors]
+        everything = f"broadcast({', '.join(tensors)})" if len(tensors) > 1 else "".join(tensors)
+        shape = declared.shape or everything or "Shape()"
+        return [
+            Output(
+                part.name, part.shape or shape, part.dtype or declared.dtype, part.differentiable
+            )
+            for part in declared.results or (declare.Result("result"),)
+        ]
+
+
+def read_parameter(given: inspect.Parameter) -> Parameter:
+    annotation = given.annotation
+    members = (
+        get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
+    )
+    wanted = [member for member in members if member not in (None, NoneType)]
+    if len(wanted) > 1:
+        raise TypeError(f"{given}: give each kind of a union a signature of its own")
+    choices = None
+    if not wanted or get_origin(wanted[0]) is Literal:
+        choices = get_args(wanted[0]) if wanted else ()
+        native = PLAIN_KINDS[type(choices[0]) if choices else str].native
+        kind = kinds.Kind(native, f"Literal[{', '.join(map(repr, choices))}]" if choices else "")
+    elif get_origin(wanted[0]) is Annotated:
+        kind = get_args(wanted[0])[1]
+    else:
+        kind = PLAIN_KINDS[wanted[0]]
+    return Parameter(
+        name=given.name,
+        kind=kind,
+        optional=len(wanted) < len(members),
+        choices=choices,
+        keyword_only=given.kind in (given.KEYWORD_ONLY, given.VAR_KEYWORD),
+        variadic=given.kind in (given.VAR_POSITIONAL, given.VAR_KEYWORD),
+        default=given.default,
+    )
+
+
+def constructor_keywords(
+    *,
+    names: kinds.ResultNames | None = None,
+    dtype: kinds.ResultDType | None = None,
+    layout: kinds.ResultLayout | None = None,
+    device: kinds.ResultDevice | None = None,
+    requires_grad: kinds.RequiresGrad = False,
+) -> None:
+    """What every constructor takes."""
+
+
+def read_operation(declared: declare.operation) -> Operation:
+    signature = inspect.signature(declared.signature)
+    given = list(signature.parameters.values())
+    if declared.constructor:
+        given += inspect.signature(constructor_keywords, eval_str=True).parameters.values()
+    operation = Operation(
+        identifier=declared.signature.__name__.lstrip("_"),
+        family=declared.signature.__module__.rpartition(".")[2],
+        declared=declared,
+        parameters=tuple(map(read_parameter, given)),
+        annotation=signature.return_annotation,
+    )
+    order = [parameter.name for parameter in operation.parameters if parameter.holds_tensors]
+    for names in operation.gradients:
+        if list(names) != [name for name in order if name in names]:
+            raise TypeError(f"{operation.name}: {names} are not its tensors, in their order")
+    return operation
+
+
+def load_operations() -> list[Operation]:
+    for path in sorted(FOLDER.glob("[a-z]*.py")):
+        importlib.import_module(f"{PACKAGE}.{path.stem}")
+    operations: dict[str, Operation] = {}
+    for operation in map(read_operation, declare.DECLARATIONS):
+        if operations.setdefault(operation.identifier, operation) is not operation:
+            raise TypeError(f"two declarations are called {operation.identifier}")
+    return list(operations.values())

@@ -1,0 +1,117 @@
+"""The stubs of the native functions, methods and named results."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from textwrap import indent
+
+from .entries import Entry, with_keyword_marker
+from .model import Operation, Parameter
+
+FOLDER = "stubs/typedtensor/_native"
+NOTICE = """\
+# Generated from typedtensor/_ops and native/codegen by `python -m codegen stubs`. Do not edit.
+# mypy: disable-error-code="overload-overlap, overload-cannot-match, override, misc"
+"""
+FUNCTION_IMPORTS = """\
+import builtins
+from collections.abc import Sequence
+from typing import Literal, overload
+
+from typedtensor._native import Generator, results
+from typedtensor._native.tensor import (
+    DeviceLike,
+    DTypeLike,
+    LayoutLike,
+    NameOrGap,
+    Number,
+    Subscript,
+    Tensor,
+)
+"""
+
+
+def results_class(operation: Operation) -> str:
+    """`ValuesIndices`, as native/python/results.cpp also spells it."""
+    words = "_".join(output.name for output in operation.outputs).split("_")
+    return "".join(word[:1].upper() + word[1:] for word in words)
+
+
+def returned(entry: Entry, operation: Operation) -> str:
+    if entry.name == "__setitem__":
+        return "None"
+    if entry.in_place and entry.form == "Method" and operation.style != "View":
+        return "Self"
+    if operation.returns == "Number":
+        return f"builtins.{operation.annotation.__name__}"
+    if operation.returns == "Tuple":
+        return f"results.{results_class(operation)}"
+    return "tuple[Tensor, ...]" if operation.returns == "List" else "Tensor"
+
+
+def annotated(parameter: Parameter) -> str:
+    stars = "*" * parameter.variadic * (1 + parameter.keyword_only)
+    annotation = " | ".join(filter(None, [parameter.kind.stub, "None" * parameter.optional]))
+    default = f" = {parameter.default!r}".replace("inf", "...") if parameter.has_default else ""
+    return f"{stars}{parameter.name}: {annotation}{default.replace('-...', '...')}"
+
+
+def headers(entry: Entry, operation: Operation) -> list[str]:
+    """A `*shape` may also be passed as `shape=`, which takes a second signature."""
+    parameters = entry.parameters(operation)
+    by_keyword = [
+        replace(p, variadic=False, keyword_only=True) if p.variadic and not p.keyword_only else p
+        for p in parameters
+    ]
+    found = []
+    for variant in [parameters] if by_keyword == parameters else [parameters, by_keyword]:
+        parts = list(map(annotated, variant))
+        if entry.takes_out(operation):
+            out = "Sequence[Tensor]" if operation.returns == "Tuple" else "Tensor"
+            parts.append(f"out: {out} | None = None")
+        parts = ["self"] * (entry.form != "Function") + with_keyword_marker(parts, variant)
+        found.append(f"def {entry.name}({', '.join(parts)}) -> {returned(entry, operation)}:")
+    return found
+
+
+def definition(entry: Entry) -> str:
+    found = [header for operation in entry.operations for header in headers(entry, operation)]
+    decorator = "@property\n" if entry.form == "Attribute" else "@overload\n" * (len(found) > 1)
+    summary = entry.doc.partition("\n\n")[0].replace("\\", "\\\\")
+    bodies = ["\n" + indent(f'"""{summary} """'.replace('. """', '."""'), "    ")]
+    bodies += [" ..."] * (len(found) - 1)
+    return "".join(f"{decorator}{head}{body}\n" for head, body in zip(found, bodies, strict=True))
+
+
+def functions_module(module: str) -> str:
+    return "_".join(filter(None, ["functions", *module.split(".")]))
+
+
+def files(entries: Sequence[Entry]) -> dict[str, str]:
+    entries = sorted(entries, key=lambda entry: entry.qualified_name)
+    template = Path(__file__).with_name("tensor.pyi.in").read_text(encoding="utf-8")
+    methods = "".join(definition(entry) for entry in entries if entry.form != "Function")
+    found = {f"{FOLDER}/tensor.pyi": NOTICE + template + indent(methods, "    ")}
+
+    for module in {entry.module for entry in entries}:
+        functions = [e for e in entries if e.form == "Function" and e.module == module]
+        names = "".join(f'    "{entry.name}",\n' for entry in functions)
+        found[f"{FOLDER}/{functions_module(module)}.pyi"] = (
+            f"{NOTICE}{FUNCTION_IMPORTS}\n__all__ = [\n{names}]\n\n"
+            + "".join(map(definition, functions))
+        )
+
+    tuples = {
+        results_class(operation): operation.outputs
+        for entry in entries
+        for operation in entry.operations
+        if operation.returns == "Tuple"
+    }
+    found[f"{FOLDER}/results.pyi"] = (
+        f"{NOTICE}from typing import NamedTuple\n\nfrom typedtensor._native.tensor import Tensor\n"
+        + "".join(
+            f"\nclass {name}(NamedTuple):\n" + "".join(f"    {o.name}: Tensor\n" for o in outputs)
+            for name, outputs in sorted(tuples.items())
+        )
+    )
+    return found

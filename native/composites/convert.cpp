@@ -1,0 +1,24 @@
+#include "composites/convert.h"
+
+#include "generated/convert.h"
+#include "generated/creation.h"
+
+namespace tt::ops {
+
+Tensor converted(const Tensor& input, const TensorType& type, bool copy) {
+  const DType dtype = type.dtype.value();
+  const Device device = type.device.value();
+  if (!copy && input.dtype() == dtype && input.device() == device) return input;
+  return cast_copy(input, device, dtype);
+}
+
+Tensor constant(const TensorType& type, const Scalar& value) {
+  return fill_(Tensor::empty(type.shape, type.dtype.value(), type.device.value()), value);
+}
+
+Tensor as_tensor_like(const Operand& operand, const Tensor& like) {
+  if (operand.is_tensor()) return operand.tensor();
+  return constant({.device = like.device(), .dtype = like.dtype()}, operand.scalar());
+}
+
+}  // namespace tt::ops

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/value.h"
+
+namespace tt::ops {
+
+// A view if the strides allow one, and a copy if not.
+Tensor reshape_like(const Tensor& input, const Shape& shape);
+Ints inverse_permutation(const Ints& dims);
+Tensor unaligned(const Tensor& grad, const Shape& input, const Names& names);
+
+// Zeros of that type, but for `grad` where `view(zeros)` lies: the gradient of such a view.
+Tensor zeros_of(const TensorType& type);
+Tensor written(const Tensor& whole, const Tensor& part, const Tensor& grad);
+template <class View>
+Tensor embedded(const Tensor& grad, const TensorType& type, const View& view) {
+  const Tensor whole = zeros_of(type);
+  return written(whole, view(whole), grad);
+}
+
+}  // namespace tt::ops

@@ -1,0 +1,235 @@
+#include "dispatch/call.h"
+
+#include "autograd/views.h"
+#include "core/overlap.h"
+#include "dispatch/infer.h"
+#include "dispatch/record.h"
+#include "generated/convert.h"
+#include "generated/names.h"
+#include "rules/axes.h"
+
+namespace tt {
+namespace {
+
+bool sizes_known(const Shape& shape) {
+  for (const Dim& dim : shape) {
+    if (!dim.size.known()) return false;
+  }
+  return true;
+}
+
+// Replaces each tensor argument by `change(parameter index, tensor)`.
+template <class Change>
+void change_tensors(const Operation& operation, Arguments& arguments, const Change& change) {
+  for (int i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].is_tensor()) {
+      if (Tensor changed = change(i, arguments[i].tensor())) arguments[i] = std::move(changed);
+    } else if (operation.parameters[i].kind == Kind::Tensors && !arguments[i].is_none()) {
+      Tensors tensors = arguments[i].unbox<Tensors>();
+      for (Tensor& tensor : tensors) {
+        if (Tensor changed = change(i, tensor)) tensor = std::move(changed);
+      }
+      arguments[i] = std::move(tensors);
+    }
+  }
+}
+
+// Rules have made the operands agree, so this casts only for a `CastTo` parameter.
+void cast_operands(const Operation& operation, Arguments& arguments, DType dtype) {
+  for (int i = arguments.size() - 1; i > 0; --i) {
+    if (operation.parameters[i].kind != Kind::CastTo || arguments[i].is_none()) continue;
+    change_tensors(operation, arguments, [&](int at, const Tensor& tensor) {
+      return operation.parameters[at].own_dtypes.none() ? ops::to(tensor, dtype) : Tensor();
+    });
+  }
+}
+
+void run_kernel(const Operation& operation, const Arguments& arguments, DType dtype,
+                Results& results) {
+  Device device = results[0].device();
+  if (device == Device::Meta) return;
+  // A copy between devices runs on the one that is not the host.
+  for (int i = 0; i < arguments.size(); ++i) {
+    if (!operation.parameters[i].any_device || !arguments[i].is_tensor()) continue;
+    const Device source = arguments[i].tensor().device();
+    require(source != Device::Meta, ErrorKind::Device, "a tensor on the meta device has no data");
+    if (is_cuda(source)) device = source;
+  }
+  const Runner run = is_cuda(device) ? operation.run_on_cuda : operation.run;
+  require(run != nullptr, ErrorKind::Device, operation.name, " has no kernel for ", device,
+          "; move the tensor with .cpu()");
+  run(arguments, dtype, results);
+}
+
+void copy_elements(const Tensor& destination, const Tensor& source) {
+  const ModeScope scope({.grad_enabled = false, .names_ignored = true});
+  ops::copy_(destination, source);
+}
+
+void run_primitive(const Operation& operation, const Arguments& arguments, Inferred& inferred) {
+  for (const Tensor& result : inferred.results) {
+    if (sizes_known(result.shape())) {
+      result.allocate();
+    } else {
+      require(result.device() != Device::Meta, ErrorKind::Device,
+              "the result's size depends on the data, and the meta device has none");
+    }
+  }
+  if (operation.style == Style::Updates) {
+    copy_elements(inferred.results[0].without_history(), arguments[0].tensor());
+  }
+  run_kernel(operation, arguments, inferred.dtype.value(), inferred.results);
+}
+
+void require_as_typed(const Operation& operation, const Tensor& got, const TensorType& type) {
+  bool agrees = type.dtype.may_be(got.dtype());
+  if (!rules::has_run(type.shape)) {
+    agrees &= got.rank() == type.shape.size();
+    for (int i = 0; agrees && i < got.rank(); ++i)
+      agrees = !differ(got.size(i), type.shape[i].size);
+  }
+  require(agrees, ErrorKind::Runtime, "a bug in typedtensor: ", operation.name, " gave ",
+          got.dtype(), " ", got.shape(), ", but its rule says ", type.dtype, " ", type.shape);
+}
+
+void run_composite(const Operation& operation, const Arguments& arguments, Inferred& inferred) {
+  const Results types = inferred.results;
+  const bool by_parts = operation.differentiated_by_parts;
+  const ModeScope scope({.grad_enabled = modes.grad_enabled && by_parts, .names_ignored = true});
+  operation.run(arguments, inferred.dtype.value(), inferred.results);
+  require(inferred.results.size() == types.size(), ErrorKind::Runtime,
+          "a bug in typedtensor: ", operation.name,
+          " gave another number of results than its rule says");
+  for (int i = 0; i < types.size(); ++i) {
+    Tensor& result = inferred.results[i];
+    const TensorType& type = types[i].type();
+    require_as_typed(operation, result, type);
+    const bool detached = !by_parts || type.gradient.must_be(Gradient::Without);
+    if (detached &&
+        (result.requires_grad() || (!by_parts && (!result->unique() || result->base)))) {
+      result = result.without_history();
+    }
+    if (!rules::has_run(type.shape)) result = with_names(std::move(result), type.shape);
+  }
+}
+
+void run(const Operation& operation, Arguments& arguments, Inferred& inferred) {
+  cast_operands(operation, arguments, inferred.dtype.value());
+  Results& results = inferred.results;
+  const bool recorded = inferred.operands_have_gradient && !operation.differentiated_by_parts &&
+                        autograd::grad_enabled();
+  autograd::Needed differentiable;
+  if (recorded) {
+    for (const Tensor& result : results) differentiable.push_back(result.requires_grad());
+  }
+  if (operation.style == Style::Composite) {
+    run_composite(operation, arguments, inferred);
+  } else {
+    for (const Tensor& result : results) result->type.gradient = Gradient::Without;
+    if (operation.style == Style::View) {
+      operation.run(arguments, inferred.dtype.value(), results);
+      if (operation.parameters[0].differentiable) {
+        for (const Tensor& view : results) autograd::link_view(view, arguments[0].tensor());
+      }
+    } else {
+      run_primitive(operation, arguments, inferred);
+    }
+  }
+  if (differentiable.contains(true)) record(operation, arguments, results, differentiable);
+  if (inferred.wants_leaves) autograd::set_requires_grad(results[0], true);
+}
+
+void require_writable_memory(const Tensor& destination) {
+  require(!destination->storage->read_only, ErrorKind::Value,
+          "the tensor's memory is read-only; change a clone() of it");
+  require(
+      !overlaps_itself(destination), ErrorKind::Value,
+      "the tensor is expanded, so several of its elements share memory; change a clone() of it");
+}
+
+bool touches(const Tensor& tensor, const Results& destinations) {
+  for (const Tensor& destination : destinations) {
+    if (tensor->storage.get() == destination->storage.get() || may_overlap(tensor, destination)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void write_directly(const Operation& operation, Arguments& arguments, DType dtype,
+                    const Tensor& destination) {
+  const bool elementwise = operation.style == Style::Elementwise;
+  change_tensors(operation, arguments, [&](int at, const Tensor& tensor) {
+    const bool harmless = elementwise ? same_elements(tensor, destination) : at == 0;
+    if (harmless || destination.device() == Device::Meta || !may_overlap(tensor, destination)) {
+      return Tensor();
+    }
+    return ops::clone(tensor.without_history());
+  });
+  Results results{destination};
+  run_kernel(operation, arguments, dtype, results);
+  ++destination->storage->version;
+}
+
+}  // namespace
+
+Tensor with_names(Tensor tensor, const Shape& shape) {
+  bool same = true;
+  for (int i = 0; i < shape.size(); ++i) same &= tensor.shape()[i].name == shape[i].name;
+  if (same) return tensor;
+  if (!tensor->unique()) return ops::rename(tensor, names_of(shape));
+  for (int i = 0; i < shape.size(); ++i) tensor->type.shape[i].name = shape[i].name;
+  return tensor;
+}
+
+Results call(const Operation& operation, Arguments& arguments) {
+  Inferred inferred = infer(operation, arguments);
+  run(operation, arguments, inferred);
+  return std::move(inferred.results);
+}
+
+void call_into(const Operation& operation, Arguments& arguments, const Results& destinations,
+               bool in_place) {
+  Inferred inferred = infer(operation, arguments);
+  const Results& results = inferred.results;
+  require(destinations.size() == results.size(), ErrorKind::Type, "'out' must hold ",
+          results.size(), " tensors, not ", destinations.size());
+  require(!inferred.wants_leaves, ErrorKind::Gradient, "cannot take both out and requires_grad");
+  bool recorded = false;
+  for (int i = 0; i < results.size(); ++i) {
+    require_writable_type(destinations[i].type(), results[i].type(), in_place);
+    require_writable_memory(destinations[i]);
+    if (autograd::grad_enabled() &&
+        (results[i].requires_grad() || autograd::shares_gradient(destinations[i]))) {
+      autograd::require_rewritable(destinations[i]);
+      recorded = true;
+    }
+  }
+
+  const bool direct =
+      operation.style == Style::Elementwise ||
+      (in_place && (operation.style == Style::Overwrites || operation.style == Style::Updates));
+  if (direct && !recorded && destinations[0].dtype() == results[0].dtype()) {
+    return write_directly(operation, arguments, inferred.dtype.value(), destinations[0]);
+  }
+
+  if (recorded) {
+    // The gradient must see the inputs as they were.
+    uint32 saved = operation.differentiated_by_parts ? ~0u : 0u;
+    for (const Derivative& derivative : operation.derivatives) saved |= derivative.saved_parameters;
+    change_tensors(operation, arguments, [&](int at, const Tensor& tensor) {
+      return (saved >> at & 1) && touches(tensor, destinations) ? ops::clone(tensor) : Tensor();
+    });
+  }
+  run(operation, arguments, inferred);
+  for (int i = 0; i < results.size(); ++i) {
+    require_writable_type(destinations[i].type(), results[i].type(), in_place);
+  }
+  for (int i = 0; i < results.size(); ++i) {
+    const autograd::Edge value = autograd::edge_of(results[i]);
+    copy_elements(destinations[i], results[i]);
+    if (recorded) autograd::record_write(destinations[i], value);
+  }
+}
+
+}  // namespace tt

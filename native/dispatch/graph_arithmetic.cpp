@@ -1,0 +1,42 @@
+#include "autograd/arithmetic.h"
+#include "composites/convert.h"
+#include "composites/view.h"
+#include "dispatch/call.h"
+#include "generated/arithmetic.h"
+#include "generated/convert.h"
+#include "generated/creation.h"
+#include "generated/reduce.h"
+#include "generated/view.h"
+
+namespace tt::autograd::arithmetic {
+
+Tensor added(const Tensor& a, const Tensor& b) { return ops::add(a, b); }
+Tensor copied(const Tensor& tensor) { return ops::clone(tensor); }
+Tensor selected(const Tensor& tensor, int dim, int64 index) {
+  return ops::select(tensor, dim, index);
+}
+Tensor named(Tensor tensor, const Shape& shape) { return with_names(std::move(tensor), shape); }
+
+Tensor filled(const TensorType& type, int value) { return ops::constant(type, value); }
+
+Tensor fitted(Tensor gradient, const TensorType& type) {
+  if (!same_sizes(gradient.shape(), type.shape)) {
+    const int lead = gradient.rank() - type.shape.size();
+    Ints dims;
+    for (int i = 0; i < gradient.rank(); ++i) {
+      if (i < lead || (type.shape[i - lead].size.is(1) && gradient.size(i) != 1)) dims.push_back(i);
+    }
+    const bool only_leading = dims.size() == lead;
+    if (!dims.empty()) gradient = ops::sum(gradient, dims, !only_leading);
+    if (!only_leading) gradient = ops::reshape_like(gradient, type.shape);
+    require(same_sizes(gradient.shape(), type.shape), ErrorKind::Runtime, "a gradient of shape ",
+            gradient.shape(), " does not fit a tensor of shape ", type.shape);
+  }
+  return ops::converted(gradient, type);
+}
+
+void add_into(const Tensor& destination, const Tensor& source) { ops::add_(destination, source); }
+void copy_into(const Tensor& destination, const Tensor& source) { ops::copy_(destination, source); }
+void clear(const Tensor& destination) { ops::fill_(destination, 0); }
+
+}  // namespace tt::autograd::arithmetic

@@ -1,0 +1,329 @@
+#include "dispatch/infer.h"
+
+#include "autograd/history.h"
+#include "rules/broadcast.h"
+#include "rules/dtypes.h"
+#include "rules/names.h"
+
+namespace tt {
+namespace {
+
+// What the arguments have in common, and what they ask of the result.
+struct Agreement {
+  Property<Layout> layout;
+  Property<Device> device;
+  DTypes dtype;
+  bool has_tensors = false;
+  bool has_operands = false;
+  bool has_numbers = false;
+  bool has_dims = false;
+  bool may_have_gradient = false;
+  bool must_have_gradient = false;
+  bool one_gradient = true;  // whether all that may have a gradient are one type variable
+  uint32 gradient_variable = 0;
+  const Value* cast_to = nullptr;
+  const Value* result_dtype = nullptr;
+  const Value* result_device = nullptr;
+  const Value* result_layout = nullptr;
+  const Value* result_names = nullptr;
+  const Value* requires_grad = nullptr;
+
+  void meet(const Parameter& parameter, const Tensor& tensor) {
+    autograd::refresh(tensor);
+    const TensorType& type = tensor.type();
+    has_tensors = true;
+    require(layout.may_be(type.layout), ErrorKind::Layout, "layouts differ: ", layout, " and ",
+            type.layout);
+    layout = layout & type.layout;
+    if (!parameter.any_device) {
+      require(device.may_be(type.device), ErrorKind::Device, "devices differ: ", device, " and ",
+              type.device, "\n  move one with .to(\"", device, "\")");
+      device = device & type.device;
+    }
+    if (parameter.own_dtypes.none()) {
+      dtype =
+          dtype.may_be(type.dtype) ? dtype & type.dtype : rules::agreed_dtype(dtype, type.dtype);
+      has_operands = true;
+    } else {
+      rules::accepted_dtype(type.dtype, parameter.own_dtypes, parameter.name);
+    }
+    if (parameter.differentiable && type.gradient.may_be(Gradient::With)) {
+      one_gradient &= !may_have_gradient || gradient_variable == type.gradient.variable;
+      gradient_variable = type.gradient.variable;
+      may_have_gradient = true;
+      must_have_gradient |= type.gradient.must_be(Gradient::With);
+    }
+  }
+
+  Property<Gradient> gradient() const {
+    if (must_have_gradient) return Gradient::With;
+    if (!may_have_gradient) return Gradient::Without;
+    Property<Gradient> either;
+    either.variable = one_gradient ? gradient_variable : 0;
+    return either;
+  }
+};
+
+// The value of `dtype=` and its kin. Under mypy it may be a set of values, which comes boxed.
+template <class Enum>
+Property<Enum> property_in(const Value& value) {
+  if (value.is_unknown()) return {};
+  if (value.is_scalar()) return value.number<Enum>();
+  if (value.is_tensor()) {
+    if constexpr (std::is_same_v<Enum, DType>) return value.tensor().type().dtype;
+    if constexpr (std::is_same_v<Enum, Device>) return value.tensor().type().device;
+  }
+  const auto [possible, variable] = value.unbox<std::pair<uint32, uint32>>();
+  auto property = Property<Enum>::of_mask(possible);
+  property.variable = variable;
+  return property;
+}
+
+Agreement agree(const Operation& operation, const Arguments& arguments) {
+  static const Tensor& anything =
+      *new Tensor(Tensor::with_type({{}, {}, {}, {}, Shape::unchecked()}));
+  Agreement agreed;
+  for (int i = 0; i < arguments.size(); ++i) {
+    const Parameter& parameter = operation.parameters[i];
+    const Value& value = arguments[i];
+    if (value.is_tensor()) {
+      if (parameter.kind == Kind::ResultLike) {
+        agreed.result_dtype = agreed.result_device = &value;
+      } else if (parameter.kind != Kind::Like) {
+        agreed.meet(parameter, value.tensor());
+      }
+      continue;
+    }
+    if (value.is_none()) continue;
+    switch (parameter.kind) {
+      case Kind::Tensors:
+        if (value.is_unknown()) {
+          agreed.meet(parameter, anything);
+        } else {
+          for (const Tensor& tensor : value.unbox<Tensors>()) agreed.meet(parameter, tensor);
+        }
+        break;
+      case Kind::Operand:
+      case Kind::Number:
+        agreed.has_numbers = true;
+        break;
+      case Kind::Dim:
+      case Kind::NewDim:
+      case Kind::Dims:
+        agreed.has_dims = true;
+        break;
+      case Kind::CastTo:
+        agreed.cast_to = &value;
+        break;
+      case Kind::ResultDType:
+        agreed.result_dtype = &value;
+        break;
+      case Kind::ResultDevice:
+        agreed.result_device = &value;
+        break;
+      case Kind::ResultLayout:
+        agreed.result_layout = &value;
+        break;
+      case Kind::ResultNames:
+        agreed.result_names = &value;
+        break;
+      case Kind::RequiresGrad:
+        agreed.requires_grad = &value;
+        break;
+      default:
+        break;
+    }
+  }
+  return agreed;
+}
+
+template <class Visit>
+void for_each_number(const Operation& operation, const Arguments& arguments, const Visit& visit) {
+  for (int i = 0; i < arguments.size(); ++i) {
+    const Parameter& parameter = operation.parameters[i];
+    if ((parameter.kind == Kind::Operand || parameter.kind == Kind::Number) &&
+        !arguments[i].is_tensor() && !arguments[i].is_none()) {
+      visit(parameter, arguments[i]);
+    }
+  }
+}
+
+// With no tensor to follow, the dtype is the one asked for, or that of the widest number.
+DTypes dtype_without_operands(const Operation& operation, const Arguments& arguments,
+                              const Agreement& agreed) {
+  if (!agreed.has_numbers) {
+    return operation.dtypes.may_be(DType::Float32) ? DType::Float32 : operation.dtypes;
+  }
+  auto widest = Scalar::Kind::Bool;
+  bool known = true;
+  for_each_number(operation, arguments, [&](const Parameter&, const Value& number) {
+    known &= !number.is_unknown();
+    if (known && number.scalar().kind() > widest) widest = number.scalar().kind();
+  });
+  return known ? DTypes(default_dtype(widest)) : DTypes();
+}
+
+DTypes working_dtype(const Operation& operation, const Arguments& arguments,
+                     const Agreement& agreed) {
+  DTypes dtype = agreed.dtype;
+  if (const Value* asked = agreed.cast_to ? agreed.cast_to : agreed.result_dtype) {
+    dtype = property_in<DType>(*asked);
+    require(dtype.may_be(kAll), ErrorKind::DType, dtype, " tensors are not supported yet");
+  } else if (!agreed.has_operands) {
+    dtype = dtype_without_operands(operation, arguments, agreed);
+  }
+  if (!dtype.must_be(operation.dtypes)) dtype = rules::accepted_dtype(dtype, operation.dtypes);
+  if (agreed.has_numbers) {
+    for_each_number(operation, arguments, [&](const Parameter& parameter, const Value& number) {
+      if (number.is_unknown()) return;
+      // A default such as alpha=1 suits every dtype.
+      if (parameter.fallback && number.scalar().is_integral() && number.scalar().is(1)) return;
+      rules::require_fit(number.scalar(), dtype, operation.bits_as_bool);
+    });
+  }
+  return dtype;
+}
+
+void normalise_dims(const Operation& operation, Arguments& arguments) {
+  const Shape& shape = subject_shape(operation, arguments, arguments.size());
+  for (int i = 0; i < arguments.size(); ++i) {
+    const Kind kind = operation.parameters[i].kind;
+    Value& value = arguments[i];
+    if (value.is_none() || value.is_unknown()) continue;
+    if (kind == Kind::Dim || kind == Kind::NewDim) {
+      value = rules::normalised_dim(shape, value.number<int64>(), kind == Kind::NewDim);
+    } else if (kind == Kind::Dims) {
+      Ints dims;
+      for (int64 given : value.unbox<Ints>()) {
+        const int64 dim = rules::normalised_dim(shape, given);
+        require(!dims.contains(dim) || operation.parameters[i].may_repeat, ErrorKind::Shape, "dim ",
+                dim, " of shape ", shape, " appears twice in '", operation.parameters[i].name, "'");
+        dims.push_back(dim);
+      }
+      if (!(dims == value.unbox<Ints>())) value = std::move(dims);
+    }
+  }
+}
+
+// What mypy cannot decide stays as `fallback` gives it. At run time that is a size which only the
+// data will tell.
+template <class Rule, class Fallback>
+auto decided(const Rule& rule, const Fallback& fallback) {
+  try {
+    return rule();
+  } catch (const Undecidable&) {
+    return fallback();
+  }
+}
+
+void apply_requests(const Agreement& agreed, TensorType& type) {
+  if (agreed.result_names) {
+    type.shape =
+        decided([&] { return rules::renamed(type.shape, agreed.result_names->unbox<Names>()); },
+                [&] { return type.shape; });
+  }
+  if (!agreed.requires_grad) return;
+  const Value& wanted = *agreed.requires_grad;
+  if (wanted.is_unknown() || !wanted.scalar().known()) {
+    type.gradient = {};
+  } else if (wanted.number<bool>()) {
+    require(type.dtype.may_be(kInexact), ErrorKind::Gradient,
+            "only float and complex tensors can have a gradient, not ", type.dtype);
+    type.gradient = Gradient::With;
+  }
+}
+
+}  // namespace
+
+const Shape& subject_shape(const Operation& operation, const Arguments& arguments, int count) {
+  static const Shape& unchecked = *new Shape(Shape::unchecked());
+  for (int i = 0; i < count; ++i) {
+    if (arguments[i].is_tensor()) return arguments[i].tensor().shape();
+    if (operation.parameters[i].kind != Kind::Tensors) continue;
+    if (arguments[i].is_unknown()) break;
+    // The highest rank, since `cat` skips empty vectors; of those, the one with most names.
+    const Shape* best = &unchecked;
+    int best_score = -1;
+    for (const Tensor& tensor : arguments[i].unbox<Tensors>()) {
+      int score = tensor.rank() * (kMaxRank + 1);
+      for (const Dim& dim : tensor.shape()) score += bool(dim.name);
+      if (score > best_score) best = &tensor.shape(), best_score = score;
+    }
+    return *best;
+  }
+  return unchecked;
+}
+
+Inferred infer(const Operation& operation, Arguments& arguments) {
+  const Agreement agreed = agree(operation, arguments);
+  Inferred inferred;
+  inferred.dtype = working_dtype(operation, arguments, agreed);
+  inferred.operands_have_gradient = agreed.must_have_gradient;
+
+  Property<Layout> layout = agreed.has_tensors ? agreed.layout : Layout::Dense;
+  if (agreed.result_layout) layout = property_in<Layout>(*agreed.result_layout);
+  require(layout.may_be(Layout::Dense), ErrorKind::Layout, "does not support the sparse layout");
+  Property<Device> device = agreed.has_tensors ? agreed.device : Device::Cpu;
+  if (!operation.device.none()) device = operation.device;
+  if (agreed.result_device) device = property_in<Device>(*agreed.result_device);
+
+  if (agreed.has_dims) normalise_dims(operation, arguments);
+  if (operation.check) decided([&] { operation.check(arguments); }, [] {});
+
+  for (const Output& output : operation.outputs) {
+    DTypes dtype = inferred.dtype;
+    const bool asked = (agreed.cast_to || agreed.result_dtype) && output.differentiable;
+    if (output.dtype && !asked) {
+      dtype = decided([&] { return output.dtype(arguments, dtype); }, [] { return DTypes(); });
+    }
+    Property<Gradient> gradient = Gradient::Without;
+    if (output.differentiable && dtype.may_be(kInexact)) {
+      // Only a float or complex operand can have had a gradient, but a cast may drop it.
+      const bool kept =
+          dtype.must_be(kInexact) || !agreed.result_dtype || !agreed.may_have_gradient;
+      gradient = kept ? agreed.gradient() : Property<Gradient>();
+    }
+    const auto add_result = [&](Shape&& shape) {
+      TensorType& type = inferred.results.emplace_back(new TensorImpl)->type;
+      type = {gradient, layout, device, dtype, std::move(shape)};
+      if (agreed.result_names || agreed.requires_grad) apply_requests(agreed, type);
+    };
+    if (output.shape) {
+      add_result(decided([&] { return output.shape(arguments); }, Shape::unchecked));
+    } else {
+      for (Shape& shape :
+           decided([&] { return output.shapes(arguments); }, [] { return std::vector<Shape>(); })) {
+        add_result(std::move(shape));
+      }
+    }
+  }
+  inferred.wants_leaves = agreed.requires_grad && agreed.requires_grad->is_scalar() &&
+                          agreed.requires_grad->scalar().is(1);
+  return inferred;
+}
+
+void require_same_type(const TensorType& a, const char* role_a, const TensorType& b,
+                       const char* role_b) {
+  require(a.device.may_be(b.device), ErrorKind::Device, role_a, " is on ", a.device, ", but ",
+          role_b, " is on ", b.device);
+  require(a.dtype.may_be(b.dtype), ErrorKind::DType, role_a, " is ", a.dtype, ", but ", role_b,
+          " is ", b.dtype);
+  try {
+    rules::same(a.shape, b.shape);
+  } catch (const Error&) {
+    fail(ErrorKind::Shape, role_a, " has shape ", a.shape, ", but ", role_b, " has shape ",
+         b.shape);
+  }
+}
+
+void require_writable_type(const TensorType& destination, const TensorType& result, bool in_place) {
+  const char* role = in_place ? "the tensor that it changes" : "'out'";
+  if (!in_place || !result.dtype.must_be(kBool)) {
+    return require_same_type(result, "the result", destination, role);
+  }
+  TensorType bits = result;  // `x.eq_(y)` writes zeros and ones of any dtype.
+  bits.dtype = destination.dtype;
+  require_same_type(bits, "the result", destination, role);
+}
+
+}  // namespace tt

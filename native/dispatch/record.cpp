@@ -1,0 +1,166 @@
+#include "dispatch/record.h"
+
+#include "autograd/arithmetic.h"
+#include "autograd/history.h"
+#include "autograd/saved.h"
+
+namespace tt {
+namespace {
+
+using autograd::Edge;
+using autograd::Gradients;
+using autograd::Needed;
+
+// Calls `visit(tensor)` for the tensor, or each of the list, that an argument holds.
+template <class Visit>
+void for_each_tensor(const Parameter& parameter, const Value& value, const Visit& visit) {
+  if (value.is_tensor()) {
+    visit(value.tensor());
+  } else if (parameter.kind == Kind::Tensors && !value.is_none()) {
+    for (const Tensor& tensor : value.unbox<Tensors>()) visit(tensor);
+  }
+}
+
+template <class Change>
+Value changed(const Parameter& parameter, const Value& value, const Change& change) {
+  if (value.is_tensor()) return change(value.tensor());
+  if (parameter.kind != Kind::Tensors || value.is_none()) return value;
+  Tensors tensors;
+  for (const Tensor& tensor : value.unbox<Tensors>()) tensors.push_back(change(tensor));
+  return tensors;
+}
+
+// A saved tensor back in its place in the graph, for a gradient that is differentiated again.
+Tensor reconnected(const Tensor& saved, const Edge& edge) {
+  if (!saved->storage || !edge.node) return saved;
+  Tensor tensor = saved.without_history();
+  autograd::set_origin(tensor, edge);
+  return tensor;
+}
+
+// It has an input for each tensor of each differentiable parameter, in order.
+class OperationNode final : public autograd::Node {
+ public:
+  OperationNode(const Operation& operation, const Arguments& arguments, const Results& results,
+                const Needed& differentiable, uint32 with_gradient)
+      : Node(results.size()), operation_(operation), differentiable_(differentiable) {
+    uint32 saved_parameters = 0, saved_results = 0;
+    for (const Derivative& derivative : operation.derivatives) {
+      if (!(derivative.parameters & with_gradient)) continue;
+      saved_parameters |= derivative.saved_parameters;
+      saved_results |= derivative.saved_results;
+    }
+    for (int i = 0; i < arguments.size(); ++i) {
+      arguments_.push_back(
+          changed(operation.parameters[i], arguments[i],
+                  [&](const Tensor& tensor) { return keep(tensor, saved_parameters >> i & 1); }));
+    }
+    if (saved_results == 0 && results.size() == 1) return;
+    for (int i = 0; i < results.size(); ++i) {
+      const int output = operation.returns == Returns::List ? 0 : i;
+      results_.push_back(keep(results[i], saved_results >> output & 1));
+    }
+  }
+
+  const char* name() const override { return operation_.name; }
+
+  Gradients backward(Gradients grads, const Needed& needed) override {
+    if (released_) autograd::fail_already_released(name());
+    for (const autograd::Saved& saved : saved_) saved.require_unchanged(name());
+    // Copies, since another thread's pass may release this node while a kernel runs.
+    Arguments arguments = arguments_;
+    Results results = results_;
+    if (autograd::grad_enabled()) reconnect(arguments, results);
+    for (int i = 0; i < grads.size(); ++i) {
+      if (!grads[i] && differentiable_[i])
+        grads[i] = autograd::arithmetic::filled(results[i].type(), 0);
+    }
+
+    // Each parameter's inputs start at first[parameter].
+    SmallVector<int, 8> first;
+    uint32 needed_parameters = 0;
+    int input = 0;
+    for (int i = 0; i < arguments.size(); ++i) {
+      first.push_back(input);
+      if (!operation_.parameters[i].differentiable) continue;
+      for_each_tensor(operation_.parameters[i], arguments[i],
+                      [&](const Tensor&) { needed_parameters |= uint32(needed[input++]) << i; });
+    }
+
+    Gradients of_inputs(inputs.size());
+    for (const Derivative& derivative : operation_.derivatives) {
+      if (!(derivative.parameters & needed_parameters)) continue;
+      Results parts = derivative.formula({arguments, results, grads, needed_parameters});
+      int part = 0;
+      for (int i = 0; i < arguments.size(); ++i) {
+        if (!(derivative.parameters >> i & 1)) continue;
+        int at = first[i];
+        for_each_tensor(operation_.parameters[i], arguments[i], [&](const Tensor& tensor) {
+          if (needed[at] && parts[part]) {
+            of_inputs[at] = autograd::arithmetic::fitted(std::move(parts[part]), tensor.type());
+          }
+          ++at, ++part;
+        });
+        // A number or a None has a place among the parts too.
+        if (at == first[i] && operation_.parameters[i].kind != Kind::Tensors) ++part;
+      }
+    }
+    return of_inputs;
+  }
+
+  void release_saved() override {
+    if (saved_.empty()) return;
+    released_ = true;
+    saved_.clear();
+    arguments_.clear();
+    results_.clear();
+  }
+
+ private:
+  Tensor keep(const Tensor& tensor, bool with_data) {
+    if (!with_data) return Tensor::with_type(tensor.type());
+    return saved_.emplace_back(tensor.without_history()).tensor();
+  }
+
+  void reconnect(Arguments& arguments, Results& results) {
+    const Edge* edge = inputs.begin();
+    for (int i = 0; i < arguments.size(); ++i) {
+      if (!operation_.parameters[i].differentiable) continue;
+      arguments[i] = changed(operation_.parameters[i], arguments[i],
+                             [&](const Tensor& tensor) { return reconnected(tensor, *edge++); });
+    }
+    for (int i = 0; i < results.size(); ++i) {
+      if (differentiable_[i]) results[i] = reconnected(results[i], {this, i});
+    }
+  }
+
+  const Operation& operation_;
+  Needed differentiable_;
+  Arguments arguments_;
+  Results results_;
+  SmallVector<autograd::Saved, 2> saved_;
+  bool released_ = false;
+};
+
+}  // namespace
+
+void record(const Operation& operation, const Arguments& arguments, const Results& results,
+            const Needed& differentiable) {
+  SmallVector<Edge, 2> inputs;
+  uint32 with_gradient = 0;
+  for (int i = 0; i < arguments.size(); ++i) {
+    if (!operation.parameters[i].differentiable) continue;
+    for_each_tensor(operation.parameters[i], arguments[i], [&](const Tensor& tensor) {
+      inputs.push_back(autograd::edge_of(tensor));
+      with_gradient |= uint32(bool(inputs.back().node)) << i;
+    });
+  }
+  const Ref<autograd::Node> node =
+      new OperationNode(operation, arguments, results, differentiable, with_gradient);
+  node->inputs = std::move(inputs);
+  for (int i = 0; i < results.size(); ++i) {
+    if (differentiable[i]) autograd::set_origin(results[i], {node, i});
+  }
+}
+
+}  // namespace tt

@@ -1,0 +1,103 @@
+#include "python/buffer.h"
+
+#include <memory>
+
+#include "autograd/history.h"
+#include "core/overlap.h"
+#include "python/tensor_object.h"
+
+namespace tt::python {
+namespace {
+
+struct Export {
+  Ref<Storage> storage;
+  SmallVector<Py_ssize_t, 6> sizes, byte_strides;
+};
+
+// bfloat16 has no format, and goes as the bits that `Tensor.numpy` then relabels.
+constexpr const char* kFormats[] = {"?", "B",     "b", "h", "i",  sizeof(long) == 8 ? "l" : "q",
+                                    "e", nullptr, "f", "d", "Zf", "Zd"};
+
+struct BufferStorage final : Storage {
+  ~BufferStorage() override { PyBuffer_Release(&view); }
+  Py_buffer view{};
+};
+
+bool has(int flags, int wanted) { return (flags & wanted) == wanted; }
+
+void refuse_export(const char* reason) {
+  PyErr_SetString(PyExc_BufferError, reason);
+  throw PythonError();
+}
+
+}  // namespace
+
+int export_buffer(PyObject* self, Py_buffer* view, int flags) {
+  view->obj = nullptr;
+  return guarded(nullptr, [&] {
+    const Tensor tensor = unwrap(self);
+    autograd::refresh(tensor);
+    const bool read_only = tensor->storage->read_only || tensor.requires_grad();
+    const char* format = kFormats[int(tensor.dtype())];
+    const bool needs_order = !has(flags, PyBUF_STRIDES) || has(flags, PyBUF_C_CONTIGUOUS) ||
+                             has(flags, PyBUF_ANY_CONTIGUOUS) || has(flags, PyBUF_F_CONTIGUOUS);
+    if (tensor.device() != Device::Cpu) refuse_export("only a tensor on the CPU has a buffer");
+    if (!format) refuse_export("the buffer protocol has no format for bfloat16");
+    if (read_only && has(flags, PyBUF_WRITABLE)) refuse_export("the tensor is read-only");
+    if ((needs_order && !tensor.is_contiguous()) ||
+        (has(flags, PyBUF_F_CONTIGUOUS) && tensor.rank() > 1)) {
+      refuse_export("the tensor is not contiguous");
+    }
+    auto exported = std::make_unique<Export>(Export{tensor->storage});
+    for (int i = 0; i < tensor.rank(); ++i) {
+      exported->sizes.push_back(tensor.size(i));
+      exported->byte_strides.push_back(tensor.stride(i) * tensor.item_size());
+    }
+    if (!read_only) tensor->storage->expose();
+    const bool with_shape = has(flags, PyBUF_ND);
+    *view = {.buf = tensor.data(),
+             .obj = Py_NewRef(self),
+             .len = tensor.numel() * tensor.item_size(),
+             .itemsize = tensor.item_size(),
+             .readonly = read_only,
+             .ndim = with_shape ? tensor.rank() : 1,
+             .format = has(flags, PyBUF_FORMAT) ? const_cast<char*>(format) : nullptr,
+             .shape = with_shape ? exported->sizes.data() : nullptr,
+             .strides = has(flags, PyBUF_STRIDES) ? exported->byte_strides.data() : nullptr,
+             .internal = exported.release()};
+    return 0;
+  });
+}
+
+void release_buffer(PyObject*, Py_buffer* view) { delete static_cast<Export*>(view->internal); }
+
+Tensor import_buffer(PyObject* object, DType dtype) {
+  const Ref<BufferStorage> storage = make<BufferStorage>();
+  check(PyObject_GetBuffer(object, &storage->view, PyBUF_STRIDED_RO));
+  const Py_buffer& view = storage->view;
+  const int64 item = size_of(dtype);
+  require(kAll.may_be(dtype) && view.itemsize == item, ErrorKind::DType, "items of ", view.itemsize,
+          " bytes cannot be read as ", dtype);
+  const int64 alignment = kComplex.may_be(dtype) ? item / 2 : item;
+  bool aligned = reinterpret_cast<std::uintptr_t>(view.buf) % alignment == 0;
+  Shape shape;
+  for (int i = 0; i < view.ndim; ++i) shape.emplace_back(int64(view.shape[i]));
+  Ints strides = contiguous_strides(shape);
+  for (int i = 0; view.strides && i < view.ndim; ++i) {
+    aligned &= view.shape[i] <= 1 || view.strides[i] % item == 0;
+    strides[i] = view.strides[i] / item;
+  }
+  require(aligned || view.len == 0, ErrorKind::Value,
+          "unaligned memory cannot be shared; copy it with tt.tensor");
+  Tensor tensor = Tensor::with_type({.dtype = dtype, .shape = shape});
+  tensor.attach(storage, std::move(strides), 0);
+  const Extent extent = extent_of(tensor);
+  storage->data = static_cast<char*>(view.buf) + extent.begin;
+  storage->bytes = extent.end - extent.begin;
+  storage->read_only = view.readonly;
+  storage->exposed = true;
+  tensor->offset = -extent.begin;
+  return tensor;
+}
+
+}  // namespace tt::python

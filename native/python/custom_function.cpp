@@ -1,0 +1,134 @@
+#include "python/custom_function.h"
+
+#include "autograd/arithmetic.h"
+#include "autograd/history.h"
+#include "autograd/saved.h"
+#include "python/tensor_object.h"
+#include "python/values.h"
+#include "rules/broadcast.h"
+
+namespace tt::python {
+namespace {
+
+using autograd::Edge;
+using autograd::Gradients;
+using autograd::Needed;
+
+Object wrapped(const Tensor& tensor) { return Object::own(wrap(tensor)); }
+
+struct FunctionNode final : autograd::Node {
+  struct Kept {
+    Tensor data;
+    Edge edge;
+    int output = -1;  // instead of an edge, which would make the node own itself
+  };
+
+  using Node::Node;
+  const char* name() const override { return title.c_str(); }
+
+  void keep(const Tensor& tensor, const Tensors& outputs) {
+    Kept& entry = kept.emplace_back();
+    if (!tensor) return;
+    entry.data = watched.emplace_back(tensor.without_history()).tensor();
+    entry.edge = autograd::edge_of(tensor);
+    for (std::size_t i = 0; i < outputs.size() && !entry.edge.node; ++i) {
+      if (outputs[i].impl() == tensor.impl()) entry.output = i;
+    }
+  }
+
+  Tensor restored(const Kept& entry) {
+    if (!entry.data) return {};
+    Tensor tensor = entry.data.without_history();
+    const Edge edge = entry.output < 0 ? entry.edge : Edge{this, entry.output};
+    if (edge.node) autograd::set_origin(tensor, edge);
+    return tensor;
+  }
+
+  Tensor checked(PyObject* given, int input) const {
+    require(is_tensor(given), ErrorKind::Type, title, ".backward must return tensors or None, not ",
+            Py_TYPE(given)->tp_name);
+    const Tensor gradient = unwrap(given);
+    try {
+      rules::broadcast_into(gradient.shape(), input_types[input].shape);
+    } catch (const Error&) {
+      fail(ErrorKind::Shape, title, ".backward returned a gradient of shape ", gradient.shape(),
+           " for an input of shape ", input_types[input].shape);
+    }
+    return gradient;
+  }
+
+  Gradients backward(Gradients grads, const Needed& needed) override {
+    if (released) autograd::fail_already_released(name());
+    for (const autograd::Saved& saved : watched) saved.require_unchanged(name());
+    Tensors saved;
+    for (const Kept& entry : kept) saved.push_back(restored(entry));
+    for (int i = 0; i < grads.size(); ++i) {
+      grads[i] = grads[i] ? autograd::arithmetic::named(std::move(grads[i]), output_types[i].shape)
+                          : autograd::arithmetic::filled(output_types[i], 0);
+    }
+    Gradients of_inputs(inputs.size());
+    {
+      const ModeScope user_code({.grad_enabled = modes.grad_enabled});
+      const Object answer = Object::own(PyObject_CallFunctionObjArgs(
+          function.get(), tuple_of(saved, wrapped).get(), tuple_of(grads, wrapped).get(), nullptr));
+      require(PyTuple_Check(answer.get()) && PyTuple_GET_SIZE(answer.get()) == inputs.size(),
+              ErrorKind::Gradient, title, ".backward must return a gradient for each input");
+      for (int i = 0; i < inputs.size(); ++i) {
+        PyObject* given = PyTuple_GET_ITEM(answer.get(), i);
+        if (needed[i] && given != Py_None) of_inputs[i] = checked(given, i);
+      }
+    }
+    for (int i = 0; i < inputs.size(); ++i) {
+      if (of_inputs[i]) of_inputs[i] = autograd::arithmetic::fitted(of_inputs[i], input_types[i]);
+    }
+    return of_inputs;
+  }
+
+  void release_saved() override {
+    released = !watched.empty() || released;
+    if (!released) return;
+    watched.clear();
+    kept.clear();
+  }
+
+  std::string title;
+  Object function;
+  std::vector<TensorType> input_types, output_types;
+  std::vector<Kept> kept;
+  std::vector<autograd::Saved> watched;
+  bool released = false;
+};
+
+TensorType plain_type(const Tensor& tensor) { return tensor.without_history().type(); }
+
+}  // namespace
+
+Tensors record_function(const std::string& name, PyObject* backward, const Tensors& inputs,
+                        const Tensors& outputs, const Tensors& saved) {
+  // Views get their nodes first, since this one must be younger.
+  SmallVector<Edge, 2> edges;
+  for (const Tensor& input : inputs) edges.push_back(autograd::edge_of(input));
+  const Ref<FunctionNode> node = make<FunctionNode>(int(outputs.size()));
+  node->title = name;
+  node->function = Object::borrow(backward);
+  node->inputs = std::move(edges);
+  for (const Tensor& input : inputs) node->input_types.push_back(plain_type(input));
+  for (const Tensor& tensor : saved) node->keep(tensor, outputs);
+  Tensors results;
+  for (const Tensor& output : outputs) {
+    require(kInexact.may_be(output.dtype()), ErrorKind::Gradient, "an output of ", output.dtype(),
+            " cannot have a gradient");
+    node->output_types.push_back(plain_type(output));
+    results.push_back(output.without_history());
+    autograd::set_origin(results.back(), {node, int(results.size()) - 1});
+    // A write to it would change its input too, behind the graph's back.
+    for (const Tensor& input : inputs) {
+      if (input->storage.get() != output->storage.get()) continue;
+      results.back()->base = input->base ? input->base.get() : input.impl();
+      results.back()->rewrites = autograd::kUntracked;
+    }
+  }
+  return results;
+}
+
+}  // namespace tt::python

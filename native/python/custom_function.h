@@ -1,0 +1,14 @@
+// The graph node behind `autograd.Function`, whose gradient is Python code.
+#pragma once
+
+#include "core/tensor.h"
+#include "python/object.h"
+
+namespace tt::python {
+
+// Gives `outputs` anew, as results of a node that calls `backward(saved, grads)`. That must
+// return a tensor or None for each of `inputs`. `saved` may hold empty tensors.
+Tensors record_function(const std::string& name, PyObject* backward, const Tensors& inputs,
+                        const Tensors& outputs, const Tensors& saved);
+
+}  // namespace tt::python

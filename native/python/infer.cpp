@@ -1,0 +1,81 @@
+#include "python/infer.h"
+
+#include "dispatch/infer.h"
+#include "python/entries.h"
+#include "python/operators.h"
+#include "python/signature.h"
+#include "python/static_types.h"
+#include "python/values.h"
+
+namespace tt::python {
+namespace {
+
+// What a destination is once a result has been written into it.
+TensorType overwritten(TensorType destination, const TensorType& result, bool in_place) {
+  require_writable_type(destination, result, in_place);
+  if (!destination.gradient.must_be(Gradient::With) && result.gradient.may_be(Gradient::With)) {
+    // The write may well be under no_grad().
+    destination.gradient = {};
+  }
+  return destination;
+}
+
+Object infer_bound(Bound& bound, const Reader& reader, StaticTypes& types) {
+  const Operation& operation = *bound.operation;
+  const Results results = infer(operation, bound.arguments).results;
+  if (bound.destination && operation.style != Style::View) {
+    const Results destinations = destinations_of(bound, reader);
+    for (int i = 0; i < results.size() && i < destinations.size(); ++i) {
+      results[i]->type = overwritten(destinations[i].type(), results[i].type(), bound.in_place);
+    }
+  }
+  if (results.empty() || operation.returns == Returns::Number) return Object::borrow(Py_None);
+  if (operation.returns == Returns::Tensor) return types.write(results[0].type());
+  return tuple_of(results, [&](const Tensor& result) { return types.write(result.type()); });
+}
+
+}  // namespace
+
+Object infer_statically(const std::string& name, PyObject* arguments, PyObject* keywords) {
+  std::vector<PyObject*> values(PySequence_Fast_ITEMS(arguments),
+                                PySequence_Fast_ITEMS(arguments) + PyTuple_GET_SIZE(arguments));
+  const Entry* entry = find_entry(name);
+  for (const OperatorMethod& method : operator_methods()) {
+    if (method.name != name) continue;
+    entry = method.entry;
+    if (method.reflected && values.size() == 2) std::swap(values[0], values[1]);
+  }
+  require(entry != nullptr, ErrorKind::Value, "there is no operation '", name, "'");
+  const int has_self = entry->form != Form::Function;
+  const Py_ssize_t positional = values.size() - has_self;
+  require(positional >= 0, ErrorKind::Type, "a method needs its tensor");
+
+  const Object own_keywords = Object::own(PyDict_Copy(keywords));
+  const Object names = Object::own(PySequence_Tuple(own_keywords.get()));
+  for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(names.get()); ++i) {
+    PyObject* keyword = PyTuple_GET_ITEM(names.get(), i);
+    require(PyUnicode_CheckExact(keyword), ErrorKind::Type, "keywords must be strings");
+    values.push_back(PyDict_GetItem(own_keywords.get(), keyword));
+  }
+  const Call call{has_self ? values[0] : nullptr, values.data() + has_self, positional,
+                  names.get()};
+  return Object::own(guarded(entry->name, [&] {
+    StaticTypes types;
+    const Reader reader{&types};
+    Bound bound;
+    try {
+      bind(*entry, call, reader, bound);
+      return infer_bound(bound, reader, types).release();
+    } catch (const Undecidable&) {
+      Py_RETURN_NONE;
+    }
+  }));
+}
+
+std::vector<std::string> operation_names() {
+  std::vector<std::string> names = entry_names();
+  for (const OperatorMethod& method : operator_methods()) names.push_back(method.name);
+  return names;
+}
+
+}  // namespace tt::python

@@ -1,0 +1,112 @@
+#include "autograd/engine.h"
+#include "core/modes.h"
+#include "core/threads.h"
+#include "kernels/cpu/isa.h"
+#include "python/binding.h"
+#include "python/buffer.h"
+#include "python/custom_function.h"
+#include "python/entries.h"
+#include "python/generator_object.h"
+#include "python/infer.h"
+#include "python/operators.h"
+
+namespace py = pybind11;
+
+namespace tt::python {
+namespace {
+
+void translate(std::exception_ptr thrown) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const PythonError&) {
+  } catch (const Error&) {
+    raise_current(nullptr);
+  }
+}
+
+// Errors of the body read "function(): message".
+template <class Body>
+py::object named(const char* function, const Body& body) {
+  return py::reinterpret_steal<py::object>(
+      Object::own(guarded(function, [&] { return body().release().ptr(); })).release());
+}
+
+using Seeds = std::vector<std::optional<Tensor>>;
+
+autograd::Pass pass_of(const Tensors& outputs, const Seeds& seeds, bool retain, bool create) {
+  autograd::Pass pass{outputs, {}, retain, create};
+  for (const auto& seed : seeds) pass.seeds.push_back(seed.value_or(Tensor()));
+  return pass;
+}
+
+void add_autograd(py::module_& module) {
+  module.def("version", [](const Tensor& tensor) { return tensor->storage->version; });
+  module.def("is_grad_enabled", [] { return modes.grad_enabled; });
+  module.def("set_grad_enabled", [](bool enabled) { modes.grad_enabled = enabled; });
+  module.def("backward", [](const Tensors& outputs, const Seeds& seeds, const Tensors& inputs,
+                            bool retain, bool create) {
+    return named("backward", [&] {
+      autograd::backward(pass_of(outputs, seeds, retain, create), inputs);
+      return py::none();
+    });
+  });
+  module.def("gradients", [](const Tensors& outputs, const Seeds& seeds, const Tensors& inputs,
+                             bool retain, bool create) {
+    return named("grad", [&] {
+      return py::cast(autograd::gradients(pass_of(outputs, seeds, retain, create), inputs));
+    });
+  });
+  module.def("record_function",
+             [](const std::string& name, py::handle backward, const Tensors& inputs,
+                const Tensors& outputs, const Seeds& saved) {
+               return record_function(name, backward.ptr(), inputs, outputs,
+                                      pass_of({}, saved, false, false).seeds);
+             });
+}
+
+void add_machine(py::module_& module) {
+  module.def("get_num_threads", thread_count);
+  module.def("set_num_threads", set_thread_count);
+  module.def("instruction_set", [] { return cpu::isa_name(cpu::active_isa); });
+  module.def("instruction_sets", [] {
+    std::vector<std::string> names;
+    for (cpu::Isa isa : cpu::available_isas()) names.push_back(cpu::isa_name(isa));
+    return names;
+  });
+}
+
+void initialise(py::module_& module) {
+  cpu::choose_isa();
+  interpreter_lock = {
+      []() -> void* { return PyEval_SaveThread(); },
+      [](void* state) { PyEval_RestoreThread(static_cast<PyThreadState*>(state)); }};
+  load_properties();
+  create_tensor_type();
+  check(PyModule_AddType(module.ptr(), tensor_type));
+  check(PyModule_AddType(submodule(module.ptr(), "tensor").get(), tensor_type));
+  add_generator(module.ptr());
+  add_entries(module.ptr());
+  connect_operators();
+  add_autograd(module);
+  add_machine(module);
+  module.def("import_buffer",
+             [](py::handle object, DType dtype) { return import_buffer(object.ptr(), dtype); });
+  module.def("operation_names", operation_names);
+  module.def("infer",
+             [](const std::string& name, const py::tuple& arguments, const py::dict& keywords) {
+               return py::reinterpret_steal<py::object>(
+                   infer_statically(name, arguments.ptr(), keywords.ptr()).release());
+             });
+}
+
+}  // namespace
+}  // namespace tt::python
+
+PYBIND11_MODULE(_native, module) {
+  py::register_local_exception_translator(tt::python::translate);
+  try {
+    tt::python::initialise(module);
+  } catch (const tt::python::PythonError&) {
+    throw py::error_already_set();
+  }
+}

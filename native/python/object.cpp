@@ -1,0 +1,53 @@
+#include "python/object.h"
+
+#include <new>
+#include <stdexcept>
+
+namespace tt::python {
+namespace {
+
+void set_error(ErrorKind kind, const char* function, const char* message) noexcept {
+  PyObject* module = PyImport_ImportModule("typedtensor._errors");
+  PyObject* errors = module ? PyObject_GetAttrString(module, "ERRORS") : nullptr;
+  if (PyObject* type = errors ? PyTuple_GetItem(errors, int(kind)) : nullptr) {
+    PyErr_Format(type, function ? "%s(): %s" : "%s%s", function ? function : "", message);
+  }
+  Py_XDECREF(errors);
+  Py_XDECREF(module);
+}
+
+}  // namespace
+
+Object import(const char* module, const char* name) {
+  return Object::own(PyImport_ImportModule(module)).attribute(name);
+}
+
+std::string utf8(PyObject* string) {
+  Py_ssize_t size;
+  const char* characters = PyUnicode_AsUTF8AndSize(string, &size);
+  if (!characters) throw PythonError();
+  return std::string(characters, size);
+}
+
+Object to_python(std::string_view words) {
+  return Object::own(PyUnicode_FromStringAndSize(words.data(), words.size()));
+}
+
+void raise_current(const char* function) noexcept {
+  try {
+    throw;
+  } catch (const PythonError&) {
+  } catch (const Error& error) {
+    set_error(error.kind, function, error.what());
+  } catch (const std::bad_alloc&) {
+    PyErr_NoMemory();
+  } catch (const std::length_error&) {
+    PyErr_NoMemory();
+  } catch (const std::exception& error) {
+    set_error(ErrorKind::Runtime, function, error.what());
+  } catch (...) {
+    set_error(ErrorKind::Shape, function, "a size is out of range");
+  }
+}
+
+}  // namespace tt::python

@@ -1,0 +1,274 @@
+#include "python/reader.h"
+
+#include "dispatch/infer.h"
+#include "python/generator_object.h"
+#include "python/subscript.h"
+#include "python/tensor_object.h"
+#include "python/values.h"
+#include "rules/axes.h"
+
+namespace tt::python {
+namespace {
+
+constexpr std::size_t kLongestName = 256;
+
+bool is_listed(PyObject* object) {
+  return PyTuple_Check(object) || PyList_Check(object) || PyRange_Check(object);
+}
+
+bool is_list_kind(Kind kind) {
+  return kind == Kind::Ints || kind == Kind::Floats || kind == Kind::Dims || kind == Kind::Names ||
+         kind == Kind::ResultNames || kind == Kind::NamedSizes || kind == Kind::Tensors;
+}
+
+bool is_choice(const Parameter& parameter, const std::string& spelling) {
+  if (!parameter.choices) return true;
+  return join(" ", parameter.choices, ",").find(join(" ", spelling, ",")) != std::string::npos;
+}
+
+// A 0-d tensor without gradient may stand for a number.
+std::optional<Scalar> number_or_item(PyObject* object) {
+  if (!is_tensor(object)) return read_number(object);
+  const Tensor tensor = unwrap(object);
+  if (tensor.rank() != 0 || tensor.requires_grad()) return std::nullopt;
+  return item_of(tensor);
+}
+
+std::optional<double> read_float(PyObject* object) {
+  const std::optional<Scalar> number = number_or_item(object);
+  if (!number || number->kind() == Scalar::Kind::Complex) return std::nullopt;
+  return number->as<double>();
+}
+
+std::optional<int64> read_dim(const Reader& reader, const Operation& operation, PyObject* object,
+                              const Arguments& arguments) {
+  if (PyUnicode_Check(object)) {
+    const Name name = *read_name(object);
+    return rules::dim_named(subject_shape(operation, arguments, arguments.size()), name);
+  }
+  const std::optional<Size> index = is_tensor(object) ? std::nullopt : reader.size(object);
+  return index ? std::optional(index->value()) : std::nullopt;
+}
+
+std::optional<Dim> read_named_size(const Reader& reader, PyObject* object) {
+  const bool pair = PyTuple_Check(object) && PyTuple_GET_SIZE(object) == 2;
+  const std::optional<Name> name = pair ? read_name(PyTuple_GET_ITEM(object, 0)) : Name();
+  const std::optional<Size> size = reader.size(pair ? PyTuple_GET_ITEM(object, 1) : object);
+  if (!name || !size || name == kEllipsisName) return std::nullopt;
+  return Dim(*size, *name);
+}
+
+template <class List, class Read>
+std::optional<Value> read_each(std::span<PyObject* const> items, const Read& read) {
+  List list;
+  for (PyObject* item : items) {
+    auto value = read(item);
+    if (!value) return std::nullopt;
+    list.push_back(std::move(*value));
+  }
+  return Value::box(std::move(list));
+}
+
+std::optional<Value> read_list(const Reader& reader, const Operation& operation,
+                               std::span<PyObject* const> items, const Arguments& arguments) {
+  switch (operation.parameters[arguments.size()].kind) {
+    case Kind::Ints:
+      return read_each<Ints>(items, [&](PyObject* item) {
+        const std::optional<Size> size = reader.size(item);
+        return size ? std::optional(size->word()) : std::nullopt;
+      });
+    case Kind::Floats:
+      return read_each<Floats>(items, [&](PyObject* item) {
+        if (reader.stand_ins && reader.stand_ins->value(Kind::Float, item)) throw Undecidable();
+        return read_float(item);
+      });
+    case Kind::Dims:
+      return read_each<Ints>(
+          items, [&](PyObject* item) { return read_dim(reader, operation, item, arguments); });
+    case Kind::NamedSizes:
+      return read_each<Shape>(items, [&](PyObject* item) { return read_named_size(reader, item); });
+    case Kind::Tensors:
+      return read_each<Tensors>(items, [&](PyObject* item) {
+        Tensor tensor = reader.tensor(item);
+        return tensor ? std::optional(std::move(tensor)) : std::nullopt;
+      });
+    default:
+      return read_each<Names>(items, [&](PyObject* item) {
+        if (reader.stand_ins && reader.stand_ins->value(Kind::Name, item)) throw Undecidable();
+        return read_name(item);
+      });
+  }
+}
+
+template <class T>
+std::optional<Value> as_value(const std::optional<T>& maybe) {
+  return maybe ? std::optional(Value(*maybe)) : std::nullopt;
+}
+
+std::optional<Value> read_value(const Reader& reader, const Operation& operation, PyObject* object,
+                                const Arguments& arguments) {
+  const Parameter& parameter = operation.parameters[arguments.size()];
+  if (object == Py_None && parameter.optional) return Value();
+  if (reader.stand_ins && parameter.kind != Kind::Subscript) {
+    if (std::optional<Value> value = reader.stand_ins->value(parameter.kind, object)) return value;
+  }
+  if (is_list_kind(parameter.kind)) {
+    if (!is_listed(object)) {
+      if (parameter.kind == Kind::Tensors) return std::nullopt;
+      return read_list(reader, operation, {&object, 1}, arguments);
+    }
+    // A copy, since reading an item may run code that changes a list.
+    const Object items = Object::own(PySequence_Tuple(object));
+    const std::size_t count = PyTuple_GET_SIZE(items.get());
+    return read_list(reader, operation, {PySequence_Fast_ITEMS(items.get()), count}, arguments);
+  }
+  switch (parameter.kind) {
+    case Kind::Tensor:
+    case Kind::Like:
+    case Kind::ResultLike:
+    case Kind::Operand:
+      if (Tensor tensor = reader.tensor(object)) return Value(std::move(tensor));
+      return parameter.kind == Kind::Operand ? as_value(read_number(object)) : std::nullopt;
+    case Kind::Number:
+    case Kind::AnyNumber:
+      return as_value(number_or_item(object));
+    case Kind::Bool:
+    case Kind::InPlace:
+    case Kind::RequiresGrad: {
+      const std::optional<Scalar> flag = read_number(object);
+      if (!flag || flag->kind() != Scalar::Kind::Bool) return std::nullopt;
+      return !parameter.choices || is_choice(parameter, text(*flag)) ? as_value(flag)
+                                                                     : std::nullopt;
+    }
+    case Kind::Int: {
+      const std::optional<Size> size = reader.size(object);
+      return size ? std::optional(Value(size->word())) : std::nullopt;
+    }
+    case Kind::Float:
+      return as_value(read_float(object));
+    case Kind::Text: {
+      if (!PyUnicode_Check(object)) return std::nullopt;
+      std::string words = utf8(object);
+      const bool quotable = !parameter.choices || words.find('\'') == std::string::npos;
+      if (!quotable || !is_choice(parameter, join("'", words, "'"))) return std::nullopt;
+      return Value(std::move(words));
+    }
+    case Kind::Dim:
+    case Kind::NewDim:
+      return as_value(read_dim(reader, operation, object, arguments));
+    case Kind::Name: {
+      const std::optional<Name> name = read_name(object);
+      return name == kEllipsisName ? std::nullopt : as_value(name);
+    }
+    case Kind::Subscript:
+      return Value::box(read_subscript(reader, object));
+    case Kind::Generator:
+      return is_generator(object) ? std::optional(Value(unwrap_generator(object))) : std::nullopt;
+    case Kind::ResultDevice:
+      return as_value(read_device(object));
+    case Kind::ResultLayout:
+      return as_value(read_layout(object));
+    default:
+      return as_value(read_dtype(object));
+  }
+}
+
+template <class Read>
+bool append(Arguments& arguments, const Read& read) {
+  try {
+    std::optional<Value> value = read();
+    if (value) arguments.push_back(std::move(*value));
+    return bool(value);
+  } catch (const Undecidable&) {
+    arguments.push_back(Value::unknown());
+    return true;
+  }
+}
+
+}  // namespace
+
+bool Reader::read(const Operation& operation, PyObject* object, Arguments& arguments) const {
+  if (operation.parameters[arguments.size()].kind <= Kind::Operand && is_tensor(object)) {
+    arguments.emplace_back(unwrap(object));
+    return true;
+  }
+  return append(arguments, [&] { return read_value(*this, operation, object, arguments); });
+}
+
+bool Reader::read_items(const Operation& operation, std::span<PyObject* const> items,
+                        Arguments& arguments) const {
+  if (items.size() == 1 && !tensor(items[0])) return read(operation, items[0], arguments);
+  return append(arguments, [&] { return read_list(*this, operation, items, arguments); });
+}
+
+Tensor Reader::tensor(PyObject* object) const {
+  if (is_tensor(object)) return unwrap(object);
+  return stand_ins ? stand_ins->tensor(object) : Tensor();
+}
+
+std::optional<Size> Reader::size(PyObject* object) const {
+  if (stand_ins) {
+    if (const std::optional<Size> size = stand_ins->size(object)) return size;
+  }
+  const std::optional<Scalar> number = number_or_item(object);
+  const bool is_int = number && number->kind() == Scalar::Kind::Integer;
+  if (!is_int && (!PyLong_Check(object) || PyBool_Check(object))) return std::nullopt;
+  require(is_int && number->as<int64>() >= Size::kLowest, ErrorKind::Overflow, *number,
+          " is too far from zero for a size or an index");
+  return number->as<int64>();
+}
+
+std::optional<Name> read_name(PyObject* object) {
+  if (object == Py_None) return Name();
+  if (object == Py_Ellipsis) return kEllipsisName;
+  if (!PyUnicode_Check(object)) return std::nullopt;
+  if (PyUnicode_CompareWithASCIIString(object, "...") == 0) return kEllipsisName;
+  require(std::size_t(PyUnicode_GET_LENGTH(object)) <= kLongestName, ErrorKind::Value,
+          "a dim's name has at most ", kLongestName, " characters");
+  Object spelling = Object::borrow(object);
+  // As Python does for identifiers, so that an accent matches however it was typed.
+  if (!PyUnicode_IS_ASCII(object)) {
+    spelling = Object::own(
+        PyObject_CallFunction(import("unicodedata", "normalize").get(), "sO", "NFKC", object));
+  }
+  require(PyUnicode_IsIdentifier(spelling.get()) == 1, ErrorKind::Value, "'", utf8(object),
+          "' cannot name a dim: a name is a Python identifier");
+  return Name::intern(utf8(spelling.get()));
+}
+
+std::string describe(const Parameter& parameter) {
+  // In the order of `Kind`.
+  constexpr const char* words[] = {"a tensor",
+                                   "a tensor or a number",
+                                   "a sequence of tensors",
+                                   "a tensor",
+                                   "a number",
+                                   "a number",
+                                   "a bool",
+                                   "an int",
+                                   "a float",
+                                   "a string",
+                                   "ints",
+                                   "floats",
+                                   "a dim's index or name",
+                                   "a dim's index or name",
+                                   "indices or names of dims",
+                                   "a name",
+                                   "names",
+                                   "sizes or (name, size) pairs",
+                                   "a subscript",
+                                   "a Generator",
+                                   "a bool",
+                                   "a dtype",
+                                   "a dtype",
+                                   "a device",
+                                   "a layout",
+                                   "names",
+                                   "a tensor",
+                                   "a bool"};
+  static_assert(std::size(words) == int(Kind::RequiresGrad) + 1);
+  if (!parameter.choices) return words[int(parameter.kind)];
+  return *parameter.choices ? join("one of ", parameter.choices) : "None";
+}
+
+}  // namespace tt::python

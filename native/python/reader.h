@@ -1,0 +1,37 @@
+// Turns one Python argument into the `Value` that its parameter's kind calls for.
+#pragma once
+
+#include "dispatch/operation.h"
+#include "python/object.h"
+
+namespace tt::python {
+
+// Under mypy, reads the objects of typedtensor/_static.py. Each gives nothing for any other.
+class StandIns {
+ public:
+  virtual Tensor tensor(PyObject* object) = 0;
+  virtual std::optional<Size> size(PyObject* object) = 0;
+  virtual std::optional<Value> value(Kind kind, PyObject* object) = 0;
+
+ protected:
+  ~StandIns() = default;
+};
+
+struct Reader {
+  // False if the object is of another kind. `arguments` holds those before it, and gains this one.
+  bool read(const Operation& operation, PyObject* object, Arguments& arguments) const;
+  // Likewise for the items of `*name`.
+  bool read_items(const Operation& operation, std::span<PyObject* const> items,
+                  Arguments& arguments) const;
+
+  Tensor tensor(PyObject* object) const;
+  std::optional<Size> size(PyObject* object) const;
+
+  StandIns* stand_ins = nullptr;
+};
+
+std::optional<Name> read_name(PyObject* object);
+// "a tensor or a number".
+std::string describe(const Parameter& parameter);
+
+}  // namespace tt::python

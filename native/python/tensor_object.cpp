@@ -1,0 +1,86 @@
+#include "python/tensor_object.h"
+
+#include <structmember.h>
+
+#include "python/buffer.h"
+#include "python/operators.h"
+#include "python/tensor_members.h"
+
+namespace tt::python {
+
+PyTypeObject* tensor_type = nullptr;
+
+namespace {
+
+TensorObject& object_of(PyObject* object) { return *reinterpret_cast<TensorObject*>(object); }
+
+PyObject* adopt(PyObject* object, Tensor tensor) {
+  if (!object) throw PythonError();
+  tensor->python = object;
+  new (&object_of(object).tensor) Tensor(std::move(tensor));
+  object_of(object).weak_references = nullptr;
+  return object;
+}
+
+void disown(PyObject* object) {
+  const Tensor& tensor = unwrap(object);
+  if (tensor->python == object) tensor->python = nullptr;
+}
+
+// For subclasses such as `Parameter`: the same memory, with no history.
+PyObject* create(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
+  return guarded("Tensor", [&] {
+    require(PyTuple_GET_SIZE(arguments) == 1 && is_tensor(PyTuple_GET_ITEM(arguments, 0)) &&
+                (!keywords || PyDict_GET_SIZE(keywords) == 0),
+            ErrorKind::Type, "takes one tensor; make a new one with tt.tensor or tt.zeros");
+    Tensor alias = unwrap(PyTuple_GET_ITEM(arguments, 0)).without_history();
+    return adopt(type->tp_alloc(type, 0), std::move(alias));
+  });
+}
+
+void destroy(PyObject* object) {
+  PyTypeObject* type = Py_TYPE(object);
+  disown(object);
+  if (object_of(object).weak_references) PyObject_ClearWeakRefs(object);
+  object_of(object).tensor.~Tensor();
+  type->tp_free(object);
+  Py_DECREF(type);
+}
+
+}  // namespace
+
+void create_tensor_type() {
+  static PyMemberDef members[] = {
+      {"__weaklistoffset__", T_PYSSIZET, sizeof(PyObject) + sizeof(Tensor), READONLY}, {}};
+  static const char doc[] =
+      "An array whose type is `Tensor[Gradient, Layout, Device, DType, Shape]`.";
+  std::vector<PyType_Slot> slots = operator_slots();
+  for (const PyType_Slot& slot : member_slots()) slots.push_back(slot);
+  slots.insert(slots.end(), {{Py_tp_new, reinterpret_cast<void*>(create)},
+                             {Py_tp_dealloc, reinterpret_cast<void*>(destroy)},
+                             {Py_tp_hash, reinterpret_cast<void*>(PyBaseObject_Type.tp_hash)},
+                             {Py_bf_getbuffer, reinterpret_cast<void*>(export_buffer)},
+                             {Py_bf_releasebuffer, reinterpret_cast<void*>(release_buffer)},
+                             {Py_tp_members, members},
+                             {Py_tp_doc, const_cast<char*>(doc)},
+                             {}});
+  PyType_Spec spec{"typedtensor.Tensor", sizeof(TensorObject), 0,
+                   Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots.data()};
+  tensor_type = reinterpret_cast<PyTypeObject*>(Object::own(PyType_FromSpec(&spec)).release());
+}
+
+PyObject* wrap(Tensor tensor) {
+  if (!tensor) Py_RETURN_NONE;
+  auto* live = static_cast<PyObject*>(tensor->python);
+  // A subclass's instance runs finalisers before `destroy` sees it.
+  if (live && Py_REFCNT(live) > 0) return Py_NewRef(live);
+  return adopt(PyObject_New(PyObject, tensor_type), std::move(tensor));
+}
+
+void repoint(PyObject* object, Tensor tensor) {
+  disown(object);
+  tensor->python = object;
+  object_of(object).tensor = std::move(tensor);
+}
+
+}  // namespace tt::python

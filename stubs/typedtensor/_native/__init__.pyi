@@ -1,0 +1,66 @@
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+from typedtensor._native.tensor import Tensor as Tensor
+from typing_extensions import disjoint_base
+
+from typedtensor._properties import dtype
+from typedtensor._static import StaticTensor
+
+@disjoint_base
+class Generator:
+    """The state of a random stream; `tt.Generator` is the subclass that users make."""
+
+    _seed: int
+    _counter: int
+    def _follow_default(self) -> Self: ...
+
+def import_buffer(source: Any, dtype: dtype, /) -> Tensor: ...
+def get_num_threads() -> int:
+    """How many threads large kernels use."""
+
+def set_num_threads(count: int, /) -> None: ...
+def instruction_set() -> str: ...
+def instruction_sets() -> list[str]: ...
+def is_grad_enabled() -> bool:
+    """Whether operations on this thread record a graph."""
+
+def set_grad_enabled(enabled: bool, /) -> None: ...
+def backward(
+    outputs: Sequence[Tensor],
+    seeds: Sequence[Tensor | None],
+    inputs: Sequence[Tensor],
+    retain_graph: bool,
+    create_graph: bool,
+    /,
+) -> None: ...
+def gradients(
+    outputs: Sequence[Tensor],
+    seeds: Sequence[Tensor | None],
+    inputs: Sequence[Tensor],
+    retain_graph: bool,
+    create_graph: bool,
+    /,
+) -> list[Tensor | None]: ...
+def version(tensor: Tensor, /) -> int:
+    """How many writes the tensor's memory has seen."""
+
+def record_function(
+    name: str,
+    backward: Callable[..., tuple[Tensor | None, ...]],
+    inputs: Sequence[Tensor],
+    outputs: Sequence[Tensor],
+    saved: Sequence[Tensor | None],
+    /,
+) -> list[Tensor]: ...
+def operation_names() -> list[str]:
+    """Every name that `infer` takes, such as `"add"`, `"Tensor.add_"` and `"Tensor.__add__"`."""
+
+def infer(
+    name: str, args: tuple[object, ...], kwargs: dict[str, object], /
+) -> StaticTensor | tuple[StaticTensor, ...] | None:
+    """Runs an operation's rule alone, on the stand-ins of `_static`; a method's tensor comes first.
+
+    It gives None where it cannot tell, raises a `TensorTypeError` for a proven mistake, and a plain
+    `TypeError` when no signature fits.
+    """

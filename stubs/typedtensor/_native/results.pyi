@@ -1,0 +1,5 @@
+# Generated from typedtensor/_ops and native/codegen by `python -m codegen stubs`. Do not edit.
+# mypy: disable-error-code="overload-overlap, overload-cannot-match, override, misc"
+from typing import NamedTuple
+
+from typedtensor._native.tensor import Tensor

@@ -1,0 +1,28 @@
+"""Gradually typed tensors: a type carries gradient, layout, device, dtype and shape."""
+
+from pkgutil import extend_path
+
+# Run from a checkout, these sources hide the installed package, which has the compiled module.
+__path__ = extend_path(__path__, __name__)
+
+from typedtensor import _native as _native
+from typedtensor import autograd as autograd
+from typedtensor._construct import as_tensor as as_tensor
+from typedtensor._construct import asarray as asarray
+from typedtensor._construct import from_numpy as from_numpy
+from typedtensor._construct import tensor as tensor
+from typedtensor._errors import *
+from typedtensor._native import Tensor as Tensor
+from typedtensor._native import get_num_threads as get_num_threads
+from typedtensor._native import set_num_threads as set_num_threads
+from typedtensor._native.functions import *
+from typedtensor._properties import *
+from typedtensor._tensor_methods import is_tensor as is_tensor
+from typedtensor._tensor_methods import numel as numel
+from typedtensor.autograd import enable_grad as enable_grad
+from typedtensor.autograd import inference_mode as inference_mode
+from typedtensor.autograd import is_grad_enabled as is_grad_enabled
+from typedtensor.autograd import no_grad as no_grad
+from typedtensor.autograd import set_grad_enabled as set_grad_enabled
+
+__version__ = "0.1.0"

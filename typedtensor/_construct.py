@@ -1,0 +1,202 @@
+"""Tensors from Python data and NumPy arrays, and arrays from tensors.
+
+NumPy is imported on first use, which keeps it out of this package's import time.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from typedtensor import _native, _properties
+from typedtensor._errors import DeviceError, DTypeError, ShapeError
+from typedtensor._native import Tensor
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from typedtensor._native.tensor import DeviceLike, DTypeLike
+
+MAX_RANK = 64
+_DTYPES = {dtype.__name__: dtype for dtype in _properties.DTYPES}
+# What NumPy makes of Python's numbers, and what they become here.
+_DEFAULTS = {"float64": _properties.float32, "complex128": _properties.complex64}
+
+
+def from_numpy(ndarray: NDArray[Any]) -> Tensor:
+    """A tensor that shares the array's memory. A read-only array gives a read-only tensor.
+
+    >>> array = np.zeros(2)
+    >>> _ = tt.from_numpy(array).add_(1)
+    >>> array.tolist()
+    [1.0, 1.0]
+    """
+    import numpy as np
+
+    if not isinstance(ndarray, np.ndarray):
+        raise TypeError(f"from_numpy(): takes a NumPy array, not {type(ndarray).__name__}")
+    if hasattr(ndarray, "mask"):
+        raise TypeError("from_numpy(): a tensor has no mask; fill the array with .filled(value)")
+    dtype = _DTYPES.get(ndarray.dtype.name)
+    if dtype is None:
+        raise DTypeError(f"there are no tensors of {ndarray.dtype}; cast it with .astype(...)")
+    if not ndarray.dtype.isnative:
+        raise ValueError("byte-swapped memory cannot be shared; copy it with tt.tensor")
+    return _native.import_buffer(
+        ndarray.view("u2") if dtype is _properties.bfloat16 else ndarray, dtype
+    )
+
+
+def to_numpy(self: Tensor) -> NDArray[Any]:
+    """An array that shares the tensor's memory. It is read-only if the tensor has a gradient.
+
+    >>> tt.ones(2).numpy()
+    array([1., 1.], dtype=float32)
+    """
+    import numpy as np
+
+    if not self.is_cpu:
+        advice = "it has no data" if self.is_meta else "move it with .cpu()"
+        raise DeviceError(f"numpy(): the tensor is on {self.device}: {advice}")
+    if self.dtype is not _properties.bfloat16:
+        return np.asarray(memoryview(self))
+    import ml_dtypes
+
+    bits = memoryview(self.view(_properties.int16))
+    return np.asarray(bits.toreadonly() if self.requires_grad else bits).view(ml_dtypes.bfloat16)
+
+
+def _holds_python_numbers(data: object) -> bool:
+    """Judged by the first item. The depth limit also stops at a list that holds itself."""
+    for _ in range(MAX_RANK + 1):
+        if not isinstance(data, list | tuple | range):
+            return type(data) in (bool, int, float, complex)
+        if not data:
+            return True
+        data = data[0]
+    raise ShapeError(f"the lists are nested more than {MAX_RANK} deep")
+
+
+def _require_in_range(array: NDArray[Any], dtype: object) -> None:
+    import numpy as np
+
+    name = getattr(dtype, "__name__", "")
+    if array.size and array.dtype.kind == "i" and name.startswith(("int", "uint")):
+        limits = np.iinfo(name)
+        for number in (array.min(), array.max()):
+            if not limits.min <= number <= limits.max:
+                raise DTypeError(f"{number} is out of range for {name}")
+
+
+def _read(data: object, dtype: DTypeLike | None) -> tuple[Tensor, DTypeLike, bool]:
+    """The data as a tensor, the dtype that it should get, and whether its memory is the data's."""
+    import numpy as np
+
+    if isinstance(data, Tensor):
+        return data, dtype or data.dtype, True
+    plain = _holds_python_numbers(data)
+    try:
+        array = np.asanyarray(data)
+    except ValueError as error:
+        raise ShapeError(f"the lists are ragged: {error}") from None
+    if plain and array.dtype.kind in "Ou":
+        array = _widened(array, dtype)
+    if array.dtype.kind in "OUS":
+        raise TypeError(f"a tensor holds numbers, but the data is {_first_non_number(array)!r}")
+    shared = not isinstance(data, list | tuple | range) and not plain
+    if not (array.dtype.isnative and array.flags.aligned) or any(
+        stride % array.itemsize for stride in array.strides
+    ):
+        array, shared = array.astype(array.dtype.newbyteorder("="), order="C"), False
+    source = from_numpy(array)
+    if plain:
+        _require_in_range(array, dtype)
+        dtype = dtype or _DEFAULTS.get(source.dtype.__name__)
+    return source, dtype or source.dtype, shared
+
+
+def _first_non_number(array: NDArray[Any]) -> object:
+    items = array.ravel()[:1000].tolist()
+    return next((item for item in items if not isinstance(item, int | float | complex)), items[:3])
+
+
+def _widened(array: NDArray[Any], dtype: object) -> NDArray[Any]:
+    """Ints beyond int64 fit only a float dtype."""
+    if not all(isinstance(item, int | float) for item in array.ravel().tolist()):
+        return array
+    if not getattr(dtype, "is_floating_point", False):
+        raise DTypeError(f"{max(array.flat, key=abs)} is out of range for int64")
+    return array.astype("float64")
+
+
+def tensor(
+    data: object,
+    *,
+    names: Sequence[str | None] | None = None,
+    dtype: DTypeLike | None = None,
+    device: DeviceLike | None = None,
+    requires_grad: bool = False,
+) -> Tensor:
+    """A copy of a number, nested lists, an array or a tensor.
+
+    Python floats give float32 and ints int64; an array keeps its dtype.
+
+    >>> tt.tensor([[1.0, 2.0]], names=("batch", "feature"))
+    tensor([[1., 2.]], shape=(batch:1, feature:2), dtype=float32, device=cpu)
+    """
+    source, dtype, _ = _read(data, dtype)
+    result = source.detach().to(device, dtype, copy=True)
+    if names is not None:
+        result.rename_(names)
+    result.requires_grad = requires_grad
+    return result
+
+
+def asarray(
+    obj: object,
+    *,
+    names: Sequence[str | None] | None = None,
+    dtype: DTypeLike | None = None,
+    device: DeviceLike | None = None,
+    copy: bool | None = None,
+    requires_grad: bool | None = None,
+) -> Tensor:
+    """As `tensor`, but sharing memory and history where it can; `copy` forces or forbids a copy.
+
+    >>> array = np.zeros(2)
+    >>> tt.asarray(array).data_ptr() == array.ctypes.data
+    True
+    """
+    source, dtype, shared = _read(obj, dtype)
+    result = source.to(device, dtype, copy=bool(copy) or not shared)
+    if copy is False and result is not source:
+        raise ValueError("asarray(): this needs a copy, but copy=False")
+    if names is not None:
+        result = result.rename(names)
+    if requires_grad is not None and requires_grad != result.requires_grad:
+        result = result.detach()
+        result.requires_grad = requires_grad
+    return result
+
+
+def as_tensor(
+    data: object, dtype: DTypeLike | None = None, device: DeviceLike | None = None
+) -> Tensor:
+    """`asarray`, with PyTorch's older signature.
+
+    >>> tt.as_tensor([1, 2]).dtype
+    typedtensor.int64
+    """
+    return asarray(data, dtype=dtype, device=device)
+
+
+def index_tensor(index: object) -> Tensor:
+    """A list, an array or a bool in a subscript."""
+    if (not isinstance(index, Sequence | bool) and not hasattr(index, "__array__")) or isinstance(
+        index, str
+    ):
+        raise TypeError(
+            f"an index must be an int, a slice, None, ... or a tensor, not {type(index).__name__}"
+        )
+    found = asarray(index)
+    return found.long() if found.numel() == 0 and isinstance(index, Sequence) else found

@@ -1,0 +1,158 @@
+"""The methods of `Tensor` that are written in Python, where call overhead does not matter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from typedtensor import _native, _properties
+from typedtensor._construct import to_numpy
+from typedtensor._errors import ShapeError
+from typedtensor._native import Tensor, functions
+from typedtensor._printing import tensor_format, tensor_repr
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+def numel(input: Tensor) -> int:
+    """The number of elements.
+
+    >>> tt.numel(tt.zeros(2, 3))
+    6
+    """
+    return Tensor.numel(input)
+
+
+def is_tensor(obj: object) -> bool:
+    """Whether `obj` is a tensor.
+
+    >>> tt.is_tensor([1])
+    False
+    """
+    return isinstance(obj, Tensor)
+
+
+def requires_grad_(self: Tensor, requires_grad: bool = True) -> Tensor:
+    """Makes a leaf record a gradient or stop, and returns it.
+
+    >>> tt.ones(2).requires_grad_().requires_grad
+    True
+    """
+    self.requires_grad = requires_grad
+    return self
+
+
+def backward(
+    self: Tensor,
+    gradient: Tensor | None = None,
+    retain_graph: bool | None = None,
+    create_graph: bool = False,
+    inputs: Tensor | Sequence[Tensor] | None = None,
+) -> None:
+    """Adds this tensor's gradient to the `grad` of every leaf that it depends on, or of `inputs`.
+
+    >>> x = tt.tensor([1.0, 2.0], requires_grad=True)
+    >>> (x * x).sum().backward()
+    >>> x.grad.tolist()
+    [2.0, 4.0]
+    """
+    if gradient is not None and not isinstance(gradient, Tensor):
+        raise TypeError(f"backward(): 'gradient' must be a tensor, not {type(gradient).__name__}")
+    targets = () if inputs is None else (inputs,) if isinstance(inputs, Tensor) else tuple(inputs)
+    retain = create_graph if retain_graph is None else retain_graph
+    _native.backward((self,), (gradient,), targets, retain, create_graph)
+
+
+def as_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+    import numpy as np
+
+    return np.array(self.numpy(), dtype=dtype, copy=copy)
+
+
+def _slices(tensor: Tensor, order: slice) -> Iterator[Tensor]:
+    if tensor.ndim == 0:
+        raise ShapeError("cannot iterate over a 0-d tensor")
+    return (tensor.select(0, i) for i in range(len(tensor))[order])
+
+
+def iterate(self: Tensor) -> Iterator[Tensor]:
+    return _slices(self, slice(None))
+
+
+def iterate_backwards(self: Tensor) -> Iterator[Tensor]:
+    return _slices(self, slice(None, None, -1))
+
+
+def contains(self: Tensor, value: Tensor | complex, /) -> bool:
+    return bool(functions.any(functions.eq(self, value)))
+
+
+def _rebuilt(
+    kind: type[Tensor], data: Tensor, requires_grad: bool, attributes: dict[str, Any] | None
+) -> Tensor:
+    tensor = Tensor.__new__(kind, data)
+    tensor.requires_grad = requires_grad
+    if attributes:
+        vars(tensor).update(attributes)
+    return tensor
+
+
+def shallow_copy(self: Tensor) -> Tensor:
+    return _rebuilt(type(self), self, self.requires_grad, getattr(self, "__dict__", None))
+
+
+def deep_copy(self: Tensor, memo: dict[int, Any]) -> Tensor:
+    from copy import deepcopy
+
+    attributes = deepcopy(getattr(self, "__dict__", None), memo)
+    copy = _rebuilt(type(self), self.detach().clone(), self.requires_grad, attributes)
+    copy.grad = deepcopy(self.grad, memo)
+    return copy
+
+
+def unpickle(
+    kind: type[Tensor],
+    elements: Any,
+    type_: tuple[str, tuple[int, ...], tuple[str | None, ...], str, bool],
+    attributes: dict[str, Any] | None,
+) -> Tensor:
+    """Pickles name this function, so it must stay where it is and take what it takes."""
+    dtype, shape, names, device, requires_grad = type_
+    data = functions.empty(shape, names=names, dtype=getattr(_properties, dtype), device=device)
+    if not data.is_meta and data.numel():
+        source = _native.import_buffer(memoryview(elements).cast("B"), _properties.uint8)
+        data.view(-1).view(_properties.uint8).copy_(source.view(data.numel() * data.element_size()))
+    return _rebuilt(kind, data, requires_grad, attributes)
+
+
+def reduce(self: Tensor, protocol: int, /) -> tuple[Any, ...]:
+    """Only the tensor's own elements are written, not all the memory that it is a view of."""
+    from pickle import PickleBuffer
+
+    elements: object = None
+    if not self.is_meta:
+        packed = self.detach().cpu().clone().view(-1).view(_properties.uint8)
+        elements = PickleBuffer(packed) if protocol >= 5 else bytes(memoryview(packed))
+    type_ = (self.dtype.__name__, self.shape, self.names, str(self.device), self.requires_grad)
+    return unpickle, (type(self), elements, type_, getattr(self, "__dict__", None))
+
+
+_MEMBERS: dict[str, object] = {
+    "backward": backward,
+    "numpy": to_numpy,
+    "requires_grad_": requires_grad_,
+    "__array__": as_array,
+    # NumPy's scalars then leave `scalar * tensor` to the tensor.
+    "__array_priority__": 1000,
+    "__contains__": contains,
+    "__copy__": shallow_copy,
+    "__deepcopy__": deep_copy,
+    "__format__": tensor_format,
+    "__iter__": iterate,
+    "__reduce_ex__": reduce,
+    "__repr__": tensor_repr,
+    "__reversed__": iterate_backwards,
+}
+for _name, _member in _MEMBERS.items():
+    setattr(Tensor, _name, _member)

@@ -1,0 +1,135 @@
+"""Operations whose gradient users write."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from typedtensor import _native
+from typedtensor._errors import GradientError
+from typedtensor._native import Tensor
+from typedtensor._native.functions import zeros_like
+from typedtensor.autograd._modes import no_grad
+
+
+class FunctionCtx:
+    """What `forward` leaves for `backward`. Set any attribute on it; tensors should be saved."""
+
+    def __init__(self, needs_input_grad: tuple[bool, ...]) -> None:
+        self.needs_input_grad = needs_input_grad
+        self.saved_tensors: tuple[Any, ...] = ()
+        self._non_differentiable: tuple[Tensor, ...] = ()
+
+    def save_for_backward(self, *tensors: Tensor | None) -> None:
+        """They come back as `saved_tensors`; changing one before `backward` is an error."""
+        for tensor in tensors:
+            if tensor is not None and not isinstance(tensor, Tensor):
+                raise TypeError(f"save_for_backward(): takes tensors, not {type(tensor).__name__}")
+        self.saved_tensors = tensors
+
+    def mark_non_differentiable(self, *outputs: Tensor) -> None:
+        self._non_differentiable = outputs
+
+    def _is_differentiable(self, output: object) -> bool:
+        return (
+            isinstance(output, Tensor)
+            and (output.is_floating_point() or output.is_complex())
+            and not any(output is other for other in self._non_differentiable)
+        )
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+        def __setattr__(self, name: str, value: Any) -> None: ...
+
+
+class Function:
+    """Subclass it with static methods `forward(ctx, *inputs)` and `backward(ctx, *grads)`.
+
+    `backward` gets a gradient per output and returns one, or None, per input. With a static
+    `setup_context(ctx, inputs, output)`, `forward` takes no `ctx`.
+
+    >>> class Double(tt.autograd.Function):
+    ...     @staticmethod
+    ...     def forward(ctx, x):
+    ...         return x * 2
+    ...     @staticmethod
+    ...     def backward(ctx, grad):
+    ...         return grad * 2
+    >>> x = tt.ones(1, requires_grad=True)
+    >>> Double.apply(x).backward()
+    >>> x.grad.tolist()
+    [2.0]
+    """
+
+    setup_context: ClassVar[Callable[..., Any] | None] = None
+
+    @staticmethod
+    def forward(*args: Any, **kwargs: Any) -> Any:
+        raise NotImplementedError("a Function must define the static method forward")
+
+    @staticmethod
+    def backward(*args: Any, **kwargs: Any) -> Any:
+        raise NotImplementedError("a Function must define the static method backward")
+
+    @classmethod
+    def apply(cls, *args: Any) -> Any:
+        """Runs `forward`, and puts `backward` in the graph."""
+        recording = _native.is_grad_enabled()
+        needs = tuple(recording and isinstance(arg, Tensor) and arg.requires_grad for arg in args)
+        ctx = FunctionCtx(needs)
+        inputs = [arg for arg, needed in zip(args, needs, strict=True) if needed]
+        versions = list(map(_native.version, inputs))
+        with no_grad():
+            if cls.setup_context is None:
+                result = cls.forward(ctx, *args)
+            else:
+                result = cls.forward(*args)
+                cls.setup_context(ctx, args, result)
+        if not inputs:
+            return result
+        if versions != list(map(_native.version, inputs)):
+            raise GradientError(
+                f"{cls.__name__}.forward changed an input with gradient in place; change a clone()"
+            )
+        outputs = cls._recorded(ctx, inputs, result if isinstance(result, tuple) else (result,))
+        return outputs if isinstance(result, tuple) else outputs[0]
+
+    @classmethod
+    def _recorded(
+        cls, ctx: FunctionCtx, inputs: list[Tensor], outputs: tuple[Any, ...]
+    ) -> tuple[Any, ...]:
+        needs = ctx.needs_input_grad
+        differentiable = list(map(ctx._is_differentiable, outputs))
+        # Types alone: holding an output here would make the graph own itself.
+        others = [
+            (zeros_like(output, device="meta"), output.device)
+            if isinstance(output, Tensor)
+            else None
+            for output, wanted in zip(outputs, differentiable, strict=True)
+            if not wanted
+        ]
+        saved, ctx.saved_tensors, ctx._non_differentiable = ctx.saved_tensors, (), ()
+
+        def backward(saved: tuple[Any, ...], grads: tuple[Tensor, ...]) -> tuple[Any, ...]:
+            given = iter(grads)
+            zeros = (other and zeros_like(other[0], device=other[1]) for other in others)
+            ctx.saved_tensors = saved
+            try:
+                found = cls.backward(ctx, *(next(given if d else zeros) for d in differentiable))
+            finally:
+                ctx.saved_tensors = ()
+            found = found if isinstance(found, tuple) else (found,)
+            if len(found) < len(needs) or any(extra is not None for extra in found[len(needs) :]):
+                raise GradientError(
+                    f"{cls.__name__}.backward returned {len(found)} gradients, "
+                    f"but forward took {len(needs)} inputs"
+                )
+            return tuple(gradient for gradient, needed in zip(found, needs, strict=False) if needed)
+
+        wanted = [output for output, d in zip(outputs, differentiable, strict=True) if d]
+        connected = iter(_native.record_function(cls.__name__, backward, inputs, wanted, saved))
+        return tuple(
+            next(connected) if d else output.detach() if isinstance(output, Tensor) else output
+            for output, d in zip(outputs, differentiable, strict=True)
+        )
