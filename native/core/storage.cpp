@@ -34,6 +34,8 @@ uint64 mix(uint64 state, uint64 word) {
 
 }  // namespace
 
+void (*run_deferred_kernels)() = [] {};
+
 Ref<Storage> (*Storage::allocate_on_cuda)(Device, int64) = nullptr;
 
 Ref<Storage> Storage::allocate(Device device, int64 bytes) {
@@ -51,6 +53,7 @@ Ref<Storage> Storage::allocate(Device device, int64 bytes) {
 }
 
 void Storage::expose() {
+  run_deferred_kernels();
   if (exposed) return;
   exposed = true;
   if (times_saved > 0) fingerprint_when_exposed = fingerprint(data, bytes);

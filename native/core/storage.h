@@ -21,12 +21,18 @@ struct Storage : Counted {
   int64 bytes = 0;
   uint64 version = 0;  // counts writes, so that backward notices a changed saved tensor
   bool read_only = false;
+  int awaited =
+      0;  // by how many deferred kernels, which will read or write it; accessed atomically
 
   // Writes to exposed memory are noticed by fingerprints instead.
   bool exposed = false;
   int64 times_saved = 0;
   uint64 fingerprint_when_exposed = 0;  // taken only if it was saved by then
 };
+
+// Inside `tt.fuse` kernels wait to run together. Whatever needs their memory first runs those of
+// its own thread, through this hook.
+extern void (*run_deferred_kernels)();
 
 uint64 fingerprint(const char* data, int64 bytes, uint64 seed = 0);
 

@@ -56,6 +56,9 @@ class Tensor {
 
   template <class T = char>
   T* data() const {
+    if (__atomic_load_n(&impl_->storage->awaited, __ATOMIC_RELAXED)) [[unlikely]] {
+      run_deferred_kernels();
+    }
     return reinterpret_cast<T*>(reinterpret_cast<std::uintptr_t>(impl_->storage->data) +
                                 impl_->offset);
   }

@@ -14,6 +14,7 @@
 #include <thread>
 
 #include "core/error.h"
+#include "core/storage.h"
 
 namespace tt {
 
@@ -222,6 +223,8 @@ void run_chunks(int64 count, int64 grain, void (*body)(const void*, int64, int64
                 const void* context) {
   if (count <= 0) return;
   if (inside_body) return body(context, 0, count);
+  // The body may be the first to read a tensor, and by then it is too late.
+  run_deferred_kernels();
   Job job{count, std::max(grain, int64(1)), body, context};
   const int threads = int(std::min<int64>(thread_count(), job.grains()));
   const bool unlock = interpreter_lock.release && lock_keepers == 0;
