@@ -47,6 +47,9 @@ target_link_libraries(_native PRIVATE pybind11::headers Threads::Threads ${CMAKE
 
 file(GLOB isa_sources CONFIGURE_DEPENDS kernels/cpu/isa/*.cpp)
 file(GLOB generated_isa_sources "${generated}/isa/*.cpp")
+# GCC would thread a formula's selections into branches, which it then cannot vectorise.
+set_source_files_properties(${generated_isa_sources} PROPERTIES COMPILE_OPTIONS
+                            $<$<CXX_COMPILER_ID:GNU>:-fno-thread-jumps>)
 foreach(isa IN LISTS isas)
   add_library(kernels_${isa} OBJECT ${isa_sources} ${generated_isa_sources})
   target_compile_options(kernels_${isa} PRIVATE -O3 -DTT_ISA=${isa} ${${isa}_flags})

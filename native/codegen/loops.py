@@ -66,6 +66,11 @@ def elementwise(operation: Operation) -> Any:
     return operation.declared.run
 
 
+def texts(operation: Operation) -> list[str]:
+    """The formula, then the condition and the formula of its shortcut if it has one."""
+    return [elementwise(operation).formula, *(elementwise(operation).shortcut or ())]
+
+
 def inputs(operation: Operation) -> Iterator[Input]:
     """The parameters that the formula mentions; `has_x` says whether an optional `x` is given."""
     words = set(re.findall(r"\w+\b(?!\()", elementwise(operation).formula))
@@ -100,53 +105,61 @@ def includes(operations: Sequence[Operation]) -> str:
     """Only the headers whose functions are called, so that a change to one rebuilds little."""
     headers = {"basic.h", "complex.h"}
     for operation in operations:
-        for name in re.findall(r"\w+(?=[(<])", elementwise(operation).formula):
+        for name in re.findall(r"\w+(?=[(<])", " ".join(texts(operation))):
             headers |= headers_by_function().get(name, set())
     return "".join(f'#include "kernels/formulas/{header}"\n' for header in sorted(headers))
 
 
-def scalar_function(operation: Operation) -> str:
-    result = RESULT_TYPES[operation.declared.dtype]
+def scalar_function(operation: Operation, prefix: str = "scalar", code: str = "") -> str:
+    result = "bool" if prefix == "condition" else RESULT_TYPES[operation.declared.dtype]
     parameters = ", ".join(f"{ROLE_TYPES[x.role][1]} {x.name}" for x in inputs(operation))
     return f"""\
 template <class T>
-TT_INLINE {result} scalar_{operation.identifier}({parameters}) {{
-  return cast<{result}>({elementwise(operation).formula});
+TT_INLINE {result} {prefix}_{operation.identifier}({parameters}) {{
+  return cast<{result}>({code or elementwise(operation).formula});
 }}
 """
 
 
 def loop(operation: Operation) -> str:
-    name = operation.identifier
-    setup, arguments = "", []
+    name, run = operation.identifier, elementwise(operation)
+    fields, values, arguments = "", [], []
     for i, x in enumerate(inputs(operation)):
-        stored = ROLE_TYPES[x.role][0]
-        if x.role in PER_ELEMENT:
-            setup += f"    const void* const x{i} = inputs[{i}];\n"
-            arguments.append(f"load_element<{stored}>(x{i}, i)")
-        else:
-            setup += f"    const {stored} x{i} = load_element<{stored}>(inputs[{i}], 0);\n"
-            arguments.append(f"x{i}")
-    independent = "    TT_INDEPENDENT\n" if elementwise(operation).vectorised else ""
+        stored, per_element = ROLE_TYPES[x.role][0], x.role in PER_ELEMENT
+        fields += f"    {'const void*' if per_element else stored} x{i};\n"
+        values.append(f"inputs[{i}]" if per_element else f"load_element<{stored}>(inputs[{i}], 0)")
+        arguments.append(f"load_element<{stored}>(x{i}, i)" if per_element else f"x{i}")
+    codes = dict(zip(("scalar", "condition", "shortcut"), texts(operation), strict=False))
+    functions = "".join(scalar_function(operation, *code) for code in codes.items())
+    methods = "".join(
+        f"    TT_INLINE auto {prefix}(int64 i) const {{\n"
+        f"      return math::{prefix}_{name}<T>({', '.join(arguments)});\n    }}\n"
+        for prefix in codes
+    )
+    body = f"Body<T>{{{', '.join(values)}}}"
+    call = (
+        f"run_with_shortcut<T>({body}, result,"
+        if run.shortcut
+        else f"run_scalar({body}, result, 0,"
+    )
     text = f"""\
 namespace tt::math {{
-{scalar_function(operation)}}}
+{functions}}}
 namespace tt::cpu::TT_ISA {{
-struct {name}_body {{
+struct {name}_formula {{
+  template <class T>
+  struct Body {{
+{fields}{methods}  }};
   template <class T>
   static void loop(void* result, const void* const* inputs, int64 count) {{
-{setup}{independent}    for (int64 i = 0; i < count; ++i) {{
-      store_element(result, i, math::scalar_{name}<T>({", ".join(arguments)}));
-    }}
+    {call} count);
   }}
 }};
 extern const Loops {name}_loops =
-    loops_for<{name}_body, (kCompiledDTypes & ({operation.declared.dtypes})) - kHalf>();
+    loops_for<{name}_formula, computed_dtypes(kCompiledDTypes & ({operation.declared.dtypes}))>();
 }}
 """
-    return (
-        text if elementwise(operation).vectorised else f"#if TT_VECTOR_BYTES == 16\n{text}#endif\n"
-    )
+    return text if run.vectorised else f"#if TT_VECTOR_BYTES == 16\n{text}#endif\n"
 
 
 def loops_file(operations: Sequence[Operation]) -> str:
@@ -159,7 +172,7 @@ def formula(operation: Operation) -> str:
     used = list(inputs(operation))
     roles = ", ".join(f"{{Formula::Role::{x.role}, {x.position}}}" for x in used)
     divisor = next((x.position for x in used if x.name == run.divisor), -1)
-    work = 32 if not run.vectorised else 1 if run.ulp is None else 4
+    work = run.work or (32 if not run.vectorised else 1 if run.ulp is None else 4)
     return f"""\
 namespace cpu {{
 TT_DECLARE_PER_ISA(extern const Loops {name}_loops;)

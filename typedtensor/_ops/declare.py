@@ -23,6 +23,11 @@ class Elementwise:
     """The bound on the error of a float result, where it is not exactly rounded."""
     divisor: str | None = None
     """The operand in which an integer zero is refused, before anything is written."""
+    shortcut: tuple[str, str] | None = None
+    """A condition on floats, and a formula that gives the very same values where it holds. Use it
+    where only the common case vectorises."""
+    work: int | None = None
+    """What an element costs, in additions, which decides when threads are worth waking."""
 
 
 @dataclass(frozen=True)

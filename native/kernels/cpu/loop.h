@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/formula.h"
+#include "kernels/formulas/basic.h"
 
 // Element i of the result depends on element i of the inputs alone, even where they share memory.
 #ifdef __clang__
@@ -46,6 +47,10 @@ inline constexpr bool kIsBaseline = TT_VECTOR_BYTES == 16;
 inline constexpr DTypes kCompiledDTypes =
     kIsBaseline ? kAll : kBool | DType::UInt8 | DType::Int32 | DType::Int64 | kFloating;
 
+constexpr DTypes computed_dtypes(DTypes dtypes) {
+  return dtypes.may_be(kHalf) ? (dtypes - kHalf) | DType::Float32 : dtypes;
+}
+
 // `Body::loop<T>` for each of `kDTypes`.
 template <class Body, DTypes kDTypes>
 consteval Loops loops_for() {
@@ -55,6 +60,34 @@ consteval Loops loops_for() {
   TT_FOR_EACH_ELEMENT_TYPE(TT_ADD_LOOP)
 #undef TT_ADD_LOOP
   return loops;
+}
+
+// The loop of a generated `Body`, which loads element i's operands for each of its functions.
+template <class Body>
+TT_INLINE void run_scalar(const Body body, void* result, int64 begin, int64 end) {
+  TT_INDEPENDENT
+  for (int64 i = begin; i < end; ++i) store_element(result, i, body.scalar(i));
+}
+
+template <class T, class Body>
+TT_INLINE void run_with_shortcut(const Body body, void* result, int64 count) {
+  if constexpr (is_floating<T>) {
+    constexpr int64 kBlock = 512;
+    for (int64 begin = 0; begin < count; begin += kBlock) {
+      const int64 end = begin + kBlock < count ? begin + kBlock : count;
+      math::Bits<T> misses = 0;
+      TT_INDEPENDENT
+      for (int64 i = begin; i < end; ++i) misses |= math::bits_of(body.condition(i) ? T(0) : T(1));
+      if (misses) {
+        run_scalar(body, result, begin, end);
+        continue;
+      }
+      TT_INDEPENDENT
+      for (int64 i = begin; i < end; ++i) store_element(result, i, body.shortcut(i));
+    }
+  } else {
+    run_scalar(body, result, 0, count);
+  }
 }
 
 }  // namespace tt::cpu::TT_ISA

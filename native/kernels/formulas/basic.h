@@ -4,11 +4,14 @@
 
 #include "core/numbers.h"
 
-// A function of the C maths library.
+// TT_LIBM names a function of the C maths library. TT_OUTLINE marks one of ours that is too long
+// and too rare to inline; each source file has its own copy.
 #ifdef __CUDACC_RTC__
 #define TT_LIBM(name) ::name
+#define TT_OUTLINE static __device__ __noinline__
 #else
 #define TT_LIBM(name) __builtin_##name
+#define TT_OUTLINE [[gnu::noinline, maybe_unused]] static
 #endif
 
 namespace tt::math {
@@ -64,6 +67,16 @@ inline constexpr double kSqrt2 = 1.41421356237309504880;
 #else
 #define TT_HAS_FMA 0
 #endif
+
+// A constant that differs between float and double.
+template <Floating T>
+TT_INLINE constexpr T by_width(double for_float, double for_double) {
+  return T(is_single<T> ? for_float : for_double);
+}
+
+// Adding this rounds a small number to an integer, which the sum's low bits then hold.
+template <class T>
+inline constexpr T kRounder = T(is_single<T> ? 0x1.8p23 : 0x1.8p52);
 
 template <Floating T>
 TT_INLINE Bits<T> bits_of(T x) {
@@ -133,6 +146,12 @@ TT_INLINE T sqrt(T x) {
   }
 }
 
+// `x`, negated if the top bit of `bits` is set.
+template <Floating T>
+TT_INLINE T flip_sign(T x, Bits<T> bits) {
+  return bit_cast<T>(bits_of(x) ^ (bits & kSignBit<T>));
+}
+
 template <Ordered T>
 TT_INLINE bool signbit(T x) {
   if constexpr (is_floating<T>) {
@@ -168,6 +187,12 @@ TT_INLINE T at_least(T x, T bound) {
 template <Ordered T>
 TT_INLINE T at_most(T x, T bound) {
   return bound < x ? bound : x;
+}
+
+// Limited to [-bound, bound]. NaN stays.
+template <Floating T>
+TT_INLINE T within(T x, T bound) {
+  return abs(x) > bound ? copysign(bound, x) : x;
 }
 
 // NaN if either is.
