@@ -1,5 +1,9 @@
 """Gradually typed tensors: a type carries gradient, layout, device, dtype and shape."""
 
+from math import e as e
+from math import inf as inf
+from math import nan as nan
+from math import pi as pi
 from pkgutil import extend_path
 
 # Run from a checkout, these sources hide the installed package, which has the compiled module.
