@@ -3,7 +3,3 @@
 from typing import NamedTuple
 
 from typedtensor._native.tensor import Tensor
-
-class MantissaExponent(NamedTuple):
-    mantissa: Tensor
-    exponent: Tensor

@@ -1,0 +1,111 @@
+"""When a result counts as PyTorch's, and when a refusal is one that the type rules order."""
+
+import torch
+
+import typedtensor as tt
+from parity.bridge import to_torch
+from parity.spec import leaves_of
+
+# `torch.testing.assert_close`'s own, but tighter for double precision.
+TOLERANCES = {
+    torch.float16: (1e-3, 1e-5),
+    torch.bfloat16: (1.6e-2, 1e-5),
+    torch.float32: (1.3e-6, 1e-5),
+    torch.complex64: (1.3e-6, 1e-5),
+    torch.float64: (1e-9, 1e-9),
+    torch.complex128: (1e-9, 1e-9),
+}
+
+
+class Mismatch(AssertionError):
+    pass
+
+
+def require_same_type(ours, theirs, what):
+    if not isinstance(theirs, torch.Tensor):
+        if type(ours) is not type(theirs):
+            raise Mismatch(f"{what} is {ours!r}, not {theirs!r}")
+        return
+    wanted = (tuple(theirs.shape), str(theirs.dtype).removeprefix("torch."))
+    got = (ours.shape, ours.dtype.__name__) if isinstance(ours, tt.Tensor) else ours
+    if got != wanted:
+        raise Mismatch(f"{what} is {got}, not {wanted}")
+
+
+def widened(tensor):
+    return tensor.detach().to(torch.promote_types(tensor.dtype, torch.float64))
+
+
+def largest_finite(tensor):
+    return tensor.abs().nan_to_num(0, 0, 0).max().item()
+
+
+def require_same_values(ours, theirs, exact, what, *, summed):
+    """Each element must be near PyTorch's, or near what `exact()` gives in double precision.
+
+    A `summed` result may cancel, so its error is judged against its largest element. And we may be
+    as far from the exact value as twice PyTorch's own worst error in that result.
+    """
+    require_same_type(ours, theirs, what)
+    if not isinstance(theirs, torch.Tensor):
+        if ours != theirs and (ours == ours or theirs == theirs):
+            raise Mismatch(f"{what} is {ours}, not {theirs}")
+        return
+    got, theirs = to_torch(ours), theirs.detach()
+    if torch.equal(got, theirs):
+        return
+    near = got == theirs
+    if theirs.dtype in TOLERANCES:
+        rtol, atol = TOLERANCES[theirs.dtype]
+        atol += summed * 2 * rtol * largest_finite(widened(theirs))
+        near = torch.isclose(widened(got), widened(theirs), rtol, atol, equal_nan=True)
+        if not near.all() and (truth := exact()) is not None and truth.shape == theirs.shape:
+            truth = widened(truth)
+            their_error = (widened(theirs) - truth).abs().nan_to_num(0, 0, 0)
+            slack = 2 * (their_error.max() if summed else their_error)
+            near |= (widened(got) - truth).abs() <= atol + rtol * truth.abs().nan_to_num(
+                0, 0, 0
+            ) + slack
+            near |= torch.isclose(
+                widened(got), widened(truth.to(got.dtype)), rtol, atol, equal_nan=True
+            )
+    if not near.all():
+        at = tuple((~near).nonzero()[0].tolist())
+        raise Mismatch(
+            f"{what} differs in {(~near).sum()} of {near.numel()}; "
+            f"at {at} it is {got[at].item()}, not {theirs[at].item()}"
+        )
+
+
+def kind(value):
+    """0 for bool, 1 for integer, 2 for float and 3 for complex."""
+    if isinstance(value, torch.dtype):
+        return 3 if value.is_complex else 2 if value.is_floating_point else int(value != torch.bool)
+    return next(
+        i for i, number in enumerate((bool, int, float, complex)) if isinstance(value, number)
+    )
+
+
+def is_promotion(error, sample, expected):
+    """Whether we refused a call that only works in PyTorch by an implicit change of dtype."""
+    if not isinstance(error, tt.DTypeError):
+        return False
+    dtypes = {tensor.dtype for tensor in sample.tensors()}
+    if "dtypes differ" in str(error):
+        return len(dtypes) > 1
+    dtypes |= {leaf for leaf in sample.leaves() if isinstance(leaf, torch.dtype)}
+    numbers = [leaf for leaf in sample.leaves() if isinstance(leaf, int | float | complex)]
+    if "does not fit" in str(error):
+        return any(kind(number) > kind(dtype) for number in numbers for dtype in dtypes)
+    if "out of range" in str(error):
+        limits = [torch.iinfo(dtype) for dtype in dtypes if kind(dtype) == 1]
+        return any(not i.min <= n <= i.max for i in limits for n in numbers if kind(n) == 1)
+    # Such as the sine of integers, or the power of bools.
+    results = [kind(leaf.dtype) for leaf in leaves_of(expected) if isinstance(leaf, torch.Tensor)]
+    given = [kind(tensor.dtype) for tensor in sample.tensors()]
+    return (
+        bool(given and results)
+        and min(given) < 2
+        and results[0] > min(given)
+        and (given[0] < results[0] or len(set(given)) > 1)
+    )

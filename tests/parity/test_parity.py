@@ -1,0 +1,269 @@
+"""Every declared operation against PyTorch. Choose some with `-k`, by family or by name."""
+
+import functools
+import math
+import re
+
+import pytest
+import torch
+
+import typedtensor as tt
+from declarations import ROOT, callable_of
+from parity.bridge import as_laid_out, scattered, to_ours
+from parity.compare import Mismatch
+from parity.spec import SPECS, Sample, leaves_of
+from parity.subjects import DTYPES, SUBJECTS, spread
+from parity.trial import CLEAR_ERRORS, Findings, Trial, changing_a_clone
+from typedtensor import _native, _properties
+from typedtensor._static import Property, StaticDim, StaticTensor
+
+pytestmark = pytest.mark.filterwarnings("ignore")
+each_subject = pytest.mark.parametrize(
+    "subject", [subject for subject in SUBJECTS if not subject.spec.tested_in], ids=str
+)
+torch.set_num_threads(1)
+
+
+def finish(findings, *, at_least=0):
+    if findings.failures:
+        pytest.fail(findings.report(), pytrace=False)
+    assert findings.compared >= at_least, "nothing was compared: give it a spec in families/"
+
+
+def comparable(subject, dtype):
+    return [sample for sample in subject.samples(dtype) if not subject.differs(sample, "values")]
+
+
+def main_samples(subject):
+    """Those of the first dtype that the operation is for."""
+    order = (torch.float32, torch.float64, torch.int64, torch.complex64, torch.bool)
+    return next(filter(None, (comparable(subject, dtype) for dtype in order)), [])
+
+
+def agrees(subject, sample, device, *, gradients=True, second=False):
+    trial = Trial(subject, sample, device)
+    for lay_out in [as_laid_out] if subject.spec.reads_strides else [as_laid_out, scattered]:
+        ours = trial.run(lay_out=lay_out)
+        if ours is None:
+            return False
+        trial.check_values(ours.outputs)
+        if gradients:
+            trial.check_gradients(ours)
+    if second:
+        trial.check_gradients(ours, second=True)
+    if not subject.spec.random:
+        trial.check_inputs_unchanged()
+    return True
+
+
+@each_subject
+def test_values_and_gradients(subject, device):
+    findings = Findings()
+    for dtype in DTYPES:
+        second = dtype in (torch.float64, torch.complex128)
+        for sample in comparable(subject, dtype):
+            check = functools.partial(agrees, subject, sample, device, second=second)
+            findings.note(check, str(dtype), sample)
+    finish(findings, at_least=1)
+
+
+def with_special_values(sample, values):
+    generator = torch.Generator().manual_seed(0)
+
+    def sprinkle(leaf):
+        if not isinstance(leaf, torch.Tensor) or not leaf.is_floating_point() or not leaf.numel():
+            return leaf
+        changed = leaf.detach().clone(memory_format=torch.contiguous_format)
+        for value in values:
+            changed.view(-1)[torch.randint(leaf.numel(), (), generator=generator)] = value
+        return changed
+
+    return sample.map(sprinkle)
+
+
+def emptied(sample):
+    """With no elements along each dim that is as long as the first tensor's first."""
+    sizes = [tensor.shape[0] for tensor in sample.tensors() if tensor.ndim]
+
+    def cut(leaf):
+        if not isinstance(leaf, torch.Tensor) or not sizes:
+            return leaf
+        kept = tuple(slice(0 if size == sizes[0] else None) for size in leaf.shape)
+        return leaf.detach()[kept].clone().requires_grad_(leaf.requires_grad)
+
+    return sample.map(cut)
+
+
+def zero_dimensional(sample):
+    def first(leaf):
+        if not isinstance(leaf, torch.Tensor) or not leaf.numel():
+            return leaf
+        return leaf.detach().flatten()[0].clone().requires_grad_(leaf.requires_grad)
+
+    return sample.map(first)
+
+
+@each_subject
+def test_empty_scalar_and_non_finite_inputs(subject, device):
+    findings = Findings()
+    for sample in spread(main_samples(subject)):
+        variants = {
+            "nan": with_special_values(sample, [math.nan]),
+            "inf": with_special_values(sample, [math.inf, -math.inf]),
+            "empty": emptied(sample),
+            "0-d": zero_dimensional(sample),
+        }
+        for label, variant in variants.items():
+            if not subject.differs(variant, "values"):
+                findings.note(functools.partial(agrees, subject, variant, device), label, variant)
+    finish(findings)
+
+
+def static_form(leaf):
+    if not isinstance(leaf, tt.Tensor):
+        return leaf
+    return StaticTensor(
+        Property(1 << leaf.requires_grad),
+        Property(1),
+        Property(1 << _properties.DEVICES.index(leaf.device)),
+        Property(1 << _properties.DTYPES.index(leaf.dtype)),
+        tuple(map(StaticDim, leaf.shape, leaf.names)),
+    )
+
+
+def check_static_rule(trial, ours):
+    """What mypy would infer from literal sizes is what the run time gives, or unchecked."""
+    given = trial.given.map(static_form)
+    try:
+        inferred = _native.infer(trial.subject.entries[0].qualified_name, given.args, given.kwargs)
+    except tt.TensorTypeError:
+        raise
+    except TypeError:
+        return  # Such as a 0-d tensor for a number, which the stubs do not offer.
+    if inferred is None:
+        return
+    for static, actual in zip(leaves_of(inferred), map(static_form, ours.outputs), strict=True):
+        facts = ("gradient", "layout", "device", "dtype")
+        wrong = [f for f in facts if not getattr(static, f).possible & getattr(actual, f).possible]
+        if not any(dim.run for dim in static.shape):
+            pairs = zip(static.shape, actual.shape, strict=True)
+            wrong += ["shape" for said, got in pairs if said.size not in (None, got.size)]
+        if wrong:
+            raise Mismatch(f"the static rule gives another {wrong[0]}: {static}")
+
+
+def check_meta(trial):
+    given = to_ours(trial.sample, "meta", lambda x, _: as_laid_out(x, "cpu").to("meta"))
+    try:
+        outputs = leaves_of(trial.guard(trial.subject.ours)(*given.args, **given.kwargs))
+    except tt.DeviceError as error:
+        if "data" in str(error):
+            return
+        raise
+    trial.check_types(outputs)
+
+
+def check_out(trial, ours):
+    buffers = [scattered(torch.zeros_like(x), trial.device) for x in trial.theirs.outputs]
+    out = buffers[0] if len(buffers) == 1 else tuple(buffers)
+    with tt.no_grad():
+        written = trial.run(functools.partial(trial.subject.ours, out=out))
+    assert all(a is b for a, b in zip(written.outputs, buffers, strict=True))
+    trial.check_values(buffers)
+
+
+def check_form(trial, ours, entry):
+    function = callable_of(tt, entry)
+    position = entry.operations[0].self_index if entry.form == "Method" else 0
+    if trial.subject.entries[0].form != "Function":
+        position = 0
+    args = trial.given.args
+    if len(args) <= position or (entry.form == "Method" and not tt.is_tensor(args[position])):
+        return
+    if entry.in_place:
+        first, result = args[position], ours.outputs[0]
+        retypes = entry.operations[0].style == "View"
+        if not retypes and (first.shape, first.dtype) != (result.shape, result.dtype):
+            return
+        function = changing_a_clone(function)
+
+    def receiver_first(*args, **kwargs):
+        return function(args[position], *args[:position], *args[position + 1 :], **kwargs)
+
+    changed = trial.run(receiver_first)
+    trial.check_values(changed.outputs)
+    trial.check_gradients(changed)
+
+
+def forms_agree(subject, sample, device):
+    trial = Trial(subject, sample, device)
+    ours = trial.run()
+    if ours is None:
+        return False
+    check_static_rule(trial, ours)
+    check_meta(trial)
+    main = subject.entries[0]
+    takes_out = all(map(main.takes_out, main.operations))
+    if takes_out and sample.tensors() and not {"requires_grad", "inplace"} & set(sample.kwargs):
+        check_out(trial, ours)
+    for entry in subject.entries[1:]:
+        if len(entry.operations) == len(main.operations) and not subject.spec.reads_strides:
+            check_form(trial, ours, entry)
+    return True
+
+
+@each_subject
+def test_every_form(subject, device):
+    """Methods, aliases, in place, `out=`, the meta device and the static rule."""
+    findings = Findings()
+    for sample in spread(main_samples(subject), 12):
+        findings.note(functools.partial(forms_agree, subject, sample, device), "forms", sample)
+    finish(findings)
+
+
+def refuses(subject, sample, device):
+    given = to_ours(sample, device)
+    try:
+        subject.ours(*given.args, **given.kwargs)
+    except CLEAR_ERRORS:
+        return True
+    raise Mismatch("it was accepted")
+
+
+@each_subject
+def test_error_inputs(subject, device):
+    findings = Findings()
+    for info in subject.infos:
+        for case in info.error_inputs("cpu") if info.error_inputs_func else ():
+            sample = subject.from_opinfo(case.sample_input)
+            # We give the result that copying the inputs first would.
+            about_overlap = re.search(
+                "unsupported operation|single memory location", case.error_regex
+            )
+            if not about_overlap and not subject.differs(sample, "errors"):
+                check = functools.partial(refuses, subject, sample, device)
+                findings.note(check, case.error_regex[:70], sample)
+    finish(findings)
+
+
+def test_specs_name_operations_and_their_other_tests():
+    assert set(SPECS) <= {subject.name for subject in SUBJECTS}
+    for name, spec in SPECS.items():
+        if spec.tested_in:
+            source = (ROOT / "tests" / spec.tested_in).read_text(encoding="utf-8")
+            assert name.rpartition(".")[2] in source, name
+
+
+def test_each_difference_is_documented():
+    page = (ROOT / "docs" / "differences.md").read_text(encoding="utf-8")
+    headings = set(re.findall(r"^#+ (.*)", page, re.MULTILINE))
+    assert {each.heading for spec in SPECS.values() for each in spec.differences} <= headings
+
+
+def test_a_wrong_value_or_gradient_is_noticed():
+    subject = next(subject for subject in SUBJECTS if subject.name == "neg")
+    trial = Trial(subject, Sample(torch.full((3,), 50.0, requires_grad=True)), "cpu")
+    with pytest.raises(Mismatch, match="result 0 differs"):
+        trial.check_values(trial.run(lambda x: x * -1.00001).outputs)
+    with pytest.raises(Mismatch, match="gradient 0 differs"):
+        trial.check_gradients(trial.run(lambda x: x - 2 * x.detach()))

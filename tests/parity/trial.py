@@ -1,0 +1,172 @@
+"""One sample, run through PyTorch and through typedtensor."""
+
+import functools
+
+import torch
+
+import typedtensor as tt
+from parity.bridge import as_laid_out, fresh, to_ours, to_torch
+from parity.compare import Mismatch, is_promotion, require_same_type, require_same_values
+from parity.spec import Sample, leaves_of
+
+CLEAR_ERRORS = (TypeError, ValueError, IndexError, ZeroDivisionError, OverflowError)
+
+
+class OracleRefuses(Exception):
+    pass
+
+
+def noise_like(tensor, seed):
+    generator = torch.Generator().manual_seed(seed)
+    # Few bits, so that every dtype holds the same values.
+    real, imag = torch.randint(-16, 17, (2, *tensor.shape), generator=generator) / 8
+    return (torch.complex(real, imag) if tensor.is_complex() else real).to(tensor.dtype)
+
+
+class Run:
+    """A call in either library, and its derivatives along fixed random directions."""
+
+    def __init__(self, function, sample, library, carry=lambda tensor: tensor):
+        self.library, self.carry = library, carry
+        tensors = {id(leaf): leaf for leaf in sample.leaves() if isinstance(leaf, library.Tensor)}
+        self.inputs = [tensor for tensor in tensors.values() if tensor.requires_grad]
+        self.outputs = leaves_of(function(*sample.args, **sample.kwargs))
+
+    def derivative(self, outputs, inputs, directions, create_graph=False):
+        pairs = [
+            (output, direction)
+            for output, direction in zip(outputs, directions, strict=True)
+            if direction is not None and output.requires_grad
+        ]
+        found = [None] * len(inputs)
+        if pairs:
+            roots, seeds = zip(*pairs, strict=True)
+            found = self.library.autograd.grad(
+                roots,
+                inputs,
+                seeds,
+                retain_graph=True,
+                create_graph=create_graph,
+                allow_unused=True,
+            )
+        zeros = self.library.zeros_like
+        return [zeros(x) if g is None else g for x, g in zip(inputs, found, strict=True)]
+
+    def gradients(self, directions, second_directions=None):
+        directions = [d if d is None else self.carry(d.clone()) for d in directions]
+        if second_directions is None:
+            return self.derivative(self.outputs, self.inputs, directions)
+        seeds = [d.requires_grad_() for d in directions if d is not None]
+        first = self.derivative(self.outputs, self.inputs, directions, create_graph=True)
+        return self.derivative(first, self.inputs + seeds, list(map(self.carry, second_directions)))
+
+
+def changing_a_clone(function):
+    """In-place forms refuse a leaf with gradient."""
+    return lambda first, *args, **kwargs: function(first.clone(), *args, **kwargs)
+
+
+class Trial:
+    def __init__(self, subject, sample, device):
+        self.subject, self.sample, self.device = subject, sample, device
+        self.summed = any(operation.style != "Elementwise" for operation in subject.operations)
+        self.guard = changing_a_clone if subject.entries[0].in_place else lambda function: function
+        try:
+            self.theirs = Run(self.guard(subject.oracle), fresh(sample), torch)
+        except (RuntimeError, *CLEAR_ERRORS) as error:
+            raise OracleRefuses(str(error)) from None
+
+    @functools.cached_property
+    def exact(self):
+        def widen(tensor):
+            return fresh(Sample(tensor), widen=True).args[0]
+
+        return Run(self.guard(self.subject.oracle), fresh(self.sample, widen=True), torch, widen)
+
+    def attempt(self, read):
+        try:
+            return read(self.exact)
+        except (RuntimeError, *CLEAR_ERRORS):
+            return None
+
+    def run(self, function=None, lay_out=as_laid_out):
+        """Our run, or None where the type rules order a refusal."""
+        given = to_ours(self.sample, self.device, lay_out)
+        function = function or self.guard(self.subject.ours)
+        try:
+            ours = Run(function, given, tt, lambda x: as_laid_out(x, self.device))
+        except tt.DTypeError as error:
+            if is_promotion(error, self.sample, self.theirs.outputs):
+                return None
+            raise
+        self.given = given
+        return ours
+
+    def check_inputs_unchanged(self):
+        for ours, theirs in zip(self.given.leaves(), self.sample.leaves(), strict=True):
+            if isinstance(theirs, torch.Tensor) and not torch.equal(to_torch(ours), theirs):
+                require_same_values(ours, theirs, lambda: None, "an input", summed=False)
+
+    def check_types(self, outputs):
+        if len(outputs) != len(self.theirs.outputs):
+            raise Mismatch(f"there are {len(outputs)} results, not {len(self.theirs.outputs)}")
+        for i, (ours, theirs) in enumerate(zip(outputs, self.theirs.outputs, strict=True)):
+            require_same_type(ours, theirs, f"result {i}")
+
+    def check_values(self, outputs):
+        self.check_types(outputs)
+        if self.subject.spec.random:
+            return
+        for i, (ours, theirs) in enumerate(zip(outputs, self.theirs.outputs, strict=True)):
+            exact = functools.partial(self.attempt, lambda run, i=i: run.outputs[i])
+            require_same_values(ours, theirs, exact, f"result {i}", summed=self.summed)
+
+    def check_gradients(self, ours, second=False):
+        if self.subject.spec.random or self.subject.differs(self.sample, "gradients"):
+            return
+        directions = [
+            noise_like(output, i) if getattr(output, "requires_grad", False) else None
+            for i, output in enumerate(self.theirs.outputs)
+        ]
+        if not self.theirs.inputs or all(direction is None for direction in directions):
+            return
+        again = (
+            [noise_like(x, 99 + i) for i, x in enumerate(self.theirs.inputs)] if second else None
+        )
+        try:
+            expected = self.theirs.gradients(directions, again)
+        except (RuntimeError, NotImplementedError):
+            return  # PyTorch has no such derivative.
+        for i, direction in enumerate(directions):
+            if direction is not None and not ours.outputs[i].requires_grad:
+                raise Mismatch(f"result {i} has no gradient")
+        exact = functools.cache(lambda: self.attempt(lambda run: run.gradients(directions, again)))
+        what = "second derivative" if second else "gradient"
+        for i, (got, wanted) in enumerate(
+            zip(ours.gradients(directions, again), expected, strict=True)
+        ):
+            require_same_values(
+                got, wanted, lambda i=i: exact() and exact()[i], f"{what} {i}", summed=True
+            )
+
+
+class Findings:
+    """Collects an operation's failures, so that one run shows each kind of them."""
+
+    def __init__(self):
+        self.failures = {}
+        self.compared = 0
+
+    def note(self, check, label, sample):
+        try:
+            self.compared += bool(check())
+        except OracleRefuses:
+            pass
+        except Exception as error:
+            kind = (label, type(error), "".join(filter(str.isalpha, str(error)))[:30])
+            self.failures.setdefault(kind, []).append(
+                f"[{label}] {type(error).__name__}: {error}\n    on {str(sample)[:400]}"
+            )
+
+    def report(self):
+        return "\n".join(f"{len(all_)}x {all_[0]}" for all_ in list(self.failures.values())[:12])
