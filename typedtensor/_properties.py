@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import builtins
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar
 
 from typedtensor._errors import DeviceError
 
@@ -28,8 +28,11 @@ __all__ = [
     "bool",
     "cdouble",
     "cfloat",
+    "channels_last",
+    "channels_last_3d",
     "complex64",
     "complex128",
+    "contiguous_format",
     "device",
     "double",
     "dtype",
@@ -45,6 +48,7 @@ __all__ = [
     "int64",
     "layout",
     "long",
+    "preserve_format",
     "qint8",
     "qint32",
     "quint8",
@@ -211,6 +215,10 @@ class qint32(metaclass=dtype):
 
 # PyTorch's other spellings.
 strided = Dense
+preserve_format: Final = "preserve_format"
+contiguous_format: Final = "contiguous_format"
+channels_last: Final = "channels_last"
+channels_last_3d: Final = "channels_last_3d"
 short = int16
 int = int32
 long = int64

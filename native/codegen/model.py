@@ -189,11 +189,17 @@ def constructor_keywords(
     """What every constructor takes."""
 
 
+def copy_keywords(*, memory_format: kinds.MemoryFormat | None = None) -> None:
+    """What copies and casts take."""
+
+
 def read_operation(declared: declare.operation) -> Operation:
     signature = inspect.signature(declared.signature)
     given = list(signature.parameters.values())
     if declared.constructor:
         given += inspect.signature(constructor_keywords, eval_str=True).parameters.values()
+    if declared.memory_format or declared.signature.__name__.endswith("_like"):
+        given += inspect.signature(copy_keywords, eval_str=True).parameters.values()
     operation = Operation(
         identifier=declared.signature.__name__.lstrip("_"),
         family=declared.signature.__module__.rpartition(".")[2],

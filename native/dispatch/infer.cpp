@@ -219,7 +219,7 @@ auto decided(const Rule& rule, const Fallback& fallback) {
 void apply_requests(const Agreement& agreed, TensorType& type) {
   if (agreed.result_names) {
     type.shape =
-        decided([&] { return rules::renamed(type.shape, agreed.result_names->unbox<Names>()); },
+        decided([&] { return rules::labelled(type.shape, agreed.result_names->unbox<Names>()); },
                 [&] { return type.shape; });
   }
   if (!agreed.requires_grad) return;

@@ -15,12 +15,7 @@ int gap_in(const Names& names) {
 
 }  // namespace
 
-Shape renamed(const Shape& input, const Names& names) {
-  if (names == Names{Name()}) {
-    Shape unnamed = input;
-    for (Dim& dim : unnamed) dim.name = {};
-    return unnamed;
-  }
+Shape labelled(const Shape& input, const Names& names) {
   const int gap = gap_in(names);
   require(
       has_run(input) || (gap < 0 ? names.size() == input.size() : names.size() - 1 <= input.size()),
@@ -34,6 +29,13 @@ Shape renamed(const Shape& input, const Names& names) {
   return result;
 }
 
+Shape renamed(const Shape& input, const Names& names) {
+  if (!(names == Names{Name()})) return labelled(input, names);
+  Shape unnamed = input;
+  for (Dim& dim : unnamed) dim.name = {};
+  return unnamed;
+}
+
 Shape renamed_from(const Shape& input, const Names& pairs) {
   require(!pairs.contains(kEllipsisName), ErrorKind::Shape, "'...' is not a name");
   Shape result = input;
@@ -44,7 +46,7 @@ Shape renamed_from(const Shape& input, const Names& pairs) {
 }
 
 Shape refined(const Shape& input, const Names& names) {
-  Shape result = renamed(input, names);
+  Shape result = labelled(input, names);
   if (has_run(input) && !has_run(result)) return result;
   for (int i = 0; i < input.size(); ++i) {
     if (!result[i].name) result[i].name = input[i].name;

@@ -5,6 +5,8 @@
 
 namespace tt::rules {
 
+Shape labelled(const Shape& input, const Names& names);
+// Likewise, but a lone None drops every name.
 Shape renamed(const Shape& input, const Names& names);
 // `pairs` holds each old name, then its new one.
 Shape renamed_from(const Shape& input, const Names& pairs);

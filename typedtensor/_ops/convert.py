@@ -11,7 +11,7 @@ CONVERT = Composite("converted(input, result_type, copy)")
 CAST = Composite("converted(input, result_type)")
 
 
-@operation(COPY, gradient="grad")
+@operation(COPY, gradient="grad", memory_format=True)
 def clone(input: Tensor) -> Tensor:
     """A contiguous copy, through which the gradient flows.
 
@@ -39,7 +39,7 @@ def copy_(input: Tensor, src: AnyTensor, non_blocking: bool = False) -> Tensor:
 def _cast_copy(input: AnyTensor, device: ResultDevice, dtype: ResultDType) -> Tensor: ...
 
 
-@operation(CONVERT, function=False)
+@operation(CONVERT, function=False, memory_format=True)
 def to(input: Tensor, dtype: ResultDType, non_blocking: bool = False, copy: bool = False) -> Tensor:
     """The tensor with another dtype, on another device, or with both of another tensor's.
 
@@ -48,7 +48,7 @@ def to(input: Tensor, dtype: ResultDType, non_blocking: bool = False, copy: bool
     """
 
 
-@operation(CONVERT, name="to", function=False)
+@operation(CONVERT, name="to", function=False, memory_format=True)
 def to_device(
     input: Tensor,
     device: ResultDevice | None = None,
@@ -58,7 +58,7 @@ def to_device(
 ) -> Tensor: ...
 
 
-@operation(CONVERT, shape="input", name="to", function=False)
+@operation(CONVERT, shape="input", name="to", function=False, memory_format=True)
 def to_match(
     input: Tensor, other: ResultLike, non_blocking: bool = False, copy: bool = False
 ) -> Tensor: ...
@@ -73,7 +73,7 @@ def type_as(input: Tensor, other: ResultLike) -> Tensor:
     """
 
 
-@operation(CAST, device="Device::Cpu", name="cpu", function=False)
+@operation(CAST, device="Device::Cpu", name="cpu", function=False, memory_format=True)
 def to_cpu(input: Tensor) -> Tensor:
     """The tensor in host memory.
 
@@ -91,7 +91,7 @@ def declare_cast(method: str, dtype: str) -> None:
     >>> tt.zeros(2).{method}().dtype
     typedtensor.{dtype.lower()}
     """
-    operation(CAST, dtype=f"DType::{dtype}", name=method, function=False)(cast)
+    operation(CAST, dtype=f"DType::{dtype}", name=method, function=False, memory_format=True)(cast)
 
 
 declare_cast("bool", "Bool")

@@ -110,6 +110,8 @@ class operation:
     underscore has that form alone."""
     constructor: bool = False
     """Adds the keywords `names`, `dtype`, `layout`, `device` and `requires_grad`."""
+    memory_format: bool = False
+    """Adds that keyword, which the `*_like` constructors have anyway."""
     bits_as_bool: bool = False
     """Lets the ints 0 and 1 stand for bools, where no arithmetic is done on them."""
     signature: Signature = field(default=lambda: None, repr=False)

@@ -5,7 +5,7 @@ be joined with `| None`, and `*name: Ints` takes either several items or one seq
 """
 
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Literal
 
 
 @dataclass(frozen=True)
@@ -84,5 +84,8 @@ CastTo = Annotated[object, Kind("CastTo", "DTypeLike")]
 """The `dtype=` of `sum`: the operands are cast to it first, and the result has it."""
 InPlace = Annotated[object, Kind("InPlace", "builtins.bool")]
 """The `inplace=` of `relu`."""
+
+MemoryFormat = Literal["preserve_format", "contiguous_format", "channels_last", "channels_last_3d"]
+"""Taken as PyTorch takes it. It changes no value there, and nothing here."""
 
 Generator = Annotated[object, Kind("Generator", "Generator")]

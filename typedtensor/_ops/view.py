@@ -153,7 +153,9 @@ def detach(input: Tensor) -> Tensor:
     """
 
 
-@operation(Composite("input.is_contiguous() ? input : clone(input)"), function=False)
+@operation(
+    Composite("input.is_contiguous() ? input : clone(input)"), function=False, memory_format=True
+)
 def contiguous(input: Tensor) -> Tensor:
     """The tensor itself if its elements lie in order in memory, else a copy in which they do.
 

@@ -16,28 +16,143 @@ from typedtensor._native.tensor import (
 )
 
 __all__ = [
+    "abs",
+    "absolute",
+    "acos",
+    "acosh",
     "add",
+    "addcdiv",
+    "addcmul",
+    "allclose",
+    "angle",
+    "arccos",
+    "arccosh",
+    "arcsin",
+    "arcsinh",
+    "arctan",
+    "arctan2",
+    "arctanh",
+    "asin",
+    "asinh",
+    "atan",
+    "atan2",
+    "atanh",
+    "bitwise_and",
+    "bitwise_left_shift",
+    "bitwise_not",
+    "bitwise_or",
+    "bitwise_right_shift",
+    "bitwise_xor",
     "broadcast_to",
+    "ceil",
+    "clamp",
+    "clamp_max",
+    "clamp_min",
+    "clip",
     "clone",
+    "complex",
+    "conj_physical",
+    "copysign",
+    "cos",
+    "cosh",
+    "deg2rad",
     "detach",
+    "digamma",
     "div",
     "divide",
     "empty",
     "empty_like",
+    "eq",
+    "equal",
+    "erf",
+    "erfc",
+    "erfinv",
+    "exp",
+    "exp2",
+    "expm1",
+    "fix",
     "flatten",
+    "float_power",
+    "floor",
+    "floor_divide",
+    "fmax",
+    "fmin",
+    "fmod",
+    "frac",
+    "frexp",
     "full",
     "full_like",
+    "gcd",
+    "ge",
+    "greater",
+    "greater_equal",
+    "gt",
+    "heaviside",
+    "hypot",
+    "is_nonzero",
+    "isclose",
+    "isfinite",
+    "isin",
+    "isinf",
+    "isnan",
+    "isneginf",
+    "isposinf",
+    "isreal",
+    "lcm",
+    "ldexp",
+    "le",
+    "lerp",
+    "less",
+    "less_equal",
+    "lgamma",
+    "log",
+    "log10",
+    "log1p",
+    "log2",
+    "logaddexp",
+    "logaddexp2",
+    "logical_and",
+    "logical_not",
+    "logical_or",
+    "logical_xor",
+    "lt",
+    "masked_fill",
     "matmul",
+    "maximum",
+    "minimum",
     "mul",
     "multiply",
+    "mvlgamma",
+    "nan_to_num",
     "narrow",
+    "ne",
     "neg",
     "negative",
+    "nextafter",
+    "not_equal",
     "ones",
     "ones_like",
     "permute",
+    "polar",
+    "polygamma",
+    "positive",
+    "pow",
+    "rad2deg",
+    "reciprocal",
+    "relu",
+    "remainder",
     "reshape",
+    "round",
+    "rsqrt",
     "select",
+    "sgn",
+    "sigmoid",
+    "sign",
+    "signbit",
+    "sin",
+    "sinh",
+    "sqrt",
+    "square",
     "squeeze",
     "sub",
     "subtract",
@@ -45,76 +160,334 @@ __all__ = [
     "swapaxes",
     "swapdims",
     "t",
+    "tan",
+    "tanh",
     "transpose",
     "true_divide",
+    "trunc",
     "unflatten",
     "unsqueeze",
+    "where",
     "zeros",
     "zeros_like",
 ]
 
+def abs(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The absolute value, which is real for a complex number."""
+def absolute(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `abs`."""
+def acos(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse cosine."""
+def acosh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse hyperbolic cosine."""
 def add(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """`input + alpha * other`."""
+def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1, out: Tensor | None = None) -> Tensor:
+    """`input + value * tensor1 / tensor2`."""
+def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1, out: Tensor | None = None) -> Tensor:
+    """`input + value * tensor1 * tensor2`."""
+def allclose(input: Tensor, other: Tensor, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> builtins.bool:
+    """Whether `isclose` holds for every element."""
+def angle(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The angle of a complex number, from -pi to pi. That of a real number is 0 or pi."""
+def arccos(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `acos`."""
+def arccosh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `acosh`."""
+def arcsin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `asin`."""
+def arcsinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `asinh`."""
+def arctan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `atan`."""
+def arctan2(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `atan2`."""
+def arctanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `atanh`."""
+def asin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse sine."""
+def asinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse hyperbolic sine."""
+def atan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse tangent."""
+def atan2(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The angle of the point whose x is `other` and whose y is `input`, from -pi to pi."""
+def atanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse hyperbolic tangent."""
+def bitwise_and(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`input & other`."""
+def bitwise_left_shift(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`input << other`. A count that is negative, or at least the dtype's width, gives 0."""
+def bitwise_not(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`~input`: each bit flipped, or a bool negated."""
+def bitwise_or(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`input | other`."""
+def bitwise_right_shift(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`input >> other`, which keeps the sign."""
+def bitwise_xor(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`input ^ other`."""
 @overload
 def broadcast_to(input: Tensor, *size: builtins.int | Sequence[builtins.int]) -> Tensor:
     """The tensor repeated to that shape, without a copy."""
 @overload
 def broadcast_to(input: Tensor, *, size: builtins.int | Sequence[builtins.int]) -> Tensor: ...
-def clone(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+def ceil(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Rounds up."""
+def clamp(input: Tensor, min: Tensor | Number | None = None, max: Tensor | Number | None = None, *, out: Tensor | None = None) -> Tensor:
+    """Limits each element to the range from `min` to `max`. Where they cross, `max` wins."""
+def clamp_max(input: Tensor, max: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """Lowers each element to at most `max`."""
+def clamp_min(input: Tensor, min: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """Raises each element to at least `min`."""
+def clip(input: Tensor, min: Tensor | Number | None = None, max: Tensor | Number | None = None, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `clamp`."""
+def clone(input: Tensor, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None, out: Tensor | None = None) -> Tensor:
     """A contiguous copy, through which the gradient flows."""
+def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`real + imag * 1j`."""
+def conj_physical(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The complex conjugate. A real tensor is returned as it is."""
+def copysign(input: Tensor, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """The magnitude of `input` with the sign of `other`."""
+def cos(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The cosine."""
+def cosh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The hyperbolic cosine."""
+def deg2rad(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Degrees as radians."""
 def detach(input: Tensor) -> Tensor:
     """The same memory, without gradient."""
-def div(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
-    """`input / other`."""
-def divide(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+def digamma(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The derivative of `lgamma`."""
+@overload
+def div(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: None = None, out: Tensor | None = None) -> Tensor:
+    """`input / other`. Integers need a `rounding_mode`: `"floor"` rounds the quotient down and
+    `"trunc"` towards zero. An integer zero divisor raises `ZeroDivisionError`."""
+@overload
+def div(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: Literal['floor'], out: Tensor | None = None) -> Tensor: ...
+@overload
+def div(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: Literal['trunc'], out: Tensor | None = None) -> Tensor: ...
+@overload
+def divide(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: None = None, out: Tensor | None = None) -> Tensor:
     """Another name for `div`."""
+@overload
+def divide(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: Literal['floor'], out: Tensor | None = None) -> Tensor: ...
+@overload
+def divide(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: Literal['trunc'], out: Tensor | None = None) -> Tensor: ...
 @overload
 def empty(*size: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """A tensor whose elements are whatever its memory held."""
 @overload
 def empty(*, size: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor: ...
-def empty_like(input: Tensor, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+def empty_like(input: Tensor, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None, out: Tensor | None = None) -> Tensor:
     """As `empty`, with the shape, names, dtype and device of `input`."""
+def eq(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`input == other`."""
+def equal(input: Tensor, other: Tensor) -> builtins.bool:
+    """Whether the two have the same sizes and the same elements."""
+def erf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The error function."""
+def erfc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`1 - erf(input)`, accurate where that is tiny."""
+def erfinv(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of `erf`."""
+def exp(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The exponential."""
+def exp2(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`2**input`."""
+def expm1(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`exp(input) - 1`, accurate near zero."""
+def fix(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `trunc`."""
 @overload
 def flatten(input: Tensor, start_dim: builtins.int | str = 0, end_dim: builtins.int | str = -1, out_dim: str | None = None, *, out: Tensor | None = None) -> Tensor:
     """Merges the dims from `start_dim` to `end_dim`, or the adjacent `dims`, into one."""
 @overload
 def flatten(input: Tensor, dims: builtins.int | str | Sequence[builtins.int | str], out_dim: str, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def float_power(input: Tensor, exponent: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input**exponent` in float64, or in complex128 if either is complex. It takes any dtypes."""
+@overload
+def float_power(input: Tensor, exponent: Number, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def float_power(input: Number, exponent: Tensor, *, out: Tensor | None = None) -> Tensor: ...
+def floor(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Rounds down."""
+def floor_divide(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`input // other`: the quotient rounded down, as in Python."""
+def fmax(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The larger, where a number wins over NaN."""
+def fmin(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The smaller, where a number wins over NaN."""
+def fmod(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """The remainder with the sign of `input`, as in C."""
+def frac(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """What `trunc` removes."""
+def frexp(input: Tensor, *, out: Sequence[Tensor] | None = None) -> results.MantissaExponent:
+    """The parts of `mantissa * 2**exponent`, with the magnitude of the mantissa in [0.5, 1)."""
 def full(size: builtins.int | Sequence[builtins.int], fill_value: Number, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """A tensor of one value, whose kind gives the default dtype."""
-def full_like(input: Tensor, fill_value: Number, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+def full_like(input: Tensor, fill_value: Number, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None, out: Tensor | None = None) -> Tensor:
     """One value, with the shape, names, dtype and device of `input`."""
+def gcd(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The greatest common divisor."""
+def ge(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`input >= other`."""
+def greater(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `gt`."""
+def greater_equal(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `ge`."""
+def gt(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`input > other`."""
+def heaviside(input: Tensor, values: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """0 below zero, 1 above it, and `values` at it."""
+def hypot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`sqrt(input**2 + other**2)`, without overflow."""
+def is_nonzero(input: Tensor) -> builtins.bool:
+    """Whether the tensor's only element is not zero."""
+def isclose(input: Tensor, other: Tensor, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """Whether they are equal, or finite and within `atol + rtol * abs(other)` of each other."""
+def isfinite(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether it is neither infinite nor NaN."""
+@overload
+def isin(elements: Tensor, test_elements: Tensor, *, assume_unique: builtins.bool = False, invert: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """Whether each element equals any of `test_elements`. Either may be a number."""
+@overload
+def isin(elements: Tensor, test_element: Number, *, assume_unique: builtins.bool = False, invert: builtins.bool = False, out: Tensor | None = None) -> Tensor: ...
+@overload
+def isin(element: Number, test_elements: Tensor, *, assume_unique: builtins.bool = False, invert: builtins.bool = False, out: Tensor | None = None) -> Tensor: ...
+def isinf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether it is infinite, in either part if it is complex."""
+def isnan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether it is NaN, in either part if it is complex."""
+def isneginf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether it is negative infinity."""
+def isposinf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether it is positive infinity."""
+def isreal(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether the imaginary part is zero."""
+def lcm(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The least common multiple."""
+def ldexp(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input * 2**other`. The exponent has an integer dtype, or the input's."""
+def le(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`input <= other`."""
+def lerp(input: Tensor, end: Tensor, weight: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`input + weight * (end - input)`, exact at both ends."""
+def less(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `lt`."""
+def less_equal(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `le`."""
+def lgamma(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm of the magnitude of the gamma function."""
+def log(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The natural logarithm."""
+def log10(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm to base 10."""
+def log1p(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`log(1 + input)`, accurate near zero."""
+def log2(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm to base 2."""
+def logaddexp(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`log(exp(input) + exp(other))`, without overflow."""
+def logaddexp2(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`log2(2**input + 2**other)`, without overflow."""
+def logical_and(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether both are non-zero."""
+def logical_not(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether it is zero."""
+def logical_or(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether either is non-zero."""
+def logical_xor(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether exactly one is non-zero."""
+def lt(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`input < other`."""
+def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`value`, a number or a 0-d tensor, where `mask` holds, and `input` elsewhere."""
 def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The matrix product, `input @ other`. A vector is a row or a column; batch dims broadcast."""
+def maximum(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The larger, or NaN if either is. A tie shares the gradient equally."""
+def minimum(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The smaller, or NaN if either is. A tie shares the gradient equally."""
 def mul(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input * other`."""
 def multiply(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """Another name for `mul`."""
+def mvlgamma(input: Tensor, p: builtins.int, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm of the multivariate gamma function of dimension `p`."""
+def nan_to_num(input: Tensor, nan: builtins.float | None = 0.0, posinf: builtins.float | None = None, neginf: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
+    """Replaces NaN and the infinities, these by default with the dtype's extremes."""
 def narrow(input: Tensor, dim: builtins.int | str, start: builtins.int, length: builtins.int) -> Tensor:
     """`length` elements of `dim`, from `start`."""
+def ne(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`input != other`."""
 def neg(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`-input`."""
 def negative(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Another name for `neg`."""
+def nextafter(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The float next to `input`, in the direction of `other`."""
+def not_equal(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `ne`."""
 @overload
 def ones(*size: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """A tensor of ones."""
 @overload
 def ones(*, size: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor: ...
-def ones_like(input: Tensor, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+def ones_like(input: Tensor, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None, out: Tensor | None = None) -> Tensor:
     """Ones, with the shape, names, dtype and device of `input`."""
 @overload
 def permute(input: Tensor, *dims: builtins.int | str | Sequence[builtins.int | str]) -> Tensor:
     """Puts the dims in the given order."""
 @overload
 def permute(input: Tensor, *, dims: builtins.int | str | Sequence[builtins.int | str]) -> Tensor: ...
+def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The complex number of that magnitude and angle."""
+def polygamma(n: builtins.int, input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The `n`-th derivative of `digamma`."""
+def positive(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`+input`: the tensor itself."""
+def pow(input: Tensor | Number, exponent: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`input**exponent`. Integers wrap, and cannot be raised to a negative Python number."""
+def rad2deg(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Radians as degrees."""
+def reciprocal(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`1 / input`."""
+def relu(input: Tensor, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`input` where it is positive, and 0 elsewhere."""
+def remainder(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`input % other`, with the sign of `other`, as in Python."""
 @overload
 def reshape(input: Tensor, *shape: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None, out: Tensor | None = None) -> Tensor:
     """The elements in another shape: a view if the strides allow, else a copy."""
 @overload
 def reshape(input: Tensor, *, shape: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None, out: Tensor | None = None) -> Tensor: ...
+@overload
+def round(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Rounds to the nearest integer, or to `decimals` places. A tie goes to the even neighbour."""
+@overload
+def round(input: Tensor, *, decimals: builtins.int, out: Tensor | None = None) -> Tensor: ...
+def rsqrt(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`1 / sqrt(input)`."""
 def select(input: Tensor, dim: builtins.int | str, index: builtins.int) -> Tensor:
     """One slice along `dim`, which is dropped."""
+def sgn(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`sign`, and for a complex number the point of the unit circle in its direction."""
+def sigmoid(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The logistic function, `1 / (1 + exp(-input))`."""
+def sign(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """-1, 0 or 1. NaN gives 0."""
+def signbit(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Whether the sign bit is set, as it is for -0.0."""
+def sin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The sine."""
+def sinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The hyperbolic sine."""
+def sqrt(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The square root."""
+def square(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input * input`."""
 def squeeze(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None) -> Tensor:
     """Drops the dims of size 1: all of them, or those among `dim`."""
 def sub(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
@@ -129,18 +502,31 @@ def swapdims(input: Tensor, dim0: builtins.int | str, dim1: builtins.int | str) 
     """Another name for `transpose`."""
 def t(input: Tensor) -> Tensor:
     """Transposes a matrix, and leaves a vector or a 0-d tensor as it is."""
+def tan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The tangent."""
+def tanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The hyperbolic tangent."""
 def transpose(input: Tensor, dim0: builtins.int | str, dim1: builtins.int | str) -> Tensor:
     """Swaps two dims."""
-def true_divide(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+@overload
+def true_divide(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: None = None, out: Tensor | None = None) -> Tensor:
     """Another name for `div`."""
+@overload
+def true_divide(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: Literal['floor'], out: Tensor | None = None) -> Tensor: ...
+@overload
+def true_divide(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: Literal['trunc'], out: Tensor | None = None) -> Tensor: ...
+def trunc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Rounds towards zero."""
 def unflatten(input: Tensor, dim: builtins.int | str, sizes: Sequence[builtins.int | tuple[str, builtins.int]]) -> Tensor:
     """Splits a dim into several, each a size or a `(name, size)` pair. One size may be -1."""
 def unsqueeze(input: Tensor, dim: builtins.int | str) -> Tensor:
     """Adds an unnamed dim of size 1."""
+def where(condition: Tensor, input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """`input` where `condition` holds, and `other` elsewhere."""
 @overload
 def zeros(*size: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """A tensor of zeros."""
 @overload
 def zeros(*, size: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor: ...
-def zeros_like(input: Tensor, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+def zeros_like(input: Tensor, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None, out: Tensor | None = None) -> Tensor:
     """Zeros, with the shape, names, dtype and device of `input`."""

@@ -3,3 +3,7 @@
 from typing import NamedTuple
 
 from typedtensor._native.tensor import Tensor
+
+class MantissaExponent(NamedTuple):
+    mantissa: Tensor
+    exponent: Tensor

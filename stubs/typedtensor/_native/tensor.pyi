@@ -154,10 +154,34 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
     @property
     def T(self) -> Tensor:
         """The dims in reverse order."""
+    def abs(self) -> Tensor:
+        """The absolute value, which is real for a complex number."""
+    def abs_(self) -> Self:
+        """`abs` in place: changes the tensor itself, and returns it."""
+    def absolute(self) -> Tensor:
+        """Another name for `abs`."""
+    def absolute_(self) -> Self:
+        """`abs` in place: changes the tensor itself, and returns it."""
+    def acos(self) -> Tensor:
+        """The inverse cosine."""
+    def acos_(self) -> Self:
+        """`acos` in place: changes the tensor itself, and returns it."""
+    def acosh(self) -> Tensor:
+        """The inverse hyperbolic cosine."""
+    def acosh_(self) -> Self:
+        """`acosh` in place: changes the tensor itself, and returns it."""
     def add(self, other: Tensor | Number, *, alpha: Number = 1) -> Tensor:
         """`input + alpha * other`."""
     def add_(self, other: Tensor | Number, *, alpha: Number = 1) -> Self:
         """`add` in place: changes the tensor itself, and returns it."""
+    def addcdiv(self, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Tensor:
+        """`input + value * tensor1 / tensor2`."""
+    def addcdiv_(self, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Self:
+        """`addcdiv` in place: changes the tensor itself, and returns it."""
+    def addcmul(self, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Tensor:
+        """`input + value * tensor1 * tensor2`."""
+    def addcmul_(self, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Self:
+        """`addcmul` in place: changes the tensor itself, and returns it."""
     def alias(self) -> Tensor:
         """A view of the whole tensor."""
     @overload
@@ -165,47 +189,214 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """Puts the dims in the order of `names`, adding a dim of size 1 for each new name."""
     @overload
     def align_to(self, *, names: NameOrGap | Sequence[NameOrGap]) -> Tensor: ...
-    def bfloat16(self) -> Tensor:
+    def allclose(self, other: Tensor, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> builtins.bool:
+        """Whether `isclose` holds for every element."""
+    def angle(self) -> Tensor:
+        """The angle of a complex number, from -pi to pi. That of a real number is 0 or pi."""
+    def arccos(self) -> Tensor:
+        """Another name for `acos`."""
+    def arccos_(self) -> Self:
+        """`acos` in place: changes the tensor itself, and returns it."""
+    def arccosh(self) -> Tensor:
+        """Another name for `acosh`."""
+    def arccosh_(self) -> Self:
+        """`acosh` in place: changes the tensor itself, and returns it."""
+    def arcsin(self) -> Tensor:
+        """Another name for `asin`."""
+    def arcsin_(self) -> Self:
+        """`asin` in place: changes the tensor itself, and returns it."""
+    def arcsinh(self) -> Tensor:
+        """Another name for `asinh`."""
+    def arcsinh_(self) -> Self:
+        """`asinh` in place: changes the tensor itself, and returns it."""
+    def arctan(self) -> Tensor:
+        """Another name for `atan`."""
+    def arctan2(self, other: Tensor) -> Tensor:
+        """Another name for `atan2`."""
+    def arctan2_(self, other: Tensor) -> Self:
+        """`atan2` in place: changes the tensor itself, and returns it."""
+    def arctan_(self) -> Self:
+        """`atan` in place: changes the tensor itself, and returns it."""
+    def arctanh(self) -> Tensor:
+        """Another name for `atanh`."""
+    def arctanh_(self) -> Self:
+        """`atanh` in place: changes the tensor itself, and returns it."""
+    def asin(self) -> Tensor:
+        """The inverse sine."""
+    def asin_(self) -> Self:
+        """`asin` in place: changes the tensor itself, and returns it."""
+    def asinh(self) -> Tensor:
+        """The inverse hyperbolic sine."""
+    def asinh_(self) -> Self:
+        """`asinh` in place: changes the tensor itself, and returns it."""
+    def atan(self) -> Tensor:
+        """The inverse tangent."""
+    def atan2(self, other: Tensor) -> Tensor:
+        """The angle of the point whose x is `other` and whose y is `input`, from -pi to pi."""
+    def atan2_(self, other: Tensor) -> Self:
+        """`atan2` in place: changes the tensor itself, and returns it."""
+    def atan_(self) -> Self:
+        """`atan` in place: changes the tensor itself, and returns it."""
+    def atanh(self) -> Tensor:
+        """The inverse hyperbolic tangent."""
+    def atanh_(self) -> Self:
+        """`atanh` in place: changes the tensor itself, and returns it."""
+    def bfloat16(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as bfloat16."""
-    def bool(self) -> Tensor:
+    def bitwise_and(self, other: Tensor | Number) -> Tensor:
+        """`input & other`."""
+    def bitwise_and_(self, other: Tensor | Number) -> Self:
+        """`bitwise_and` in place: changes the tensor itself, and returns it."""
+    def bitwise_left_shift(self, other: Tensor | Number) -> Tensor:
+        """`input << other`. A count that is negative, or at least the dtype's width, gives 0."""
+    def bitwise_left_shift_(self, other: Tensor | Number) -> Self:
+        """`bitwise_left_shift` in place: changes the tensor itself, and returns it."""
+    def bitwise_not(self) -> Tensor:
+        """`~input`: each bit flipped, or a bool negated."""
+    def bitwise_not_(self) -> Self:
+        """`bitwise_not` in place: changes the tensor itself, and returns it."""
+    def bitwise_or(self, other: Tensor | Number) -> Tensor:
+        """`input | other`."""
+    def bitwise_or_(self, other: Tensor | Number) -> Self:
+        """`bitwise_or` in place: changes the tensor itself, and returns it."""
+    def bitwise_right_shift(self, other: Tensor | Number) -> Tensor:
+        """`input >> other`, which keeps the sign."""
+    def bitwise_right_shift_(self, other: Tensor | Number) -> Self:
+        """`bitwise_right_shift` in place: changes the tensor itself, and returns it."""
+    def bitwise_xor(self, other: Tensor | Number) -> Tensor:
+        """`input ^ other`."""
+    def bitwise_xor_(self, other: Tensor | Number) -> Self:
+        """`bitwise_xor` in place: changes the tensor itself, and returns it."""
+    def bool(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as bool."""
     @overload
     def broadcast_to(self, *size: builtins.int | Sequence[builtins.int]) -> Tensor:
         """The tensor repeated to that shape, without a copy."""
     @overload
     def broadcast_to(self, *, size: builtins.int | Sequence[builtins.int]) -> Tensor: ...
-    def byte(self) -> Tensor:
+    def byte(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as uint8."""
-    def cdouble(self) -> Tensor:
+    def cdouble(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as complex128."""
-    def cfloat(self) -> Tensor:
+    def ceil(self) -> Tensor:
+        """Rounds up."""
+    def ceil_(self) -> Self:
+        """`ceil` in place: changes the tensor itself, and returns it."""
+    def cfloat(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as complex64."""
-    def char(self) -> Tensor:
+    def char(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as int8."""
-    def clone(self) -> Tensor:
+    def clamp(self, min: Tensor | Number | None = None, max: Tensor | Number | None = None) -> Tensor:
+        """Limits each element to the range from `min` to `max`. Where they cross, `max` wins."""
+    def clamp_(self, min: Tensor | Number | None = None, max: Tensor | Number | None = None) -> Self:
+        """`clamp` in place: changes the tensor itself, and returns it."""
+    def clamp_max(self, max: Tensor | Number) -> Tensor:
+        """Lowers each element to at most `max`."""
+    def clamp_max_(self, max: Tensor | Number) -> Self:
+        """`clamp_max` in place: changes the tensor itself, and returns it."""
+    def clamp_min(self, min: Tensor | Number) -> Tensor:
+        """Raises each element to at least `min`."""
+    def clamp_min_(self, min: Tensor | Number) -> Self:
+        """`clamp_min` in place: changes the tensor itself, and returns it."""
+    def clip(self, min: Tensor | Number | None = None, max: Tensor | Number | None = None) -> Tensor:
+        """Another name for `clamp`."""
+    def clip_(self, min: Tensor | Number | None = None, max: Tensor | Number | None = None) -> Self:
+        """`clamp` in place: changes the tensor itself, and returns it."""
+    def clone(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """A contiguous copy, through which the gradient flows."""
-    def contiguous(self) -> Tensor:
+    def conj_physical(self) -> Tensor:
+        """The complex conjugate. A real tensor is returned as it is."""
+    def conj_physical_(self) -> Self:
+        """`conj_physical` in place: changes the tensor itself, and returns it."""
+    def contiguous(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor itself if its elements lie in order in memory, else a copy in which they do."""
     def copy_(self, src: Tensor, non_blocking: builtins.bool = False) -> Self:
         """Overwrites the tensor with `src`, which is broadcast, cast and moved to fit."""
-    def cpu(self) -> Tensor:
+    def copysign(self, other: Tensor | Number) -> Tensor:
+        """The magnitude of `input` with the sign of `other`."""
+    def copysign_(self, other: Tensor | Number) -> Self:
+        """`copysign` in place: changes the tensor itself, and returns it."""
+    def cos(self) -> Tensor:
+        """The cosine."""
+    def cos_(self) -> Self:
+        """`cos` in place: changes the tensor itself, and returns it."""
+    def cosh(self) -> Tensor:
+        """The hyperbolic cosine."""
+    def cosh_(self) -> Self:
+        """`cosh` in place: changes the tensor itself, and returns it."""
+    def cpu(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor in host memory."""
+    def deg2rad(self) -> Tensor:
+        """Degrees as radians."""
+    def deg2rad_(self) -> Self:
+        """`deg2rad` in place: changes the tensor itself, and returns it."""
     def detach(self) -> Tensor:
         """The same memory, without gradient."""
     def detach_(self) -> Tensor:
         """`detach` in place: changes the tensor itself, and returns it."""
-    def div(self, other: Tensor | Number) -> Tensor:
-        """`input / other`."""
-    def div_(self, other: Tensor | Number) -> Self:
+    def digamma(self) -> Tensor:
+        """The derivative of `lgamma`."""
+    def digamma_(self) -> Self:
+        """`digamma` in place: changes the tensor itself, and returns it."""
+    @overload
+    def div(self, other: Tensor | Number, *, rounding_mode: None = None) -> Tensor:
+        """`input / other`. Integers need a `rounding_mode`: `"floor"` rounds the quotient down and
+        `"trunc"` towards zero. An integer zero divisor raises `ZeroDivisionError`."""
+    @overload
+    def div(self, other: Tensor | Number, *, rounding_mode: Literal['floor']) -> Tensor: ...
+    @overload
+    def div(self, other: Tensor | Number, *, rounding_mode: Literal['trunc']) -> Tensor: ...
+    @overload
+    def div_(self, other: Tensor | Number, *, rounding_mode: None = None) -> Self:
         """`div` in place: changes the tensor itself, and returns it."""
-    def divide(self, other: Tensor | Number) -> Tensor:
+    @overload
+    def div_(self, other: Tensor | Number, *, rounding_mode: Literal['floor']) -> Self: ...
+    @overload
+    def div_(self, other: Tensor | Number, *, rounding_mode: Literal['trunc']) -> Self: ...
+    @overload
+    def divide(self, other: Tensor | Number, *, rounding_mode: None = None) -> Tensor:
         """Another name for `div`."""
-    def divide_(self, other: Tensor | Number) -> Self:
+    @overload
+    def divide(self, other: Tensor | Number, *, rounding_mode: Literal['floor']) -> Tensor: ...
+    @overload
+    def divide(self, other: Tensor | Number, *, rounding_mode: Literal['trunc']) -> Tensor: ...
+    @overload
+    def divide_(self, other: Tensor | Number, *, rounding_mode: None = None) -> Self:
         """`div` in place: changes the tensor itself, and returns it."""
-    def double(self) -> Tensor:
+    @overload
+    def divide_(self, other: Tensor | Number, *, rounding_mode: Literal['floor']) -> Self: ...
+    @overload
+    def divide_(self, other: Tensor | Number, *, rounding_mode: Literal['trunc']) -> Self: ...
+    def double(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as float64."""
-    def empty_like(self, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False) -> Tensor:
+    def empty_like(self, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """As `empty`, with the shape, names, dtype and device of `input`."""
+    def eq(self, other: Tensor | Number) -> Tensor:
+        """`input == other`."""
+    def eq_(self, other: Tensor | Number) -> Self:
+        """`eq` in place: changes the tensor itself, and returns it."""
+    def equal(self, other: Tensor) -> builtins.bool:
+        """Whether the two have the same sizes and the same elements."""
+    def erf(self) -> Tensor:
+        """The error function."""
+    def erf_(self) -> Self:
+        """`erf` in place: changes the tensor itself, and returns it."""
+    def erfc(self) -> Tensor:
+        """`1 - erf(input)`, accurate where that is tiny."""
+    def erfc_(self) -> Self:
+        """`erfc` in place: changes the tensor itself, and returns it."""
+    def erfinv(self) -> Tensor:
+        """The inverse of `erf`."""
+    def erfinv_(self) -> Self:
+        """`erfinv` in place: changes the tensor itself, and returns it."""
+    def exp(self) -> Tensor:
+        """The exponential."""
+    def exp2(self) -> Tensor:
+        """`2**input`."""
+    def exp2_(self) -> Self:
+        """`exp2` in place: changes the tensor itself, and returns it."""
+    def exp_(self) -> Self:
+        """`exp` in place: changes the tensor itself, and returns it."""
     @overload
     def expand(self, *size: builtins.int | Sequence[builtins.int]) -> Tensor:
         """Repeats dims of size 1, and adds leading ones, without a copy. A size of -1 keeps a dim."""
@@ -213,31 +404,191 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
     def expand(self, *, size: builtins.int | Sequence[builtins.int]) -> Tensor: ...
     def expand_as(self, other: Tensor) -> Tensor:
         """As `expand`, to the shape of `other`."""
+    def expm1(self) -> Tensor:
+        """`exp(input) - 1`, accurate near zero."""
+    def expm1_(self) -> Self:
+        """`expm1` in place: changes the tensor itself, and returns it."""
     @overload
     def fill_(self, value: Tensor) -> Self:
         """Sets every element to `value`, a number or a 0-d tensor."""
     @overload
     def fill_(self, value: Number) -> Self: ...
+    def fix(self) -> Tensor:
+        """Another name for `trunc`."""
+    def fix_(self) -> Self:
+        """`trunc` in place: changes the tensor itself, and returns it."""
     @overload
     def flatten(self, start_dim: builtins.int | str = 0, end_dim: builtins.int | str = -1, out_dim: str | None = None) -> Tensor:
         """Merges the dims from `start_dim` to `end_dim`, or the adjacent `dims`, into one."""
     @overload
     def flatten(self, dims: builtins.int | str | Sequence[builtins.int | str], out_dim: str) -> Tensor: ...
-    def float(self) -> Tensor:
+    def float(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as float32."""
-    def full_like(self, fill_value: Number, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False) -> Tensor:
+    @overload
+    def float_power(self, exponent: Tensor) -> Tensor:
+        """`input**exponent` in float64, or in complex128 if either is complex. It takes any dtypes."""
+    @overload
+    def float_power(self, exponent: Number) -> Tensor: ...
+    @overload
+    def float_power_(self, exponent: Tensor) -> Self:
+        """`float_power` in place: changes the tensor itself, and returns it."""
+    @overload
+    def float_power_(self, exponent: Number) -> Self: ...
+    def floor(self) -> Tensor:
+        """Rounds down."""
+    def floor_(self) -> Self:
+        """`floor` in place: changes the tensor itself, and returns it."""
+    def floor_divide(self, other: Tensor | Number) -> Tensor:
+        """`input // other`: the quotient rounded down, as in Python."""
+    def floor_divide_(self, other: Tensor | Number) -> Self:
+        """`floor_divide` in place: changes the tensor itself, and returns it."""
+    def fmax(self, other: Tensor) -> Tensor:
+        """The larger, where a number wins over NaN."""
+    def fmin(self, other: Tensor) -> Tensor:
+        """The smaller, where a number wins over NaN."""
+    def fmod(self, other: Tensor | Number) -> Tensor:
+        """The remainder with the sign of `input`, as in C."""
+    def fmod_(self, other: Tensor | Number) -> Self:
+        """`fmod` in place: changes the tensor itself, and returns it."""
+    def frac(self) -> Tensor:
+        """What `trunc` removes."""
+    def frac_(self) -> Self:
+        """`frac` in place: changes the tensor itself, and returns it."""
+    def frexp(self) -> results.MantissaExponent:
+        """The parts of `mantissa * 2**exponent`, with the magnitude of the mantissa in [0.5, 1)."""
+    def full_like(self, fill_value: Number, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """One value, with the shape, names, dtype and device of `input`."""
-    def half(self) -> Tensor:
+    def gcd(self, other: Tensor) -> Tensor:
+        """The greatest common divisor."""
+    def gcd_(self, other: Tensor) -> Self:
+        """`gcd` in place: changes the tensor itself, and returns it."""
+    def ge(self, other: Tensor | Number) -> Tensor:
+        """`input >= other`."""
+    def ge_(self, other: Tensor | Number) -> Self:
+        """`ge` in place: changes the tensor itself, and returns it."""
+    def greater(self, other: Tensor | Number) -> Tensor:
+        """Another name for `gt`."""
+    def greater_(self, other: Tensor | Number) -> Self:
+        """`gt` in place: changes the tensor itself, and returns it."""
+    def greater_equal(self, other: Tensor | Number) -> Tensor:
+        """Another name for `ge`."""
+    def greater_equal_(self, other: Tensor | Number) -> Self:
+        """`ge` in place: changes the tensor itself, and returns it."""
+    def gt(self, other: Tensor | Number) -> Tensor:
+        """`input > other`."""
+    def gt_(self, other: Tensor | Number) -> Self:
+        """`gt` in place: changes the tensor itself, and returns it."""
+    def half(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as float16."""
-    def int(self) -> Tensor:
+    def heaviside(self, values: Tensor) -> Tensor:
+        """0 below zero, 1 above it, and `values` at it."""
+    def heaviside_(self, values: Tensor) -> Self:
+        """`heaviside` in place: changes the tensor itself, and returns it."""
+    def hypot(self, other: Tensor) -> Tensor:
+        """`sqrt(input**2 + other**2)`, without overflow."""
+    def hypot_(self, other: Tensor) -> Self:
+        """`hypot` in place: changes the tensor itself, and returns it."""
+    def int(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as int32."""
-    def long(self) -> Tensor:
+    def is_nonzero(self) -> builtins.bool:
+        """Whether the tensor's only element is not zero."""
+    def isclose(self, other: Tensor, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> Tensor:
+        """Whether they are equal, or finite and within `atol + rtol * abs(other)` of each other."""
+    def isfinite(self) -> Tensor:
+        """Whether it is neither infinite nor NaN."""
+    def isinf(self) -> Tensor:
+        """Whether it is infinite, in either part if it is complex."""
+    def isnan(self) -> Tensor:
+        """Whether it is NaN, in either part if it is complex."""
+    def isneginf(self) -> Tensor:
+        """Whether it is negative infinity."""
+    def isposinf(self) -> Tensor:
+        """Whether it is positive infinity."""
+    def isreal(self) -> Tensor:
+        """Whether the imaginary part is zero."""
+    def lcm(self, other: Tensor) -> Tensor:
+        """The least common multiple."""
+    def lcm_(self, other: Tensor) -> Self:
+        """`lcm` in place: changes the tensor itself, and returns it."""
+    def ldexp(self, other: Tensor) -> Tensor:
+        """`input * 2**other`. The exponent has an integer dtype, or the input's."""
+    def ldexp_(self, other: Tensor) -> Self:
+        """`ldexp` in place: changes the tensor itself, and returns it."""
+    def le(self, other: Tensor | Number) -> Tensor:
+        """`input <= other`."""
+    def le_(self, other: Tensor | Number) -> Self:
+        """`le` in place: changes the tensor itself, and returns it."""
+    def lerp(self, end: Tensor, weight: Tensor | Number) -> Tensor:
+        """`input + weight * (end - input)`, exact at both ends."""
+    def lerp_(self, end: Tensor, weight: Tensor | Number) -> Self:
+        """`lerp` in place: changes the tensor itself, and returns it."""
+    def less(self, other: Tensor | Number) -> Tensor:
+        """Another name for `lt`."""
+    def less_(self, other: Tensor | Number) -> Self:
+        """`lt` in place: changes the tensor itself, and returns it."""
+    def less_equal(self, other: Tensor | Number) -> Tensor:
+        """Another name for `le`."""
+    def less_equal_(self, other: Tensor | Number) -> Self:
+        """`le` in place: changes the tensor itself, and returns it."""
+    def lgamma(self) -> Tensor:
+        """The logarithm of the magnitude of the gamma function."""
+    def lgamma_(self) -> Self:
+        """`lgamma` in place: changes the tensor itself, and returns it."""
+    def log(self) -> Tensor:
+        """The natural logarithm."""
+    def log10(self) -> Tensor:
+        """The logarithm to base 10."""
+    def log10_(self) -> Self:
+        """`log10` in place: changes the tensor itself, and returns it."""
+    def log1p(self) -> Tensor:
+        """`log(1 + input)`, accurate near zero."""
+    def log1p_(self) -> Self:
+        """`log1p` in place: changes the tensor itself, and returns it."""
+    def log2(self) -> Tensor:
+        """The logarithm to base 2."""
+    def log2_(self) -> Self:
+        """`log2` in place: changes the tensor itself, and returns it."""
+    def log_(self) -> Self:
+        """`log` in place: changes the tensor itself, and returns it."""
+    def logaddexp(self, other: Tensor) -> Tensor:
+        """`log(exp(input) + exp(other))`, without overflow."""
+    def logaddexp2(self, other: Tensor) -> Tensor:
+        """`log2(2**input + 2**other)`, without overflow."""
+    def logical_and(self, other: Tensor) -> Tensor:
+        """Whether both are non-zero."""
+    def logical_and_(self, other: Tensor) -> Self:
+        """`logical_and` in place: changes the tensor itself, and returns it."""
+    def logical_not(self) -> Tensor:
+        """Whether it is zero."""
+    def logical_not_(self) -> Self:
+        """`logical_not` in place: changes the tensor itself, and returns it."""
+    def logical_or(self, other: Tensor) -> Tensor:
+        """Whether either is non-zero."""
+    def logical_or_(self, other: Tensor) -> Self:
+        """`logical_or` in place: changes the tensor itself, and returns it."""
+    def logical_xor(self, other: Tensor) -> Tensor:
+        """Whether exactly one is non-zero."""
+    def logical_xor_(self, other: Tensor) -> Self:
+        """`logical_xor` in place: changes the tensor itself, and returns it."""
+    def long(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as int64."""
+    def lt(self, other: Tensor | Number) -> Tensor:
+        """`input < other`."""
+    def lt_(self, other: Tensor | Number) -> Self:
+        """`lt` in place: changes the tensor itself, and returns it."""
     @property
     def mT(self) -> Tensor:
         """The last two dims swapped."""
+    def masked_fill(self, mask: Tensor, value: Tensor | Number) -> Tensor:
+        """`value`, a number or a 0-d tensor, where `mask` holds, and `input` elsewhere."""
+    def masked_fill_(self, mask: Tensor, value: Tensor | Number) -> Self:
+        """`masked_fill` in place: changes the tensor itself, and returns it."""
     def matmul(self, other: Tensor) -> Tensor:
         """The matrix product, `input @ other`. A vector is a row or a column; batch dims broadcast."""
+    def maximum(self, other: Tensor) -> Tensor:
+        """The larger, or NaN if either is. A tie shares the gradient equally."""
+    def minimum(self, other: Tensor) -> Tensor:
+        """The smaller, or NaN if either is. A tie shares the gradient equally."""
     def mul(self, other: Tensor | Number) -> Tensor:
         """`input * other`."""
     def mul_(self, other: Tensor | Number) -> Self:
@@ -246,8 +597,20 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """Another name for `mul`."""
     def multiply_(self, other: Tensor | Number) -> Self:
         """`mul` in place: changes the tensor itself, and returns it."""
+    def mvlgamma(self, p: builtins.int) -> Tensor:
+        """The logarithm of the multivariate gamma function of dimension `p`."""
+    def mvlgamma_(self, p: builtins.int) -> Self:
+        """`mvlgamma` in place: changes the tensor itself, and returns it."""
+    def nan_to_num(self, nan: builtins.float | None = 0.0, posinf: builtins.float | None = None, neginf: builtins.float | None = None) -> Tensor:
+        """Replaces NaN and the infinities, these by default with the dtype's extremes."""
+    def nan_to_num_(self, nan: builtins.float | None = 0.0, posinf: builtins.float | None = None, neginf: builtins.float | None = None) -> Self:
+        """`nan_to_num` in place: changes the tensor itself, and returns it."""
     def narrow(self, dim: builtins.int | str, start: builtins.int, length: builtins.int) -> Tensor:
         """`length` elements of `dim`, from `start`."""
+    def ne(self, other: Tensor | Number) -> Tensor:
+        """`input != other`."""
+    def ne_(self, other: Tensor | Number) -> Self:
+        """`ne` in place: changes the tensor itself, and returns it."""
     def neg(self) -> Tensor:
         """`-input`."""
     def neg_(self) -> Self:
@@ -273,18 +636,52 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """Zeros, with this tensor's dtype and device."""
     @overload
     def new_zeros(self, *, size: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False) -> Tensor: ...
-    def ones_like(self, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False) -> Tensor:
+    def nextafter(self, other: Tensor) -> Tensor:
+        """The float next to `input`, in the direction of `other`."""
+    def nextafter_(self, other: Tensor) -> Self:
+        """`nextafter` in place: changes the tensor itself, and returns it."""
+    def not_equal(self, other: Tensor | Number) -> Tensor:
+        """Another name for `ne`."""
+    def not_equal_(self, other: Tensor | Number) -> Self:
+        """`ne` in place: changes the tensor itself, and returns it."""
+    def ones_like(self, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """Ones, with the shape, names, dtype and device of `input`."""
     @overload
     def permute(self, *dims: builtins.int | str | Sequence[builtins.int | str]) -> Tensor:
         """Puts the dims in the given order."""
     @overload
     def permute(self, *, dims: builtins.int | str | Sequence[builtins.int | str]) -> Tensor: ...
+    def polygamma(self, n: builtins.int) -> Tensor:
+        """The `n`-th derivative of `digamma`."""
+    def polygamma_(self, n: builtins.int) -> Self:
+        """`polygamma` in place: changes the tensor itself, and returns it."""
+    def positive(self) -> Tensor:
+        """`+input`: the tensor itself."""
+    def pow(self, exponent: Tensor | Number) -> Tensor:
+        """`input**exponent`. Integers wrap, and cannot be raised to a negative Python number."""
+    def pow_(self, exponent: Tensor | Number) -> Self:
+        """`pow` in place: changes the tensor itself, and returns it."""
+    def rad2deg(self) -> Tensor:
+        """Radians as degrees."""
+    def rad2deg_(self) -> Self:
+        """`rad2deg` in place: changes the tensor itself, and returns it."""
+    def reciprocal(self) -> Tensor:
+        """`1 / input`."""
+    def reciprocal_(self) -> Self:
+        """`reciprocal` in place: changes the tensor itself, and returns it."""
     @overload
     def refine_names(self, *names: NameOrGap | Sequence[NameOrGap]) -> Tensor:
         """Names the unnamed dims. A dim that has a name must keep it."""
     @overload
     def refine_names(self, *, names: NameOrGap | Sequence[NameOrGap]) -> Tensor: ...
+    def relu(self, inplace: builtins.bool = False) -> Tensor:
+        """`input` where it is positive, and 0 elsewhere."""
+    def relu_(self, inplace: builtins.bool = False) -> Self:
+        """`relu` in place: changes the tensor itself, and returns it."""
+    def remainder(self, other: Tensor | Number) -> Tensor:
+        """`input % other`, with the sign of `other`, as in Python."""
+    def remainder_(self, other: Tensor | Number) -> Self:
+        """`remainder` in place: changes the tensor itself, and returns it."""
     @overload
     def rename(self, *names: NameOrGap | Sequence[NameOrGap]) -> Tensor:
         """Replaces names: all in order, or some as `old="new"`. `rename(None)` drops them all."""
@@ -306,10 +703,54 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
     def reshape(self, *, shape: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None) -> Tensor: ...
     def reshape_as(self, other: Tensor) -> Tensor:
         """As `reshape`, with the sizes and names of `other`."""
+    @overload
+    def round(self) -> Tensor:
+        """Rounds to the nearest integer, or to `decimals` places. A tie goes to the even neighbour."""
+    @overload
+    def round(self, *, decimals: builtins.int) -> Tensor: ...
+    @overload
+    def round_(self) -> Self:
+        """`round` in place: changes the tensor itself, and returns it."""
+    @overload
+    def round_(self, *, decimals: builtins.int) -> Self: ...
+    def rsqrt(self) -> Tensor:
+        """`1 / sqrt(input)`."""
+    def rsqrt_(self) -> Self:
+        """`rsqrt` in place: changes the tensor itself, and returns it."""
     def select(self, dim: builtins.int | str, index: builtins.int) -> Tensor:
         """One slice along `dim`, which is dropped."""
-    def short(self) -> Tensor:
+    def sgn(self) -> Tensor:
+        """`sign`, and for a complex number the point of the unit circle in its direction."""
+    def sgn_(self) -> Self:
+        """`sgn` in place: changes the tensor itself, and returns it."""
+    def short(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as int16."""
+    def sigmoid(self) -> Tensor:
+        """The logistic function, `1 / (1 + exp(-input))`."""
+    def sigmoid_(self) -> Self:
+        """`sigmoid` in place: changes the tensor itself, and returns it."""
+    def sign(self) -> Tensor:
+        """-1, 0 or 1. NaN gives 0."""
+    def sign_(self) -> Self:
+        """`sign` in place: changes the tensor itself, and returns it."""
+    def signbit(self) -> Tensor:
+        """Whether the sign bit is set, as it is for -0.0."""
+    def sin(self) -> Tensor:
+        """The sine."""
+    def sin_(self) -> Self:
+        """`sin` in place: changes the tensor itself, and returns it."""
+    def sinh(self) -> Tensor:
+        """The hyperbolic sine."""
+    def sinh_(self) -> Self:
+        """`sinh` in place: changes the tensor itself, and returns it."""
+    def sqrt(self) -> Tensor:
+        """The square root."""
+    def sqrt_(self) -> Self:
+        """`sqrt` in place: changes the tensor itself, and returns it."""
+    def square(self) -> Tensor:
+        """`input * input`."""
+    def square_(self) -> Self:
+        """`square` in place: changes the tensor itself, and returns it."""
     def squeeze(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None) -> Tensor:
         """Drops the dims of size 1: all of them, or those among `dim`."""
     def squeeze_(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None) -> Tensor:
@@ -336,21 +777,43 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """Transposes a matrix, and leaves a vector or a 0-d tensor as it is."""
     def t_(self) -> Tensor:
         """`t` in place: changes the tensor itself, and returns it."""
+    def tan(self) -> Tensor:
+        """The tangent."""
+    def tan_(self) -> Self:
+        """`tan` in place: changes the tensor itself, and returns it."""
+    def tanh(self) -> Tensor:
+        """The hyperbolic tangent."""
+    def tanh_(self) -> Self:
+        """`tanh` in place: changes the tensor itself, and returns it."""
     @overload
-    def to(self, dtype: DTypeLike, non_blocking: builtins.bool = False, copy: builtins.bool = False) -> Tensor:
+    def to(self, dtype: DTypeLike, non_blocking: builtins.bool = False, copy: builtins.bool = False, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor with another dtype, on another device, or with both of another tensor's."""
     @overload
-    def to(self, device: DeviceLike | None = None, dtype: DTypeLike | None = None, non_blocking: builtins.bool = False, copy: builtins.bool = False) -> Tensor: ...
+    def to(self, device: DeviceLike | None = None, dtype: DTypeLike | None = None, non_blocking: builtins.bool = False, copy: builtins.bool = False, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor: ...
     @overload
-    def to(self, other: Tensor, non_blocking: builtins.bool = False, copy: builtins.bool = False) -> Tensor: ...
+    def to(self, other: Tensor, non_blocking: builtins.bool = False, copy: builtins.bool = False, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor: ...
     def transpose(self, dim0: builtins.int | str, dim1: builtins.int | str) -> Tensor:
         """Swaps two dims."""
     def transpose_(self, dim0: builtins.int | str, dim1: builtins.int | str) -> Tensor:
         """`transpose` in place: changes the tensor itself, and returns it."""
-    def true_divide(self, other: Tensor | Number) -> Tensor:
+    @overload
+    def true_divide(self, other: Tensor | Number, *, rounding_mode: None = None) -> Tensor:
         """Another name for `div`."""
-    def true_divide_(self, other: Tensor | Number) -> Self:
+    @overload
+    def true_divide(self, other: Tensor | Number, *, rounding_mode: Literal['floor']) -> Tensor: ...
+    @overload
+    def true_divide(self, other: Tensor | Number, *, rounding_mode: Literal['trunc']) -> Tensor: ...
+    @overload
+    def true_divide_(self, other: Tensor | Number, *, rounding_mode: None = None) -> Self:
         """`div` in place: changes the tensor itself, and returns it."""
+    @overload
+    def true_divide_(self, other: Tensor | Number, *, rounding_mode: Literal['floor']) -> Self: ...
+    @overload
+    def true_divide_(self, other: Tensor | Number, *, rounding_mode: Literal['trunc']) -> Self: ...
+    def trunc(self) -> Tensor:
+        """Rounds towards zero."""
+    def trunc_(self) -> Self:
+        """`trunc` in place: changes the tensor itself, and returns it."""
     def type_as(self, other: Tensor) -> Tensor:
         """The tensor with the dtype and device of `other`."""
     def unflatten(self, dim: builtins.int | str, sizes: Sequence[builtins.int | tuple[str, builtins.int]]) -> Tensor:
@@ -368,7 +831,9 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
     def view(self, dtype: DTypeLike) -> Tensor: ...
     def view_as(self, other: Tensor) -> Tensor:
         """As `view`, with the sizes and names of `other`."""
+    def where(self, condition: Tensor, other: Tensor | Number) -> Tensor:
+        """`input` where `condition` holds, and `other` elsewhere."""
     def zero_(self) -> Self:
         """Sets every element to zero."""
-    def zeros_like(self, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False) -> Tensor:
+    def zeros_like(self, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """Zeros, with the shape, names, dtype and device of `input`."""
