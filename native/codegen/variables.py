@@ -25,6 +25,7 @@ BOXES = {
     "Ints": "Ints",
     "Floats": "Floats",
     "Dims": "Ints",
+    "DimPairs": "Ints",
     "Names": "Names",
     "NamedSizes": "Shape",
     "ResultNames": "Names",

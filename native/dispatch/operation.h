@@ -37,6 +37,7 @@ enum class Kind : uint8 {
   ResultNames,
   ResultLike,
   RequiresGrad,
+  DimPairs,
 };
 
 using Floats = SmallVector<double, 4>;

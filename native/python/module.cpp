@@ -4,6 +4,7 @@
 #include "kernels/cpu/isa.h"
 #include "python/binding.h"
 #include "python/buffer.h"
+#include "python/contraction_order.h"
 #include "python/custom_function.h"
 #include "python/entries.h"
 #include "python/generator_object.h"
@@ -87,6 +88,7 @@ void initialise(py::module_& module) {
   add_generator(module.ptr());
   add_entries(module.ptr());
   connect_operators();
+  connect_contraction_order();
   add_autograd(module);
   add_machine(module);
   module.def("import_buffer",

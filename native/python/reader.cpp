@@ -100,6 +100,33 @@ std::optional<Value> read_list(const Reader& reader, const Operation& operation,
   }
 }
 
+std::optional<Value> read_dim_pairs(const Reader& reader, PyObject* object,
+                                    const Arguments& arguments) {
+  const auto items_of = [&](PyObject* items) {
+    if (reader.stand_ins && reader.stand_ins->value(Kind::Dims, items)) throw Undecidable();
+    return Object::own(is_listed(items) ? PySequence_Tuple(items) : PyTuple_Pack(1, items));
+  };
+  const Object sides = items_of(object);
+  if (PyTuple_GET_SIZE(sides.get()) != 2) return std::nullopt;
+  Ints dims[2];
+  for (int side = 0; side < 2; ++side) {
+    const Object items = items_of(PyTuple_GET_ITEM(sides.get(), side));
+    const Shape& shape = arguments[side].tensor().shape();
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(items.get()); ++i) {
+      PyObject* item = PyTuple_GET_ITEM(items.get(), i);
+      const std::optional<Size> dim = PyUnicode_Check(item)
+                                          ? Size(rules::dim_named(shape, *read_name(item)))
+                                          : reader.size(item);
+      if (!dim) return std::nullopt;
+      dims[side].push_back(rules::normalised_dim(shape, dim->value()));
+    }
+  }
+  require(dims[0].size() == dims[1].size(), ErrorKind::Value, "the two lists of dims have lengths ",
+          dims[0].size(), " and ", dims[1].size());
+  dims[0].append(dims[1].begin(), dims[1].end());
+  return Value(std::move(dims[0]));
+}
+
 template <class T>
 std::optional<Value> as_value(const std::optional<T>& maybe) {
   return maybe ? std::optional(Value(*maybe)) : std::nullopt;
@@ -156,6 +183,8 @@ std::optional<Value> read_value(const Reader& reader, const Operation& operation
     case Kind::Dim:
     case Kind::NewDim:
       return as_value(read_dim(reader, operation, object, arguments));
+    case Kind::DimPairs:
+      return read_dim_pairs(reader, object, arguments);
     case Kind::Name: {
       const std::optional<Name> name = read_name(object);
       return name == kEllipsisName ? std::nullopt : as_value(name);
@@ -265,8 +294,9 @@ std::string describe(const Parameter& parameter) {
                                    "a layout",
                                    "names",
                                    "a tensor",
-                                   "a bool"};
-  static_assert(std::size(words) == int(Kind::RequiresGrad) + 1);
+                                   "a bool",
+                                   "two lists of dims"};
+  static_assert(std::size(words) == int(Kind::DimPairs) + 1);
   if (!parameter.choices) return words[int(parameter.kind)];
   return *parameter.choices ? join("one of ", parameter.choices) : "None";
 }

@@ -42,6 +42,15 @@ void require_least_rank(const Shape& shape, int rank, const char* what) {
           "' must have at least ", rank, rank == 1 ? " dim" : " dims", ", but has shape ", shape);
 }
 
+Shape with_rank(const Shape& shape, int rank, const char* what) {
+  require_rank(shape, rank, what);
+  if (!has_run(shape)) return shape;
+  Shape dims(rank, Dim(Size::unknown()));
+  for (int i = 0; !shape[i].run; ++i) dims[i] = shape[i];
+  for (int i = 1; !shape[shape.size() - i].run; ++i) dims[rank - i] = shape[shape.size() - i];
+  return dims;
+}
+
 int position(const Shape& shape, int64 dim) {
   if (fixed_at(shape, dim < 0, dim < 0 ? -dim : dim + 1)) return dim < 0 ? shape.size() + dim : dim;
   if (has_run(shape)) throw Undecidable();

@@ -19,6 +19,8 @@ int rank_of(const Shape& shape);
 // These complain only when the rank is certainly wrong. `what` names the argument.
 void require_rank(const Shape& shape, int rank, const char* what);
 void require_least_rank(const Shape& shape, int rank, const char* what);
+// As `require_rank`, and gives the shape with dims of unknown size in place of a run.
+Shape with_rank(const Shape& shape, int rank, const char* what);
 
 // The entry of `shape` that holds dim `dim`, which may count from the end. Undecidable when a run
 // lies between that end and the dim.

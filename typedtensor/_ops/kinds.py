@@ -63,6 +63,8 @@ Dims = Annotated[object, DIMS]
 RepeatableDims = Annotated[object, replace(DIMS, may_repeat=True)]
 NewDim = Annotated[object, Kind("NewDim", "builtins.int | str")]
 """Where to insert a dim; a name means before the dim of that name."""
+DimPairs = Annotated[object, Kind("DimPairs", f"Sequence[{DIMS.stub}]")]
+"""As many dims of the first parameter as of the second; rules and kernels get them in one list."""
 
 Name = Annotated[object, Kind("Name", "str")]
 Names = Annotated[object, Kind("Names", "NameOrGap | Sequence[NameOrGap]")]

@@ -34,6 +34,13 @@ Arrangement arrange(const Tensor& result, const Tensor& a, const Tensor& b) {
     a_strides.push_back(batch_stride(a, batch_rank - dim + 2));
     b_strides.push_back(batch_stride(b, batch_rank - dim + 2));
   }
+  // One matrix times many vectors is those vectors times its transpose.
+  if (it.columns == 1 && !sizes.empty() && a_strides.back() == 0 && b_strides.back() != 0) {
+    std::swap(it.rows, it.columns);
+    std::swap(it.a_row, it.b_column);
+    std::swap(it.a_depth, it.b_depth);
+    std::swap(a_strides, b_strides);
+  }
   // Matrices that share b and follow each other evenly are one taller matrix.
   while (!sizes.empty() && b_strides.back() == 0 &&
          (it.rows == 1 || a_strides.back() == it.rows * it.a_row)) {
@@ -52,7 +59,8 @@ void matmul_add(const Tensor& result, const Tensor& input, const Tensor& other,
   if (input.size(-1) == 0) return addend ? copy(result, addend) : fill(result, 0);
   const Arrangement it = arrange(result, input, other);
   const bool adds_row = addend && other.rank() > 1 && addend.numel() == it.columns &&
-                        addend.size(-1) == it.columns && addend.stride(-1) == 1;
+                        other.size(-1) == it.columns && addend.size(-1) == it.columns &&
+                        addend.stride(-1) == 1;
   if (addend && !adds_row) copy(result, addend);
   visit<kNumeric>(result.dtype(), [&]<class T>() {
     Product<T> product{it.rows,

@@ -21,8 +21,12 @@ __all__ = [
     "acos",
     "acosh",
     "add",
+    "addbmm",
     "addcdiv",
     "addcmul",
+    "addmm",
+    "addmv",
+    "addr",
     "allclose",
     "angle",
     "arccos",
@@ -37,13 +41,16 @@ __all__ = [
     "atan",
     "atan2",
     "atanh",
+    "baddbmm",
     "bitwise_and",
     "bitwise_left_shift",
     "bitwise_not",
     "bitwise_or",
     "bitwise_right_shift",
     "bitwise_xor",
+    "bmm",
     "broadcast_to",
+    "cdist",
     "ceil",
     "clamp",
     "clamp_max",
@@ -55,11 +62,14 @@ __all__ = [
     "copysign",
     "cos",
     "cosh",
+    "cross",
     "deg2rad",
     "detach",
     "digamma",
     "div",
     "divide",
+    "dot",
+    "einsum",
     "empty",
     "empty_like",
     "eq",
@@ -84,11 +94,13 @@ __all__ = [
     "full_like",
     "gcd",
     "ge",
+    "ger",
     "greater",
     "greater_equal",
     "gt",
     "heaviside",
     "hypot",
+    "inner",
     "is_nonzero",
     "isclose",
     "isfinite",
@@ -98,6 +110,7 @@ __all__ = [
     "isneginf",
     "isposinf",
     "isreal",
+    "kron",
     "lcm",
     "ldexp",
     "le",
@@ -120,8 +133,10 @@ __all__ = [
     "matmul",
     "maximum",
     "minimum",
+    "mm",
     "mul",
     "multiply",
+    "mv",
     "mvlgamma",
     "nan_to_num",
     "narrow",
@@ -132,6 +147,7 @@ __all__ = [
     "not_equal",
     "ones",
     "ones_like",
+    "outer",
     "permute",
     "polar",
     "polygamma",
@@ -162,11 +178,13 @@ __all__ = [
     "t",
     "tan",
     "tanh",
+    "tensordot",
     "transpose",
     "true_divide",
     "trunc",
     "unflatten",
     "unsqueeze",
+    "vdot",
     "where",
     "zeros",
     "zeros_like",
@@ -182,10 +200,18 @@ def acosh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse hyperbolic cosine."""
 def add(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """`input + alpha * other`."""
+def addbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+    """`beta * input + alpha * bmm(batch1, batch2).sum(0)`. With `beta=0`, `input` is ignored."""
 def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1, out: Tensor | None = None) -> Tensor:
     """`input + value * tensor1 / tensor2`."""
 def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1, out: Tensor | None = None) -> Tensor:
     """`input + value * tensor1 * tensor2`."""
+def addmm(input: Tensor, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+    """`beta * input + alpha * mm(mat1, mat2)`. With `beta=0`, even a NaN in `input` is ignored."""
+def addmv(input: Tensor, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+    """`beta * input + alpha * mv(mat, vec)`. With `beta=0`, even a NaN in `input` is ignored."""
+def addr(input: Tensor, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+    """`beta * input + alpha * outer(vec1, vec2)`. With `beta=0`, `input` is ignored."""
 def allclose(input: Tensor, other: Tensor, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> builtins.bool:
     """Whether `isclose` holds for every element."""
 def angle(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -214,6 +240,8 @@ def atan2(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The angle of the point whose x is `other` and whose y is `input`, from -pi to pi."""
 def atanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse hyperbolic tangent."""
+def baddbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+    """`beta * input + alpha * bmm(batch1, batch2)`. With `beta=0`, `input` is ignored."""
 def bitwise_and(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input & other`."""
 def bitwise_left_shift(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -226,11 +254,15 @@ def bitwise_right_shift(input: Tensor | Number, other: Tensor | Number, *, out: 
     """`input >> other`, which keeps the sign."""
 def bitwise_xor(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input ^ other`."""
+def bmm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The products of two equally long batches of matrices. Unlike `matmul`, it never broadcasts."""
 @overload
 def broadcast_to(input: Tensor, *size: builtins.int | Sequence[builtins.int]) -> Tensor:
     """The tensor repeated to that shape, without a copy."""
 @overload
 def broadcast_to(input: Tensor, *, size: builtins.int | Sequence[builtins.int]) -> Tensor: ...
+def cdist(x1: Tensor, x2: Tensor, p: builtins.float = 2.0, compute_mode: Literal['use_mm_for_euclid_dist_if_necessary', 'use_mm_for_euclid_dist', 'donot_use_mm_for_euclid_dist'] = 'use_mm_for_euclid_dist_if_necessary', *, out: Tensor | None = None) -> Tensor:
+    """The `p`-norm distance from each row of `x1` to each row of `x2`. Batch dims broadcast."""
 def ceil(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Rounds up."""
 def clamp(input: Tensor, min: Tensor | Number | None = None, max: Tensor | Number | None = None, *, out: Tensor | None = None) -> Tensor:
@@ -253,6 +285,8 @@ def cos(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The cosine."""
 def cosh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic cosine."""
+def cross(input: Tensor, other: Tensor, dim: builtins.int | str | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The cross product along `dim`, by default the first of size 3. The other dims broadcast."""
 def deg2rad(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Degrees as radians."""
 def detach(input: Tensor) -> Tensor:
@@ -274,6 +308,13 @@ def divide(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: Non
 def divide(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: Literal['floor'], out: Tensor | None = None) -> Tensor: ...
 @overload
 def divide(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: Literal['trunc'], out: Tensor | None = None) -> Tensor: ...
+def dot(input: Tensor, tensor: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The dot product of two vectors. Neither is conjugated; see `vdot`."""
+@overload
+def einsum(equation: str, *operands: Sequence[Tensor], out: Tensor | None = None) -> Tensor:
+    """A sum of products, in Einstein's notation."""
+@overload
+def einsum(equation: str, *, operands: Sequence[Tensor], out: Tensor | None = None) -> Tensor: ...
 @overload
 def empty(*size: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """A tensor whose elements are whatever its memory held."""
@@ -333,6 +374,8 @@ def gcd(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The greatest common divisor."""
 def ge(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input >= other`."""
+def ger(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `outer`."""
 def greater(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """Another name for `gt`."""
 def greater_equal(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -343,6 +386,8 @@ def heaviside(input: Tensor, values: Tensor, *, out: Tensor | None = None) -> Te
     """0 below zero, 1 above it, and `values` at it."""
 def hypot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`sqrt(input**2 + other**2)`, without overflow."""
+def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Sums the products over the last dim of both. A 0-d tensor just multiplies the other."""
 def is_nonzero(input: Tensor) -> builtins.bool:
     """Whether the tensor's only element is not zero."""
 def isclose(input: Tensor, other: Tensor, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
@@ -366,6 +411,8 @@ def isposinf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether it is positive infinity."""
 def isreal(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether the imaginary part is zero."""
+def kron(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The Kronecker product: each element of `input` becomes a block, itself times `other`."""
 def lcm(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The least common multiple."""
 def ldexp(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -410,10 +457,14 @@ def maximum(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tenso
     """The larger, or NaN if either is. A tie shares the gradient equally."""
 def minimum(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The smaller, or NaN if either is. A tie shares the gradient equally."""
+def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The product of two matrices."""
 def mul(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input * other`."""
 def multiply(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """Another name for `mul`."""
+def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The product of a matrix and a vector."""
 def mvlgamma(input: Tensor, p: builtins.int, *, out: Tensor | None = None) -> Tensor:
     """The logarithm of the multivariate gamma function of dimension `p`."""
 def nan_to_num(input: Tensor, nan: builtins.float | None = 0.0, posinf: builtins.float | None = None, neginf: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
@@ -437,6 +488,8 @@ def ones(*size: builtins.int | Sequence[builtins.int], names: Sequence[str | Non
 def ones(*, size: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor: ...
 def ones_like(input: Tensor, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None, out: Tensor | None = None) -> Tensor:
     """Ones, with the shape, names, dtype and device of `input`."""
+def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The product of each element of one vector with each of another."""
 @overload
 def permute(input: Tensor, *dims: builtins.int | str | Sequence[builtins.int | str]) -> Tensor:
     """Puts the dims in the given order."""
@@ -506,6 +559,11 @@ def tan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The tangent."""
 def tanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic tangent."""
+@overload
+def tensordot(a: Tensor, b: Tensor, dims: builtins.int = 2, *, out: Tensor | None = None) -> Tensor:
+    """Sums the products over the last `dims` dims of `a` and the first `dims` of `b`."""
+@overload
+def tensordot(a: Tensor, b: Tensor, dims: Sequence[builtins.int | str | Sequence[builtins.int | str]], *, out: Tensor | None = None) -> Tensor: ...
 def transpose(input: Tensor, dim0: builtins.int | str, dim1: builtins.int | str) -> Tensor:
     """Swaps two dims."""
 @overload
@@ -521,6 +579,8 @@ def unflatten(input: Tensor, dim: builtins.int | str, sizes: Sequence[builtins.i
     """Splits a dim into several, each a size or a `(name, size)` pair. One size may be -1."""
 def unsqueeze(input: Tensor, dim: builtins.int | str) -> Tensor:
     """Adds an unnamed dim of size 1."""
+def vdot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The dot product of the conjugate of `input` with `other`."""
 def where(condition: Tensor, input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input` where `condition` holds, and `other` elsewhere."""
 @overload

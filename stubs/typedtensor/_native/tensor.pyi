@@ -174,6 +174,10 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """`input + alpha * other`."""
     def add_(self, other: Tensor | Number, *, alpha: Number = 1) -> Self:
         """`add` in place: changes the tensor itself, and returns it."""
+    def addbmm(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`beta * input + alpha * bmm(batch1, batch2).sum(0)`. With `beta=0`, `input` is ignored."""
+    def addbmm_(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Self:
+        """`addbmm` in place: changes the tensor itself, and returns it."""
     def addcdiv(self, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Tensor:
         """`input + value * tensor1 / tensor2`."""
     def addcdiv_(self, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Self:
@@ -182,6 +186,18 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """`input + value * tensor1 * tensor2`."""
     def addcmul_(self, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Self:
         """`addcmul` in place: changes the tensor itself, and returns it."""
+    def addmm(self, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`beta * input + alpha * mm(mat1, mat2)`. With `beta=0`, even a NaN in `input` is ignored."""
+    def addmm_(self, mat1: Tensor, mat2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Self:
+        """`addmm` in place: changes the tensor itself, and returns it."""
+    def addmv(self, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`beta * input + alpha * mv(mat, vec)`. With `beta=0`, even a NaN in `input` is ignored."""
+    def addmv_(self, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Self:
+        """`addmv` in place: changes the tensor itself, and returns it."""
+    def addr(self, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`beta * input + alpha * outer(vec1, vec2)`. With `beta=0`, `input` is ignored."""
+    def addr_(self, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Self:
+        """`addr` in place: changes the tensor itself, and returns it."""
     def alias(self) -> Tensor:
         """A view of the whole tensor."""
     @overload
@@ -241,6 +257,10 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """The inverse hyperbolic tangent."""
     def atanh_(self) -> Self:
         """`atanh` in place: changes the tensor itself, and returns it."""
+    def baddbmm(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Tensor:
+        """`beta * input + alpha * bmm(batch1, batch2)`. With `beta=0`, `input` is ignored."""
+    def baddbmm_(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Self:
+        """`baddbmm` in place: changes the tensor itself, and returns it."""
     def bfloat16(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as bfloat16."""
     def bitwise_and(self, other: Tensor | Number) -> Tensor:
@@ -267,6 +287,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """`input ^ other`."""
     def bitwise_xor_(self, other: Tensor | Number) -> Self:
         """`bitwise_xor` in place: changes the tensor itself, and returns it."""
+    def bmm(self, mat2: Tensor) -> Tensor:
+        """The products of two equally long batches of matrices. Unlike `matmul`, it never broadcasts."""
     def bool(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as bool."""
     @overload
@@ -326,6 +348,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """`cosh` in place: changes the tensor itself, and returns it."""
     def cpu(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor in host memory."""
+    def cross(self, other: Tensor, dim: builtins.int | str | None = None) -> Tensor:
+        """The cross product along `dim`, by default the first of size 3. The other dims broadcast."""
     def deg2rad(self) -> Tensor:
         """Degrees as radians."""
     def deg2rad_(self) -> Self:
@@ -367,6 +391,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
     def divide_(self, other: Tensor | Number, *, rounding_mode: Literal['floor']) -> Self: ...
     @overload
     def divide_(self, other: Tensor | Number, *, rounding_mode: Literal['trunc']) -> Self: ...
+    def dot(self, tensor: Tensor) -> Tensor:
+        """The dot product of two vectors. Neither is conjugated; see `vdot`."""
     def double(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as float64."""
     def empty_like(self, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
@@ -466,6 +492,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """`input >= other`."""
     def ge_(self, other: Tensor | Number) -> Self:
         """`ge` in place: changes the tensor itself, and returns it."""
+    def ger(self, vec2: Tensor) -> Tensor:
+        """Another name for `outer`."""
     def greater(self, other: Tensor | Number) -> Tensor:
         """Another name for `gt`."""
     def greater_(self, other: Tensor | Number) -> Self:
@@ -488,6 +516,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """`sqrt(input**2 + other**2)`, without overflow."""
     def hypot_(self, other: Tensor) -> Self:
         """`hypot` in place: changes the tensor itself, and returns it."""
+    def inner(self, other: Tensor) -> Tensor:
+        """Sums the products over the last dim of both. A 0-d tensor just multiplies the other."""
     def int(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as int32."""
     def is_nonzero(self) -> builtins.bool:
@@ -506,6 +536,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """Whether it is positive infinity."""
     def isreal(self) -> Tensor:
         """Whether the imaginary part is zero."""
+    def kron(self, other: Tensor) -> Tensor:
+        """The Kronecker product: each element of `input` becomes a block, itself times `other`."""
     def lcm(self, other: Tensor) -> Tensor:
         """The least common multiple."""
     def lcm_(self, other: Tensor) -> Self:
@@ -589,6 +621,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """The larger, or NaN if either is. A tie shares the gradient equally."""
     def minimum(self, other: Tensor) -> Tensor:
         """The smaller, or NaN if either is. A tie shares the gradient equally."""
+    def mm(self, mat2: Tensor) -> Tensor:
+        """The product of two matrices."""
     def mul(self, other: Tensor | Number) -> Tensor:
         """`input * other`."""
     def mul_(self, other: Tensor | Number) -> Self:
@@ -597,6 +631,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """Another name for `mul`."""
     def multiply_(self, other: Tensor | Number) -> Self:
         """`mul` in place: changes the tensor itself, and returns it."""
+    def mv(self, vec: Tensor) -> Tensor:
+        """The product of a matrix and a vector."""
     def mvlgamma(self, p: builtins.int) -> Tensor:
         """The logarithm of the multivariate gamma function of dimension `p`."""
     def mvlgamma_(self, p: builtins.int) -> Self:
@@ -646,6 +682,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """`ne` in place: changes the tensor itself, and returns it."""
     def ones_like(self, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """Ones, with the shape, names, dtype and device of `input`."""
+    def outer(self, vec2: Tensor) -> Tensor:
+        """The product of each element of one vector with each of another."""
     @overload
     def permute(self, *dims: builtins.int | str | Sequence[builtins.int | str]) -> Tensor:
         """Puts the dims in the given order."""
@@ -822,6 +860,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """Adds an unnamed dim of size 1."""
     def unsqueeze_(self, dim: builtins.int | str) -> Tensor:
         """`unsqueeze` in place: changes the tensor itself, and returns it."""
+    def vdot(self, other: Tensor) -> Tensor:
+        """The dot product of the conjugate of `input` with `other`."""
     @overload
     def view(self, *shape: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None) -> Tensor:
         """As `reshape`, but an error where that would copy."""

@@ -114,38 +114,47 @@ TT_INLINE V multiply_add(V a, V b, V c) {
   return a * b + c;
 }
 
-// Of the runs of kRun lanes, takes the even ones (or the odd ones) from a and b in turn.
-template <int kRun, bool kOdd, class V, int... kLane>
-TT_INLINE V interleave(V a, V b, std::integer_sequence<int, kLane...>) {
-  constexpr int lanes = sizeof...(kLane);
+// Lane i of the result is lane `Pick::of(i, lanes)` of a followed by b.
+template <class Pick, class V, int... kLane>
+TT_INLINE V shuffle(V a, V b, std::integer_sequence<int, kLane...>) {
 #ifdef __clang__
-  return __builtin_shufflevector(a, b,
-                                 (kLane + (kLane & kRun ? lanes - kRun : 0) + kOdd * kRun)...);
+  return __builtin_shufflevector(a, b, Pick::of(kLane, sizeof...(kLane))...);
 #else
-  return __builtin_shuffle(
-      a, b, decltype(a < b){(kLane + (kLane & kRun ? lanes - kRun : 0) + kOdd * kRun)...});
+  return __builtin_shuffle(a, b, decltype(a < b){Pick::of(kLane, sizeof...(kLane))...});
 #endif
 }
 
-template <int kRun, bool kOdd, class V>
-TT_INLINE V interleave(V a, V b) {
-  return interleave<kRun, kOdd>(a, b, std::make_integer_sequence<int, sizeof(V) / sizeof(a[0])>());
+template <class Pick, class V>
+TT_INLINE V shuffle(V a, V b) {
+  return shuffle<Pick>(a, b, std::make_integer_sequence<int, sizeof(V) / sizeof(a[0])>());
 }
+
+struct EvenLanes {
+  static consteval int of(int lane, int) { return 2 * lane; }
+};
+
+// Of the runs of kRun lanes, the even ones (or the odd ones) from a and b in turn.
+template <int kRun, bool kOdd>
+struct Runs {
+  static consteval int of(int lane, int lanes) {
+    return lane + (lane & kRun ? lanes - kRun : 0) + kOdd * kRun;
+  }
+};
 
 template <class T, int kRun = kLanes<T> / 2>
 TT_INLINE void transpose(Vector<T> (&square)[kLanes<T>]) {
   TT_UNROLL for (int i = 0; i < kLanes<T>; ++i) {
     if (i & kRun) continue;
     const Vector<T> upper = square[i], lower = square[i | kRun];
-    square[i] = interleave<kRun, false>(upper, lower);
-    square[i | kRun] = interleave<kRun, true>(upper, lower);
+    square[i] = shuffle<Runs<kRun, false>>(upper, lower);
+    square[i | kRun] = shuffle<Runs<kRun, true>>(upper, lower);
   }
   if constexpr (kRun > 1) transpose<T, kRun / 2>(square);
 }
 
 template <class T, int kRun = kLanes<T> / 2>
 TT_INLINE T sum_of_lanes(Vector<T> vector) {
-  vector += interleave<kRun, true>(vector, vector);
+  vector += shuffle<Runs<kRun, true>>(vector, vector);
   if constexpr (kRun > 1) return sum_of_lanes<T, kRun / 2>(vector);
   return vector[0];
 }

@@ -225,7 +225,9 @@ void copy_into_rows(Matrix<T> to, Matrix<const T> from, int64 rows, int64 column
 
 template <class T>
 void copy(Matrix<T> to, Matrix<const T> from, int64 rows, int64 columns) {
-  if (to.column_stride == 1) return copy_into_rows(to, from, rows, columns, false);
+  if (to.column_stride == 1 || to.row_stride != 1) {
+    return copy_into_rows(to, from, rows, columns, false);
+  }
   copy_into_rows(to.transposed(), from.transposed(), columns, rows, false);
 }
 

@@ -1,0 +1,77 @@
+#include "composites/distance.h"
+
+#include <cmath>
+
+#include "composites/operators.h"
+#include "core/modes.h"
+#include "generated/arithmetic.h"
+#include "generated/choose.h"
+#include "generated/compare.h"
+#include "generated/convert.h"
+#include "generated/distance.h"
+#include "generated/exponential.h"
+#include "generated/matmul.h"
+#include "generated/reduce.h"
+#include "generated/reshape.h"
+#include "generated/rounding.h"
+#include "generated/view.h"
+
+namespace tt::ops {
+namespace {
+
+bool by_matmul(const Tensor& x1, const Tensor& x2, double p, const std::string& mode) {
+  if (p != 2 || mode == "donot_use_mm_for_euclid_dist") return false;
+  return mode == "use_mm_for_euclid_dist" || x1.size(-2) > 25 || x2.size(-2) > 25;
+}
+
+Tensor widened(const Tensor& tensor) { return to(tensor, computed_dtype(tensor.dtype())); }
+
+Tensor with_batch_of(const Shape& result, const Tensor& points) {
+  Ints sizes = sizes_of(result);
+  sizes[sizes.size() - 2] = points.size(-2);
+  sizes.back() = points.size(-1);
+  return expand(points, sizes);
+}
+
+// Of operations that can be differentiated again, at the cost of holding every difference.
+Tensor spelled_out_gradient(const Tensor& grad, const Tensor& result, const Tensor& x1,
+                            const Tensor& x2, double p) {
+  const Tensor gaps = unsqueeze(x1, -2) - unsqueeze(x2, -3), distances = unsqueeze(result, -1);
+  Tensor slopes = sign(gaps);
+  if (p == 0) {
+    slopes = slopes * 0;
+  } else if (std::isinf(p)) {
+    slopes = where(eq(abs(gaps), distances), slopes, 0);
+  } else if (p == 2) {
+    slopes = gaps / where(eq(distances, 0), 1, distances);
+  } else if (p != 1) {
+    slopes = slopes *
+             pow(where(eq(gaps, 0), 1, abs(gaps)) / where(eq(distances, 0), 1, distances), p - 1);
+  }
+  return sum(slopes * unsqueeze(grad, -1), Ints{-2});
+}
+
+}  // namespace
+
+Tensor pairwise_distances(const Tensor& x1, const Tensor& x2, double p,
+                          const std::string& compute_mode, const Shape& result) {
+  if (!by_matmul(x1, x2, p, compute_mode)) {
+    return distances(with_batch_of(result, x1), with_batch_of(result, x2), p);
+  }
+  const Tensor a = widened(x1), b = widened(x2);
+  const Tensor squares = matmul_add(a * -2, mT(b), mT(sum(b * b, Ints{-1}, true)));
+  return to(sqrt_(clamp_min_(add_(squares, sum(a * a, Ints{-1}, true)), 0)), x1.dtype());
+}
+
+Tensor pairwise_gradient(const Tensor& grad, const Tensor& result, const Tensor& x1,
+                         const Tensor& x2, double p, const std::string& compute_mode) {
+  if (by_matmul(x1, x2, p, compute_mode)) {
+    const Tensor ratio = widened(grad) / where(eq(result, 0), HUGE_VAL, widened(result));
+    return widened(x1) * sum(ratio, Ints{-1}, true) - matmul(ratio, widened(x2));
+  }
+  if (modes.grad_enabled) return spelled_out_gradient(grad, result, x1, x2, p);
+  return distances_gradient(grad, result, with_batch_of(result.shape(), x1),
+                            with_batch_of(result.shape(), x2), p);
+}
+
+}  // namespace tt::ops

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/value.h"
+
+namespace tt::ops {
+
+Tensor pairwise_distances(const Tensor& x1, const Tensor& x2, double p,
+                          const std::string& compute_mode, const Shape& result);
+// The gradient by `x1`.
+Tensor pairwise_gradient(const Tensor& grad, const Tensor& result, const Tensor& x1,
+                         const Tensor& x2, double p, const std::string& compute_mode);
+
+}  // namespace tt::ops

@@ -1,0 +1,171 @@
+#include "kernels/cpu/attention.h"
+
+#include "core/threads.h"
+#include "kernels/cpu/attention_head.h"
+#include "kernels/cpu/reduction.h"
+#include "kernels/cpu/working_copy.h"
+
+namespace tt::cpu {
+namespace {
+
+constexpr DTypes kLanes = DTypes(DType::Float32) | DType::Float64;
+
+// The operands in the computed dtype.
+struct Operands {
+  Tensor output, statistics, query, key, value, mask;
+
+  int64 heads() const { return output.numel() / (output.size(-1) * output.size(-2)); }
+
+  // The matrix of `tensor` that belongs to this head, when it is broadcast like the others.
+  template <class T>
+  Matrix<T> matrix(const Tensor& tensor, int64 head) const {
+    if (!tensor) return {};
+    const auto stride = [&](int from_end) {
+      return from_end > tensor.rank() || tensor.size(-from_end) == 1 ? 0 : tensor.stride(-from_end);
+    };
+    Matrix<T> matrix{tensor.data<T>(), stride(2), tensor.size(-1) == 1 ? 0 : stride(1)};
+    for (int from_end = 3; from_end <= output.rank(); head /= output.size(-from_end++)) {
+      matrix.data += head % output.size(-from_end) * stride(from_end);
+    }
+    return matrix;
+  }
+
+  // For a tensor that has all batch dims and is contiguous.
+  template <class T>
+  static Matrix<T> own_matrix(const Tensor& tensor, int64 head) {
+    return {tensor.data<T>() + head * tensor.size(-2) * tensor.size(-1), tensor.size(-1)};
+  }
+
+  template <class T>
+  Head<T> head(int64 index) const {
+    const bool is_bool = mask && mask.dtype() == DType::Bool;
+    return {index,
+            matrix<const T>(query, index),
+            matrix<const T>(key, index),
+            matrix<const T>(value, index),
+            is_bool ? Matrix<const T>{} : matrix<const T>(mask, index),
+            is_bool ? matrix<const uint8>(mask, index) : Matrix<const uint8>{},
+            own_matrix<T>(output, index),
+            own_matrix<T>(statistics, index)};
+  }
+};
+
+Operands operands_of(const Tensor& output, const Tensor& statistics, const Tensor& query,
+                     const Tensor& key, const Tensor& value, const Tensor& mask) {
+  const DType dtype = statistics.dtype();
+  return {
+      packed(output, dtype),  packed(statistics),
+      in_dtype(query, dtype), in_dtype(key, dtype),
+      in_dtype(value, dtype), mask && mask.dtype() == DType::Bool ? mask : in_dtype(mask, dtype)};
+}
+
+AttentionSettings settings_of(const Operands& it, int64 seed, double dropout_p, bool is_causal,
+                              double scale) {
+  return {it.query.size(-2), it.key.size(-2), it.key.size(-1), it.value.size(-1), scale,
+          is_causal,         dropout_p,       uint64(seed)};
+}
+
+int64 grain_for_queries(const AttentionSettings& settings, int64 queries) {
+  return grain_for(least(queries + 4, 1 << 16) * least(settings.keys, 1 << 16) *
+                   least(settings.features + settings.value_features + 16, 1 << 16) / 24);
+}
+
+}  // namespace
+
+void attention(const Tensor& output, const Tensor& statistics, const Tensor& query,
+               const Tensor& key, const Tensor& value, const Tensor& mask, int64 seed,
+               double dropout_p, bool is_causal, double scale) {
+  if (output.numel() == 0 || key.size(-2) == 0) {
+    fill(output, 0);
+    return fill(statistics, 0);
+  }
+  const WorkingResult working(output, statistics.dtype());
+  const Operands it = operands_of(working.tensor, statistics, query, key, value, mask);
+  const AttentionSettings settings = settings_of(it, seed, dropout_p, is_causal, scale);
+  visit<kLanes>(statistics.dtype(), [&]<class T>() {
+    const Tiles<T>& tiles = active_tiles<T>();
+    const bool singly = dropout_p == 0 && settings.queries <= most(tiles.lanes / 4, 1);
+    const int64 blocks = singly ? 1 : blocks_in(settings.queries, tiles.width);
+    const int64 grain = grain_for_queries(settings, least(settings.queries, tiles.width));
+    parallel_for(it.heads() * blocks, grain, [&](int64 begin, int64 end) {
+      HeadWorker<T> worker(settings);
+      for (int64 task = begin; task < end; ++task) {
+        const Head<T> head = it.head<T>(task / blocks);
+        if (!singly) worker.attend(head, task % blocks * tiles.width);
+        for (int64 q = 0; singly && q < settings.queries; ++q) worker.attend_one(head, q);
+      }
+    });
+  });
+  working.finish();
+}
+
+void attention_backward(const Tensor& grad_query, const Tensor& grad_key, const Tensor& grad_value,
+                        const Tensor& grad, const Tensor& output, const Tensor& statistics,
+                        const Tensor& query, const Tensor& key, const Tensor& value,
+                        const Tensor& mask, int64 seed, double dropout_p, bool is_causal,
+                        double scale) {
+  if (output.numel() == 0 || key.size(-2) == 0) {
+    for (const Tensor& result : {grad_query, grad_key, grad_value}) fill(result, 0);
+    return;
+  }
+  const DType dtype = statistics.dtype();
+  const Operands it = operands_of(output, statistics, query, key, value, mask);
+  const AttentionSettings settings = settings_of(it, seed, dropout_p, is_causal, scale);
+  const Tensor grads = in_dtype(grad, dtype);
+  const WorkingResult queries(grad_query, dtype), keys(grad_key, dtype), values(grad_value, dtype);
+  visit<kLanes>(dtype, [&]<class T>() {
+    // Few heads cannot occupy many threads, so slices of their queries are summed apart.
+    const int64 width = active_tiles<T>().width, heads = it.heads();
+    const int64 blocks = blocks_in(settings.queries, width);
+    const int64 slices = least(blocks_in(blocks, 4), blocks_in(8, heads));
+    const auto sliced = [&](const Tensor& whole) {
+      return slices == 1 ? whole
+                         : Tensor::empty(Ints{slices, heads, whole.size(-2), whole.size(-1)}, dtype,
+                                         Device::Cpu);
+    };
+    const Tensor key_sums = sliced(keys.tensor), value_sums = sliced(values.tensor);
+    const int64 grain = grain_for_queries(settings, 2 * settings.queries / slices);
+    parallel_for(slices * heads, grain, [&](int64 begin, int64 end) {
+      HeadWorker<T> worker(settings);
+      for (int64 task = begin; task < end; ++task) {
+        const Head<T> head = it.head<T>(task % heads);
+        const HeadGradients<T> gradients{
+            it.matrix<const T>(grads, head.index), it.own_matrix<T>(queries.tensor, head.index),
+            it.own_matrix<T>(key_sums, task), it.own_matrix<T>(value_sums, task)};
+        for (const Matrix<T>& sums : {gradients.key, gradients.value}) {
+          if (sums.row_stride)
+            __builtin_memset(sums.data, 0, settings.keys * sums.row_stride * sizeof(T));
+        }
+        for (int64 block = task / heads; block < blocks; block += slices) {
+          worker.differentiate(head, gradients, block * width);
+        }
+      }
+    });
+    const auto add_up = [&](const Tensor& whole, const Tensor& sums) {
+      const int64 size = whole.numel();
+      reduce(whole.restrided({size}, {1}), sums.restrided({slices, size}, {size, 1}), {0},
+             {Combine::Add});
+    };
+    if (slices == 1) return;
+    add_up(keys.tensor, key_sums);
+    add_up(values.tensor, value_sums);
+  });
+  for (const WorkingResult* result : {&queries, &keys, &values}) result->finish();
+}
+
+void attention_kept(const Tensor& result, int64 seed, double dropout_p) {
+  if (result.numel() == 0) return;
+  const int64 keys = result.size(-1);
+  const uint32 threshold = math::attention_threshold(dropout_p);
+  parallel_for(result.numel() / keys, grain_for(8 * keys), [&](int64 begin, int64 end) {
+    for (int64 row = begin; row < end; ++row) {
+      const uint64 bits = math::attention_row_seed(seed, row);
+      bool* kept = result.data<bool>() + row * keys;
+      for (int64 key = 0; key < keys; ++key) {
+        kept[key] = math::attention_keeps(uint32(bits), uint32(bits >> 32), uint32(key), threshold);
+      }
+    }
+  });
+}
+
+}  // namespace tt::cpu

@@ -1,0 +1,170 @@
+#include "kernels/cpu/convolution.h"
+
+#include <map>
+
+#include "core/threads.h"
+#include "kernels/cpu/correlation.h"
+#include "kernels/cpu/working_copy.h"
+
+namespace tt::cpu {
+namespace {
+
+constexpr DTypes kLanes = DTypes(DType::Float32) | DType::Float64 | DType::Int64;
+
+DType lane_dtype(const Tensor& tensor) {
+  return kInteger.may_be(tensor.dtype()) ? DType::Int64 : computed_dtype(tensor.dtype());
+}
+
+// The arguments for each of the four axes. The batch is an axis with a window of one.
+struct Geometry {
+  Geometry(const Tensor& weight, const Ints& strides, const Ints& paddings, const Ints& dilations)
+      : rank(weight.rank() - 2) {
+    for (int i = 0, axis = kAxes - rank; i < rank; ++i, ++axis) {
+      kernel[axis] = weight.size(2 + i);
+      stride[axis] = strides[i];
+      padding[axis] = paddings[i];
+      dilation[axis] = dilations[i];
+    }
+  }
+
+  Correlation forward(const Tensor& input, const Tensor& output, int64 groups) const {
+    Correlation job{{}, {input, rank}, {output, rank}, groups};
+    for (int axis = 0; axis < kAxes; ++axis) {
+      job.axes[axis] = {{}, job.output.sizes[axis], stride[axis]};
+      for (int64 tap = 0; tap < kernel[axis]; ++tap) {
+        job.axes[axis].taps.push_back({tap, tap * dilation[axis] - padding[axis]});
+      }
+    }
+    return job;
+  }
+
+  // Transposed, input i adds to output i * stride + tap * dilation - padding. So the outputs of
+  // each phase of the stride are an unstrided convolution with some of the taps.
+  std::vector<Axis> phases(int axis, int64 size) const {
+    const int64 step = stride[axis];
+    std::map<int64, Axis> found;
+    for (int64 tap = 0; tap < kernel[axis]; ++tap) {
+      const int64 reach = tap * dilation[axis] - padding[axis];
+      const int64 phase = (reach % step + step) % step;
+      if (phase >= size) continue;
+      found.try_emplace(phase, Axis{{}, blocks_in(size - phase, step), 1, phase, step})
+          .first->second.taps.push_back({tap, (phase - reach) / step});
+    }
+    std::vector<Axis> phases;
+    for (auto& entry : found) phases.push_back(std::move(entry.second));
+    return phases;
+  }
+
+  int rank;
+  PerAxis kernel{1, 1, 1, 1}, stride{1, 1, 1, 1}, padding{}, dilation{1, 1, 1, 1};
+};
+
+void fill_with_bias(const Tensor& result, const Tensor& bias, int spatial_rank) {
+  if (!bias) return fill(result, 0);
+  Ints sizes(spatial_rank + 1, 1);
+  sizes[0] = bias.size(0);
+  copy(result, bias.restrided(sizes, Ints(spatial_rank + 1, bias.stride(0))));
+}
+
+// Picks a phase's taps out of a transposed convolution's weight, as `correlate` wants them.
+template <class T>
+void arrange_weights(T* to, const T* from, const Correlation& job, const PerAxis& kernel) {
+  std::vector<int64> picked;
+  for (const Axis::Tap& z : job.axes[1].taps) {
+    for (const Axis::Tap& y : job.axes[2].taps) {
+      for (const Axis::Tap& x : job.axes[3].taps) {
+        picked.push_back((z.index * kernel[2] + y.index) * kernel[3] + x.index);
+      }
+    }
+  }
+  const int64 taps = int64(picked.size()), all_taps = kernel[1] * kernel[2] * kernel[3];
+  const int64 inputs = job.inputs_per_group(), outputs = job.outputs_per_group();
+  constexpr int64 kBand = 8;  // output channels, which are neighbours in `from`
+  const int64 bands = blocks_in(outputs, kBand);
+  parallel_for(job.groups * bands, grain_for(kBand * inputs * taps), [&](int64 begin, int64 end) {
+    for (int64 task = begin; task < end; ++task) {
+      const int64 group = task / bands, first = task % bands * kBand;
+      for (int64 i = 0; i < inputs; ++i) {
+        for (int64 o = first; o < least(first + kBand, outputs); ++o) {
+          const T* source = from + ((group * inputs + i) * outputs + o) * all_taps;
+          T* target = to + ((group * outputs + o) * inputs + i) * taps;
+          for (int64 tap = 0; tap < taps; ++tap) target[tap] = source[picked[tap]];
+        }
+      }
+    }
+  });
+}
+
+// Calls `body.operator()<T>(result, input, weight, bias)` with all of them in a dtype that has
+// tiles, and the last two as pointers to contiguous elements.
+template <class Body>
+void with_lanes(const Tensor& result, const Tensor& input, const Tensor& weight, const Tensor& bias,
+                const Body& body) {
+  if (result.numel() == 0) return;
+  if (input.numel() == 0) return fill_with_bias(result, bias, weight.rank() - 2);
+  const DType dtype = lane_dtype(result);
+  const WorkingResult working(result, dtype);
+  const Tensor weights = packed(weight, dtype), biases = bias ? packed(bias, dtype) : bias;
+  visit<kLanes>(dtype, [&]<class T>() {
+    body(working.tensor, in_dtype(input, dtype), weights.data<const T>(),
+         bias ? biases.data<const T>() : nullptr);
+  });
+  working.finish();
+}
+
+}  // namespace
+
+void convolution(const Tensor& result, const Tensor& input, const Tensor& weight,
+                 const Tensor& bias, const Ints& stride, const Ints& padding, const Ints& dilation,
+                 int64 groups) {
+  with_lanes(result, input, weight, bias,
+             [&]<class T>(const Tensor& to, const Tensor& from, const T* weights, const T* biases) {
+               correlate(Geometry(weight, stride, padding, dilation).forward(from, to, groups),
+                         to.data<T>(), from.data<T>(), weights, biases);
+             });
+}
+
+void convolution_transposed(const Tensor& result, const Tensor& input, const Tensor& weight,
+                            const Tensor& bias, const Ints& stride, const Ints& padding,
+                            const Ints& dilation, int64 groups) {
+  const Geometry geometry(weight, stride, padding, dilation);
+  const auto each_phase = [&]<class T>(const Tensor& to, const Tensor& from, const T* weights,
+                                       const T* biases) {
+    Correlation job{{}, {from, geometry.rank}, {to, geometry.rank}, groups};
+    std::vector<Axis> phases[kAxes];
+    bool covered = true;
+    int64 count = 1;
+    for (int axis = 0; axis < kAxes; ++axis) {
+      phases[axis] = geometry.phases(axis, job.output.sizes[axis]);
+      covered &= int64(phases[axis].size()) == least(geometry.stride[axis], job.output.sizes[axis]);
+      count *= int64(phases[axis].size());
+    }
+    if (!covered) fill_with_bias(to, bias, geometry.rank);
+    const Scratch<T> arranged(weight.numel());
+    for (int64 phase = 0; phase < count; ++phase) {
+      for (int64 axis = kAxes - 1, rest = phase; axis >= 0; rest /= int64(phases[axis--].size())) {
+        job.axes[axis] = phases[axis][rest % phases[axis].size()];
+      }
+      arrange_weights(arranged.data(), weights, job, geometry.kernel);
+      correlate(job, to.data<T>(), from.data<T>(), arranged.data(), biases);
+    }
+  };
+  with_lanes(result, input, weight, bias, each_phase);
+}
+
+void convolution_weight(const Tensor& result, const Tensor& input, const Tensor& grad,
+                        const Ints& stride, const Ints& padding, const Ints& dilation,
+                        int64 groups) {
+  if (result.numel() == 0 || input.numel() == 0 || grad.numel() == 0) return fill(result, 0);
+  const DType dtype = lane_dtype(result);
+  const WorkingResult working(result, dtype);
+  const Tensor images = in_dtype(input, dtype), grads = packed(grad, dtype);
+  const Correlation job =
+      Geometry(result, stride, padding, dilation).forward(images, grads, groups);
+  visit<kLanes>(dtype, [&]<class T>() {
+    correlate_with_grad(job, working.tensor, images.data<T>(), grads.data<T>());
+  });
+  working.finish();
+}
+
+}  // namespace tt::cpu

@@ -1,0 +1,15 @@
+// Between images (..., channels, height, width) and their patches (..., channels * taps, windows).
+// Each list holds one number for both spatial dims, or one for each.
+#pragma once
+
+#include "core/tensor.h"
+
+namespace tt::cpu {
+
+void gather_patches(const Tensor& result, const Tensor& images, const Ints& kernel_size,
+                    const Ints& dilation, const Ints& padding, const Ints& stride);
+// Adds up where patches overlap.
+void scatter_patches(const Tensor& result, const Tensor& patches, const Ints& kernel_size,
+                     const Ints& dilation, const Ints& padding, const Ints& stride);
+
+}  // namespace tt::cpu

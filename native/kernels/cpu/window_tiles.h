@@ -1,0 +1,43 @@
+// The vector routines of convolution that matrix products do not supply.
+#pragma once
+
+#include "kernels/cpu/tiles.h"
+
+namespace tt::cpu {
+
+// `count` neighbours in staged memory, and where the first of them lies in a tensor.
+struct Segment {
+  int64 staged, tensor, count;
+};
+
+struct Segments {
+  const Segment* items;
+  int64 count;
+  int64 step;  // between neighbours in the tensor
+};
+
+// The windows of some outputs. Term k of the window at staged position p is data[p + terms[k]].
+template <class T>
+struct Windows {
+  const T* data;
+  const int64* terms;
+  int64 depth;
+  Segments outputs;  // none longer than a vector
+};
+
+// `correlate` and `accumulate` run along the image, for groups with too few channels to fill a
+// vector. In both, row i of `weights` belongs to channel i, which is row i of the other matrix.
+template <class T>
+struct WindowTiles {
+  // Copies the same segments from each row of `from` to that row of `staged`.
+  void (*stage)(Matrix<T> staged, Matrix<const T> from, int64 rows, Segments segments);
+  // May read a vector past the last window.
+  void (*correlate)(Matrix<T> result, Windows<T> windows, Matrix<const T> weights, const T* bias,
+                    int64 channels);
+  // Adds the weights' gradient.
+  void (*accumulate)(Matrix<T> weights, Windows<T> windows, Matrix<const T> grad, int64 channels);
+};
+
+TT_DECLARE_PER_ISA(template <class T> const WindowTiles<T>& window_tiles();)
+
+}  // namespace tt::cpu

@@ -1,0 +1,25 @@
+// Sliding windows. Batch and spatial dims keep the input's names; the channel dim takes the
+// weight's. `rank` counts spatial dims, and a list of one number serves all of them.
+#pragma once
+
+#include "rules/broadcast.h"
+
+namespace tt::rules {
+
+Shape convolved(int rank, const Shape& input, const Shape& weight, const Shape* bias,
+                const Sizes& stride, const Sizes& padding, const Sizes& dilation, Size groups);
+// With padding="same" or "valid".
+Shape convolved(int rank, const Shape& input, const Shape& weight, const Shape* bias,
+                const Sizes& stride, const std::string& padding, const Sizes& dilation,
+                Size groups);
+Shape convolved_back(int rank, const Shape& input, const Shape& weight, const Shape* bias,
+                     const Sizes& stride, const Sizes& padding, const Sizes& output_padding,
+                     const Sizes& dilation, Size groups);
+
+// Images to columns of patches, and back.
+Shape patches_of(const Shape& input, const Sizes& kernel_size, const Sizes& dilation,
+                 const Sizes& padding, const Sizes& stride);
+Shape images_of(const Shape& input, const Sizes& output_size, const Sizes& kernel_size,
+                const Sizes& dilation, const Sizes& padding, const Sizes& stride);
+
+}  // namespace tt::rules
