@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from .model import Operation
+from .model import Operation, declare
 
 NATIVE = Path(__file__).parent.parent
 ISAS = ("baseline", "avx2", "avx512")
@@ -62,8 +61,14 @@ def sources(operations: Sequence[Operation]) -> dict[str, str]:
     return files | {"formulas.cpp": formulas_file(operations)}
 
 
-def elementwise(operation: Operation) -> Any:
+def elementwise(operation: Operation) -> declare.Elementwise:
+    assert isinstance(operation.declared.run, declare.Elementwise)
     return operation.declared.run
+
+
+def work(operation: Operation) -> int:
+    run = elementwise(operation)
+    return run.work or (32 if not run.vectorised else 1 if run.ulp is None else 4)
 
 
 def texts(operation: Operation) -> list[str]:
@@ -156,7 +161,7 @@ struct {name}_formula {{
   }}
 }};
 extern const Loops {name}_loops =
-    loops_for<{name}_formula, computed_dtypes(kCompiledDTypes & ({operation.declared.dtypes}))>();
+    loops_for<{name}_formula, compiled_dtypes({operation.declared.dtypes}, {work(operation)} == 1)>();
 }}
 """
     return text if run.vectorised else f"#if TT_VECTOR_BYTES == 16\n{text}#endif\n"
@@ -172,7 +177,6 @@ def formula(operation: Operation) -> str:
     used = list(inputs(operation))
     roles = ", ".join(f"{{Formula::Role::{x.role}, {x.position}}}" for x in used)
     divisor = next((x.position for x in used if x.name == run.divisor), -1)
-    work = run.work or (32 if not run.vectorised else 1 if run.ulp is None else 4)
     return f"""\
 namespace cpu {{
 TT_DECLARE_PER_ISA(extern const Loops {name}_loops;)
@@ -183,7 +187,7 @@ extern const Formula {name} = {{
     R"source({includes([operation])}namespace tt::math {{
 {scalar_function(operation)}}}
 )source",
-    {len(used)}, {{{roles}}}, {divisor}, {work},
+    {len(used)}, {{{roles}}}, {divisor}, {work(operation)},
     {{{f"TT_LOOPS({name}_loops)" if run.vectorised else f"&cpu::baseline::{name}_loops"}}}}};
 }}
 """

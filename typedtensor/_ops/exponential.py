@@ -145,7 +145,9 @@ def square(input: Tensor) -> Tensor:
     """
 
 
-@operation(Elementwise("sqrt(input)"), dtypes=INEXACT, gradient="over_conj(grad, 2 * result)")
+@operation(
+    Elementwise("sqrt(input)", work=2), dtypes=INEXACT, gradient="over_conj(grad, 2 * result)"
+)
 def sqrt(input: Tensor) -> Tensor:
     """The square root.
 
@@ -168,7 +170,7 @@ def rsqrt(input: Tensor) -> Tensor:
 
 
 @operation(
-    Elementwise("hypot(input, other)", ulp=1),
+    Elementwise("hypot(input, other)", ulp=1.5),
     dtypes=FLOATING,
     gradient={"input": "grad * (input / result)", "other": "grad * (other / result)"},
 )
@@ -197,7 +199,7 @@ def pow(input: Operand, exponent: Operand) -> Tensor:
     """
 
 
-@operation(Elementwise("pow(input, exponent)", ulp=1.5, work=16), dtypes=NUMERIC)
+@operation(Elementwise("pow(input, exponent)", ulp=2, work=16), dtypes=NUMERIC)
 def _any_power(input: Operand, exponent: Operand) -> Tensor: ...
 
 

@@ -164,7 +164,7 @@ def nextafter(input: Tensor, other: Tensor) -> Tensor:
     """
 
 
-@operation(Elementwise("next_after<T>(input, other)", vectorised=False), dtypes="kFloating - kHalf")
+@operation(Elementwise("next_after<T>(input, other)"), dtypes="kFloating - kHalf")
 def _next_wide(input: Tensor, other: Tensor) -> Tensor: ...
 
 
@@ -207,7 +207,7 @@ def _frexp_exponent(input: Tensor) -> Tensor: ...
 
 
 @operation(
-    Elementwise("ldexp(input, other)", vectorised=False),
+    Elementwise("ldexp(input, other)", work=4),
     dtypes=INEXACT,
     check="require_exponent(input_type.dtype, other_type.dtype)",
     gradient={

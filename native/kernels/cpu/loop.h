@@ -47,7 +47,9 @@ inline constexpr bool kIsBaseline = TT_VECTOR_BYTES == 16;
 inline constexpr DTypes kCompiledDTypes =
     kIsBaseline ? kAll : kBool | DType::UInt8 | DType::Int32 | DType::Int64 | kFloating;
 
-constexpr DTypes computed_dtypes(DTypes dtypes) {
+// Complex arithmetic gains from wide vectors; complex functions call the C library.
+constexpr DTypes compiled_dtypes(DTypes dtypes, bool is_cheap) {
+  dtypes = dtypes & (is_cheap ? kCompiledDTypes | kComplex : kCompiledDTypes);
   return dtypes.may_be(kHalf) ? (dtypes - kHalf) | DType::Float32 : dtypes;
 }
 

@@ -28,13 +28,12 @@ TT_INLINE Complex<T> operator*(Complex<T> a, Complex<T> b) {
 // Smith's method: scaling by the divisor's larger part avoids needless overflow.
 template <class T>
 TT_INLINE Complex<T> operator/(Complex<T> a, Complex<T> b) {
-  if (math::abs(b.real) < math::abs(b.imag)) {
-    a = {a.imag, -a.real};
-    b = {b.imag, -b.real};
-  }
-  if (b.real == 0 && b.imag == 0) return {a.real / T(0), a.imag / T(0)};
-  const T ratio = b.imag / b.real, scale = b.real + b.imag * ratio;
-  return {(a.real + a.imag * ratio) / scale, (a.imag - a.real * ratio) / scale};
+  const bool turned = math::abs(b.real) < math::abs(b.imag);
+  const T x = turned ? a.imag : a.real, y = turned ? -a.real : a.imag;
+  const T larger = turned ? b.imag : b.real, smaller = turned ? -b.real : b.imag;
+  const bool by_zero = (larger == 0) & (smaller == 0);
+  const T ratio = smaller / larger, scale = by_zero ? T(0) : larger + smaller * ratio;
+  return {(by_zero ? x : x + y * ratio) / scale, (by_zero ? y : y - x * ratio) / scale};
 }
 
 template <class T>
@@ -101,12 +100,18 @@ TT_INLINE Real<T> imag_part(T x) {
 
 template <Floating T>
 TT_INLINE T hypot(T a, T b) {
+  T length;
   if constexpr (is_single<T>) {
-    const float length = float(sqrt(double(a) * a + double(b) * b));
-    return isinf(a) ? abs(a) : isinf(b) ? abs(b) : length;
+    length = float(sqrt(double(a) * a + double(b) * b));
   } else {
-    return TT_LIBM(hypot)(a, b);
+    // Scaled, so that the squares neither overflow nor underflow.
+    const T size = abs(a) + abs(b);
+    const T down = size > 0x1p500 ? 0x1p-600 : size < 0x1p-450 ? 0x1p600 : 1;
+    const T up = size > 0x1p500 ? 0x1p600 : size < 0x1p-450 ? 0x1p-600 : 1;
+    const T x = a * down, y = b * down;
+    length = sqrt(mul_add(x, x, y * y)) * up;
   }
+  return isinf(a) ? abs(a) : isinf(b) ? abs(b) : length;
 }
 
 template <class T>
@@ -132,7 +137,8 @@ TT_INLINE bool isfinite(Complex<T> z) {
 // The point of the unit circle in the direction of z; zero for zero.
 template <class T>
 TT_INLINE Complex<T> sign(Complex<T> z) {
-  return z == 0 ? Complex<T>{0, 0} : z / abs(z);
+  const T length = abs(z);
+  return z / (length == 0 ? T(1) : length);
 }
 
 }  // namespace tt::math

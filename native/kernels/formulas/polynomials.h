@@ -58,6 +58,12 @@ TT_INLINE double atanh_tail(double x) {
       0.11111099289661011, 0.09091782075503485, 0.076570257245921314, 0.073979877376770975);
 }
 
+// (atanh(y) - y - y^3 / 3) / y^5, for x = y^2, to 11 more bits.
+TT_INLINE double atanh_far_tail(double x) {
+  return polynomial(x, 0.20000000000001131, 0.14285714285048629, 0.11111111260171762,
+      0.090908921648364296, 0.076933795436983282, 0.066283880602264339, 0.065983609127485007);
+}
+
 // (sinh(y) - y) / y^3, for x = y^2.
 template <Floating T>
 TT_INLINE T sinh_tail(T x) {

@@ -45,18 +45,17 @@ TT_INLINE T round_scaled(T x, T scale, bool coarse) {
   return isfinite(scaled) ? result : x;
 }
 
-// The processor traps on a zero divisor and on the lowest integer divided by -1.
-template <Integer T>
-TT_INLINE bool is_safe_divisor(T b) {
-  return b != 0 && int64(b) != -1;
-}
-
 template <Ordered T>
 TT_INLINE T trunc_divide(T a, T b) {
   if constexpr (is_floating<T>) {
     return trunc(a / b);
   } else {
-    return is_safe_divisor(b) ? T(a / b) : T(a * b);
+    // The processor traps on a zero divisor, and on the lowest integer divided by -1. A double
+    // holds the narrower integers' quotients well enough, and unlike them divides in vectors.
+    using Wide = typename Choose<sizeof(T) == 8, T, double>::Type;
+    const bool safe = (b != 0) & (int64(b) != -1);
+    const T quotient = T(Wide(a) / Wide(safe ? b : T(1)));
+    return safe ? quotient : T(a * b);
   }
 }
 
@@ -82,7 +81,7 @@ TT_INLINE T fmod(T a, T b) {
     return is_moderate_quotient(a, b) ? moderate_fmod(a, b)
                                       : T(TT_LIBM(fmod)(double(a), double(b)));
   } else {
-    return is_safe_divisor(b) ? T(a % b) : T(0);
+    return T(a - trunc_divide(a, b) * b);
   }
 }
 
@@ -92,7 +91,7 @@ TT_INLINE bool truncated_upwards(T rest, T b) {
   if constexpr (is_floating<T>) {
     return flip_sign(rest, bits_of(b)) < 0;
   } else {
-    return rest != 0 && signbit(rest) != signbit(b);
+    return (rest != 0) & signbit(T(rest ^ b));
   }
 }
 
