@@ -21,4 +21,9 @@ Tensor as_tensor_like(const Operand& operand, const Tensor& like) {
   return constant({.device = like.device(), .dtype = like.dtype()}, operand.scalar());
 }
 
+Scalar item(const Tensor& tensor) {
+  const Tensor on_host = converted(tensor.without_history(), {.dtype = tensor.dtype()});
+  return Scalar::load(tensor.dtype(), on_host.data());
+}
+
 }  // namespace tt::ops

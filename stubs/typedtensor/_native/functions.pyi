@@ -29,6 +29,7 @@ __all__ = [
     "addr",
     "allclose",
     "angle",
+    "arange",
     "arccos",
     "arccosh",
     "arcsin",
@@ -50,14 +51,18 @@ __all__ = [
     "bitwise_xor",
     "bmm",
     "broadcast_to",
+    "cat",
     "cdist",
     "ceil",
+    "chunk",
     "clamp",
     "clamp_max",
     "clamp_min",
     "clip",
     "clone",
     "complex",
+    "concat",
+    "concatenate",
     "conj_physical",
     "copysign",
     "cos",
@@ -80,8 +85,10 @@ __all__ = [
     "exp",
     "exp2",
     "expm1",
+    "eye",
     "fix",
     "flatten",
+    "flip",
     "float_power",
     "floor",
     "floor_divide",
@@ -92,6 +99,7 @@ __all__ = [
     "frexp",
     "full",
     "full_like",
+    "gather",
     "gcd",
     "ge",
     "ger",
@@ -100,6 +108,10 @@ __all__ = [
     "gt",
     "heaviside",
     "hypot",
+    "index_add",
+    "index_copy",
+    "index_fill",
+    "index_select",
     "inner",
     "is_nonzero",
     "isclose",
@@ -144,6 +156,7 @@ __all__ = [
     "neg",
     "negative",
     "nextafter",
+    "nonzero",
     "not_equal",
     "ones",
     "ones_like",
@@ -160,6 +173,8 @@ __all__ = [
     "reshape",
     "round",
     "rsqrt",
+    "scatter",
+    "scatter_add",
     "select",
     "sgn",
     "sigmoid",
@@ -167,9 +182,12 @@ __all__ = [
     "signbit",
     "sin",
     "sinh",
+    "split",
+    "split_with_sizes",
     "sqrt",
     "square",
     "squeeze",
+    "stack",
     "sub",
     "subtract",
     "sum",
@@ -182,6 +200,7 @@ __all__ = [
     "transpose",
     "true_divide",
     "trunc",
+    "unbind",
     "unflatten",
     "unsqueeze",
     "vdot",
@@ -216,6 +235,15 @@ def allclose(input: Tensor, other: Tensor, rtol: builtins.float = 1e-05, atol: b
     """Whether `isclose` holds for every element."""
 def angle(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The angle of a complex number, from -pi to pi. That of a real number is 0 or pi."""
+@overload
+def arange(end: builtins.int, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """The values from `start` up to but not including `end`: int64 for ints, and else float32."""
+@overload
+def arange(start: builtins.int, end: builtins.int, step: builtins.int = 1, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor: ...
+@overload
+def arange(end: builtins.float, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor: ...
+@overload
+def arange(start: builtins.float, end: builtins.float, step: builtins.float = 1, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor: ...
 def arccos(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Another name for `acos`."""
 def arccosh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -261,10 +289,14 @@ def broadcast_to(input: Tensor, *size: builtins.int | Sequence[builtins.int]) ->
     """The tensor repeated to that shape, without a copy."""
 @overload
 def broadcast_to(input: Tensor, *, size: builtins.int | Sequence[builtins.int]) -> Tensor: ...
+def cat(tensors: Sequence[Tensor], dim: builtins.int | str = 0, *, out: Tensor | None = None) -> Tensor:
+    """Joins tensors along `dim`. Their other dims must match, and do not broadcast."""
 def cdist(x1: Tensor, x2: Tensor, p: builtins.float = 2.0, compute_mode: Literal['use_mm_for_euclid_dist_if_necessary', 'use_mm_for_euclid_dist', 'donot_use_mm_for_euclid_dist'] = 'use_mm_for_euclid_dist_if_necessary', *, out: Tensor | None = None) -> Tensor:
     """The `p`-norm distance from each row of `x1` to each row of `x2`. Batch dims broadcast."""
 def ceil(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Rounds up."""
+def chunk(input: Tensor, chunks: builtins.int, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
+    """At most `chunks` pieces of `dim`, all of one size but for the last."""
 def clamp(input: Tensor, min: Tensor | Number | None = None, max: Tensor | Number | None = None, *, out: Tensor | None = None) -> Tensor:
     """Limits each element to the range from `min` to `max`. Where they cross, `max` wins."""
 def clamp_max(input: Tensor, max: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -277,6 +309,10 @@ def clone(input: Tensor, *, memory_format: Literal['preserve_format', 'contiguou
     """A contiguous copy, through which the gradient flows."""
 def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`real + imag * 1j`."""
+def concat(tensors: Sequence[Tensor], dim: builtins.int | str = 0, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `cat`."""
+def concatenate(tensors: Sequence[Tensor], dim: builtins.int | str = 0, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `cat`."""
 def conj_physical(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The complex conjugate. A real tensor is returned as it is."""
 def copysign(input: Tensor, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -338,6 +374,8 @@ def exp2(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`2**input`."""
 def expm1(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`exp(input) - 1`, accurate near zero."""
+def eye(n: builtins.int, m: builtins.int | None = None, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """A matrix of `n` rows and `m` columns, with ones on its diagonal and zeros elsewhere."""
 def fix(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Another name for `trunc`."""
 @overload
@@ -345,6 +383,11 @@ def flatten(input: Tensor, start_dim: builtins.int | str = 0, end_dim: builtins.
     """Merges the dims from `start_dim` to `end_dim`, or the adjacent `dims`, into one."""
 @overload
 def flatten(input: Tensor, dims: builtins.int | str | Sequence[builtins.int | str], out_dim: str, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def flip(input: Tensor, *dims: builtins.int | str | Sequence[builtins.int | str], out: Tensor | None = None) -> Tensor:
+    """A copy with `dims` reversed. `x[::-1]` is a view."""
+@overload
+def flip(input: Tensor, *, dims: builtins.int | str | Sequence[builtins.int | str], out: Tensor | None = None) -> Tensor: ...
 @overload
 def float_power(input: Tensor, exponent: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input**exponent` in float64, or in complex128 if either is complex. It takes any dtypes."""
@@ -370,6 +413,8 @@ def full(size: builtins.int | Sequence[builtins.int], fill_value: Number, *, nam
     """A tensor of one value, whose kind gives the default dtype."""
 def full_like(input: Tensor, fill_value: Number, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None, out: Tensor | None = None) -> Tensor:
     """One value, with the shape, names, dtype and device of `input`."""
+def gather(input: Tensor, dim: builtins.int | str, index: Tensor, *, sparse_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """For each element of `index`, the element of `input` at that position along `dim`."""
 def gcd(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The greatest common divisor."""
 def ge(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -386,6 +431,14 @@ def heaviside(input: Tensor, values: Tensor, *, out: Tensor | None = None) -> Te
     """0 below zero, 1 above it, and `values` at it."""
 def hypot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`sqrt(input**2 + other**2)`, without overflow."""
+def index_add(input: Tensor, dim: builtins.int | str, index: Tensor, source: Tensor, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
+    """Adds `alpha` times slice `i` of `source` to slice `index[i]`, along `dim`."""
+def index_copy(input: Tensor, dim: builtins.int | str, index: Tensor, source: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Writes slice `i` of `source` to slice `index[i]`, along `dim`."""
+def index_fill(input: Tensor, dim: builtins.int | str, index: Tensor, value: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
+    """Sets the slices at `index` along `dim` to `value`, a number or a 0-d tensor."""
+def index_select(input: Tensor, dim: builtins.int | str, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The slices along `dim` at the positions in the vector `index`."""
 def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Sums the products over the last dim of both. A 0-d tensor just multiplies the other."""
 def is_nonzero(input: Tensor) -> builtins.bool:
@@ -479,6 +532,11 @@ def negative(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Another name for `neg`."""
 def nextafter(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The float next to `input`, in the direction of `other`."""
+@overload
+def nonzero(input: Tensor, *, as_tuple: Literal[False] = False, out: Tensor | None = None) -> Tensor:
+    """A row of coordinates for each element that is not zero; or a vector for each dim."""
+@overload
+def nonzero(input: Tensor, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]: ...
 def not_equal(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """Another name for `ne`."""
 @overload
@@ -523,6 +581,13 @@ def round(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 def round(input: Tensor, *, decimals: builtins.int, out: Tensor | None = None) -> Tensor: ...
 def rsqrt(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 / sqrt(input)`."""
+@overload
+def scatter(input: Tensor, dim: builtins.int | str, index: Tensor, src: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Writes each element of `src`, or one `value`, where `index` says along `dim`."""
+@overload
+def scatter(input: Tensor, dim: builtins.int | str, index: Tensor, value: Number, *, out: Tensor | None = None) -> Tensor: ...
+def scatter_add(input: Tensor, dim: builtins.int | str, index: Tensor, src: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Adds each element of `src` where `index` says along `dim`."""
 def select(input: Tensor, dim: builtins.int | str, index: builtins.int) -> Tensor:
     """One slice along `dim`, which is dropped."""
 def sgn(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -537,12 +602,21 @@ def sin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The sine."""
 def sinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic sine."""
+@overload
+def split(tensor: Tensor, split_size_or_sections: builtins.int, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
+    """Pieces of `dim`: all of one size but for the last, or of each size in a list."""
+@overload
+def split(tensor: Tensor, split_size_or_sections: builtins.int | Sequence[builtins.int], dim: builtins.int | str = 0) -> tuple[Tensor, ...]: ...
+def split_with_sizes(input: Tensor, split_sizes: builtins.int | Sequence[builtins.int], dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
+    """A piece of `dim` for each size."""
 def sqrt(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The square root."""
 def square(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input * input`."""
 def squeeze(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None) -> Tensor:
     """Drops the dims of size 1: all of them, or those among `dim`."""
+def stack(tensors: Sequence[Tensor], dim: builtins.int | str = 0, *, names: Sequence[str | None] | None = None, out: Tensor | None = None) -> Tensor:
+    """Joins tensors of one shape along a new dim, which is unnamed unless `names` is given."""
 def sub(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """`input - alpha * other`."""
 def subtract(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
@@ -575,6 +649,8 @@ def true_divide(input: Tensor | Number, other: Tensor | Number, *, rounding_mode
 def true_divide(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: Literal['trunc'], out: Tensor | None = None) -> Tensor: ...
 def trunc(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Rounds towards zero."""
+def unbind(input: Tensor, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
+    """Every slice along `dim`, which is dropped."""
 def unflatten(input: Tensor, dim: builtins.int | str, sizes: Sequence[builtins.int | tuple[str, builtins.int]]) -> Tensor:
     """Splits a dim into several, each a size or a `(name, size)` pair. One size may be -1."""
 def unsqueeze(input: Tensor, dim: builtins.int | str) -> Tensor:

@@ -154,6 +154,10 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
     @property
     def T(self) -> Tensor:
         """The dims in reverse order."""
+    def __getitem__(self, key: Subscript) -> Tensor:
+        """`x[key]`: a view for ints, slices, `None` and `...`; a copy with index tensors or masks."""
+    def __setitem__(self, key: Subscript, value: Tensor | Number) -> None:
+        """`x[key] = value`, where `value` broadcasts. Of repeated indices, the last one counts."""
     def abs(self) -> Tensor:
         """The absolute value, which is real for a complex number."""
     def abs_(self) -> Self:
@@ -308,6 +312,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """The tensor as complex64."""
     def char(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as int8."""
+    def chunk(self, chunks: builtins.int, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
+        """At most `chunks` pieces of `dim`, all of one size but for the last."""
     def clamp(self, min: Tensor | Number | None = None, max: Tensor | Number | None = None) -> Tensor:
         """Limits each element to the range from `min` to `max`. Where they cross, `max` wins."""
     def clamp_(self, min: Tensor | Number | None = None, max: Tensor | Number | None = None) -> Self:
@@ -448,6 +454,11 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """Merges the dims from `start_dim` to `end_dim`, or the adjacent `dims`, into one."""
     @overload
     def flatten(self, dims: builtins.int | str | Sequence[builtins.int | str], out_dim: str) -> Tensor: ...
+    @overload
+    def flip(self, *dims: builtins.int | str | Sequence[builtins.int | str]) -> Tensor:
+        """A copy with `dims` reversed. `x[::-1]` is a view."""
+    @overload
+    def flip(self, *, dims: builtins.int | str | Sequence[builtins.int | str]) -> Tensor: ...
     def float(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as float32."""
     @overload
@@ -484,6 +495,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """The parts of `mantissa * 2**exponent`, with the magnitude of the mantissa in [0.5, 1)."""
     def full_like(self, fill_value: Number, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """One value, with the shape, names, dtype and device of `input`."""
+    def gather(self, dim: builtins.int | str, index: Tensor, *, sparse_grad: builtins.bool = False) -> Tensor:
+        """For each element of `index`, the element of `input` at that position along `dim`."""
     def gcd(self, other: Tensor) -> Tensor:
         """The greatest common divisor."""
     def gcd_(self, other: Tensor) -> Self:
@@ -516,6 +529,20 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """`sqrt(input**2 + other**2)`, without overflow."""
     def hypot_(self, other: Tensor) -> Self:
         """`hypot` in place: changes the tensor itself, and returns it."""
+    def index_add(self, dim: builtins.int | str, index: Tensor, source: Tensor, *, alpha: Number = 1) -> Tensor:
+        """Adds `alpha` times slice `i` of `source` to slice `index[i]`, along `dim`."""
+    def index_add_(self, dim: builtins.int | str, index: Tensor, source: Tensor, *, alpha: Number = 1) -> Self:
+        """`index_add` in place: changes the tensor itself, and returns it."""
+    def index_copy(self, dim: builtins.int | str, index: Tensor, source: Tensor) -> Tensor:
+        """Writes slice `i` of `source` to slice `index[i]`, along `dim`."""
+    def index_copy_(self, dim: builtins.int | str, index: Tensor, source: Tensor) -> Self:
+        """`index_copy` in place: changes the tensor itself, and returns it."""
+    def index_fill(self, dim: builtins.int | str, index: Tensor, value: Tensor | Number) -> Tensor:
+        """Sets the slices at `index` along `dim` to `value`, a number or a 0-d tensor."""
+    def index_fill_(self, dim: builtins.int | str, index: Tensor, value: Tensor | Number) -> Self:
+        """`index_fill` in place: changes the tensor itself, and returns it."""
+    def index_select(self, dim: builtins.int | str, index: Tensor) -> Tensor:
+        """The slices along `dim` at the positions in the vector `index`."""
     def inner(self, other: Tensor) -> Tensor:
         """Sums the products over the last dim of both. A 0-d tensor just multiplies the other."""
     def int(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
@@ -676,6 +703,11 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """The float next to `input`, in the direction of `other`."""
     def nextafter_(self, other: Tensor) -> Self:
         """`nextafter` in place: changes the tensor itself, and returns it."""
+    @overload
+    def nonzero(self, *, as_tuple: Literal[False] = False) -> Tensor:
+        """A row of coordinates for each element that is not zero; or a vector for each dim."""
+    @overload
+    def nonzero(self, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]: ...
     def not_equal(self, other: Tensor | Number) -> Tensor:
         """Another name for `ne`."""
     def not_equal_(self, other: Tensor | Number) -> Self:
@@ -755,6 +787,20 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """`1 / sqrt(input)`."""
     def rsqrt_(self) -> Self:
         """`rsqrt` in place: changes the tensor itself, and returns it."""
+    @overload
+    def scatter(self, dim: builtins.int | str, index: Tensor, src: Tensor) -> Tensor:
+        """Writes each element of `src`, or one `value`, where `index` says along `dim`."""
+    @overload
+    def scatter(self, dim: builtins.int | str, index: Tensor, value: Number) -> Tensor: ...
+    @overload
+    def scatter_(self, dim: builtins.int | str, index: Tensor, src: Tensor) -> Self:
+        """`scatter` in place: changes the tensor itself, and returns it."""
+    @overload
+    def scatter_(self, dim: builtins.int | str, index: Tensor, value: Number) -> Self: ...
+    def scatter_add(self, dim: builtins.int | str, index: Tensor, src: Tensor) -> Tensor:
+        """Adds each element of `src` where `index` says along `dim`."""
+    def scatter_add_(self, dim: builtins.int | str, index: Tensor, src: Tensor) -> Self:
+        """`scatter_add` in place: changes the tensor itself, and returns it."""
     def select(self, dim: builtins.int | str, index: builtins.int) -> Tensor:
         """One slice along `dim`, which is dropped."""
     def sgn(self) -> Tensor:
@@ -781,6 +827,13 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """The hyperbolic sine."""
     def sinh_(self) -> Self:
         """`sinh` in place: changes the tensor itself, and returns it."""
+    @overload
+    def split(self, split_size: builtins.int, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
+        """Pieces of `dim`: all of one size but for the last, or of each size in a list."""
+    @overload
+    def split(self, split_size: builtins.int | Sequence[builtins.int], dim: builtins.int | str = 0) -> tuple[Tensor, ...]: ...
+    def split_with_sizes(self, split_sizes: builtins.int | Sequence[builtins.int], dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
+        """A piece of `dim` for each size."""
     def sqrt(self) -> Tensor:
         """The square root."""
     def sqrt_(self) -> Self:
@@ -854,6 +907,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """`trunc` in place: changes the tensor itself, and returns it."""
     def type_as(self, other: Tensor) -> Tensor:
         """The tensor with the dtype and device of `other`."""
+    def unbind(self, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
+        """Every slice along `dim`, which is dropped."""
     def unflatten(self, dim: builtins.int | str, sizes: Sequence[builtins.int | tuple[str, builtins.int]]) -> Tensor:
         """Splits a dim into several, each a size or a `(name, size)` pair. One size may be -1."""
     def unsqueeze(self, dim: builtins.int | str) -> Tensor:

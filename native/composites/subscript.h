@@ -1,0 +1,14 @@
+// `x[...]`: a view for the ints and slices, and then one lookup for the tensors.
+#pragma once
+
+#include "core/subscript.h"
+#include "core/value.h"
+
+namespace tt::ops {
+
+Tensor read_subscript(const Tensor& input, const Subscript& key);
+// Changes `input`, and returns it.
+Tensor write_subscript(const Tensor& input, const Subscript& key, const Operand& value,
+                       bool accumulate = false);
+
+}  // namespace tt::ops

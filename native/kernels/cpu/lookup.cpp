@@ -1,0 +1,275 @@
+#include "kernels/cpu/lookup.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/overlap.h"
+#include "core/threads.h"
+#include "kernels/cpu/copy.h"
+#include "kernels/formulas/complex.h"
+#include "kernels/strided.h"
+
+namespace tt::cpu {
+namespace {
+
+// One index's range, and the bytes that a step of it moves.
+struct Axis {
+  int64 number, size, wrap, step;
+
+  // Also the last guard against an index that another thread changes.
+  int64 offset(int64 index) const {
+    const int64 at = index < 0 ? index + wrap : index;
+    if (uint64(at) >= uint64(size)) [[unlikely]] {
+      fail_out_of_range(index, number, size);
+    }
+    return at * step;
+  }
+};
+
+Axis axis_of(const Lookup& lookup, const Lookup::Term& term, int64 unit) {
+  return {term.axis, term.size, lookup.from_end ? term.size : 0, term.stride * unit};
+}
+
+template <class T>
+T load(const char* address) {
+  T value;
+  std::memcpy(&value, address, sizeof value);
+  return value;
+}
+
+// The sizes that the indices vary over, which leave out what is only broadcast.
+Ints varying_sizes(const Lookup& lookup) {
+  Ints sizes(lookup.sizes.size(), 1);
+  for (const Lookup::Term& term : lookup.terms) {
+    for (int i = 1; i <= term.index.rank(); ++i) {
+      const int64 size = term.index.size(-i);
+      int64& varying = sizes[sizes.size() - i];
+      if (size == 0 || (size > 1 && term.index.stride(-i) != 0 && varying != 0)) varying = size;
+    }
+  }
+  return sizes;
+}
+
+// Checks every index, and adds what it contributes to `offsets`, if that is given.
+template <class Index>
+void scan_term(const Tensor& index, const Axis axis, const Ints& sizes, const Tensor& offsets) {
+  Strided space(sizes);
+  space.add(index);
+  if (offsets) space.add(offsets);
+  space.coalesce();
+  parallel_for(space.numel(), grain_for(1), [&](int64 begin, int64 end) {
+    space.walk(begin, end, [&](const int64* at, int64 count) {
+      const char* indices = index.data() + at[0];
+      const int64 step = space.strides[0][0];
+      const Axis range = axis;
+      if (!offsets) {
+        for (int64 i = 0; i < count; ++i) range.offset(load<Index>(indices + i * step));
+        return;
+      }
+      int64* sums = reinterpret_cast<int64*>(offsets.data() + at[1]);
+      for (int64 i = 0; i < count; ++i) sums[i] += range.offset(load<Index>(indices + i * step));
+    });
+  });
+}
+
+void scan(const Lookup& lookup, const Tensor& offsets = {}) {
+  const Ints sizes = varying_sizes(lookup);
+  for (const Lookup::Term& term : lookup.terms) {
+    const auto scan_as = term.index.dtype() == DType::Int64 ? scan_term<int64> : scan_term<int32>;
+    scan_as(term.index, axis_of(lookup, term, 1), sizes, offsets);
+  }
+}
+
+// A lookup with one int64 index, which counts from `origin`.
+struct Addresses {
+  Tensor index;
+  Axis axis;
+  char* origin;
+  bool checked;
+};
+
+Addresses addresses_of(const Tensor& indexed, const Lookup& lookup) {
+  const Lookup::Term& first = lookup.terms[0];
+  const int64 unit = indexed.item_size();
+  if (lookup.terms.size() == 1 && first.index.dtype() == DType::Int64) {
+    return {first.index, axis_of(lookup, first, unit), indexed.data(), false};
+  }
+  const Extent extent = extent_of(indexed);
+  const Tensor offsets = Tensor::empty(varying_sizes(lookup), DType::Int64, Device::Cpu);
+  fill(offsets, -extent.begin / unit);
+  scan(lookup, offsets);
+  return {offsets,
+          {0, (extent.end - extent.begin) / unit, 0, unit},
+          indexed.data() + extent.begin,
+          true};
+}
+
+// The operands of a run, in the order of `steps`.
+enum { kIndexed, kIndex, kDense };
+using Run = void (*)(char* indexed, const char* index, char* dense, const int64* steps, int64 count,
+                     const Axis& axis);
+
+template <int kBytes, bool kWrites>
+void move_run(char* indexed, const char* index, char* dense, const int64* steps, int64 count,
+              const Axis& range) {
+  const auto move = [](char* there, char* here, int64 bytes) {
+    std::memcpy(kWrites ? there : here, kWrites ? here : there, bytes);
+  };
+  const Axis axis = range;
+  const int64 a = steps[kIndexed], b = steps[kIndex], c = steps[kDense];
+  if (b != 0) {
+    for (int64 i = 0; i < count; ++i) {
+      move(indexed + i * a + axis.offset(load<int64>(index + i * b)), dense + i * c, kBytes);
+    }
+    return;
+  }
+  indexed += axis.offset(load<int64>(index));
+  if (a == kBytes && c == kBytes && count > 4) return move(indexed, dense, count * kBytes);
+  for (int64 i = 0; i < count; ++i) move(indexed + i * a, dense + i * c, kBytes);
+}
+
+template <bool kWrites>
+Run move_run_for(int64 bytes) {
+  constexpr Run runs[] = {move_run<1, kWrites>, move_run<2, kWrites>, move_run<4, kWrites>,
+                          move_run<8, kWrites>, move_run<16, kWrites>};
+  return runs[__builtin_ctzll(bytes)];
+}
+
+template <Merge kMerge, class T>
+T merged(T old, T value) {
+  if constexpr (kMerge == Merge::Add) {
+    return old + value;
+  } else if constexpr (kMerge == Merge::Multiply) {
+    return old * value;
+  } else {
+    return value != value || (kMerge == Merge::Largest ? value > old : value < old) ? value : old;
+  }
+}
+
+template <Merge kMerge, class T>
+void merge_run(char* indexed, const char* index, char* dense, const int64* steps, int64 count,
+               const Axis& range) {
+  const Axis axis = range;
+  const int64 a = steps[kIndexed], b = steps[kIndex], c = steps[kDense];
+  int64 i = 0;
+  if constexpr (is_floating<T>) {
+    if (b == 0 && a == sizeof(T) && c == sizeof(T)) {
+      T* row = reinterpret_cast<T*>(indexed + axis.offset(load<int64>(index)));
+      // Blocks of a fixed length become vector code.
+      for (constexpr int kBlock = 8; i + kBlock <= count; i += kBlock) {
+        T values[kBlock];
+        std::memcpy(values, dense + i * sizeof(T), sizeof values);
+        for (int j = 0; j < kBlock; ++j) row[i + j] = merged<kMerge>(row[i + j], values[j]);
+      }
+    }
+  }
+  for (; i < count; ++i) {
+    T& element = *reinterpret_cast<T*>(indexed + i * a + axis.offset(load<int64>(index + i * b)));
+    element = merged<kMerge>(element, load<T>(dense + i * c));
+  }
+}
+
+Run write_run_for(DType dtype, Merge merge) {
+  if (merge == Merge::Replace) return move_run_for<true>(size_of(dtype));
+  if (dtype == DType::Bool) {
+    const bool any = merge == Merge::Add || merge == Merge::Largest;
+    return write_run_for(DType::UInt8, any ? Merge::Largest : Merge::Smallest);
+  }
+  if (merge == Merge::Add || merge == Merge::Multiply) {
+    return visit<kNumeric - kHalf>(dtype, [&]<class T>() -> Run {
+      return merge == Merge::Add ? merge_run<Merge::Add, T> : merge_run<Merge::Multiply, T>;
+    });
+  }
+  return visit<kReal - kHalf>(dtype, [&]<class T>() -> Run {
+    return merge == Merge::Largest ? merge_run<Merge::Largest, T> : merge_run<Merge::Smallest, T>;
+  });
+}
+
+Strided space_of(const Lookup& lookup, const Addresses& addresses, const Tensor& dense) {
+  Strided space(lookup.sizes);
+  space.add(lookup.strides, dense.item_size());
+  space.add(addresses.index);
+  space.add(dense);
+  space.coalesce();
+  return space;
+}
+
+// The outermost dim on which threads can share a write without meeting, or -1.
+int dim_to_share(const Strided& space) {
+  constexpr int64 kShortestSharedRow = 256;
+  for (int dim = space.rank - 1; dim >= 0; --dim) {
+    const int64 least = dim == 0 ? kShortestSharedRow : 2;
+    if (space.strides[dim][kIndexed] != 0 && space.sizes[dim] >= least) return dim;
+  }
+  return -1;
+}
+
+void write_runs(const Addresses& addresses, const Strided& space, const Tensor& values, Run run) {
+  const auto write = [&](const Strided& part, const int64* steps, int64 first) {
+    char* indexed = addresses.origin + first * steps[kIndexed];
+    const char* index = addresses.index.data() + first * steps[kIndex];
+    char* dense = values.data() + first * steps[kDense];
+    part.walk(0, part.numel(), [&](const int64* at, int64 count) {
+      run(indexed + at[kIndexed], index + at[kIndex], dense + at[kDense], part.strides[0], count,
+          addresses.axis);
+    });
+  };
+  const int shared = space.numel() > grain_for(1) ? dim_to_share(space) : -1;
+  if (shared < 0) return write(space, space.strides[0], 0);
+  const int64 size = space.sizes[shared];
+  const int64 grain = std::max(grain_for(space.numel() / size), (size - 1) / thread_count() + 1);
+  parallel_for(size, grain, [&](int64 begin, int64 end) {
+    Strided part = space;
+    part.sizes[shared] = end - begin;
+    write(part, space.strides[shared], begin);
+  });
+}
+
+// 16-bit floats merge in float32, in scratch memory of which only the indexed part is touched.
+void write_widened(const Tensor& indexed, const Lookup& lookup, const Tensor& values, Merge merge) {
+  const Extent extent = extent_of(indexed);
+  const Tensor memory = Tensor::empty(Ints{(extent.end - extent.begin) / 2}, DType::Float32, {});
+  const Tensor wide = memory.restrided(indexed.sizes(), indexed.strides(), -extent.begin / 2);
+  const auto transfer = [&](const Tensor& to, const Tensor& from) {
+    if (from.numel() <= 2 * Strided(lookup.sizes).numel()) return copy(to, from);
+    const Tensor touched = Tensor::empty(lookup.sizes, from.dtype(), Device::Cpu);
+    read_at(touched, from, lookup);
+    write_at(to, lookup, packed(touched, to.dtype()), Merge::Replace);
+  };
+  transfer(wide, indexed);
+  write_at(wide, lookup, packed(values, DType::Float32), merge);
+  transfer(indexed, wide);
+}
+
+}  // namespace
+
+void read_at(const Tensor& result, const Tensor& indexed, const Lookup& lookup) {
+  if (result.numel() == 0) return scan(lookup);
+  const Addresses addresses = addresses_of(indexed, lookup);
+  const Strided space = space_of(lookup, addresses, result);
+  const Run run = move_run_for<false>(result.item_size());
+  parallel_for(space.numel(), grain_for(1), [&](int64 begin, int64 end) {
+    space.walk(begin, end, [&](const int64* at, int64 count) {
+      run(addresses.origin + at[kIndexed], addresses.index.data() + at[kIndex],
+          result.data() + at[kDense], space.strides[0], count, addresses.axis);
+    });
+  });
+}
+
+void write_at(const Tensor& indexed, const Lookup& lookup, const Operand& values, Merge merge) {
+  if (lookup.sizes.contains(0)) return scan(lookup);
+  Tensor dense = values.tensor();
+  if (!dense) {
+    dense = Tensor::empty(Shape(), indexed.dtype(), Device::Cpu);
+    values.scalar().store(indexed.dtype(), dense.data());
+  }
+  if (merge != Merge::Replace && kHalf.may_be(indexed.dtype())) {
+    return write_widened(indexed, lookup, dense, merge);
+  }
+  const Addresses addresses = addresses_of(indexed, lookup);
+  if (!addresses.checked) scan(lookup);
+  write_runs(addresses, space_of(lookup, addresses, dense), dense,
+             write_run_for(indexed.dtype(), merge));
+}
+
+}  // namespace tt::cpu

@@ -1,0 +1,41 @@
+// Where index tensors point. Each indexing operation is one of these, read or written by a device's
+// `read_at` and `write_at`.
+#pragma once
+
+#include "core/tensor.h"
+
+namespace tt {
+
+// A position `p` among `sizes` stands for the element of the indexed tensor at the offset
+//   sum of p[d] * strides[d]  +  sum of term.index[p] * term.stride.
+// Positions that differ on a dim whose stride is not 0 never stand for the same element.
+struct Lookup {
+  struct Term {
+    Tensor index;  // int32 or int64; it broadcasts to `sizes`
+    int64 axis;
+    int64 size;
+    int64 stride;
+  };
+
+  Ints sizes;
+  Ints strides;
+  std::vector<Term> terms;
+  bool from_end = false;  // whether an index may be negative
+};
+
+// What a write does with the element that is there. Writes to one element go in row-major order.
+enum class Merge { Replace, Add, Multiply, Largest, Smallest };
+
+// An index for each element, as in `gather`.
+Lookup elements_at(const Tensor& indexed, int64 dim, const Tensor& index);
+// An index for each slice, as in `index_select`.
+Lookup slices_at(const Tensor& indexed, int64 dim, const Tensor& index, bool from_end = false);
+// Indices for several dims, as in `rules::picked`.
+Lookup points_at(const Tensor& indexed, const Tensors& indices, const Ints& dims,
+                 bool from_end = true);
+// The part of `src` that a scatter with this index reads.
+Tensor part_under(const Tensor& src, const Tensor& index);
+
+[[noreturn]] void fail_out_of_range(int64 index, int64 axis, int64 size);
+
+}  // namespace tt

@@ -1,0 +1,204 @@
+#include "rules/subscript.h"
+
+#include "rules/dtypes.h"
+
+namespace tt::rules {
+namespace {
+
+using Kind = Selector::Kind;
+
+// A symbol does if all its terms are negative, as in `-k`.
+bool counts_from_end(Size bound) {
+  if (!bound.is_symbol()) return below(bound, 0);
+  const std::string terms = text(bound);
+  return terms[0] == '-' && terms.find('+') == std::string::npos;
+}
+
+Dim sliced_dim(const Dim& dim, const Selector& slice) {
+  if (!slice.start && !slice.stop && (slice.step.is(1) || slice.step.is(-1))) return dim;
+  return Dim(slice_span(slice, dim.may_be_1 ? Size::unknown() : dim.size).length, dim.name);
+}
+
+// Indices such as `rows[:, None], columns` form an outer product on purpose.
+Shape broadcast_indices(Shape a, Shape b) {
+  if (!has_run(a) && !has_run(b)) {
+    while (a.size() < b.size()) a.insert(0, Dim(1));
+    while (b.size() < a.size()) b.insert(0, Dim(1));
+  }
+  return broadcast(a, b);
+}
+
+Shape inserted(const Shape& shape, int at, const Shape& middle) {
+  return Shape(shape.begin(), shape.begin() + at) + middle + Shape(shape.begin() + at, shape.end());
+}
+
+void require_usable(const TensorType& index, const TensorType& input) {
+  accepted_dtype(index.dtype, kBool | DType::Int32 | DType::Int64, "index");
+  require(index.layout.may_be(Layout::Dense), ErrorKind::Layout, "an index must be dense");
+  require(index.device.may_be(input.device | Device::Cpu), ErrorKind::Device, "the index is on ",
+          index.device, ", but the tensor is on ", input.device);
+}
+
+// Walks the dims of a shape as the selectors take them.
+class Selection {
+ public:
+  explicit Selection(const Shape& input) : input_(input) {}
+
+  void keep_all_but(int last) {
+    if (next_ > input_.size() - last) throw Undecidable();
+    while (next_ < input_.size() - last) kept_.push_back(input_[next_++]);
+  }
+  void add_new_dim() { kept_.emplace_back(1); }
+  void slice(const Selector& slice) { kept_.push_back(sliced_dim(take(), slice)); }
+
+  void drop(Size index) {
+    const Size size = take().size;
+    if (size.known() && index.known() &&
+        (index.word() < -size.word() || index.word() >= size.word())) {
+      fail(ErrorKind::Axis, "index ", index, " is out of range for axis ", next_ - 1, " of shape ",
+           input_);
+    }
+  }
+
+  void pick(const Shape& index) { add_index(index, take().name); }
+
+  void mask(const Shape& mask) {
+    Name name;
+    for (const Dim& dim : mask) {
+      const Dim& masked = take();
+      const std::optional<Dim> both = unified(masked, dim);
+      if (!both) {
+        fail(ErrorKind::Shape, "a mask of shape ", mask, " does not match axis ", next_ - 1,
+             " of shape ", input_, "\n  ", conflict(masked, dim));
+      }
+      if (mask.size() == 1) name = both->name;
+    }
+    add_index({Dim(Size::unknown())}, name);
+  }
+
+  Shape finish() {
+    if (indices_ == 0) return std::move(kept_);
+    if (!adjacent_ && has_run(input_)) throw Undecidable();
+    if (indices_ == 1 && picked_.size() == 1 && !picked_[0].name && !picked_[0].run) {
+      picked_[0].name = indexed_name_;
+    }
+    return inserted(kept_, adjacent_ ? place_ : 0, picked_);
+  }
+
+ private:
+  const Dim& take() {
+    if (next_ >= input_.size() || input_[next_].run) throw Undecidable();
+    return input_[next_++];
+  }
+
+  void add_index(const Shape& index, Name name) {
+    if (indices_++ == 0) place_ = kept_.size();
+    adjacent_ &= place_ == kept_.size();
+    picked_ = broadcast_indices(picked_, index);
+    indexed_name_ = name;
+  }
+
+  const Shape& input_;
+  Shape kept_, picked_;
+  Name indexed_name_;
+  int next_ = 0, indices_ = 0, place_ = 0;
+  bool adjacent_ = true;
+};
+
+}  // namespace
+
+Span slice_span(const Selector& slice, Size size) {
+  if (!slice.step.known()) return {Size::unknown(), Size::unknown()};
+  const bool backwards = slice.step.word() < 0;
+  const int64 step = backwards ? -slice.step.word() : slice.step.word();
+  const Size lowest = backwards ? -1 : 0, highest = backwards ? size - 1 : size;
+  const auto clamped = [&](const std::optional<Size>& bound, Size otherwise) {
+    if (!bound) return otherwise;
+    const Size at = counts_from_end(*bound) ? *bound + size : *bound;
+    return below(at, lowest) ? lowest : below(highest, at) ? highest : at;
+  };
+  const Size first = clamped(slice.start, backwards ? highest : lowest);
+  const Size end = clamped(slice.stop, backwards ? lowest : highest);
+  if (backwards ? below(first, end) : below(end, first)) return {first, 0};
+  const Size distance = backwards ? first - end : end - first;
+  if (below(distance, 1)) return {first, 0};
+  if (step == 1) return {first, distance};
+  if (distance.known()) return {first, (distance.word() - 1) / step + 1};
+  return {first, (distance + (step - 1)) / step};
+}
+
+bool is_mask(const Tensor& index) {
+  const DTypes dtype = index.type().dtype;
+  if (dtype.may_be(kBool) && dtype.may_be(kInteger)) throw Undecidable();
+  return dtype.may_be(kBool);
+}
+
+int dims_taken(const Selector& selector) {
+  if (selector.kind != Kind::Tensor) return selector.kind <= Kind::Slice;
+  return is_mask(selector.tensor) ? rank_of(selector.tensor.shape()) : 1;
+}
+
+Shape subscripted(const TensorType& input, const Subscript& key) {
+  int taken = 0, before_ellipsis = -1;
+  for (const Selector& selector : key) {
+    if (selector.kind == Kind::Tensor) require_usable(selector.tensor.type(), input);
+    if (selector.kind == Kind::Ellipsis) {
+      require(before_ellipsis < 0, ErrorKind::Axis, "a subscript may hold only one '...'");
+      before_ellipsis = taken;
+    }
+    taken += dims_taken(selector);
+  }
+  require(taken <= input.shape.size() || has_run(input.shape), ErrorKind::Axis,
+          "too many indices: ", taken, " for shape ", input.shape);
+
+  Selection selection(input.shape);
+  for (const Selector& selector : key) {
+    switch (selector.kind) {
+      case Kind::Integer:
+        selection.drop(*selector.start);
+        break;
+      case Kind::Slice:
+        selection.slice(selector);
+        break;
+      case Kind::NewDim:
+        selection.add_new_dim();
+        break;
+      case Kind::Ellipsis:
+        selection.keep_all_but(taken - before_ellipsis);
+        break;
+      case Kind::Tensor:
+        if (is_mask(selector.tensor)) {
+          selection.mask(selector.tensor.shape());
+        } else if (selector.tensor.rank() == 0) {
+          selection.drop(Size::unknown());
+        } else {
+          selection.pick(selector.tensor.shape());
+        }
+    }
+  }
+  selection.keep_all_but(0);
+  return selection.finish();
+}
+
+Shape assigned(const TensorType& input, const Subscript& key, const Shape& value) {
+  try {
+    const Shape target = subscripted(input, key);
+    broadcast_into(target, trimmed_to(target, value));
+  } catch (const Undecidable&) {
+  }
+  return input.shape;
+}
+
+Shape picked(const Shape& input, const std::vector<Shape>& indices, const Sizes& dims) {
+  Shape rest = input;
+  for (int i = dims.size() - 1; i >= 0; --i) rest.erase(dims[i].value());
+  const bool adjacent = dims.back().value() - dims[0].value() == dims.size() - 1;
+  return inserted(rest, adjacent ? dims[0].value() : 0, broadcast(indices));
+}
+
+Shape trimmed_to(const Shape& target, Shape value) {
+  while (!has_run(target) && value.size() > target.size() && value[0].size.is(1)) value.erase(0);
+  return value;
+}
+
+}  // namespace tt::rules
