@@ -1,5 +1,5 @@
-// The vectorised loops that a reduction is assembled from: load, make terms, combine, store.
-// Keeping them apart makes their number the sum of the choices instead of the product.
+// The vectorised loops that a reduction is assembled from: load, make terms, combine, finish and
+// store. Keeping them apart makes their number the sum of the choices instead of the product.
 #pragma once
 
 #include "core/dtype.h"
@@ -13,9 +13,26 @@ enum class Combine { Add, Multiply, Max, Min };
 // What an element x contributes.
 enum class Term {
   Itself,
+  NanAsZero,
+  IsNonZero,        // an int64 when added, else a byte
+  Magnitude,        // |x|
+  Power,            // |x| ^ exponent
+  SquaredDistance,  // |x - center| ^ 2; with no center, from zero
+  Difference,       // x - center
+  ShiftedExp,       // exp(x - center), where an infinite center counts as zero
+  MatchPosition,    // x's index along the one reduced dim if it is the center, else a huge one
+};
+
+// What becomes of a total, after its division.
+enum class Finish {
+  Nothing,
+  Root,           // total ^ (1 / exponent)
+  PlusCenter,     // total + center
+  LogPlusCenter,  // log(total) + center, where an infinite center counts as zero
 };
 
 // What elements are widened to when they are loaded.
+inline constexpr DTypes kWorking = (kInexact - kHalf) | DType::Int64;
 constexpr DType working_dtype(DType dtype) {
   return kIntegral.may_be(dtype) ? DType::Int64 : computed_dtype(dtype);
 }
@@ -35,9 +52,21 @@ struct FoldLoops {
 };
 
 using LoadLoop = void (*)(void* packed, const FoldBlock& elements);
-using StoreLoop = void (*)(void* results, int64 stride, const void* totals, int64 count,
-                           double divisor);
+using StoreLoop = void (*)(void* results, int64 stride, const void* totals, int64 count);
 
+struct TermContext {
+  const void* centers;  // one for each total
+  bool along_rows;      // whether each row has a total, or each column
+  int64 first_position;
+  double exponent;
+};
+// `elements` has a `column_stride` of 1.
+using TermLoop = void (*)(void* packed, const FoldBlock& elements, const TermContext& context);
+using FinishLoop = void (*)(void* totals, int64 count, Finish finish, const void* centers,
+                            double divisor, double exponent);
+
+TT_DECLARE_PER_ISA(TermLoop term_loop(Term term, DType element, DType total);)
+TT_DECLARE_PER_ISA(FinishLoop finish_loop(DType total);)
 TT_DECLARE_PER_ISA(FoldLoops fold_loops(Combine combine, DType dtype);)
 // `wide` is `working_dtype(dtype)` or, for bytes, uint8.
 TT_DECLARE_PER_ISA(LoadLoop load_loop(DType dtype, DType wide);)

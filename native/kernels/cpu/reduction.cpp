@@ -13,10 +13,26 @@ constexpr int64 kTileBytes = 4096;     // of totals, worked on together
 constexpr int64 kBufferBytes = 16384;  // of loaded elements, and of terms
 constexpr int64 kShort = 16;           // fewer neighbours than this do not fill vectors
 constexpr int64 kLeafRows = 64;        // runs that are combined in sequence, not pairwise
-constexpr int64 kPartElements = 65536;
+constexpr int64 kPartElements = 131072;
 constexpr int64 kEnoughTasks = 64;
 
 int64 divide_up(int64 a, int64 b) { return (a + b - 1) / b; }
+
+DType term_dtype(Term term, DType element, bool selects) {
+  switch (term) {
+    case Term::IsNonZero:
+      return selects ? DType::UInt8 : DType::Int64;
+    case Term::MatchPosition:
+      return DType::Int64;
+    case Term::Magnitude:
+    case Term::Power:
+    case Term::SquaredDistance:
+      if (element == DType::Complex64) return DType::Float32;
+      return element == DType::Complex128 ? DType::Float64 : element;
+    default:
+      return element;
+  }
+}
 
 struct Axis {
   int64 size = 1;
@@ -55,6 +71,7 @@ struct Tile {
   const char* input;
   int64 first_result;
   int64 width;
+  const char* centers = nullptr;
 };
 
 class Reducer {
@@ -77,10 +94,10 @@ class Reducer {
     const int64 parts =
         tiles >= kEnoughTasks ? 1 : std::min(divide_up(kEnoughTasks, tiles), work / kPartElements);
     if (parts > 1) return run_in_parts(tiles, parts);
-    parallel_for(tiles, grain_for(work / 4), [&](int64 begin, int64 end) {
-      alignas(kAlignment) char totals[kTileBytes];
+    parallel_for(tiles, grain_for(term_ ? work : work / 8), [&](int64 begin, int64 end) {
+      alignas(kAlignment) char totals[kTileBytes], centers[kTileBytes];
       for (int64 i = begin; i < end; ++i) {
-        const Tile tile = tile_at(i);
+        const Tile tile = tile_at(i, centers);
         fold_pairwise(totals, tile, 0, count_);
         store(tile, totals);
       }
@@ -91,13 +108,21 @@ class Reducer {
   void choose_loops(DType result, DType input) {
     const bool selects = how_.combine == Combine::Max || how_.combine == Combine::Min;
     const bool bytes = input == DType::Bool || input == DType::UInt8;
-    const DType loaded = selects && bytes ? DType::UInt8 : working_dtype(input);
-    const DType total = loaded;
+    const bool keeps_bytes = bytes && selects && size_of(result) == 1;
+    const DType loaded = keeps_bytes ? DType::UInt8 : working_dtype(input);
+    const DType total = term_dtype(how_.term, loaded, selects);
+    const bool truth = selects && how_.term == Term::IsNonZero;
     loaded_size_ = size_of(loaded);
     total_size_ = size_of(total);
     load_ = TT_ACTIVE(load_loop)(input, loaded);
     fold_ = TT_ACTIVE(fold_loops)(how_.combine, total);
-    store_ = TT_ACTIVE(store_loop)(result, total);
+    store_ = TT_ACTIVE(store_loop)(truth ? DType::Bool : result, total);
+    if (how_.term != Term::Itself && !keeps_bytes) {
+      term_ = TT_ACTIVE(term_loop)(how_.term, loaded, total);
+    }
+    if (how_.center) load_centers_ = TT_ACTIVE(load_loop)(loaded, loaded);
+    if (how_.divisor != 1 || how_.finish != Finish::Nothing)
+      finish_ = TT_ACTIVE(finish_loop)(total);
   }
 
   void arrange_axes(const Tensor& input, const Ints& dims) {
@@ -140,7 +165,7 @@ class Reducer {
     tiles_per_line_ = divide_up(kept.size, width_);
   }
 
-  Tile tile_at(int64 index) const {
+  Tile tile_at(int64 index, char* room_for_centers) const {
     const int64 first = index % tiles_per_line_ * width_;
     int64 offset = first * kept_[0].stride, result = first * kept_[0].result_stride;
     index /= tiles_per_line_;
@@ -149,7 +174,13 @@ class Reducer {
       result += index % kept_[i].size * kept_[i].result_stride;
       index /= kept_[i].size;
     }
-    return {input_ + offset * input_size_, result, std::min(width_, kept_[0].size - first)};
+    Tile tile{input_ + offset * input_size_, result, std::min(width_, kept_[0].size - first)};
+    if (how_.center) {
+      load_centers_(room_for_centers, {how_.center->data() + result * loaded_size_, 1, 0,
+                                       tile.width, kept_[0].result_stride});
+      tile.centers = room_for_centers;
+    }
+    return tile;
   }
 
   void run_in_parts(int64 tiles, int64 parts) const {
@@ -158,16 +189,17 @@ class Reducer {
     parts = divide_up(count_, length);
     const Scratch<char> partial(tiles * parts * bytes);
     parallel_for(tiles * parts, 1, [&](int64 begin, int64 end) {
-      alignas(kAlignment) char totals[kTileBytes];
+      alignas(kAlignment) char totals[kTileBytes], centers[kTileBytes];
       for (int64 task = begin; task < end; ++task) {
-        const Tile tile = tile_at(task % tiles);
+        const Tile tile = tile_at(task % tiles, centers);
         const int64 first = task / tiles * length;
         fold_pairwise(totals, tile, first, std::min(first + length, count_));
         std::copy_n(totals, tile.width * total_size_, &partial[task * bytes]);
       }
     });
+    alignas(kAlignment) char centers[kTileBytes];
     for (int64 i = 0; i < tiles; ++i) {
-      const Tile tile = tile_at(i);
+      const Tile tile = tile_at(i, centers);
       const auto totals_of = [&](int64 part) { return &partial[(part * tiles + i) * bytes]; };
       for (int64 step = 1; step < parts; step *= 2) {
         for (int64 part = 0; part + step < parts; part += 2 * step) {
@@ -199,25 +231,34 @@ class Reducer {
         index /= axis.size;
       }
       const char* data = tile.input + offset * input_size_;
-      fold_block(totals, along_rows_
-                             ? FoldBlock{data, tile.width, kept.stride, length, inner.stride}
+      fold_block(totals, tile, begin,
+                 along_rows_ ? FoldBlock{data, tile.width, kept.stride, length, inner.stride}
                              : FoldBlock{data, length, inner.stride, tile.width, kept.stride});
       begin += length;
     }
   }
 
-  void fold_block(char* totals, const FoldBlock& block) const {
+  void fold_block(char* totals, const Tile& tile, int64 position, const FoldBlock& block) const {
     const auto fold = along_rows_ ? fold_.along_rows : fold_.down_columns;
-    if (input_size_ == loaded_size_ && block.column_stride == 1) return fold(totals, block);
-    alignas(kAlignment) char loaded[kBufferBytes];
+    const bool loads = input_size_ != loaded_size_ || block.column_stride != 1;
+    if (!loads && !term_) return fold(totals, block);
+    alignas(kAlignment) char loaded[kBufferBytes], terms[kBufferBytes];
     const int64 step = buffer_items_ / block.columns;
     for (int64 row = 0; row < block.rows; row += step) {
+      const int64 first_total = along_rows_ ? row : 0;
       FoldBlock piece = block;
       piece.data += row * block.row_stride * input_size_;
       piece.rows = std::min(step, block.rows - row);
-      load_(loaded, piece);
-      fold(totals + (along_rows_ ? row * total_size_ : 0),
-           {loaded, piece.rows, piece.columns, piece.columns, 1});
+      if (loads) {
+        load_(loaded, piece);
+        piece = {loaded, piece.rows, piece.columns, piece.columns, 1};
+      }
+      if (term_) {
+        const char* centers = tile.centers ? tile.centers + first_total * loaded_size_ : nullptr;
+        term_(terms, piece, {centers, along_rows_, position + row - first_total, how_.exponent});
+        piece = {terms, piece.rows, piece.columns, piece.columns, 1};
+      }
+      fold(totals + first_total * total_size_, piece);
     }
   }
 
@@ -225,17 +266,20 @@ class Reducer {
     fold_.down_columns(totals, {more, 1, 0, tile.width, 1});
   }
 
-  void store(const Tile& tile, const char* totals) const {
-    store_(result_ + tile.first_result * result_size_, kept_[0].result_stride, totals, tile.width,
-           how_.divisor);
+  void store(const Tile& tile, char* totals) const {
+    if (finish_)
+      finish_(totals, tile.width, how_.finish, tile.centers, how_.divisor, how_.exponent);
+    store_(result_ + tile.first_result * result_size_, kept_[0].result_stride, totals, tile.width);
   }
 
   const Reduction& how_;
   const char* input_;
   char* result_;
   int64 input_size_, result_size_, loaded_size_, total_size_;
-  LoadLoop load_;
+  LoadLoop load_, load_centers_ = nullptr;
+  TermLoop term_ = nullptr;
   FoldLoops fold_;
+  FinishLoop finish_ = nullptr;
   StoreLoop store_;
 
   Axes kept_, reduced_;

@@ -9,10 +9,12 @@ namespace tt::cpu {
 struct Reduction {
   Combine combine;
   Term term = Term::Itself;
-  // For terms that take one: laid out like the result, in `working_dtype` of the input.
+  // For terms that take one: laid out like the result, in `working_dtype` of the input. It may be
+  // the result.
   const Tensor* center = nullptr;
-  double exponent = 0;
   double divisor = 1;  // of an inexact total
+  Finish finish = Finish::Nothing;
+  double exponent = 2;
 };
 
 // Combines the terms pairwise, in an order that the thread count does not affect. `dims` are

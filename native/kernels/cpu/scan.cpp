@@ -1,0 +1,95 @@
+#include "kernels/cpu/scan.h"
+
+#include "core/threads.h"
+#include "kernels/cpu/fold.h"
+#include "kernels/cpu/lines.h"
+#include "kernels/formulas/all.h"
+
+namespace tt::cpu {
+namespace {
+
+template <class T>
+using Accumulator = std::conditional_t<is_complex<T>, Complex<double>,
+                                       std::conditional_t<is_floating<T>, double, T>>;
+
+template <DTypes kDTypes, class Step>
+void scan(const Tensor& result, const Tensor& input, int64 dim, bool reverse, int64 work,
+          const Step& step) {
+  const DType dtype = working_dtype(input.dtype());
+  const int64 length = input.size(dim), first = reverse ? length - 1 : 0, way = reverse ? -1 : 1;
+  visit<kDTypes>(dtype, [&]<class T>() {
+    for_each_batch({{input, dtype}}, {{result, dtype}}, dim, grain_for(work * length),
+                   [&](const LineBatch& batch) {
+                     for (int64 row = 0; row < batch.count; ++row) {
+                       const T* x = batch.lines<T>(0) + row * length + first;
+                       T* y = batch.lines<T>(1) + row * length + first;
+                       auto total = cast<Accumulator<T>>(*y = *x);
+                       for (int64 left = length - 1; left > 0; --left) {
+                         x += way, y += way;
+                         total = step(total, cast<Accumulator<T>>(*x));
+                         *y = cast<T>(total);
+                       }
+                     }
+                   });
+  });
+}
+
+}  // namespace
+
+void running_sum(const Tensor& result, const Tensor& input, int64 dim, bool reverse) {
+  scan<kWorking>(result, input, dim, reverse, 2, [](auto a, auto b) { return a + b; });
+}
+
+void running_product(const Tensor& result, const Tensor& input, int64 dim) {
+  scan<kWorking>(result, input, dim, false, 2, [](auto a, auto b) { return a * b; });
+}
+
+void running_log_sum_exp(const Tensor& result, const Tensor& input, int64 dim) {
+  scan<kInexact - kHalf>(result, input, dim, false, 40,
+                         [](auto a, auto b) { return math::logaddexp(a, b); });
+}
+
+void running_extreme_position(const Tensor& result, const Tensor& input, int64 dim, bool largest) {
+  const DType dtype = working_dtype(input.dtype());
+  const int64 length = input.size(dim);
+  visit<kWorking - kComplex>(dtype, [&]<class T>() {
+    for_each_batch({{input, dtype}}, {{result, DType::Int64}}, dim, grain_for(2 * length),
+                   [&](const LineBatch& batch) {
+                     for (int64 row = 0; row < batch.count; ++row) {
+                       const T* x = batch.lines<T>(0) + row * length;
+                       int64* positions = batch.lines<int64>(1) + row * length;
+                       T best = x[0];
+                       for (int64 i = 0, position = 0; i < length; ++i) {
+                         if (x[i] != x[i] || (largest ? x[i] >= best : x[i] <= best))
+                           best = x[i], position = i;
+                         positions[i] = position;
+                       }
+                     }
+                   });
+  });
+}
+
+void recurrence(const Tensor& result, const Tensor& terms, const Tensor& factors, int64 dim,
+                bool reverse) {
+  const DType dtype = computed_dtype(terms.dtype());
+  const int64 length = terms.size(dim), way = reverse ? -1 : 1;
+  visit<kInexact - kHalf>(dtype, [&]<class T>() {
+    using Wide = Accumulator<T>;
+    for_each_batch({{terms, dtype}, {factors, dtype}}, {{result, dtype}}, dim,
+                   grain_for(4 * length), [&](const LineBatch& batch) {
+                     const T *term = batch.lines<T>(0), *factor = batch.lines<T>(1) + reverse;
+                     T* y = batch.lines<T>(2);
+                     for (int64 row = 0; row < batch.count; ++row) {
+                       int64 i = row * length + (reverse ? length - 1 : 0);
+                       Wide total = cast<Wide>(y[i] = term[i]);
+                       for (int64 left = length - 1; left > 0; --left) {
+                         i += way;
+                         total = cast<Wide>(term[i]) + cast<Wide>(factor[i]) * total;
+                         y[i] = cast<T>(total);
+                       }
+                     }
+                   });
+  });
+}
+
+}  // namespace tt::cpu
