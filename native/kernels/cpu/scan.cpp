@@ -3,7 +3,7 @@
 #include "core/threads.h"
 #include "kernels/cpu/fold.h"
 #include "kernels/cpu/lines.h"
-#include "kernels/formulas/all.h"
+#include "kernels/formulas/complex_functions.h"
 
 namespace tt::cpu {
 namespace {

@@ -1,7 +1,7 @@
 #include "kernels/cpu/isa/fold_row.h"
 #include "kernels/cpu/loop.h"
 #include "kernels/cpu/row_loops.h"
-#include "kernels/formulas/all.h"
+#include "kernels/formulas/logarithm.h"
 
 namespace tt::cpu::TT_ISA {
 namespace {

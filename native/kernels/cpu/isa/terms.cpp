@@ -1,7 +1,9 @@
 // What comes before and after the combining in a reduction.
 #include "kernels/cpu/fold.h"
 #include "kernels/cpu/loop.h"
-#include "kernels/formulas/all.h"
+#include "kernels/formulas/complex.h"
+#include "kernels/formulas/logarithm.h"
+#include "kernels/formulas/power.h"
 
 namespace tt::cpu::TT_ISA {
 namespace {
