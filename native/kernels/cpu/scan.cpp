@@ -4,6 +4,7 @@
 #include "kernels/cpu/fold.h"
 #include "kernels/cpu/lines.h"
 #include "kernels/formulas/complex_functions.h"
+#include "kernels/formulas/logarithm.h"
 
 namespace tt::cpu {
 namespace {
