@@ -272,7 +272,9 @@ Inferred infer(const Operation& operation, Arguments& arguments) {
 
   for (const Output& output : operation.outputs) {
     DTypes dtype = inferred.dtype;
-    const bool asked = (agreed.cast_to || agreed.result_dtype) && output.differentiable;
+    // A cast to an integer is not widened, but the norm of a cast to complex is still real.
+    const bool cast = agreed.cast_to && dtype.may_be(kIntegral);
+    const bool asked = (cast || agreed.result_dtype) && output.differentiable;
     if (output.dtype && !asked) {
       dtype = decided([&] { return output.dtype(arguments, dtype); }, [] { return DTypes(); });
     }

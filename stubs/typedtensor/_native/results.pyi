@@ -7,3 +7,11 @@ from typedtensor._native.tensor import Tensor
 class MantissaExponent(NamedTuple):
     mantissa: Tensor
     exponent: Tensor
+
+class StdMean(NamedTuple):
+    std: Tensor
+    mean: Tensor
+
+class VarMean(NamedTuple):
+    var: Tensor
+    mean: Tensor
