@@ -27,8 +27,12 @@ __all__ = [
     "addmm",
     "addmv",
     "addr",
+    "all",
     "allclose",
+    "amax",
+    "amin",
     "angle",
+    "any",
     "arange",
     "arccos",
     "arccosh",
@@ -37,6 +41,8 @@ __all__ = [
     "arctan",
     "arctan2",
     "arctanh",
+    "argmax",
+    "argmin",
     "asin",
     "asinh",
     "atan",
@@ -67,10 +73,12 @@ __all__ = [
     "copysign",
     "cos",
     "cosh",
+    "count_nonzero",
     "cross",
     "deg2rad",
     "detach",
     "digamma",
+    "dist",
     "div",
     "divide",
     "dot",
@@ -134,16 +142,19 @@ __all__ = [
     "log10",
     "log1p",
     "log2",
+    "log_softmax",
     "logaddexp",
     "logaddexp2",
     "logical_and",
     "logical_not",
     "logical_or",
     "logical_xor",
+    "logsumexp",
     "lt",
     "masked_fill",
     "matmul",
     "maximum",
+    "mean",
     "minimum",
     "mm",
     "mul",
@@ -151,12 +162,15 @@ __all__ = [
     "mv",
     "mvlgamma",
     "nan_to_num",
+    "nanmean",
+    "nansum",
     "narrow",
     "ne",
     "neg",
     "negative",
     "nextafter",
     "nonzero",
+    "norm",
     "not_equal",
     "ones",
     "ones_like",
@@ -170,6 +184,7 @@ __all__ = [
     "reciprocal",
     "relu",
     "remainder",
+    "renorm",
     "reshape",
     "round",
     "rsqrt",
@@ -182,12 +197,15 @@ __all__ = [
     "signbit",
     "sin",
     "sinh",
+    "softmax",
     "split",
     "split_with_sizes",
     "sqrt",
     "square",
     "squeeze",
     "stack",
+    "std",
+    "std_mean",
     "sub",
     "subtract",
     "sum",
@@ -203,6 +221,8 @@ __all__ = [
     "unbind",
     "unflatten",
     "unsqueeze",
+    "var",
+    "var_mean",
     "vdot",
     "where",
     "zeros",
@@ -231,10 +251,18 @@ def addmv(input: Tensor, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: N
     """`beta * input + alpha * mv(mat, vec)`. With `beta=0`, even a NaN in `input` is ignored."""
 def addr(input: Tensor, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """`beta * input + alpha * outer(vec1, vec2)`. With `beta=0`, `input` is ignored."""
+def all(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """Whether no element is zero. The result is bool, or uint8 for uint8."""
 def allclose(input: Tensor, other: Tensor, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> builtins.bool:
     """Whether `isclose` holds for every element."""
+def amax(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """The largest value, or NaN if there is one. Ties share the gradient."""
+def amin(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """The smallest value, or NaN if there is one. Ties share the gradient."""
 def angle(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The angle of a complex number, from -pi to pi. That of a real number is 0 or pi."""
+def any(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """Whether some element is not zero. The result is bool, or uint8 for uint8."""
 @overload
 def arange(end: builtins.int, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """The values from `start` up to but not including `end`: int64 for ints, and else float32."""
@@ -258,6 +286,10 @@ def arctan2(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tenso
     """Another name for `atan2`."""
 def arctanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Another name for `atanh`."""
+def argmax(input: Tensor, dim: builtins.int | str | None = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """The index of the first largest value, or of the first NaN; with no `dim`, a flat index."""
+def argmin(input: Tensor, dim: builtins.int | str | None = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """The index of the first smallest value, or of the first NaN; with no `dim`, a flat index."""
 def asin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse sine."""
 def asinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -321,6 +353,8 @@ def cos(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The cosine."""
 def cosh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic cosine."""
+def count_nonzero(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, *, out: Tensor | None = None) -> Tensor:
+    """How many elements are not zero."""
 def cross(input: Tensor, other: Tensor, dim: builtins.int | str | None = None, *, out: Tensor | None = None) -> Tensor:
     """The cross product along `dim`, by default the first of size 3. The other dims broadcast."""
 def deg2rad(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -329,6 +363,8 @@ def detach(input: Tensor) -> Tensor:
     """The same memory, without gradient."""
 def digamma(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The derivative of `lgamma`."""
+def dist(input: Tensor, other: Tensor, p: builtins.float = 2.0, *, out: Tensor | None = None) -> Tensor:
+    """The norm of `input - other`."""
 @overload
 def div(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: None = None, out: Tensor | None = None) -> Tensor:
     """`input / other`. Integers need a `rounding_mode`: `"floor"` rounds the quotient down and
@@ -488,6 +524,8 @@ def log1p(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`log(1 + input)`, accurate near zero."""
 def log2(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The logarithm to base 2."""
+def log_softmax(input: Tensor, dim: builtins.int | str, dtype: DTypeLike | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm of `softmax`, without underflow."""
 def logaddexp(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`log(exp(input) + exp(other))`, without overflow."""
 def logaddexp2(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -500,6 +538,8 @@ def logical_or(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Te
     """Whether either is non-zero."""
 def logical_xor(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether exactly one is non-zero."""
+def logsumexp(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str], keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`log(sum(exp(input)))`, without overflow."""
 def lt(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input < other`."""
 def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -508,6 +548,8 @@ def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor
     """The matrix product, `input @ other`. A vector is a row or a column; batch dims broadcast."""
 def maximum(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The larger, or NaN if either is. A tie shares the gradient equally."""
+def mean(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
+    """The mean; NaN if there are no elements. Bools and integers need `dtype`."""
 def minimum(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The smaller, or NaN if either is. A tie shares the gradient equally."""
 def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -522,6 +564,10 @@ def mvlgamma(input: Tensor, p: builtins.int, *, out: Tensor | None = None) -> Te
     """The logarithm of the multivariate gamma function of dimension `p`."""
 def nan_to_num(input: Tensor, nan: builtins.float | None = 0.0, posinf: builtins.float | None = None, neginf: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
     """Replaces NaN and the infinities, these by default with the dtype's extremes."""
+def nanmean(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
+    """The mean of the elements that are not NaN."""
+def nansum(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
+    """The sum, in which NaN counts as zero."""
 def narrow(input: Tensor, dim: builtins.int | str, start: builtins.int, length: builtins.int) -> Tensor:
     """`length` elements of `dim`, from `start`."""
 def ne(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -537,6 +583,11 @@ def nonzero(input: Tensor, *, as_tuple: Literal[False] = False, out: Tensor | No
     """A row of coordinates for each element that is not zero; or a vector for each dim."""
 @overload
 def nonzero(input: Tensor, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]: ...
+@overload
+def norm(input: Tensor, p: builtins.float | None = 2.0, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
+    """The vector norm `sum(abs(input) ** p) ** (1 / p)`; `"fro"` means 2."""
+@overload
+def norm(input: Tensor, p: Literal['fro'], dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor: ...
 def not_equal(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """Another name for `ne`."""
 @overload
@@ -569,6 +620,8 @@ def relu(input: Tensor, inplace: builtins.bool = False, *, out: Tensor | None = 
     """`input` where it is positive, and 0 elsewhere."""
 def remainder(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input % other`, with the sign of `other`, as in Python."""
+def renorm(input: Tensor, p: builtins.float, dim: builtins.int | str, maxnorm: builtins.float, *, out: Tensor | None = None) -> Tensor:
+    """Scales down each slice along `dim` whose norm is above `maxnorm`."""
 @overload
 def reshape(input: Tensor, *shape: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None, out: Tensor | None = None) -> Tensor:
     """The elements in another shape: a view if the strides allow, else a copy."""
@@ -602,6 +655,8 @@ def sin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The sine."""
 def sinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic sine."""
+def softmax(input: Tensor, dim: builtins.int | str, dtype: DTypeLike | None = None, *, out: Tensor | None = None) -> Tensor:
+    """`exp(input)`, scaled to sum to 1 along `dim`, without overflow."""
 @overload
 def split(tensor: Tensor, split_size_or_sections: builtins.int, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
     """Pieces of `dim`: all of one size but for the last, or of each size in a list."""
@@ -617,6 +672,16 @@ def squeeze(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str
     """Drops the dims of size 1: all of them, or those among `dim`."""
 def stack(tensors: Sequence[Tensor], dim: builtins.int | str = 0, *, names: Sequence[str | None] | None = None, out: Tensor | None = None) -> Tensor:
     """Joins tensors of one shape along a new dim, which is unnamed unless `names` is given."""
+@overload
+def std(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None, out: Tensor | None = None) -> Tensor:
+    """The standard deviation: the square root of `var`."""
+@overload
+def std(input: Tensor, unbiased: builtins.bool, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def std_mean(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None, out: Sequence[Tensor] | None = None) -> results.StdMean:
+    """`std` and `mean` together."""
+@overload
+def std_mean(input: Tensor, unbiased: builtins.bool, *, out: Sequence[Tensor] | None = None) -> results.StdMean: ...
 def sub(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """`input - alpha * other`."""
 def subtract(input: Tensor | Number, other: Tensor | Number, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
@@ -655,6 +720,16 @@ def unflatten(input: Tensor, dim: builtins.int | str, sizes: Sequence[builtins.i
     """Splits a dim into several, each a size or a `(name, size)` pair. One size may be -1."""
 def unsqueeze(input: Tensor, dim: builtins.int | str) -> Tensor:
     """Adds an unnamed dim of size 1."""
+@overload
+def var(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None, out: Tensor | None = None) -> Tensor:
+    """The variance: the sum of squared distances from the mean, over `count - correction`."""
+@overload
+def var(input: Tensor, unbiased: builtins.bool, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def var_mean(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None, out: Sequence[Tensor] | None = None) -> results.VarMean:
+    """`var` and `mean` together."""
+@overload
+def var_mean(input: Tensor, unbiased: builtins.bool, *, out: Sequence[Tensor] | None = None) -> results.VarMean: ...
 def vdot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The dot product of the conjugate of `input` with `other`."""
 def where(condition: Tensor, input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:

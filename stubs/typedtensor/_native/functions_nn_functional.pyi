@@ -16,24 +16,47 @@ from typedtensor._native.tensor import (
 )
 
 __all__ = [
+    "batch_norm",
+    "binary_cross_entropy",
+    "binary_cross_entropy_with_logits",
     "conv1d",
     "conv2d",
     "conv3d",
     "conv_transpose1d",
     "conv_transpose2d",
     "conv_transpose3d",
+    "cross_entropy",
     "fold",
+    "group_norm",
+    "huber_loss",
+    "instance_norm",
+    "kl_div",
+    "l1_loss",
+    "layer_norm",
     "linear",
+    "log_softmax",
+    "mse_loss",
+    "nll_loss",
+    "normalize",
     "relu",
     "relu_",
+    "rms_norm",
     "scaled_dot_product_attention",
     "sigmoid",
     "sigmoid_",
+    "smooth_l1_loss",
+    "softmax",
     "tanh",
     "tanh_",
     "unfold",
 ]
 
+def batch_norm(input: Tensor, running_mean: Tensor | None, running_var: Tensor | None, weight: Tensor | None = None, bias: Tensor | None = None, training: builtins.bool = False, momentum: builtins.float = 0.1, eps: builtins.float = 1e-05, *, out: Tensor | None = None) -> Tensor:
+    """Normalises each channel, dim 1, by its running mean and variance."""
+def binary_cross_entropy(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', *, out: Tensor | None = None) -> Tensor:
+    """`-target * log(input) - (1 - target) * log(1 - input)`, with each log at least -100."""
+def binary_cross_entropy_with_logits(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', pos_weight: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
+    """`binary_cross_entropy` of `sigmoid(input)`, without overflow."""
 @overload
 def conv1d(input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: builtins.int | Sequence[builtins.int] = 1, padding: builtins.int | Sequence[builtins.int] = 0, dilation: builtins.int | Sequence[builtins.int] = 1, groups: builtins.int = 1, *, out: Tensor | None = None) -> Tensor:
     """Slides `weight` over a batch of signals, (batch, channels, length), or over one."""
@@ -55,20 +78,48 @@ def conv_transpose2d(input: Tensor, weight: Tensor, bias: Tensor | None = None, 
     """The adjoint of `conv2d`: each input element spreads a copy of `weight`."""
 def conv_transpose3d(input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: builtins.int | Sequence[builtins.int] = 1, padding: builtins.int | Sequence[builtins.int] = 0, output_padding: builtins.int | Sequence[builtins.int] = 0, groups: builtins.int = 1, dilation: builtins.int | Sequence[builtins.int] = 1, *, out: Tensor | None = None) -> Tensor:
     """The adjoint of `conv3d`: each input element spreads a copy of `weight`."""
+def cross_entropy(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, ignore_index: builtins.int = -100, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', label_smoothing: builtins.float = 0.0, *, out: Tensor | None = None) -> Tensor:
+    """Minus the log-probability that the logits give each target."""
 def fold(input: Tensor, output_size: builtins.int | Sequence[builtins.int], kernel_size: builtins.int | Sequence[builtins.int], dilation: builtins.int | Sequence[builtins.int] = 1, padding: builtins.int | Sequence[builtins.int] = 0, stride: builtins.int | Sequence[builtins.int] = 1, *, out: Tensor | None = None) -> Tensor:
     """Puts the columns that `unfold` makes back into images, and adds them where they overlap."""
+def group_norm(input: Tensor, num_groups: builtins.int, weight: Tensor | None = None, bias: Tensor | None = None, eps: builtins.float = 1e-05, *, out: Tensor | None = None) -> Tensor:
+    """Normalises each sample's groups of neighbouring channels; `weight` and `bias` are by channel."""
+def huber_loss(input: Tensor, target: Tensor, reduction: Literal['none', 'mean', 'sum'] = 'mean', delta: builtins.float = 1.0, weight: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
+    """Half the squared error up to `delta`, and beyond it the straight line that continues it."""
+def instance_norm(input: Tensor, running_mean: Tensor | None = None, running_var: Tensor | None = None, weight: Tensor | None = None, bias: Tensor | None = None, use_input_stats: builtins.bool = True, momentum: builtins.float = 0.1, eps: builtins.float = 1e-05, *, out: Tensor | None = None) -> Tensor:
+    """`batch_norm` with statistics of each sample's own."""
+def kl_div(input: Tensor, target: Tensor, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum', 'batchmean'] = 'mean', log_target: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`target * (log(target) - input)`, for an input of log-probabilities."""
+def l1_loss(input: Tensor, target: Tensor, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', weight: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The absolute error. With `weight`, the mean divides by the sum of the weights."""
+def layer_norm(input: Tensor, normalized_shape: builtins.int | Sequence[builtins.int], weight: Tensor | None = None, bias: Tensor | None = None, eps: builtins.float = 1e-05, *, out: Tensor | None = None) -> Tensor:
+    """`(input - mean) / sqrt(variance + eps) * weight + bias`, over the last dims."""
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
     """`input @ weight.T + bias`, where `weight` is (out features, in features)."""
+def log_softmax(input: Tensor, dim: builtins.int | str | None = None, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
+    """`tt.log_softmax`, with the default `dim` of `nn.functional.softmax`."""
+def mse_loss(input: Tensor, target: Tensor, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', weight: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The squared error. With `weight`, the mean divides by the sum of the weights."""
+def nll_loss(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, ignore_index: builtins.int = -100, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', *, out: Tensor | None = None) -> Tensor:
+    """`cross_entropy` of class indices, for an input that holds log-probabilities."""
+def normalize(input: Tensor, p: builtins.float = 2.0, dim: builtins.int | str | Sequence[builtins.int | str] = 1, eps: builtins.float = 1e-12, *, out: Tensor | None = None) -> Tensor:
+    """`input` over its norm along `dim`, or over `eps` if that is larger."""
 def relu(input: Tensor, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """`input` where it is positive, and 0 elsewhere."""
 def relu_(input: Tensor, inplace: builtins.bool = False) -> Tensor:
     """`relu` in place: changes the tensor itself, and returns it."""
+def rms_norm(input: Tensor, normalized_shape: builtins.int | Sequence[builtins.int], weight: Tensor | None = None, eps: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
+    """`input / sqrt(mean(input ** 2) + eps) * weight`, over the last dims."""
 def scaled_dot_product_attention(query: Tensor, key: Tensor, value: Tensor, attn_mask: Tensor | None = None, dropout_p: builtins.float = 0.0, is_causal: builtins.bool = False, *, scale: builtins.float | None = None, enable_gqa: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """`softmax(query @ key.mT * scale + attn_mask) @ value`, where `scale` is 1 / sqrt(features)."""
 def sigmoid(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The logistic function, `1 / (1 + exp(-input))`."""
 def sigmoid_(input: Tensor) -> Tensor:
     """`sigmoid` in place: changes the tensor itself, and returns it."""
+def smooth_l1_loss(input: Tensor, target: Tensor, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', beta: builtins.float = 1.0, *, out: Tensor | None = None) -> Tensor:
+    """`huber_loss` with `delta=beta`, divided by `beta`."""
+def softmax(input: Tensor, dim: builtins.int | str | None = None, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
+    """`tt.softmax`. With no `dim` it takes dim 0 of up to one or of three dims, and else dim 1."""
 def tanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic tangent."""
 def tanh_(input: Tensor) -> Tensor:

@@ -209,10 +209,18 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """Puts the dims in the order of `names`, adding a dim of size 1 for each new name."""
     @overload
     def align_to(self, *, names: NameOrGap | Sequence[NameOrGap]) -> Tensor: ...
+    def all(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False) -> Tensor:
+        """Whether no element is zero. The result is bool, or uint8 for uint8."""
     def allclose(self, other: Tensor, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> builtins.bool:
         """Whether `isclose` holds for every element."""
+    def amax(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False) -> Tensor:
+        """The largest value, or NaN if there is one. Ties share the gradient."""
+    def amin(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False) -> Tensor:
+        """The smallest value, or NaN if there is one. Ties share the gradient."""
     def angle(self) -> Tensor:
         """The angle of a complex number, from -pi to pi. That of a real number is 0 or pi."""
+    def any(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False) -> Tensor:
+        """Whether some element is not zero. The result is bool, or uint8 for uint8."""
     def arccos(self) -> Tensor:
         """Another name for `acos`."""
     def arccos_(self) -> Self:
@@ -241,6 +249,10 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """Another name for `atanh`."""
     def arctanh_(self) -> Self:
         """`atanh` in place: changes the tensor itself, and returns it."""
+    def argmax(self, dim: builtins.int | str | None = None, keepdim: builtins.bool = False) -> Tensor:
+        """The index of the first largest value, or of the first NaN; with no `dim`, a flat index."""
+    def argmin(self, dim: builtins.int | str | None = None, keepdim: builtins.bool = False) -> Tensor:
+        """The index of the first smallest value, or of the first NaN; with no `dim`, a flat index."""
     def asin(self) -> Tensor:
         """The inverse sine."""
     def asin_(self) -> Self:
@@ -352,6 +364,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """The hyperbolic cosine."""
     def cosh_(self) -> Self:
         """`cosh` in place: changes the tensor itself, and returns it."""
+    def count_nonzero(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None) -> Tensor:
+        """How many elements are not zero."""
     def cpu(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor in host memory."""
     def cross(self, other: Tensor, dim: builtins.int | str | None = None) -> Tensor:
@@ -368,6 +382,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """The derivative of `lgamma`."""
     def digamma_(self) -> Self:
         """`digamma` in place: changes the tensor itself, and returns it."""
+    def dist(self, other: Tensor, p: builtins.float = 2.0) -> Tensor:
+        """The norm of `input - other`."""
     @overload
     def div(self, other: Tensor | Number, *, rounding_mode: None = None) -> Tensor:
         """`input / other`. Integers need a `rounding_mode`: `"floor"` rounds the quotient down and
@@ -609,6 +625,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """`log2` in place: changes the tensor itself, and returns it."""
     def log_(self) -> Self:
         """`log` in place: changes the tensor itself, and returns it."""
+    def log_softmax(self, dim: builtins.int | str, dtype: DTypeLike | None = None) -> Tensor:
+        """The logarithm of `softmax`, without underflow."""
     def logaddexp(self, other: Tensor) -> Tensor:
         """`log(exp(input) + exp(other))`, without overflow."""
     def logaddexp2(self, other: Tensor) -> Tensor:
@@ -629,6 +647,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """Whether exactly one is non-zero."""
     def logical_xor_(self, other: Tensor) -> Self:
         """`logical_xor` in place: changes the tensor itself, and returns it."""
+    def logsumexp(self, dim: builtins.int | str | Sequence[builtins.int | str], keepdim: builtins.bool = False) -> Tensor:
+        """`log(sum(exp(input)))`, without overflow."""
     def long(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as int64."""
     def lt(self, other: Tensor | Number) -> Tensor:
@@ -646,6 +666,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """The matrix product, `input @ other`. A vector is a row or a column; batch dims broadcast."""
     def maximum(self, other: Tensor) -> Tensor:
         """The larger, or NaN if either is. A tie shares the gradient equally."""
+    def mean(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None) -> Tensor:
+        """The mean; NaN if there are no elements. Bools and integers need `dtype`."""
     def minimum(self, other: Tensor) -> Tensor:
         """The smaller, or NaN if either is. A tie shares the gradient equally."""
     def mm(self, mat2: Tensor) -> Tensor:
@@ -668,6 +690,10 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """Replaces NaN and the infinities, these by default with the dtype's extremes."""
     def nan_to_num_(self, nan: builtins.float | None = 0.0, posinf: builtins.float | None = None, neginf: builtins.float | None = None) -> Self:
         """`nan_to_num` in place: changes the tensor itself, and returns it."""
+    def nanmean(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None) -> Tensor:
+        """The mean of the elements that are not NaN."""
+    def nansum(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None) -> Tensor:
+        """The sum, in which NaN counts as zero."""
     def narrow(self, dim: builtins.int | str, start: builtins.int, length: builtins.int) -> Tensor:
         """`length` elements of `dim`, from `start`."""
     def ne(self, other: Tensor | Number) -> Tensor:
@@ -708,6 +734,11 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """A row of coordinates for each element that is not zero; or a vector for each dim."""
     @overload
     def nonzero(self, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]: ...
+    @overload
+    def norm(self, p: builtins.float | None = 2.0, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None) -> Tensor:
+        """The vector norm `sum(abs(input) ** p) ** (1 / p)`; `"fro"` means 2."""
+    @overload
+    def norm(self, p: Literal['fro'], dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None) -> Tensor: ...
     def not_equal(self, other: Tensor | Number) -> Tensor:
         """Another name for `ne`."""
     def not_equal_(self, other: Tensor | Number) -> Self:
@@ -766,6 +797,10 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
     def rename_(self, *, names: NameOrGap | Sequence[NameOrGap]) -> Tensor: ...
     @overload
     def rename_(self, **changes: NameOrGap | Sequence[NameOrGap]) -> Tensor: ...
+    def renorm(self, p: builtins.float, dim: builtins.int | str, maxnorm: builtins.float) -> Tensor:
+        """Scales down each slice along `dim` whose norm is above `maxnorm`."""
+    def renorm_(self, p: builtins.float, dim: builtins.int | str, maxnorm: builtins.float) -> Self:
+        """`renorm` in place: changes the tensor itself, and returns it."""
     @overload
     def reshape(self, *shape: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None) -> Tensor:
         """The elements in another shape: a view if the strides allow, else a copy."""
@@ -827,6 +862,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """The hyperbolic sine."""
     def sinh_(self) -> Self:
         """`sinh` in place: changes the tensor itself, and returns it."""
+    def softmax(self, dim: builtins.int | str, dtype: DTypeLike | None = None) -> Tensor:
+        """`exp(input)`, scaled to sum to 1 along `dim`, without overflow."""
     @overload
     def split(self, split_size: builtins.int, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
         """Pieces of `dim`: all of one size but for the last, or of each size in a list."""
@@ -846,6 +883,11 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """Drops the dims of size 1: all of them, or those among `dim`."""
     def squeeze_(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None) -> Tensor:
         """`squeeze` in place: changes the tensor itself, and returns it."""
+    @overload
+    def std(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None) -> Tensor:
+        """The standard deviation: the square root of `var`."""
+    @overload
+    def std(self, unbiased: builtins.bool) -> Tensor: ...
     def sub(self, other: Tensor | Number, *, alpha: Number = 1) -> Tensor:
         """`input - alpha * other`."""
     def sub_(self, other: Tensor | Number, *, alpha: Number = 1) -> Self:
@@ -915,6 +957,11 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """Adds an unnamed dim of size 1."""
     def unsqueeze_(self, dim: builtins.int | str) -> Tensor:
         """`unsqueeze` in place: changes the tensor itself, and returns it."""
+    @overload
+    def var(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None) -> Tensor:
+        """The variance: the sum of squared distances from the mean, over `count - correction`."""
+    @overload
+    def var(self, unbiased: builtins.bool) -> Tensor: ...
     def vdot(self, other: Tensor) -> Tensor:
         """The dot product of the conjugate of `input` with `other`."""
     @overload
