@@ -11,11 +11,13 @@ __path__ = extend_path(__path__, __name__)
 
 from typedtensor import _native as _native
 from typedtensor import autograd as autograd
+from typedtensor._checks import *
 from typedtensor._construct import as_tensor as as_tensor
 from typedtensor._construct import asarray as asarray
 from typedtensor._construct import from_numpy as from_numpy
 from typedtensor._construct import tensor as tensor
 from typedtensor._errors import *
+from typedtensor._hints import *
 from typedtensor._native import Tensor as Tensor
 from typedtensor._native import get_num_threads as get_num_threads
 from typedtensor._native import set_num_threads as set_num_threads

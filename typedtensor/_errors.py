@@ -1,6 +1,7 @@
 """The exceptions that a type mistake raises."""
 
 __all__ = [
+    "AnnotationError",
     "AxisError",
     "DTypeError",
     "DeviceError",
@@ -49,6 +50,12 @@ class LayoutError(TensorTypeError):
 
 class GradientError(TensorTypeError):
     """A gradient is missing where one is needed, or would be wrong."""
+
+    __module__ = "typedtensor"
+
+
+class AnnotationError(TypeError):
+    """The hint itself is at fault: it is malformed, or names something that does not exist."""
 
     __module__ = "typedtensor"
 

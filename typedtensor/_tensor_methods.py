@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from typedtensor import _native, _properties
+from typedtensor._checks import tensor_checked, tensor_unchecked
 from typedtensor._construct import to_numpy
 from typedtensor._errors import ShapeError
+from typedtensor._hints.arrays import tensor_hint
 from typedtensor._native import Tensor, functions
 from typedtensor._printing import tensor_format, tensor_repr
 
@@ -140,11 +142,14 @@ def reduce(self: Tensor, protocol: int, /) -> tuple[Any, ...]:
 
 _MEMBERS: dict[str, object] = {
     "backward": backward,
+    "checked": tensor_checked,
     "numpy": to_numpy,
     "requires_grad_": requires_grad_,
+    "unchecked": tensor_unchecked,
     "__array__": as_array,
     # NumPy's scalars then leave `scalar * tensor` to the tensor.
     "__array_priority__": 1000,
+    "__class_getitem__": classmethod(tensor_hint),
     "__contains__": contains,
     "__copy__": shallow_copy,
     "__deepcopy__": deep_copy,

@@ -4,6 +4,7 @@
 #include "kernels/cpu/isa.h"
 #include "python/binding.h"
 #include "python/buffer.h"
+#include "python/checker/checker.h"
 #include "python/contraction_order.h"
 #include "python/custom_function.h"
 #include "python/entries.h"
@@ -91,6 +92,7 @@ void initialise(py::module_& module) {
   connect_contraction_order();
   add_autograd(module);
   add_machine(module);
+  add_checker(submodule(module.ptr(), "checker").get());
   module.def("import_buffer",
              [](py::handle object, DType dtype) { return import_buffer(object.ptr(), dtype); });
   module.def("operation_names", operation_names);

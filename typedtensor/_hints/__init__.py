@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Any, Generic
 
+from typedtensor._hints.arrays import AbstractDtype, make_numpy_struct_dtype
+
 if TYPE_CHECKING:
     # A checker with no plugin reads `Float[Tensor, "b n"]` as a plain `Tensor`.
     from builtins import tuple as Shape
@@ -49,13 +51,17 @@ if TYPE_CHECKING:
     class Dim(Generic[Name_co, Size_co]):
         """One dim of a `Shape`: `Dim[Literal["batch"], Literal[8]]`. Each part may be `Any`."""
 
-else:
-    from typedtensor._hints.arrays import STANDARD_GROUPS
-    from typedtensor._hints.written import Dim, Shape
+    # Static checkers read every `PyTree[...]` as Any.
+    PyTree: Any
 
+else:
+    from typedtensor._hints.arrays import STANDARD_GROUPS, Dim, PyTree
+
+    Shape = tuple
     globals().update(STANDARD_GROUPS)
 
 __all__ = [
+    "AbstractDtype",
     "BFloat16",
     "Bool",
     "Complex",
@@ -83,6 +89,7 @@ __all__ = [
     "Integer",
     "Key",
     "Num",
+    "PyTree",
     "Real",
     "Shape",
     "Shaped",
@@ -93,4 +100,5 @@ __all__ = [
     "UInt16",
     "UInt32",
     "UInt64",
+    "make_numpy_struct_dtype",
 ]

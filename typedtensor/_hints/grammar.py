@@ -71,8 +71,6 @@ class Axis:
 class ShapeSyntaxError(ValueError):
     """A malformed shape string. `problem` and `position` make up the message."""
 
-    __module__ = "typedtensor"
-
     def __init__(self, problem: str, source: str, position: int) -> None:
         super().__init__(problem, source, position)
         self.problem, self.source, self.position = problem, source, position
@@ -228,13 +226,12 @@ class _Parser:
         steps: list[str | Item] = []
         while True:
             if self.take("."):
-                steps.append(unicodedata.normalize("NFKC", self.name("an attribute's name")))
+                steps.append(self.name("an attribute's name"))
             elif self.opens("["):
                 steps.append(Item(self.key()))
                 self.close("]")
             else:
-                # Python normalises the names of parameters and attributes in the same way.
-                return Argument(unicodedata.normalize("NFKC", name), tuple(steps), length)
+                return Argument(name, tuple(steps), length)
 
     def key(self) -> int | str:
         if quote := self.take("'", '"'):
@@ -266,7 +263,8 @@ class _Parser:
         if self.peek().isidentifier():
             while self.peek() and ("_" + self.peek()).isidentifier():
                 self.at += 1
-        return unicodedata.normalize("NFC", self.source[start : self.at])
+        # As for Python's own names, and for those of a tensor's dims.
+        return unicodedata.normalize("NFKC", self.source[start : self.at])
 
     def opens(self, bracket: str) -> bool:
         if not self.take(bracket):

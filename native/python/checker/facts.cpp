@@ -1,0 +1,94 @@
+#include "python/checker/facts.h"
+
+#include "autograd/history.h"
+#include "python/tensor_object.h"
+
+namespace tt::python::checker {
+namespace {
+
+void read_tensor(const ArrayPattern& pattern, const Tensor& tensor, Facts& facts) {
+  if (!pattern.only_demands_dtype) {
+    autograd::refresh(tensor);
+    facts.codes[int(Kind::Gradient)] = tensor.requires_grad();
+    facts.codes[int(Kind::Layout)] = int(tensor.type().layout.value());
+    facts.codes[int(Kind::Device)] = int(tensor.device());
+    facts.records_gradients = autograd::grad_enabled();
+  }
+  facts.codes[int(Kind::DType)] = int(tensor.dtype());
+  facts.dtype_allowed = pattern.demands[int(Kind::DType)].allows(int(tensor.dtype()));
+  for (const Dim& dim : tensor.shape()) facts.shape.push_back({dim.size.word(), dim.name});
+}
+
+// Null if there is no such attribute.
+Object find_attribute(PyObject* value, PyObject* name) {
+  PyObject* found = PyObject_GetAttr(value, name);
+  if (found || !PyErr_ExceptionMatches(PyExc_AttributeError)) return Object::own(found);
+  PyErr_Clear();
+  return {};
+}
+
+int64 integer_from(PyObject* number) {
+  const int64 value = PyLong_AsLongLong(number);
+  if (value == -1 && PyErr_Occurred()) throw PythonError();
+  return value;
+}
+
+Object ask(const ArrayPattern& pattern, const char* method, PyObject* argument) {
+  return Object::own(PyObject_CallOneArg(pattern.helper.attribute(method).get(), argument));
+}
+
+bool read_foreign(ArrayPattern& pattern, PyObject* value, Facts& facts) {
+  static PyObject* const shape_name = PyUnicode_InternFromString("shape");
+  static PyObject* const dtype_name = PyUnicode_InternFromString("dtype");
+  Object shape = find_attribute(value, shape_name);
+  const Object dtype = shape ? find_attribute(value, dtype_name) : Object();
+  if (!dtype) return false;
+
+  bool plain = PyTuple_Check(shape.get());
+  for (Py_ssize_t i = 0; plain && i < PyTuple_GET_SIZE(shape.get()); ++i) {
+    plain = PyLong_Check(PyTuple_GET_ITEM(shape.get(), i));
+  }
+  if (!plain) shape = ask(pattern, "plain_shape", shape.get());
+  if (!PyTuple_Check(shape.get())) return false;
+  for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(shape.get()); ++i) {
+    const int64 size = integer_from(PyTuple_GET_ITEM(shape.get(), i));
+    facts.shape.push_back({size < 0 ? kOpenSize : size, {}});
+  }
+
+  int64 code = pattern.last_dtype_code;
+  if (dtype.get() != pattern.last_dtype.get()) {
+    code = pattern.last_dtype_code = integer_from(ask(pattern, "judge_dtype", dtype.get()).get());
+    pattern.last_dtype = dtype;
+  }
+  facts.dtype_allowed = code >= 0;
+  facts.codes[int(Kind::DType)] = code >= 0 ? code : ~code;
+
+  if (!pattern.only_demands_dtype) {
+    int gradient, layout, device, records;
+    if (!PyArg_Parse(ask(pattern, "read_properties", value).get(), "(iiip)", &gradient, &layout,
+                     &device, &records)) {
+      throw PythonError();
+    }
+    facts.codes[int(Kind::Gradient)] = gradient;
+    facts.codes[int(Kind::Layout)] = layout;
+    facts.codes[int(Kind::Device)] = device;
+    facts.records_gradients = records;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool read_facts(ArrayPattern& pattern, PyObject* value, Facts& facts) {
+  PyObject* array = pattern.array.get();
+  if (array != reinterpret_cast<PyObject*>(Py_TYPE(value)) && array != Py_None) {
+    const int is_instance = PyObject_IsInstance(value, array);
+    check(is_instance);
+    if (!is_instance) return false;
+  }
+  if (!is_tensor(value)) return read_foreign(pattern, value, facts);
+  read_tensor(pattern, unwrap(value), facts);
+  return true;
+}
+
+}  // namespace tt::python::checker

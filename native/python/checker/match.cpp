@@ -1,0 +1,219 @@
+// Matches one array against one pattern. Python code runs only before and after the scope is
+// updated, never in between, so nothing can disturb a half-made update.
+#include <algorithm>
+
+#include "python/checker/facts.h"
+
+namespace tt::python::checker {
+namespace {
+
+// `problem` selects the wording in typedtensor/_checks/wording.py.
+struct Failure {
+  const char* problem = nullptr;
+  int entry = 0;  // of the pattern's axes or demands
+  int axis = 0;
+
+  explicit operator bool() const { return problem != nullptr; }
+};
+
+class Matcher {
+ public:
+  Matcher(Pattern* pattern, const Facts& facts, Bindings& bindings, int source)
+      : object_(&pattern->ob_base),
+        pattern_(pattern->content),
+        facts_(facts),
+        bindings_(bindings),
+        source_(source) {}
+
+  Failure match() {
+    if (!facts_.dtype_allowed) return {"property", int(Kind::DType)};
+    for (int i = pattern_.only_demands_dtype ? int(Kind::DType) : 0; i < kPropertyCount; ++i) {
+      if (Failure failure = match_property(i)) return failure;
+    }
+    const int entries = pattern_.axes.size();
+    const int spare = facts_.shape.size() - entries;
+    if (pattern_.run < 0 ? spare != 0 : spare < -1) return {"rank"};
+    for (int entry = 0, axis = 0; entry < entries; ++entry) {
+      const bool is_run = entry == pattern_.run;
+      if (Failure failure = is_run ? match_run(entry, spare + 1) : match_axis(entry, axis)) {
+        return failure;
+      }
+      axis += is_run ? spare + 1 : 1;
+    }
+    return {};
+  }
+
+ private:
+  bool tie(Kind kind, Name variable, int64 value, int axis) {
+    if (const Binding* known = bindings_.find(kind, variable)) return known->value == value;
+    bindings_.bound.push_back({kind, variable, source_, axis, value});
+    return true;
+  }
+
+  Failure match_property(int index) {
+    const Kind kind = Kind(index);
+    const Demand& demand = pattern_.demands[index];
+    const int64 code = facts_.codes[index];
+    // Under `no_grad()` a missing flag proves nothing.
+    if (kind == Kind::Gradient && !facts_.records_gradients && code == 0) return {};
+    if (kind != Kind::DType && !demand.allows(code)) return {"property", index};
+    if (demand.variable && !tie(kind, demand.variable, code, -1)) return {"tied property", index};
+    return {};
+  }
+
+  Failure match_axis(int entry, int axis) {
+    const AxisPattern& wanted = pattern_.axes[entry];
+    const auto [size, name] = facts_.shape[axis];
+    if (name) {
+      if (wanted.name && wanted.name != name) return {"name", entry, axis};
+      if (wanted.name_variable && !tie(Kind::DimName, wanted.name_variable, name.id, axis)) {
+        return {"tied name", entry, axis};
+      }
+    }
+    if (size == kOpenSize || (size == 1 && wanted.may_be_1)) return {};
+    if (wanted.variable) {
+      if (!tie(Kind::Size, wanted.variable, size, axis)) return {"size", entry, axis};
+    } else if (wanted.formula) {
+      bindings_.waiting.push_back({Object::borrow(object_), entry, source_, axis});
+    } else if (wanted.size != kOpenSize && wanted.size != size) {
+      return {"size", entry, axis};
+    }
+    return {};
+  }
+
+  // A run starts at the axis with its entry's number. A side marked `#` broadcasts to the other.
+  Failure match_run(int entry, int count) {
+    const AxisPattern& wanted = pattern_.axes[entry];
+    if (!wanted.variable) return {};
+    const Binding* found = bindings_.find(Kind::Run, wanted.variable);
+    if (!found) {
+      bindings_.bound.push_back({Kind::Run, wanted.variable, source_, entry,
+                                 bindings_.sources[source_].first + entry, count, wanted.may_be_1});
+      return {};
+    }
+    const Binding known = *found;
+    if ((count < known.count && !wanted.may_be_1) || (count > known.count && !known.broadcasts)) {
+      return {"run", entry, -1};
+    }
+
+    const int rank = std::max(count, known.count);
+    const bool broadcasts = known.broadcasts && wanted.may_be_1;
+    bool learnt = rank != known.count || broadcasts != known.broadcasts;
+    Extents merged;
+    for (int from_end = rank; from_end > 0; --from_end) {
+      const int axis = entry + count - from_end;
+      const Extent absent{1, {}};
+      const Extent given = from_end <= count ? facts_.shape[axis] : absent;
+      const Extent before = from_end <= known.count
+                                ? bindings_.extents[known.value + known.count - from_end]
+                                : absent;
+      if (given.name && before.name && given.name != before.name) return {"run", entry, axis};
+      Extent both{before.size, before.name ? before.name : given.name};
+      if (given.size != before.size && !(given.size == 1 && wanted.may_be_1)) {
+        if (before.size == kOpenSize || (before.size == 1 && known.broadcasts)) {
+          both.size = given.size;
+        } else if (given.size != kOpenSize) {
+          return {"run", entry, axis};
+        }
+      }
+      learnt |= both.size != before.size || both.name != before.name;
+      merged.push_back(both);
+    }
+    if (learnt) {
+      bindings_.bound.push_back(
+          {Kind::Run, wanted.variable, source_, entry, bindings_.extents.size(), rank, broadcasts});
+      bindings_.extents.append(merged.begin(), merged.end());
+    }
+    return {};
+  }
+
+  PyObject* object_;
+  const ArrayPattern& pattern_;
+  const Facts& facts_;
+  Bindings& bindings_;
+  int source_;
+};
+
+[[gnu::cold]] Object report(const ArrayPattern& pattern, Failure failure, Scope* scope, int source,
+                            PyObject* detail) {
+  const Source where = scope->bindings.sources[source];
+  const Object shape = scope->bindings.dims(where.first, where.rank);
+  return Object::own(PyObject_CallMethod(pattern.helper.get(), "mismatch", "siiOOOO",
+                                         failure.problem, failure.entry, failure.axis, detail,
+                                         shape.get(), where.place.get(), scope));
+}
+
+// Evaluates the formulas, from `first` on, that `source` has brought or completed.
+Object settle(Scope* scope, int source, int first) {
+  const Bindings& bindings = scope->bindings;
+  for (int i = first; i < bindings.waiting.size(); ++i) {
+    const Waiting waiting = bindings.waiting[i];
+    const ArrayPattern& pattern = reinterpret_cast<Pattern*>(waiting.pattern.get())->content;
+    const AxisPattern& axis = pattern.axes[waiting.entry];
+    const Source where = bindings.sources[waiting.source];
+    const int64 size = bindings.extents[where.first + waiting.axis].size;
+
+    SmallVector<int64, 6> inputs;
+    bool is_new = waiting.source == source;
+    for (Name variable : axis.inputs) {
+      const Binding* known = bindings.find(Kind::Size, variable);
+      if (!known) break;
+      inputs.push_back(known->value);
+      is_new |= known->source == source;
+    }
+    if (!is_new || inputs.size() < axis.inputs.size()) continue;
+
+    const Object sizes = Object::own(PyTuple_New(inputs.size()));
+    for (int j = 0; j < inputs.size(); ++j) {
+      PyTuple_SET_ITEM(sizes.get(), j, Object::own(PyLong_FromLongLong(inputs[j])).release());
+    }
+    const Object value =
+        Object::own(PyObject_CallFunctionObjArgs(axis.formula, sizes.get(), scope, nullptr));
+    if (value.get() == Py_None) continue;
+    const int equal =
+        PyObject_RichCompareBool(value.get(), Object::own(PyLong_FromLongLong(size)).get(), Py_EQ);
+    check(equal);
+    if (!equal && waiting.source < bindings.mark()) {
+      return report(pattern, {"formula", waiting.entry, waiting.axis}, scope, waiting.source,
+                    value.get());
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Object match(Pattern* pattern, PyObject* value, Scope* scope, PyObject* place) {
+  Facts facts;
+  if (!read_facts(pattern->content, value, facts)) {
+    return Object::own(
+        PyObject_CallMethod(pattern->content.helper.get(), "wrong_class", "OO", value, place));
+  }
+
+  Bindings& bindings = scope->bindings;
+  const int bound = bindings.bound.size();
+  const int waiting = bindings.waiting.size();
+  bindings.extents.append(facts.shape.begin(), facts.shape.end());
+  const int source = bindings.add_source(place, facts.shape.size());
+  const Failure failure = Matcher(pattern, facts, bindings, source).match();
+  const bool has_bound = bindings.bound.size() > bound;
+  const bool taught = has_bound || bindings.waiting.size() > waiting;
+
+  Object mismatch;
+  try {
+    if (failure) {
+      const int64 code = facts.codes[std::min(failure.entry, kPropertyCount - 1)];
+      const Object detail = Object::own(PyLong_FromLongLong(code));
+      mismatch = report(pattern->content, failure, scope, source, detail.get());
+    } else if (taught && !bindings.waiting.empty()) {
+      mismatch = settle(scope, source, has_bound ? 0 : waiting);
+    }
+  } catch (...) {
+    bindings.roll_back(source);
+    throw;
+  }
+  if (mismatch || !taught) bindings.roll_back(source);
+  return mismatch;
+}
+
+}  // namespace tt::python::checker

@@ -1,0 +1,167 @@
+"""Puts checks around functions, descriptors and classes."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from typedtensor._checks import variables
+from typedtensor._checks.instances import InstanceSizes
+from typedtensor._checks.namespaces import Namespace
+from typedtensor._checks.plan import Plan
+from typedtensor._native.checker import CheckedFunction
+
+# Python makes these static or class methods only if they are plain functions.
+_IMPLICIT: dict[str, Any] = {
+    "__new__": staticmethod,
+    "__init_subclass__": classmethod,
+    "__class_getitem__": classmethod,
+}
+_DESCRIPTORS = (staticmethod, classmethod, property, functools.cached_property)
+
+
+def wrap(target: Any, instance_sizes: bool) -> Any:
+    if isinstance(target, type):
+        return _wrap_class(target) if instance_sizes else wrap_constructor(target)
+    plans: list[Plan] = []
+
+    def wrap_function(function: Any, takes_instance: bool) -> Any:
+        if type(function) is CheckedFunction:
+            return function
+        plans.append(Plan(function, Namespace.of_function(function)))
+        return _checked(plans[-1])
+
+    wrapped = _map_functions(target, wrap_function)
+    if wrapped is target and not callable(target) and not isinstance(target, _DESCRIPTORS):
+        raise TypeError(f"checked() takes a function or a class, not {type(target).__name__}")
+    for plan in plans:
+        plan.prepare()
+    if plans and inspect.isfunction(target) and target.__name__ in _IMPLICIT:
+        return _IMPLICIT[target.__name__](wrapped)
+    return wrapped
+
+
+def _map_functions(member: Any, change: Callable[[Any, bool], Any]) -> Any:
+    """`change` is also told whether the function's first argument is an instance."""
+    if isinstance(member, staticmethod | classmethod):
+        return type(member)(_map_functions(member.__func__, lambda f, _: change(f, False)))
+    if isinstance(member, property):
+        for part, method in (("fget", "getter"), ("fset", "setter"), ("fdel", "deleter")):
+            if function := getattr(member, part):
+                member = getattr(member, method)(_map_functions(function, change))
+        return member
+    if isinstance(member, functools.cached_property):
+        member.func = _map_functions(member.func, change)
+        return member
+    if not callable(member) or getattr(member, "__no_type_check__", False):
+        return member
+    return change(member, True)
+
+
+def _checked(plan: Plan) -> Any:
+    wrapper: Any = functools.update_wrapper(CheckedFunction(plan.function, plan), plan.function)
+    if inspect.isfunction(plan.function):
+        # `torch.compile` cannot trace native code, and traces this function in its place.
+        wrapper._torchdynamo_inline = plan.function
+    return wrapper
+
+
+def _namespace(cls: type) -> Namespace:
+    module = Namespace.of_module(cls.__module__).module
+    methods = (
+        inspect.unwrap(member) for member in vars(cls).values() if inspect.isfunction(member)
+    )
+    own = (method.__globals__ for method in methods if inspect.isfunction(method))
+    module = next((names for names in own if names.get("__name__") == cls.__module__), module)
+    return Namespace.around(module, cls.__qualname__)
+
+
+def _generated_constructor(cls: type) -> str | None:
+    """The method that `dataclass` or `NamedTuple` wrote from the class's fields."""
+    if issubclass(cls, tuple) and "_field_defaults" in vars(cls):
+        return "__new__"
+    code = getattr(vars(cls).get("__init__"), "__code__", None)
+    is_generated = code and code.co_filename.startswith("<") and "__create_fn__" in code.co_qualname
+    return "__init__" if is_generated and dataclasses.is_dataclass(cls) else None
+
+
+def _constructor_plan(cls: type, name: str, sizes: InstanceSizes | None) -> Plan:
+    function = _bare(getattr(cls, name))
+    plan = Plan(function, _namespace(cls), sizes, record=cls)
+    setattr(cls, name, _IMPLICIT.get(name, lambda same: same)(_checked(plan)))
+    return plan
+
+
+def _bare(function: Any) -> Any:
+    return function._plan.function if type(function) is CheckedFunction else function
+
+
+def wrap_constructor(cls: Any) -> Any:
+    """Checks a dataclass's or a NamedTuple's fields as it is constructed, and nothing else."""
+    name = _generated_constructor(cls)
+    if name and type(getattr(cls, name)) is not CheckedFunction and not _opted_out(cls):
+        _constructor_plan(cls, name, None).prepare()
+    return cls
+
+
+def _opted_out(cls: type) -> bool:
+    return bool(vars(cls).get("__no_type_check__"))
+
+
+def _wrap_class(cls: type) -> type:
+    if _opted_out(cls):
+        return cls
+    namespace = _namespace(cls)
+    sizes = InstanceSizes(cls, namespace)
+    generated = _generated_constructor(cls)
+    plans = [_constructor_plan(cls, generated, sizes)] if generated else []
+    members = namespace.inside(cls).nearest
+
+    def wrap_method(method: Any, takes_instance: bool) -> Any:
+        function = _bare(method)
+        if not inspect.isfunction(function) or not _has_work(function):
+            return method
+        own = Namespace.of_function(function)
+        own = replace(own, nearest={**members, **own.nearest})
+        plans.append(Plan(function, own, sizes if takes_instance else None))
+        return _checked(plans[-1])
+
+    for name, member in list(vars(cls).items()):
+        count = len(plans)
+        wrapped = member if name == generated else _map_functions(member, wrap_method)
+        if len(plans) > count:
+            setattr(cls, name, wrapped)
+    if "__init__" not in vars(cls) and not generated and inspect.get_annotations(cls):
+        _await_dataclass(cls, sizes)
+    for plan in plans:
+        plan.prepare()
+    return cls
+
+
+def _has_work(function: Any) -> bool:
+    if function.__name__ == "__init__" or variables.specs_in_body(function):
+        return True
+    try:
+        return bool(function.__annotations__)
+    except NameError:  # from Python 3.14, reading annotations evaluates them
+        return True
+
+
+def _await_dataclass(cls: Any, sizes: InstanceSizes) -> None:
+    """`@dataclass` may stand above `@checked`, and then writes its constructor after we ran."""
+    original = vars(cls).get("__post_init__")
+
+    def __post_init__(self: Any, *init_vars: Any) -> None:
+        owner = next(base for base in type(self).__mro__ if vars(base).get("__post_init__") is hook)
+        if error := sizes.error_in_fields(self):
+            raise error
+        if original:
+            original(self, *init_vars)
+        elif inherited := getattr(super(owner, self), "__post_init__", None):
+            inherited(*init_vars)
+
+    hook = cls.__post_init__ = __post_init__

@@ -1,0 +1,186 @@
+"""What an array hint demands, whichever way it was spelt."""
+
+from __future__ import annotations
+
+import enum
+import functools
+import operator
+import re
+import types
+import typing
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+from typedtensor import _properties as properties
+from typedtensor._errors import AnnotationError
+from typedtensor._hints.arrays import DTypeGroup, hint_text
+from typedtensor._hints.grammar import Axis, Variable
+from typedtensor._static import ANY_VALUE
+
+ANY_CUDA = ANY_VALUE & ~3
+ANY_RUN = Axis(None, run=True, text="...")
+
+
+class Kind(enum.IntEnum):
+    """What a variable stands for. In the order of `Kind` in native/python/checker/scope.h."""
+
+    GRADIENT = 0
+    LAYOUT = 1
+    DEVICE = 2
+    DTYPE = 3
+    SIZE = 4
+    DIM_NAME = 5
+    RUN = 6
+
+
+@dataclass(frozen=True)
+class Demand:
+    """Bit i of `allowed` stands for item i of the property's tuple in `_properties`."""
+
+    allowed: int = ANY_VALUE
+    variable: str | None = None
+
+    def __and__(self, other: Demand) -> Demand:
+        return Demand(self.allowed & other.allowed, self.variable or other.variable)
+
+
+@dataclass(frozen=True)
+class DTypes:
+    """A dtype group: names, and patterns for names."""
+
+    name: str
+    members: tuple[str | re.Pattern[str], ...]
+
+    def __contains__(self, dtype: str) -> bool:
+        return any(
+            member == dtype if isinstance(member, str) else member.match(dtype)
+            for member in self.members
+        )
+
+
+@dataclass(frozen=True)
+class WrittenAxis(Axis):
+    """A `Dim[name, size]`, whose name and size are tied apart from each other."""
+
+    name_variable: str | None = None
+
+
+@dataclass(frozen=True)
+class ArraySpec:
+    array: type | None  # None for anything with a shape and a dtype
+    demands: tuple[Demand, ...] = (Demand(),) * 4  # by `Kind`
+    groups: tuple[DTypes, ...] = ()  # the dtype is in each of them
+    axes: tuple[Axis, ...] | None = None  # None while no shape has been given
+
+    @property
+    def shape(self) -> tuple[Axis, ...]:
+        return (ANY_RUN,) if self.axes is None else self.axes
+
+    @property
+    def shape_text(self) -> str:
+        return '"' + " ".join(axis.text for axis in self.shape) + '"'
+
+    def allows_dtype(self, name: str) -> bool:
+        allowed = self.demands[Kind.DTYPE].allowed
+        listed = (dtype.__name__ for i, dtype in enumerate(properties.DTYPES) if allowed >> i & 1)
+        return (allowed == ANY_VALUE or name in listed) and all(name in g for g in self.groups)
+
+    def name_variable(self, axis: Axis) -> str | None:
+        """A bare variable stands for a whole dim, unless the shape repeats it."""
+        if isinstance(axis, WrittenAxis):
+            return axis.name_variable
+        if not isinstance(axis.size, Variable) or axis.name or axis.run:
+            return None
+        uses = sum(other.size == axis.size and not other.run for other in self.shape)
+        return axis.size.name if uses == 1 else None
+
+
+def dtypes_of(group: Any) -> tuple[DTypes, ...]:
+    """The constraint of one of our groups or one of jaxtyping's; none for `Shaped`."""
+    if not hasattr(group, "dtypes"):
+        raise AnnotationError(f"the group {group.__name__} must set 'dtypes'")
+    members = group.dtypes
+    if isinstance(members, str | re.Pattern | properties.dtype):
+        members = (members,)
+    if members is None or type(members).__module__.startswith("jaxtyping"):
+        return ()
+    members = tuple(m.__name__ if isinstance(m, properties.dtype) else m for m in members)
+    if not all(isinstance(member, str | re.Pattern) for member in members):
+        raise AnnotationError(f"{group.__name__}.dtypes must hold names such as 'float32'")
+    return (DTypes(group.__name__, members),)
+
+
+def is_alias(hint: object) -> bool:
+    """Whether `type X = ...` made it. The class has a twin in typing_extensions."""
+    return type(hint).__name__ == "TypeAliasType"
+
+
+def choices(hint: Any) -> list[Any]:
+    """The members of a union or of a TypeVar's bound, with aliases opened."""
+    if is_alias(hint):
+        return choices(hint.__value__)
+    if isinstance(hint, TypeVar):
+        members = hint.__constraints__ or (hint.__bound__ or Any,)
+    elif get_origin(hint) in (typing.Union, types.UnionType):
+        members = get_args(hint)
+    else:
+        return [hint]
+    return [choice for member in members for choice in choices(member)]
+
+
+def demand_of(kind: Kind, hint: Any) -> Demand:
+    """What `hint` demands in one of the first four positions of `Tensor[...]`."""
+    allowed = 0
+    for choice in choices(hint):
+        found = property_of(choice)
+        if choice in (Any, object):
+            allowed = ANY_VALUE
+        elif found and found[0] == kind:
+            allowed |= found[1]
+        else:
+            raise AnnotationError(
+                f"{hint_text(choice)} is not a {kind.name.lower()}; the order is "
+                "Tensor[Gradient, Layout, Device, DType, Shape], with Any for what is unchecked"
+            )
+    variable = get_args(hint)[0] if get_origin(hint) is properties.CUDA else hint
+    return Demand(allowed, variable.__name__ if isinstance(variable, TypeVar) else None)
+
+
+def property_of(hint: Any) -> tuple[Kind, int] | None:
+    """The kind and the allowed values, if `hint` is one such as `WithGradient` or `CUDA`."""
+    for kind, values in (
+        (Kind.GRADIENT, properties.GRADIENTS),
+        (Kind.LAYOUT, properties.LAYOUTS),
+        (Kind.DEVICE, (properties.CPU, properties.Meta)),
+        (Kind.DTYPE, properties.DTYPES),
+    ):
+        for code, value in enumerate(values):
+            if hint is value:
+                return kind, 1 << code
+    if isinstance(hint, DTypeGroup):
+        spec = ArraySpec(None, groups=dtypes_of(hint))
+        return Kind.DTYPE, dtype_mask(spec)
+    if hint is properties.CUDA:
+        return Kind.DEVICE, ANY_CUDA
+    if get_origin(hint) is properties.CUDA:
+        return Kind.DEVICE, functools.reduce(operator.or_, map(_cuda, choices(get_args(hint)[0])))
+    return None
+
+
+def dtype_mask(spec: ArraySpec) -> int:
+    """Which of our own dtypes the spec allows."""
+    dtypes = enumerate(properties.DTYPES)
+    return sum(1 << code for code, dtype in dtypes if spec.allows_dtype(dtype.__name__))
+
+
+def literals(hint: Any) -> tuple[Any, ...]:
+    """The values of `Literal[...]`; a bare value stands for itself."""
+    return get_args(hint) if get_origin(hint) is Literal else (hint,)
+
+
+def _cuda(index: Any) -> int:
+    if index in (Any, int):
+        return ANY_CUDA
+    if not all(i in range(properties.MAX_CUDA_DEVICES) for i in literals(index)):
+        raise AnnotationError(f"{hint_text(index)} is not the index of a GPU, as in Literal[1]")
+    return sum(4 << i for i in literals(index))
