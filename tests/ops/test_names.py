@@ -40,7 +40,7 @@ def test_align_to_moves_values_and_gradients():
     weights = np.random.default_rng(0).random((4, 1, 2, 3), dtype="f")
     aligned.backward(tt.tensor(weights))
     np.testing.assert_array_equal(x.grad.numpy(), weights[:, 0].transpose(1, 2, 0))
-    with pytest.raises(tt.ShapeError, match="axis 1 .* is missing"):
+    with pytest.raises(tt.ShapeError, match=r"axis 1 .* is missing"):
         x.align_to("a", "c")
 
 

@@ -1,0 +1,98 @@
+"""`autograd.Function`, with the same class bodies run on PyTorch as the oracle."""
+
+import gc
+import weakref
+
+import numpy as np
+import pytest
+import torch
+
+import typedtensor as tt
+
+
+def derivatives(library):
+    class ScaledExp(library.autograd.Function):
+        @staticmethod
+        def forward(ctx, x, scale, y):
+            grown = x.exp()
+            ctx.save_for_backward(grown, y, None)
+            ctx.scale = scale
+            return grown, grown * y * scale, x > 0
+
+        @staticmethod
+        def backward(ctx, of_grown, of_product, _):
+            grown, y, _ = ctx.saved_tensors
+            assert ctx.needs_input_grad == (True, False, True)
+            return (
+                (of_grown + of_product * y * ctx.scale) * grown,
+                None,
+                of_product * grown * ctx.scale,
+            )
+
+    x = library.tensor(np.array([[0.5, -1.0], [2.0, 0.1]]), requires_grad=True)
+    y = library.tensor(np.array([3.0, 4.0]), requires_grad=True)
+    _, product, positive = ScaledExp.apply(x, 2.0, y)
+    assert not positive.requires_grad
+    first = library.autograd.grad(product.sum(), [x, y], create_graph=True)
+    second = library.autograd.grad(sum((g * g).sum() for g in first), [x, y])
+    return [g.detach().numpy() for g in (*first, *second)]
+
+
+def test_first_and_second_derivatives_match_pytorch():
+    for ours, theirs in zip(derivatives(tt), derivatives(torch), strict=True):
+        np.testing.assert_allclose(ours, theirs, rtol=1e-13)
+
+
+def function_of(forward, backward):
+    members = {"forward": staticmethod(forward), "backward": staticmethod(backward)}
+    return type("Custom", (tt.autograd.Function,), members).apply
+
+
+def saving(ctx, x):
+    result = x * 2
+    ctx.save_for_backward(result)
+    return result
+
+
+def test_an_identity_with_its_own_gradient():
+    x = tt.ones(2, requires_grad=True)
+    reversed_ = function_of(lambda ctx, x: x, lambda ctx, grad: -grad)(x)
+    reversed_.sum().backward()
+    assert x.is_leaf and x.grad.tolist() == [-1.0, -1.0]
+    with pytest.raises(tt.GradientError):
+        reversed_.add_(1)
+
+
+@pytest.mark.parametrize(
+    ("backward", "error", "message"),
+    [
+        (lambda ctx, grad: (grad, grad), tt.GradientError, "returned 2 gradients"),
+        (lambda ctx, grad: tt.ones(3), tt.ShapeError, r"gradient of shape \(3,\)"),
+        (lambda ctx, grad: 1.0, TypeError, "must return tensors or None"),
+        (lambda ctx, grad: 1 / 0, ZeroDivisionError, "division"),
+    ],
+)
+def test_a_wrong_backward_is_named(backward, error, message):
+    with pytest.raises(error, match=message):
+        function_of(saving, backward)(tt.ones(2, requires_grad=True)).sum().backward()
+    assert tt.is_grad_enabled()
+
+
+def test_changed_tensors_are_errors():
+    x = tt.ones(2, requires_grad=True)
+    with pytest.raises(tt.GradientError, match="changed in place"):
+        function_of(saving, lambda ctx, grad: grad)(x).add_(1).sum().backward()
+    with pytest.raises(tt.GradientError, match="changed an input"):
+        function_of(lambda ctx, x: x.add_(1), lambda ctx, grad: grad)(x * 1)
+
+
+def test_a_saved_output_does_not_keep_its_graph_alive():
+    contexts = []
+
+    def forward(ctx, x):
+        contexts.append(weakref.ref(ctx))
+        return saving(ctx, x)
+
+    function_of(forward, lambda ctx, grad: grad)(tt.ones(2, requires_grad=True))
+    gc.collect()
+    assert contexts[0]() is None

@@ -1,0 +1,89 @@
+"""Import directions, generated files, and what importing costs."""
+
+import ast
+import re
+import subprocess
+import sys
+
+import pytest
+
+from declarations import ENTRIES, ROOT
+
+MAY_INCLUDE = {
+    "core": set(),
+    "rules": {"core"},
+    "kernels": {"core"},
+    "autograd": {"core"},
+    "dispatch": {"core", "rules", "autograd", "composites", "generated"},
+    "composites": {"core", "rules", "kernels", "autograd", "dispatch", "generated"},
+    "python": {"core", "rules", "kernels", "autograd", "dispatch", "composites", "generated"},
+}
+# What a package may import of the others; the top-level private modules are open to all.
+MAY_IMPORT = {
+    "_hints": set(),
+    "_checks": {"_hints"},
+    "mypy": {"_hints"},
+    "autograd": set(),
+}
+
+
+@pytest.mark.parametrize("layer", MAY_INCLUDE)
+def test_native_layers(layer):
+    sources = [
+        path for path in (ROOT / "native" / layer).rglob("*") if path.suffix in (".h", ".cpp")
+    ]
+    assert sources
+    for path in sources:
+        text = path.read_text(encoding="utf-8")
+        folders = set(re.findall(r'#include "(\w+)/', text))
+        if layer == "kernels":
+            text = re.sub(r'#include "generated/\w*(formulas|sources)\w*\.h"', "", text)
+            folders = set(re.findall(r'#include "(\w+)/', text))
+        assert folders - {layer} <= MAY_INCLUDE[layer], path
+        assert layer == "python" or not re.search(r"#include <(Python\.h|pybind11)", text), path
+
+
+def imports_of(folder):
+    for path in (ROOT / "typedtensor" / folder).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from ((path, alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                yield from ((path, f"{node.module}.{alias.name}") for alias in node.names)
+
+
+def test_declarations_use_only_the_standard_library():
+    assert {name.partition(".")[0] for _, name in imports_of("_ops")} <= sys.stdlib_module_names
+
+
+@pytest.mark.parametrize("package", MAY_IMPORT)
+def test_python_layers(package):
+    packages = {path.parent.name for path in (ROOT / "typedtensor").glob("*/__init__.py")}
+    used = {
+        name.split(".")[1] for _, name in imports_of(package) if name.startswith("typedtensor.")
+    }
+    assert used & packages <= MAY_IMPORT[package] | {package}
+
+
+def test_the_library_reads_no_declarations_and_only_the_plugin_imports_mypy():
+    for path, name in imports_of(""):
+        assert not name.startswith("typedtensor._ops"), path
+        assert name.partition(".")[0] != "mypy" or path.parent.name == "mypy", path
+
+
+def test_importing_loads_no_other_library(tmp_path):
+    script = "import sys; a = set(sys.modules); import typedtensor; print(*set(sys.modules) - a)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert {name.partition(".")[0] for name in loaded.split()} - sys.stdlib_module_names == {
+        "typedtensor"
+    }
+
+
+def test_generated_files_are_current():
+    from codegen import reference, stubs
+
+    generated = stubs.files(ENTRIES) | reference.files(ENTRIES)
+    stale = [name for name, text in generated.items() if (ROOT / name).read_text("utf-8") != text]
+    assert not stale, "run `python -m codegen stubs` in native/"
+    pages = {f"docs/reference/{path.name}" for path in (ROOT / "docs/reference").iterdir()}
+    assert pages <= set(generated)
