@@ -99,8 +99,9 @@ def _read(data: object, dtype: DTypeLike | None) -> tuple[Tensor, DTypeLike, boo
         array = np.asanyarray(data)
     except ValueError as error:
         raise ShapeError(f"the lists are ragged: {error}") from None
-    if plain and array.dtype.kind in "Ou":
-        array = _widened(array, dtype)
+    # NumPy makes objects, unsigned ints or floats of ints beyond int64.
+    if plain and (array.dtype.kind in "Ou" or (array.dtype.kind == "f" and (array >= 2**63).any())):
+        array = _widened(np.array(data, dtype=object), dtype)
     if array.dtype.kind in "OUS":
         raise TypeError(f"a tensor holds numbers, but the data is {_first_non_number(array)!r}")
     shared = not isinstance(data, list | tuple | range) and not plain
@@ -122,10 +123,11 @@ def _first_non_number(array: NDArray[Any]) -> object:
 
 def _widened(array: NDArray[Any], dtype: object) -> NDArray[Any]:
     """Ints beyond int64 fit only a float dtype."""
-    if not all(isinstance(item, int | float) for item in array.ravel().tolist()):
+    items = array.ravel().tolist()
+    if not all(isinstance(item, int | float) for item in items):
         return array
-    if not getattr(dtype, "is_floating_point", False):
-        raise DTypeError(f"{max(array.flat, key=abs)} is out of range for int64")
+    if not getattr(dtype, "is_floating_point", False) and float not in map(type, items):
+        raise DTypeError(f"{max(items, key=abs)} is out of range for int64")
     return array.astype("float64")
 
 

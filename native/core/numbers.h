@@ -112,8 +112,8 @@ TT_INLINE Half round_to_half(float x) {
   return {uint16((magnitude < (143u << 23) ? finite : beyond) | ((bits >> 31) << 15))};
 }
 
-// Defined for every value. A float becomes an integer by truncating to int64 and wrapping; NaN and
-// floats beyond int64 count as its most negative value.
+// Defined for every value. A float that int32 or int64 cannot hold, NaN included, gives the most
+// negative one, as x86 does; narrower integers wrap from int64.
 template <class To, class From>
 TT_INLINE To cast(From x) {
   if constexpr (is_same<To, From>) {
@@ -132,6 +132,8 @@ TT_INLINE To cast(From x) {
     return round_to_half(float(x));
   } else if constexpr (is_same<To, BFloat16>) {
     return round_to_bfloat16(float(x));
+  } else if constexpr (is_floating<From> && is_same<To, int32>) {
+    return int32(x >= From(-0x1p31) && x < From(0x1p31) ? x : From(-0x1p31));
   } else if constexpr (is_floating<From> && is_integer<To>) {
     return To(int64(x >= From(-0x1p63) && x < From(0x1p63) ? x : From(-0x1p63)));
   } else {

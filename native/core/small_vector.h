@@ -33,7 +33,10 @@ class SmallVector {
     }
     return *this;
   }
-  ~SmallVector() { reset(); }
+  ~SmallVector() {
+    clear();
+    if (capacity_ > N) ::operator delete(items_);
+  }
 
   int size() const { return size_; }
   bool empty() const { return size_ == 0; }
@@ -57,10 +60,19 @@ class SmallVector {
     ++size_;
     return *item;
   }
+  // Appends what `make()` returns, with no move.
+  template <class Make>
+  void construct_back(const Make& make) {
+    if (size_ == capacity_) grow(size_ + 1);
+    new (items_ + size_) T(make());
+    ++size_;
+  }
   void pop_back() { items_[--size_].~T(); }
   void append(const T* first, const T* last) {
-    reserve(size_ + static_cast<int>(last - first));
-    for (; first != last; ++first) new (items_ + size_++) T(*first);
+    const int size = size_ + static_cast<int>(last - first);
+    reserve(size);
+    for (T* item = items_ + size_; first != last; ++first) new (item++) T(*first);
+    size_ = size;
   }
   void insert(int position, T item) {
     push_back(std::move(item));
@@ -73,13 +85,14 @@ class SmallVector {
   void resize(int count, const T& item = T()) {
     reserve(count);
     while (size_ > count) pop_back();
-    while (size_ < count) new (items_ + size_++) T(item);
+    for (T *added = end(), *last = items_ + count; added != last; ++added) new (added) T(item);
+    size_ = count;
   }
   void reserve(int count) {
     if (count > capacity_) grow(count);
   }
   void clear() {
-    while (size_ > 0) pop_back();
+    for (T *first = items_, *item = first + std::exchange(size_, 0); item != first;) (--item)->~T();
   }
 
   bool contains(const T& wanted) const {
@@ -122,7 +135,8 @@ class SmallVector {
       capacity_ = std::exchange(other.capacity_, N);
       other.size_ = 0;
     } else {
-      for (int i = 0; i < size_; ++i) new (items_ + i) T(std::move(other.items_[i]));
+      T* item = items_;
+      for (T& moved : other) new (item++) T(std::move(moved));
       other.clear();
     }
   }

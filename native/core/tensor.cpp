@@ -41,10 +41,8 @@ bool has_contiguous_strides(const Shape& shape, const Ints& strides) {
 
 }  // namespace
 
-Tensor Tensor::with_type(TensorType type) {
-  Tensor tensor(new TensorImpl);
-  tensor->type = std::move(type);
-  return tensor;
+Tensor Tensor::with_type(const TensorType& type) {
+  return Tensor(new TensorImpl([&] { return type; }));
 }
 
 Tensor Tensor::empty(const Shape& shape, DType dtype, Device device) {
@@ -85,8 +83,7 @@ Tensor Tensor::restrided(const Ints& sizes, Ints strides, int64 shift) const {
 }
 
 Tensor Tensor::without_history() const {
-  Tensor alias(new TensorImpl);
-  alias->type = type();
+  Tensor alias = with_type(type());
   alias->type.gradient = Gradient::Without;
   alias->strides = strides();
   alias->offset = impl_->offset;

@@ -10,6 +10,10 @@ namespace tt {
 // Sizes, strides and memory never change once an operation has returned the tensor: forms such as
 // `squeeze_` point the Python object at a new one. So kernels may read them without a lock.
 struct TensorImpl final : Counted {
+  TensorImpl() = default;
+  template <class MakeType>
+  explicit TensorImpl(const MakeType& make_type) : type(make_type()) {}
+
   TensorType type;
   Ints strides;      // in elements; any sign
   int64 offset = 0;  // in bytes, from the start of the storage to the first element
@@ -28,7 +32,7 @@ class Tensor {
  public:
   Tensor() = default;
   explicit Tensor(Ref<TensorImpl> impl) : impl_(std::move(impl)) {}
-  static Tensor with_type(TensorType type);
+  static Tensor with_type(const TensorType& type);
   // Contiguous and uninitialised.
   static Tensor empty(const Shape& shape, DType dtype, Device device);
   static Tensor empty(const Ints& sizes, DType dtype, Device device);

@@ -28,7 +28,7 @@ struct Agreement {
   const Value* result_names = nullptr;
   const Value* requires_grad = nullptr;
 
-  void meet(const Parameter& parameter, const Tensor& tensor) {
+  [[gnu::always_inline]] void meet(const Parameter& parameter, const Tensor& tensor) {
     autograd::refresh(tensor);
     const TensorType& type = tensor.type();
     has_tensors = true;
@@ -80,8 +80,6 @@ Property<Enum> property_in(const Value& value) {
 }
 
 Agreement agree(const Operation& operation, const Arguments& arguments) {
-  static const Tensor& anything =
-      *new Tensor(Tensor::with_type({{}, {}, {}, {}, Shape::unchecked()}));
   Agreement agreed;
   for (int i = 0; i < arguments.size(); ++i) {
     const Parameter& parameter = operation.parameters[i];
@@ -98,7 +96,7 @@ Agreement agree(const Operation& operation, const Arguments& arguments) {
     switch (parameter.kind) {
       case Kind::Tensors:
         if (value.is_unknown()) {
-          agreed.meet(parameter, anything);
+          agreed.meet(parameter, Tensor::with_type({{}, {}, {}, {}, Shape::unchecked()}));
         } else {
           for (const Tensor& tensor : value.unbox<Tensors>()) agreed.meet(parameter, tensor);
         }
@@ -191,7 +189,9 @@ void normalise_dims(const Operation& operation, Arguments& arguments) {
     Value& value = arguments[i];
     if (value.is_none() || value.is_unknown()) continue;
     if (kind == Kind::Dim || kind == Kind::NewDim) {
-      value = rules::normalised_dim(shape, value.number<int64>(), kind == Kind::NewDim);
+      const int64 dim = value.number<int64>();
+      if (dim < 0 || dim >= shape.size())
+        value = rules::normalised_dim(shape, dim, kind == Kind::NewDim);
     } else if (kind == Kind::Dims) {
       Ints dims;
       for (int64 given : value.unbox<Ints>()) {
@@ -285,17 +285,18 @@ Inferred infer(const Operation& operation, Arguments& arguments) {
           dtype.must_be(kInexact) || !agreed.result_dtype || !agreed.may_have_gradient;
       gradient = kept ? agreed.gradient() : Property<Gradient>();
     }
-    const auto add_result = [&](Shape&& shape) {
-      TensorType& type = inferred.results.emplace_back(new TensorImpl)->type;
-      type = {gradient, layout, device, dtype, std::move(shape)};
-      if (agreed.result_names || agreed.requires_grad) apply_requests(agreed, type);
+    const auto add_result = [&](const auto& make_shape) {
+      const Tensor& result = inferred.results.emplace_back(new TensorImpl(
+          [&] { return TensorType{gradient, layout, device, dtype, make_shape()}; }));
+      if (agreed.result_names || agreed.requires_grad) apply_requests(agreed, result->type);
     };
     if (output.shape) {
-      add_result(decided([&] { return output.shape(arguments); }, Shape::unchecked));
+      add_result(
+          [&] { return decided([&] { return output.shape(arguments); }, Shape::unchecked); });
     } else {
       for (Shape& shape :
            decided([&] { return output.shapes(arguments); }, [] { return std::vector<Shape>(); })) {
-        add_result(std::move(shape));
+        add_result([&] { return std::move(shape); });
       }
     }
   }

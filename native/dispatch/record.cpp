@@ -51,9 +51,11 @@ class OperationNode final : public autograd::Node {
       saved_results |= derivative.saved_results;
     }
     for (int i = 0; i < arguments.size(); ++i) {
-      arguments_.push_back(
-          changed(operation.parameters[i], arguments[i],
-                  [&](const Tensor& tensor) { return keep(tensor, saved_parameters >> i & 1); }));
+      arguments_.construct_back([&] {
+        return changed(operation.parameters[i], arguments[i], [&](const Tensor& tensor) {
+          return keep(tensor, saved_parameters >> i & 1);
+        });
+      });
     }
     if (saved_results == 0 && results.size() == 1) return;
     for (int i = 0; i < results.size(); ++i) {

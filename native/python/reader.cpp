@@ -217,10 +217,6 @@ bool append(Arguments& arguments, const Read& read) {
 }  // namespace
 
 bool Reader::read(const Operation& operation, PyObject* object, Arguments& arguments) const {
-  if (operation.parameters[arguments.size()].kind <= Kind::Operand && is_tensor(object)) {
-    arguments.emplace_back(unwrap(object));
-    return true;
-  }
   return append(arguments, [&] { return read_value(*this, operation, object, arguments); });
 }
 
@@ -236,6 +232,7 @@ Tensor Reader::tensor(PyObject* object) const {
 }
 
 std::optional<Size> Reader::size(PyObject* object) const {
+  if (const std::optional<int64> number = small_int(object)) return *number;
   if (stand_ins) {
     if (const std::optional<Size> size = stand_ins->size(object)) return size;
   }

@@ -30,6 +30,15 @@ struct Reader {
   StandIns* stand_ins = nullptr;
 };
 
+// An exact int that is safe as a size, without the work of `Reader::size`.
+inline std::optional<int64> small_int(PyObject* object) {
+  if (!PyLong_CheckExact(object)) return std::nullopt;
+  int overflow;
+  const int64 number = PyLong_AsLongLongAndOverflow(object, &overflow);
+  if (overflow || number < Size::kLowest) return std::nullopt;
+  return number;
+}
+
 std::optional<Name> read_name(PyObject* object);
 // "a tensor or a number".
 std::string describe(const Parameter& parameter);

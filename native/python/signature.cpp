@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "python/tensor_object.h"
+
 namespace tt::python {
 namespace {
 
@@ -47,6 +49,23 @@ bool read_all_keywords(const Call& call, const Operation& operation, const Reade
   return reader.read_items(operation, pairs, arguments);
 }
 
+// What `Reader::read` would give for tensors, floats and small ints, in a fraction of its time.
+bool read_commonest(Kind kind, PyObject* object, Arguments& arguments) {
+  const bool takes_number = kind == Kind::Operand || kind == Kind::Number;
+  if (kind <= Kind::Operand && is_tensor(object)) {
+    arguments.emplace_back(unwrap(object));
+  } else if (PyFloat_CheckExact(object) && (takes_number || kind == Kind::Float)) {
+    arguments.emplace_back(PyFloat_AS_DOUBLE(object));
+  } else if (const std::optional<int64> number = small_int(object);
+             number &&
+             (takes_number || kind == Kind::Int || kind == Kind::Dim || kind == Kind::NewDim)) {
+    arguments.emplace_back(*number);
+  } else {
+    return false;
+  }
+  return true;
+}
+
 Mismatch try_signature(const Entry& entry, const Operation& operation, const Call& call,
                        const Reader& reader, Bound& bound) {
   const int count = operation.parameters.size();
@@ -69,6 +88,7 @@ Mismatch try_signature(const Entry& entry, const Operation& operation, const Cal
         call.keywords && !takes_any_keyword ? keyword_value(call, parameter.name) : nullptr;
     PyObject* given = named;
     if (call.self && i == self) {
+      if (named) return {Reason::Twice, i};
       given = call.self;
     } else if (parameter.variadic && parameter.keyword_only) {
       if (read_all_keywords(call, operation, reader, bound.arguments)) continue;
@@ -79,15 +99,18 @@ Mismatch try_signature(const Entry& entry, const Operation& operation, const Cal
       if (reader.read_items(operation, items, bound.arguments)) continue;
       return {Reason::WrongKind, i};
     } else if (!parameter.keyword_only && next < call.positional) {
+      if (named) return {Reason::Twice, i};
       given = call.arguments[next++];
     }
-    if (named && given != named) return {Reason::Twice, i};
     if (!given) {
       if (!parameter.fallback) return {Reason::Missing, i};
-      bound.arguments.push_back(parameter.fallback());
+      bound.arguments.construct_back(parameter.fallback);
       continue;
     }
-    if (!reader.read(operation, given, bound.arguments)) return {Reason::WrongKind, i, given};
+    if (!read_commonest(parameter.kind, given, bound.arguments) &&
+        !reader.read(operation, given, bound.arguments)) {
+      return {Reason::WrongKind, i, given};
+    }
     if (i == (self < 0 ? 0 : self)) subject = given;
     if (parameter.kind == Kind::InPlace && given == Py_True) bound.in_place = true;
   }

@@ -126,7 +126,10 @@ Shape same(const Shape& a, const Shape& b) {
   return result;
 }
 
-Shape broadcast(const Shape& a, const Shape& b) { return broadcast_part(a, b, a, b); }
+Shape broadcast(const Shape& a, const Shape& b) {
+  if (b.empty()) return a;
+  return broadcast_part(a, b, a, b);
+}
 
 Shape broadcast(const std::vector<Shape>& shapes) {
   Shape result;
