@@ -39,8 +39,6 @@ def scattered(tensor, device):
     if dense.ndim == 0:
         return dense
     memory = dense.new_zeros(2 * dense.size(-1), *dense.shape[-2::-1])
-    if not hasattr(memory, "__getitem__"):  # UNTIL-INDEXING
-        return memory.narrow(0, 0, dense.size(-1)).T.copy_(dense).detach()  # UNTIL-INDEXING
     return memory.T[..., ::-2].copy_(dense).detach()
 
 
