@@ -5,6 +5,7 @@ from math import inf as inf
 from math import nan as nan
 from math import pi as pi
 from pkgutil import extend_path
+from typing import TYPE_CHECKING
 
 # Run from a checkout, these sources hide the installed package, which has the compiled module.
 __path__ = extend_path(__path__, __name__)
@@ -23,6 +24,7 @@ from typedtensor._native import get_num_threads as get_num_threads
 from typedtensor._native import set_num_threads as set_num_threads
 from typedtensor._native.functions import *
 from typedtensor._properties import *
+from typedtensor._random import *
 from typedtensor._tensor_methods import is_tensor as is_tensor
 from typedtensor._tensor_methods import numel as numel
 from typedtensor.autograd import enable_grad as enable_grad
@@ -32,3 +34,26 @@ from typedtensor.autograd import no_grad as no_grad
 from typedtensor.autograd import set_grad_enabled as set_grad_enabled
 
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from typedtensor import fused as fused
+    from typedtensor import nn as nn
+    from typedtensor import optim as optim
+else:
+    # These load on first use, which keeps the import quick. Each is a submodule, or names its home.
+    _LAZY = {
+        "fused": None,
+        "nn": None,
+        "optim": None,
+    }
+
+    def __getattr__(name):
+        from importlib import import_module
+
+        if name not in _LAZY:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        module = import_module(f"{__name__}.{_LAZY[name] or name}")
+        return globals().setdefault(name, getattr(module, name) if _LAZY[name] else module)
+
+    def __dir__():
+        return sorted({*globals(), *_LAZY})

@@ -49,6 +49,8 @@ __all__ = [
     "atan2",
     "atanh",
     "baddbmm",
+    "bernoulli",
+    "binomial",
     "bitwise_and",
     "bitwise_left_shift",
     "bitwise_not",
@@ -171,16 +173,25 @@ __all__ = [
     "nextafter",
     "nonzero",
     "norm",
+    "normal",
     "not_equal",
     "ones",
     "ones_like",
     "outer",
     "permute",
+    "poisson",
     "polar",
     "polygamma",
     "positive",
     "pow",
     "rad2deg",
+    "rand",
+    "rand_like",
+    "randint",
+    "randint_like",
+    "randn",
+    "randn_like",
+    "randperm",
     "reciprocal",
     "relu",
     "remainder",
@@ -204,6 +215,7 @@ __all__ = [
     "square",
     "squeeze",
     "stack",
+    "standard_gamma",
     "std",
     "std_mean",
     "sub",
@@ -302,6 +314,13 @@ def atanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse hyperbolic tangent."""
 def baddbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """`beta * input + alpha * bmm(batch1, batch2)`. With `beta=0`, `input` is ignored."""
+@overload
+def bernoulli(input: Tensor, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
+    """1 with the probability that each element gives, or with `p`, and otherwise 0."""
+@overload
+def bernoulli(input: Tensor, p: builtins.float, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor: ...
+def binomial(count: Tensor, prob: Tensor, generator: Generator | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The successes in `count` trials, each of probability `prob`."""
 def bitwise_and(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input & other`."""
 def bitwise_left_shift(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -588,6 +607,12 @@ def norm(input: Tensor, p: builtins.float | None = 2.0, dim: builtins.int | str 
     """The vector norm `sum(abs(input) ** p) ** (1 / p)`; `"fro"` means 2."""
 @overload
 def norm(input: Tensor, p: Literal['fro'], dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor: ...
+@overload
+def normal(mean: Tensor | Number, std: Tensor | Number = 1.0, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
+    """A normal draw for each mean and deviation. Its gradient is zero: for one that follows them,
+    write `mean + std * randn(...)`."""
+@overload
+def normal(mean: builtins.float, std: builtins.float, size: builtins.int | Sequence[builtins.int], *, generator: Generator | None = None, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor: ...
 def not_equal(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """Another name for `ne`."""
 @overload
@@ -604,6 +629,8 @@ def permute(input: Tensor, *dims: builtins.int | str | Sequence[builtins.int | s
     """Puts the dims in the given order."""
 @overload
 def permute(input: Tensor, *, dims: builtins.int | str | Sequence[builtins.int | str]) -> Tensor: ...
+def poisson(input: Tensor, generator: Generator | None = None, *, out: Tensor | None = None) -> Tensor:
+    """A Poisson count for each rate."""
 def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The complex number of that magnitude and angle."""
 def polygamma(n: builtins.int, input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -614,6 +641,32 @@ def pow(input: Tensor | Number, exponent: Tensor | Number, *, out: Tensor | None
     """`input**exponent`. Integers wrap, and cannot be raised to a negative Python number."""
 def rad2deg(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Radians as degrees."""
+@overload
+def rand(*size: builtins.int | Sequence[builtins.int], generator: Generator | None = None, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """Uniform on [0, 1)."""
+@overload
+def rand(*, size: builtins.int | Sequence[builtins.int], generator: Generator | None = None, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor: ...
+def rand_like(input: Tensor, *, generator: Generator | None = None, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None, out: Tensor | None = None) -> Tensor:
+    """As `rand`, with the shape, names, dtype and device of `input`."""
+@overload
+def randint(high: builtins.int, size: builtins.int | Sequence[builtins.int], *, generator: Generator | None = None, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """Integers from `low`, by default 0, up to but not including `high`."""
+@overload
+def randint(low: builtins.int, high: builtins.int, size: builtins.int | Sequence[builtins.int], *, generator: Generator | None = None, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor: ...
+@overload
+def randint_like(input: Tensor, high: builtins.int, *, generator: Generator | None = None, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None, out: Tensor | None = None) -> Tensor:
+    """As `randint`, with the shape, names, dtype and device of `input`."""
+@overload
+def randint_like(input: Tensor, low: builtins.int, high: builtins.int, *, generator: Generator | None = None, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor: ...
+@overload
+def randn(*size: builtins.int | Sequence[builtins.int], generator: Generator | None = None, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """Normal, with mean 0 and variance 1."""
+@overload
+def randn(*, size: builtins.int | Sequence[builtins.int], generator: Generator | None = None, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor: ...
+def randn_like(input: Tensor, *, generator: Generator | None = None, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None, out: Tensor | None = None) -> Tensor:
+    """As `randn`, with the shape, names, dtype and device of `input`."""
+def randperm(n: builtins.int, *, generator: Generator | None = None, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """The integers below `n`, in random order."""
 def reciprocal(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 / input`."""
 def relu(input: Tensor, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
@@ -672,6 +725,9 @@ def squeeze(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str
     """Drops the dims of size 1: all of them, or those among `dim`."""
 def stack(tensors: Sequence[Tensor], dim: builtins.int | str = 0, *, names: Sequence[str | None] | None = None, out: Tensor | None = None) -> Tensor:
     """Joins tensors of one shape along a new dim, which is unnamed unless `names` is given."""
+def standard_gamma(input: Tensor, generator: Generator | None = None, *, out: Tensor | None = None) -> Tensor:
+    """A draw from Gamma(alpha, 1) for each alpha. The gradient is that of its quantile, and as in
+    PyTorch has no derivative of its own."""
 @overload
 def std(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None, out: Tensor | None = None) -> Tensor:
     """The standard deviation: the square root of `var`."""

@@ -288,6 +288,16 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """`beta * input + alpha * bmm(batch1, batch2)`. With `beta=0`, `input` is ignored."""
     def baddbmm_(self, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Self:
         """`baddbmm` in place: changes the tensor itself, and returns it."""
+    @overload
+    def bernoulli(self, *, generator: Generator | None = None) -> Tensor:
+        """1 with the probability that each element gives, or with `p`, and otherwise 0."""
+    @overload
+    def bernoulli(self, p: builtins.float, *, generator: Generator | None = None) -> Tensor: ...
+    @overload
+    def bernoulli_(self, p: Tensor, *, generator: Generator | None = None) -> Self:
+        """Fills the tensor with 1 at probability `p`, a number or a tensor, and otherwise with 0."""
+    @overload
+    def bernoulli_(self, p: builtins.float = 0.5, *, generator: Generator | None = None) -> Self: ...
     def bfloat16(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as bfloat16."""
     def bitwise_and(self, other: Tensor | Number) -> Tensor:
@@ -325,6 +335,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
     def broadcast_to(self, *, size: builtins.int | Sequence[builtins.int]) -> Tensor: ...
     def byte(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as uint8."""
+    def cauchy_(self, median: builtins.float = 0, sigma: builtins.float = 1, *, generator: Generator | None = None) -> Self:
+        """Fills the tensor from a Cauchy distribution."""
     def cdouble(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as complex128."""
     def ceil(self) -> Tensor:
@@ -467,6 +479,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """`exp(input) - 1`, accurate near zero."""
     def expm1_(self) -> Self:
         """`expm1` in place: changes the tensor itself, and returns it."""
+    def exponential_(self, lambd: builtins.float = 1, *, generator: Generator | None = None) -> Self:
+        """Fills the tensor from the exponential distribution with rate `lambd`."""
     @overload
     def fill_(self, value: Tensor) -> Self:
         """Sets every element to `value`, a number or a 0-d tensor."""
@@ -532,6 +546,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """`input >= other`."""
     def ge_(self, other: Tensor | Number) -> Self:
         """`ge` in place: changes the tensor itself, and returns it."""
+    def geometric_(self, p: builtins.float, *, generator: Generator | None = None) -> Self:
+        """Fills the tensor with the number of trials up to the first success, whose chance is `p`."""
     def ger(self, vec2: Tensor) -> Tensor:
         """Another name for `outer`."""
     def greater(self, other: Tensor | Number) -> Tensor:
@@ -636,6 +652,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """`log2` in place: changes the tensor itself, and returns it."""
     def log_(self) -> Self:
         """`log` in place: changes the tensor itself, and returns it."""
+    def log_normal_(self, mean: builtins.float = 1, std: builtins.float = 2, *, generator: Generator | None = None) -> Self:
+        """Fills the tensor with numbers whose logarithm is normal with this mean and deviation."""
     def log_softmax(self, dim: builtins.int | str, dtype: DTypeLike | None = None) -> Tensor:
         """The logarithm of `softmax`, without underflow."""
     def logaddexp(self, other: Tensor) -> Tensor:
@@ -750,6 +768,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """The vector norm `sum(abs(input) ** p) ** (1 / p)`; `"fro"` means 2."""
     @overload
     def norm(self, p: Literal['fro'], dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None) -> Tensor: ...
+    def normal_(self, mean: builtins.float = 0, std: builtins.float = 1, *, generator: Generator | None = None) -> Self:
+        """Fills the tensor from a normal distribution."""
     def not_equal(self, other: Tensor | Number) -> Tensor:
         """Another name for `ne`."""
     def not_equal_(self, other: Tensor | Number) -> Self:
@@ -777,6 +797,12 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """Radians as degrees."""
     def rad2deg_(self) -> Self:
         """`rad2deg` in place: changes the tensor itself, and returns it."""
+    @overload
+    def random_(self, to: builtins.int | None = None, *, generator: Generator | None = None) -> Self:
+        """Fills the tensor with integers from `from_`, by default 0, up to but not including `to`.
+        With no `to`, they reach as far as the dtype holds every integer."""
+    @overload
+    def random_(self, from_: builtins.int, to: builtins.int | None, *, generator: Generator | None = None) -> Self: ...
     def reciprocal(self) -> Tensor:
         """`1 / input`."""
     def reciprocal_(self) -> Self:
@@ -964,6 +990,8 @@ class Tensor(Generic[Gradient_co, Layout_co, Device_co, DType_co, Shape_co]):
         """Every slice along `dim`, which is dropped."""
     def unflatten(self, dim: builtins.int | str, sizes: Sequence[builtins.int | tuple[str, builtins.int]]) -> Tensor:
         """Splits a dim into several, each a size or a `(name, size)` pair. One size may be -1."""
+    def uniform_(self, from_: builtins.float = 0, to: builtins.float = 1, *, generator: Generator | None = None) -> Self:
+        """Fills the tensor uniformly from [from_, to)."""
     def unsqueeze(self, dim: builtins.int | str) -> Tensor:
         """Adds an unnamed dim of size 1."""
     def unsqueeze_(self, dim: builtins.int | str) -> Tensor:

@@ -1,0 +1,181 @@
+"""Dense layers, look-up tables, and layers that only regroup dims."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import typedtensor as tt
+from typedtensor import Tensor
+from typedtensor.nn import functional as F
+from typedtensor.nn import init
+from typedtensor.nn._fit import SAME_SHAPE, Fit
+from typedtensor.nn._module import Module
+from typedtensor.nn._parameter import Parameter
+
+if TYPE_CHECKING:
+    from typedtensor._native.tensor import DeviceLike, DTypeLike
+
+
+def reset_affine(weight: Tensor, bias: Tensor | None) -> None:
+    """Both become uniform within 1 / sqrt(fan in)."""
+    fan_in = math.prod(weight.shape[1:])
+    bound = 1 / math.sqrt(fan_in) if fan_in else 0
+    init.uniform_(weight, -bound, bound)
+    if bias is not None:
+        init.uniform_(bias, -bound, bound)
+
+
+class Linear(Module):
+    """`input @ weight.T + bias`, over the last dim.
+
+    >>> tt.nn.Linear(784, 128)(tt.zeros(8, 784)).shape
+    (8, 128)
+    """
+
+    # As in PyTorch's types, a layer made with `bias=False` hides its None here.
+    bias: Parameter | Any
+
+    def __init__(
+        self,
+        in_features: int,
+        out_features: int,
+        bias: bool = True,
+        device: DeviceLike | None = None,
+        dtype: DTypeLike | None = None,
+    ) -> None:
+        super().__init__()
+        self.in_features = in_features
+        self.out_features = out_features
+        self.weight = Parameter(tt.empty(out_features, in_features, device=device, dtype=dtype))
+        self.bias = Parameter(tt.empty(out_features, device=device, dtype=dtype)) if bias else None
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        reset_affine(self.weight, self.bias)
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.linear(input, self.weight, self.bias)
+
+    def _fit(self) -> Fit:
+        return Fit({-1: self.in_features}, {-1: self.out_features})
+
+    def extra_repr(self) -> str:
+        sizes = f"in_features={self.in_features}, out_features={self.out_features}"
+        return f"{sizes}, bias={self.bias is not None}"
+
+
+class Embedding(Module):
+    """A table of vectors, looked up by index. Row `padding_idx` starts at zero and is not learnt.
+
+    >>> tt.nn.Embedding(100, 16)(tt.tensor([[3, 1, 4]])).shape
+    (1, 3, 16)
+    """
+
+    _shown = ("num_embeddings", "embedding_dim")
+
+    def __init__(
+        self,
+        num_embeddings: int,
+        embedding_dim: int,
+        padding_idx: int | None = None,
+        max_norm: float | None = None,
+        norm_type: float = 2.0,
+        scale_grad_by_freq: bool = False,
+        *,
+        device: DeviceLike | None = None,
+        dtype: DTypeLike | None = None,
+    ) -> None:
+        super().__init__()
+        if padding_idx is not None and not -num_embeddings <= padding_idx < num_embeddings:
+            raise IndexError(f"'padding_idx' is {padding_idx}, but there are {num_embeddings} rows")
+        self.num_embeddings = num_embeddings
+        self.embedding_dim = embedding_dim
+        self.padding_idx = None if padding_idx is None else padding_idx % num_embeddings
+        self.max_norm = max_norm
+        self.norm_type = norm_type
+        self.scale_grad_by_freq = scale_grad_by_freq
+        self.weight = Parameter(tt.empty(num_embeddings, embedding_dim, device=device, dtype=dtype))
+        self.reset_parameters()
+
+    @classmethod
+    def from_pretrained(
+        cls, embeddings: Tensor, freeze: bool = True, padding_idx: int | None = None
+    ) -> Embedding:
+        """A table that shares the memory of `embeddings`."""
+        rows, width = embeddings.checked("rows width").shape
+        table = cls(rows, width, padding_idx, device="meta")
+        table.weight = Parameter(embeddings, requires_grad=not freeze)
+        return table
+
+    def reset_parameters(self) -> None:
+        init.normal_(self.weight)
+        if self.padding_idx is not None:
+            init.zeros_(self.weight.select(0, self.padding_idx))
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.embedding(
+            input,
+            self.weight,
+            self.padding_idx,
+            self.max_norm,
+            self.norm_type,
+            self.scale_grad_by_freq,
+        )
+
+    def _fit(self) -> Fit:
+        return Fit({}, {-1: self.embedding_dim})
+
+
+class Identity(Module):
+    """Gives its input back. It ignores its constructor's arguments, to stand in for any layer.
+
+    >>> tt.nn.Identity(64)(tt.ones(1)).tolist()
+    [1.0]
+    """
+
+    def __init__(self, *args: object, **kwargs: object) -> None:
+        super().__init__()
+
+    def forward(self, input: Tensor) -> Tensor:
+        return input
+
+    def _fit(self) -> Fit:
+        return SAME_SHAPE
+
+
+class Flatten(Module):
+    """Joins a range of dims; by default, all but the batch.
+
+    >>> tt.nn.Flatten()(tt.zeros(8, 3, 4)).shape
+    (8, 12)
+    """
+
+    _shown = ("start_dim", "end_dim")
+
+    def __init__(self, start_dim: int | str = 1, end_dim: int | str = -1) -> None:
+        super().__init__()
+        self.start_dim = start_dim
+        self.end_dim = end_dim
+
+    def forward(self, input: Tensor) -> Tensor:
+        return input.flatten(self.start_dim, self.end_dim)
+
+
+class Unflatten(Module):
+    """Splits a dim into several.
+
+    >>> tt.nn.Unflatten(1, (3, 4))(tt.zeros(8, 12)).shape
+    (8, 3, 4)
+    """
+
+    _shown = ("dim", "unflattened_size")
+
+    def __init__(self, dim: int | str, unflattened_size: Sequence[int | tuple[str, int]]) -> None:
+        super().__init__()
+        self.dim = dim
+        self.unflattened_size = unflattened_size
+
+    def forward(self, input: Tensor) -> Tensor:
+        return input.unflatten(self.dim, self.unflattened_size)

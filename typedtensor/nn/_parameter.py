@@ -1,0 +1,34 @@
+"""The tensors that a module learns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Self
+
+from typedtensor._native import Tensor, functions
+
+
+class Parameter(Tensor):
+    """A tensor that a module lists in `parameters()`. It shares the memory of `data`.
+
+    >>> tt.nn.Parameter(tt.zeros(3)).requires_grad
+    True
+    """
+
+    __module__ = "typedtensor.nn"
+
+    def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Self:
+        if data is not None and not isinstance(data, Tensor):
+            raise TypeError(f"Parameter(): takes a tensor, not {type(data).__name__}")
+        parameter = super().__new__(cls, functions.empty(0) if data is None else data)
+        parameter.requires_grad = requires_grad
+        return parameter
+
+    def __repr__(self) -> str:
+        return f"Parameter containing:\n{super().__repr__()}"
+
+
+def clear_gradients(tensors: Iterable[Tensor], set_to_none: bool) -> None:
+    for tensor in tensors:
+        keeps = not set_to_none and tensor.grad is not None
+        tensor.grad = tensor.grad.detach().zero_() if keeps else None

@@ -1,0 +1,3 @@
+"""The operations that layers are made of."""
+
+from typedtensor._native.functions_nn_functional import *  # noqa: F403

@@ -1,0 +1,185 @@
+"""What all optimisers share: groups of parameters, their state, and saving it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from copy import deepcopy
+from typing import Any, ClassVar, TypeAlias, TypeVar, overload
+
+from typedtensor import GradientError, Tensor, _native, enable_grad
+from typedtensor.nn._parameter import clear_gradients
+from typedtensor.nn._state import misfit
+
+Loss = TypeVar("Loss")
+Group: TypeAlias = dict[str, Any]
+State: TypeAlias = dict[str, Any]
+Params: TypeAlias = Iterable[Tensor] | Iterable[tuple[str, Tensor]] | Iterable[Mapping[str, Any]]
+
+
+class Optimizer:
+    """The base class. `params` holds tensors, or dicts of `"params"` and their own settings.
+
+    >>> first, second = tt.nn.Linear(2, 2).parameters()
+    >>> groups = [{"params": [first]}, {"params": [second], "lr": 0.5}]
+    >>> [group["lr"] for group in tt.optim.SGD(groups, lr=0.1).param_groups]
+    [0.1, 0.5]
+    """
+
+    _not_negative: ClassVar[tuple[str, ...]] = ()
+    _state_keys: ClassVar[tuple[str, ...]] = ()  # what a parameter has once it has any state
+
+    def __init__(self, params: Params, defaults: Mapping[str, Any]) -> None:
+        self.defaults = dict(defaults)
+        self.state: defaultdict[Tensor, State] = defaultdict(dict)
+        self.param_groups: list[Group] = []
+        given: list[Any] = list(self._ordered(params))
+        if not given:
+            raise ValueError(f"{type(self).__name__}(): there are no parameters to optimise")
+        for group in given if isinstance(given[0], Mapping) else [{"params": given}]:
+            self.add_param_group(group)
+
+    def _ordered(self, params: Any) -> Iterable[Any]:
+        if isinstance(params, Tensor | set) or not isinstance(params, Iterable):
+            raise TypeError(
+                f"{type(self).__name__}(): takes tensors in order, such as model.parameters(),"
+                f" not a {type(params).__name__}"
+            )
+        return params
+
+    def add_param_group(self, param_group: Mapping[str, Any]) -> None:
+        """Adds parameters, with the defaults for any setting that the dict lacks."""
+        name, params = type(self).__name__, param_group["params"]
+        given = [params] if isinstance(params, Tensor) else self._ordered(params)
+        tensors = [item[1] if isinstance(item, tuple) else item for item in given]
+        seen = set(map(id, self._parameters()))
+        for tensor in tensors:
+            if not isinstance(tensor, Tensor):
+                raise TypeError(f"{name}(): optimises tensors, not a {type(tensor).__name__}")
+            if not tensor.is_leaf:
+                raise GradientError(
+                    f"{name}(): a parameter is the result of an operation, not a leaf"
+                )
+            if id(tensor) in seen:
+                raise ValueError(f"{name}(): a parameter appears twice, and would move twice")
+            seen.add(id(tensor))
+        group = {**self.defaults, **param_group, "params": tensors}
+        self._check_settings(group)
+        self.param_groups.append(group)
+
+    def _check_settings(self, group: Group) -> None:
+        for key in self._not_negative:
+            if not group[key] >= 0:
+                raise ValueError(
+                    f"{type(self).__name__}(): {key!r} must be at least 0, not {group[key]}"
+                )
+
+    def _parameters(self) -> list[Tensor]:
+        return [parameter for group in self.param_groups for parameter in group["params"]]
+
+    def zero_grad(self, set_to_none: bool = True) -> None:
+        """Drops the parameters' gradients, or zeroes them."""
+        clear_gradients(self._parameters(), set_to_none)
+
+    def _update(self, parameter: Tensor, grad: Tensor, group: Group) -> None:
+        raise NotImplementedError(f"{type(self).__name__} defines no step()")
+
+    @overload
+    def step(self, closure: None = None) -> None: ...
+    @overload
+    def step(self, closure: Callable[[], Loss]) -> Loss: ...
+    def step(self, closure: Callable[[], Loss] | None = None) -> Loss | None:
+        """Moves each parameter that has a gradient. `closure` may compute the loss first."""
+        loss = None if closure is None else enable_grad(closure)()
+        # A context manager would cost as much as a small model's whole step.
+        enabled = _native.is_grad_enabled()
+        _native.set_grad_enabled(False)
+        try:
+            for group in self.param_groups:
+                for parameter in group["params"]:
+                    if (grad := parameter.grad) is not None:
+                        self._update(parameter, grad, group)
+        finally:
+            _native.set_grad_enabled(enabled)
+        return loss
+
+    def state_dict(self) -> dict[str, Any]:
+        """The settings, and the state by each parameter's position. Tensors are not copied."""
+        index = {id(parameter): i for i, parameter in enumerate(self._parameters())}
+        return {
+            "state": {
+                index[id(p)]: dict(state)
+                for p, state in self.state.items()
+                if state and id(p) in index
+            },
+            "param_groups": [
+                {**group, "params": [index[id(parameter)] for parameter in group["params"]]}
+                for group in self.param_groups
+            ],
+        }
+
+    def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
+        """Takes on a copy of the state and the settings. If a part does not fit, none is taken."""
+        heading = f"load_state_dict(): the state does not fit this {type(self).__name__}"
+        if not {"state", "param_groups"} <= set(state_dict):
+            raise ValueError(f"{heading}\n  it has no 'state' and 'param_groups'")
+        saved_groups = state_dict["param_groups"]
+        counts = [
+            [len(g["params"]) for g in groups] for groups in (saved_groups, self.param_groups)
+        ]
+        if counts[0] != counts[1]:
+            raise ValueError(
+                f"{heading}\n  its groups hold {counts[0]} parameters, not {counts[1]}"
+            )
+        indices = (index for group in saved_groups for index in group["params"])
+        owners = dict(zip(indices, self._parameters(), strict=True))
+        problems = [
+            f"parameter {index}: {problem}"
+            for index, state in state_dict["state"].items()
+            for problem in self._state_problems(owners.get(index), state)
+        ]
+        if problems:
+            raise ValueError("\n  ".join([heading, *problems]))
+
+        groups = [
+            {**own, **deepcopy(saved), "params": own["params"]}
+            for own, saved in zip(self.param_groups, saved_groups, strict=True)
+        ]
+        for group in groups:
+            self._check_settings(group)
+        states = {
+            owners[index]: {
+                key: _adopted(owners[index], key, value) for key, value in state.items()
+            }
+            for index, state in state_dict["state"].items()
+        }
+        self.state = defaultdict(dict, states)
+        for own, group in zip(self.param_groups, groups, strict=True):
+            own.update(group)
+
+    def _state_problems(self, parameter: Tensor | None, state: State) -> list[str]:
+        if parameter is None:
+            return ["it is in no group"]
+        problems = [f"{key!r} is missing" for key in self._state_keys if state and key not in state]
+        # A subclass's state may have any shape.
+        for key, value in state.items() if self._state_keys else ():
+            if key != "step" and value is not None and (problem := misfit(parameter, value)):
+                problems.append(f"{key!r} {problem}")
+        return problems
+
+    def __repr__(self) -> str:
+        lines = [
+            f"  {len(group['params'])} parameters: "
+            + ", ".join(f"{key}={value!r}" for key, value in group.items() if key != "params")
+            for group in self.param_groups
+        ]
+        return "\n".join([f"{type(self).__name__}(", *lines, ")"])
+
+
+def _adopted(parameter: Tensor, key: str, value: object) -> object:
+    if not isinstance(value, Tensor):
+        return deepcopy(value)
+    if key == "step":
+        return value.detach().clone()
+    dtype = parameter.dtype if value.is_floating_point() or value.is_complex() else None
+    return value.detach().to(parameter.device, dtype, copy=True)
