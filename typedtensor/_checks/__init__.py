@@ -62,7 +62,7 @@ def checked(target: _Target, /) -> _Target:
 
 
 @overload
-def jaxtyped(fn: Literal["context"]) -> AbstractContextManager[None]: ...  # type: ignore[overload-overlap]
+def jaxtyped(fn: Literal["context"]) -> AbstractContextManager[None]: ...
 @overload
 def jaxtyped(fn: _Target, *, typechecker: object = None) -> _Target: ...
 @overload

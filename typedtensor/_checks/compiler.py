@@ -57,7 +57,9 @@ class Compiler:
         """The hint that quotes and qualifiers such as `Final` enclose."""
         for _ in range(_MAX_DEPTH):
             if isinstance(hint, str | ForwardRef):
-                hint = self.namespace.resolve(getattr(hint, "__forward_arg__", hint))
+                hint = self.namespace.resolve(
+                    hint if isinstance(hint, str) else hint.__forward_arg__
+                )
             elif isinstance(hint, dataclasses.InitVar):
                 hint = hint.type
             elif special_name(hint) in _QUALIFIERS and get_args(hint):
@@ -149,7 +151,7 @@ class Compiler:
         tests = (nodes.by_beartype(Annotated[object, v], repr(v)) for v in validators)
         return nodes.all_of(node, *tests)
 
-    def _class(self, hint: Any, cls: type, arguments: tuple[Any, ...]) -> Node:
+    def _class(self, hint: Any, cls: Any, arguments: tuple[Any, ...]) -> Node:
         text = hint_text(hint)
         if is_static(cls) or cls in _FILES:
             self.progress.rewrites += 1

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import dataclasses
 import functools
-from inspect import get_annotations
+from inspect import get_annotations, isfunction
 from typing import Any
 
 from typedtensor._checks import containers, variables
@@ -17,10 +17,10 @@ from typedtensor._checks.mismatch import Mismatch, Place
 from typedtensor._checks.mismatch import Step as PathStep
 from typedtensor._checks.namespaces import Namespace
 from typedtensor._checks.nodes import Check, Node
-from typedtensor._checks.plan import Plan, Step
+from typedtensor._checks.plan import Plan, Step, plan_of
 from typedtensor._checks.wording import latest
 from typedtensor._hints.spec import Kind
-from typedtensor._native.checker import CheckedFunction, Scope
+from typedtensor._native.checker import Scope
 
 KEPT = "_typedtensor_sizes"  # class's name -> variable -> a size, or a run's sizes
 
@@ -88,9 +88,8 @@ class InstanceSizes:
         return mismatch.error(self.cls.__name__) if mismatch else None
 
     def _constructors(self) -> list[Plan]:
-        members = (vars(base).get("__init__") for base in self.cls.__mro__)
-        plans = (member._plan for member in members if type(member) is CheckedFunction)
-        return [plan for plan in plans if plan.sizes and not plan.record]
+        plans = (plan_of(vars(base).get("__init__")) for base in self.cls.__mro__)
+        return [plan for plan in plans if plan and plan.sizes and not plan.record]
 
     def _keep(self, instance: Any, scope: Scope, place: Place) -> None:
         sizes = {
@@ -135,4 +134,4 @@ def _key(cls: type) -> str:
 
 
 def _checked_members(cls: type) -> bool:
-    return any(type(member) is CheckedFunction for member in vars(cls).values())
+    return any(map(plan_of, filter(isfunction, vars(cls).values())))

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _YIELDING = (abc.Iterable, abc.Iterator, abc.Generator)
 _YIELDING_LATER = (abc.AsyncIterable, abc.AsyncIterator, abc.AsyncGenerator)
 _ANYWHERE = (-1, None)
+PLAN = "_typedtensor_plan"  # the attribute of a checked function
 
 
 class Step(NamedTuple):
@@ -176,7 +177,8 @@ class Plan(Call):
             raise AnnotationError(f"{self.name}(): in the annotation of {what}: {error}") from None
 
     def _arguments(self, compiler: Compiler) -> tuple[dict[str, Any], dict[str, Node]]:
-        hints, nodes = {}, {}
+        hints: dict[str, Any] = {}
+        nodes: dict[str, Node] = {}
         with self.reading("a parameter"):
             parameters = self.parameters
         for name, (_, parameter) in parameters.items():
@@ -189,7 +191,7 @@ class Plan(Call):
         return hints, nodes
 
     def _result(self, compiler: Compiler) -> tuple[Node, Stream | None]:
-        hint = inspect.signature(self.function).return_annotation
+        hint: Any = inspect.signature(self.function).return_annotation
         hint = Any if hint is Parameter.empty or self.record else compiler.resolved(hint)
         while is_alias(hint):
             hint = compiler.resolved(hint.__value__)
@@ -253,6 +255,12 @@ _PLAIN_VALUES: dict[Kind, tuple[Any, ...]] = {
     Kind.DEVICE: properties.DEVICES,
     Kind.DTYPE: properties.DTYPES,
 }
+
+
+def plan_of(function: Any) -> Plan | None:
+    """None unless it is checked. A decorator around a checked function copies its attributes."""
+    plan = getattr(function, PLAN, None) if callable(function) else None
+    return plan if isinstance(plan, Plan) and function.__wrapped__ is plan.function else None
 
 
 def _whole(hint: Any, parameter: Parameter) -> Any:

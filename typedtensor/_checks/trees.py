@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from typedtensor._checks.arrays import LEAF_SCOPE
@@ -16,7 +16,7 @@ from typedtensor._native.checker import Scope
 class Structure(NamedTuple):
     """A container with its leaves left out. A leaf is None."""
 
-    kind: Hashable
+    kind: type
     keys: tuple[Any, ...]
     children: tuple[Structure | None, ...]
 
@@ -76,7 +76,7 @@ class _Walk:
         return Structure(kind, tuple(key for key, _ in items), tuple(children))
 
 
-def _open(value: Any) -> tuple[Hashable, list[tuple[Any, Any]]] | None:
+def _open(value: Any) -> tuple[type, list[tuple[Any, Any]]] | None:
     if value is None:
         return type(None), []
     if isinstance(value, Mapping):
@@ -152,5 +152,5 @@ def _text(tree: Structure | None, depth: int = 4) -> str:
     if len(items) < len(tree.keys):
         items.append(f"... {len(tree.keys)} in all")
     brackets = "[]" if tree.kind is list else "()" if tree.kind is tuple else "{}"
-    name = "" if is_indexed or tree.kind is dict else getattr(tree.kind, "__name__", "")
+    name = "" if is_indexed or tree.kind is dict else tree.kind.__name__
     return f"{name}{brackets[0]}{', '.join(items)}{brackets[1]}"

@@ -6,7 +6,7 @@ import contextlib
 import inspect
 from collections.abc import Collection, Iterable, Iterator
 from types import CodeType
-from typing import Any
+from typing import Any, TypeGuard
 
 from typedtensor._checks.formulas import inputs_of
 from typedtensor._checks.mismatch import Mismatch, Names, Place
@@ -70,7 +70,7 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
             yield from _codes(constant)
 
 
-def is_size(value: object) -> bool:
+def is_size(value: object) -> TypeGuard[int]:
     return type(value) is int and 0 <= value < 2**62
 
 

@@ -12,15 +12,12 @@ from typing import Any
 from typedtensor._checks import variables
 from typedtensor._checks.instances import InstanceSizes
 from typedtensor._checks.namespaces import Namespace
-from typedtensor._checks.plan import Plan
+from typedtensor._checks.plan import PLAN, Plan, plan_of
+from typedtensor._checks.traceable import may_be_compiled, traceable
 from typedtensor._native.checker import CheckedFunction
 
 # Python makes these static or class methods only if they are plain functions.
-_IMPLICIT: dict[str, Any] = {
-    "__new__": staticmethod,
-    "__init_subclass__": classmethod,
-    "__class_getitem__": classmethod,
-}
+_IMPLICIT = ("__new__", "__init_subclass__", "__class_getitem__")
 _DESCRIPTORS = (staticmethod, classmethod, property, functools.cached_property)
 
 
@@ -30,7 +27,7 @@ def wrap(target: Any, instance_sizes: bool) -> Any:
     plans: list[Plan] = []
 
     def wrap_function(function: Any, takes_instance: bool) -> Any:
-        if type(function) is CheckedFunction:
+        if plan_of(function):
             return function
         plans.append(Plan(function, Namespace.of_function(function)))
         return _checked(plans[-1])
@@ -41,7 +38,7 @@ def wrap(target: Any, instance_sizes: bool) -> Any:
     for plan in plans:
         plan.prepare()
     if plans and inspect.isfunction(target) and target.__name__ in _IMPLICIT:
-        return _IMPLICIT[target.__name__](wrapped)
+        return functools.wraps(target)(lambda *args, **kwargs: wrapped(*args, **kwargs))
     return wrapped
 
 
@@ -63,11 +60,11 @@ def _map_functions(member: Any, change: Callable[[Any, bool], Any]) -> Any:
 
 
 def _checked(plan: Plan) -> Any:
-    wrapper: Any = functools.update_wrapper(CheckedFunction(plan.function, plan), plan.function)
-    if inspect.isfunction(plan.function):
-        # `torch.compile` cannot trace native code, and traces this function in its place.
-        wrapper._torchdynamo_inline = plan.function
-    return wrapper
+    checked: Any = functools.update_wrapper(CheckedFunction(plan.function, plan), plan.function)
+    if may_be_compiled(plan):
+        checked = traceable(checked, plan.function)
+    setattr(checked, PLAN, plan)
+    return checked
 
 
 def _namespace(cls: type) -> Namespace:
@@ -92,18 +89,18 @@ def _generated_constructor(cls: type) -> str | None:
 def _constructor_plan(cls: type, name: str, sizes: InstanceSizes | None) -> Plan:
     function = _bare(getattr(cls, name))
     plan = Plan(function, _namespace(cls), sizes, record=cls)
-    setattr(cls, name, _IMPLICIT.get(name, lambda same: same)(_checked(plan)))
+    setattr(cls, name, staticmethod(_checked(plan)) if name == "__new__" else _checked(plan))
     return plan
 
 
 def _bare(function: Any) -> Any:
-    return function._plan.function if type(function) is CheckedFunction else function
+    return plan.function if (plan := plan_of(function)) else function
 
 
 def wrap_constructor(cls: Any) -> Any:
     """Checks a dataclass's or a NamedTuple's fields as it is constructed, and nothing else."""
-    name = _generated_constructor(cls)
-    if name and type(getattr(cls, name)) is not CheckedFunction and not _opted_out(cls):
+    name = isinstance(cls, type) and _generated_constructor(cls)
+    if name and not plan_of(getattr(cls, name)) and not _opted_out(cls):
         _constructor_plan(cls, name, None).prepare()
     return cls
 

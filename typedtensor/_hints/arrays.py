@@ -12,7 +12,7 @@ import operator
 import re
 import sys
 from types import GenericAlias
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
 
 from typedtensor._errors import AnnotationError
 from typedtensor._hints.groups import GROUPS
@@ -31,7 +31,7 @@ class Hint(type):
     arguments: tuple[Any, ...]
 
     @classmethod
-    def create(cls, generic: Any, arguments: tuple[Any, ...], text: str, **fields: Any) -> Self:
+    def create(cls, generic: Any, arguments: tuple[Any, ...], text: str, **fields: Any) -> Any:
         fields |= {"generic": generic, "arguments": arguments, "__module__": "typedtensor"}
         return cls(text, (), fields)
 
@@ -43,6 +43,17 @@ class Hint(type):
         from typedtensor._checks.instance_tests import explain
 
         return explain(cls, value, sys._getframe(1))
+
+    def __subclasscheck__(cls, other: type) -> bool:
+        """`torch.compile` asks this in place of `isinstance`. A class shows no shape to refuse."""
+        if not sys._getframe(1).f_globals.get("__name__", "").startswith("torch._dynamo."):
+            return other is cls
+        if not isinstance(cls, ArrayHint):
+            return True
+        return (
+            hasattr(other, "shape")
+            and any(issubclass(other, spec.array or object) for spec in cls.specs)
+        ) or issubclass(other, cls.scalars)
 
     def _tester(cls, value: object, caller: FrameType) -> bool:
         from typedtensor._checks.instance_tests import tester
@@ -99,14 +110,14 @@ def cached_subscript(build: Callable[[Any, tuple[Any, ...]], Any]) -> Callable[[
 
 
 @cached_subscript
-def group_hint(group: DTypeGroup, arguments: tuple[Any, ...]) -> ArrayHint:
+def group_hint(group: DTypeGroup, arguments: tuple[Any, ...]) -> Any:
     from typedtensor._hints import strings
 
     return strings.build(group, arguments)
 
 
 @cached_subscript
-def tensor_hint(tensor: type, arguments: tuple[Any, ...]) -> ArrayHint:
+def tensor_hint(tensor: type, arguments: tuple[Any, ...]) -> Any:
     """`Tensor[Gradient, Layout, Device, DType, Shape]`."""
     from typedtensor._hints import written
 
@@ -114,7 +125,7 @@ def tensor_hint(tensor: type, arguments: tuple[Any, ...]) -> ArrayHint:
 
 
 @cached_subscript
-def _tree_hint(tree: type, arguments: tuple[Any, ...]) -> TreeHint:
+def _tree_hint(tree: type, arguments: tuple[Any, ...]) -> Any:
     leaf, structure = (*arguments, "")[:2] if arguments else (Any, None)
     if len(arguments) > 2 or not isinstance(structure, str):
         raise AnnotationError('write PyTree[leaf], or PyTree[leaf, "T"] to name the structure')

@@ -104,10 +104,10 @@ def dtypes_of(group: Any) -> tuple[DTypes, ...]:
         members = (members,)
     if members is None or type(members).__module__.startswith("jaxtyping"):
         return ()
-    members = tuple(m.__name__ if isinstance(m, properties.dtype) else m for m in members)
-    if not all(isinstance(member, str | re.Pattern) for member in members):
+    names = tuple(m.__name__ if isinstance(m, properties.dtype) else m for m in members)
+    if not all(isinstance(member, str | re.Pattern) for member in names):
         raise AnnotationError(f"{group.__name__}.dtypes must hold names such as 'float32'")
-    return (DTypes(group.__name__, members),)
+    return (DTypes(group.__name__, names),)
 
 
 def is_alias(hint: object) -> bool:

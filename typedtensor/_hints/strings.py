@@ -23,7 +23,7 @@ from typedtensor._hints.spec import (
 _SCALAR_DTYPES = {bool: "bool", int: "int", float: "float", complex: "complex"}
 
 
-def build(group: Any, arguments: tuple[Any, ...]) -> ArrayHint:
+def build(group: Any, arguments: tuple[Any, ...]) -> Any:
     """`group[array, shape, *properties]`."""
     if len(arguments) < 2 or not isinstance(arguments[1], str):
         raise AnnotationError(
@@ -116,8 +116,8 @@ def _extended(inner: ArraySpec, groups: tuple[DTypes, ...], axes: tuple[Axis, ..
 
 
 def _has_scalar(group: DTypes, scalar: type) -> bool:
-    prefix = _SCALAR_DTYPES[scalar]
-    return any(getattr(member, "pattern", member).startswith(prefix) for member in group.members)
+    names = (member if isinstance(member, str) else member.pattern for member in group.members)
+    return any(name.startswith(_SCALAR_DTYPES[scalar]) for name in names)
 
 
 def _has_a_dtype(spec: ArraySpec) -> bool:

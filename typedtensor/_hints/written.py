@@ -25,12 +25,12 @@ from typedtensor._hints.spec import (
 MAX_ALTERNATIVES = 256  # of the shapes that unions of sizes and names spell out
 
 
-def build(tensor: type, arguments: tuple[Any, ...]) -> ArrayHint:
+def build(tensor: type, arguments: tuple[Any, ...]) -> Any:
     if len(arguments) > 5 or any(isinstance(argument, str) for argument in arguments):
         raise AnnotationError(
             'write Tensor[Gradient, Layout, Device, DType, Shape], or Float[Tensor, "b n"]'
         )
-    *properties, shape = (*arguments, *(Any,) * (5 - len(arguments)))
+    *properties, shape = [*arguments, Any, Any, Any, Any, Any][:5]
     demands = tuple(demand_of(Kind(i), hint) for i, hint in enumerate(properties))
     specs = tuple(ArraySpec(tensor, demands, axes=axes) for axes in _shapes(shape))
     text = f"{hint_text(tensor)}[{', '.join(map(hint_text, arguments))}]"

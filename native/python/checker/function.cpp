@@ -1,6 +1,7 @@
 // What `checked` returns: a function that checks its arguments and its result.
 #include "python/checker/checker.h"
 #include "python/checker/pattern.h"
+#include "python/checker/untraced.h"
 
 // After Python.h.
 #include <structmember.h>
@@ -102,27 +103,37 @@ bool passes(const Step& step, PyObject* value, Scope* scope, PyObject* plan) {
   return false;
 }
 
+bool arguments_pass(CheckedFunction* self, Scope* scope, PyObject* const* arguments,
+                    Py_ssize_t positional, PyObject* keywords) {
+  const Untraced untraced;
+  if (!self->program.compiled) compile(self);
+  for (const Step& step : self->program.arguments) {
+    PyObject* value = find_argument(step, arguments, positional, keywords);
+    if (value && !passes(step, value, scope, self->plan)) return false;
+  }
+  return true;
+}
+
+PyObject* checked_result(CheckedFunction* self, Scope* scope, Object result) {
+  const Untraced untraced;
+  const Program& program = self->program;
+  if (program.result.check && !passes(program.result, result.get(), scope, self->plan)) {
+    return nullptr;
+  }
+  if (!program.follow) return result.release();
+  return PyObject_CallFunctionObjArgs(program.follow, result.get(), scope, nullptr);
+}
+
 PyObject* call(PyObject* object, PyObject* const* arguments, size_t count, PyObject* keywords) {
   CheckedFunction* self = as_checked(object);
   if (self->disabled) return PyObject_Vectorcall(self->function, arguments, count, keywords);
   return guarded(nullptr, [&]() -> PyObject* {
-    if (!self->program.compiled) compile(self);
-    const Program& program = self->program;
     const Py_ssize_t positional = PyVectorcall_NARGS(count);
     const CallScope scope(self->plan, arguments, positional, keywords);
     const Entered entered(scope.get());
-    for (const Step& step : program.arguments) {
-      PyObject* value = find_argument(step, arguments, positional, keywords);
-      if (value && !passes(step, value, scope.get(), self->plan)) return nullptr;
-    }
-    PyObject* returned = PyObject_Vectorcall(self->function, arguments, count, keywords);
-    if (!returned) return nullptr;
-    Object result = Object::own(returned);
-    if (program.result.check && !passes(program.result, returned, scope.get(), self->plan)) {
-      return nullptr;
-    }
-    if (!program.follow) return result.release();
-    return PyObject_CallFunctionObjArgs(program.follow, returned, scope.get(), nullptr);
+    if (!arguments_pass(self, scope.get(), arguments, positional, keywords)) return nullptr;
+    PyObject* result = PyObject_Vectorcall(self->function, arguments, count, keywords);
+    return result ? checked_result(self, scope.get(), Object::own(result)) : nullptr;
   });
 }
 
@@ -200,7 +211,8 @@ void add_function_type(PyObject* module) {
       {"__dictoffset__", T_PYSSIZET, offsetof(CheckedFunction, attributes), READONLY, nullptr},
       {"__weaklistoffset__", T_PYSSIZET, offsetof(CheckedFunction, weak_references), READONLY,
        nullptr},
-      {"_plan", T_OBJECT, offsetof(CheckedFunction, plan), READONLY, nullptr},
+      // `torch.compile` traces this in our place. In `__dict__`, other decorators would copy it.
+      {"_torchdynamo_inline", T_OBJECT, offsetof(CheckedFunction, function), READONLY, nullptr},
       {}};
   static PyGetSetDef properties[] = {
       {"__class__", get_class, nullptr, nullptr, nullptr},
