@@ -29,6 +29,9 @@ std::optional<Dim> broadcast_dims(const Dim& a, const Dim& b) {
   // Either may turn out to be 1, unless it is a constant.
   if (a.size.known() && !a.may_be_1) return named(a);
   if (b.size.known() && !b.may_be_1) return named(b);
+  // A size variable is taken not to be 1, as it is when two of them meet.
+  if (b.size.is_unknown() && !a.may_be_1) return named(a);
+  if (a.size.is_unknown() && !b.may_be_1) return named(b);
   return Dim(Size::unknown(), name);
 }
 

@@ -66,6 +66,25 @@ void refuse_reordering(const Shape& input, const Shape& target) {
   }
 }
 
+// Nor can it carry a factor, such as the number of heads, past a dim that stays whole.
+void refuse_crossing(const Shape& input, const Shape& target) {
+  for (int from = 0; from < input.size(); ++from) {
+    const Size size = input[from].size;
+    if (!size.is_symbol() || sole_holder(input, size) != from) continue;
+    const std::optional<int> to = sole_holder(target, size);
+    if (!to || target[*to].size.word() != size.word()) continue;
+    const Size before = numel_of(Shape(input.begin(), input.begin() + from));
+    const Size after = numel_of(Shape(target.begin(), target.begin() + *to));
+    if (before.is(0) || after.is(0) || equal(before, after) == Answer::Yes) continue;
+    for (const auto& [more, less] : {std::pair(before, after), std::pair(after, before)}) {
+      const Size factor = more / less;
+      require(factor.is_unknown() || (factor * less).word() != more.word(), ErrorKind::Shape,
+              "reshaping ", input, " to ", target, " moves ", factor, " past ", size,
+              "\n  a transpose is missing");
+    }
+  }
+}
+
 Shape unchecked_sizes(const Sizes& sizes) {
   Shape shape;
   for (Size size : sizes) shape.emplace_back(size);
@@ -92,7 +111,10 @@ Shape reshaped(const Shape& input, const Sizes& target) {
 
 Shape viewed_as(const Shape& input, const Shape& other) {
   Shape result = filled_to(numel_of(input), other, input);
-  if (Algebra::current) refuse_reordering(input, result);
+  if (Algebra::current) {
+    refuse_reordering(input, result);
+    refuse_crossing(input, result);
+  }
   return result;
 }
 

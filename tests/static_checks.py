@@ -1,0 +1,63 @@
+"""Runs the type checkers as a user would, and reads what they say."""
+
+import os
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parent.parent
+PRELUDE = """\
+from __future__ import annotations
+import copy, dataclasses, functools, math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, TypeAlias, TypedDict, TypeVar, cast, reveal_type
+import numpy as np
+import typedtensor as tt
+from typedtensor import CPU, CUDA, Dense, Meta, Sparse, WithGradient, WithoutGradient
+from typedtensor import Bool, Dim, Float, Float32, Float64, Int, Int64, Shape, Shaped, Tensor, nn
+from typedtensor.nn import functional as F
+"""
+_MESSAGE = re.compile(r"(.+?):(\d+): (error|note): (.*?)(?:  \[([\w-]+)\])?")
+
+
+class Message(NamedTuple):
+    line: int
+    severity: str
+    text: str
+    code: str | None
+
+
+def run(folder, *arguments, cache=None):
+    """`python -m ...` in `folder`. A checkout keeps its stubs apart from the package."""
+    settings = {"MYPYPATH": str(ROOT / "stubs"), "MYPY_CACHE_DIR": str(cache or ".mypy_cache")}
+    command = [sys.executable, "-m", *map(str, arguments)]
+    return subprocess.run(
+        command, cwd=folder, env=os.environ | settings, capture_output=True, text=True, check=False
+    )
+
+
+def messages_in(finished):
+    """By the stem of their file."""
+    assert finished.returncode in (0, 1) and not finished.stderr, finished.stdout + finished.stderr
+    found = defaultdict(list)
+    for line in finished.stdout.splitlines():
+        if match := _MESSAGE.fullmatch(line):
+            found[Path(match[1]).stem].append(Message(int(match[2]), *match.groups()[2:]))
+    return found
+
+
+def check(folder, modules, *options, cache=None):
+    """Writes the modules, and runs `typedtensor check` on them all at once."""
+    for name, text in modules.items():
+        (folder / f"{name}.py").write_text(text, encoding="utf-8")
+    files = [f"{name}.py" for name in modules]
+    command = "typedtensor", "check", "--raise-exceptions", *options, *files
+    return messages_in(run(folder, *command, cache=cache))
+
+
+def errors(messages):
+    return [message for message in messages if message.severity == "error"]

@@ -1,0 +1,286 @@
+"""Sizes as polynomials over variables and floor quotients, kept in a normal form.
+
+A constant is a plain int, and None is a size about which nothing is known.
+"""
+
+from __future__ import annotations
+
+import enum
+import itertools
+import math
+from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
+from typing import NamedTuple, TypeAlias
+
+from typedtensor._static import Symbol
+
+# Past these a size counts as unknown, which bounds the cost of all arithmetic.
+MAX_TERMS = 64
+MAX_DEGREE = 16
+MAX_TEXT = 400
+MAX_COEFFICIENT = 2**62
+
+
+class Origin(enum.IntEnum):
+    OPAQUE = enum.auto()  # computed in a way that the checker cannot follow
+    DECLARED = enum.auto()  # a variable of a shape string
+    PARAMETER = enum.auto()  # an int that a function or an object was given
+    QUOTIENT = enum.auto()
+
+
+class Atom(NamedTuple):
+    """A variable, or with `parts` a floor quotient. Variables of one `owner` are siblings."""
+
+    name: str
+    origin: Origin
+    owner: str = ""
+    parts: tuple[Size, Size] | None = None
+
+
+Monomial: TypeAlias = tuple[Atom, ...]
+Terms: TypeAlias = Mapping[Monomial, int]
+
+
+class Polynomial(Symbol):
+    __slots__ = ("_hash", "terms")
+
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self._hash = hash(frozenset(terms.items()))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Polynomial) and self.terms == other.terms
+
+    def __repr__(self) -> str:
+        if is_opaque(self):
+            return "_"
+        order = sorted(self.terms, key=lambda term: (self.terms[term] < 0, not term, term))
+        words = (_term_text(term, self.terms[term]) for term in order)
+        return "+".join(words).replace("+-", "-")
+
+    def combine(self, operator: str, left: int | Symbol, right: int | Symbol) -> Size | None:
+        assert isinstance(left, int | Polynomial) and isinstance(right, int | Polynomial)
+        return calculate(operator, left, right)
+
+    def equals(self, other: int | Symbol) -> bool | None:
+        assert isinstance(other, int | Polynomial)
+        return comparison.get()(self, other)
+
+    def factors(self) -> list[Symbol]:
+        if len(self.terms) != 1:
+            return []
+        return [polynomial_of(atom) for atom in dict.fromkeys(*self.terms)]
+
+
+Size: TypeAlias = int | Polynomial
+
+# Whether two sizes are equal depends on what the code around them has established.
+comparison: ContextVar[Callable[[Size, Size], bool | None]] = ContextVar("comparison")
+_serial_numbers = itertools.count()
+
+
+def polynomial_of(atom: Atom) -> Polynomial:
+    return Polynomial({(atom,): 1})
+
+
+def variable(name: str, origin: Origin, owner: str = "") -> Polynomial:
+    return polynomial_of(Atom(name, origin, owner))
+
+
+def new_owner() -> str:
+    return f"{next(_serial_numbers):012}"
+
+
+def opaque() -> Polynomial:
+    return variable("_", Origin.OPAQUE, new_owner())
+
+
+def terms_of(size: Size) -> Terms:
+    if isinstance(size, Polynomial):
+        return size.terms
+    return {(): size} if size else {}
+
+
+def size_of(terms: Terms) -> Size:
+    kept = {term: count for term, count in terms.items() if count}
+    return Polynomial(kept) if any(kept) else kept.get((), 0)
+
+
+def sole_atom(size: Size) -> Atom | None:
+    """The atom that a size consists of, if it is nothing more."""
+    if isinstance(size, Polynomial) and len(size.terms) == 1:
+        [(term, count)] = size.terms.items()
+        if count == 1 and len(term) == 1:
+            return term[0]
+    return None
+
+
+def variables_in(size: Size) -> set[Atom]:
+    found: set[Atom] = set()
+    for atom in itertools.chain.from_iterable(terms_of(size)):
+        found |= variables_in(atom.parts[0]) | variables_in(atom.parts[1]) if atom.parts else {atom}
+    return found
+
+
+def is_opaque(size: Size) -> bool:
+    return any(atom.origin is Origin.OPAQUE for atom in variables_in(size))
+
+
+def calculate(operator: str, left: Size | None, right: Size | None) -> Size | None:
+    """`left operator right`, for the operators of the shape grammar."""
+    if left is None or right is None:
+        return None
+    result: Size | None = None
+    if operator == "+":
+        result = add(left, right)
+    elif operator == "-":
+        result = add(left, right, -1)
+    elif operator == "*":
+        result = multiply(left, right)
+    elif operator in ("//", "%") and right != 0:
+        result = floor_divide(left, right)
+        result = add(left, multiply(result, right), -1) if operator == "%" else result
+    elif operator == "/" and right != 0:
+        result = exact_quotient(left, right)
+    elif operator == "**" and isinstance(right, int) and 0 <= right < 64:
+        result = 1
+        for _ in range(right):
+            result = calculate("*", result, left)
+    elif operator in ("min", "max") and isinstance(excess := add(left, right, -1), int):
+        result = left if (excess < 0) == (operator == "min") else right
+    return result if result is not None and _is_small(result) else None
+
+
+def add(left: Size, right: Size, times: int = 1) -> Size:
+    if isinstance(left, int) and isinstance(right, int):
+        return left + times * right
+    terms = dict(terms_of(left))
+    for term, count in terms_of(right).items():
+        terms[term] = terms.get(term, 0) + times * count
+    return size_of(terms)
+
+
+def multiply(left: Size, right: Size) -> Size:
+    if isinstance(left, int) and isinstance(right, int):
+        return left * right
+    terms: dict[Monomial, int] = {}
+    for (a, m), (b, n) in itertools.product(terms_of(left).items(), terms_of(right).items()):
+        term = tuple(sorted(a + b))
+        terms[term] = terms.get(term, 0) + m * n
+    return size_of(terms)
+
+
+def exact_quotient(dividend: Size, divisor: Size) -> Size | None:
+    """Long division, if it leaves nothing over."""
+    quotient: Size = 0
+    leading, leading_count = _leading_term(divisor)
+    for _ in range(MAX_TERMS):
+        if dividend == 0:
+            return quotient
+        term, count = _leading_term(dividend)
+        rest = without(term, leading)
+        if rest is None or count % leading_count:
+            break
+        step = size_of({rest: count // leading_count})
+        quotient, dividend = add(quotient, step), add(dividend, multiply(step, divisor), -1)
+    return None
+
+
+def floor_divide(dividend: Size, divisor: Size) -> Size:
+    if isinstance(dividend, int) and isinstance(divisor, int):
+        return dividend // divisor
+    if (exact := exact_quotient(dividend, divisor)) is not None:
+        return exact
+    dividend, divisor = cancel(dividend, divisor)
+    if isinstance(divisor, Polynomial) or divisor < 0:
+        return _quotient(dividend, divisor)
+    # Whole multiples come out, so that `(n-1)//2+1` and `(n+1)//2` are one size.
+    terms = terms_of(dividend)
+    whole = size_of({t: n // divisor for t, n in terms.items() if not t or n % divisor == 0})
+    rest = add(dividend, whole, -divisor)
+    if isinstance(rest, int):
+        return whole
+    offset = rest.terms.get((), 0)
+    inner = sole_atom(add(rest, -offset))
+    if inner and inner.parts and isinstance(step := inner.parts[1], int) and step > 0:
+        return add(whole, floor_divide(add(inner.parts[0], offset * step), step * divisor))
+    return add(whole, _quotient(rest, divisor))
+
+
+def cancel(left: Size, right: Size) -> tuple[Size, Size]:
+    """Both sizes, divided by the product that all their terms share."""
+    terms = [*terms_of(left).items(), *terms_of(right).items()]
+    if left == 0 or right == 0:
+        return left, right
+    common: Monomial = ()
+    for atom in terms[0][0]:
+        if all(without(term, (*common, atom)) is not None for term, _ in terms):
+            common += (atom,)
+    factor = math.gcd(*(count for _, count in terms))
+
+    def divided(size: Size) -> Size:
+        return size_of({without(t, common) or (): n // factor for t, n in terms_of(size).items()})
+
+    return divided(left), divided(right)
+
+
+def without(term: Monomial, atoms: Iterable[Atom]) -> Monomial | None:
+    rest = list(term)
+    for atom in atoms:
+        if atom not in rest:
+            return None
+        rest.remove(atom)
+    return tuple(rest)
+
+
+def substitute(size: Size, values: Mapping[Atom, Size]) -> Size:
+    if isinstance(size, int) or not values:
+        return size
+    total: Size = 0
+    for term, count in size.terms.items():
+        product: Size = count
+        for atom in term:
+            value = values.get(atom, polynomial_of(atom))
+            if atom.parts and (divisor := substitute(atom.parts[1], values)) != 0:
+                value = floor_divide(substitute(atom.parts[0], values), divisor)
+            product = multiply(product, value)
+        total = add(total, product)
+    return total
+
+
+def _quotient(dividend: Size, divisor: Size) -> Polynomial:
+    name = f"{_bracketed(dividend, '+-')}//{_bracketed(divisor, '+-*/')}"
+    atoms = sorted(variables_in(dividend) | variables_in(divisor))
+    # Atoms are sorted, so two that print alike must differ before their `parts` are compared.
+    owner = f"{atoms}{hash((dividend, divisor))}"
+    return polynomial_of(Atom(name, Origin.QUOTIENT, owner, (dividend, divisor)))
+
+
+def _leading_term(size: Size) -> tuple[Monomial, int]:
+    return max(terms_of(size).items(), key=lambda item: (len(item[0]), item[0][::-1]))
+
+
+def _is_small(size: Size) -> bool:
+    if isinstance(size, int):
+        return abs(size) < MAX_COEFFICIENT
+    return len(size.terms) <= MAX_TERMS and all(
+        abs(count) < MAX_COEFFICIENT
+        and len(term) <= MAX_DEGREE
+        and all(len(atom.name) <= MAX_TEXT for atom in term)
+        for term, count in size.terms.items()
+    )
+
+
+def _bracketed(size: Size, signs: str) -> str:
+    return f"({size})" if any(sign in str(size) for sign in signs) else str(size)
+
+
+def _term_text(term: Monomial, count: int) -> str:
+    alone = len(term) == 1 and count == 1
+    words = [atom.name if alone or not atom.parts else f"({atom.name})" for atom in term]
+    if abs(count) != 1 or not term:
+        words.insert(0, str(abs(count)))
+    return ("-" if count < 0 else "") + "*".join(words)

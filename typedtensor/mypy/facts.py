@@ -1,0 +1,178 @@
+"""Decides whether two symbolic sizes are equal, differ, or cannot be told apart."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from typedtensor._hints import symbolic
+from typedtensor._hints.symbolic import Atom, Origin, Polynomial, Size, add, variables_in
+from typedtensor._static import StaticDim
+
+_DIVISIBLE = 2**10 * 3**3 * 5**2 * 7
+
+
+@dataclass(frozen=True)
+class Equations:
+    values: Mapping[Atom, Size] = field(default_factory=dict)
+    exact: frozenset[Atom] = frozenset()  # quotients that leave no remainder
+    zeros: frozenset[Size] = frozenset()  # equations that fix no single variable
+
+    def tidy(self, size: Size) -> Size:
+        """Turns `heads*(d//heads)` back into `d`, where that is known to hold."""
+        for quotient in self.exact:
+            assert quotient.parts
+            dividend, divisor = quotient.parts
+            whole = symbolic.multiply(symbolic.polynomial_of(quotient), divisor)
+            for term, count in symbolic.terms_of(size).items():
+                product = Polynomial({term: count}) if quotient in term else None
+                if product and (rest := symbolic.exact_quotient(product, whole)) is not None:
+                    size = add(add(size, product, -1), symbolic.multiply(rest, dividend))
+        return size
+
+    def reduce(self, size: Size) -> Size:
+        return self.tidy(symbolic.substitute(self.tidy(size), self.values))
+
+    def imply(self, a: Size, b: Size) -> bool:
+        if a == b or self is NO_EQUATIONS:
+            return a == b
+        difference = add(*symbolic.cancel(self.reduce(a), self.reduce(b)), -1)
+        return difference == 0 or not self.zeros.isdisjoint((difference, add(0, difference, -1)))
+
+    def including(self, a: Size, b: Size) -> Equations:
+        difference = add(*symbolic.cancel(self.reduce(a), self.reduce(b)), -1)
+        if isinstance(difference, int):
+            return self
+        if quotient := _remainder_of(difference):
+            return Equations(self.values, self.exact | {quotient}, self.zeros)
+        for atom in sorted(variables_in(difference), key=lambda atom: (atom.origin, atom)):
+            sign = difference.terms.get((atom,), 0)
+            value = add(symbolic.polynomial_of(atom), difference, -sign)
+            if abs(sign) == 1 and atom not in variables_in(value):
+                return self._fixing({atom: value})
+        return Equations(self.values, self.exact, self.zeros | {difference})
+
+    def shared_with(self, other: Equations) -> Equations:
+        if self is other:
+            return self
+        values = {
+            atom: size for atom, size in self.values.items() if other.values.get(atom) == size
+        }
+        return Equations(values, self.exact & other.exact, self.zeros & other.zeros)
+
+    def _fixing(self, new: dict[Atom, Size]) -> Equations:
+        values = {atom: symbolic.substitute(size, new) for atom, size in self.values.items()}
+        rewritten = (symbolic.substitute(symbolic.polynomial_of(q), new) for q in self.exact)
+        exact = {atom for size in rewritten if (atom := symbolic.sole_atom(size)) and atom.parts}
+        return Equations(values | new, self.exact | exact, self.zeros)
+
+
+NO_EQUATIONS = Equations()
+
+
+class Evidence:
+    """What one function shows about its sizes, on whichever path.
+
+    People name a size that a layer or a constant fixes (`"batch features"` into `Linear(784, 10)`),
+    so a variable may stand for such a size: the first meeting is taken on trust and remembered.
+    """
+
+    def __init__(self, rigid: bool = False) -> None:
+        self.rigid = rigid
+        self.trusted = NO_EQUATIONS
+        self.shapes: set[tuple[StaticDim, ...]] = set()
+
+    def trust(self, a: Size, b: Size) -> None:
+        if is_informative(a) and is_informative(b):
+            self.trusted = self.trusted.including(a, b)
+
+    def compare(
+        self, a: Size, b: Size, known: Equations, guarded: bool, promised: bool = False
+    ) -> bool | None:
+        """`guarded`: an unread condition may relate them. `promised`: `b` is a declared result."""
+        if isinstance(difference := add(a, b, -1), int):
+            return difference == 0
+        if known.imply(a, b):
+            return True
+        reduced = known.reduce(a), known.reduce(b)
+        if isinstance(add(*reduced, -1), int):
+            return False
+        if self.trusted.imply(a, b) or self.trusted.imply(*reduced):
+            return True
+        if any(self._differ(x, y, guarded, promised) for x, y in {(a, b), reduced}):
+            return False
+        return None
+
+    def _differ(self, a: Size, b: Size, guarded: bool, promised: bool) -> bool:
+        difference = add(*symbolic.cancel(a, b), -1)
+        if isinstance(difference, int):
+            return difference != 0
+        atoms = variables_in(difference)
+        origins = {atom.origin for atom in atoms}
+        if Origin.OPAQUE in origins or _can_round_to_zero(difference):
+            return False
+        declared = origins == {Origin.DECLARED}
+        if guarded and not declared:
+            return False
+        if self.rigid or (Origin.DECLARED in origins and self._side_by_side(a, b)):
+            return True
+        more = symbolic.size_of({term: n for term, n in difference.terms.items() if n > 0})
+        less = add(more, difference, -1)
+        if more == 0 or less == 0:
+            return True
+        promised = promised and declared and not guarded
+        if isinstance(more, int) or isinstance(less, int):
+            is_multiple = 1 in (more, less) and not isinstance(a, int) and not isinstance(b, int)
+            is_multiple = is_multiple and symbolic.cancel(a, b) != (a, b)
+            return is_multiple or (promised and (_is_variable(more) or _is_variable(less)))
+        # `total` may well be `past+n`, but `n` is neither `n//2` nor its sibling `m`.
+        if atoms in (variables_in(more), variables_in(less)):
+            return True
+        siblings = len({(atom.origin, atom.owner) for atom in atoms}) == 1
+        return siblings and (promised or (_is_variable(more) and _is_variable(less)))
+
+    def _side_by_side(self, a: Size, b: Size) -> bool:
+        """Whether one tensor has had the two sizes on different axes."""
+        return 1 not in (a, b) and any({a, b} <= {d.size for d in shape} for shape in self.shapes)
+
+
+def is_informative(size: Size) -> bool:
+    """Rules compare sizes with 0 and 1 without demanding either."""
+    return size > 1 if isinstance(size, int) else not symbolic.is_opaque(size)
+
+
+def _is_variable(size: Size) -> bool:
+    atom = symbolic.sole_atom(size)
+    return atom is not None and not atom.parts
+
+
+def _quotients(size: Size) -> Iterable[tuple[Atom, Size, Size]]:
+    for term in symbolic.terms_of(size):
+        for atom in term:
+            if atom.parts:
+                yield atom, *atom.parts
+                yield from _quotients(atom.parts[0])
+
+
+def _remainder_of(size: Polynomial) -> Atom | None:
+    """The quotient of which `size` is the remainder."""
+    for atom, dividend, divisor in _quotients(size):
+        remainder = add(dividend, symbolic.multiply(symbolic.polynomial_of(atom), divisor), -1)
+        if size in (remainder, add(0, remainder, -1)):
+            return atom
+    return None
+
+
+def _can_round_to_zero(difference: Polynomial) -> bool:
+    """Whether rounding alone, as in `2*(n//2)-n`, keeps a difference from being zero."""
+    quotients = list(_quotients(difference))
+    divisors = {atom for _, _, divisor in quotients for atom in variables_in(divisor)}
+    atoms = sorted(variables_in(difference), key=lambda atom: (atom not in divisors, atom))
+    for offset in (0, 1, -1, 2, -2) if quotients else ():
+        sample = {
+            atom: 2 + i if atom in divisors else _DIVISIBLE * (11 + i * i) + offset
+            for i, atom in enumerate(atoms)
+        }
+        if symbolic.substitute(difference, sample) == 0:
+            return True
+    return False

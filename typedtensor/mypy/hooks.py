@@ -1,0 +1,201 @@
+"""Where the plugin meets mypy."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+
+from mypy import nodes
+from mypy.checker import TypeChecker
+from mypy.checker_state import checker_state
+from mypy.errors import Errors
+from mypy.nodes import MypyFile
+from mypy.options import Options
+from mypy.plugin import (
+    AnalyzeTypeContext,
+    AttributeContext,
+    FunctionContext,
+    FunctionSigContext,
+    MethodContext,
+    Plugin,
+    ReportConfigContext,
+)
+from mypy.semanal import SemanticAnalyzer
+from mypy.typeanal import TypeAnalyser
+from mypy.types import ANNOTATED_TYPE_NAMES, AnyType, FunctionLike, Type, TypeOfAny, TypeType
+from mypy.typevars import fill_typevars_with_any
+
+from typedtensor.mypy import checking, conditions, daemon, sources, spellings
+from typedtensor.mypy.frames import Program
+from typedtensor.mypy.spellings import Spelling
+
+# Told of each module that has been checked.
+observers: list[Callable[[checking.ModuleCheck], None]] = []
+
+
+@functools.cache
+def _fingerprint() -> str:
+    """Changes when the plugin or the rules do, so that no verdict outlives them in the cache."""
+    package = Path(__file__).parent.parent
+    files = [*package.glob("_native.*"), *package.glob("mypy/*.py"), *package.glob("_hints/*.py")]
+    stamps = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)
+    return hashlib.blake2b(repr(stamps).encode(), digest_size=12).hexdigest()
+
+
+class TensorPlugin(Plugin):
+    def __init__(self, options: Options) -> None:
+        super().__init__(options)
+        self._analyzer: SemanticAnalyzer | None = None
+        self._checkers: dict[str, TypeChecker] = {}
+        self._statement: nodes.Statement | None = None
+        self._stripped: dict[tuple[int, int], list[Spelling]] = {}
+        self._standing_aside = False
+
+    @property
+    def modules(self) -> dict[str, MypyFile]:
+        assert self._modules is not None
+        return self._modules
+
+    def report_config_data(self, ctx: ReportConfigContext) -> str | None:
+        # The last call before a module's interface goes to the cache.
+        if not ctx.is_check and ctx.id in self.modules:
+            sources.add_stamp(self.modules[ctx.id], self.modules)
+        return None if ctx.path.endswith(".pyi") else _fingerprint()
+
+    def get_type_analyze_hook(self, fullname: str) -> Callable[[AnalyzeTypeContext], Type] | None:
+        if self._standing_aside:
+            self._standing_aside = False
+            return None
+        analyzer = self._analyzer
+        if analyzer is None:
+            return functools.partial(self._analyze, fullname)
+        if analyzer.is_typeshed_stub_file:
+            return None
+        if fullname in ANNOTATED_TYPE_NAMES or self._stripped_hints(analyzer):
+            return functools.partial(self._analyze, fullname)
+        return None
+
+    def get_function_signature_hook(
+        self, fullname: str
+    ) -> Callable[[FunctionSigContext], FunctionLike] | None:
+        return _accept_hint if fullname == "builtins.isinstance" else None
+
+    def get_function_hook(self, fullname: str) -> Callable[[FunctionContext], Type] | None:
+        self._note_checker()
+        if fullname == "builtins.isinstance":
+            return _narrow_to_array
+        return self._check_again if fullname == daemon.FINISHED else None
+
+    def get_method_hook(self, fullname: str) -> Callable[[MethodContext], Type] | None:
+        self._note_checker()
+        return None
+
+    def get_attribute_hook(self, fullname: str) -> Callable[[AttributeContext], Type] | None:
+        self._note_checker()
+        return None
+
+    def get_additional_indirect_deps(self, file: MypyFile) -> set[str]:
+        """The one hook that mypy calls after it has checked a module."""
+        sources.add_stamp(file, self.modules)
+        checker = self._checkers.pop(file.fullname, None)
+        if checker is not None and checker.tree is not file:
+            checker = None
+        speaker = checker or self._analyzer
+        errors = speaker.errors if speaker else None
+        if errors is None or not sources.is_checked(file) or file.path in errors.ignored_files:
+            return set()
+        check = self._new_check(file, errors, checker)
+        check.everything()
+        for observer in observers:
+            observer(check)
+        consulted = check.program.consulted & self.modules.keys()
+        if self.options.fine_grained_incremental:
+            self._watch(file, consulted)
+        return consulted - {file.fullname}
+
+    def _note_checker(self) -> None:
+        checker = checker_state.type_checker
+        if isinstance(checker, TypeChecker) and not checker.is_stub:
+            self._checkers[checker.tree.fullname] = checker
+
+    def _new_check(
+        self, file: MypyFile, errors: Errors, checker: TypeChecker | None
+    ) -> checking.ModuleCheck:
+        options = checker.options if checker else self.options.clone_for_module(file.fullname)
+        types = checker._type_maps[0] if checker else {}
+        return checking.ModuleCheck(Program(file, self.modules, options), errors, types)
+
+    def _watch(self, file: MypyFile, consulted: set[str]) -> None:
+        targets = {file.fullname}
+        for function, _ in checking.definitions(list(sources.flattened(file.defs))):
+            daemon.watch_function(function, self.modules)
+            targets.add(function.fullname)
+        daemon.watch_top_level(file, self.modules)
+        for name in consulted - {file.fullname}:
+            file.plugin_deps.setdefault(f"<{name}.{sources.STAMP}>", set()).update(targets)
+
+    def _check_again(self, ctx: FunctionContext) -> Type:
+        checker = ctx.api
+        assert isinstance(checker, TypeChecker)
+        if not checker.current_node_deferred:
+            check = self._new_check(checker.tree, checker.errors, checker)
+            current = checker.tscope.function
+            if current is None:
+                check.top_level()
+            for function, decorators in checking.definitions(
+                list(sources.flattened(checker.tree.defs))
+            ):
+                if current and (function.fullname, function.line) == (
+                    current.fullname,
+                    ctx.context.line,
+                ):
+                    check.function(function, decorators)
+        return ctx.default_return_type
+
+    def _stripped_hints(self, analyzer: SemanticAnalyzer) -> dict[tuple[int, int], list[Spelling]]:
+        if analyzer.statement is not self._statement:
+            self._statement = analyzer.statement
+            self._stripped = spellings.hints_in_expressions(analyzer)
+        return self._stripped
+
+    def _analyze(self, fullname: str, ctx: AnalyzeTypeContext) -> Type:
+        api = ctx.api
+        assert isinstance(api, TypeAnalyser)
+        self._standing_aside = True
+        analyzed = api.visit_unbound_type_nonoptional(ctx.type, False)
+        self._standing_aside = False
+        if not isinstance(api.api, SemanticAnalyzer):
+            return analyzed
+        self._analyzer = analyzer = api.api
+        found = self._stripped_hints(analyzer).get((ctx.type.line, ctx.type.column), [])
+        if fullname in ANNOTATED_TYPE_NAMES:
+            spelling = spellings.written_spelling(ctx.type, analyzer.cur_mod_node)
+            found = [spelling] if spelling else []
+        for spelling in found:
+            analyzed = spellings.hinted(analyzed, spelling, ctx.context, analyzer)
+        return analyzed
+
+
+def _hinted_class(args: list[list[nodes.Expression]], api: object) -> nodes.TypeInfo | None:
+    """The array class of a hint that is the second argument of `isinstance`."""
+    assert isinstance(api, TypeChecker)
+    if len(args) == 2 and args[1] and conditions.hint_in(args[1][0], api.tree):
+        return conditions.array_class(args[1][0], api.tree)
+    return None
+
+
+def _accept_hint(ctx: FunctionSigContext) -> FunctionLike:
+    signature = ctx.default_signature
+    if _hinted_class(ctx.args, ctx.api) is None:
+        return signature
+    return signature.copy_modified(arg_types=[AnyType(TypeOfAny.special_form)] * 2)
+
+
+def _narrow_to_array(ctx: FunctionContext) -> Type:
+    if info := _hinted_class(ctx.args, ctx.api):
+        assert isinstance(ctx.api, TypeChecker)
+        # As for a variable of type `type[Tensor]`: a tensor may still fail the test.
+        ctx.api.store_type(ctx.args[1][0], TypeType(fill_typevars_with_any(info)))
+    return ctx.default_return_type
