@@ -106,9 +106,9 @@ def test_pyrefly(project):
 
 
 def test_stubtest(tmp_path):
-    # The aliases that keep the signatures short exist for checkers alone.
+    # The aliases exist for checkers alone, and so before Python 3.12 does `__buffer__`.
     (tmp_path / "allowed").write_text(
-        r"typedtensor\._native\.tensor\.(\w+Like|NameOrGap|Number|Subscript)"
+        r"typedtensor\._native\.tensor\.(\w+Like|NameOrGap|Number|Subscript|Tensor\.__buffer__)"
     )
     finished = run(tmp_path, "mypy.stubtest", "--allowlist=allowed", "typedtensor._native")
     assert finished.returncode == 0, finished.stdout + finished.stderr
