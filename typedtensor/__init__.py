@@ -16,6 +16,7 @@ from typedtensor._checks import *
 from typedtensor._construct import as_tensor as as_tensor
 from typedtensor._construct import asarray as asarray
 from typedtensor._construct import from_numpy as from_numpy
+from typedtensor._construct import frombuffer as frombuffer
 from typedtensor._construct import tensor as tensor
 from typedtensor._errors import *
 from typedtensor._hints import *
@@ -23,6 +24,8 @@ from typedtensor._native import Tensor as Tensor
 from typedtensor._native import get_num_threads as get_num_threads
 from typedtensor._native import set_num_threads as set_num_threads
 from typedtensor._native.functions import *
+from typedtensor._promotion import promote_types as promote_types
+from typedtensor._promotion import result_type as result_type
 from typedtensor._properties import *
 from typedtensor._random import *
 from typedtensor._tensor_methods import is_tensor as is_tensor

@@ -47,6 +47,43 @@ def from_numpy(ndarray: NDArray[Any]) -> Tensor:
     )
 
 
+def frombuffer(
+    buffer: Any,
+    *,
+    dtype: _properties.dtype,
+    count: int = -1,
+    offset: int = 0,
+    requires_grad: bool = False,
+) -> Tensor:
+    """A vector over a buffer's memory: `count` elements, or all, from `offset` bytes in.
+
+    Read-only memory, such as that of `bytes`, gives a read-only tensor.
+
+    >>> tt.frombuffer(bytearray([1, 2, 3]), dtype=tt.uint8, offset=1).tolist()
+    [2, 3]
+    """
+    if not isinstance(dtype, _properties.dtype):
+        raise TypeError(f"frombuffer(): 'dtype' must be a dtype, not {type(dtype).__name__}")
+    memory = memoryview(buffer)
+    if "O" in memory.format:
+        raise TypeError("frombuffer(): the buffer holds Python objects, not numbers")
+    if not memory.c_contiguous:
+        raise ValueError("frombuffer(): the buffer is not contiguous")
+    if not 0 <= offset <= memory.nbytes:
+        raise ValueError(f"frombuffer(): offset {offset} is outside {memory.nbytes} bytes")
+    available = memory.nbytes - offset
+    wanted = available if count < 0 else count * dtype.itemsize
+    if wanted > available or wanted % dtype.itemsize:
+        raise ValueError(
+            f"frombuffer(): {available} bytes do not hold "
+            f"{'a whole number of' if count < 0 else count} {dtype.__name__} elements"
+        )
+    part = memory.cast("B")[offset : offset + wanted] if wanted else bytearray()
+    result = _native.import_buffer(part, _properties.uint8).view(dtype)
+    result.requires_grad = requires_grad
+    return result
+
+
 def to_numpy(self: Tensor) -> NDArray[Any]:
     """An array that shares the tensor's memory. It is read-only if the tensor has a gradient.
 
@@ -192,6 +229,12 @@ def as_tensor(
     return asarray(data, dtype=dtype, device=device)
 
 
+def _as_positions(array: Any) -> Any:
+    if array.dtype.kind == "u" and array.size and array.max() >= 2**63:
+        raise IndexError(f"index {array.max()} is out of range")
+    return array.astype("int64", copy=False)
+
+
 def index_tensor(index: object) -> Tensor:
     """A list, an array or a bool in a subscript."""
     if (not isinstance(index, Sequence | bool) and not hasattr(index, "__array__")) or isinstance(
@@ -200,5 +243,7 @@ def index_tensor(index: object) -> Tensor:
         raise TypeError(
             f"an index must be an int, a slice, None, ... or a tensor, not {type(index).__name__}"
         )
-    found = asarray(index)
+    # An array of any integer dtype holds positions, as in NumPy.
+    holds_integers = getattr(getattr(index, "dtype", None), "kind", None) in ("i", "u")
+    found = asarray(_as_positions(index) if holds_integers else index)
     return found.long() if found.numel() == 0 and isinstance(index, Sequence) else found

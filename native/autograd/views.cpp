@@ -1,5 +1,7 @@
 #include "autograd/views.h"
 
+#include <algorithm>
+
 #include "autograd/arithmetic.h"
 #include "core/overlap.h"
 
@@ -19,11 +21,17 @@ class Region {
         extent_(extent_of(base)),
         shift_(view->offset - base->offset) {
     base_.gradient = view_.gradient = Gradient::Without;
+    if (view.numel() == 0) return;
+    // `as_strided` can reach memory beside the base.
+    const Extent own = extent_of(view);
+    extent_ = {std::min(extent_.begin, shift_ + own.begin),
+               std::max(extent_.end, shift_ + own.end)};
   }
 
   Tensor zeros_like_base() const {
     TensorType flat = base_;
-    flat.shape = {Dim((extent_.end - extent_.begin) / size_of(base_.dtype.value()))};
+    const int64 item_size = size_of(base_.dtype.value());
+    flat.shape = {Dim((extent_.end - extent_.begin + item_size - 1) / item_size)};
     Tensor zeros = Tensor::with_type(base_);
     zeros.attach(arithmetic::filled(flat, 0)->storage, base_strides_, -extent_.begin);
     return zeros;

@@ -113,7 +113,8 @@ class Operation:
 
     @property
     def has_out(self) -> bool:
-        return self.style != "View" and self.returns in ("Tensor", "Tuple")
+        any_keyword = any(p.variadic and p.keyword_only for p in self.parameters)
+        return self.style != "View" and self.returns in ("Tensor", "Tuple") and not any_keyword
 
     @property
     def self_index(self) -> int:

@@ -107,6 +107,7 @@ def parameter_variables(operation: Operation, in_rule: bool) -> dict[str, str]:
         value, name = f"arguments[{i}]", parameter.name
         if parameter.kind.native == "Tensors":
             variables[f"{name}_shapes"] = f"shapes_in({value})"
+            variables[f"{name}_tensors"] = f"{value}.unbox<Tensors>()"
         elif parameter.holds_tensors:
             variables[f"{name}_shape"] = f"shape_in({value})"
             variables[f"{name}_type"] = f"type_in({value})"

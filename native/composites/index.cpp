@@ -1,13 +1,22 @@
 #include "composites/index.h"
 
+#include "composites/operators.h"
+#include "composites/subscript.h"
 #include "composites/view.h"
 #include "generated/arithmetic.h"
+#include "generated/bitwise.h"
+#include "generated/choose.h"
+#include "generated/compare.h"
+#include "generated/convert.h"
 #include "generated/creation.h"
 #include "generated/index.h"
 #include "generated/join.h"
+#include "generated/masks.h"
 #include "generated/reshape.h"
+#include "generated/subscript.h"
 #include "generated/view.h"
 #include "rules/axes.h"
+#include "rules/subscript.h"
 
 namespace tt::ops {
 
@@ -26,26 +35,60 @@ Tensor gather_gradient(const Tensor& grad, const TensorType& input, int64 dim,
   return scatter_add_(zeros_of(input), dim, index, grad);
 }
 
+Tensor scattered_part(Tensor src, const Tensor& index) {
+  if (src.numel() == index.numel()) return reshape_like(src, index.shape());
+  for (int i = 0; i < src.rank(); ++i) src = narrow(src, i, 0, index.size(i));
+  return src.rank() == index.rank() ? src : reshape_like(src, index.shape());
+}
+
+Tensor padded_to_source(const Tensor& part, const TensorType& src) {
+  if (rules::numel_of(src.shape).is(part.numel())) return reshape_like(part, src.shape);
+  return embedded(part, src, [&](const Tensor& whole) { return scattered_part(whole, part); });
+}
+
 Tensor scatter_source_gradient(const Tensor& grad, int64 dim, const Tensor& index,
                                const TensorType& src) {
-  if (index.numel() == 0) return zeros_of(src);
-  const Tensor part = gather(grad, dim, index);
-  if (part.numel() == rules::numel_of(src.shape).word()) return reshape_like(part, src.shape);
-  return embedded(part, src, [&](Tensor whole) {
-    for (int i = 0; i < whole.rank(); ++i) whole = narrow(whole, i, 0, index.size(i));
-    return whole;
-  });
+  return index.numel() == 0 ? zeros_of(src) : padded_to_source(gather(grad, dim, index), src);
 }
 
 Tensors nonzero_columns(const Tensor& input) {
   return unbind(nonzero(input.rank() ? input : unsqueeze(input, 0)), 1);
 }
 
-Tensor identity_matrix(const TensorType& type) {
-  const Tensor matrix = zeros_of(type);
-  const int64 rows = matrix.size(0), columns = matrix.size(1);
-  fill_(matrix.restrided({rows < columns ? rows : columns}, {columns + 1}), true);
-  return matrix;
+Tensor taken_along_dim(const Tensor& input, const Tensor& indices, std::optional<int64> dim,
+                       const Shape& result) {
+  if (!dim) return take(input, flatten(indices));
+  Ints sizes = sizes_of(result);
+  const Tensor wide = to(indices, DType::Int64);
+  const int64 size = input.size(*dim);
+  const Tensor from_end = bitwise_and(lt(wide, 0), ge(wide, -size));
+  const Tensor positions = expand(where(from_end, wide + size, wide), sizes);
+  if (input.rank() > 0) sizes[*dim] = size;
+  return gather(expand(input, sizes), *dim, positions);
+}
+
+Tensor selected_by_mask(const Tensor& input, const Tensor& mask) {
+  const Ints sizes = sizes_of(rules::broadcast(input.shape(), mask.shape()));
+  return read_subscript(expand(input, sizes), rules::as_subscript({expand(mask, sizes)}));
+}
+
+Tensor scattered_by_mask(const Tensor& input, const Tensor& mask, const Tensor& source,
+                         const Shape& result) {
+  const Tensor copy = clone(expand(input, sizes_of(result)));
+  if (copy.device() == Device::Meta) return copy;
+  const Tensor positions = select(true_positions(flatten(expand(mask, copy.sizes()))), 1, 0);
+  require(positions.numel() <= source.numel(), ErrorKind::Shape, "the mask selects ",
+          positions.numel(), " elements, but 'source' has only ", source.numel());
+  put_picked_(flatten(copy), {positions}, {0}, narrow(flatten(source), 0, 0, positions.numel()),
+              false);
+  return copy;
+}
+
+Tensor mask_source_gradient(const Tensor& grad, const Tensor& mask, const TensorType& source) {
+  if (grad.device() == Device::Meta) return zeros_of(source);
+  const Tensor used = masked_select(grad, mask);
+  return embedded(used, source,
+                  [&](const Tensor& whole) { return narrow(flatten(whole), 0, 0, used.numel()); });
 }
 
 }  // namespace tt::ops

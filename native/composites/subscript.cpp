@@ -3,6 +3,7 @@
 #include "composites/convert.h"
 #include "composites/view.h"
 #include "generated/arithmetic.h"
+#include "generated/choose.h"
 #include "generated/convert.h"
 #include "generated/creation.h"
 #include "generated/reshape.h"
@@ -87,6 +88,18 @@ Remainder with_positions(Remainder rest) {
   return positions;
 }
 
+bool has_mask(const Remainder& rest) {
+  for (const Tensor& tensor : rest.tensors) {
+    if (rules::is_mask(tensor)) return true;
+  }
+  return false;
+}
+
+// Whether the only index is a mask over all dims.
+bool masks_elements(const Remainder& rest) {
+  return rest.tensors.size() == 1 && has_mask(rest) && rest.tensors[0].rank() == rest.view.rank();
+}
+
 Tensor trimmed(const Tensor& value, int rank) {
   if (value.rank() <= rank) return value;
   return reshape_like(value, rules::trimmed_to(Shape(rank), value.shape()));
@@ -104,7 +117,12 @@ Tensor read_subscript(const Tensor& input, const Subscript& key) {
 Tensor write_subscript(const Tensor& input, const Subscript& key, const Operand& value,
                        bool accumulate) {
   Remainder rest = apply_basic(input, key);
-  if (!rest.tensors.empty()) {
+  const bool one_value = !accumulate && (!value.is_tensor() || value.tensor().rank() == 0);
+  if (one_value && masks_elements(rest)) {
+    const TensorType beside_input{.device = input.device(), .dtype = DType::Bool};
+    masked_fill_(rest.view, converted(rest.tensors[0], beside_input), value);
+  } else if (!rest.tensors.empty()) {
+    if (input.device() == Device::Meta && has_mask(rest)) return input;
     rest = with_positions(std::move(rest));
     int widest = 0;
     for (const Tensor& index : rest.tensors) widest = index.rank() > widest ? index.rank() : widest;

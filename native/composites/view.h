@@ -18,4 +18,10 @@ Tensor embedded(const Tensor& grad, const TensorType& type, const View& view) {
   return written(whole, view(whole), grad);
 }
 
+Tensor restrided_view(const Tensor& input, const Ints& size, const Ints& stride,
+                      std::optional<int64> storage_offset);
+Tensor allocated_with_strides(const TensorType& type, const Ints& strides);
+Tensor windows_gradient(const Tensor& grad, const TensorType& input, int64 dim, int64 step);
+Tensor rearranged(const Tensor& input, const std::string& pattern, const Shape& lengths);
+
 }  // namespace tt::ops

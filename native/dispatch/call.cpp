@@ -226,6 +226,8 @@ void call_into(const Operation& operation, Arguments& arguments, const Results& 
     require_writable_type(destinations[i].type(), results[i].type(), in_place);
   }
   for (int i = 0; i < results.size(); ++i) {
+    // A composite may have changed its destination itself.
+    if (results[i].impl() == destinations[i].impl()) continue;
     const autograd::Edge value = autograd::edge_of(results[i]);
     copy_elements(destinations[i], results[i]);
     if (recorded) autograd::record_write(destinations[i], value);

@@ -233,6 +233,18 @@ void apply_requests(const Agreement& agreed, TensorType& type) {
   }
 }
 
+// Where `*tensors` gives as many, as in `meshgrid`, each keeps its own dtype and gradient.
+void follow_items(const Operation& operation, const Arguments& arguments, const Results& results) {
+  const Parameter& first = operation.parameters[0];
+  if (first.kind != Kind::Tensors || !first.variadic || results.empty()) return;
+  const Tensors& items = arguments[0].unbox<Tensors>();
+  if (int(items.size()) != results.size()) return;
+  for (int i = 0; i < results.size(); ++i) {
+    results[i]->type.dtype = items[i].type().dtype;
+    results[i]->type.gradient = items[i].type().gradient;
+  }
+}
+
 }  // namespace
 
 const Shape& subject_shape(const Operation& operation, const Arguments& arguments, int count) {
@@ -298,6 +310,7 @@ Inferred infer(const Operation& operation, Arguments& arguments) {
            decided([&] { return output.shapes(arguments); }, [] { return std::vector<Shape>(); })) {
         add_result([&] { return std::move(shape); });
       }
+      follow_items(operation, arguments, inferred.results);
     }
   }
   inferred.wants_leaves = agreed.requires_grad && agreed.requires_grad->is_scalar() &&

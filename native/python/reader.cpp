@@ -58,6 +58,17 @@ std::optional<Dim> read_named_size(const Reader& reader, PyObject* object) {
   return Dim(*size, *name);
 }
 
+// `**sizes` holds each keyword, then its value.
+std::optional<Value> read_keyword_sizes(const Reader& reader, std::span<PyObject* const> items) {
+  Shape sizes;
+  for (std::size_t i = 0; i < items.size(); i += 2) {
+    const std::optional<Size> size = reader.size(items[i + 1]);
+    if (!size) return std::nullopt;
+    sizes.emplace_back(*size, *read_name(items[i]));
+  }
+  return Value::box(std::move(sizes));
+}
+
 template <class List, class Read>
 std::optional<Value> read_each(std::span<PyObject* const> items, const Read& read) {
   List list;
@@ -86,6 +97,7 @@ std::optional<Value> read_list(const Reader& reader, const Operation& operation,
       return read_each<Ints>(
           items, [&](PyObject* item) { return read_dim(reader, operation, item, arguments); });
     case Kind::NamedSizes:
+      if (operation.parameters[arguments.size()].variadic) return read_keyword_sizes(reader, items);
       return read_each<Shape>(items, [&](PyObject* item) { return read_named_size(reader, item); });
     case Kind::Tensors:
       return read_each<Tensors>(items, [&](PyObject* item) {

@@ -70,10 +70,10 @@ Mismatch try_signature(const Entry& entry, const Operation& operation, const Cal
                        const Reader& reader, Bound& bound) {
   const int count = operation.parameters.size();
   const int self = call.self || entry.in_place ? self_parameter(operation) : -1;
-  const bool takes_out = !call.self && !entry.in_place && operation.style != Style::View &&
-                         operation.returns <= Returns::Tuple;
   const bool takes_any_keyword =
       count > 0 && operation.parameters.back().variadic && operation.parameters.back().keyword_only;
+  const bool takes_out = !call.self && !entry.in_place && operation.style != Style::View &&
+                         operation.returns <= Returns::Tuple && !takes_any_keyword;
   if (call.keywords && !takes_any_keyword) {
     if (PyObject* keyword = unknown_keyword(call, operation, takes_out)) {
       return {Reason::UnknownKeyword, 0, keyword};

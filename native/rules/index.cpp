@@ -78,6 +78,31 @@ void require_slices(const Shape& input, int64 dim, const Shape& index, const Sha
   }
 }
 
+Shape taken_along(const Shape& input, const Shape& indices, std::optional<int64> dim) {
+  if (!dim) return {Dim(numel_of(indices))};
+  require(has_run(input) || has_run(indices) || input.size() == indices.size(), ErrorKind::Shape,
+          "'indices' of shape ", indices, " must have as many dims as 'input' of shape ", input);
+  if (input.empty()) return input;
+  if (!runs_line_up(input, indices)) throw Undecidable();
+  const int along = position(input, *dim);
+  Shape stretched = input;
+  stretched[along] = indices[along];
+  if (!stretched[along].name) stretched[along].name = input[along].name;
+  return broadcast(stretched, indices);
+}
+
+void require_replaces(const Shape& part, const Shape& src) {
+  try {
+    same(part, src);
+  } catch (const Error&) {
+    fail(ErrorKind::Shape, "'src' has shape ", src, ", but what it replaces has shape ", part);
+  }
+}
+
+Shape filtered(const Shape& input) {
+  return {Dim(Size::unknown(), input.size() == 1 ? input[0].name : Name())};
+}
+
 Shape nonzero_shape(const Shape& input) {
   return {Dim(Size::unknown()), Dim(has_run(input) ? Size::unknown() : Size(input.size()))};
 }

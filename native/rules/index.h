@@ -13,6 +13,13 @@ void require_scatterable(const Shape& input, int64 dim, const Shape& index, cons
 Shape index_selected(const Shape& input, int64 dim, const Shape& index);
 void require_slices(const Shape& input, int64 dim, const Shape& index, const Shape& source);
 
+// The index and the input broadcast on all dims but `dim`; with none, both are flattened.
+Shape taken_along(const Shape& input, const Shape& indices, std::optional<int64> dim);
+// Checks that `src` has the shape of the `part` that it replaces.
+void require_replaces(const Shape& part, const Shape& src);
+
+// Some of the elements, as a vector. That of a vector keeps its name.
+Shape filtered(const Shape& input);
 Shape nonzero_shape(const Shape& input);
 std::vector<Shape> nonzero_shapes(const Shape& input);
 

@@ -72,6 +72,39 @@ Shape stacked(const std::vector<Shape>& shapes, int64 dim) {
   return result;
 }
 
+Shape raised_to(const Shape& input, int rank) {
+  int fixed = 0;
+  for (const Dim& dim : input) fixed += !dim.run;
+  if (fixed >= rank) return input;
+  if (rank_of(input) == 0) return Shape(rank, Dim(1));
+  return Shape(input.size() == 1, Dim(1)) + input + Shape(rank == 3, Dim(1));
+}
+
+std::vector<Shape> raised_to(const std::vector<Shape>& shapes, int rank) {
+  std::vector<Shape> raised;
+  for (const Shape& shape : shapes) raised.push_back(raised_to(shape, rank));
+  return raised;
+}
+
+Shape as_columns(const Shape& input) {
+  return input.size() == 1 && !input[0].run ? Shape{input[0], Dim(1)} : raised_to(input, 2);
+}
+
+int64 horizontal_dim(const Shape& input) {
+  if (has_run(input) && input.size() < 3) throw Undecidable();
+  return input.size() > 1;
+}
+
+Shape side_by_side(const std::vector<Shape>& shapes) {
+  return concatenated(raised_to(shapes, 1), shapes.empty() ? 0 : horizontal_dim(shapes[0]));
+}
+
+Shape column_stacked(const std::vector<Shape>& shapes) {
+  std::vector<Shape> columns;
+  for (const Shape& shape : shapes) columns.push_back(as_columns(shape));
+  return concatenated(columns, 1);
+}
+
 std::vector<Shape> split_evenly(const Shape& input, int64 dim, Size split_size) {
   const Size size = size_to_cut(input, dim);
   require(!below(split_size, 0), ErrorKind::Shape, "the size of a piece must not be negative, ",
@@ -124,6 +157,19 @@ std::vector<Shape> cut_at(const Shape& input, int64 dim, const Sizes& indices) {
     slice.stop = i < indices.size() ? std::optional(indices[i]) : std::nullopt;
     pieces.push_back(resized(input, dim, slice_span(slice, size).length));
   }
+  return pieces;
+}
+
+std::vector<Shape> cut_by_data(const Shape& input, int64 dim, const Shape& indices) {
+  require_least_rank(input, 1, "input");
+  require_rank(indices, 1, "tensor_indices_or_sections");
+  return copies(resized(input, dim, Size::unknown()), (numel_of(indices) + 1).value());
+}
+
+std::vector<Shape> equal_sections(const Shape& input, int64 dim, Size sections) {
+  std::vector<Shape> pieces = sectioned(input, dim, sections);
+  require(!differ(dim_at(pieces[0], dim).size, dim_at(pieces.back(), dim).size), ErrorKind::Shape,
+          "axis ", dim, " of shape ", input, " does not divide into ", sections, " equal sections");
   return pieces;
 }
 

@@ -28,4 +28,20 @@ Shape counted_reals(double start, double end, double step) {
   return {Dim(int64(count))};
 }
 
+Shape vector_of(Size length, const char* what) {
+  require(!below(length, 0), ErrorKind::Shape, "'", what, "' must not be negative, but is ",
+          length);
+  return {Dim(length)};
+}
+
+DTypes spaced_dtype(const Scalar& start, const Scalar& end) {
+  const bool complex = start.kind() == Scalar::Kind::Complex || end.kind() == Scalar::Kind::Complex;
+  return complex ? DType::Complex64 : DType::Float32;
+}
+
+void require_holds_ends(const Scalar& start, const Scalar& end, std::optional<DType> dtype) {
+  require(!dtype || kComplex.may_be(*dtype) || !spaced_dtype(start, end).may_be(kComplex),
+          ErrorKind::DType, "the range from ", start, " to ", end, " needs a complex dtype");
+}
+
 }  // namespace tt::rules

@@ -201,4 +201,19 @@ Shape trimmed_to(const Shape& target, Shape value) {
   return value;
 }
 
+Subscript as_subscript(const Tensors& indices) {
+  require(!indices.empty(), ErrorKind::Value, "needs at least one index");
+  Subscript key;
+  for (const Tensor& index : indices) key.push_back({.kind = Kind::Tensor, .tensor = index});
+  return key;
+}
+
+Subscript slice_at(int64 dim, std::optional<Size> start, std::optional<Size> stop, Size step) {
+  require(!step.is(0), ErrorKind::Value, "a slice's step cannot be zero");
+  if (dim < 0 || dim > kMaxRank) throw Undecidable();
+  Subscript key(dim, {Kind::Slice});
+  key.push_back({Kind::Slice, start, stop, step});
+  return key;
+}
+
 }  // namespace tt::rules

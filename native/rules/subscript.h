@@ -28,4 +28,8 @@ Shape picked(const Shape& input, const std::vector<Shape>& indices, const Sizes&
 // `value` without the leading dims of size 1 that `target` has no room for.
 Shape trimmed_to(const Shape& target, Shape value);
 
+Subscript as_subscript(const Tensors& indices);
+// The slice of `slice_scatter`. `dim` counts from the start.
+Subscript slice_at(int64 dim, std::optional<Size> start, std::optional<Size> stop, Size step);
+
 }  // namespace tt::rules

@@ -1,5 +1,7 @@
 #include "rules/view.h"
 
+#include "rules/reshape.h"
+
 namespace tt::rules {
 
 Shape permuted(const Shape& input, const Ints& dims) {
@@ -61,6 +63,58 @@ Shape narrowed(const Shape& input, int64 dim, Size start, Size length) {
   require(!below(first, 0) && !below(size, first + length), ErrorKind::Axis, length,
           " elements from ", start, " are out of range for axis ", dim, " of shape ", input);
   return resized(input, dim, length);
+}
+
+Ints movement(int rank, const Ints& source, const Ints& destination) {
+  Ints order;
+  for (int dim = 0; dim < rank; ++dim) {
+    if (!source.contains(dim)) order.push_back(dim);
+  }
+  for (int place = 0; place < rank; ++place) {
+    for (int i = 0; i < source.size(); ++i) {
+      if (destination[i] == place) order.insert(place, source[i]);
+    }
+  }
+  return order;
+}
+
+Shape moved(const Shape& input, const Ints& source, const Ints& destination) {
+  require(source.size() == destination.size(), ErrorKind::Shape, "the source ", source,
+          " and the destination ", destination, " must hold as many dims");
+  if (source.size() != 1 || input.empty()) {
+    return permuted(input, movement(rank_of(input), source, destination));
+  }
+  Shape result = input;
+  const int from = position(input, source[0]);
+  result.erase(from);
+  result.insert(insertion_position(result, destination[0]), input[from]);
+  return result;
+}
+
+Shape windowed(const Shape& input, int64 dim, Size size, Size step) {
+  const Size whole = dim_at(input, dim).size;
+  require(!below(step, 1), ErrorKind::Value, "the step must be positive, but is ", step);
+  require(!below(size, 0) && !below(whole, size), ErrorKind::Shape, "a window of size ", size,
+          " does not fit in axis ", dim, " of shape ", input);
+  return (input.empty() ? input : resized(input, dim, (whole - size) / step + 1)) +
+         Shape{Dim(size)};
+}
+
+Shape strided_shape(const Sizes& size, const Sizes& stride) {
+  require(size.size() == stride.size(), ErrorKind::Shape, "the sizes ", size, " and the strides ",
+          stride, " must be as many");
+  return sized(size);
+}
+
+Shape without_parts(const Shape& input) {
+  require(!input.empty() && !differ(dim_at(input, -1).size, 2), ErrorKind::Shape,
+          "the last dim must have size 2, but the shape is ", input);
+  return drop_last(input, 1);
+}
+
+void require_no_gradient(const TensorType& type, const char* what) {
+  require(type.gradient.may_be(Gradient::Without), ErrorKind::Gradient, what,
+          " has a gradient, which cannot follow; detach() it, or assign to .data");
 }
 
 }  // namespace tt::rules

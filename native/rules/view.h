@@ -13,4 +13,13 @@ Shape unsqueezed(Shape input, int64 dim);
 Shape selected(Shape input, int64 dim, Size index);
 Shape narrowed(const Shape& input, int64 dim, Size start, Size length);
 
+// For each dim of the result of `movedim`, the dim of the input that it is.
+Ints movement(int rank, const Ints& source, const Ints& destination);
+Shape moved(const Shape& input, const Ints& source, const Ints& destination);
+Shape windowed(const Shape& input, int64 dim, Size size, Size step);
+// The shape of a view with explicit strides.
+Shape strided_shape(const Sizes& size, const Sizes& stride);
+Shape without_parts(const Shape& input);
+void require_no_gradient(const TensorType& type, const char* what);
+
 }  // namespace tt::rules

@@ -28,8 +28,6 @@ def as_laid_out(tensor, device):
     if tensor.is_contiguous() and (count == tensor.numel() or tensor.numel() == 0):
         return tt.tensor(to_array(tensor), device=device)
     memory = tt.tensor(to_array(tensor.as_strided((count,), (1,), 0)), device=device)
-    if not hasattr(memory, "as_strided"):  # UNTIL-INDEXING
-        return tt.tensor(to_array(tensor), device=device)  # UNTIL-INDEXING
     return memory.as_strided(tuple(tensor.shape), tensor.stride(), tensor.storage_offset()).detach()
 
 

@@ -6,8 +6,8 @@ in the order of the index, so results are the same on every run.
 
 from typing import Literal
 
-from .declare import NO_GRADIENT, Composite, Kernel, operation
-from .kinds import Dim, Index, Number, Operand, Tensor, Tensors
+from .declare import Composite, Kernel, operation
+from .kinds import ORDERED, Dim, Index, IndicesOrMasks, Number, Operand, Tensor
 
 SCATTERABLE = "require_scatterable(input, dim, index, src)"
 SLICES = "require_slices(input, dim, index, source)"
@@ -63,6 +63,76 @@ def scatter(input: Tensor, dim: Dim, index: Index, src: Tensor) -> Tensor:
     bits_as_bool=True,
 )
 def scatter_value(input: Tensor, dim: Dim, index: Index, value: Number) -> Tensor: ...
+
+
+@operation(
+    Composite("scattered_and_reduced(input, dim, index, src, reduce, true)"),
+    check=SCATTERABLE,
+    shape="input",
+    name="scatter",
+    inplace=True,
+)
+def scatter_combining(
+    input: Tensor, dim: Dim, index: Index, src: Tensor, *, reduce: Literal["add", "multiply"]
+) -> Tensor: ...
+
+
+@operation(
+    Composite("scattered_and_reduced(input, dim, index, value, reduce, true)"),
+    check="gathered(input, dim, index)",
+    shape="input",
+    name="scatter",
+    inplace=True,
+    bits_as_bool=True,
+)
+def scatter_value_combining(
+    input: Tensor, dim: Dim, index: Index, value: Number, *, reduce: Literal["add", "multiply"]
+) -> Tensor: ...
+
+
+@operation(
+    Composite("scattered_and_reduced(input, dim, index, src, reduce, include_self)"),
+    check=SCATTERABLE,
+    shape="input",
+    inplace=True,
+)
+def scatter_reduce(
+    input: Tensor,
+    dim: Dim,
+    index: Index,
+    src: Tensor,
+    reduce: Literal["sum", "prod", "mean", "amax", "amin"],
+    *,
+    include_self: bool = True,
+) -> Tensor:
+    """Reduces the elements of `src` that `index` sends to one place along `dim`.
+
+    >>> tt.zeros(2).scatter_reduce(0, tt.tensor([0, 0, 1]), tt.arange(3.0), "amax").tolist()
+    [1.0, 2.0]
+    """
+
+
+@operation(
+    write_elements("part_under(src, index)", "Multiply"),
+    shape="input",
+    gradient={"input, src": "scatter_product_gradients(grad, input, dim, index, src, result)"},
+)
+def _scatter_product(input: Tensor, dim: Dim, index: Index, src: Tensor) -> Tensor: ...
+
+
+@operation(
+    Kernel(
+        "write_at(result, elements_at(result, dim, index), part_under(src, index), "
+        "largest ? Merge::Largest : Merge::Smallest)",
+        first="updated",
+    ),
+    dtypes=ORDERED,
+    shape="input",
+    gradient={"input, src": "scatter_extreme_gradients(grad, input, dim, index, src, result)"},
+)
+def _scatter_extreme(
+    input: Tensor, dim: Dim, index: Index, src: Tensor, largest: bool
+) -> Tensor: ...
 
 
 @operation(
@@ -145,25 +215,55 @@ def index_fill(input: Tensor, dim: Dim, index: Index, value: Operand) -> Tensor:
     """
 
 
-@operation(
-    Composite("true_positions(to_bool(input))"),
-    shape="nonzero_shape(input)",
-    dtype="DType::Int64",
-    gradient=NO_GRADIENT,
-)
-def nonzero(input: Tensor, *, as_tuple: Literal[False] = False) -> Tensor:
-    """A row of coordinates for each element that is not zero; or a vector for each dim.
+PUTTABLE = "assigned(input_type, as_subscript(indices_tensors), values)"
 
-    >>> tt.tensor([[0, 5], [7, 0]]).nonzero().tolist()
-    [[0, 1], [1, 0]]
+
+@operation(
+    Composite("write_subscript(clone(input), as_subscript(indices), values, accumulate)"),
+    check=PUTTABLE,
+    shape="input",
+)
+def index_put(
+    input: Tensor, indices: IndicesOrMasks, values: Tensor, accumulate: bool = False
+) -> Tensor:
+    """A copy after `copy[indices] = values`; with `accumulate`, repeated indices add up.
+
+    >>> tt.zeros(3).index_put((tt.tensor([1, 1]),), tt.ones(2), accumulate=True).tolist()
+    [0.0, 2.0, 0.0]
     """
 
 
 @operation(
-    Composite("nonzero_columns(input)"),
-    shape="nonzero_shapes(input)",
-    dtype="DType::Int64",
-    gradient=NO_GRADIENT,
-    name="nonzero",
+    Composite("write_subscript(input, as_subscript(indices), values, accumulate)"),
+    check=PUTTABLE,
+    shape="input",
 )
-def nonzero_tuple(input: Tensor, *, as_tuple: Literal[True]) -> Tensors: ...
+def index_put_(
+    input: Tensor, indices: IndicesOrMasks, values: Tensor, accumulate: bool = False
+) -> Tensor:
+    """`index_put` in place, at the cost of only the elements written.
+
+    >>> tt.zeros(3).index_put_((tt.tensor([1]),), tt.ones(1)).tolist()
+    [0.0, 1.0, 0.0]
+    """
+
+
+@operation(Composite("pick(flatten(input), {index}, {0})"), shape="index")
+def take(input: Tensor, index: Index) -> Tensor:
+    """The elements at those positions in the flattened input, in the shape of `index`.
+
+    >>> tt.tensor([[1, 2], [3, 4]]).take(tt.tensor([2, -1])).tolist()
+    [3, 4]
+    """
+
+
+@operation(
+    Composite("taken_along_dim(input, indices, dim, result_type.shape)"),
+    shape="taken_along(input, indices, dim)",
+)
+def take_along_dim(input: Tensor, indices: Index, dim: Dim | None = None) -> Tensor:
+    """As `gather`, but the other dims broadcast, and an index may count from the end.
+
+    >>> tt.tensor([[1, 2], [3, 4]]).take_along_dim(tt.tensor([[-1]]), dim=1).tolist()
+    [[2], [4]]
+    """

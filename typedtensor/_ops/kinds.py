@@ -47,6 +47,12 @@ Indices = Annotated[object, replace(TENSORS, own_dtypes=INDEX_DTYPES)]
 Mask = Annotated[object, replace(TENSOR, own_dtypes=BOOL)]
 AnyDType = Annotated[object, replace(TENSOR, own_dtypes=ALL)]
 AnyTensor = Annotated[object, replace(TENSOR, own_dtypes=ALL, any_device=True)]
+AnyDTypes = Annotated[object, replace(TENSORS, own_dtypes=ALL)]
+HostIndex = Annotated[object, replace(TENSOR, own_dtypes=INDEX_DTYPES, any_device=True)]
+"""An index that may be on any device, since the host reads it."""
+IndicesOrMasks = Annotated[
+    object, replace(TENSORS, own_dtypes=f"{INDEX_DTYPES} | kBool", any_device=True)
+]
 Like = Annotated[object, Kind("Like", "Tensor")]
 """A tensor of which only the shape is read."""
 
@@ -71,6 +77,8 @@ Names = Annotated[object, Kind("Names", "NameOrGap | Sequence[NameOrGap]")]
 NamedSizes = Annotated[
     object, Kind("NamedSizes", "Sequence[builtins.int | tuple[str, builtins.int]]")
 ]
+KeywordSizes = Annotated[object, Kind("NamedSizes", "builtins.int")]
+"""For `**sizes`, which rules get as a `Shape`."""
 Subscript = Annotated[object, Kind("Subscript", "Subscript")]
 """What stands between the brackets of `x[...]`."""
 

@@ -1,7 +1,20 @@
 """The same elements in the same order, in another shape."""
 
 from .declare import Composite, View, operation
-from .kinds import Dim, Dims, Ints, Like, Name, NamedSizes, NewDim, ResultDType, ResultNames, Tensor
+from .kinds import (
+    Dim,
+    Dims,
+    Ints,
+    KeywordSizes,
+    Like,
+    Name,
+    NamedSizes,
+    NewDim,
+    ResultDType,
+    ResultNames,
+    Tensor,
+    Tensors,
+)
 
 REGROUP = Composite("reshape_like(input, result_type.shape)")
 IN_PLACE = View("reshaped_place(input, result_type.shape)")
@@ -97,3 +110,36 @@ def unsqueeze(input: Tensor, dim: NewDim) -> Tensor:
     >>> tt.zeros(3).unsqueeze(-1).shape
     (3, 1)
     """
+
+
+@operation(Composite("flatten(contiguous(input))"), shape="flattened(input, 0, -1)")
+def ravel(input: Tensor) -> Tensor:
+    """All elements as a contiguous vector: a view if they lie so already.
+
+    >>> tt.zeros(2, 3).ravel().shape
+    (6,)
+    """
+
+
+@operation(
+    Composite("rearranged(tensor, pattern, axes_lengths)"),
+    shape="rearrangement(tensor, pattern, axes_lengths).result",
+)
+def rearrange(tensor: Tensor, pattern: str, **axes_lengths: KeywordSizes) -> Tensor:
+    """Splits, reorders and merges dims as a pattern in einops' notation says.
+
+    Keywords give the sizes that a split needs. A list of tensors is stacked first. A dim that is
+    neither split nor merged keeps its name; the pattern's own words name nothing. The result is a
+    view where the strides allow. A pattern has at most 4096 characters.
+
+    >>> tt.rearrange(tt.zeros(2, 5, 12), "b t (h e) -> b h t e", h=3).shape
+    (2, 3, 5, 4)
+    """
+
+
+@operation(
+    Composite("rearranged(stack(tensors), pattern, axes_lengths)"),
+    shape="rearrangement(stacked(tensors, 0), pattern, axes_lengths).result",
+    name="rearrange",
+)
+def rearrange_stacked(tensors: Tensors, pattern: str, **axes_lengths: KeywordSizes) -> Tensor: ...

@@ -1,7 +1,7 @@
 """Reading and writing `x[...]`. docs/indexing.md has the rules."""
 
 from .declare import Composite, Kernel, View, operation
-from .kinds import Indices, Ints, Mask, Operand, Subscript, Tensor
+from .kinds import Dim, Indices, Ints, Mask, Operand, Subscript, Tensor
 
 
 @operation(
@@ -74,3 +74,55 @@ def _put_picked(
 
 @operation(Kernel("nonzero(result, mask)"), shape="nonzero_shape(mask)", dtype="DType::Int64")
 def _true_positions(mask: Mask) -> Tensor: ...
+
+
+def replacing(view: str) -> Composite:
+    return Composite(f"with_part_replaced(input, src, [&](const Tensor& x) {{ return {view}; }})")
+
+
+@operation(
+    replacing("select(x, dim, index)"),
+    check="require_replaces(selected(input, dim, index), src)",
+    shape="input",
+)
+def select_scatter(input: Tensor, src: Tensor, dim: Dim, index: int) -> Tensor:
+    """A copy in which `select(dim, index)` is `src`.
+
+    >>> tt.zeros(2, 2).select_scatter(tt.ones(2), 0, 1).tolist()
+    [[0.0, 0.0], [1.0, 1.0]]
+    """
+
+
+@operation(
+    replacing("basic_subscript(x, slice_at(dim, start, end, step))"),
+    check="require_replaces(subscripted(input_type, slice_at(dim, start, end, step)), src)",
+    shape="input",
+)
+def slice_scatter(
+    input: Tensor,
+    src: Tensor,
+    dim: Dim = 0,
+    start: int | None = None,
+    end: int | None = None,
+    step: int = 1,
+) -> Tensor:
+    """A copy in which the slice `start:end:step` of `dim` is `src`.
+
+    >>> tt.zeros(4).slice_scatter(tt.ones(2), step=2).tolist()
+    [1.0, 0.0, 1.0, 0.0]
+    """
+
+
+@operation(
+    replacing("diagonal(x, offset, dim1, dim2)"),
+    check="require_replaces(diagonal_of(input, offset, dim1, dim2), src)",
+    shape="input",
+)
+def diagonal_scatter(
+    input: Tensor, src: Tensor, offset: int = 0, dim1: Dim = 0, dim2: Dim = 1
+) -> Tensor:
+    """A copy in which `diagonal(offset, dim1, dim2)` is `src`.
+
+    >>> tt.zeros(2, 2).diagonal_scatter(tt.ones(2)).tolist()
+    [[1.0, 0.0], [0.0, 1.0]]
+    """

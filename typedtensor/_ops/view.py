@@ -74,6 +74,20 @@ def mT(input: Tensor) -> Tensor:
     """
 
 
+@operation(
+    View("permuted_place(input, movement(input.rank(), source, destination))"),
+    shape="moved(input, source, destination)",
+    gradient="movedim(grad, destination, source)",
+    aliases=("moveaxis",),
+)
+def movedim(input: Tensor, source: Dims, destination: Dims) -> Tensor:
+    """Moves dims to new places; the others keep their order.
+
+    >>> tt.zeros(2, 3, 4).movedim(0, -1).shape
+    (3, 4, 2)
+    """
+
+
 @operation(BROADCAST, shape="expanded(input, size)", gradient="grad", function=False)
 def expand(input: Tensor, *size: Ints) -> Tensor:
     """Repeats dims of size 1, and adds leading ones, without a copy. A size of -1 keeps a dim.

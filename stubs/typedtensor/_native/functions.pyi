@@ -27,6 +27,7 @@ __all__ = [
     "addmm",
     "addmv",
     "addr",
+    "adjoint",
     "all",
     "allclose",
     "amax",
@@ -43,12 +44,18 @@ __all__ = [
     "arctanh",
     "argmax",
     "argmin",
+    "argwhere",
+    "as_strided",
     "asin",
     "asinh",
     "atan",
     "atan2",
     "atanh",
+    "atleast_1d",
+    "atleast_2d",
+    "atleast_3d",
     "baddbmm",
+    "bartlett_window",
     "bernoulli",
     "binomial",
     "bitwise_and",
@@ -57,8 +64,12 @@ __all__ = [
     "bitwise_or",
     "bitwise_right_shift",
     "bitwise_xor",
+    "blackman_window",
+    "block_diag",
     "bmm",
+    "broadcast_tensors",
     "broadcast_to",
+    "cartesian_prod",
     "cat",
     "cdist",
     "ceil",
@@ -68,9 +79,12 @@ __all__ = [
     "clamp_min",
     "clip",
     "clone",
+    "column_stack",
+    "combinations",
     "complex",
     "concat",
     "concatenate",
+    "conj",
     "conj_physical",
     "copysign",
     "cos",
@@ -79,14 +93,22 @@ __all__ = [
     "cross",
     "deg2rad",
     "detach",
+    "diag",
+    "diag_embed",
+    "diagflat",
+    "diagonal",
+    "diagonal_scatter",
     "digamma",
     "dist",
     "div",
     "divide",
     "dot",
+    "dsplit",
+    "dstack",
     "einsum",
     "empty",
     "empty_like",
+    "empty_strided",
     "eq",
     "equal",
     "erf",
@@ -99,6 +121,8 @@ __all__ = [
     "fix",
     "flatten",
     "flip",
+    "fliplr",
+    "flipud",
     "float_power",
     "floor",
     "floor_divide",
@@ -116,13 +140,21 @@ __all__ = [
     "greater",
     "greater_equal",
     "gt",
+    "hamming_window",
+    "hann_window",
     "heaviside",
+    "hsplit",
+    "hstack",
     "hypot",
+    "imag",
     "index_add",
     "index_copy",
     "index_fill",
+    "index_put",
     "index_select",
     "inner",
+    "is_conj",
+    "is_neg",
     "is_nonzero",
     "isclose",
     "isfinite",
@@ -132,6 +164,7 @@ __all__ = [
     "isneginf",
     "isposinf",
     "isreal",
+    "kaiser_window",
     "kron",
     "lcm",
     "ldexp",
@@ -140,6 +173,7 @@ __all__ = [
     "less",
     "less_equal",
     "lgamma",
+    "linspace",
     "log",
     "log10",
     "log1p",
@@ -151,14 +185,20 @@ __all__ = [
     "logical_not",
     "logical_or",
     "logical_xor",
+    "logspace",
     "logsumexp",
     "lt",
     "masked_fill",
+    "masked_scatter",
+    "masked_select",
     "matmul",
     "maximum",
     "mean",
+    "meshgrid",
     "minimum",
     "mm",
+    "moveaxis",
+    "movedim",
     "mul",
     "multiply",
     "mv",
@@ -192,22 +232,34 @@ __all__ = [
     "randn",
     "randn_like",
     "randperm",
+    "ravel",
+    "real",
+    "rearrange",
     "reciprocal",
     "relu",
     "remainder",
     "renorm",
+    "repeat_interleave",
     "reshape",
+    "resolve_conj",
+    "resolve_neg",
+    "roll",
+    "rot90",
     "round",
+    "row_stack",
     "rsqrt",
     "scatter",
     "scatter_add",
+    "scatter_reduce",
     "select",
+    "select_scatter",
     "sgn",
     "sigmoid",
     "sign",
     "signbit",
     "sin",
     "sinh",
+    "slice_scatter",
     "softmax",
     "split",
     "split_with_sizes",
@@ -224,18 +276,31 @@ __all__ = [
     "swapaxes",
     "swapdims",
     "t",
+    "take",
+    "take_along_dim",
     "tan",
     "tanh",
+    "tensor_split",
     "tensordot",
+    "tile",
     "transpose",
+    "tril",
+    "tril_indices",
+    "triu",
+    "triu_indices",
     "true_divide",
     "trunc",
     "unbind",
     "unflatten",
     "unsqueeze",
+    "vander",
     "var",
     "var_mean",
     "vdot",
+    "view_as_complex",
+    "view_as_real",
+    "vsplit",
+    "vstack",
     "where",
     "zeros",
     "zeros_like",
@@ -263,6 +328,8 @@ def addmv(input: Tensor, mat: Tensor, vec: Tensor, *, beta: Number = 1, alpha: N
     """`beta * input + alpha * mv(mat, vec)`. With `beta=0`, even a NaN in `input` is ignored."""
 def addr(input: Tensor, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """`beta * input + alpha * outer(vec1, vec2)`. With `beta=0`, `input` is ignored."""
+def adjoint(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The conjugate, with the last two dims swapped: a view if real, and a copy if complex."""
 def all(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """Whether no element is zero. The result is bool, or uint8 for uint8."""
 def allclose(input: Tensor, other: Tensor, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> builtins.bool:
@@ -302,6 +369,10 @@ def argmax(input: Tensor, dim: builtins.int | str | None = None, keepdim: builti
     """The index of the first largest value, or of the first NaN; with no `dim`, a flat index."""
 def argmin(input: Tensor, dim: builtins.int | str | None = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """The index of the first smallest value, or of the first NaN; with no `dim`, a flat index."""
+def argwhere(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """A row of coordinates for each element that is not zero."""
+def as_strided(input: Tensor, size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int], storage_offset: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
+    """A view of the tensor's memory with these sizes and strides, which may be negative."""
 def asin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse sine."""
 def asinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -312,8 +383,31 @@ def atan2(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The angle of the point whose x is `other` and whose y is `input`, from -pi to pi."""
 def atanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The inverse hyperbolic tangent."""
+@overload
+def atleast_1d(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The tensor, or each of several, with dims of size 1 added up to rank 1."""
+@overload
+def atleast_1d(*tensors: Sequence[Tensor]) -> tuple[Tensor, ...]: ...
+@overload
+def atleast_1d(*, tensors: Sequence[Tensor]) -> tuple[Tensor, ...]: ...
+@overload
+def atleast_2d(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The tensor, or each of several, with dims of size 1 added up to rank 2."""
+@overload
+def atleast_2d(*tensors: Sequence[Tensor]) -> tuple[Tensor, ...]: ...
+@overload
+def atleast_2d(*, tensors: Sequence[Tensor]) -> tuple[Tensor, ...]: ...
+@overload
+def atleast_3d(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The tensor, or each of several, with dims of size 1 added up to rank 3."""
+@overload
+def atleast_3d(*tensors: Sequence[Tensor]) -> tuple[Tensor, ...]: ...
+@overload
+def atleast_3d(*, tensors: Sequence[Tensor]) -> tuple[Tensor, ...]: ...
 def baddbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """`beta * input + alpha * bmm(batch1, batch2)`. With `beta=0`, `input` is ignored."""
+def bartlett_window(window_length: builtins.int, periodic: builtins.bool = True, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """A triangle. A periodic window is a symmetric one of one more point, without its last."""
 @overload
 def bernoulli(input: Tensor, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
     """1 with the probability that each element gives, or with `p`, and otherwise 0."""
@@ -333,13 +427,30 @@ def bitwise_right_shift(input: Tensor | Number, other: Tensor | Number, *, out: 
     """`input >> other`, which keeps the sign."""
 def bitwise_xor(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input ^ other`."""
+def blackman_window(window_length: builtins.int, periodic: builtins.bool = True, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """`0.42 - 0.5 cos(2 pi x) + 0.08 cos(4 pi x)`, with `x` from 0 to 1 across the window."""
+@overload
+def block_diag(*tensors: Sequence[Tensor], out: Tensor | None = None) -> Tensor:
+    """The matrices, corner to corner along the diagonal of a larger one. A vector is a row."""
+@overload
+def block_diag(*, tensors: Sequence[Tensor], out: Tensor | None = None) -> Tensor: ...
 def bmm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The products of two equally long batches of matrices. Unlike `matmul`, it never broadcasts."""
+@overload
+def broadcast_tensors(*tensors: Sequence[Tensor]) -> tuple[Tensor, ...]:
+    """Views of the tensors in the shape that they broadcast to. Their dtypes may differ."""
+@overload
+def broadcast_tensors(*, tensors: Sequence[Tensor]) -> tuple[Tensor, ...]: ...
 @overload
 def broadcast_to(input: Tensor, *size: builtins.int | Sequence[builtins.int]) -> Tensor:
     """The tensor repeated to that shape, without a copy."""
 @overload
 def broadcast_to(input: Tensor, *, size: builtins.int | Sequence[builtins.int]) -> Tensor: ...
+@overload
+def cartesian_prod(*tensors: Sequence[Tensor], out: Tensor | None = None) -> Tensor:
+    """A row for each way to take one element from each vector, as `itertools.product` gives."""
+@overload
+def cartesian_prod(*, tensors: Sequence[Tensor], out: Tensor | None = None) -> Tensor: ...
 def cat(tensors: Sequence[Tensor], dim: builtins.int | str = 0, *, out: Tensor | None = None) -> Tensor:
     """Joins tensors along `dim`. Their other dims must match, and do not broadcast."""
 def cdist(x1: Tensor, x2: Tensor, p: builtins.float = 2.0, compute_mode: Literal['use_mm_for_euclid_dist_if_necessary', 'use_mm_for_euclid_dist', 'donot_use_mm_for_euclid_dist'] = 'use_mm_for_euclid_dist_if_necessary', *, out: Tensor | None = None) -> Tensor:
@@ -358,12 +469,18 @@ def clip(input: Tensor, min: Tensor | Number | None = None, max: Tensor | Number
     """Another name for `clamp`."""
 def clone(input: Tensor, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None, out: Tensor | None = None) -> Tensor:
     """A contiguous copy, through which the gradient flows."""
+def column_stack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """Joins tensors along dim 1. A vector is a column."""
+def combinations(input: Tensor, r: builtins.int = 2, with_replacement: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """A row for each way to take `r` elements of a vector, as `itertools.combinations` gives."""
 def complex(real: Tensor, imag: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`real + imag * 1j`."""
 def concat(tensors: Sequence[Tensor], dim: builtins.int | str = 0, *, out: Tensor | None = None) -> Tensor:
     """Another name for `cat`."""
 def concatenate(tensors: Sequence[Tensor], dim: builtins.int | str = 0, *, out: Tensor | None = None) -> Tensor:
     """Another name for `cat`."""
+def conj(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The complex conjugate, as a copy. A real tensor is returned as it is."""
 def conj_physical(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The complex conjugate. A real tensor is returned as it is."""
 def copysign(input: Tensor, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -380,6 +497,16 @@ def deg2rad(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Degrees as radians."""
 def detach(input: Tensor) -> Tensor:
     """The same memory, without gradient."""
+def diag(input: Tensor, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+    """The matrix with a vector on a diagonal, or a copy of a matrix's diagonal."""
+def diag_embed(input: Tensor, offset: builtins.int = 0, dim1: builtins.int | str = -2, dim2: builtins.int | str = -1, *, out: Tensor | None = None) -> Tensor:
+    """Matrices with the last dim of `input` on a diagonal. Both of their dims take its name."""
+def diagflat(input: Tensor, offset: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+    """The matrix with all elements of `input` on a diagonal."""
+def diagonal(input: Tensor, offset: builtins.int = 0, dim1: builtins.int | str = 0, dim2: builtins.int | str = 1) -> Tensor:
+    """A view of a diagonal of two dims, as the last dim. It has a name if both have the same."""
+def diagonal_scatter(input: Tensor, src: Tensor, offset: builtins.int = 0, dim1: builtins.int | str = 0, dim2: builtins.int | str = 1, *, out: Tensor | None = None) -> Tensor:
+    """A copy in which `diagonal(offset, dim1, dim2)` is `src`."""
 def digamma(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The derivative of `lgamma`."""
 def dist(input: Tensor, other: Tensor, p: builtins.float = 2.0, *, out: Tensor | None = None) -> Tensor:
@@ -402,6 +529,13 @@ def divide(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: Lit
 def dot(input: Tensor, tensor: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The dot product of two vectors. Neither is conjugated; see `vdot`."""
 @overload
+def dsplit(input: Tensor, sections: builtins.int) -> tuple[Tensor, ...]:
+    """`tensor_split` on dim 2. The sections must be equal."""
+@overload
+def dsplit(input: Tensor, indices: builtins.int | Sequence[builtins.int]) -> tuple[Tensor, ...]: ...
+def dstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """Joins tensors along dim 2, after `atleast_3d`."""
+@overload
 def einsum(equation: str, *operands: Sequence[Tensor], out: Tensor | None = None) -> Tensor:
     """A sum of products, in Einstein's notation."""
 @overload
@@ -413,6 +547,8 @@ def empty(*size: builtins.int | Sequence[builtins.int], names: Sequence[str | No
 def empty(*, size: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor: ...
 def empty_like(input: Tensor, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None, out: Tensor | None = None) -> Tensor:
     """As `empty`, with the shape, names, dtype and device of `input`."""
+def empty_strided(size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int], *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """As `empty`, with these strides."""
 def eq(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input == other`."""
 def equal(input: Tensor, other: Tensor) -> builtins.bool:
@@ -443,6 +579,10 @@ def flip(input: Tensor, *dims: builtins.int | str | Sequence[builtins.int | str]
     """A copy with `dims` reversed. `x[::-1]` is a view."""
 @overload
 def flip(input: Tensor, *, dims: builtins.int | str | Sequence[builtins.int | str], out: Tensor | None = None) -> Tensor: ...
+def fliplr(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """A copy with dim 1 reversed."""
+def flipud(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """A copy with dim 0 reversed."""
 @overload
 def float_power(input: Tensor, exponent: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`input**exponent` in float64, or in complex128 if either is complex. It takes any dtypes."""
@@ -482,20 +622,39 @@ def greater_equal(input: Tensor | Number, other: Tensor | Number, *, out: Tensor
     """Another name for `ge`."""
 def gt(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input > other`."""
+def hamming_window(window_length: builtins.int, periodic: builtins.bool = True, alpha: builtins.float = 0.54, beta: builtins.float = 0.46, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """`alpha - beta cos(2 pi x)`, with `x` from 0 to 1 across the window."""
+def hann_window(window_length: builtins.int, periodic: builtins.bool = True, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """`0.5 - 0.5 cos(2 pi x)`, with `x` from 0 to 1 across the window."""
 def heaviside(input: Tensor, values: Tensor, *, out: Tensor | None = None) -> Tensor:
     """0 below zero, 1 above it, and `values` at it."""
+@overload
+def hsplit(input: Tensor, sections: builtins.int) -> tuple[Tensor, ...]:
+    """`tensor_split` on dim 1, or a vector's only dim. The sections must be equal."""
+@overload
+def hsplit(input: Tensor, indices: builtins.int | Sequence[builtins.int]) -> tuple[Tensor, ...]: ...
+def hstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """Joins tensors along dim 1, or vectors end to end."""
 def hypot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`sqrt(input**2 + other**2)`, without overflow."""
+def imag(input: Tensor) -> Tensor:
+    """A view of the imaginary parts."""
 def index_add(input: Tensor, dim: builtins.int | str, index: Tensor, source: Tensor, *, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
     """Adds `alpha` times slice `i` of `source` to slice `index[i]`, along `dim`."""
 def index_copy(input: Tensor, dim: builtins.int | str, index: Tensor, source: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Writes slice `i` of `source` to slice `index[i]`, along `dim`."""
 def index_fill(input: Tensor, dim: builtins.int | str, index: Tensor, value: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """Sets the slices at `index` along `dim` to `value`, a number or a 0-d tensor."""
+def index_put(input: Tensor, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """A copy after `copy[indices] = values`; with `accumulate`, repeated indices add up."""
 def index_select(input: Tensor, dim: builtins.int | str, index: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The slices along `dim` at the positions in the vector `index`."""
 def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Sums the products over the last dim of both. A 0-d tensor just multiplies the other."""
+def is_conj(input: Tensor) -> builtins.bool:
+    """False, since `conj` computes its result at once."""
+def is_neg(input: Tensor) -> builtins.bool:
+    """False, since no negation is ever pending."""
 def is_nonzero(input: Tensor) -> builtins.bool:
     """Whether the tensor's only element is not zero."""
 def isclose(input: Tensor, other: Tensor, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
@@ -519,6 +678,8 @@ def isposinf(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether it is positive infinity."""
 def isreal(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether the imaginary part is zero."""
+def kaiser_window(window_length: builtins.int, periodic: builtins.bool = True, beta: builtins.float = 12.0, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """`I0(beta sqrt(1 - x^2)) / I0(beta)`, with `x` from -1 to 1 across the window."""
 def kron(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The Kronecker product: each element of `input` becomes a block, itself times `other`."""
 def lcm(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -535,6 +696,8 @@ def less_equal(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | 
     """Another name for `le`."""
 def lgamma(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The logarithm of the magnitude of the gamma function."""
+def linspace(start: Number, end: Number, steps: builtins.int, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """`steps` evenly spaced values from `start` to `end`, both included."""
 def log(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The natural logarithm."""
 def log10(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -557,22 +720,37 @@ def logical_or(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Te
     """Whether either is non-zero."""
 def logical_xor(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether exactly one is non-zero."""
+def logspace(start: Number, end: Number, steps: builtins.int, base: builtins.float = 10.0, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """`base ** linspace(start, end, steps)`."""
 def logsumexp(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str], keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """`log(sum(exp(input)))`, without overflow."""
 def lt(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input < other`."""
 def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`value`, a number or a 0-d tensor, where `mask` holds, and `input` elsewhere."""
+def masked_scatter(input: Tensor, mask: Tensor, source: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Puts the elements of `source`, in order, where `mask` is true."""
+def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """A vector of the elements where `mask` is true. The two broadcast."""
 def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The matrix product, `input @ other`. A vector is a row or a column; batch dims broadcast."""
 def maximum(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The larger, or NaN if either is. A tie shares the gradient equally."""
 def mean(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
     """The mean; NaN if there are no elements. Bools and integers need `dtype`."""
+@overload
+def meshgrid(*tensors: Sequence[Tensor], indexing: Literal['ij', 'xy'] | None = None) -> tuple[Tensor, ...]:
+    """Each vector as a view of the grid that all span. `"xy"` swaps the grid's first two dims."""
+@overload
+def meshgrid(*, tensors: Sequence[Tensor], indexing: Literal['ij', 'xy'] | None = None) -> tuple[Tensor, ...]: ...
 def minimum(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The smaller, or NaN if either is. A tie shares the gradient equally."""
 def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The product of two matrices."""
+def moveaxis(input: Tensor, source: builtins.int | str | Sequence[builtins.int | str], destination: builtins.int | str | Sequence[builtins.int | str]) -> Tensor:
+    """Another name for `movedim`."""
+def movedim(input: Tensor, source: builtins.int | str | Sequence[builtins.int | str], destination: builtins.int | str | Sequence[builtins.int | str]) -> Tensor:
+    """Moves dims to new places; the others keep their order."""
 def mul(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input * other`."""
 def multiply(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -667,6 +845,15 @@ def randn_like(input: Tensor, *, generator: Generator | None = None, names: Sequ
     """As `randn`, with the shape, names, dtype and device of `input`."""
 def randperm(n: builtins.int, *, generator: Generator | None = None, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """The integers below `n`, in random order."""
+def ravel(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """All elements as a contiguous vector: a view if they lie so already."""
+def real(input: Tensor) -> Tensor:
+    """A view of the real parts; of a tensor that is not complex, all of it."""
+@overload
+def rearrange(tensor: Tensor, pattern: str, **axes_lengths: builtins.int) -> Tensor:
+    """Splits, reorders and merges dims as a pattern in einops' notation says."""
+@overload
+def rearrange(tensors: Sequence[Tensor], pattern: str, **axes_lengths: builtins.int) -> Tensor: ...
 def reciprocal(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 / input`."""
 def relu(input: Tensor, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
@@ -676,15 +863,32 @@ def remainder(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | N
 def renorm(input: Tensor, p: builtins.float, dim: builtins.int | str, maxnorm: builtins.float, *, out: Tensor | None = None) -> Tensor:
     """Scales down each slice along `dim` whose norm is above `maxnorm`."""
 @overload
+def repeat_interleave(input: Tensor, repeats: builtins.int, dim: builtins.int | str | None = None, *, output_size: builtins.int | None = None, out: Tensor | None = None) -> Tensor:
+    """Repeats each slice along `dim`, or each element: all alike, or each by its own count."""
+@overload
+def repeat_interleave(input: Tensor, repeats: Tensor, dim: builtins.int | str | None = None, *, output_size: builtins.int | None = None, out: Tensor | None = None) -> Tensor: ...
+@overload
+def repeat_interleave(repeats: Tensor, *, output_size: builtins.int | None = None, out: Tensor | None = None) -> Tensor: ...
+@overload
 def reshape(input: Tensor, *shape: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None, out: Tensor | None = None) -> Tensor:
     """The elements in another shape: a view if the strides allow, else a copy."""
 @overload
 def reshape(input: Tensor, *, shape: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None, out: Tensor | None = None) -> Tensor: ...
+def resolve_conj(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The tensor itself, since no conjugation is ever pending."""
+def resolve_neg(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The tensor itself, since no negation is ever pending."""
+def roll(input: Tensor, shifts: builtins.int | Sequence[builtins.int], dims: builtins.int | str | Sequence[builtins.int | str] | None = None, *, out: Tensor | None = None) -> Tensor:
+    """Shifts elements along `dims`, or as if flattened; those that fall off come round again."""
+def rot90(input: Tensor, k: builtins.int = 1, dims: builtins.int | str | Sequence[builtins.int | str] = (0, 1), *, out: Tensor | None = None) -> Tensor:
+    """Turns the plane of two dims `k` quarters, from the first towards the second."""
 @overload
 def round(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Rounds to the nearest integer, or to `decimals` places. A tie goes to the even neighbour."""
 @overload
 def round(input: Tensor, *, decimals: builtins.int, out: Tensor | None = None) -> Tensor: ...
+def row_stack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """Another name for `vstack`."""
 def rsqrt(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`1 / sqrt(input)`."""
 @overload
@@ -692,10 +896,18 @@ def scatter(input: Tensor, dim: builtins.int | str, index: Tensor, src: Tensor, 
     """Writes each element of `src`, or one `value`, where `index` says along `dim`."""
 @overload
 def scatter(input: Tensor, dim: builtins.int | str, index: Tensor, value: Number, *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def scatter(input: Tensor, dim: builtins.int | str, index: Tensor, src: Tensor, *, reduce: Literal['add', 'multiply'], out: Tensor | None = None) -> Tensor: ...
+@overload
+def scatter(input: Tensor, dim: builtins.int | str, index: Tensor, value: Number, *, reduce: Literal['add', 'multiply'], out: Tensor | None = None) -> Tensor: ...
 def scatter_add(input: Tensor, dim: builtins.int | str, index: Tensor, src: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Adds each element of `src` where `index` says along `dim`."""
+def scatter_reduce(input: Tensor, dim: builtins.int | str, index: Tensor, src: Tensor, reduce: Literal['sum', 'prod', 'mean', 'amax', 'amin'], *, include_self: builtins.bool = True, out: Tensor | None = None) -> Tensor:
+    """Reduces the elements of `src` that `index` sends to one place along `dim`."""
 def select(input: Tensor, dim: builtins.int | str, index: builtins.int) -> Tensor:
     """One slice along `dim`, which is dropped."""
+def select_scatter(input: Tensor, src: Tensor, dim: builtins.int | str, index: builtins.int, *, out: Tensor | None = None) -> Tensor:
+    """A copy in which `select(dim, index)` is `src`."""
 def sgn(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`sign`, and for a complex number the point of the unit circle in its direction."""
 def sigmoid(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -708,6 +920,8 @@ def sin(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The sine."""
 def sinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic sine."""
+def slice_scatter(input: Tensor, src: Tensor, dim: builtins.int | str = 0, start: builtins.int | None = None, end: builtins.int | None = None, step: builtins.int = 1, *, out: Tensor | None = None) -> Tensor:
+    """A copy in which the slice `start:end:step` of `dim` is `src`."""
 def softmax(input: Tensor, dim: builtins.int | str, dtype: DTypeLike | None = None, *, out: Tensor | None = None) -> Tensor:
     """`exp(input)`, scaled to sum to 1 along `dim`, without overflow."""
 @overload
@@ -750,17 +964,41 @@ def swapdims(input: Tensor, dim0: builtins.int | str, dim1: builtins.int | str) 
     """Another name for `transpose`."""
 def t(input: Tensor) -> Tensor:
     """Transposes a matrix, and leaves a vector or a 0-d tensor as it is."""
+def take(input: Tensor, index: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The elements at those positions in the flattened input, in the shape of `index`."""
+def take_along_dim(input: Tensor, indices: Tensor, dim: builtins.int | str | None = None, *, out: Tensor | None = None) -> Tensor:
+    """As `gather`, but the other dims broadcast, and an index may count from the end."""
 def tan(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The tangent."""
 def tanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic tangent."""
 @overload
+def tensor_split(input: Tensor, sections: builtins.int, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
+    """`sections` pieces of `dim` that differ in size by at most 1, or pieces cut at `indices`."""
+@overload
+def tensor_split(input: Tensor, indices: builtins.int | Sequence[builtins.int], dim: builtins.int | str = 0) -> tuple[Tensor, ...]: ...
+@overload
+def tensor_split(input: Tensor, tensor_indices_or_sections: Tensor, dim: builtins.int | str = 0) -> tuple[Tensor, ...]: ...
+@overload
 def tensordot(a: Tensor, b: Tensor, dims: builtins.int = 2, *, out: Tensor | None = None) -> Tensor:
     """Sums the products over the last `dims` dims of `a` and the first `dims` of `b`."""
 @overload
 def tensordot(a: Tensor, b: Tensor, dims: Sequence[builtins.int | str | Sequence[builtins.int | str]], *, out: Tensor | None = None) -> Tensor: ...
+@overload
+def tile(input: Tensor, *dims: builtins.int | Sequence[builtins.int], out: Tensor | None = None) -> Tensor:
+    """As `repeat`, but leading dims need no count."""
+@overload
+def tile(input: Tensor, *, dims: builtins.int | Sequence[builtins.int], out: Tensor | None = None) -> Tensor: ...
 def transpose(input: Tensor, dim0: builtins.int | str, dim1: builtins.int | str) -> Tensor:
     """Swaps two dims."""
+def tril(input: Tensor, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+    """Each matrix with zeros above that diagonal."""
+def tril_indices(row: builtins.int, col: builtins.int, offset: builtins.int = 0, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """The rows and the columns of the elements on and below a diagonal."""
+def triu(input: Tensor, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+    """Each matrix with zeros below that diagonal."""
+def triu_indices(row: builtins.int, col: builtins.int, offset: builtins.int = 0, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """The rows and the columns of the elements on and above a diagonal."""
 @overload
 def true_divide(input: Tensor | Number, other: Tensor | Number, *, rounding_mode: None = None, out: Tensor | None = None) -> Tensor:
     """Another name for `div`."""
@@ -776,6 +1014,8 @@ def unflatten(input: Tensor, dim: builtins.int | str, sizes: Sequence[builtins.i
     """Splits a dim into several, each a size or a `(name, size)` pair. One size may be -1."""
 def unsqueeze(input: Tensor, dim: builtins.int | str) -> Tensor:
     """Adds an unnamed dim of size 1."""
+def vander(x: Tensor, N: builtins.int | None = None, increasing: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """The Vandermonde matrix, whose `N` columns are the powers of `x` from the highest down."""
 @overload
 def var(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None, out: Tensor | None = None) -> Tensor:
     """The variance: the sum of squared distances from the mean, over `count - correction`."""
@@ -788,6 +1028,17 @@ def var_mean(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | st
 def var_mean(input: Tensor, unbiased: builtins.bool, *, out: Sequence[Tensor] | None = None) -> results.VarMean: ...
 def vdot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The dot product of the conjugate of `input` with `other`."""
+def view_as_complex(input: Tensor) -> Tensor:
+    """A view of a last dim of size 2 as real and imaginary parts."""
+def view_as_real(input: Tensor) -> Tensor:
+    """A view with the real and imaginary parts as a new last dim."""
+@overload
+def vsplit(input: Tensor, sections: builtins.int) -> tuple[Tensor, ...]:
+    """`tensor_split` on dim 0. The sections must be equal."""
+@overload
+def vsplit(input: Tensor, indices: builtins.int | Sequence[builtins.int]) -> tuple[Tensor, ...]: ...
+def vstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
+    """Joins tensors along dim 0. A vector is a row."""
 def where(condition: Tensor, input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input` where `condition` holds, and `other` elsewhere."""
 @overload

@@ -26,6 +26,7 @@ __all__ = [
     "conv_transpose2d",
     "conv_transpose3d",
     "cross_entropy",
+    "embedding",
     "fold",
     "group_norm",
     "huber_loss",
@@ -38,6 +39,7 @@ __all__ = [
     "mse_loss",
     "nll_loss",
     "normalize",
+    "one_hot",
     "relu",
     "relu_",
     "rms_norm",
@@ -80,6 +82,8 @@ def conv_transpose3d(input: Tensor, weight: Tensor, bias: Tensor | None = None, 
     """The adjoint of `conv3d`: each input element spreads a copy of `weight`."""
 def cross_entropy(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, ignore_index: builtins.int = -100, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', label_smoothing: builtins.float = 0.0, *, out: Tensor | None = None) -> Tensor:
     """Minus the log-probability that the logits give each target."""
+def embedding(input: Tensor, weight: Tensor, padding_idx: builtins.int | None = None, max_norm: builtins.float | None = None, norm_type: builtins.float = 2.0, scale_grad_by_freq: builtins.bool = False, sparse: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """The row of `weight` for each element of `input`. Row `padding_idx` gets no gradient."""
 def fold(input: Tensor, output_size: builtins.int | Sequence[builtins.int], kernel_size: builtins.int | Sequence[builtins.int], dilation: builtins.int | Sequence[builtins.int] = 1, padding: builtins.int | Sequence[builtins.int] = 0, stride: builtins.int | Sequence[builtins.int] = 1, *, out: Tensor | None = None) -> Tensor:
     """Puts the columns that `unfold` makes back into images, and adds them where they overlap."""
 def group_norm(input: Tensor, num_groups: builtins.int, weight: Tensor | None = None, bias: Tensor | None = None, eps: builtins.float = 1e-05, *, out: Tensor | None = None) -> Tensor:
@@ -104,6 +108,8 @@ def nll_loss(input: Tensor, target: Tensor, weight: Tensor | None = None, size_a
     """`cross_entropy` of class indices, for an input that holds log-probabilities."""
 def normalize(input: Tensor, p: builtins.float = 2.0, dim: builtins.int | str | Sequence[builtins.int | str] = 1, eps: builtins.float = 1e-12, *, out: Tensor | None = None) -> Tensor:
     """`input` over its norm along `dim`, or over `eps` if that is larger."""
+def one_hot(input: Tensor, num_classes: builtins.int = -1, *, out: Tensor | None = None) -> Tensor:
+    """A new last dim that is 1 at each element's class. -1 means one more than the largest."""
 def relu(input: Tensor, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """`input` where it is positive, and 0 elsewhere."""
 def relu_(input: Tensor, inplace: builtins.bool = False) -> Tensor:

@@ -164,6 +164,9 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def __eq__(self, other: object, /) -> Tensor: ...
     def __ne__(self, other: object, /) -> Tensor: ...
     @property
+    def H(self) -> Tensor:
+        """As `adjoint()`, for one matrix."""
+    @property
     def T(self) -> Tensor:
         """The dims in reverse order."""
     def __getitem__(self, key: Subscript) -> Tensor:
@@ -214,6 +217,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`beta * input + alpha * outer(vec1, vec2)`. With `beta=0`, `input` is ignored."""
     def addr_(self, vec1: Tensor, vec2: Tensor, *, beta: Number = 1, alpha: Number = 1) -> Self:
         """`addr` in place: changes the tensor itself, and returns it."""
+    def adjoint(self) -> Tensor:
+        """The conjugate, with the last two dims swapped: a view if real, and a copy if complex."""
     def alias(self) -> Tensor:
         """A view of the whole tensor."""
     @overload
@@ -265,6 +270,10 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The index of the first largest value, or of the first NaN; with no `dim`, a flat index."""
     def argmin(self, dim: builtins.int | str | None = None, keepdim: builtins.bool = False) -> Tensor:
         """The index of the first smallest value, or of the first NaN; with no `dim`, a flat index."""
+    def argwhere(self) -> Tensor:
+        """A row of coordinates for each element that is not zero."""
+    def as_strided(self, size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int], storage_offset: builtins.int | None = None) -> Tensor:
+        """A view of the tensor's memory with these sizes and strides, which may be negative."""
     def asin(self) -> Tensor:
         """The inverse sine."""
     def asin_(self) -> Self:
@@ -368,6 +377,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`clamp` in place: changes the tensor itself, and returns it."""
     def clone(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """A contiguous copy, through which the gradient flows."""
+    def conj(self) -> Tensor:
+        """The complex conjugate, as a copy. A real tensor is returned as it is."""
     def conj_physical(self) -> Tensor:
         """The complex conjugate. A real tensor is returned as it is."""
     def conj_physical_(self) -> Self:
@@ -402,6 +413,16 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The same memory, without gradient."""
     def detach_(self) -> Tensor:
         """`detach` in place: changes the tensor itself, and returns it."""
+    def diag(self, diagonal: builtins.int = 0) -> Tensor:
+        """The matrix with a vector on a diagonal, or a copy of a matrix's diagonal."""
+    def diag_embed(self, offset: builtins.int = 0, dim1: builtins.int | str = -2, dim2: builtins.int | str = -1) -> Tensor:
+        """Matrices with the last dim of `input` on a diagonal. Both of their dims take its name."""
+    def diagflat(self, offset: builtins.int = 0) -> Tensor:
+        """The matrix with all elements of `input` on a diagonal."""
+    def diagonal(self, offset: builtins.int = 0, dim1: builtins.int | str = 0, dim2: builtins.int | str = 1) -> Tensor:
+        """A view of a diagonal of two dims, as the last dim. It has a name if both have the same."""
+    def diagonal_scatter(self, src: Tensor, offset: builtins.int = 0, dim1: builtins.int | str = 0, dim2: builtins.int | str = 1) -> Tensor:
+        """A copy in which `diagonal(offset, dim1, dim2)` is `src`."""
     def digamma(self) -> Tensor:
         """The derivative of `lgamma`."""
     def digamma_(self) -> Self:
@@ -441,6 +462,11 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The dot product of two vectors. Neither is conjugated; see `vdot`."""
     def double(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as float64."""
+    @overload
+    def dsplit(self, sections: builtins.int) -> tuple[Tensor, ...]:
+        """`tensor_split` on dim 2. The sections must be equal."""
+    @overload
+    def dsplit(self, indices: builtins.int | Sequence[builtins.int]) -> tuple[Tensor, ...]: ...
     def empty_like(self, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """As `empty`, with the shape, names, dtype and device of `input`."""
     def eq(self, other: Tensor | Number) -> Tensor:
@@ -501,6 +527,10 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """A copy with `dims` reversed. `x[::-1]` is a view."""
     @overload
     def flip(self, *, dims: builtins.int | str | Sequence[builtins.int | str]) -> Tensor: ...
+    def fliplr(self) -> Tensor:
+        """A copy with dim 1 reversed."""
+    def flipud(self) -> Tensor:
+        """A copy with dim 0 reversed."""
     def float(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as float32."""
     @overload
@@ -569,10 +599,18 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """0 below zero, 1 above it, and `values` at it."""
     def heaviside_(self, values: Tensor) -> Self:
         """`heaviside` in place: changes the tensor itself, and returns it."""
+    @overload
+    def hsplit(self, sections: builtins.int) -> tuple[Tensor, ...]:
+        """`tensor_split` on dim 1, or a vector's only dim. The sections must be equal."""
+    @overload
+    def hsplit(self, indices: builtins.int | Sequence[builtins.int]) -> tuple[Tensor, ...]: ...
     def hypot(self, other: Tensor) -> Tensor:
         """`sqrt(input**2 + other**2)`, without overflow."""
     def hypot_(self, other: Tensor) -> Self:
         """`hypot` in place: changes the tensor itself, and returns it."""
+    @property
+    def imag(self) -> Tensor:
+        """A view of the imaginary parts."""
     def index_add(self, dim: builtins.int | str, index: Tensor, source: Tensor, *, alpha: Number = 1) -> Tensor:
         """Adds `alpha` times slice `i` of `source` to slice `index[i]`, along `dim`."""
     def index_add_(self, dim: builtins.int | str, index: Tensor, source: Tensor, *, alpha: Number = 1) -> Self:
@@ -585,12 +623,20 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Sets the slices at `index` along `dim` to `value`, a number or a 0-d tensor."""
     def index_fill_(self, dim: builtins.int | str, index: Tensor, value: Tensor | Number) -> Self:
         """`index_fill` in place: changes the tensor itself, and returns it."""
+    def index_put(self, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False) -> Tensor:
+        """A copy after `copy[indices] = values`; with `accumulate`, repeated indices add up."""
+    def index_put_(self, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False) -> Self:
+        """`index_put` in place, at the cost of only the elements written."""
     def index_select(self, dim: builtins.int | str, index: Tensor) -> Tensor:
         """The slices along `dim` at the positions in the vector `index`."""
     def inner(self, other: Tensor) -> Tensor:
         """Sums the products over the last dim of both. A 0-d tensor just multiplies the other."""
     def int(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as int32."""
+    def is_conj(self) -> builtins.bool:
+        """False, since `conj` computes its result at once."""
+    def is_neg(self) -> builtins.bool:
+        """False, since no negation is ever pending."""
     def is_nonzero(self) -> builtins.bool:
         """Whether the tensor's only element is not zero."""
     def isclose(self, other: Tensor, rtol: builtins.float = 1e-05, atol: builtins.float = 1e-08, equal_nan: builtins.bool = False) -> Tensor:
@@ -686,12 +732,21 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def lt_(self, other: Tensor | Number) -> Self:
         """`lt` in place: changes the tensor itself, and returns it."""
     @property
+    def mH(self) -> Tensor:
+        """As `adjoint()`."""
+    @property
     def mT(self) -> Tensor:
         """The last two dims swapped."""
     def masked_fill(self, mask: Tensor, value: Tensor | Number) -> Tensor:
         """`value`, a number or a 0-d tensor, where `mask` holds, and `input` elsewhere."""
     def masked_fill_(self, mask: Tensor, value: Tensor | Number) -> Self:
         """`masked_fill` in place: changes the tensor itself, and returns it."""
+    def masked_scatter(self, mask: Tensor, source: Tensor) -> Tensor:
+        """Puts the elements of `source`, in order, where `mask` is true."""
+    def masked_scatter_(self, mask: Tensor, source: Tensor) -> Self:
+        """`masked_scatter` in place: changes the tensor itself, and returns it."""
+    def masked_select(self, mask: Tensor) -> Tensor:
+        """A vector of the elements where `mask` is true. The two broadcast."""
     def matmul(self, other: Tensor) -> Tensor:
         """The matrix product, `input @ other`. A vector is a row or a column; batch dims broadcast."""
     def maximum(self, other: Tensor) -> Tensor:
@@ -702,6 +757,10 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The smaller, or NaN if either is. A tie shares the gradient equally."""
     def mm(self, mat2: Tensor) -> Tensor:
         """The product of two matrices."""
+    def moveaxis(self, source: builtins.int | str | Sequence[builtins.int | str], destination: builtins.int | str | Sequence[builtins.int | str]) -> Tensor:
+        """Another name for `movedim`."""
+    def movedim(self, source: builtins.int | str | Sequence[builtins.int | str], destination: builtins.int | str | Sequence[builtins.int | str]) -> Tensor:
+        """Moves dims to new places; the others keep their order."""
     def mul(self, other: Tensor | Number) -> Tensor:
         """`input * other`."""
     def mul_(self, other: Tensor | Number) -> Self:
@@ -804,6 +863,13 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         With no `to`, they reach as far as the dtype holds every integer."""
     @overload
     def random_(self, from_: builtins.int, to: builtins.int | None, *, generator: Generator | None = None) -> Self: ...
+    def ravel(self) -> Tensor:
+        """All elements as a contiguous vector: a view if they lie so already."""
+    @property
+    def real(self) -> Tensor:
+        """A view of the real parts; of a tensor that is not complex, all of it."""
+    def rearrange(self, pattern: str, **axes_lengths: builtins.int) -> Tensor:
+        """Splits, reorders and merges dims as a pattern in einops' notation says."""
     def reciprocal(self) -> Tensor:
         """`1 / input`."""
     def reciprocal_(self) -> Self:
@@ -840,12 +906,30 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def renorm_(self, p: builtins.float, dim: builtins.int | str, maxnorm: builtins.float) -> Self:
         """`renorm` in place: changes the tensor itself, and returns it."""
     @overload
+    def repeat(self, *repeats: builtins.int | Sequence[builtins.int]) -> Tensor:
+        """A copy with the whole repeated along each dim; further counts add leading dims."""
+    @overload
+    def repeat(self, *, repeats: builtins.int | Sequence[builtins.int]) -> Tensor: ...
+    @overload
+    def repeat_interleave(self, repeats: builtins.int, dim: builtins.int | str | None = None, *, output_size: builtins.int | None = None) -> Tensor:
+        """Repeats each slice along `dim`, or each element: all alike, or each by its own count."""
+    @overload
+    def repeat_interleave(self, repeats: Tensor, dim: builtins.int | str | None = None, *, output_size: builtins.int | None = None) -> Tensor: ...
+    @overload
     def reshape(self, *shape: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None) -> Tensor:
         """The elements in another shape: a view if the strides allow, else a copy."""
     @overload
     def reshape(self, *, shape: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None) -> Tensor: ...
     def reshape_as(self, other: Tensor) -> Tensor:
         """As `reshape`, with the sizes and names of `other`."""
+    def resolve_conj(self) -> Tensor:
+        """The tensor itself, since no conjugation is ever pending."""
+    def resolve_neg(self) -> Tensor:
+        """The tensor itself, since no negation is ever pending."""
+    def roll(self, shifts: builtins.int | Sequence[builtins.int], dims: builtins.int | str | Sequence[builtins.int | str] | None = None) -> Tensor:
+        """Shifts elements along `dims`, or as if flattened; those that fall off come round again."""
+    def rot90(self, k: builtins.int = 1, dims: builtins.int | str | Sequence[builtins.int | str] = (0, 1)) -> Tensor:
+        """Turns the plane of two dims `k` quarters, from the first towards the second."""
     @overload
     def round(self) -> Tensor:
         """Rounds to the nearest integer, or to `decimals` places. A tie goes to the even neighbour."""
@@ -866,16 +950,37 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     @overload
     def scatter(self, dim: builtins.int | str, index: Tensor, value: Number) -> Tensor: ...
     @overload
+    def scatter(self, dim: builtins.int | str, index: Tensor, src: Tensor, *, reduce: Literal['add', 'multiply']) -> Tensor: ...
+    @overload
+    def scatter(self, dim: builtins.int | str, index: Tensor, value: Number, *, reduce: Literal['add', 'multiply']) -> Tensor: ...
+    @overload
     def scatter_(self, dim: builtins.int | str, index: Tensor, src: Tensor) -> Self:
         """`scatter` in place: changes the tensor itself, and returns it."""
     @overload
     def scatter_(self, dim: builtins.int | str, index: Tensor, value: Number) -> Self: ...
+    @overload
+    def scatter_(self, dim: builtins.int | str, index: Tensor, src: Tensor, *, reduce: Literal['add', 'multiply']) -> Self: ...
+    @overload
+    def scatter_(self, dim: builtins.int | str, index: Tensor, value: Number, *, reduce: Literal['add', 'multiply']) -> Self: ...
     def scatter_add(self, dim: builtins.int | str, index: Tensor, src: Tensor) -> Tensor:
         """Adds each element of `src` where `index` says along `dim`."""
     def scatter_add_(self, dim: builtins.int | str, index: Tensor, src: Tensor) -> Self:
         """`scatter_add` in place: changes the tensor itself, and returns it."""
+    def scatter_reduce(self, dim: builtins.int | str, index: Tensor, src: Tensor, reduce: Literal['sum', 'prod', 'mean', 'amax', 'amin'], *, include_self: builtins.bool = True) -> Tensor:
+        """Reduces the elements of `src` that `index` sends to one place along `dim`."""
+    def scatter_reduce_(self, dim: builtins.int | str, index: Tensor, src: Tensor, reduce: Literal['sum', 'prod', 'mean', 'amax', 'amin'], *, include_self: builtins.bool = True) -> Self:
+        """`scatter_reduce` in place: changes the tensor itself, and returns it."""
     def select(self, dim: builtins.int | str, index: builtins.int) -> Tensor:
         """One slice along `dim`, which is dropped."""
+    def select_scatter(self, src: Tensor, dim: builtins.int | str, index: builtins.int) -> Tensor:
+        """A copy in which `select(dim, index)` is `src`."""
+    @overload
+    def set_(self, source: Tensor) -> Tensor:
+        """Makes this tensor a view of the memory of `source`, or with no arguments, empty."""
+    @overload
+    def set_(self, source: Tensor, storage_offset: builtins.int, size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None) -> Tensor: ...
+    @overload
+    def set_(self) -> Tensor: ...
     def sgn(self) -> Tensor:
         """`sign`, and for a complex number the point of the unit circle in its direction."""
     def sgn_(self) -> Self:
@@ -900,6 +1005,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The hyperbolic sine."""
     def sinh_(self) -> Self:
         """`sinh` in place: changes the tensor itself, and returns it."""
+    def slice_scatter(self, src: Tensor, dim: builtins.int | str = 0, start: builtins.int | None = None, end: builtins.int | None = None, step: builtins.int = 1) -> Tensor:
+        """A copy in which the slice `start:end:step` of `dim` is `src`."""
     def softmax(self, dim: builtins.int | str, dtype: DTypeLike | None = None) -> Tensor:
         """`exp(input)`, scaled to sum to 1 along `dim`, without overflow."""
     @overload
@@ -948,6 +1055,10 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Transposes a matrix, and leaves a vector or a 0-d tensor as it is."""
     def t_(self) -> Tensor:
         """`t` in place: changes the tensor itself, and returns it."""
+    def take(self, index: Tensor) -> Tensor:
+        """The elements at those positions in the flattened input, in the shape of `index`."""
+    def take_along_dim(self, indices: Tensor, dim: builtins.int | str | None = None) -> Tensor:
+        """As `gather`, but the other dims broadcast, and an index may count from the end."""
     def tan(self) -> Tensor:
         """The tangent."""
     def tan_(self) -> Self:
@@ -956,6 +1067,18 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The hyperbolic tangent."""
     def tanh_(self) -> Self:
         """`tanh` in place: changes the tensor itself, and returns it."""
+    @overload
+    def tensor_split(self, sections: builtins.int, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
+        """`sections` pieces of `dim` that differ in size by at most 1, or pieces cut at `indices`."""
+    @overload
+    def tensor_split(self, indices: builtins.int | Sequence[builtins.int], dim: builtins.int | str = 0) -> tuple[Tensor, ...]: ...
+    @overload
+    def tensor_split(self, tensor_indices_or_sections: Tensor, dim: builtins.int | str = 0) -> tuple[Tensor, ...]: ...
+    @overload
+    def tile(self, *dims: builtins.int | Sequence[builtins.int]) -> Tensor:
+        """As `repeat`, but leading dims need no count."""
+    @overload
+    def tile(self, *, dims: builtins.int | Sequence[builtins.int]) -> Tensor: ...
     @overload
     def to(self, dtype: DTypeLike, non_blocking: builtins.bool = False, copy: builtins.bool = False, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor with another dtype, on another device, or with both of another tensor's."""
@@ -967,6 +1090,14 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Swaps two dims."""
     def transpose_(self, dim0: builtins.int | str, dim1: builtins.int | str) -> Tensor:
         """`transpose` in place: changes the tensor itself, and returns it."""
+    def tril(self, diagonal: builtins.int = 0) -> Tensor:
+        """Each matrix with zeros above that diagonal."""
+    def tril_(self, diagonal: builtins.int = 0) -> Self:
+        """`tril` in place: changes the tensor itself, and returns it."""
+    def triu(self, diagonal: builtins.int = 0) -> Tensor:
+        """Each matrix with zeros below that diagonal."""
+    def triu_(self, diagonal: builtins.int = 0) -> Self:
+        """`triu` in place: changes the tensor itself, and returns it."""
     @overload
     def true_divide(self, other: Tensor | Number, *, rounding_mode: None = None) -> Tensor:
         """Another name for `div`."""
@@ -991,6 +1122,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Every slice along `dim`, which is dropped."""
     def unflatten(self, dim: builtins.int | str, sizes: Sequence[builtins.int | tuple[str, builtins.int]]) -> Tensor:
         """Splits a dim into several, each a size or a `(name, size)` pair. One size may be -1."""
+    def unfold(self, dimension: builtins.int | str, size: builtins.int, step: builtins.int) -> Tensor:
+        """A view of windows of `size` elements, one every `step`. Their elements are a new last dim."""
     def uniform_(self, from_: builtins.float = 0, to: builtins.float = 1, *, generator: Generator | None = None) -> Self:
         """Fills the tensor uniformly from [from_, to)."""
     def unsqueeze(self, dim: builtins.int | str) -> Tensor:
@@ -1013,6 +1146,11 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def view(self, dtype: DTypeLike) -> Tensor: ...
     def view_as(self, other: Tensor) -> Tensor:
         """As `view`, with the sizes and names of `other`."""
+    @overload
+    def vsplit(self, sections: builtins.int) -> tuple[Tensor, ...]:
+        """`tensor_split` on dim 0. The sections must be equal."""
+    @overload
+    def vsplit(self, indices: builtins.int | Sequence[builtins.int]) -> tuple[Tensor, ...]: ...
     def where(self, condition: Tensor, other: Tensor | Number) -> Tensor:
         """`input` where `condition` holds, and `other` elsewhere."""
     def zero_(self) -> Self:
