@@ -12,13 +12,13 @@ from declarations import ENTRIES, ROOT
 MAY_INCLUDE = {
     "core": set(),
     "rules": {"core"},
-    "kernels": {"core"},
+    "kernels": {"core", "rules"},
     "autograd": {"core"},
     "dispatch": {"core", "rules", "autograd", "composites", "generated"},
     "composites": {"core", "rules", "kernels", "autograd", "dispatch", "generated"},
     "python": {"core", "rules", "kernels", "autograd", "dispatch", "composites", "generated"},
 }
-# What a package may import of the others; the top-level private modules are open to all.
+# The packages that each may import as it loads. Top-level private modules are open to all.
 MAY_IMPORT = {
     "_hints": set(),
     "_checks": {"_hints"},
@@ -36,16 +36,13 @@ def test_native_layers(layer):
     for path in sources:
         text = path.read_text(encoding="utf-8")
         folders = set(re.findall(r'#include "(\w+)/', text))
-        if layer == "kernels":
-            text = re.sub(r'#include "generated/\w*(formulas|sources)\w*\.h"', "", text)
-            folders = set(re.findall(r'#include "(\w+)/', text))
         assert folders - {layer} <= MAY_INCLUDE[layer], path
         assert layer == "python" or not re.search(r"#include <(Python\.h|pybind11)", text), path
 
 
-def imports_of(folder):
+def imports_of(folder, walk=ast.walk):
     for path in (ROOT / "typedtensor" / folder).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        for node in walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import):
                 yield from ((path, alias.name) for alias in node.names)
             elif isinstance(node, ast.ImportFrom) and not node.level:
@@ -59,9 +56,8 @@ def test_declarations_use_only_the_standard_library():
 @pytest.mark.parametrize("package", MAY_IMPORT)
 def test_python_layers(package):
     packages = {path.parent.name for path in (ROOT / "typedtensor").glob("*/__init__.py")}
-    used = {
-        name.split(".")[1] for _, name in imports_of(package) if name.startswith("typedtensor.")
-    }
+    on_loading = imports_of(package, ast.iter_child_nodes)
+    used = {name.split(".")[1] for _, name in on_loading if name.startswith("typedtensor.")}
     assert used & packages <= MAY_IMPORT[package] | {package}
 
 

@@ -154,7 +154,9 @@ def random_program(library, seed):
     views = [VIEWS[i](VIEWS[j](base)) for i, j in random.integers(len(VIEWS), size=(4, 2))]
     views.append(base[:1].expand(3, 4))
     for _ in range(4):
-        WRITES[random.integers(len(WRITES))](views[random.integers(4)], w)
+        view = views[random.integers(4)]
+        getattr(view, "grad_fn", None)  # Until this is read, PyTorch takes a stale view for a leaf.
+        WRITES[random.integers(len(WRITES))](view, w)
     loss = (
         sum((view * view).sum() * (i + 1) for i, view in enumerate(views)) + (x * x * w * w).sum()
     )
