@@ -1,0 +1,88 @@
+"""Whatever a call is given, it ends in a result or a clear exception.
+
+Each family runs in a child process, so that a crash or a hang names its call. Set
+TYPEDTENSOR_HOSTILE_CALLS for a longer search.
+"""
+
+import faulthandler
+import mmap
+import os
+import random
+import signal
+import warnings
+
+import pytest
+
+import typedtensor as tt
+from declarations import ENTRIES, callable_of
+from robustness.hostile import Hostile
+
+CALLS = int(os.environ.get("TYPEDTENSOR_HOSTILE_CALLS", 60))
+CLEAR = (TypeError, ValueError, IndexError, ZeroDivisionError, OverflowError, MemoryError)
+SECONDS_PER_CALL = 20
+FAMILIES = sorted({entry.operations[0].family for entry in ENTRIES})
+
+
+def brief(value):
+    if isinstance(value, list | tuple) and not any(item is value for item in value):
+        return f"[{', '.join(map(brief, value))}]"
+    if tt.is_tensor(value):
+        return f"{value.dtype.__name__}{value.shape}" + "@meta" * value.is_meta
+    return ascii(value)[:40]
+
+
+def use(result):
+    """A wrong result may crash only when it is read or differentiated."""
+    for part in result if isinstance(result, tuple) else [result]:
+        if tt.is_tensor(part) and part.numel() < 10**6:
+            part.detach().clone()
+            if part.requires_grad:
+                part.backward(tt.ones_like(part), retain_graph=True)
+
+
+def first_failure(calls):
+    """Runs `(label, function, args, kwargs)` in a child until one crashes, hangs or is unclear."""
+    last = mmap.mmap(-1, 4096)
+
+    def note(words):
+        last[:] = words.encode(errors="replace")[:4096].ljust(4096)
+
+    with warnings.catch_warnings(action="ignore"):
+        child = os.fork()
+    if child == 0:
+        status = 1
+        try:
+            faulthandler.disable()
+            warnings.simplefilter("ignore")
+            for label, function, args, kwargs in calls():
+                named = (f"{key}={brief(value)}" for key, value in kwargs.items())
+                note(f"{label}({', '.join([*map(brief, args), *named])})")
+                signal.alarm(SECONDS_PER_CALL)
+                try:
+                    use(function(*args, **kwargs))
+                except CLEAR as error:
+                    assert str(error) or isinstance(error, MemoryError)
+            status = 0
+        except BaseException as error:
+            note(f"{last[:].decode(errors='replace').strip()} raised {error!r}")
+        finally:
+            os._exit(status)
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    ending = signal.Signals(-status).name if status < 0 else ""
+    return status and f"{last[:].decode(errors='replace').strip()} {ending}"
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_declared_operations(family):
+    def calls():
+        for entry in ENTRIES:
+            if entry.operations[0].family != family:
+                continue
+            for i in range(CALLS * len(entry.operations)):
+                seed = f"{entry.qualified_name} {i}"
+                operation = entry.operations[i % len(entry.operations)]
+                arguments = Hostile(random.Random(seed)).call_of(entry, operation)
+                yield f"#{i} {entry.qualified_name}", callable_of(tt, entry), *arguments
+
+    if failure := first_failure(calls):
+        pytest.fail(failure, pytrace=False)
