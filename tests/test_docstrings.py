@@ -19,7 +19,8 @@ def public_objects():
             owner = getattr(owner, part)
         for name in dir(owner):
             found = getattr(owner, name)
-            if not name.startswith("_") and not inspect.ismodule(found):
+            ours = (getattr(found, "__module__", None) or "typedtensor").startswith("typedtensor")
+            if ours and not name.startswith("_") and not inspect.ismodule(found):
                 yield f"{path}.{name}".lstrip("."), found
 
 

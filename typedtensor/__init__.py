@@ -39,13 +39,19 @@ from typedtensor.autograd import set_grad_enabled as set_grad_enabled
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from typedtensor import distributed as distributed
     from typedtensor import fused as fused
     from typedtensor import nn as nn
     from typedtensor import optim as optim
+    from typedtensor import pytorch as pytorch
+    from typedtensor import testing as testing
 else:
     # These load on first use, which keeps the import quick. Each is a submodule, or names its home.
     _LAZY = {
+        "distributed": None,
         "fused": None,
+        "pytorch": None,
+        "testing": None,
         "nn": None,
         "optim": None,
     }
@@ -59,4 +65,5 @@ else:
         return globals().setdefault(name, getattr(module, name) if _LAZY[name] else module)
 
     def __dir__():
-        return sorted({*globals(), *_LAZY})
+        # These two import a library that may be missing.
+        return sorted({*globals(), *_LAZY} - {"distributed", "pytorch"})

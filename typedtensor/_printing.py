@@ -60,6 +60,16 @@ def tensor_repr(self: Tensor) -> str:
     return f"{text}{' ' if fits else chr(10) + ' ' * len(prefix)}{facts})"
 
 
+def tensor_html(self: Tensor) -> str:
+    """For notebooks: the type as a heading, over the values."""
+    from html import escape
+
+    gradient = "with" if self.requires_grad else "without"
+    heading = f"{self.dtype.__name__} {shape_text(self)} on {self.device}, {gradient} gradient"
+    values = escape(_values_text(self, ""))
+    return f"<div><b>{escape(type(self).__name__)}</b> {escape(heading)}<pre>{values}</pre></div>"
+
+
 def tensor_format(self: Tensor, format_spec: str, /) -> str:
     """A tensor of one element formats as its number, if it is 0-d or a format is given."""
     if not self.is_meta and (self.ndim == 0 or (format_spec and self.numel() == 1)):

@@ -11,7 +11,7 @@ from typedtensor._construct import to_numpy
 from typedtensor._errors import ShapeError
 from typedtensor._hints.arrays import tensor_hint
 from typedtensor._native import Tensor, functions
-from typedtensor._printing import tensor_format, tensor_repr
+from typedtensor._printing import tensor_format, tensor_html, tensor_repr
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -146,6 +146,7 @@ _MEMBERS: dict[str, object] = {
     "numpy": to_numpy,
     "requires_grad_": requires_grad_,
     "unchecked": tensor_unchecked,
+    "_repr_html_": tensor_html,
     "__array__": as_array,
     # NumPy's scalars then leave `scalar * tensor` to the tensor.
     "__array_priority__": 1000,

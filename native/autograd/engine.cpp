@@ -6,6 +6,7 @@
 
 #include "autograd/arithmetic.h"
 #include "autograd/history.h"
+#include "core/interruption.h"
 #include "core/threads.h"
 
 namespace tt::autograd {
@@ -94,6 +95,7 @@ void walk(const Pass& pass, const std::vector<Edge>& roots, const Nodes* useful,
   while (!pending.empty()) {
     auto [node, gradients] = std::move(pending.begin()->second);
     pending.erase(pending.begin());
+    handle_signals();
     arrive(*node, gradients);
     Needed needed;
     for (const Edge& input : node->inputs) {

@@ -14,6 +14,7 @@
 #include <thread>
 
 #include "core/error.h"
+#include "core/interruption.h"
 #include "core/storage.h"
 
 namespace tt {
@@ -26,6 +27,9 @@ constexpr int kMaxThreads = 1024;
 constexpr int64 kChunksPerThread = 8;
 // Long enough to bridge the Python between two kernels, short enough not to stall another pool.
 constexpr auto kSpinTime = std::chrono::microseconds(60);
+// A long job is cut finer, so that its caller can look for signals between chunks.
+constexpr int64 kGrainsPerChunk = 64, kMostChunks = 1 << 14;
+constexpr auto kSignalInterval = std::chrono::milliseconds(50);
 
 thread_local int lock_keepers = 0;
 thread_local bool inside_body = false;
@@ -90,7 +94,35 @@ struct Job {
   std::atomic<bool> failed = false;
   std::exception_ptr error = nullptr;
 
+  void** lock_state = nullptr;  // the caller's, if it may be interrupted
+  std::chrono::steady_clock::time_point next_look{};
+
   int64 grains() const { return (count - 1) / grain + 1; }
+  void divide(int64 least_chunks) {
+    // Where an item is a grain by itself, there is no telling how long it takes.
+    const int64 fine = grain == 1 ? std::min<int64>(count, 256) : grains() / kGrainsPerChunk;
+    chunks = std::min(grains(), std::max(least_chunks, std::min(fine, kMostChunks)));
+  }
+  void fail_with_current_error() {
+    if (!failed.exchange(true)) error = std::current_exception();
+  }
+  void look_for_signals() {
+    if (!lock_state || failed.load(std::memory_order_relaxed)) return;
+    const auto now = std::chrono::steady_clock::now();
+    const bool first = next_look == decltype(now)();
+    if (!first && now < next_look) return;
+    next_look = now + kSignalInterval;
+    if (first) return;
+    interpreter_lock.acquire(*lock_state);
+    inside_body = false;
+    try {
+      handle_signals();
+    } catch (...) {
+      fail_with_current_error();
+    }
+    inside_body = true;
+    *lock_state = interpreter_lock.release();
+  }
   int64 start_of(int64 chunk) const {
     return chunk == chunks ? count : int64(__int128(chunk) * grains() / chunks) * grain;
   }
@@ -100,7 +132,7 @@ struct Job {
         body(context, start_of(chunk), start_of(chunk + 1));
       }
     } catch (...) {
-      if (!failed.exchange(true)) error = std::current_exception();
+      fail_with_current_error();
     }
   }
 };
@@ -113,7 +145,7 @@ class Pool {
     if (taken_.exchange(true, std::memory_order_acquire)) return false;
     hire(threads - 1);
     job.threads = std::min(threads, workers_ + 1);
-    job.chunks = std::min(job.grains(), job.threads * kChunksPerThread);
+    job.divide(job.threads * kChunksPerThread);
     for (int lane = 0; lane < job.threads; ++lane) {
       lanes_[lane].next.store(job.chunks * lane / job.threads, std::memory_order_relaxed);
     }
@@ -138,6 +170,7 @@ class Pool {
       while (next.load(std::memory_order_relaxed) < end) {
         const int64 chunk = next.fetch_add(1, std::memory_order_relaxed);
         if (chunk < end) job.run(chunk);
+        if (own_lane == 0) job.look_for_signals();
       }
     }
   }
@@ -228,13 +261,24 @@ void run_chunks(int64 count, int64 grain, void (*body)(const void*, int64, int64
   Job job{count, std::max(grain, int64(1)), body, context};
   const int threads = int(std::min<int64>(thread_count(), job.grains()));
   const bool unlock = interpreter_lock.release && lock_keepers == 0;
+  // Only the main thread gets signals. Another must not take the lock in mid-job: while Python
+  // exits, that would end it under the workers' feet.
+  const bool interruptible = unlock && !Uninterrupted::active() && gets_signals();
   void* state = unlock ? interpreter_lock.release() : nullptr;
   inside_body = true;
-  if (threads == 1 || !pool->try_run(job, threads)) job.run(0);
+  if (interruptible) job.lock_state = &state;
+  if (threads == 1 || !pool->try_run(job, threads)) {
+    job.divide(1);
+    for (int64 chunk = 0; chunk < job.chunks; ++chunk) {
+      job.run(chunk);
+      job.look_for_signals();
+    }
+  }
   inside_body = false;
   // Not in a destructor: while Python exits, acquiring ends a daemon thread by unwinding it.
   if (unlock) interpreter_lock.acquire(state);
   if (job.error) std::rethrow_exception(job.error);
+  if (interruptible) handle_signals();
 }
 
 }  // namespace tt

@@ -1,6 +1,7 @@
 #include "dispatch/call.h"
 
 #include "autograd/views.h"
+#include "core/interruption.h"
 #include "core/overlap.h"
 #include "dispatch/infer.h"
 #include "dispatch/record.h"
@@ -167,6 +168,7 @@ void write_directly(const Operation& operation, Arguments& arguments, DType dtyp
     return ops::clone(tensor.without_history());
   });
   Results results{destination};
+  const Uninterrupted whole;
   run_kernel(operation, arguments, dtype, results);
   ++destination->storage->version;
 }

@@ -1,4 +1,7 @@
+#include <pthread.h>
+
 #include "autograd/engine.h"
+#include "core/interruption.h"
 #include "core/modes.h"
 #include "core/threads.h"
 #include "kernels/cpu/isa.h"
@@ -43,7 +46,9 @@ autograd::Pass pass_of(const Tensors& outputs, const Seeds& seeds, bool retain, 
 
 void add_autograd(py::module_& module) {
   module.def("version", [](const Tensor& tensor) { return tensor->storage->version; });
-  module.def("is_grad_enabled", [] { return modes.grad_enabled; });
+  module.def(
+      "is_grad_enabled", [] { return modes.grad_enabled; },
+      "Whether operations on this thread record a graph.\n\n>>> tt.is_grad_enabled()\nTrue");
   module.def("set_grad_enabled", [](bool enabled) { modes.grad_enabled = enabled; });
   module.def("backward", [](const Tensors& outputs, const Seeds& seeds, const Tensors& inputs,
                             bool retain, bool create) {
@@ -67,8 +72,10 @@ void add_autograd(py::module_& module) {
 }
 
 void add_machine(py::module_& module) {
-  module.def("get_num_threads", thread_count);
-  module.def("set_num_threads", set_thread_count);
+  module.def("get_num_threads", thread_count,
+             "How many threads large kernels use.\n\n>>> tt.get_num_threads() > 0\nTrue");
+  module.def("set_num_threads", set_thread_count,
+             "Sets it. No result depends on it.\n\n>>> tt.set_num_threads(tt.get_num_threads())");
   module.def("instruction_set", [] { return cpu::isa_name(cpu::active_isa); });
   module.def("instruction_sets", [] {
     std::vector<std::string> names;
@@ -77,11 +84,24 @@ void add_machine(py::module_& module) {
   });
 }
 
+// While Python exits, this call ends a daemon thread by unwinding it, which would drop references
+// without the lock. So the thread sleeps instead, as Python itself has it do from version 3.14.
+void acquire_interpreter_lock(void* state) {
+  try {
+    PyEval_RestoreThread(static_cast<PyThreadState*>(state));
+  } catch (...) {
+    sleep_until_exit();
+  }
+}
+
 void initialise(py::module_& module) {
   cpu::choose_isa();
-  interpreter_lock = {
-      []() -> void* { return PyEval_SaveThread(); },
-      [](void* state) { PyEval_RestoreThread(static_cast<PyThreadState*>(state)); }};
+  interpreter_lock = {[]() -> void* { return PyEval_SaveThread(); }, acquire_interpreter_lock};
+  handle_signals = [] { check(PyErr_CheckSignals()); };
+  static unsigned long main_thread =
+      py::module_::import("threading").attr("main_thread")().attr("ident").cast<unsigned long>();
+  pthread_atfork(nullptr, nullptr, [] { main_thread = PyThread_get_thread_ident(); });
+  gets_signals = [] { return PyThread_get_thread_ident() == main_thread; };
   load_properties();
   create_tensor_type();
   check(PyModule_AddType(module.ptr(), tensor_type));
@@ -95,6 +115,7 @@ void initialise(py::module_& module) {
   add_checker(submodule(module.ptr(), "checker").get());
   module.def("import_buffer",
              [](py::handle object, DType dtype) { return import_buffer(object.ptr(), dtype); });
+  module.def("is_read_only", [](const Tensor& tensor) { return tensor->storage->read_only; });
   module.def("operation_names", operation_names);
   module.def("infer",
              [](const std::string& name, const py::tuple& arguments, const py::dict& keywords) {

@@ -3,6 +3,8 @@
 #include <new>
 #include <stdexcept>
 
+#include "core/size.h"
+
 namespace tt::python {
 namespace {
 
@@ -33,6 +35,10 @@ Object to_python(std::string_view words) {
   return Object::own(PyUnicode_FromStringAndSize(words.data(), words.size()));
 }
 
+void sleep_until_exit() {
+  for (;;) pause();
+}
+
 void raise_current(const char* function) noexcept {
   try {
     throw;
@@ -45,8 +51,10 @@ void raise_current(const char* function) noexcept {
     PyErr_NoMemory();
   } catch (const std::exception& error) {
     set_error(ErrorKind::Runtime, function, error.what());
-  } catch (...) {
+  } catch (const Undecidable&) {
     set_error(ErrorKind::Shape, function, "a size is out of range");
+  } catch (...) {
+    sleep_until_exit();  // Only Python's ending of a daemon thread is left.
   }
 }
 

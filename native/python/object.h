@@ -49,6 +49,8 @@ Object import(const char* module, const char* name);
 std::string utf8(PyObject* string);
 Object to_python(std::string_view words);
 
+[[noreturn]] void sleep_until_exit();
+
 // Sets Python's error from the exception being handled. `function` may be null.
 void raise_current(const char* function) noexcept;
 

@@ -91,6 +91,11 @@ def test_repr_shows_values_and_type():
     )
 
 
+def test_the_notebook_repr_shows_the_type():
+    page = tt.ones(2, names=("n",))._repr_html_()
+    assert "float32 (n:2,) on cpu, without gradient<pre>[1., 1.]</pre>" in page
+
+
 def test_a_large_tensor_prints_only_its_edges():
     huge = tt.tensor(np.arange(2000)).expand(10**9, -1)
     assert repr(huge).startswith("tensor([[   0,    1,    2, ..., 1997, 1998, 1999],\n")

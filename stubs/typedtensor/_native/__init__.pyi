@@ -1,9 +1,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Self
 
-from typedtensor._native.tensor import Tensor as Tensor
 from typing_extensions import disjoint_base
 
+from typedtensor._native.tensor import Tensor as Tensor
 from typedtensor._properties import dtype
 from typedtensor._static import StaticTensor
 
@@ -16,6 +16,7 @@ class Generator:
     def _follow_default(self) -> Self: ...
 
 def import_buffer(source: Any, dtype: dtype, /) -> Tensor: ...
+def is_read_only(tensor: Tensor, /) -> bool: ...
 def get_num_threads() -> int:
     """How many threads large kernels use."""
 
