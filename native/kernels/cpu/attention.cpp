@@ -2,7 +2,7 @@
 
 #include "core/threads.h"
 #include "kernels/cpu/attention_head.h"
-#include "kernels/cpu/reduction.h"
+#include "kernels/cpu/partial_sums.h"
 #include "kernels/cpu/working_copy.h"
 
 namespace tt::cpu {
@@ -114,24 +114,23 @@ void attention_backward(const Tensor& grad_query, const Tensor& grad_key, const 
   const Tensor grads = in_dtype(grad, dtype);
   const WorkingResult queries(grad_query, dtype), keys(grad_key, dtype), values(grad_value, dtype);
   visit<kLanes>(dtype, [&]<class T>() {
-    // Few heads cannot occupy many threads, so slices of their queries are summed apart.
     const int64 width = active_tiles<T>().width, heads = it.heads();
     const int64 blocks = blocks_in(settings.queries, width);
-    const int64 slices = least(blocks_in(blocks, 4), blocks_in(8, heads));
-    const auto sliced = [&](const Tensor& whole) {
-      return slices == 1 ? whole
-                         : Tensor::empty(Ints{slices, heads, whole.size(-2), whole.size(-1)}, dtype,
-                                         Device::Cpu);
-    };
-    const Tensor key_sums = sliced(keys.tensor), value_sums = sliced(values.tensor);
+    const int64 slices = slices_for(blocks, 2 * heads);
+    const PartialSums key_sums(keys.tensor, slices), value_sums(values.tensor, slices);
     const int64 grain = grain_for_queries(settings, 2 * settings.queries / slices);
     parallel_for(slices * heads, grain, [&](int64 begin, int64 end) {
       HeadWorker<T> worker(settings);
       for (int64 task = begin; task < end; ++task) {
         const Head<T> head = it.head<T>(task % heads);
         const HeadGradients<T> gradients{
-            it.matrix<const T>(grads, head.index), it.own_matrix<T>(queries.tensor, head.index),
-            it.own_matrix<T>(key_sums, task), it.own_matrix<T>(value_sums, task)};
+            it.matrix<const T>(grads, head.index),
+            it.own_matrix<T>(queries.tensor, head.index),
+            {key_sums.slice<T>(task / heads) + head.index * settings.keys * settings.features,
+             settings.features},
+            {value_sums.slice<T>(task / heads) +
+                 head.index * settings.keys * settings.value_features,
+             settings.value_features}};
         for (const Matrix<T>& sums : {gradients.key, gradients.value}) {
           if (sums.row_stride)
             __builtin_memset(sums.data, 0, settings.keys * sums.row_stride * sizeof(T));
@@ -141,14 +140,8 @@ void attention_backward(const Tensor& grad_query, const Tensor& grad_key, const 
         }
       }
     });
-    const auto add_up = [&](const Tensor& whole, const Tensor& sums) {
-      const int64 size = whole.numel();
-      reduce(whole.restrided({size}, {1}), sums.restrided({slices, size}, {size, 1}), {0},
-             {Combine::Add});
-    };
-    if (slices == 1) return;
-    add_up(keys.tensor, key_sums);
-    add_up(values.tensor, value_sums);
+    key_sums.add_up();
+    value_sums.add_up();
   });
   for (const WorkingResult* result : {&queries, &keys, &values}) result->finish();
 }

@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include "core/threads.h"
 #include "kernels/cpu/correlation.h"
 #include "kernels/cpu/working_copy.h"
 
@@ -66,33 +65,22 @@ void fill_with_bias(const Tensor& result, const Tensor& bias, int spatial_rank) 
   copy(result, bias.restrided(sizes, Ints(spatial_rank + 1, bias.stride(0))));
 }
 
-// Picks a phase's taps out of a transposed convolution's weight, as `correlate` wants them.
+// A transposed convolution's weight has the input channels first.
 template <class T>
-void arrange_weights(T* to, const T* from, const Correlation& job, const PerAxis& kernel) {
-  std::vector<int64> picked;
+Weights<T> weights_for(const Correlation& job, const T* data, const PerAxis& kernel,
+                       bool transposed) {
+  const int64 inputs = job.inputs_per_group(), outputs = job.outputs_per_group();
+  const int64 taps = kernel[1] * kernel[2] * kernel[3];
+  Weights<T> weights{data, inputs * outputs * taps, transposed ? taps : inputs * taps,
+                     transposed ? outputs * taps : taps, taps};
   for (const Axis::Tap& z : job.axes[1].taps) {
     for (const Axis::Tap& y : job.axes[2].taps) {
       for (const Axis::Tap& x : job.axes[3].taps) {
-        picked.push_back((z.index * kernel[2] + y.index) * kernel[3] + x.index);
+        weights.picked.push_back((z.index * kernel[2] + y.index) * kernel[3] + x.index);
       }
     }
   }
-  const int64 taps = int64(picked.size()), all_taps = kernel[1] * kernel[2] * kernel[3];
-  const int64 inputs = job.inputs_per_group(), outputs = job.outputs_per_group();
-  constexpr int64 kBand = 8;  // output channels, which are neighbours in `from`
-  const int64 bands = blocks_in(outputs, kBand);
-  parallel_for(job.groups * bands, grain_for(kBand * inputs * taps), [&](int64 begin, int64 end) {
-    for (int64 task = begin; task < end; ++task) {
-      const int64 group = task / bands, first = task % bands * kBand;
-      for (int64 i = 0; i < inputs; ++i) {
-        for (int64 o = first; o < least(first + kBand, outputs); ++o) {
-          const T* source = from + ((group * inputs + i) * outputs + o) * all_taps;
-          T* target = to + ((group * outputs + o) * inputs + i) * taps;
-          for (int64 tap = 0; tap < taps; ++tap) target[tap] = source[picked[tap]];
-        }
-      }
-    }
-  });
+  return weights;
 }
 
 // Calls `body.operator()<T>(result, input, weight, bias)` with all of them in a dtype that has
@@ -119,8 +107,10 @@ void convolution(const Tensor& result, const Tensor& input, const Tensor& weight
                  int64 groups) {
   with_lanes(result, input, weight, bias,
              [&]<class T>(const Tensor& to, const Tensor& from, const T* weights, const T* biases) {
-               correlate(Geometry(weight, stride, padding, dilation).forward(from, to, groups),
-                         to.data<T>(), from.data<T>(), weights, biases);
+               const Geometry geometry(weight, stride, padding, dilation);
+               const Correlation job = geometry.forward(from, to, groups);
+               correlate(job, to.data<T>(), from.data<T>(),
+                         weights_for(job, weights, geometry.kernel, false), biases);
              });
 }
 
@@ -140,13 +130,12 @@ void convolution_transposed(const Tensor& result, const Tensor& input, const Ten
       count *= int64(phases[axis].size());
     }
     if (!covered) fill_with_bias(to, bias, geometry.rank);
-    const Scratch<T> arranged(weight.numel());
     for (int64 phase = 0; phase < count; ++phase) {
       for (int64 axis = kAxes - 1, rest = phase; axis >= 0; rest /= int64(phases[axis--].size())) {
         job.axes[axis] = phases[axis][rest % phases[axis].size()];
       }
-      arrange_weights(arranged.data(), weights, job, geometry.kernel);
-      correlate(job, to.data<T>(), from.data<T>(), arranged.data(), biases);
+      correlate(job, to.data<T>(), from.data<T>(), weights_for(job, weights, geometry.kernel, true),
+                biases);
     }
   };
   with_lanes(result, input, weight, bias, each_phase);

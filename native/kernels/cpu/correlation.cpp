@@ -2,7 +2,9 @@
 
 #include "core/threads.h"
 #include "kernels/cpu/copy.h"
-#include "kernels/cpu/reduction.h"
+#include "kernels/cpu/depthwise.h"
+#include "kernels/cpu/partial_sums.h"
+#include "kernels/cpu/winograd.h"
 
 namespace tt::cpu {
 namespace {
@@ -21,49 +23,49 @@ WindowPlan plan_for(const Correlation& job, bool by_vectors, int64 channels) {
   return {job.axes, job.input, job.output, positions};
 }
 
-template <class T>
-Matrix<T> channels_from(T* data, const Images& images, int64 channel) {
-  return {data + channel * images.channel_stride, images.channel_stride};
-}
-
 int64 grain_for_products(int64 positions, int64 channels, int64 depth) {
   return grain_for(positions * least(channels, 1 << 16) * least(depth + 16, 1 << 16) / 16);
 }
 
 template <class T>
-void correlate_along_rows(const Correlation& job, T* result, const T* input, const T* weights,
-                          const T* bias) {
+void correlate_along_rows(const Correlation& job, T* result, const T* input,
+                          const Weights<T>& weights, const T* bias) {
   const int64 inputs = job.inputs_per_group(), outputs = job.outputs_per_group();
   const WindowPlan plan = plan_for(job, true, inputs);
   const std::vector<int64> terms = plan.terms(inputs);
   const int64 depth = int64(terms.size());
+  std::vector<int64> places;
+  for (int64 i = 0; i < inputs; ++i) {
+    for (int64 tap : weights.picked) places.push_back(i * weights.input_stride + tap);
+  }
   const int64 grain = grain_for_products(plan.most_positions() + 64, outputs + 3, depth);
   parallel_for(plan.box_count() * job.groups, grain, [&](int64 begin, int64 end) {
-    Stage<T> stage(plan, inputs, true);
+    Stage<T> stage(plan, inputs, Staging::Rows);
     for (int64 task = begin; task < end; ++task) {
       const int64 group = task % job.groups, first = group * outputs;
-      stage.load(task / job.groups, channels_from(input, job.input, group * inputs), inputs);
+      stage.load(task / job.groups, job.input.channels_from(input, group * inputs), inputs);
       TT_ACTIVE(window_tiles<T>())
-          .correlate(channels_from(result, job.output, first), stage.windows(terms, depth),
-                     {weights + first * depth, depth}, bias ? bias + first : nullptr, outputs);
+          .correlate(job.output.channels_from(result, first), stage.windows(terms, depth),
+                     {weights.data + group * weights.group_stride, weights.output_stride},
+                     places.data(), bias ? bias + first : nullptr, outputs);
     }
   });
 }
 
 // Each box is a product of its windows (positions x depth) and the weights (depth x channels).
 template <class T>
-void correlate_across_channels(const Correlation& job, T* result, const T* input, const T* weights,
-                               const T* bias) {
+void correlate_across_channels(const Correlation& job, T* result, const T* input,
+                               const Weights<T>& weights, const T* bias) {
   const Tiles<T>& tiles = active_tiles<T>();
   const int64 inputs = job.inputs_per_group(), outputs = job.outputs_per_group();
   const WindowPlan plan = plan_for(job, false, inputs);
   const std::vector<int64> terms = plan.terms(inputs);
-  const int64 depth = int64(terms.size()), depth_block = even_block(depth, 2560 / sizeof(T), 16);
+  const int64 depth = int64(terms.size()), taps = plan.taps();
+  const int64 depth_block = even_block(inputs, most(2560 / sizeof(T) / taps, 1)) * taps;
   const int64 panels = blocks_in(outputs, tiles.width), panel_size = depth * tiles.width;
   const auto pack = [&](T* to, int64 group, int64 panel, int64 k, int64 deep) {
     const int64 channel = panel * tiles.width;
-    tiles.pack(to, {weights + (group * outputs + channel) * depth + k, 1, depth}, deep,
-               least(tiles.width, outputs - channel));
+    weights.pack(to, group, channel, least(tiles.width, outputs - channel), k / taps, deep / taps);
   };
 
   // A lone box packs each block of weights just before its only use.
@@ -82,14 +84,14 @@ void correlate_across_channels(const Correlation& job, T* result, const T* input
   const int64 bunches = least(boxes >= 4 * threads ? 1 : blocks_in(2 * threads, boxes), panels);
   const int64 grain = grain_for_products(plan.most_positions() + 8, outputs / bunches, depth);
   parallel_for(boxes * bunches, grain, [&](int64 begin, int64 end) {
-    Stage<T> stage(plan, inputs, false);
+    Stage<T> stage(plan, inputs, Staging::Planes);
     const Scratch<T> sums(plan.most_positions() * tiles.width);
     const Scratch<T> own(shares_weights ? 1 : depth_block * tiles.width);
     const Matrix<T> c{sums.data(), tiles.width};
     for (int64 task = begin; task < end; ++task) {
       const int64 bunch = task % bunches, group = task / bunches % job.groups;
       if (task == begin || bunch == 0) {
-        stage.load(task / bunches / job.groups, channels_from(input, job.input, group * inputs),
+        stage.load(task / bunches / job.groups, job.input.channels_from(input, group * inputs),
                    inputs);
       }
       const int64 rows = int64(stage.positions().size());
@@ -144,8 +146,17 @@ void add_box(T* sums, bool is_first, const Stage<T>& stage, const int64* terms, 
 }  // namespace
 
 template <class T>
-void correlate(const Correlation& job, T* result, const T* input, const T* weights, const T* bias) {
-  const bool by_vectors = along_rows(job, active_tiles<T>().lanes);
+void correlate(const Correlation& job, T* result, const T* input, const Weights<T>& weights,
+               const T* bias) {
+  if constexpr (is_same<T, float>) {
+    if (winograd(job, result, input, weights, bias)) return;
+  }
+  if (Depthwise<T>::suits(job)) return Depthwise<T>(job).correlate(result, input, weights, bias);
+  // Short sums do not repay transposing the result.
+  const int64 lanes = active_tiles<T>().lanes;
+  const bool by_vectors =
+      along_rows(job, lanes) || (job.inputs_per_group() * weights.picked.size() <= 12 &&
+                                 4 * job.axes[3].outputs >= 3 * lanes);
   (by_vectors ? correlate_along_rows<T> : correlate_across_channels<T>)(job, result, input, weights,
                                                                         bias);
 }
@@ -153,6 +164,10 @@ void correlate(const Correlation& job, T* result, const T* input, const T* weigh
 template <class T>
 void correlate_with_grad(const Correlation& job, const Tensor& result, const T* input,
                          const T* grad) {
+  if constexpr (is_same<T, float>) {
+    if (winograd_with_grad(job, result, input, grad)) return;
+  }
+  if (Depthwise<T>::suits(job)) return Depthwise<T>(job).correlate_with_grad(result, input, grad);
   const Tiles<T>& tiles = active_tiles<T>();
   const bool by_vectors = along_rows(job, tiles.lanes);
   const int64 inputs = job.inputs_per_group(), outputs = job.outputs_per_group();
@@ -165,17 +180,14 @@ void correlate_with_grad(const Correlation& job, const Tensor& result, const T* 
   const WindowPlan plan = plan_for(job, by_vectors, input_block);
   const std::vector<int64> terms = plan.terms(input_block);
 
-  // Few blocks of weights cannot occupy many threads, so slices of the boxes are summed apart.
-  const int64 boxes = plan.box_count(), slices = least(blocks_in(boxes, 2), blocks_in(16, blocks));
-  const Tensor partial =
-      slices == 1 ? result
-                  : Tensor::empty(Ints{slices, result.numel()}, result.dtype(), Device::Cpu);
-  if (by_vectors) fill(partial, 0);
+  const int64 boxes = plan.box_count(), slices = slices_for(boxes, blocks);
+  const PartialSums partial(result, slices);
+  if (by_vectors) fill(partial.all(), 0);
   const int64 grain =
       grain_for_products(plan.most_positions() * least(boxes / slices, 1 << 16) + 64,
                          least(output_block, outputs + 3), input_block * taps);
   parallel_for(slices * blocks, grain, [&](int64 begin, int64 end) {
-    Stage<T> stage(plan, input_block, by_vectors);
+    Stage<T> stage(plan, input_block, by_vectors ? Staging::Rows : Staging::Planes);
     const Scratch<T> sums(by_vectors ? 1 : input_block * taps * output_block);
     const Scratch<T> panel(by_vectors ? 1 : plan.most_positions() * tiles.width);
     const auto visit_block = [&](int64 task, int64 box_begin, int64 box_end) {
@@ -184,13 +196,12 @@ void correlate_with_grad(const Correlation& job, const Tensor& result, const T* 
       const int64 to = task % blocks_per_group / input_blocks * output_block;
       const int64 staged = least(input_block, inputs - from), deep = staged * taps;
       const int64 channels = least(output_block, outputs - to), first = boxes * slice / slices;
-      const Matrix<T> target{
-          partial.data<T>() + slice * result.numel() + (group * outputs + to) * depth + from * taps,
-          depth};
-      const Matrix<const T> grads = channels_from(grad, job.output, group * outputs + to);
+      const Matrix<T> target{partial.slice<T>(slice) + (group * outputs + to) * depth + from * taps,
+                             depth};
+      const Matrix<const T> grads = job.output.channels_from(grad, group * outputs + to);
       for (int64 box = most(box_begin, first); box < least(box_end, boxes * (slice + 1) / slices);
            ++box) {
-        stage.load(box, channels_from(input, job.input, group * inputs + from), staged);
+        stage.load(box, job.input.channels_from(input, group * inputs + from), staged);
         if (by_vectors) {
           TT_ACTIVE(window_tiles<T>())
               .accumulate(target, stage.windows(terms, deep), grads, channels);
@@ -218,13 +229,11 @@ void correlate_with_grad(const Correlation& job, const Tensor& result, const T* 
       }
     }
   });
-  if (slices > 1) {
-    reduce(result.restrided({result.numel()}, {1}), partial, {0}, {Combine::Add});
-  }
+  partial.add_up();
 }
 
-#define TT_INSTANTIATE(T)                                                        \
-  template void correlate(const Correlation&, T*, const T*, const T*, const T*); \
+#define TT_INSTANTIATE(T)                                                                 \
+  template void correlate(const Correlation&, T*, const T*, const Weights<T>&, const T*); \
   template void correlate_with_grad(const Correlation&, const Tensor&, const T*, const T*);
 TT_INSTANTIATE(float)
 TT_INSTANTIATE(double)

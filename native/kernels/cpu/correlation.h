@@ -16,11 +16,42 @@ struct Correlation {
   int64 outputs_per_group() const { return output.channels / groups; }
 };
 
-// `weights` is contiguous: output channels, input channels of the group, taps. `bias` may be null.
+// The weight of (group, output channel, input channel, tap). Each pair of channels has `all_taps`
+// contiguous weights, of which the job uses those `picked`.
 template <class T>
-void correlate(const Correlation& job, T* result, const T* input, const T* weights, const T* bias);
+struct Weights {
+  const T* data;
+  int64 group_stride, output_stride, input_stride, all_taps;
+  std::vector<int64> picked;
 
-// `result` is laid out like those weights, and `grad` like that result.
+  // One panel, with a row for each input channel and picked tap.
+  void pack(T* panel, int64 group, int64 output, int64 outputs, int64 input, int64 inputs) const {
+    const Tiles<T>& tiles = active_tiles<T>();
+    const T* first = data + group * group_stride + output * output_stride + input * input_stride;
+    const int64 taps = int64(picked.size());
+    if (all_taps == 1)
+      return tiles.pack(panel, {first, input_stride, output_stride}, inputs, outputs);
+    if (taps == all_taps && input_stride == taps) {
+      return tiles.pack(panel, {first, 1, output_stride}, inputs * taps, outputs);
+    }
+    Buffer<T> buffer;
+    for (int64 i = 0; i < inputs; ++i, panel += taps * tiles.width) {
+      T* all = taps == all_taps ? panel : buffer.at_least(all_taps * tiles.width);
+      tiles.pack(all, {first + i * input_stride, 1, output_stride}, all_taps, outputs);
+      for (int64 tap = 0; all != panel && tap < taps; ++tap) {
+        tiles.pack(panel + tap * tiles.width, {all + picked[tap] * tiles.width}, 1, outputs);
+      }
+    }
+  }
+};
+
+// `bias` may be null.
+template <class T>
+void correlate(const Correlation& job, T* result, const T* input, const Weights<T>& weights,
+               const T* bias);
+
+// `result` is contiguous (output channels, input channels of a group, taps), and `grad` is laid out
+// like the result above.
 template <class T>
 void correlate_with_grad(const Correlation& job, const Tensor& result, const T* input,
                          const T* grad);

@@ -12,7 +12,7 @@ constexpr int64 kWorthAThread = 1 << 20;
 
 // What is decided once for a whole product, since it fixes the order of additions.
 struct Plan {
-  enum class Method { Dots, InPlace, Packed };
+  enum class Method { Dots, Stream, InPlace, Packed };
   Method method;
   bool transposed;
   int64 depth_block;
@@ -25,8 +25,10 @@ Plan plan_for(const Product<T>& product, const Tiles<T>& tiles) {
   if (depth >= 2 * tiles.lanes) {
     const int64 block = even_block(depth, kDotBlock, tiles.width);
     if (rows * columns == 1) return {Plan::Method::Dots, false, block};
-    if (rows <= 3 && b.row_stride == 1 && columns >= rows)
+    // Adding up each vector's lanes must cost less than transposing b would.
+    if (rows <= least(3 + depth / (4 * tiles.lanes), 12) && b.row_stride == 1 && columns >= rows) {
       return {Plan::Method::Dots, false, block};
+    }
     if (columns <= most(tiles.lanes / 4, 1) && a.column_stride == 1) {
       return {Plan::Method::Dots, true, block};
     }
@@ -34,11 +36,14 @@ Plan plan_for(const Product<T>& product, const Tiles<T>& tiles) {
   const bool transposed = columns == 1 && rows > 1 && a.row_stride == 1 && c.row_stride == 1 &&
                           (!addend.data || addend.row_stride == 1);
   const Product<T> turned = transposed ? product.transposed() : product;
-  const int64 block = even_block(depth, 2048 / sizeof(T), 16);
+  // Shallower blocks of b are wider, so that an `a` which needs transposing is read less often.
+  const int64 block =
+      even_block(depth, (turned.a.column_stride == 1 ? 2048 : 1024) / sizeof(T), 16);
   if (turned.b.column_stride == 1 || turned.columns == 1) {
     const int64 span = most(turned.b.row_stride, -turned.b.row_stride) * least(block, depth);
     if (span * int64(sizeof(T)) <= 32768) return {Plan::Method::InPlace, transposed, block};
     // Packing does not pay for few rows. A few rows of b at a time stream well from memory.
+    if (turned.rows == 1) return {Plan::Method::Stream, transposed, kStreamDepth};
     if (turned.rows <= 2 * kTileRows) return {Plan::Method::InPlace, transposed, 16};
   }
   return {Plan::Method::Packed, transposed, block};
@@ -69,7 +74,7 @@ template <class T>
 int64 column_block(const Plan& plan, int64 depth, const Tiles<T>& tiles) {
   const int64 limit = plan.method == Plan::Method::Packed
                           ? least(tiles.cache_items / least(plan.depth_block, depth), 2048)
-                          : 4096;
+                          : 1 << 15;
   return most(limit / tiles.width, 1) * tiles.width;
 }
 
@@ -107,6 +112,7 @@ void run(const Plan& plan, const Product<T>& product, const Tiles<T>& tiles,
     const Product<T> part =
         product.part(0, product.rows, column, least(step, product.columns - column));
     for_each_depth_block(part, plan.depth_block, [&](const Product<T>& block) {
+      if (plan.method == Plan::Method::Stream) return tiles.stream(block);
       if (plan.method == Plan::Method::InPlace) return tiles.multiply(block, tiles.width, {});
       multiply_by_panels(block, tiles, workspace);
     });

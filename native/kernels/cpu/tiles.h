@@ -54,6 +54,7 @@ struct Offsets {
 };
 
 inline constexpr int kTileRows = 6;
+inline constexpr int kStreamDepth = 8;
 
 template <class T>
 struct Tiles {
@@ -67,6 +68,8 @@ struct Tiles {
   void (*multiply)(const Product<T>& product, int64 panel_stride, Offsets offsets);
   // For few rows, where the rows of a and the columns of b are contiguous.
   void (*dots)(const Product<T>& product);
+  // For one row, a depth of at most kStreamDepth, and long contiguous rows of b.
+  void (*stream)(const Product<T>& product);
   // Writes panels of depth x width elements, one after the other, padded to whole vectors.
   void (*pack)(T* panels, Matrix<const T> b, int64 depth, int64 columns);
   // Any strides; quick if each matrix is contiguous one way or the other.

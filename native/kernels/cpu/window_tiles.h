@@ -25,17 +25,32 @@ struct Windows {
   Segments outputs;  // none longer than a vector
 };
 
+// As `Windows`, where each staged position holds a vector of channels.
+template <class T>
+struct Pixels {
+  const T* data;
+  const int64* terms;
+  int64 depth;
+  const int64* positions;
+  int64 count;
+};
+
 // `correlate` and `accumulate` run along the image, for groups with too few channels to fill a
 // vector. In both, row i of `weights` belongs to channel i, which is row i of the other matrix.
 template <class T>
 struct WindowTiles {
   // Copies the same segments from each row of `from` to that row of `staged`.
   void (*stage)(Matrix<T> staged, Matrix<const T> from, int64 rows, Segments segments);
-  // May read a vector past the last window.
-  void (*correlate)(Matrix<T> result, Windows<T> windows, Matrix<const T> weights, const T* bias,
-                    int64 channels);
+  // The weight of term k is in column `places[k]`. May read a vector past the last window.
+  void (*correlate)(Matrix<T> result, Windows<T> windows, Matrix<const T> weights,
+                    const int64* places, const T* bias, int64 channels);
   // Adds the weights' gradient.
   void (*accumulate)(Matrix<T> weights, Windows<T> windows, Matrix<const T> grad, int64 channels);
+
+  // The same two for each channel by itself. Every array holds vectors of channels.
+  void (*correlate_pixels)(T* result, Pixels<T> pixels, const T* weights, const int64* places,
+                           const T* bias);
+  void (*accumulate_pixels)(T* weights, Pixels<T> pixels, const T* grad);
 };
 
 TT_DECLARE_PER_ISA(template <class T> const WindowTiles<T>& window_tiles();)

@@ -21,6 +21,10 @@ using PerAxis = std::array<int64, kAxes>;
 // A tensor of images, with a size of 1 for the axes that it lacks.
 struct Images {
   Images(const Tensor& tensor, int spatial_rank);
+  template <class T>
+  Matrix<T> channels_from(T* data, int64 channel) const {
+    return {data + channel * channel_stride, channel_stride};
+  }
 
   int64 channels, channel_stride;
   PerAxis sizes, strides;
@@ -81,22 +85,36 @@ class WindowPlan {
   int64 plane_;
 };
 
+enum class Staging {
+  Rows,    // a plane per channel, with the outputs listed a vector at a time
+  Planes,  // the same, with the outputs listed one by one
+  Pixels,  // a vector of channels per position, with the outputs listed one by one
+};
+
 // One thread's staged input, and the tables of the box that it holds.
 template <class T>
 class Stage {
  public:
-  // With `by_vectors` the outputs are listed for `WindowTiles`, and otherwise for `Tiles`.
-  Stage(const WindowPlan& plan, int64 channels, bool by_vectors)
+  Stage(const WindowPlan& plan, int64 channels, Staging staging)
       : plan_(plan),
         size_(channels * plan.plane() + kAlignment),
         staged_(size_),
-        by_vectors_(by_vectors) {
-    if (by_vectors) clear();
+        staging_(staging) {
+    if (staging != Staging::Planes) clear();  // spare lanes are read too
   }
 
   // Each row of `input` is a channel.
   void load(int64 box_index, Matrix<const T> input, int64 channels) {
     if (box_index != box_index_) describe(box_index);
+    if (staging_ == Staging::Pixels) {
+      const Tiles<T>& tiles = active_tiles<T>();
+      for (const Segment& row : inputs_) {
+        tiles.copy({&staged_[row.staged * tiles.lanes], tiles.lanes},
+                   {input.data + row.tensor, plan_.input_step(), input.row_stride}, row.count,
+                   channels);
+      }
+      return;
+    }
     TT_ACTIVE(window_tiles<T>())
         .stage({staged_.data(), plan_.plane()}, input, channels,
                {inputs_.data(), int64(inputs_.size()), plan_.input_step()});
@@ -108,6 +126,9 @@ class Stage {
             terms.data(),
             depth,
             {outputs_.data(), int64(outputs_.size()), plan_.output_step()}};
+  }
+  Pixels<T> pixels(const std::vector<int64>& terms) const {
+    return {data(), terms.data(), int64(terms.size()), positions_.data(), int64(positions_.size())};
   }
   // The staged offset of each output.
   const std::vector<int64>& positions() const { return positions_; }
@@ -121,8 +142,9 @@ class Stage {
     box_index_ = box_index;
     const Box box = plan_.box(box_index);
     if (plan_.list_inputs(box, inputs_)) clear();
-    plan_.list_outputs(box, by_vectors_ ? active_tiles<T>().lanes : box.sizes[3], outputs_);
-    if (by_vectors_) return;
+    plan_.list_outputs(box, staging_ == Staging::Rows ? active_tiles<T>().lanes : box.sizes[3],
+                       outputs_);
+    if (staging_ == Staging::Rows) return;
     positions_.resize(box.positions());
     stretches_.clear();
     int64 done = 0;
@@ -140,7 +162,7 @@ class Stage {
   const WindowPlan& plan_;
   int64 size_;
   Scratch<T> staged_;
-  bool by_vectors_;
+  Staging staging_;
   int64 box_index_ = -1;
   std::vector<Segment> inputs_, outputs_, stretches_;
   std::vector<int64> positions_;

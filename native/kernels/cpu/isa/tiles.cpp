@@ -81,7 +81,18 @@ struct TileTable<T, std::integer_sequence<int, kIndex...>> {
 };
 
 template <class T>
+TT_INLINE void prefetch_two_rows(const Product<T>& product, int64 first) {
+  for (int64 row = first; row < least(first + 2, product.rows); ++row) {
+    for (int64 k = 0; k < product.depth; k += 64 / sizeof(T))
+      __builtin_prefetch(&product.a(row, k), 0, 2);
+  }
+}
+
+template <class T>
 void multiply(const Product<T>& product, int64 panel_stride, Offsets offsets) {
+  // A large `a` comes from beyond the cache, so the next tiles' rows are asked for early.
+  const bool fetches_ahead =
+      !offsets.rows && product.a.column_stride == 1 && product.rows > 128 && product.depth >= 128;
   for (int64 row = 0, rows; row < product.rows; row += rows) {
     // A tile of one or two rows cannot keep the multipliers busy, so the last two share evenly.
     const int64 left = product.rows - row;
@@ -94,11 +105,32 @@ void multiply(const Product<T>& product, int64 panel_stride, Offsets offsets) {
     for (int64 column = 0, panel = 0; column < product.columns; column += kWidth<T>, ++panel) {
       const int64 columns = least(kWidth<T>, product.columns - column);
       const int64 whole = (columns - 1) / kLanes<T>;
+      if (fetches_ahead && panel < 3) prefetch_two_rows(product, row + rows + 2 * panel);
       TileTable<T>::entries[whole * kTileRows + rows - 1](product, a, offsets.depths,
                                                           product.b.data + panel * panel_stride,
                                                           row, column, columns - whole * kLanes<T>);
     }
   }
+}
+
+// Takes one vector from each row of b in turn, which keeps the most requests to memory in flight.
+template <class T>
+void stream(const Product<T>& product) {
+  const int64 whole =
+      product.depth == kStreamDepth ? product.columns - product.columns % kLanes<T> : 0;
+  const T *b = product.b.data, *addend = product.addend.data;
+  const int64 step = product.b.row_stride;
+  T* const c = product.c.data;
+  Vector<T> factors[kStreamDepth];
+  TT_UNROLL for (int k = 0; k < kStreamDepth; ++k) factors[k] =
+      splat(product.a(0, least(k, product.depth - 1)));
+  for (int64 j = 0; j < whole; j += kLanes<T>) {
+    Vector<T> sum = {};
+    TT_UNROLL for (int k = 0; k < kStreamDepth; ++k) sum =
+        multiply_add(factors[k], load(b + k * step + j), sum);
+    store(c + j, addend ? sum + load(addend + j) : sum);
+  }
+  multiply(product.part(0, 1, whole, product.columns - whole), kWidth<T>, {});
 }
 
 template <class T>
@@ -170,7 +202,7 @@ void dots(const Product<T>& product) {
   }
 }
 
-// With `padded`, zeros fill each row of `to` up to a whole vector.
+// With `padded`, each row of `to` is filled up to a whole vector, with zeros or repeats.
 template <class T>
 TT_INLINE void copy_row(T* to, const T* from, int64 count, bool padded) {
   int64 i = 0;
@@ -178,6 +210,32 @@ TT_INLINE void copy_row(T* to, const T* from, int64 count, bool padded) {
   if (i == count) return;
   const FirstLanes<T> tail(count - i);
   padded ? store(to + i, tail.load(from + i)) : tail.store(to + i, tail.load(from + i));
+}
+
+// Neither is inlined: a loop around one would keep an address for each row, and spill them all.
+template <class T>
+[[gnu::noinline]] void transpose_square(T* to, int64 to_step, const T* from, int64 from_step) {
+  Vector<T> square[kLanes<T>];
+  TT_UNROLL for (int i = 0; i < kLanes<T>; ++i, from += from_step) square[i] = load(from);
+  transpose<T>(square);
+  TT_UNROLL for (int i = 0; i < kLanes<T>; ++i, to += to_step) store(to, square[i]);
+}
+
+// Reads `wide` runs of `high` elements, and writes `high` runs of `written`.
+template <class T>
+[[gnu::noinline]] void transpose_part(T* to, int64 to_step, const T* from, int64 from_step,
+                                      int64 high, int64 wide, int64 written) {
+  const FirstLanes<T> down(high), across(written);
+  Vector<T> square[kLanes<T>];
+  TT_UNROLL for (int i = 0; i < kLanes<T>; ++i) {
+    square[i] = down.load(from);
+    from += i + 1 < wide ? from_step : 0;
+  }
+  transpose<T>(square);
+  TT_UNROLL for (int i = 0; i < kLanes<T>; ++i, to += to_step) {
+    if (i == high) break;
+    across.store(to, square[i]);
+  }
 }
 
 // The columns of `from` are contiguous, and the rows of `to`.
@@ -190,20 +248,11 @@ void copy_transposing(Matrix<T> to, Matrix<const T> from, int64 rows, int64 colu
       const int64 high = least(lanes, rows - row);
       const T* source = from.data + column * from.column_stride + row;
       T* target = to.data + row * to.row_stride + column;
-      Vector<T> square[lanes];
       if (wide == lanes && high == lanes) {
-        TT_UNROLL for (int i = 0; i < lanes; ++i) square[i] = load(source + i * from.column_stride);
-        transpose<T>(square);
-        TT_UNROLL for (int i = 0; i < lanes; ++i) store(target + i * to.row_stride, square[i]);
-        continue;
-      }
-      const FirstLanes<T> read(high), written(padded ? lanes : wide);
-      TT_UNROLL for (int i = 0; i < lanes; ++i) {
-        square[i] = i < wide ? read.load(source + i * from.column_stride) : Vector<T>{};
-      }
-      transpose<T>(square);
-      TT_UNROLL for (int i = 0; i < lanes; ++i) {
-        if (i < high) written.store(target + i * to.row_stride, square[i]);
+        transpose_square(target, to.row_stride, source, from.column_stride);
+      } else {
+        transpose_part(target, to.row_stride, source, from.column_stride, high, wide,
+                       padded ? lanes : wide);
       }
     }
   }
@@ -249,8 +298,9 @@ template <class T>
 const Tiles<T>& tiles_of() {
   // About half the second-level cache of the processors that have this instruction set.
   constexpr int64 cache_bytes = TT_VECTOR_BYTES == 64 ? 512 << 10 : 192 << 10;
-  static constexpr Tiles<T> tiles{
-      kLanes<T>, kWidth<T>, cache_bytes / sizeof(T), multiply<T>, dots<T>, pack<T>, copy<T>};
+  static constexpr Tiles<T> tiles{kLanes<T>,   kWidth<T>, cache_bytes / sizeof(T),
+                                  multiply<T>, dots<T>,   stream<T>,
+                                  pack<T>,     copy<T>};
   return tiles;
 }
 template const Tiles<float>& tiles_of();

@@ -49,7 +49,7 @@ template <class T>
 
 template <class T, int kChannels>
 void correlate_channels(Matrix<T> result, const Windows<T>& windows, Matrix<const T> weights,
-                        const T* bias) {
+                        const int64* places, const T* bias) {
   constexpr int kAtOnce = 4;
   const auto [outputs, count, step] = windows.outputs;
   for (int64 first = 0; first < count; first += kAtOnce) {
@@ -61,7 +61,7 @@ void correlate_channels(Matrix<T> result, const Windows<T>& windows, Matrix<cons
     }
     for (int64 k = 0; k < windows.depth; ++k) {
       Vector<T> factors[kChannels];
-      TT_UNROLL for (int c = 0; c < kChannels; ++c) factors[c] = splat((&weights(c, 0))[k]);
+      TT_UNROLL for (int c = 0; c < kChannels; ++c) factors[c] = splat((&weights(c, 0))[places[k]]);
       TT_UNROLL for (int i = 0; i < kAtOnce; ++i) {
         const Vector<T> values = load(starts[i] + windows.terms[k]);
         TT_UNROLL for (int c = 0; c < kChannels; ++c) {
@@ -81,14 +81,14 @@ void correlate_channels(Matrix<T> result, const Windows<T>& windows, Matrix<cons
 }
 
 template <class T>
-void correlate(Matrix<T> result, Windows<T> windows, Matrix<const T> weights, const T* bias,
-               int64 channels) {
+void correlate(Matrix<T> result, Windows<T> windows, Matrix<const T> weights, const int64* places,
+               const T* bias, int64 channels) {
   for (int64 c = 0, taken; c < channels; c += taken) {
     taken = channels - c == 4 ? 2 : least(channels - c, 3);
     const auto some = taken == 3   ? correlate_channels<T, 3>
                       : taken == 2 ? correlate_channels<T, 2>
                                    : correlate_channels<T, 1>;
-    some(result.from(c, 0), windows, weights.from(c, 0), bias ? bias + c : nullptr);
+    some(result.from(c, 0), windows, weights.from(c, 0), places, bias ? bias + c : nullptr);
   }
 }
 
@@ -117,11 +117,56 @@ void accumulate(Matrix<T> weights, Windows<T> windows, Matrix<const T> grad, int
   }
 }
 
+template <class T>
+void correlate_pixels(T* result, Pixels<T> pixels, const T* weights, const int64* places,
+                      const T* bias) {
+  constexpr int kAtOnce = 7, lanes = kLanes<T>;
+  for (int64 first = 0; first < pixels.count; first += kAtOnce) {
+    const T* starts[kAtOnce];
+    Vector<T> sums[kAtOnce];
+    TT_UNROLL for (int i = 0; i < kAtOnce; ++i) {
+      starts[i] = pixels.data + pixels.positions[least(first + i, pixels.count - 1)] * lanes;
+      sums[i] = load(bias);
+    }
+    for (int64 k = 0; k < pixels.depth; ++k) {
+      const Vector<T> factors = load(weights + places[k] * lanes);
+      TT_UNROLL for (int i = 0; i < kAtOnce; ++i) {
+        sums[i] = multiply_add(factors, load(starts[i] + pixels.terms[k] * lanes), sums[i]);
+      }
+    }
+    TT_UNROLL for (int i = 0; i < kAtOnce; ++i)
+        store(result + least(first + i, pixels.count - 1) * lanes, sums[i]);
+  }
+}
+
+template <class T>
+void accumulate_pixels(T* weights, Pixels<T> pixels, const T* grad) {
+  constexpr int kAtOnce = 9, lanes = kLanes<T>;
+  for (int64 first = 0; first < pixels.depth; first += kAtOnce) {
+    const T* terms[kAtOnce];
+    Vector<T> sums[kAtOnce] = {};
+    TT_UNROLL for (int k = 0; k < kAtOnce; ++k) {
+      terms[k] = pixels.data + pixels.terms[least(first + k, pixels.depth - 1)] * lanes;
+    }
+    for (int64 i = 0; i < pixels.count; ++i) {
+      const Vector<T> factors = load(grad + i * lanes);
+      TT_UNROLL for (int k = 0; k < kAtOnce; ++k) {
+        sums[k] = multiply_add(factors, load(terms[k] + pixels.positions[i] * lanes), sums[k]);
+      }
+    }
+    TT_UNROLL for (int k = 0; k < kAtOnce; ++k) {
+      T* to = weights + (first + k) * lanes;
+      if (first + k < pixels.depth) store(to, load(to) + sums[k]);
+    }
+  }
+}
+
 }  // namespace
 
 template <class T>
 const WindowTiles<T>& window_tiles() {
-  static constexpr WindowTiles<T> tiles{stage<T>, correlate<T>, accumulate<T>};
+  static constexpr WindowTiles<T> tiles{stage<T>, correlate<T>, accumulate<T>, correlate_pixels<T>,
+                                        accumulate_pixels<T>};
   return tiles;
 }
 template const WindowTiles<float>& window_tiles();
