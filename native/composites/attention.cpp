@@ -52,13 +52,14 @@ Tensor causal_mask(const Tensor& scores) {
 
 // The softmax of the scores, of operations that can be differentiated.
 Tensor weights_of(const Tensor& query, const Tensor& key, const Tensor& mask, bool is_causal,
-                  double scale, const Tensor& highest) {
+                  double scale) {
   Tensor scores = matmul(query, mT(key)) * scale;
   if (mask) {
     scores = mask.dtype() == DType::Bool ? where(mask, scores, -HUGE_VAL)
                                          : scores + to(mask, scores.dtype());
   }
   if (is_causal) scores = where(causal_mask(scores), scores, -HUGE_VAL);
+  const Tensor highest = amax(detach(scores), Ints{-1}, true);
   const Tensor terms = exp(scores - where(eq(highest, -HUGE_VAL), 0, highest));
   const Tensor total = sum(terms, Ints{-1}, true);
   return terms / where(eq(total, 0), 1, total);
@@ -102,7 +103,7 @@ Results attention_gradients(const Tensor& grad, const Tensor& output, const Tens
   // A gradient for the mask, or one that is differentiated again, needs all the weights at once.
   const DType dtype = statistics.dtype();
   const Tensor q = to(query, dtype), k = to(key, dtype), v = to(value, dtype), g = to(grad, dtype);
-  const Tensor weights = weights_of(q, k, mask, is_causal, scale, narrow(statistics, -1, 0, 1));
+  const Tensor weights = weights_of(q, k, mask, is_causal, scale);
   Tensor kept = weights, grad_weights = matmul(g, mT(v));
   if (dropout_p > 0) {
     const Tensor factors =
