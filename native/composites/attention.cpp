@@ -70,6 +70,15 @@ Tensor weights_of(const Tensor& query, const Tensor& key, const Tensor& mask, bo
 Tensor attend(const Tensor& query, const Tensor& key, const Tensor& value, const Tensor& mask,
               double dropout_p, bool is_causal, const std::optional<double>& scale,
               bool enable_gqa) {
+  const DType dtype = query.dtype();
+  // The gradient subtracts nearly equal terms, one of them from the output, which halves would
+  // round.
+  if (kHalf.may_be(dtype) && modes.grad_enabled && (query.requires_grad() || key.requires_grad())) {
+    const auto wide = [](const Tensor& tensor) { return to(tensor, DType::Float32); };
+    return to(
+        attend(wide(query), wide(key), wide(value), mask, dropout_p, is_causal, scale, enable_gqa),
+        dtype);
+  }
   const int64 features = query.size(-1);
   const auto run = [&](const Tensor& q, const Tensor& k, const Tensor& v, const Tensor& m) {
     return attention(q, k, v, m, dropout_p > 0 ? next_seed() : 0, dropout_p, is_causal,

@@ -1,5 +1,7 @@
 #include "rules/einsum.h"
 
+#include <algorithm>
+
 namespace tt::rules {
 namespace {
 
@@ -166,6 +168,19 @@ Shape einsum_shape(const std::string& equation, const std::vector<Shape>& operan
   Bindings bindings(operands);
   for (std::size_t i = 0; i < operands.size(); ++i) bindings.add(int(i), parsed.operands[i]);
   return bindings.shape_for(parsed.output);
+}
+
+DTypes einsum_dtype(DTypes dtype, const Value& equation) {
+  if (!dtype.must_be(kBool) || equation.is_unknown()) return dtype;
+  const std::string& words = equation.unbox<std::string>();
+  const Equation parsed = parsed_equation(words, std::count(words.begin(), words.end(), ',') + 1);
+  for (const Labels& labels : parsed.operands) {
+    for (int64 label : labels) {
+      require(parsed.output.contains(label), ErrorKind::DType, "cannot sum bools over '",
+              spelling({label}), "'\n  cast them with .to(tt.int64)");
+    }
+  }
+  return dtype;
 }
 
 }  // namespace tt::rules

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/value.h"
 #include "rules/broadcast.h"
 
 namespace tt::rules {
@@ -17,5 +18,7 @@ struct Equation {
 Equation parsed_equation(const std::string& equation, std::size_t operand_count);
 
 Shape einsum_shape(const std::string& equation, const std::vector<Shape>& operands);
+// Refuses to sum bools.
+DTypes einsum_dtype(DTypes dtype, const Value& equation);
 
 }  // namespace tt::rules

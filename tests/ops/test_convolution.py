@@ -17,7 +17,7 @@ def test_names():
     assert F.conv2d(IMAGES[0], ones(1, 4, 1, 1)).names == (None, "height", "width")
     assert F.conv2d(IMAGES, ones(1, 4, 1, 1), ones(1, names=("grey",))).names[1] == "grey"
     assert F.fold(F.unfold(IMAGES, 2), (5, 6), 2).names == ("batch", None, None, None)
-    with pytest.raises(tt.ShapeError, match="has feature:4 channels.* takes channel:4"):
+    with pytest.raises(tt.ShapeError, match=r"has feature:4 channels.* takes channel:4"):
         F.conv2d(features, weight)
 
 

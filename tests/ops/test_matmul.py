@@ -86,6 +86,7 @@ def test_gradients_have_their_tensors_names():
         (lambda: tt.einsum("i->j", ones(2)), ValueError, "'j' is in the output"),
         (lambda: tt.einsum("i->ii", ones(2)), ValueError, "appears twice"),
         (lambda: tt.einsum("i" * 10**6, ones(2)), ValueError, "at most 65536 characters"),
+        (lambda: tt.einsum("i,i", *[ones(2).bool()] * 2), tt.DTypeError, "cannot sum bools"),
         (lambda: tt.einsum("ij", ones(2)), tt.ShapeError, "stands for 2 dims"),
         (lambda: tt.einsum("ii", ones(2, 1)), tt.ShapeError, "sizes 2 and 1 differ"),
         (lambda: tt.einsum("i,i", ones(2), ones(3)), tt.ShapeError, "sizes 2 and 3 differ"),

@@ -6,8 +6,8 @@ from .kinds import NUMERIC, Dim, DimPairs, Tensor, Tensors
 
 @operation(
     Composite("einsum_of(equation, operands)"),
-    dtypes=NUMERIC,
     shape="einsum_shape(equation, operands)",
+    dtype="einsum_dtype(dtype, arguments[0])",
 )
 def einsum(equation: str, *operands: Tensors) -> Tensor:
     """A sum of products, in Einstein's notation.

@@ -11,6 +11,7 @@ struct Arrangement {
   int64 rows, columns, depth;
   int64 a_row, a_depth, b_depth, b_column;
   Batch batch;
+  bool swapped = false;  // whether a is `other`
 };
 
 int64 batch_stride(const Tensor& operand, int64 from_end) {
@@ -36,6 +37,7 @@ Arrangement arrange(const Tensor& result, const Tensor& a, const Tensor& b) {
   }
   // One matrix times many vectors is those vectors times its transpose.
   if (it.columns == 1 && !sizes.empty() && a_strides.back() == 0 && b_strides.back() != 0) {
+    it.swapped = true;
     std::swap(it.rows, it.columns);
     std::swap(it.a_row, it.b_column);
     std::swap(it.a_depth, it.b_depth);
@@ -58,16 +60,15 @@ void matmul_add(const Tensor& result, const Tensor& input, const Tensor& other,
   if (result.numel() == 0) return;
   if (input.size(-1) == 0) return addend ? copy(result, addend) : fill(result, 0);
   const Arrangement it = arrange(result, input, other);
-  const bool adds_row = addend && other.rank() > 1 && addend.numel() == it.columns &&
-                        other.size(-1) == it.columns && addend.size(-1) == it.columns &&
-                        addend.stride(-1) == 1;
+  const bool adds_row = addend && other.rank() > 1 && addend.numel() == it.columns && !it.swapped &&
+                        addend.size(-1) == it.columns && addend.stride(-1) == 1;
   if (addend && !adds_row) copy(result, addend);
   visit<kNumeric>(result.dtype(), [&]<class T>() {
     Product<T> product{it.rows,
                        it.columns,
                        it.depth,
-                       {input.data<T>(), it.a_row, it.a_depth},
-                       {other.data<T>(), it.b_depth, it.b_column},
+                       {(it.swapped ? other : input).data<T>(), it.a_row, it.a_depth},
+                       {(it.swapped ? input : other).data<T>(), it.b_depth, it.b_column},
                        {result.data<T>(), it.columns}};
     if (addend) product.addend = adds_row ? Matrix<const T>{addend.data<T>(), 0} : product.c;
     if constexpr (is_same<T, widened::Lane<T>>) {

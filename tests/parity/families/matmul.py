@@ -1,7 +1,26 @@
 import torch
 import torch.nn.functional as F
 
-from parity.spec import Sample, spec
+from parity.spec import Difference, Sample, spec
+
+NUMERIC = (torch.float32, torch.float64, torch.int64, torch.bfloat16, torch.complex64)
+EMPTY_PRODUCTS = "Products of empty tensors"
+NON_FINITE = "NaN and infinity in products"
+
+
+def is_finite(tensor):
+    return bool(tensor.isfinite().all())
+
+
+def sums_narrow_integers(sample):
+    operands = sample.tensors()
+    if operands[0].dtype not in (torch.bool, torch.uint8, torch.int32):
+        return False
+    if operands[0].dtype == torch.bool:
+        terms, arrow, output = sample.args[0].replace(" ", "").partition("->")
+        letters = [letter for letter in terms if letter != ","]
+        return bool(set(letters) - set(output) if arrow else len(set(letters)) < len(letters))
+    return torch.einsum(*sample.args).dtype != operands[0].dtype
 
 
 def broadcast_products(make):
@@ -43,11 +62,41 @@ def dims_to_contract(make):
     yield Sample(make(2, 3), make(4), ([], []))
 
 
-spec("matmul", samples=broadcast_products)
+spec("matmul", samples=broadcast_products, dtypes=NUMERIC)
 spec("nn.functional.linear", samples=linear_layers)
-spec("einsum", samples=equations, adapt=lambda sample: Sample(sample.args[1], *sample.args[0]))
+spec(
+    "einsum",
+    samples=equations,
+    adapt=lambda sample: Sample(sample.args[1], *sample.args[0]),
+    differences=[Difference("einsum keeps its dtype", sums_narrow_integers)],
+)
 spec("tensordot", samples=dims_to_contract)
 spec("kron", samples=lambda make: [Sample(make(2), make(3, 1, 2)), Sample(make(), make(2, 2))])
+spec(
+    "addmv",
+    differences=[
+        Difference(EMPTY_PRODUCTS, lambda s: s.args[0].ndim == 0 and not s.args[1].numel())
+    ],
+)
+spec(
+    "cdist",
+    differences=[
+        Difference(
+            NON_FINITE,
+            lambda s: s.args[2] == torch.inf and any(x.isnan().any() for x in s.tensors()),
+        )
+    ],
+)
+spec(
+    *(f"nn.functional.conv{rank}d" for rank in (1, 2, 3)),
+    differences=[
+        Difference(EMPTY_PRODUCTS, lambda s: s.args[1].ndim > 2 and not s.args[1].shape[1])
+    ],
+)
+spec(
+    *(f"nn.functional.conv_transpose{rank}d" for rank in (1, 2, 3)),
+    differences=[Difference(NON_FINITE, lambda sample: not is_finite(sample.args[1]))],
+)
 
 
 def folds(make):
@@ -78,6 +127,18 @@ def attentions(make):
         yield Sample(*grouped, is_causal=True, enable_gqa=True)
 
 
+def hides_non_finite(sample):
+    query, key, value = sample.args[:3]
+    if sample.kwargs.get("is_causal"):
+        return not all(map(is_finite, (query, key, value)))
+    return bool(value.isinf().any())
+
+
+def broadcasts_nothing(sample):
+    query, _, value = operands = sample.args[:3]
+    return not (query.numel() and value.numel()) and len({x.shape[:-2] for x in operands}) > 1
+
+
 def attention_with_second_derivative(*args, **kwargs):
     with torch.nn.attention.sdpa_kernel(torch.nn.attention.SDPBackend.MATH):
         return F.scaled_dot_product_attention(*args, **kwargs)
@@ -88,6 +149,10 @@ spec(
     samples=attentions,
     dtypes=(torch.float32, torch.float64, torch.bfloat16, torch.float16),
     oracle=attention_with_second_derivative,
+    differences=[
+        Difference(NON_FINITE, hides_non_finite),
+        Difference(EMPTY_PRODUCTS, broadcasts_nothing),
+    ],
     # Dropout draws other numbers than PyTorch's; ops/test_attention.py checks it.
     adapt=lambda sample: Sample(*sample.args, **{**sample.kwargs, "dropout_p": 0.0}),
 )
