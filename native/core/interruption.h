@@ -8,6 +8,9 @@ extern void (*handle_signals)();
 // Whether this is the thread on which they run.
 extern bool (*gets_signals)();
 
+// For a parallel loop whose single items may take seconds: call it every millisecond or so.
+void stop_if_interrupted();
+
 // While one lives, this thread's kernels run to their end, so that no write is left half done.
 class Uninterrupted {
  public:

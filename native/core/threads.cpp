@@ -85,6 +85,12 @@ bool spin_until(const Ready& ready) {
   return false;
 }
 
+struct Job;
+thread_local Job* running_job = nullptr;
+
+// Ends a chunk of a job that has its error already.
+struct Abandoned {};
+
 struct Job {
   int64 count, grain;
   void (*body)(const void*, int64, int64);
@@ -99,15 +105,14 @@ struct Job {
 
   int64 grains() const { return (count - 1) / grain + 1; }
   void divide(int64 least_chunks) {
-    // Where an item is a grain by itself, there is no telling how long it takes.
-    const int64 fine = grain == 1 ? std::min<int64>(count, 256) : grains() / kGrainsPerChunk;
-    chunks = std::min(grains(), std::max(least_chunks, std::min(fine, kMostChunks)));
+    chunks = std::min(grains(),
+                      std::max(least_chunks, std::min(grains() / kGrainsPerChunk, kMostChunks)));
   }
   void fail_with_current_error() {
     if (!failed.exchange(true)) error = std::current_exception();
   }
   void look_for_signals() {
-    if (!lock_state || failed.load(std::memory_order_relaxed)) return;
+    if (!lock_state || !gets_signals() || failed.load(std::memory_order_relaxed)) return;
     const auto now = std::chrono::steady_clock::now();
     const bool first = next_look == decltype(now)();
     if (!first && now < next_look) return;
@@ -127,6 +132,7 @@ struct Job {
     return chunk == chunks ? count : int64(__int128(chunk) * grains() / chunks) * grain;
   }
   void run(int64 chunk) {
+    Job* const outer = std::exchange(running_job, this);
     try {
       if (!failed.load(std::memory_order_relaxed)) {
         body(context, start_of(chunk), start_of(chunk + 1));
@@ -134,6 +140,8 @@ struct Job {
     } catch (...) {
       fail_with_current_error();
     }
+    running_job = outer;
+    look_for_signals();
   }
 };
 
@@ -154,7 +162,7 @@ class Pool {
     if (sleepers_ > 0) notify(job_posted_);
     work(job, 0);
     job_ = nullptr;
-    wait_for_helpers();
+    wait_for_helpers(job);
     taken_.store(false, std::memory_order_release);
     return true;
   }
@@ -170,7 +178,6 @@ class Pool {
       while (next.load(std::memory_order_relaxed) < end) {
         const int64 chunk = next.fetch_add(1, std::memory_order_relaxed);
         if (chunk < end) job.run(chunk);
-        if (own_lane == 0) job.look_for_signals();
       }
     }
   }
@@ -200,12 +207,16 @@ class Pool {
     }
   }
 
-  void wait_for_helpers() {
+  void wait_for_helpers(Job& job) {
     const auto alone = [&] { return helpers_ == 0; };
     if (spin_until(alone)) return;
     std::unique_lock lock(mutex_);
     caller_sleeps_ = true;
-    helpers_left_.wait(lock, alone);
+    while (!helpers_left_.wait_for(lock, kSignalInterval, alone)) {
+      lock.unlock();
+      job.look_for_signals();
+      lock.lock();
+    }
     caller_sleeps_ = false;
   }
 
@@ -252,6 +263,12 @@ void set_thread_count(int count) {
 KeepInterpreterLock::KeepInterpreterLock() { ++lock_keepers; }
 KeepInterpreterLock::~KeepInterpreterLock() { --lock_keepers; }
 
+void stop_if_interrupted() {
+  if (!running_job) return;
+  running_job->look_for_signals();
+  if (running_job->failed.load(std::memory_order_relaxed)) throw Abandoned();
+}
+
 void run_chunks(int64 count, int64 grain, void (*body)(const void*, int64, int64),
                 const void* context) {
   if (count <= 0) return;
@@ -271,7 +288,6 @@ void run_chunks(int64 count, int64 grain, void (*body)(const void*, int64, int64
     job.divide(1);
     for (int64 chunk = 0; chunk < job.chunks; ++chunk) {
       job.run(chunk);
-      job.look_for_signals();
     }
   }
   inside_body = false;

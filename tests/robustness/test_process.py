@@ -10,7 +10,7 @@ import pytest
 def run(script, tmp_path):
     program = "import typedtensor as tt\n" + textwrap.dedent(script)
     done = subprocess.run(
-        [sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, timeout=300
+        [sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, timeout=120
     )
     assert done.returncode == 0, done.stderr
     return done.stdout.split()

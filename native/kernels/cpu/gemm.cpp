@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/interruption.h"
 #include "core/threads.h"
 
 namespace tt::cpu {
@@ -81,6 +82,7 @@ int64 column_block(const Plan& plan, int64 depth, const Tiles<T>& tiles) {
 template <class T>
 void multiply_by_panels(const Product<T>& block, const Tiles<T>& tiles, Workspace<T>& workspace) {
   T* panels = workspace.b.at_least(tiles.packed_size(block.depth, block.columns));
+  if (block.rows >= 256) stop_if_interrupted();
   tiles.pack(panels, block.b, block.depth, block.columns);
   const int64 a_span = most(block.a.column_stride, -block.a.column_stride) * block.depth;
   if (a_span * int64(sizeof(T)) <= 32768) return tiles.multiply_packed(block, panels);

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "core/allocator.h"
+#include "core/interruption.h"
 #include "core/threads.h"
 
 namespace tt::cpu {
@@ -213,6 +214,7 @@ class Reducer {
   // `begin` and `end` count through all the reduced axes.
   void fold_pairwise(char* totals, const Tile& tile, int64 begin, int64 end) const {
     if (end - begin <= leaf_) return fold_leaf(totals, tile, begin, end);
+    if (end - begin > 256 * leaf_) stop_if_interrupted();
     const int64 middle = begin + divide_up(end - begin, 2 * leaf_) * leaf_;
     alignas(kAlignment) char rest[kTileBytes];
     fold_pairwise(totals, tile, begin, middle);
