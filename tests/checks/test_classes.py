@@ -110,6 +110,7 @@ def test_fields_are_read_at_each_call():
     class Buffer:
         data: F("n")
         scale: dataclasses.InitVar[F("n") | None] = None
+        _: dataclasses.KW_ONLY
 
         def add(self, x: F("n")):
             return "ran"
@@ -180,6 +181,25 @@ def test_each_class_sees_its_own_constructor_first():
     wide.narrow(zeros(3, 7))
     with refused("d_out = 7"):
         wide.narrow(zeros(3, 6))
+
+
+def test_a_module_with_annotated_parameters():
+    @tt.checked
+    class Dense(tt.nn.Module):
+        weight: tt.Float[tt.nn.Parameter, "d_in d_out"]
+
+        def __init__(self, *sizes):
+            super().__init__()
+            self.weight = tt.nn.Parameter(zeros(sizes))
+
+        def forward(self, x: F("*b d_in")) -> F("*b d_out"):
+            return x @ self.weight
+
+    assert Dense(3, 4)(zeros(2, 3)).shape == (2, 4)
+    with refused("Dense.forward()", "d_in = 3, from axis 0 of 'self.weight' (3, 4)"):
+        Dense(3, 4)(zeros(2, 4))
+    with refused("not an instance of Dense", error=TypeError):
+        tt.checked(Dense(3, 4))
 
 
 def test_only_a_checked_class_has_sizes():

@@ -10,6 +10,7 @@ from typing_extensions import TypeAliasType
 
 import typedtensor as tt
 from typedtensor import PyTree, zeros
+from typedtensor._native.checker import Scope
 
 N = F("n")
 T = TypeVar("T")
@@ -151,6 +152,23 @@ def test_each_item_is_read_once():
 
     taking(list[tt.Float[Any, "2*n"]], N)([Counted()] * 1000, zeros(2))
     assert len(reads) == 1000
+
+
+@pytest.mark.parametrize("wrong", [0, 1, 999])
+def test_a_long_list_of_expressions_keeps_the_scope_small(wrong):
+    """Every later check looks through the scope, so one that grew would cost quadratic time."""
+
+    @tt.checked
+    def f(early: list[F("2*n")], x: N, late: list[F("2*n")]):
+        return Scope.current().mark()
+
+    items = [zeros(4)] * 1000
+    assert f(items, zeros(2), items) == 2
+    items[wrong] = zeros(6)
+    with refused(f"'early[{wrong}]'"):
+        f(items, zeros(2), [])
+    with refused(f"'late[{wrong}]'"):
+        f([], zeros(2), items)
 
 
 def test_trees_skip_none_and_stop_at_leaves():

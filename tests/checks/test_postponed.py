@@ -118,7 +118,7 @@ def test_what_cannot_be_resolved_is_an_error_at_every_call():
     for _ in range(2):
         with refused("f(): the annotation of 'x'", "'Gone'", error=tt.AnnotationError) as caught:
             f(zeros(1))
-        assert caught.value.__suppress_context__
+        assert caught.value.__context__ is None
 
 
 def test_a_bad_shape_is_reported_at_decoration():

@@ -97,6 +97,15 @@ def test_a_type_variable_ties_its_position(hint, other, error):
         second(sample(), other)
 
 
+def test_subclasses():
+    class Weight(Tensor[WithGradient]):
+        pass
+
+    assert Weight.__bases__ == (Tensor,)
+    assert isinstance(Weight(sample()), Weight[Any, Dense])
+    assert not isinstance(sample(), Weight[Any, Dense])
+
+
 def test_a_size_variable_leaves_names_free():
     @tt.checked
     def f(x: shaped(Shape[Dim[Any, T]]), y: shaped(Shape[Dim[Any, T]])):

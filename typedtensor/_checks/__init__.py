@@ -11,6 +11,8 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
+from typedtensor._hints.arrays import Hint
+
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
     from types import FrameType
@@ -189,3 +191,20 @@ def tensor_unchecked(self: _Target) -> _Target:
     (2,)
     """
     return self
+
+
+def _first_test(hint: Hint, value: object, caller: FrameType) -> bool:
+    from typedtensor._checks.instance_tests import tester
+
+    hint.test = tester(hint)
+    return hint.test(value, caller)
+
+
+def _explain(hint: Hint, value: object, caller: FrameType) -> str:
+    from typedtensor._checks.instance_tests import explain
+
+    return explain(hint, value, caller)
+
+
+for _name, _method in (("test", _first_test), ("explain", _explain)):
+    setattr(Hint, _name, _method)

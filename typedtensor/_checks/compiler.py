@@ -104,6 +104,9 @@ class Compiler:
             return ANYTHING
         if isinstance(origin, type):
             return self._class(hint, origin, arguments)
+        if special_name(hint):
+            self.progress.rewrites += 1
+            return ANYTHING
         raise AnnotationError(f"{hint!r} is not a type")
 
     def _once(self, stage: str, hint: Any, build: Callable[[], Node]) -> Node:
@@ -276,4 +279,4 @@ def _identity(hint: Any) -> Any:
 def _is_inert(hint: Any) -> bool:
     """Forms that say nothing about a value at run time."""
     inert = typing.ParamSpec | typing.ParamSpecArgs | typing.ParamSpecKwargs | typing.TypeVarTuple
-    return hint is ... or isinstance(hint, inert)
+    return hint is ... or hint is dataclasses.KW_ONLY or isinstance(hint, inert)

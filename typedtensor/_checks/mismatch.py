@@ -32,7 +32,7 @@ def place_text(place: Place, names: Names, subject: bool = False) -> str:
             key = Step(f"[{json.dumps(key, ensure_ascii=False)}]")
         path = (key if isinstance(key, Step) else f"[{reprlib.repr(key)}]") + path
     if isinstance(place, int):
-        place = names.get(place, "a value")
+        place = names.get(place, "this value" if subject else "an earlier value")
     if " " in place:
         return f"{place[:-1]}{path}'" if place.endswith("'") else f"{place}{path}"
     return f"{'argument ' if subject else ''}'{place}{path}'"

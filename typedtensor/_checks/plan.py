@@ -19,6 +19,7 @@ from typedtensor._checks.namespaces import Namespace
 from typedtensor._checks.nodes import ANYTHING, Check, Node
 from typedtensor._checks.streams import Stream
 from typedtensor._errors import AnnotationError, TensorTypeError
+from typedtensor._hints.grammar import ShapeSyntaxError
 from typedtensor._hints.spec import ArraySpec, Kind, is_alias
 from typedtensor._native.checker import Scope
 
@@ -46,9 +47,6 @@ Program = tuple[tuple[Step, ...], Step | None, Stream | None]
 
 class Unresolved(AnnotationError):
     """A name that may yet be defined before the first call."""
-
-    __qualname__ = AnnotationError.__qualname__
-    __module__ = AnnotationError.__module__
 
 
 class Call:
@@ -111,15 +109,25 @@ class Plan(Call):
     def prepare(self) -> None:
         """Reports a bad annotation now, unless it uses a name that is not defined yet."""
         classes = frozenset(getattr(self.function, "__qualname__", "").split(".")[:-1])
-        with contextlib.suppress(Unresolved):
+        try:
             self._build(replace(self.namespace, unfinished=classes))
+            return
+        except Unresolved:
+            return
+        except (AnnotationError, ShapeSyntaxError) as error:
+            problem = error.with_traceback(None)
+        raise problem
 
     @property
     def function_name(self) -> str:
         return getattr(self.function, "__name__", "")
 
     def compile(self) -> Program:
-        return self._program or self._build(self.namespace)
+        try:
+            return self._program or self._build(self.namespace)
+        except AnnotationError as error:
+            problem = AnnotationError(*error.args)
+        raise problem  # with none of the compiler's frames
 
     def error(self, mismatch: Mismatch) -> TensorTypeError:
         return mismatch.error(self.name)

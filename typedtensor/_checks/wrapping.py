@@ -24,6 +24,10 @@ _DESCRIPTORS = (staticmethod, classmethod, property, functools.cached_property)
 def wrap(target: Any, instance_sizes: bool) -> Any:
     if isinstance(target, type):
         return _wrap_class(target) if instance_sizes else wrap_constructor(target)
+    if not hasattr(target, "__name__") and hasattr(target, "forward"):
+        raise TypeError(
+            f"checked() takes a module's class, not an instance of {type(target).__name__}"
+        )
     plans: list[Plan] = []
 
     def wrap_function(function: Any, takes_instance: bool) -> Any:

@@ -29,6 +29,15 @@ class Hint(type):
 
     generic: Any
     arguments: tuple[Any, ...]
+    # `_checks` supplies these two. They take the value and the frame that asks.
+    test: Callable[[object, FrameType], bool]
+    explain: Callable[[object, FrameType], str]
+
+    def __new__(cls, name: str, bases: tuple[Any, ...], members: dict[str, Any]) -> Any:
+        """`class Weight(Tensor[WithGradient])` means a subclass of `Tensor`."""
+        if not bases:
+            return super().__new__(cls, name, bases, members)
+        return type(name, tuple(b.generic if isinstance(b, Hint) else b for b in bases), members)
 
     @classmethod
     def create(cls, generic: Any, arguments: tuple[Any, ...], text: str, **fields: Any) -> Any:
@@ -36,13 +45,11 @@ class Hint(type):
         return cls(text, (), fields)
 
     def __instancecheck__(cls, value: object) -> bool:
-        return cls._tester(value, sys._getframe(1))
+        return cls.test(value, sys._getframe(1))
 
     def __instancecheck_str__(cls, value: object) -> str:
         """beartype asks this why the value does not fit."""
-        from typedtensor._checks.instance_tests import explain
-
-        return explain(cls, value, sys._getframe(1))
+        return cls.explain(value, sys._getframe(1))
 
     def __subclasscheck__(cls, other: type) -> bool:
         """`torch.compile` asks this in place of `isinstance`. A class shows no shape to refuse."""
@@ -54,13 +61,6 @@ class Hint(type):
             hasattr(other, "shape")
             and any(issubclass(other, spec.array or object) for spec in cls.specs)
         ) or issubclass(other, cls.scalars)
-
-    def _tester(cls, value: object, caller: FrameType) -> bool:
-        from typedtensor._checks.instance_tests import tester
-
-        test = tester(cls)
-        cls._tester = test  # type: ignore[assignment, method-assign]
-        return test(value, caller)
 
     def __getitem__(cls, values: Any) -> Any:
         """Fills in the type variables of an alias."""

@@ -6,7 +6,8 @@
 namespace tt::python::checker {
 namespace {
 
-void read_tensor(const ArrayPattern& pattern, const Tensor& tensor, Facts& facts) {
+void read_tensor(const ArrayPattern& pattern, const Tensor& tensor, Facts& facts,
+                 Bindings& bindings) {
   if (!pattern.only_demands_dtype) {
     autograd::refresh(tensor);
     facts.codes[int(Kind::Gradient)] = tensor.requires_grad();
@@ -16,7 +17,8 @@ void read_tensor(const ArrayPattern& pattern, const Tensor& tensor, Facts& facts
   }
   facts.codes[int(Kind::DType)] = int(tensor.dtype());
   facts.dtype_allowed = pattern.demands[int(Kind::DType)].allows(int(tensor.dtype()));
-  for (const Dim& dim : tensor.shape()) facts.shape.push_back({dim.size.word(), dim.name});
+  facts.rank = tensor.rank();
+  for (const Dim& dim : tensor.shape()) bindings.extents.emplace_back(dim.size.word(), dim.name);
 }
 
 // Null if there is no such attribute.
@@ -37,7 +39,8 @@ Object ask(const ArrayPattern& pattern, const char* method, PyObject* argument) 
   return Object::own(PyObject_CallOneArg(pattern.helper.attribute(method).get(), argument));
 }
 
-bool read_foreign(ArrayPattern& pattern, PyObject* value, Facts& facts) {
+[[gnu::noinline]] bool read_foreign(ArrayPattern& pattern, PyObject* value, Facts& facts,
+                                    Bindings& bindings) {
   static PyObject* const shape_name = PyUnicode_InternFromString("shape");
   static PyObject* const dtype_name = PyUnicode_InternFromString("dtype");
   Object shape = find_attribute(value, shape_name);
@@ -50,9 +53,10 @@ bool read_foreign(ArrayPattern& pattern, PyObject* value, Facts& facts) {
   }
   if (!plain) shape = ask(pattern, "plain_shape", shape.get());
   if (!PyTuple_Check(shape.get())) return false;
+  Extents extents;
   for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(shape.get()); ++i) {
     const int64 size = integer_from(PyTuple_GET_ITEM(shape.get(), i));
-    facts.shape.push_back({size < 0 ? kOpenSize : size, {}});
+    extents.emplace_back(size < 0 ? kOpenSize : size);
   }
 
   int64 code = pattern.last_dtype_code;
@@ -74,20 +78,22 @@ bool read_foreign(ArrayPattern& pattern, PyObject* value, Facts& facts) {
     facts.codes[int(Kind::Device)] = device;
     facts.records_gradients = records;
   }
+  facts.rank = extents.size();
+  bindings.extents.append(extents.begin(), extents.end());
   return true;
 }
 
 }  // namespace
 
-bool read_facts(ArrayPattern& pattern, PyObject* value, Facts& facts) {
+bool read_facts(ArrayPattern& pattern, PyObject* value, Facts& facts, Bindings& bindings) {
   PyObject* array = pattern.array.get();
   if (array != reinterpret_cast<PyObject*>(Py_TYPE(value)) && array != Py_None) {
     const int is_instance = PyObject_IsInstance(value, array);
     check(is_instance);
     if (!is_instance) return false;
   }
-  if (!is_tensor(value)) return read_foreign(pattern, value, facts);
-  read_tensor(pattern, unwrap(value), facts);
+  if (!is_tensor(value)) return read_foreign(pattern, value, facts, bindings);
+  read_tensor(pattern, unwrap(value), facts, bindings);
   return true;
 }
 

@@ -6,13 +6,13 @@
 namespace tt::python::checker {
 
 struct Facts {
-  Extents shape;
+  int rank = 0;
   int64 codes[kPropertyCount] = {};  // positions in the tuples of typedtensor/_properties.py
   bool dtype_allowed = true;
   bool records_gradients = true;  // false under `no_grad()`
 };
 
-// False if `value` is not an array of the pattern's class.
-bool read_facts(ArrayPattern& pattern, PyObject* value, Facts& facts);
+// Appends the shape to the scope's extents. False if `value` is no array of the pattern's class.
+bool read_facts(ArrayPattern& pattern, PyObject* value, Facts& facts, Bindings& bindings);
 
 }  // namespace tt::python::checker

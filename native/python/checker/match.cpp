@@ -23,7 +23,11 @@ class Matcher {
         pattern_(pattern->content),
         facts_(facts),
         bindings_(bindings),
-        source_(source) {}
+        source_(source),
+        first_(bindings.sources[source].first) {}
+
+  // Whether a formula still waits for a variable, so that the source must be kept.
+  bool waits = false;
 
   Failure match() {
     if (!facts_.dtype_allowed) return {"property", int(Kind::DType)};
@@ -31,7 +35,7 @@ class Matcher {
       if (Failure failure = match_property(i)) return failure;
     }
     const int entries = pattern_.axes.size();
-    const int spare = facts_.shape.size() - entries;
+    const int spare = facts_.rank - entries;
     if (pattern_.run < 0 ? spare != 0 : spare < -1) return {"rank"};
     for (int entry = 0, axis = 0; entry < entries; ++entry) {
       const bool is_run = entry == pattern_.run;
@@ -46,7 +50,7 @@ class Matcher {
  private:
   bool tie(Kind kind, Name variable, int64 value, int axis) {
     if (const Binding* known = bindings_.find(kind, variable)) return known->value == value;
-    bindings_.bound.push_back({kind, variable, source_, axis, value});
+    bindings_.bound.emplace_back(kind, variable, source_, axis, value);
     return true;
   }
 
@@ -63,7 +67,8 @@ class Matcher {
 
   Failure match_axis(int entry, int axis) {
     const AxisPattern& wanted = pattern_.axes[entry];
-    const auto [size, name] = facts_.shape[axis];
+    const int64 size = bindings_.extents[first_ + axis].size;
+    const Name name = bindings_.extents[first_ + axis].name;
     if (name) {
       if (wanted.name && wanted.name != name) return {"name", entry, axis};
       if (wanted.name_variable && !tie(Kind::DimName, wanted.name_variable, name.id, axis)) {
@@ -74,21 +79,36 @@ class Matcher {
     if (wanted.variable) {
       if (!tie(Kind::Size, wanted.variable, size, axis)) return {"size", entry, axis};
     } else if (wanted.formula) {
-      bindings_.waiting.push_back({Object::borrow(object_), entry, source_, axis});
+      add_formula(entry, axis, size);
     } else if (wanted.size != kOpenSize && wanted.size != size) {
       return {"size", entry, axis};
     }
     return {};
   }
 
+  // Of the items of a container, two that differ are enough to keep: one of them must be wrong.
+  [[gnu::noinline]] void add_formula(int entry, int axis, int64 size) {
+    const Names& inputs = pattern_.axes[entry].inputs;
+    const auto is_bound = [&](Name input) { return bindings_.find(Kind::Size, input) != nullptr; };
+    if (!std::all_of(inputs.begin(), inputs.end(), is_bound)) {
+      int others = 0;
+      for (const Waiting& other : bindings_.waiting) {
+        if (other.pattern.get() != object_ || other.entry != entry) continue;
+        if (bindings_.size_of(other) == size || ++others == 2) return;
+      }
+      waits = true;
+    }
+    bindings_.waiting.push_back({Object::borrow(object_), entry, source_, axis});
+  }
+
   // A run starts at the axis with its entry's number. A side marked `#` broadcasts to the other.
-  Failure match_run(int entry, int count) {
+  [[gnu::noinline]] Failure match_run(int entry, int count) {
     const AxisPattern& wanted = pattern_.axes[entry];
     if (!wanted.variable) return {};
     const Binding* found = bindings_.find(Kind::Run, wanted.variable);
     if (!found) {
-      bindings_.bound.push_back({Kind::Run, wanted.variable, source_, entry,
-                                 bindings_.sources[source_].first + entry, count, wanted.may_be_1});
+      bindings_.bound.push_back(
+          {Kind::Run, wanted.variable, source_, entry, first_ + entry, count, wanted.may_be_1});
       return {};
     }
     const Binding known = *found;
@@ -103,7 +123,7 @@ class Matcher {
     for (int from_end = rank; from_end > 0; --from_end) {
       const int axis = entry + count - from_end;
       const Extent absent{1, {}};
-      const Extent given = from_end <= count ? facts_.shape[axis] : absent;
+      const Extent given = from_end <= count ? bindings_.extents[first_ + axis] : absent;
       const Extent before = from_end <= known.count
                                 ? bindings_.extents[known.value + known.count - from_end]
                                 : absent;
@@ -132,6 +152,7 @@ class Matcher {
   const Facts& facts_;
   Bindings& bindings_;
   int source_;
+  int first_;  // of the array's shape, in the extents
 };
 
 [[gnu::cold]] Object report(const ArrayPattern& pattern, Failure failure, Scope* scope, int source,
@@ -143,15 +164,14 @@ class Matcher {
                                          shape.get(), where.place.get(), scope));
 }
 
-// Evaluates the formulas, from `first` on, that `source` has brought or completed.
-Object settle(Scope* scope, int source, int first) {
+// Evaluates the formulas that `source` has brought or completed.
+[[gnu::noinline]] Object settle(Scope* scope, int source) {
   const Bindings& bindings = scope->bindings;
-  for (int i = first; i < bindings.waiting.size(); ++i) {
+  for (int i = 0; i < bindings.waiting.size(); ++i) {
     const Waiting waiting = bindings.waiting[i];
     const ArrayPattern& pattern = reinterpret_cast<Pattern*>(waiting.pattern.get())->content;
     const AxisPattern& axis = pattern.axes[waiting.entry];
-    const Source where = bindings.sources[waiting.source];
-    const int64 size = bindings.extents[where.first + waiting.axis].size;
+    const int64 size = bindings.size_of(waiting);
 
     SmallVector<int64, 6> inputs;
     bool is_new = waiting.source == source;
@@ -184,20 +204,18 @@ Object settle(Scope* scope, int source, int first) {
 }  // namespace
 
 Object match(Pattern* pattern, PyObject* value, Scope* scope, PyObject* place) {
+  Bindings& bindings = scope->bindings;
   Facts facts;
-  if (!read_facts(pattern->content, value, facts)) {
+  if (!read_facts(pattern->content, value, facts, bindings)) {
     return Object::own(
         PyObject_CallMethod(pattern->content.helper.get(), "wrong_class", "OO", value, place));
   }
 
-  Bindings& bindings = scope->bindings;
   const int bound = bindings.bound.size();
-  const int waiting = bindings.waiting.size();
-  bindings.extents.append(facts.shape.begin(), facts.shape.end());
-  const int source = bindings.add_source(place, facts.shape.size());
-  const Failure failure = Matcher(pattern, facts, bindings, source).match();
-  const bool has_bound = bindings.bound.size() > bound;
-  const bool taught = has_bound || bindings.waiting.size() > waiting;
+  const int source = bindings.add_source(place, facts.rank);
+  Matcher matcher(pattern, facts, bindings, source);
+  const Failure failure = matcher.match();
+  const bool taught = bindings.bound.size() > bound || matcher.waits;
 
   Object mismatch;
   try {
@@ -205,8 +223,8 @@ Object match(Pattern* pattern, PyObject* value, Scope* scope, PyObject* place) {
       const int64 code = facts.codes[std::min(failure.entry, kPropertyCount - 1)];
       const Object detail = Object::own(PyLong_FromLongLong(code));
       mismatch = report(pattern->content, failure, scope, source, detail.get());
-    } else if (taught && !bindings.waiting.empty()) {
-      mismatch = settle(scope, source, has_bound ? 0 : waiting);
+    } else if (!bindings.waiting.empty()) {
+      mismatch = settle(scope, source);
     }
   } catch (...) {
     bindings.roll_back(source);

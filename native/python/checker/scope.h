@@ -11,6 +11,8 @@ namespace tt::python::checker {
 inline constexpr int64 kOpenSize = -1;
 
 struct Extent {
+  Extent(int64 size = kOpenSize, Name name = {}) : size(size), name(name) {}
+
   int64 size;
   Name name;
 };
@@ -27,13 +29,24 @@ struct Source {
 };
 
 struct Binding {
+  // For building in place, which is markedly quicker than copying a temporary.
+  Binding(Kind kind, Name variable, int source, int axis, int64 value, int count = 0,
+          bool broadcasts = false)
+      : kind(kind),
+        variable(variable),
+        source(source),
+        axis(axis),
+        value(value),
+        count(count),
+        broadcasts(broadcasts) {}
+
   Kind kind;
   Name variable;
   int source;
   int axis;
-  int64 value;    // a size, a name's id, a property's code, or where a run is in `extents`
-  int count = 0;  // of a run's dims
-  bool broadcasts = false;  // the run has only been seen as `*#name`, so it may still grow
+  int64 value;      // a size, a name's id, a property's code, or where a run is in `extents`
+  int count;        // of a run's dims
+  bool broadcasts;  // the run has only been seen as `*#name`, so it may still grow
 };
 
 // An axis such as `2*n` that waits for its variables.
@@ -55,7 +68,7 @@ struct Bindings {
   void roll_back(int mark);
   // Starts a source whose shape is the last `rank` extents.
   int add_source(PyObject* place, int rank) {
-    sources.push_back({Object::borrow(place), extents.size() - rank, rank});
+    sources.emplace_back() = {Object::borrow(place), extents.size() - rank, rank};
     return mark() - 1;
   }
   // The latest binding; valid until the next one is added.
@@ -64,6 +77,9 @@ struct Bindings {
       if (binding->variable == variable && binding->kind == kind) return binding;
     }
     return nullptr;
+  }
+  int64 size_of(const Waiting& axis) const {
+    return extents[sources[axis.source].first + axis.axis].size;
   }
   // A tuple of (size, name) pairs.
   Object dims(int first, int count) const;
