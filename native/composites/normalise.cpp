@@ -13,6 +13,7 @@
 #include "generated/normalise.h"
 #include "generated/reduce.h"
 #include "generated/reshape.h"
+#include "rules/dtypes.h"
 #include "rules/reduce.h"
 
 namespace tt::ops {
@@ -46,7 +47,13 @@ void move_towards(const Tensor& running, const Tensor& found, double momentum) {
 
 Tensor normalised_last_dims(const Tensor& input, int count, const Tensor& weight,
                             const Tensor& bias, std::optional<double> eps, bool centered) {
-  const double least = eps.value_or(input.dtype() == DType::Float64 ? 0x1p-52 : 0x1p-23);
+  const bool is_double = rules::real_of(input.dtype()).must_be(DType::Float64);
+  const double least = eps.value_or(is_double ? 0x1p-52 : 0x1p-23);
+  if (kComplex.may_be(input.dtype())) {
+    Ints dims;
+    for (int i = 1; i <= count; ++i) dims.push_back(-i);
+    return times_if_given(input * rsqrt(mean(input * input, dims, true) + least), weight);
+  }
   if (count == 1) return normalise_rows(input, weight, bias, least, centered);
   const auto merged = [&](const Tensor& tensor) {
     return tensor ? flatten(tensor, -count) : tensor;
@@ -120,6 +127,8 @@ Tensor normalised_channels(const Tensor& input, const Tensor& weight, const Tens
   if (running.mean && input.numel() > 0) {
     const ModeScope scope({.grad_enabled = false, .names_ignored = true});
     const double count = rules::reduced_count(input.shape(), dims);
+    // If the second cannot be written, that must show before the first has changed.
+    copy_(running.variance, running.variance);
     move_towards(running.mean, found[2], running.momentum);
     move_towards(running.variance, found[1] * (count / (count - 1)), running.momentum);
   }

@@ -17,6 +17,8 @@ const Shape& shape_in(const Value& value) {
 }
 
 const TensorType& type_in(const Value& value) {
+  static const TensorType& left_out = *new TensorType;
+  if (value.is_none()) return left_out;
   if (!value.is_tensor()) throw Undecidable();
   return value.tensor().type();
 }

@@ -222,8 +222,8 @@ def test_every_form(subject, device):
 
 
 def refuses(subject, sample, device):
-    given = to_ours(sample, device)
     try:
+        given = to_ours(sample, device)  # which refuses too many dims
         subject.ours(*given.args, **given.kwargs)
     except CLEAR_ERRORS:
         return True

@@ -71,8 +71,9 @@ class Trial:
         self.subject, self.sample, self.device = subject, sample, device
         self.summed = any(operation.style != "Elementwise" for operation in subject.operations)
         self.guard = changing_a_clone if subject.entries[0].in_place else lambda function: function
+        self.their_sample = fresh(sample)
         try:
-            self.theirs = Run(self.guard(subject.oracle), fresh(sample), torch)
+            self.theirs = Run(self.guard(subject.oracle), self.their_sample, torch)
         except (RuntimeError, *CLEAR_ERRORS) as error:
             raise OracleRefuses(str(error)) from None
 
@@ -103,7 +104,8 @@ class Trial:
         return ours
 
     def check_inputs_unchanged(self):
-        for ours, theirs in zip(self.given.leaves(), self.sample.leaves(), strict=True):
+        """Or changed as PyTorch changes them, as running statistics are."""
+        for ours, theirs in zip(self.given.leaves(), self.their_sample.leaves(), strict=True):
             if isinstance(theirs, torch.Tensor) and not torch.equal(to_torch(ours), theirs):
                 require_same_values(ours, theirs, lambda: None, "an input", summed=False)
 

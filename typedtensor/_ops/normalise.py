@@ -4,9 +4,11 @@ from .declare import Composite, Kernel, Result, operation
 from .kinds import FLOATING, INEXACT, Dims, Ints, Tensor
 
 
-def layer(expression: str, shape: str, check: str | None = None) -> operation:
+def layer(
+    expression: str, shape: str, check: str | None = None, dtypes: str = FLOATING
+) -> operation:
     return operation(
-        Composite(expression), dtypes=FLOATING, shape=shape, check=check, module="nn.functional"
+        Composite(expression), dtypes=dtypes, shape=shape, check=check, module="nn.functional"
     )
 
 
@@ -59,6 +61,7 @@ def layer_norm(
 @layer(
     "normalised_last_dims(input, normalized_shape.size(), weight, Tensor(), eps, false)",
     shape="layer_normalised(input, normalized_shape, weight, nullptr)",
+    dtypes=INEXACT,
 )
 def rms_norm(
     input: Tensor, normalized_shape: Ints, weight: Tensor | None = None, eps: float | None = None

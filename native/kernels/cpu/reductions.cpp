@@ -105,7 +105,7 @@ void moments(const Tensor& variance, const Tensor& mean, const Tensor& input, co
          {.combine = Combine::Add,
           .term = Term::SquaredDistance,
           .center = &mean,
-          .divisor = count > correction ? count - correction : 0,
+          .divisor = count > correction && count > 0 ? count - correction : 0,
           .finish = root ? Finish::Root : Finish::Nothing});
 }
 

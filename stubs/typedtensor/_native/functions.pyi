@@ -32,6 +32,7 @@ __all__ = [
     "allclose",
     "amax",
     "amin",
+    "aminmax",
     "angle",
     "any",
     "arange",
@@ -44,6 +45,7 @@ __all__ = [
     "arctanh",
     "argmax",
     "argmin",
+    "argsort",
     "argwhere",
     "as_strided",
     "asin",
@@ -57,6 +59,7 @@ __all__ = [
     "baddbmm",
     "bartlett_window",
     "bernoulli",
+    "bincount",
     "binomial",
     "bitwise_and",
     "bitwise_left_shift",
@@ -69,6 +72,7 @@ __all__ = [
     "bmm",
     "broadcast_tensors",
     "broadcast_to",
+    "bucketize",
     "cartesian_prod",
     "cat",
     "cdist",
@@ -87,10 +91,17 @@ __all__ = [
     "conj",
     "conj_physical",
     "copysign",
+    "corrcoef",
     "cos",
     "cosh",
     "count_nonzero",
+    "cov",
     "cross",
+    "cummax",
+    "cummin",
+    "cumprod",
+    "cumsum",
+    "cumulative_trapezoid",
     "deg2rad",
     "detach",
     "diag",
@@ -98,6 +109,7 @@ __all__ = [
     "diagflat",
     "diagonal",
     "diagonal_scatter",
+    "diff",
     "digamma",
     "dist",
     "div",
@@ -143,6 +155,8 @@ __all__ = [
     "hamming_window",
     "hann_window",
     "heaviside",
+    "histc",
+    "histogram",
     "hsplit",
     "hstack",
     "hypot",
@@ -166,6 +180,7 @@ __all__ = [
     "isreal",
     "kaiser_window",
     "kron",
+    "kthvalue",
     "lcm",
     "ldexp",
     "le",
@@ -181,6 +196,7 @@ __all__ = [
     "log_softmax",
     "logaddexp",
     "logaddexp2",
+    "logcumsumexp",
     "logical_and",
     "logical_not",
     "logical_or",
@@ -192,19 +208,26 @@ __all__ = [
     "masked_scatter",
     "masked_select",
     "matmul",
+    "max",
     "maximum",
     "mean",
+    "median",
     "meshgrid",
+    "min",
     "minimum",
     "mm",
+    "mode",
     "moveaxis",
     "movedim",
+    "msort",
     "mul",
     "multiply",
     "mv",
     "mvlgamma",
     "nan_to_num",
     "nanmean",
+    "nanmedian",
+    "nanquantile",
     "nansum",
     "narrow",
     "ne",
@@ -224,6 +247,8 @@ __all__ = [
     "polygamma",
     "positive",
     "pow",
+    "prod",
+    "quantile",
     "rad2deg",
     "rand",
     "rand_like",
@@ -251,6 +276,7 @@ __all__ = [
     "scatter",
     "scatter_add",
     "scatter_reduce",
+    "searchsorted",
     "select",
     "select_scatter",
     "sgn",
@@ -261,6 +287,7 @@ __all__ = [
     "sinh",
     "slice_scatter",
     "softmax",
+    "sort",
     "split",
     "split_with_sizes",
     "sqrt",
@@ -283,7 +310,11 @@ __all__ = [
     "tensor_split",
     "tensordot",
     "tile",
+    "topk",
+    "trace",
     "transpose",
+    "trapezoid",
+    "trapz",
     "tril",
     "tril_indices",
     "triu",
@@ -292,6 +323,8 @@ __all__ = [
     "trunc",
     "unbind",
     "unflatten",
+    "unique",
+    "unique_consecutive",
     "unsqueeze",
     "vander",
     "var",
@@ -338,6 +371,8 @@ def amax(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] |
     """The largest value, or NaN if there is one. Ties share the gradient."""
 def amin(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """The smallest value, or NaN if there is one. Ties share the gradient."""
+def aminmax(input: Tensor, *, dim: builtins.int | str | None = None, keepdim: builtins.bool = False, out: Sequence[Tensor] | None = None) -> results.MinMax:
+    """`amin` and `amax` together."""
 def angle(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The angle of a complex number, from -pi to pi. That of a real number is 0 or pi."""
 def any(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
@@ -369,6 +404,8 @@ def argmax(input: Tensor, dim: builtins.int | str | None = None, keepdim: builti
     """The index of the first largest value, or of the first NaN; with no `dim`, a flat index."""
 def argmin(input: Tensor, dim: builtins.int | str | None = None, keepdim: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """The index of the first smallest value, or of the first NaN; with no `dim`, a flat index."""
+def argsort(input: Tensor, dim: builtins.int | str = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False, out: Tensor | None = None) -> Tensor:
+    """The indices that would sort each line. It is always stable."""
 def argwhere(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """A row of coordinates for each element that is not zero."""
 def as_strided(input: Tensor, size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int], storage_offset: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
@@ -413,6 +450,8 @@ def bernoulli(input: Tensor, *, generator: Generator | None = None, out: Tensor 
     """1 with the probability that each element gives, or with `p`, and otherwise 0."""
 @overload
 def bernoulli(input: Tensor, p: builtins.float, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor: ...
+def bincount(input: Tensor, weights: Tensor | None = None, minlength: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
+    """How often each number from 0 up occurs in a vector, or the sum of its weights."""
 def binomial(count: Tensor, prob: Tensor, generator: Generator | None = None, *, out: Tensor | None = None) -> Tensor:
     """The successes in `count` trials, each of probability `prob`."""
 def bitwise_and(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -446,6 +485,8 @@ def broadcast_to(input: Tensor, *size: builtins.int | Sequence[builtins.int]) ->
     """The tensor repeated to that shape, without a copy."""
 @overload
 def broadcast_to(input: Tensor, *, size: builtins.int | Sequence[builtins.int]) -> Tensor: ...
+def bucketize(input: Tensor | Number, boundaries: Tensor, *, out_int32: builtins.bool = False, right: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """How many of the rising boundaries lie below each value, or with `right` not above it."""
 @overload
 def cartesian_prod(*tensors: Sequence[Tensor], out: Tensor | None = None) -> Tensor:
     """A row for each way to take one element from each vector, as `itertools.product` gives."""
@@ -485,14 +526,31 @@ def conj_physical(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The complex conjugate. A real tensor is returned as it is."""
 def copysign(input: Tensor, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """The magnitude of `input` with the sign of `other`."""
+def corrcoef(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Pearson's correlation of each pair of rows."""
 def cos(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The cosine."""
 def cosh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic cosine."""
 def count_nonzero(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, *, out: Tensor | None = None) -> Tensor:
     """How many elements are not zero."""
+def cov(input: Tensor, *, correction: builtins.int = 1, fweights: Tensor | None = None, aweights: Tensor | None = None, out: Tensor | None = None) -> Tensor:
+    """The covariance of each pair of rows; a single variable gives a scalar."""
 def cross(input: Tensor, other: Tensor, dim: builtins.int | str | None = None, *, out: Tensor | None = None) -> Tensor:
     """The cross product along `dim`, by default the first of size 3. The other dims broadcast."""
+def cummax(input: Tensor, dim: builtins.int | str, *, out: Sequence[Tensor] | None = None) -> results.ValuesIndices:
+    """The largest value up to each element, and its last index."""
+def cummin(input: Tensor, dim: builtins.int | str, *, out: Sequence[Tensor] | None = None) -> results.ValuesIndices:
+    """The smallest value up to each element, and its last index."""
+def cumprod(input: Tensor, dim: builtins.int | str, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
+    """The product of the elements up to each. Bools and integers multiply to int64."""
+def cumsum(input: Tensor, dim: builtins.int | str, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
+    """The sum of the elements up to each. Bools and integers sum to int64."""
+@overload
+def cumulative_trapezoid(y: Tensor, x: Tensor, *, dim: builtins.int | str = -1, out: Tensor | None = None) -> Tensor:
+    """`trapezoid` up to each point but the first."""
+@overload
+def cumulative_trapezoid(y: Tensor, x: None = None, *, dx: Number = 1, dim: builtins.int | str = -1, out: Tensor | None = None) -> Tensor: ...
 def deg2rad(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Degrees as radians."""
 def detach(input: Tensor) -> Tensor:
@@ -507,6 +565,8 @@ def diagonal(input: Tensor, offset: builtins.int = 0, dim1: builtins.int | str =
     """A view of a diagonal of two dims, as the last dim. It has a name if both have the same."""
 def diagonal_scatter(input: Tensor, src: Tensor, offset: builtins.int = 0, dim1: builtins.int | str = 0, dim2: builtins.int | str = 1, *, out: Tensor | None = None) -> Tensor:
     """A copy in which `diagonal(offset, dim1, dim2)` is `src`."""
+def diff(input: Tensor, n: builtins.int = 1, dim: builtins.int | str = -1, prepend: Tensor | None = None, append: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
+    """Each element minus the one before it, `n` times over. For bools, whether they differ."""
 def digamma(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The derivative of `lgamma`."""
 def dist(input: Tensor, other: Tensor, p: builtins.float = 2.0, *, out: Tensor | None = None) -> Tensor:
@@ -628,6 +688,13 @@ def hann_window(window_length: builtins.int, periodic: builtins.bool = True, *, 
     """`0.5 - 0.5 cos(2 pi x)`, with `x` from 0 to 1 across the window."""
 def heaviside(input: Tensor, values: Tensor, *, out: Tensor | None = None) -> Tensor:
     """0 below zero, 1 above it, and `values` at it."""
+def histc(input: Tensor, bins: builtins.int = 100, min: builtins.float = 0.0, max: builtins.float = 0.0, *, out: Tensor | None = None) -> Tensor:
+    """Counts in equal bins from `min` to `max`; if those are equal, over the input's range."""
+@overload
+def histogram(input: Tensor, bins: builtins.int = 100, *, range: builtins.float | Sequence[builtins.float] | None = None, weight: Tensor | None = None, density: builtins.bool = False, out: Sequence[Tensor] | None = None) -> results.HistBinEdges:
+    """The count in each bin, and the bins' edges. `bins` is their number, or the rising edges."""
+@overload
+def histogram(input: Tensor, bins: Tensor, *, weight: Tensor | None = None, density: builtins.bool = False, out: Sequence[Tensor] | None = None) -> results.HistBinEdges: ...
 @overload
 def hsplit(input: Tensor, sections: builtins.int) -> tuple[Tensor, ...]:
     """`tensor_split` on dim 1, or a vector's only dim. The sections must be equal."""
@@ -682,6 +749,8 @@ def kaiser_window(window_length: builtins.int, periodic: builtins.bool = True, b
     """`I0(beta sqrt(1 - x^2)) / I0(beta)`, with `x` from -1 to 1 across the window."""
 def kron(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The Kronecker product: each element of `input` becomes a block, itself times `other`."""
+def kthvalue(input: Tensor, k: builtins.int, dim: builtins.int | str = -1, keepdim: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> results.ValuesIndices:
+    """The `k`th smallest value, counting from 1, and its index."""
 def lcm(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The least common multiple."""
 def ldexp(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -712,6 +781,8 @@ def logaddexp(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Ten
     """`log(exp(input) + exp(other))`, without overflow."""
 def logaddexp2(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`log2(2**input + 2**other)`, without overflow."""
+def logcumsumexp(input: Tensor, dim: builtins.int | str, *, out: Tensor | None = None) -> Tensor:
+    """`log(cumsum(exp(input)))`, without overflow."""
 def logical_and(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether both are non-zero."""
 def logical_not(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -734,23 +805,46 @@ def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> 
     """A vector of the elements where `mask` is true. The two broadcast."""
 def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The matrix product, `input @ other`. A vector is a row or a column; batch dims broadcast."""
+@overload
+def max(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The largest value. With `dim`, also its first index; with `other`, it is `maximum`."""
+@overload
+def max(input: Tensor, dim: builtins.int | str, keepdim: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> results.ValuesIndices: ...
+@overload
+def max(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor: ...
 def maximum(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The larger, or NaN if either is. A tie shares the gradient equally."""
 def mean(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
     """The mean; NaN if there are no elements. Bools and integers need `dtype`."""
 @overload
+def median(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The middle value, the lower of two, or NaN if there is one. With `dim`, also its index."""
+@overload
+def median(input: Tensor, dim: builtins.int | str, keepdim: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> results.ValuesIndices: ...
+@overload
 def meshgrid(*tensors: Sequence[Tensor], indexing: Literal['ij', 'xy'] | None = None) -> tuple[Tensor, ...]:
     """Each vector as a view of the grid that all span. `"xy"` swaps the grid's first two dims."""
 @overload
 def meshgrid(*, tensors: Sequence[Tensor], indexing: Literal['ij', 'xy'] | None = None) -> tuple[Tensor, ...]: ...
+@overload
+def min(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The smallest value. With `dim`, also its first index; with `other`, it is `minimum`."""
+@overload
+def min(input: Tensor, dim: builtins.int | str, keepdim: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> results.ValuesIndices: ...
+@overload
+def min(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor: ...
 def minimum(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The smaller, or NaN if either is. A tie shares the gradient equally."""
 def mm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The product of two matrices."""
+def mode(input: Tensor, dim: builtins.int | str = -1, keepdim: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> results.ValuesIndices:
+    """The most frequent value, the smallest of several, and its last index."""
 def moveaxis(input: Tensor, source: builtins.int | str | Sequence[builtins.int | str], destination: builtins.int | str | Sequence[builtins.int | str]) -> Tensor:
     """Another name for `movedim`."""
 def movedim(input: Tensor, source: builtins.int | str | Sequence[builtins.int | str], destination: builtins.int | str | Sequence[builtins.int | str]) -> Tensor:
     """Moves dims to new places; the others keep their order."""
+def msort(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The values, sorted along the first dim."""
 def mul(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input * other`."""
 def multiply(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -763,6 +857,16 @@ def nan_to_num(input: Tensor, nan: builtins.float | None = 0.0, posinf: builtins
     """Replaces NaN and the infinities, these by default with the dtype's extremes."""
 def nanmean(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
     """The mean of the elements that are not NaN."""
+@overload
+def nanmedian(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`median` of the elements that are not NaN."""
+@overload
+def nanmedian(input: Tensor, dim: builtins.int | str, keepdim: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> results.ValuesIndices: ...
+@overload
+def nanquantile(input: Tensor, q: Tensor, dim: builtins.int | str | None = None, keepdim: builtins.bool = False, *, interpolation: Literal['linear', 'lower', 'higher', 'nearest', 'midpoint'] = 'linear', out: Tensor | None = None) -> Tensor:
+    """`quantile` of the elements that are not NaN."""
+@overload
+def nanquantile(input: Tensor, q: builtins.float, dim: builtins.int | str | None = None, keepdim: builtins.bool = False, *, interpolation: Literal['linear', 'lower', 'higher', 'nearest', 'midpoint'] = 'linear', out: Tensor | None = None) -> Tensor: ...
 def nansum(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
     """The sum, in which NaN counts as zero."""
 def narrow(input: Tensor, dim: builtins.int | str, start: builtins.int, length: builtins.int) -> Tensor:
@@ -817,6 +921,13 @@ def positive(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """`+input`: the tensor itself."""
 def pow(input: Tensor | Number, exponent: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input**exponent`. Integers wrap, and cannot be raised to a negative Python number."""
+def prod(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
+    """The product. Bools and integers multiply to int64."""
+@overload
+def quantile(input: Tensor, q: Tensor, dim: builtins.int | str | None = None, keepdim: builtins.bool = False, *, interpolation: Literal['linear', 'lower', 'higher', 'nearest', 'midpoint'] = 'linear', out: Tensor | None = None) -> Tensor:
+    """The value below which a share `q` of the elements lie, or NaN if there is one."""
+@overload
+def quantile(input: Tensor, q: builtins.float, dim: builtins.int | str | None = None, keepdim: builtins.bool = False, *, interpolation: Literal['linear', 'lower', 'higher', 'nearest', 'midpoint'] = 'linear', out: Tensor | None = None) -> Tensor: ...
 def rad2deg(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Radians as degrees."""
 @overload
@@ -904,6 +1015,8 @@ def scatter_add(input: Tensor, dim: builtins.int | str, index: Tensor, src: Tens
     """Adds each element of `src` where `index` says along `dim`."""
 def scatter_reduce(input: Tensor, dim: builtins.int | str, index: Tensor, src: Tensor, reduce: Literal['sum', 'prod', 'mean', 'amax', 'amin'], *, include_self: builtins.bool = True, out: Tensor | None = None) -> Tensor:
     """Reduces the elements of `src` that `index` sends to one place along `dim`."""
+def searchsorted(sorted_sequence: Tensor, input: Tensor | Number, *, out_int32: builtins.bool = False, right: builtins.bool = False, side: Literal['left', 'right'] | None = None, sorter: Tensor | None = None, out: Tensor | None = None) -> Tensor:
+    """Where each value would go in a sorted line: before its equals, or with `right` after them."""
 def select(input: Tensor, dim: builtins.int | str, index: builtins.int) -> Tensor:
     """One slice along `dim`, which is dropped."""
 def select_scatter(input: Tensor, src: Tensor, dim: builtins.int | str, index: builtins.int, *, out: Tensor | None = None) -> Tensor:
@@ -924,6 +1037,8 @@ def slice_scatter(input: Tensor, src: Tensor, dim: builtins.int | str = 0, start
     """A copy in which the slice `start:end:step` of `dim` is `src`."""
 def softmax(input: Tensor, dim: builtins.int | str, dtype: DTypeLike | None = None, *, out: Tensor | None = None) -> Tensor:
     """`exp(input)`, scaled to sum to 1 along `dim`, without overflow."""
+def sort(input: Tensor, dim: builtins.int | str = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False, out: Sequence[Tensor] | None = None) -> results.ValuesIndices:
+    """The sorted values, with NaN as the largest, and where each came from. It is always stable."""
 @overload
 def split(tensor: Tensor, split_size_or_sections: builtins.int, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
     """Pieces of `dim`: all of one size but for the last, or of each size in a list."""
@@ -989,8 +1104,22 @@ def tile(input: Tensor, *dims: builtins.int | Sequence[builtins.int], out: Tenso
     """As `repeat`, but leading dims need no count."""
 @overload
 def tile(input: Tensor, *, dims: builtins.int | Sequence[builtins.int], out: Tensor | None = None) -> Tensor: ...
+def topk(input: Tensor, k: builtins.int, dim: builtins.int | str = -1, largest: builtins.bool = True, sorted: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> results.ValuesIndices:
+    """The `k` largest or smallest values, always in order, and their indices."""
+def trace(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The sum of a matrix's diagonal."""
 def transpose(input: Tensor, dim0: builtins.int | str, dim1: builtins.int | str) -> Tensor:
     """Swaps two dims."""
+@overload
+def trapezoid(y: Tensor, x: Tensor, *, dim: builtins.int | str = -1, out: Tensor | None = None) -> Tensor:
+    """The integral by the trapezoid rule, of values at the points `x` or `dx` apart."""
+@overload
+def trapezoid(y: Tensor, x: None = None, *, dx: Number = 1, dim: builtins.int | str = -1, out: Tensor | None = None) -> Tensor: ...
+@overload
+def trapz(y: Tensor, x: Tensor, *, dim: builtins.int | str = -1, out: Tensor | None = None) -> Tensor:
+    """Another name for `trapezoid`."""
+@overload
+def trapz(y: Tensor, x: None = None, *, dx: Number = 1, dim: builtins.int | str = -1, out: Tensor | None = None) -> Tensor: ...
 def tril(input: Tensor, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
     """Each matrix with zeros above that diagonal."""
 def tril_indices(row: builtins.int, col: builtins.int, offset: builtins.int = 0, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
@@ -1012,6 +1141,24 @@ def unbind(input: Tensor, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
     """Every slice along `dim`, which is dropped."""
 def unflatten(input: Tensor, dim: builtins.int | str, sizes: Sequence[builtins.int | tuple[str, builtins.int]]) -> Tensor:
     """Splits a dim into several, each a size or a `(name, size)` pair. One size may be -1."""
+@overload
+def unique(input: Tensor, sorted: builtins.bool = True, return_inverse: Literal[False] = False, return_counts: Literal[False] = False, dim: builtins.int | str | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The distinct values, or slices along `dim`, always in order. Each NaN is distinct."""
+@overload
+def unique(input: Tensor, sorted: builtins.bool = True, return_inverse: Literal[True] = True, return_counts: Literal[False] = False, dim: builtins.int | str | None = None, *, out: Sequence[Tensor] | None = None) -> results.ValuesInverse: ...
+@overload
+def unique(input: Tensor, sorted: builtins.bool = True, return_inverse: Literal[False] = False, return_counts: Literal[True] = True, dim: builtins.int | str | None = None, *, out: Sequence[Tensor] | None = None) -> results.ValuesCounts: ...
+@overload
+def unique(input: Tensor, sorted: builtins.bool = True, return_inverse: Literal[True] = True, return_counts: Literal[True] = True, dim: builtins.int | str | None = None, *, out: Sequence[Tensor] | None = None) -> results.ValuesInverseCounts: ...
+@overload
+def unique_consecutive(input: Tensor, return_inverse: Literal[False] = False, return_counts: Literal[False] = False, dim: builtins.int | str | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The first of each run of equal values, or of slices along `dim`. The flags are `unique`'s."""
+@overload
+def unique_consecutive(input: Tensor, return_inverse: Literal[True] = True, return_counts: Literal[False] = False, dim: builtins.int | str | None = None, *, out: Sequence[Tensor] | None = None) -> results.ValuesInverse: ...
+@overload
+def unique_consecutive(input: Tensor, return_inverse: Literal[False] = False, return_counts: Literal[True] = True, dim: builtins.int | str | None = None, *, out: Sequence[Tensor] | None = None) -> results.ValuesCounts: ...
+@overload
+def unique_consecutive(input: Tensor, return_inverse: Literal[True] = True, return_counts: Literal[True] = True, dim: builtins.int | str | None = None, *, out: Sequence[Tensor] | None = None) -> results.ValuesInverseCounts: ...
 def unsqueeze(input: Tensor, dim: builtins.int | str) -> Tensor:
     """Adds an unnamed dim of size 1."""
 def vander(x: Tensor, N: builtins.int | None = None, increasing: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:

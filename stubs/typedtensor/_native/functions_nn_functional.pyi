@@ -29,6 +29,7 @@ __all__ = [
     "embedding",
     "fold",
     "group_norm",
+    "hinge_embedding_loss",
     "huber_loss",
     "instance_norm",
     "kl_div",
@@ -37,6 +38,8 @@ __all__ = [
     "linear",
     "log_softmax",
     "mse_loss",
+    "multi_margin_loss",
+    "multilabel_margin_loss",
     "nll_loss",
     "normalize",
     "one_hot",
@@ -88,6 +91,8 @@ def fold(input: Tensor, output_size: builtins.int | Sequence[builtins.int], kern
     """Puts the columns that `unfold` makes back into images, and adds them where they overlap."""
 def group_norm(input: Tensor, num_groups: builtins.int, weight: Tensor | None = None, bias: Tensor | None = None, eps: builtins.float = 1e-05, *, out: Tensor | None = None) -> Tensor:
     """Normalises each sample's groups of neighbouring channels; `weight` and `bias` are by channel."""
+def hinge_embedding_loss(input: Tensor, target: Tensor, margin: builtins.float = 1.0, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', *, out: Tensor | None = None) -> Tensor:
+    """`input` where the target is 1, and `max(0, margin - input)` where it is -1."""
 def huber_loss(input: Tensor, target: Tensor, reduction: Literal['none', 'mean', 'sum'] = 'mean', delta: builtins.float = 1.0, weight: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
     """Half the squared error up to `delta`, and beyond it the straight line that continues it."""
 def instance_norm(input: Tensor, running_mean: Tensor | None = None, running_var: Tensor | None = None, weight: Tensor | None = None, bias: Tensor | None = None, use_input_stats: builtins.bool = True, momentum: builtins.float = 0.1, eps: builtins.float = 1e-05, *, out: Tensor | None = None) -> Tensor:
@@ -104,6 +109,10 @@ def log_softmax(input: Tensor, dim: builtins.int | str | None = None, *, dtype: 
     """`tt.log_softmax`, with the default `dim` of `nn.functional.softmax`."""
 def mse_loss(input: Tensor, target: Tensor, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', weight: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
     """The squared error. With `weight`, the mean divides by the sum of the weights."""
+def multi_margin_loss(input: Tensor, target: Tensor, p: builtins.int = 1, margin: builtins.float = 1.0, weight: Tensor | None = None, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', *, out: Tensor | None = None) -> Tensor:
+    """The sum of `max(0, margin - x[target] + x[i]) ** p` over the other classes, per class."""
+def multilabel_margin_loss(input: Tensor, target: Tensor, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', *, out: Tensor | None = None) -> Tensor:
+    """The sum of `max(0, 1 - x[j] + x[i])` over target classes j and other classes i, per class."""
 def nll_loss(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, ignore_index: builtins.int = -100, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', *, out: Tensor | None = None) -> Tensor:
     """`cross_entropy` of class indices, for an input that holds log-probabilities."""
 def normalize(input: Tensor, p: builtins.float = 2.0, dim: builtins.int | str | Sequence[builtins.int | str] = 1, eps: builtins.float = 1e-12, *, out: Tensor | None = None) -> Tensor:

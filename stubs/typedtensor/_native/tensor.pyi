@@ -235,6 +235,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The largest value, or NaN if there is one. Ties share the gradient."""
     def amin(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False) -> Tensor:
         """The smallest value, or NaN if there is one. Ties share the gradient."""
+    def aminmax(self, *, dim: builtins.int | str | None = None, keepdim: builtins.bool = False) -> results.MinMax:
+        """`amin` and `amax` together."""
     def angle(self) -> Tensor:
         """The angle of a complex number, from -pi to pi. That of a real number is 0 or pi."""
     def any(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False) -> Tensor:
@@ -271,6 +273,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The index of the first largest value, or of the first NaN; with no `dim`, a flat index."""
     def argmin(self, dim: builtins.int | str | None = None, keepdim: builtins.bool = False) -> Tensor:
         """The index of the first smallest value, or of the first NaN; with no `dim`, a flat index."""
+    def argsort(self, dim: builtins.int | str = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False) -> Tensor:
+        """The indices that would sort each line. It is always stable."""
     def argwhere(self) -> Tensor:
         """A row of coordinates for each element that is not zero."""
     def as_strided(self, size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int], storage_offset: builtins.int | None = None) -> Tensor:
@@ -311,6 +315,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def bernoulli_(self, p: builtins.float = 0.5, *, generator: Generator | None = None) -> Self: ...
     def bfloat16(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as bfloat16."""
+    def bincount(self, weights: Tensor | None = None, minlength: builtins.int = 0) -> Tensor:
+        """How often each number from 0 up occurs in a vector, or the sum of its weights."""
     def bitwise_and(self, other: Tensor | Number) -> Tensor:
         """`input & other`."""
     def bitwise_and_(self, other: Tensor | Number) -> Self:
@@ -392,6 +398,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The magnitude of `input` with the sign of `other`."""
     def copysign_(self, other: Tensor | Number) -> Self:
         """`copysign` in place: changes the tensor itself, and returns it."""
+    def corrcoef(self) -> Tensor:
+        """Pearson's correlation of each pair of rows."""
     def cos(self) -> Tensor:
         """The cosine."""
     def cos_(self) -> Self:
@@ -402,10 +410,24 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`cosh` in place: changes the tensor itself, and returns it."""
     def count_nonzero(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None) -> Tensor:
         """How many elements are not zero."""
+    def cov(self, *, correction: builtins.int = 1, fweights: Tensor | None = None, aweights: Tensor | None = None) -> Tensor:
+        """The covariance of each pair of rows; a single variable gives a scalar."""
     def cpu(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor in host memory."""
     def cross(self, other: Tensor, dim: builtins.int | str | None = None) -> Tensor:
         """The cross product along `dim`, by default the first of size 3. The other dims broadcast."""
+    def cummax(self, dim: builtins.int | str) -> results.ValuesIndices:
+        """The largest value up to each element, and its last index."""
+    def cummin(self, dim: builtins.int | str) -> results.ValuesIndices:
+        """The smallest value up to each element, and its last index."""
+    def cumprod(self, dim: builtins.int | str, *, dtype: DTypeLike | None = None) -> Tensor:
+        """The product of the elements up to each. Bools and integers multiply to int64."""
+    def cumprod_(self, dim: builtins.int | str, *, dtype: DTypeLike | None = None) -> Self:
+        """`cumprod` in place: changes the tensor itself, and returns it."""
+    def cumsum(self, dim: builtins.int | str, *, dtype: DTypeLike | None = None) -> Tensor:
+        """The sum of the elements up to each. Bools and integers sum to int64."""
+    def cumsum_(self, dim: builtins.int | str, *, dtype: DTypeLike | None = None) -> Self:
+        """`cumsum` in place: changes the tensor itself, and returns it."""
     def deg2rad(self) -> Tensor:
         """Degrees as radians."""
     def deg2rad_(self) -> Self:
@@ -424,6 +446,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """A view of a diagonal of two dims, as the last dim. It has a name if both have the same."""
     def diagonal_scatter(self, src: Tensor, offset: builtins.int = 0, dim1: builtins.int | str = 0, dim2: builtins.int | str = 1) -> Tensor:
         """A copy in which `diagonal(offset, dim1, dim2)` is `src`."""
+    def diff(self, n: builtins.int = 1, dim: builtins.int | str = -1, prepend: Tensor | None = None, append: Tensor | None = None) -> Tensor:
+        """Each element minus the one before it, `n` times over. For bools, whether they differ."""
     def digamma(self) -> Tensor:
         """The derivative of `lgamma`."""
     def digamma_(self) -> Self:
@@ -600,6 +624,13 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """0 below zero, 1 above it, and `values` at it."""
     def heaviside_(self, values: Tensor) -> Self:
         """`heaviside` in place: changes the tensor itself, and returns it."""
+    def histc(self, bins: builtins.int = 100, min: builtins.float = 0.0, max: builtins.float = 0.0) -> Tensor:
+        """Counts in equal bins from `min` to `max`; if those are equal, over the input's range."""
+    @overload
+    def histogram(self, bins: builtins.int = 100, *, range: builtins.float | Sequence[builtins.float] | None = None, weight: Tensor | None = None, density: builtins.bool = False) -> results.HistBinEdges:
+        """The count in each bin, and the bins' edges. `bins` is their number, or the rising edges."""
+    @overload
+    def histogram(self, bins: Tensor, *, weight: Tensor | None = None, density: builtins.bool = False) -> results.HistBinEdges: ...
     @overload
     def hsplit(self, sections: builtins.int) -> tuple[Tensor, ...]:
         """`tensor_split` on dim 1, or a vector's only dim. The sections must be equal."""
@@ -656,6 +687,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Whether the imaginary part is zero."""
     def kron(self, other: Tensor) -> Tensor:
         """The Kronecker product: each element of `input` becomes a block, itself times `other`."""
+    def kthvalue(self, k: builtins.int, dim: builtins.int | str = -1, keepdim: builtins.bool = False) -> results.ValuesIndices:
+        """The `k`th smallest value, counting from 1, and its index."""
     def lcm(self, other: Tensor) -> Tensor:
         """The least common multiple."""
     def lcm_(self, other: Tensor) -> Self:
@@ -708,6 +741,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`log(exp(input) + exp(other))`, without overflow."""
     def logaddexp2(self, other: Tensor) -> Tensor:
         """`log2(2**input + 2**other)`, without overflow."""
+    def logcumsumexp(self, dim: builtins.int | str) -> Tensor:
+        """`log(cumsum(exp(input)))`, without overflow."""
     def logical_and(self, other: Tensor) -> Tensor:
         """Whether both are non-zero."""
     def logical_and_(self, other: Tensor) -> Self:
@@ -750,18 +785,41 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """A vector of the elements where `mask` is true. The two broadcast."""
     def matmul(self, other: Tensor) -> Tensor:
         """The matrix product, `input @ other`. A vector is a row or a column; batch dims broadcast."""
+    @overload
+    def max(self) -> Tensor:
+        """The largest value. With `dim`, also its first index; with `other`, it is `maximum`."""
+    @overload
+    def max(self, dim: builtins.int | str, keepdim: builtins.bool = False) -> results.ValuesIndices: ...
+    @overload
+    def max(self, other: Tensor) -> Tensor: ...
     def maximum(self, other: Tensor) -> Tensor:
         """The larger, or NaN if either is. A tie shares the gradient equally."""
     def mean(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None) -> Tensor:
         """The mean; NaN if there are no elements. Bools and integers need `dtype`."""
+    @overload
+    def median(self) -> Tensor:
+        """The middle value, the lower of two, or NaN if there is one. With `dim`, also its index."""
+    @overload
+    def median(self, dim: builtins.int | str, keepdim: builtins.bool = False) -> results.ValuesIndices: ...
+    @overload
+    def min(self) -> Tensor:
+        """The smallest value. With `dim`, also its first index; with `other`, it is `minimum`."""
+    @overload
+    def min(self, dim: builtins.int | str, keepdim: builtins.bool = False) -> results.ValuesIndices: ...
+    @overload
+    def min(self, other: Tensor) -> Tensor: ...
     def minimum(self, other: Tensor) -> Tensor:
         """The smaller, or NaN if either is. A tie shares the gradient equally."""
     def mm(self, mat2: Tensor) -> Tensor:
         """The product of two matrices."""
+    def mode(self, dim: builtins.int | str = -1, keepdim: builtins.bool = False) -> results.ValuesIndices:
+        """The most frequent value, the smallest of several, and its last index."""
     def moveaxis(self, source: builtins.int | str | Sequence[builtins.int | str], destination: builtins.int | str | Sequence[builtins.int | str]) -> Tensor:
         """Another name for `movedim`."""
     def movedim(self, source: builtins.int | str | Sequence[builtins.int | str], destination: builtins.int | str | Sequence[builtins.int | str]) -> Tensor:
         """Moves dims to new places; the others keep their order."""
+    def msort(self) -> Tensor:
+        """The values, sorted along the first dim."""
     def mul(self, other: Tensor | Number) -> Tensor:
         """`input * other`."""
     def mul_(self, other: Tensor | Number) -> Self:
@@ -782,6 +840,16 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`nan_to_num` in place: changes the tensor itself, and returns it."""
     def nanmean(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None) -> Tensor:
         """The mean of the elements that are not NaN."""
+    @overload
+    def nanmedian(self) -> Tensor:
+        """`median` of the elements that are not NaN."""
+    @overload
+    def nanmedian(self, dim: builtins.int | str, keepdim: builtins.bool = False) -> results.ValuesIndices: ...
+    @overload
+    def nanquantile(self, q: Tensor, dim: builtins.int | str | None = None, keepdim: builtins.bool = False, *, interpolation: Literal['linear', 'lower', 'higher', 'nearest', 'midpoint'] = 'linear') -> Tensor:
+        """`quantile` of the elements that are not NaN."""
+    @overload
+    def nanquantile(self, q: builtins.float, dim: builtins.int | str | None = None, keepdim: builtins.bool = False, *, interpolation: Literal['linear', 'lower', 'higher', 'nearest', 'midpoint'] = 'linear') -> Tensor: ...
     def nansum(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None) -> Tensor:
         """The sum, in which NaN counts as zero."""
     def narrow(self, dim: builtins.int | str, start: builtins.int, length: builtins.int) -> Tensor:
@@ -854,6 +922,13 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`input**exponent`. Integers wrap, and cannot be raised to a negative Python number."""
     def pow_(self, exponent: Tensor | Number) -> Self:
         """`pow` in place: changes the tensor itself, and returns it."""
+    def prod(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None) -> Tensor:
+        """The product. Bools and integers multiply to int64."""
+    @overload
+    def quantile(self, q: Tensor, dim: builtins.int | str | None = None, keepdim: builtins.bool = False, *, interpolation: Literal['linear', 'lower', 'higher', 'nearest', 'midpoint'] = 'linear') -> Tensor:
+        """The value below which a share `q` of the elements lie, or NaN if there is one."""
+    @overload
+    def quantile(self, q: builtins.float, dim: builtins.int | str | None = None, keepdim: builtins.bool = False, *, interpolation: Literal['linear', 'lower', 'higher', 'nearest', 'midpoint'] = 'linear') -> Tensor: ...
     def rad2deg(self) -> Tensor:
         """Radians as degrees."""
     def rad2deg_(self) -> Self:
@@ -1010,6 +1085,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """A copy in which the slice `start:end:step` of `dim` is `src`."""
     def softmax(self, dim: builtins.int | str, dtype: DTypeLike | None = None) -> Tensor:
         """`exp(input)`, scaled to sum to 1 along `dim`, without overflow."""
+    def sort(self, dim: builtins.int | str = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False) -> results.ValuesIndices:
+        """The sorted values, with NaN as the largest, and where each came from. It is always stable."""
     @overload
     def split(self, split_size: builtins.int, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
         """Pieces of `dim`: all of one size but for the last, or of each size in a list."""
@@ -1087,6 +1164,10 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def to(self, device: DeviceLike | None = None, dtype: DTypeLike | None = None, non_blocking: builtins.bool = False, copy: builtins.bool = False, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor: ...
     @overload
     def to(self, other: Tensor, non_blocking: builtins.bool = False, copy: builtins.bool = False, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor: ...
+    def topk(self, k: builtins.int, dim: builtins.int | str = -1, largest: builtins.bool = True, sorted: builtins.bool = True) -> results.ValuesIndices:
+        """The `k` largest or smallest values, always in order, and their indices."""
+    def trace(self) -> Tensor:
+        """The sum of a matrix's diagonal."""
     def transpose(self, dim0: builtins.int | str, dim1: builtins.int | str) -> Tensor:
         """Swaps two dims."""
     def transpose_(self, dim0: builtins.int | str, dim1: builtins.int | str) -> Tensor:
@@ -1127,6 +1208,24 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """A view of windows of `size` elements, one every `step`. Their elements are a new last dim."""
     def uniform_(self, from_: builtins.float = 0, to: builtins.float = 1, *, generator: Generator | None = None) -> Self:
         """Fills the tensor uniformly from [from_, to)."""
+    @overload
+    def unique(self, sorted: builtins.bool = True, return_inverse: Literal[False] = False, return_counts: Literal[False] = False, dim: builtins.int | str | None = None) -> Tensor:
+        """The distinct values, or slices along `dim`, always in order. Each NaN is distinct."""
+    @overload
+    def unique(self, sorted: builtins.bool = True, return_inverse: Literal[True] = True, return_counts: Literal[False] = False, dim: builtins.int | str | None = None) -> results.ValuesInverse: ...
+    @overload
+    def unique(self, sorted: builtins.bool = True, return_inverse: Literal[False] = False, return_counts: Literal[True] = True, dim: builtins.int | str | None = None) -> results.ValuesCounts: ...
+    @overload
+    def unique(self, sorted: builtins.bool = True, return_inverse: Literal[True] = True, return_counts: Literal[True] = True, dim: builtins.int | str | None = None) -> results.ValuesInverseCounts: ...
+    @overload
+    def unique_consecutive(self, return_inverse: Literal[False] = False, return_counts: Literal[False] = False, dim: builtins.int | str | None = None) -> Tensor:
+        """The first of each run of equal values, or of slices along `dim`. The flags are `unique`'s."""
+    @overload
+    def unique_consecutive(self, return_inverse: Literal[True] = True, return_counts: Literal[False] = False, dim: builtins.int | str | None = None) -> results.ValuesInverse: ...
+    @overload
+    def unique_consecutive(self, return_inverse: Literal[False] = False, return_counts: Literal[True] = True, dim: builtins.int | str | None = None) -> results.ValuesCounts: ...
+    @overload
+    def unique_consecutive(self, return_inverse: Literal[True] = True, return_counts: Literal[True] = True, dim: builtins.int | str | None = None) -> results.ValuesInverseCounts: ...
     def unsqueeze(self, dim: builtins.int | str) -> Tensor:
         """Adds an unnamed dim of size 1."""
     def unsqueeze_(self, dim: builtins.int | str) -> Tensor:

@@ -1,0 +1,105 @@
+#include "composites/scan.h"
+
+#include "composites/operators.h"
+#include "composites/pointwise.h"
+#include "composites/reduce.h"
+#include "composites/view.h"
+#include "generated/compare.h"
+#include "generated/complex_parts.h"
+#include "generated/convert.h"
+#include "generated/creation.h"
+#include "generated/exponential.h"
+#include "generated/join.h"
+#include "generated/reshape.h"
+#include "generated/scan.h"
+#include "generated/view.h"
+#include "rules/reduce.h"
+
+namespace tt::ops {
+namespace {
+
+Tensor but_last(const Tensor& input, int64 dim) {
+  return input.size(dim) ? narrow(input, dim, 0, input.size(dim) - 1) : input;
+}
+
+Tensor but_first(const Tensor& input, int64 dim) {
+  return input.size(dim) ? narrow(input, dim, 1, input.size(dim) - 1) : input;
+}
+
+// The element before each; `first` stands before the first.
+Tensor predecessors(const Tensor& input, int64 dim, int first) {
+  if (input.size(dim) <= 1) return full_like(input, first);
+  return cat({full_like(narrow(input, dim, 0, 1), first), but_last(input, dim)}, dim);
+}
+
+}  // namespace
+
+Results recurrence_gradients(const Tensor& grad, const Tensor& result, const Tensor& factors,
+                             int64 dim, bool reverse) {
+  const Tensor of_terms = recurrence(grad, conj_physical(factors), dim, !reverse);
+  return {of_terms, reverse ? predecessors(of_terms, dim, 0) * conj_physical(result)
+                            : of_terms * conj_physical(predecessors(result, dim, 0))};
+}
+
+Tensor running_product_gradient(const Tensor& grad, const Tensor& input, const Tensor& result,
+                                int64 dim) {
+  const Tensor after = recurrence(widened(grad), conj_physical(widened(input)), dim, true);
+  return conj_physical(predecessors(widened(result), dim, 1)) * after;
+}
+
+// A product is the last running product of the reduced elements, laid in a line.
+Tensor product_gradient(const Tensor& grad, const Tensor& input, const MaybeDims& dims) {
+  if (input.numel() == 0) return Tensor();
+  const Ints last = rules::reduced_dims(input.rank(), dims);
+  Ints order;
+  for (int dim = 0; dim < input.rank(); ++dim) {
+    if (!last.contains(dim)) order.push_back(dim);
+  }
+  order.append(last.begin(), last.end());
+  const Tensor arranged = permute(widened(input), order);
+  const Tensor lines = reshape(arranged, {grad.numel(), -1});
+  const Tensor at_ends = cat({zeros_like(but_last(lines, 1)), reshape(widened(grad), {-1, 1})}, 1);
+  const Tensor of_lines = running_product_gradient(at_ends, lines, cumprod(lines, 1), 1);
+  return permute(reshape(of_lines, arranged.sizes()), inverse_permutation(order));
+}
+
+Tensor running_log_sum_exp_gradient(const Tensor& grad, const Tensor& input, const Tensor& result,
+                                    int64 dim) {
+  // In double, since the rounding of the factors adds up along the line.
+  const DType wide = kComplex.may_be(input.dtype()) ? DType::Complex128 : DType::Float64;
+  const Tensor x = to(input, wide);
+  const Tensor y = kHalf.may_be(input.dtype()) ? logcumsumexp(x, dim) : to(result, wide);
+  const Tensor decay = conj_physical(exp(predecessors(y, dim, 0) - y));
+  return conj_physical(exp(x - y)) * recurrence(to(grad, wide), decay, dim, true);
+}
+
+Tensor differences(const Tensor& input, int64 times, int64 dim, const Tensor& prepend,
+                   const Tensor& append) {
+  if (times == 0) return clone(input);
+  Tensors parts;
+  for (const Tensor& part : {prepend, input, append}) {
+    if (part) parts.push_back(part);
+  }
+  Tensor result = parts.size() > 1 ? cat(parts, dim) : input;
+  do {
+    const Tensor later = but_first(result, dim), earlier = but_last(result, dim);
+    result = input.dtype() == DType::Bool ? ne(later, earlier) : later - earlier;
+  } while (--times > 0 && result.numel() > 0);
+  if (times == 0) return result;
+  return narrow(result, dim, 0, result.size(dim) > times ? result.size(dim) - times : 0);
+}
+
+Tensor trapezoid_areas(const Tensor& values, const Operand& spacing, int64 dim) {
+  const Tensor heights = (but_last(values, dim) + but_first(values, dim)) * 0.5;
+  if (!spacing.is_tensor()) return heights * spacing;
+  Tensor points = spacing.tensor();
+  const int64 from_end = dim - values.rank();
+  if (points.rank() == 1) {
+    Ints sizes(-from_end, 1);
+    sizes[0] = points.numel();
+    points = reshape(points, sizes);
+  }
+  return heights * (but_first(points, from_end) - but_last(points, from_end));
+}
+
+}  // namespace tt::ops
