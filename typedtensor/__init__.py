@@ -19,6 +19,7 @@ from typedtensor._construct import from_numpy as from_numpy
 from typedtensor._construct import frombuffer as frombuffer
 from typedtensor._construct import tensor as tensor
 from typedtensor._errors import *
+from typedtensor._fuse import fuse as fuse
 from typedtensor._hints import *
 from typedtensor._native import Tensor as Tensor
 from typedtensor._native import get_num_threads as get_num_threads

@@ -41,11 +41,18 @@ class Entry:
     def signature(self, operation: Operation) -> str:
         """As `help` shows it."""
         parts = [
-            "*" * p.variadic * (1 + p.keyword_only) + p.name + f"={p.default!r}" * p.has_default
+            "*" * p.variadic * (1 + p.keyword_only) + p.name + shown_value(p)
             for p in self.parameters(operation)
         ]
         parts += ["out=None"] * self.takes_out(operation)
         return ", ".join(with_keyword_marker(parts, self.parameters(operation)))
+
+
+def shown_value(parameter: Parameter) -> str:
+    """Its default, or the only value that it takes, which tells its signature from others."""
+    if parameter.has_default:
+        return f"={parameter.default!r}"
+    return f"={choices[0]!r}" if len(choices := parameter.choices or ()) == 1 else ""
 
 
 def with_keyword_marker(parts: list[str], parameters: Sequence[Parameter]) -> list[str]:

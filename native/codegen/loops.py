@@ -127,7 +127,7 @@ TT_INLINE {result} {prefix}_{operation.identifier}({parameters}) {{
 
 
 def loop(operation: Operation) -> str:
-    name, run = operation.identifier, elementwise(operation)
+    name, run, dtypes = operation.identifier, elementwise(operation), operation.declared.dtypes
     fields, values, arguments = "", [], []
     for i, x in enumerate(inputs(operation)):
         stored, per_element = ROLE_TYPES[x.role][0], x.role in PER_ELEMENT
@@ -161,7 +161,7 @@ struct {name}_formula {{
   }}
 }};
 extern const Loops {name}_loops =
-    loops_for<{name}_formula, compiled_dtypes({operation.declared.dtypes}, {work(operation)} == 1)>();
+    loops_for<{name}_formula, compiled_dtypes({dtypes}, {work(operation)} == 1)>();
 }}
 """
     return text if run.vectorised else f"#if TT_VECTOR_BYTES == 16\n{text}#endif\n"

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/allocator.h"
+#include "core/deferral.h"
 
 namespace tt {
 namespace {
@@ -50,6 +51,16 @@ Ref<Storage> Storage::allocate(Device device, int64 bytes) {
   }
   require(allocate_on_cuda != nullptr, ErrorKind::Device, "this build has no CUDA back end");
   return allocate_on_cuda(device, bytes);
+}
+
+void give_up_memory(Storage& storage) {
+  if (dynamic_cast<HostStorage*>(&storage)) {
+    release_bytes(std::exchange(storage.data, nullptr), storage.bytes);
+  }
+}
+
+void regain_memory(Storage& storage) {
+  if (!storage.data) storage.data = static_cast<char*>(allocate_bytes(storage.bytes));
 }
 
 void Storage::expose() {

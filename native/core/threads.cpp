@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -13,9 +14,9 @@
 #include <system_error>
 #include <thread>
 
+#include "core/deferral.h"
 #include "core/error.h"
 #include "core/interruption.h"
-#include "core/storage.h"
 
 namespace tt {
 
@@ -241,6 +242,16 @@ class Pool {
   std::condition_variable job_posted_, helpers_left_;
 };
 
+// While Python exits, it ends a daemon thread that wants the lock by unwinding it. Destructors
+// would then run without the lock, so the thread sleeps here instead.
+void acquire_interpreter_lock(void* state) {
+  try {
+    interpreter_lock.acquire(state);
+  } catch (...) {
+    for (;;) pause();
+  }
+}
+
 Pool* pool = new Pool;
 
 // A forked child has none of the workers, and their locks in any state, so it starts afresh.
@@ -259,6 +270,8 @@ void set_thread_count(int count) {
           "the number of threads must be from 1 to ", kMaxThreads, ", not ", count);
   chosen_count = count;
 }
+
+bool in_parallel_body() { return inside_body; }
 
 KeepInterpreterLock::KeepInterpreterLock() { ++lock_keepers; }
 KeepInterpreterLock::~KeepInterpreterLock() { --lock_keepers; }
@@ -291,8 +304,7 @@ void run_chunks(int64 count, int64 grain, void (*body)(const void*, int64, int64
     }
   }
   inside_body = false;
-  // Not in a destructor: while Python exits, acquiring ends a daemon thread by unwinding it.
-  if (unlock) interpreter_lock.acquire(state);
+  if (unlock) acquire_interpreter_lock(state);
   if (job.error) std::rethrow_exception(job.error);
   if (interruptible) handle_signals();
 }

@@ -4,6 +4,7 @@
 #include "core/interruption.h"
 #include "core/modes.h"
 #include "core/threads.h"
+#include "kernels/cpu/fusing.h"
 #include "kernels/cpu/isa.h"
 #include "python/binding.h"
 #include "python/buffer.h"
@@ -76,6 +77,8 @@ void add_machine(py::module_& module) {
              "How many threads large kernels use.\n\n>>> tt.get_num_threads() > 0\nTrue");
   module.def("set_num_threads", set_thread_count,
              "Sets it. No result depends on it.\n\n>>> tt.set_num_threads(tt.get_num_threads())");
+  module.def("begin_fusing", cpu::begin_fusing);
+  module.def("end_fusing", cpu::end_fusing);
   module.def("instruction_set", [] { return cpu::isa_name(cpu::active_isa); });
   module.def("instruction_sets", [] {
     std::vector<std::string> names;

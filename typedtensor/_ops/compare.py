@@ -157,7 +157,7 @@ def isclose(
 
 
 @operation(
-    Composite("eq(sum(logical_not(isclose(input, other, rtol, atol, equal_nan))), 0)"),
+    Composite("all(isclose(input, other, rtol, atol, equal_nan))"),
     shape="Shape()",
     dtype="kBool",
     check="broadcast(input, other), require_tolerances(rtol, atol)",
@@ -174,7 +174,7 @@ def allclose(
 
 @operation(
     Composite(
-        "same_sizes(input_shape, other_shape) ? eq(sum(ne(input, other)), 0)"
+        "same_sizes(input_shape, other_shape) ? all(eq(input, other))"
         " : constant(result_type, false)"
     ),
     shape="Shape()",
@@ -233,7 +233,7 @@ def isin_number(
 
 
 @operation(
-    Composite("eq(ne(sum(eq(test_elements, element)), 0), !invert)"),
+    Composite("eq(any(eq(test_elements, element)), !invert)"),
     dtypes=ORDERED,
     shape="Shape()",
     dtype="kBool",

@@ -1,7 +1,7 @@
 #include "kernels/cpu/elementwise.h"
 
+#include "kernels/cpu/fusing.h"
 #include "kernels/cpu/isa.h"
-#include "kernels/cpu/iterator.h"
 #include "kernels/strided.h"
 
 namespace tt::cpu {
@@ -75,7 +75,6 @@ void elementwise(const Formula& formula, DType dtype, const Tensor& result,
 
   alignas(64) char numbers[Formula::kMaxInputs][kSmallBytes];
   Source sources[Formula::kMaxInputs];
-  const void* inputs[Formula::kMaxInputs];
   bool small = result.is_contiguous() && result.dtype() == loop_dtype && numel <= kSmallBytes;
   for (int i = 0; i < formula.input_count; ++i) {
     const auto [role, position] = formula.inputs[i];
@@ -95,10 +94,13 @@ void elementwise(const Formula& formula, DType dtype, const Tensor& result,
                    small ? numel : 1);
       sources[i] = Source::repeated(numbers[i], wanted);
     }
-    inputs[i] = sources[i].data;
   }
-  if (small) return loop(result.data(), inputs, numel);
-  iterate(loop, result, loop_dtype, sources, formula.input_count, formula.work);
+  if (small) {
+    const void* inputs[Formula::kMaxInputs];
+    for (int i = 0; i < formula.input_count; ++i) inputs[i] = sources[i].elements();
+    return loop(result.data(), inputs, numel);
+  }
+  iterate_or_defer(loop, result, loop_dtype, sources, formula.input_count, formula.work);
 }
 
 }  // namespace tt::cpu

@@ -85,7 +85,8 @@ Plan::Plan(Loop loop, const Tensor& result, DType loop_dtype, const Source* sour
     const Source& source = sources[i];
     if (source.is_uniform) continue;
     source.tensor ? space_.add(*source.tensor) : space_.add(Ints(), 0);
-    add_stream(source.data, i, source.tensor ? source.tensor->dtype() : source.dtype, source.dtype);
+    add_stream(source.elements(), i, source.tensor ? source.tensor->dtype() : source.dtype,
+               source.dtype);
   }
   if (!result.is_contiguous()) space_.sort_by(0);
   space_.coalesce();
@@ -131,6 +132,8 @@ bool Plan::bring_transposed_dim_inwards() {
       if (step != 0 && step < std::abs(space_.strides[closest][k])) closest = dim;
     }
     if (closest == 0 || space_.sizes[0] * space_.sizes[closest] < 2 * kShortRow) continue;
+    // Short rows that lie apart would put the result in a buffer.
+    if (loop_ && closest > 1 && space_.sizes[0] < kShortRow) continue;
     for (; closest > 1; --closest) space_.swap_dims(closest, closest - 1);
     return true;
   }
@@ -296,7 +299,7 @@ void iterate_directly(Loop loop, const Tensor& result, const Source* sources, in
     const void* inputs[kMaxSources];
     for (int i = 0; i < source_count; ++i) {
       const int64 shift = sources[i].is_uniform ? 0 : begin * size_of(sources[i].dtype);
-      inputs[i] = static_cast<const char*>(sources[i].data) + shift;
+      inputs[i] = static_cast<const char*>(sources[i].elements()) + shift;
     }
     char* elements = result.data() + begin * result.item_size();
     if (loop) return loop(elements, inputs, end - begin);

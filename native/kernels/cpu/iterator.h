@@ -11,13 +11,13 @@ namespace tt::cpu {
 // An input of a loop.
 struct Source {
   // Broadcast to the result, and cast to `dtype`.
-  static Source of(const Tensor& tensor, DType dtype) {
-    return {&tensor, tensor.data(), dtype, false};
-  }
+  static Source of(const Tensor& tensor, DType dtype) { return {&tensor, nullptr, dtype, false}; }
   // One value of `dtype`, which the loop sees for every element.
   static Source repeated(const void* value, DType dtype) { return {nullptr, value, dtype, false}; }
   // A pointer that the loop gets as it is.
   static Source uniform(const void* value) { return {nullptr, value, DType::Bool, true}; }
+
+  const void* elements() const { return tensor ? tensor->data() : data; }
 
   const Tensor* tensor;
   const void* data;
@@ -30,6 +30,7 @@ inline constexpr int kMaxSources = 15;
 // Fills `result` from what `loop` computes as `loop_dtype`. With no loop it copies the only source,
 // whose dtype must be the result's. `work` is what an element costs, in additions. The result
 // either has the very elements of a source or overlaps none. Allocates nothing.
+// The loop writes straight into a contiguous result of `loop_dtype`.
 void iterate(Loop loop, const Tensor& result, DType loop_dtype, const Source* sources,
              int source_count, int64 work = 1);
 

@@ -24,7 +24,7 @@ TT_INLINE double product(double a, double b) {
 
 // scale * exp(x) * (cos y + i sin y), which may be finite where exp(x) is not.
 TT_OUTLINE Z scaled_exp(double scale, double x, double y) {
-  if (x == infinity<double>() && !isfinite(y)) return {x, y - y};
+  if (!isfinite(y) && x != -infinity<double>()) return {isinf(x) ? x : y - y, y - y};
   const bool large = x > 700;
   const double size = TT_LIBM(exp)(large ? x / 2 : x), rest = large ? size * scale : scale;
   return {product(size, TT_LIBM(cos)(y)) * rest, product(product(size, TT_LIBM(sin)(y)), rest)};
@@ -93,7 +93,8 @@ TT_OUTLINE Z cosh(Z z) {
 TT_OUTLINE Z tanh(Z z) {
   const auto [x, y] = z;
   const double sine = TT_LIBM(sin)(y), cosine = TT_LIBM(cos)(y);
-  if (abs(x) > 22) return {copysign(1.0, x), product(4 * sine * cosine, TT_LIBM(exp)(-2 * abs(x)))};
+  if (abs(x) > 22 && (isfinite(y) || isinf(x)))
+    return {copysign(1.0, x), product(4 * sine * cosine, TT_LIBM(exp)(-2 * abs(x)))};
   const double s = TT_LIBM(sinh)(x), scale = 1 / (s * s + cosine * cosine);
   return {product(s * TT_LIBM(cosh)(x), scale), product(sine * cosine, scale)};
 }

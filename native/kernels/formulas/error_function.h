@@ -44,7 +44,8 @@ TT_INLINE T erfc(T x) {
 template <Floating T>
 TT_INLINE T erfinv(T x) {
   const T a = abs(x), w = -split_log(mul_add(a, 1 - a, 1 - a)).natural();
-  const T ratio = w < 4 ? fitted::erfinv_near(w - 2) : fitted::erfinv_far(sqrt(w) - 3);
+  const T ratio =
+      w < 4 ? fitted::erfinv_near(w - 2) : fitted::erfinv_far(sqrt(w) - by_width<T>(3, 4));
   return x * (a < 1 ? ratio : a == 1 ? infinity<T>() : not_a_number<T>());
 }
 

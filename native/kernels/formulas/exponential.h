@@ -86,7 +86,9 @@ TT_INLINE T sigmoid(T x) {
   const PowerOfTwo<T> scale(bounded, T(1 / kLn2));
   const T r = without_ln2s(bounded, scale.n());
   const T small = scale.times(1 + mul_add(r * r, fitted::exp_tail(r), r));
-  return (x < 0 ? small : T(1)) / (1 + small);
+  // Not top / (1 + small), which would carry the whole rounding error of that sum.
+  const T top = x < 0 ? small : T(1);
+  return mul_add(-top, small / (1 + small), top);
 }
 
 template <Floating T>

@@ -16,63 +16,52 @@ TT_INLINE T pow(T base, T exponent) {
   return T(result);
 }
 
-// A sum of two doubles that has twice the digits of one.
+// A sum of two floats that has twice the digits of one.
+template <class T>
 struct Twofold {
   // Only with a fused multiply-add.
   TT_INLINE Twofold operator*(Twofold other) const {
-    const double top = high * other.high, lost = mul_add(high, other.high, -top);
+    const T top = high * other.high, lost = mul_add(high, other.high, -top);
     return {top, mul_add(high, other.low, mul_add(low, other.high, lost))};
   }
 
-  double high, low;
+  T high, low;
 };
 
 // For |a| >= |b|, or a zero.
-TT_INLINE Twofold exact_sum(double a, double b) {
-  const double high = a + b;
+template <Floating T>
+TT_INLINE Twofold<T> exact_sum(T a, T b) {
+  const T high = a + b;
   return {high, (a - high) + b};
 }
 
-// log x = exponent ln 2 + 2 atanh(s), for s = f / (2 + f), to about 63 bits.
-TT_INLINE Twofold long_log(double x) {
-  const auto [exponent, f, unused] = split_any_log(x);
-  const Twofold divisor = exact_sum(2, f);
-  const double inverse = 1 / divisor.high, quotient = f * inverse;
-  const double rest = mul_add(-quotient, divisor.low, mul_add(-quotient, divisor.high, f));
-  const Twofold s = {quotient, rest * inverse}, square = s * s;
-  Twofold ratio = exact_sum(1.0 / 3, square.high * fitted::atanh_far_tail(square.high));
-  ratio.low += 0x1.5555555555555p-56;
-  const Twofold tail = s * square * ratio;
-  const Twofold head = exact_sum(exponent * kLn2High<double>, 2 * s.high);
-  const Twofold sum = exact_sum(head.high, 2 * tail.high);
-  return exact_sum(sum.high,
-                   mul_add(exponent, kLn2Low<double>, head.low + sum.low + 2 * (s.low + tail.low)));
-}
-
-// Zero unless `a` is zero, infinite or NaN, and then its logarithm.
+// log x = exponent ln 2 + 2 atanh(s), for s = f / (2 + f), with about 10 more bits than T has.
 template <Floating T>
-TT_INLINE T special_log(T a) {
-  return a == 0 ? -infinity<T>() : a < infinity<T>() ? T(0) : a;
+TT_INLINE Twofold<T> long_log(T x) {
+  const auto [exponent, f, unused] = split_any_log(x);
+  const Twofold<T> divisor = exact_sum(T(2), f);
+  const T inverse = 1 / divisor.high, quotient = f * inverse;
+  const T rest = mul_add(-quotient, divisor.low, mul_add(-quotient, divisor.high, f));
+  const Twofold<T> s = {quotient, rest * inverse}, square = s * s;
+  Twofold<T> ratio = exact_sum(T(1.0 / 3), square.high * fitted::atanh_far_tail(square.high));
+  ratio.low += by_width<T>(-0x1.555556p-27, 0x1.5555555555555p-56);
+  const Twofold<T> tail = s * square * ratio;
+  const Twofold<T> head = exact_sum(exponent * kLn2High<T>, 2 * s.high);
+  const Twofold<T> sum = exact_sum(head.high, 2 * tail.high);
+  const T small = mul_add(T(2), s.low + tail.low, head.low + sum.low);
+  return exact_sum(sum.high, mul_add(exponent, kLn2Low<T>, small));
 }
 
 // The exponent magnifies the logarithm's error, so that is taken with extra digits.
-TT_INLINE float pow_of_magnitude(float a, float exponent) {
-  const auto [twos, head, tail] = split_log(double(a));
-  const double logarithm = mul_add(head + tail, 1 / kLn2, twos) + special_log(a);
-  const double wanted = within(logarithm * exponent, 152.0);
-  const PowerOfTwo<float> scale(float(wanted), 1.f);
-  return scale.times(exp2_near_zero(float(wanted - scale.n())));
-}
-
-TT_INLINE double pow_of_magnitude(double a, double exponent) {
-  if constexpr (!TT_HAS_FMA) return TT_LIBM(pow)(a, exponent);
-  const Twofold logarithm = long_log(a);
-  const Twofold wanted =
-      Twofold{logarithm.high + special_log(a), logarithm.low} * Twofold{exponent, 0};
-  const double high = within(wanted.high, kExpLimit<double>);
-  const PowerOfTwo<double> scale(high, 1 / kLn2);
-  const double r = without_ln2s(high, scale.n()) + (high == wanted.high ? wanted.low : 0);
-  return scale.times(exp_near_zero(r));
+template <Floating T>
+TT_INLINE T pow_of_magnitude(T a, T exponent) {
+  if constexpr (!TT_HAS_FMA) return T(TT_LIBM(pow)(a, exponent));
+  Twofold<T> logarithm = long_log(a);
+  logarithm.high = a == 0 ? -infinity<T>() : a < infinity<T>() ? logarithm.high : a;
+  const T product = logarithm.high * exponent, high = within(product, kExpLimit<T>);
+  const T low = mul_add(logarithm.low, exponent, mul_add(logarithm.high, exponent, -product));
+  const PowerOfTwo<T> scale(high, T(1 / kLn2));
+  return scale.times(exp_near_zero(without_ln2s(high, scale.n()) + (high == product ? low : 0)));
 }
 
 template <Floating T>

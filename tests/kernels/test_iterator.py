@@ -1,0 +1,136 @@
+"""The strided iterator, on random layouts, against NumPy."""
+
+import math
+
+import numpy as np
+import pytest
+
+import typedtensor as tt
+from afresh import run_under_each
+from declarations import OPERATIONS
+
+DTYPES = [
+    "uint8",
+    "int8",
+    "int16",
+    "int32",
+    "int64",
+    "float16",
+    "float32",
+    "float64",
+    "complex64",
+    "complex128",
+]
+# Either side of a vector, a short row and a tile.
+SIZES = (1, 2, 3, 5, 16, 17, 33, 70, 300, 1500, 5000)
+
+
+def random_shape(random, most):
+    shape = []
+    for _ in range(random.integers(6)):
+        size = int(random.choice(SIZES[: random.choice([4, len(SIZES)])]))
+        shape.append(size if math.prod(shape) * size <= most else 1)
+    return shape
+
+
+def random_array(random, shape, dtype, broadcast=True):
+    """With dims in any order, gaps, negative strides, and perhaps fewer or shorter dims."""
+    if broadcast:
+        shape = [1 if random.random() < 0.25 else size for size in shape]
+        shape = shape[random.choice([0, 0, 1]) :]
+    order = random.permutation(len(shape)) if random.random() < 0.5 else np.arange(len(shape))
+    steps = random.choice([1, 1, 1, 1, -1, 2, -3], len(shape))
+    memory = random.integers(0, 11, [shape[dim] * abs(steps[dim]) for dim in order])
+    laid_out = np.asarray(memory, dtype).transpose(np.argsort(order))
+    return laid_out[(*(slice(None, None, step) for step in steps), ...)]
+
+
+def check_random_layouts(seed, count=250):
+    random = np.random.default_rng(seed)
+    for case in range(count):
+        shape = random_shape(random, 8000 if case % 12 else 100_000)
+        dtype, other_dtype = random.choice(DTYPES, 2)
+        a, b = (random_array(random, shape, dtype) for _ in range(2))
+        mask = np.broadcast_to(random_array(random, shape, "uint8"), shape) > 5
+        out, cast = (random_array(random, shape, each, False) for each in (dtype, other_dtype))
+        x, y = tt.from_numpy(a), tt.from_numpy(b)
+
+        np.testing.assert_array_equal((x * y).numpy(), a * b, strict=True)
+        np.testing.assert_array_equal((x == 3).numpy(), a == 3, strict=True)
+        tt.where(tt.tensor(mask), x, y, out=tt.from_numpy(out))
+        np.testing.assert_array_equal(out, np.where(mask, a, b))
+        before = out.copy()
+        tt.from_numpy(out).add_(y, alpha=2)
+        np.testing.assert_array_equal(out, before + 2 * b)
+        tt.from_numpy(cast).copy_(x)
+        np.testing.assert_array_equal(cast, np.broadcast_to(a, shape))
+        tt.from_numpy(out).copy_(y)
+        np.testing.assert_array_equal(out, np.broadcast_to(b, shape))
+        tt.from_numpy(out).fill_(7)
+        assert (out == 7).all()
+        # The gaps between its elements keep their values, which are below 11.
+        tt.from_numpy(out).fill_(99)
+        assert (np.asarray(out.base if out.base is not None else out) == 99).sum() == out.size
+
+
+def check_position_independence():
+    random = np.random.default_rng(0)
+    values = random.normal(size=(3, 1100)) * 10.0 ** random.integers(-1, 2, 1100)
+    # Some send their whole block down a slower path, and the second block has none.
+    values[:, :500:50] = [np.nan, np.inf, -np.inf, 0, -0.0, 1e30, -1e30, 1e-40, 1, -1]
+    values[:, 512:1024] = np.abs(values[:, 512:1024])
+    compared = 0
+    for operation in OPERATIONS:
+        required = [p.holds_tensors for p in operation.parameters if not p.has_default]
+        function = getattr(tt, operation.name, None)
+        if operation.style != "Elementwise" and operation.name != "pow":
+            continue
+        for dtype in (tt.float32, tt.float64, tt.bfloat16):
+            inputs = [tt.tensor(row).to(dtype) for row in values[: len(required)]]
+            try:
+                whole = function(*inputs).numpy()
+            except (TypeError, ValueError):
+                continue  # It is private, or for other arguments.
+            for start, length in [(1, 1099), (500, 600), (3, 67), (50, 1), (250, 7), (700, 1)]:
+                part = function(*(x.narrow(0, start, length) for x in inputs)).numpy()
+                expected = whole[start : start + length]
+                assert np.array_equal(part, expected, equal_nan=True), (operation.name, dtype)
+            compared += 1
+    assert compared > 200
+
+
+def check_everything():
+    check_random_layouts(seed=len(tt._native.instruction_set()))
+    check_position_independence()
+    every_half = np.arange(2**16, dtype=np.uint16).view(np.float16)
+    np.testing.assert_array_equal(tt.tensor(every_half).float().numpy(), every_half)
+    ordered = np.sort(every_half[np.isfinite(every_half)]).astype(np.float32)
+    ties = np.append((ordered[1:] + ordered[:-1]) / 2, np.float32([65520, -65520]))
+    for near_ties in (ties, np.nextafter(ties, np.inf), np.nextafter(ties, -np.inf)):
+        with np.errstate(over="ignore"):
+            expected = near_ties.astype(np.float16)
+        np.testing.assert_array_equal(tt.tensor(near_ties).half().numpy(), expected)
+
+
+def test_layouts_positions_and_casts_on_every_instruction_set():
+    run_under_each(check_everything)
+
+
+def test_any_non_zero_byte_is_true():
+    flags = tt.from_numpy(np.array([0, 1, 2, 255] * 40, np.uint8).view(bool))
+    assert flags.int().tolist() == [0, 1, 1, 1] * 40
+    assert (~flags).tolist() == [True, False, False, False] * 40
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int32", "int64"])
+def test_casting_any_float_to_an_integer_is_defined(dtype):
+    lowest = np.iinfo(dtype).min
+    floats = tt.tensor([math.nan, math.inf, -math.inf, 1e30, 2.9] * 20)
+    assert floats.to(getattr(tt, dtype)).tolist() == [lowest, lowest, lowest, lowest, 2] * 20
+
+
+def test_offsets_beyond_32_bits():
+    memory = np.zeros(2**32 + 2, np.uint8)  # Pages that are never touched cost nothing.
+    sparse = memory[:: 2**31]
+    sparse[:] = [1, 2, 3]
+    assert (tt.from_numpy(sparse) + tt.from_numpy(sparse[::-1]) * 2).tolist() == [7, 6, 5]
