@@ -166,6 +166,7 @@ def read_parameter(given: inspect.Parameter) -> Parameter:
         kind = kinds.Kind(native, f"Literal[{', '.join(map(repr, choices))}]" if choices else "")
     elif get_origin(wanted[0]) is Annotated:
         kind = get_args(wanted[0])[1]
+        choices = kind.item_choices
     else:
         kind = PLAIN_KINDS[wanted[0]]
     return Parameter(

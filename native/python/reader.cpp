@@ -6,6 +6,7 @@
 #include "python/tensor_object.h"
 #include "python/values.h"
 #include "rules/axes.h"
+#include "rules/pooling.h"
 
 namespace tt::python {
 namespace {
@@ -85,7 +86,8 @@ std::optional<Value> read_list(const Reader& reader, const Operation& operation,
   switch (operation.parameters[arguments.size()].kind) {
     case Kind::Ints:
       return read_each<Ints>(items, [&](PyObject* item) {
-        const std::optional<Size> size = reader.size(item);
+        const bool no_size = item == Py_None && operation.parameters[arguments.size()].choices;
+        const std::optional<Size> size = no_size ? rules::kNoSize : reader.size(item);
         return size ? std::optional(size->word()) : std::nullopt;
       });
     case Kind::Floats:
@@ -306,7 +308,7 @@ std::string describe(const Parameter& parameter) {
                                    "a bool",
                                    "two lists of dims"};
   static_assert(std::size(words) == int(Kind::DimPairs) + 1);
-  if (!parameter.choices) return words[int(parameter.kind)];
+  if (!parameter.choices || parameter.kind == Kind::Ints) return words[int(parameter.kind)];
   return *parameter.choices ? join("one of ", parameter.choices) : "None";
 }
 

@@ -6,16 +6,6 @@ namespace {
 // Keeps a kernel's arithmetic on positions far from overflow.
 constexpr int64 kLargestStep = (int64(1) << 31) - 1;
 
-Sizes per_dim(const Sizes& given, int rank, int64 lowest, const char* what) {
-  require(given.size() == 1 || given.size() == rank, ErrorKind::Value, "'", what,
-          "' must be a number or hold ", rank, ", not ", given);
-  for (Size size : given) {
-    require(!below(size, lowest) && !below(kLargestStep, size), ErrorKind::Value, "'", what,
-            "' must be from ", lowest, " to ", kLargestStep, ", not ", size);
-  }
-  return given.size() == rank ? given : Sizes(rank, given[0]);
-}
-
 struct Window {
   Window(int rank, const Sizes& kernel, const Sizes& stride, const Sizes& padding,
          const Sizes& dilation)
@@ -37,13 +27,6 @@ struct Window {
 
   Sizes kernel, stride, padding, dilation;
 };
-
-void require_optional_batch(const Shape& input, int rank) {
-  require(input.size() == rank + 1 || input.size() == rank ||
-              (has_run(input) && input.size() <= rank + 2),
-          ErrorKind::Shape, "'input' must have ", rank + 1, " dims, or ", rank,
-          " without a batch, but has shape ", input);
-}
 
 void require_groups_divide(Size channels, Size groups, const Shape& weight) {
   require(!channels.known() || !groups.known() || channels.word() % groups.word() == 0,
@@ -108,6 +91,23 @@ Size patch_count(const Window& window, const Shape& images) {
 }
 
 }  // namespace
+
+Sizes per_dim(const Sizes& given, int rank, int64 lowest, const char* what) {
+  require(given.size() == 1 || given.size() == rank, ErrorKind::Value, "'", what,
+          "' must be a number or hold ", rank, ", not ", given);
+  for (Size size : given) {
+    require(!below(size, lowest) && !below(kLargestStep, size), ErrorKind::Value, "'", what,
+            "' must be from ", lowest, " to ", kLargestStep, ", not ", size);
+  }
+  return given.size() == rank ? given : Sizes(rank, given[0]);
+}
+
+void require_optional_batch(const Shape& input, int rank) {
+  require(input.size() == rank + 1 || input.size() == rank ||
+              (has_run(input) && input.size() <= rank + 2),
+          ErrorKind::Shape, "'input' must have ", rank + 1, " dims, or ", rank,
+          " without a batch, but has shape ", input);
+}
 
 Shape convolved(int rank, const Shape& input, const Shape& weight, const Shape* bias,
                 const Sizes& stride, const Sizes& padding, const Sizes& dilation, Size groups) {

@@ -6,6 +6,10 @@
 
 namespace tt::rules {
 
+// A number of at least `lowest` for each spatial dim, from the argument named `what`.
+Sizes per_dim(const Sizes& given, int rank, int64 lowest, const char* what);
+void require_optional_batch(const Shape& input, int rank);
+
 Shape convolved(int rank, const Shape& input, const Shape& weight, const Shape* bias,
                 const Sizes& stride, const Sizes& padding, const Sizes& dilation, Size groups);
 // With padding="same" or "valid".

@@ -162,6 +162,8 @@ std::vector<Shape> cut_at(const Shape& input, int64 dim, const Sizes& indices) {
 
 std::vector<Shape> cut_by_data(const Shape& input, int64 dim, const Shape& indices) {
   require_least_rank(input, 1, "input");
+  // A 0-d tensor is a number of sections, which only the run time can read.
+  if (rank_of(indices) == 0) throw Undecidable();
   require_rank(indices, 1, "tensor_indices_or_sections");
   return copies(resized(input, dim, Size::unknown()), (numel_of(indices) + 1).value());
 }

@@ -65,7 +65,8 @@ Shape interleaved_by_data(const Shape& input, const Shape& repeats, std::optiona
   return with_total(input, dim, Size::unknown(), output_size);
 }
 
-void require_shifts(const Sizes& shifts, const std::optional<Ints>& dims) {
+void require_shifts(const Shape& input, const Sizes& shifts, const std::optional<Ints>& dims) {
+  if (dims && !dims->empty()) require_least_rank(input, 1, "input");
   const int wanted = dims && !dims->empty() ? dims->size() : 1;
   require(shifts.size() == wanted, ErrorKind::Shape, "needs ", wanted,
           wanted == 1 ? " shift" : " shifts", ", one for each dim, but got ", shifts);

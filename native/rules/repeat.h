@@ -13,7 +13,7 @@ Shape interleaved(const Shape& input, Size repeats, std::optional<int64> dim,
 Shape interleaved_by_data(const Shape& input, const Shape& repeats, std::optional<int64> dim,
                           std::optional<Size> output_size);
 
-void require_shifts(const Sizes& shifts, const std::optional<Ints>& dims);
+void require_shifts(const Shape& input, const Sizes& shifts, const std::optional<Ints>& dims);
 Shape rotated(const Shape& input, Size turns, const Ints& dims);
 
 // A dim for each vector; with `xy`, the first two swap.

@@ -18,6 +18,8 @@ class Kind:
     """For a tensor that does not share the operands' dtype: those that it may have."""
     any_device: bool = False
     may_repeat: bool = False
+    item_choices: tuple[None] | None = None
+    """What an item of a list of ints may be instead."""
 
 
 # Sets of dtypes, as named in native/core/dtype.h. A C++ expression of them serves too.
@@ -60,6 +62,10 @@ Number = Annotated[object, Kind("Number", "Number")]
 """A Python number that takes the operands' dtype, and must fit it."""
 AnyNumber = Annotated[object, Kind("AnyNumber", "Number")]
 Ints = Annotated[object, Kind("Ints", "builtins.int | Sequence[builtins.int]")]
+SizesOrNone = Annotated[
+    object, Kind("Ints", "builtins.int | Sequence[builtins.int | None]", item_choices=(None,))
+]
+"""Rules get `kNoSize` for a None."""
 Floats = Annotated[object, Kind("Floats", "builtins.float | Sequence[builtins.float]")]
 
 # Dims of the first tensor parameter, by index or name. Rules and kernels get checked indices.

@@ -37,7 +37,7 @@ def flipud(input: Tensor) -> Tensor:
 
 @operation(
     Composite("rolled(input, shifts, dims, 1)"),
-    check="require_shifts(shifts, dims)",
+    check="require_shifts(input, shifts, dims)",
     gradient="rolled(grad, shifts, dims, -1)",
 )
 def roll(input: Tensor, shifts: Ints, dims: RepeatableDims | None = None) -> Tensor:

@@ -16,9 +16,19 @@ from typedtensor._native.tensor import (
 )
 
 __all__ = [
+    "adaptive_avg_pool1d",
+    "adaptive_avg_pool2d",
+    "adaptive_avg_pool3d",
+    "adaptive_max_pool1d",
+    "adaptive_max_pool2d",
+    "adaptive_max_pool3d",
+    "avg_pool1d",
+    "avg_pool2d",
+    "avg_pool3d",
     "batch_norm",
     "binary_cross_entropy",
     "binary_cross_entropy_with_logits",
+    "channel_shuffle",
     "conv1d",
     "conv2d",
     "conv3d",
@@ -28,21 +38,34 @@ __all__ = [
     "cross_entropy",
     "embedding",
     "fold",
+    "fractional_max_pool2d",
+    "fractional_max_pool3d",
     "group_norm",
     "hinge_embedding_loss",
     "huber_loss",
     "instance_norm",
+    "interpolate",
     "kl_div",
     "l1_loss",
     "layer_norm",
     "linear",
     "log_softmax",
+    "lp_pool1d",
+    "lp_pool2d",
+    "lp_pool3d",
+    "max_pool1d",
+    "max_pool2d",
+    "max_pool3d",
+    "max_unpool1d",
+    "max_unpool2d",
+    "max_unpool3d",
     "mse_loss",
     "multi_margin_loss",
     "multilabel_margin_loss",
     "nll_loss",
     "normalize",
     "one_hot",
+    "pad",
     "relu",
     "relu_",
     "rms_norm",
@@ -56,12 +79,41 @@ __all__ = [
     "unfold",
 ]
 
+def adaptive_avg_pool1d(input: Tensor, output_size: builtins.int | Sequence[builtins.int | None], *, out: Tensor | None = None) -> Tensor:
+    """The mean of each of `output_size` even windows. None keeps a size."""
+def adaptive_avg_pool2d(input: Tensor, output_size: builtins.int | Sequence[builtins.int | None], *, out: Tensor | None = None) -> Tensor:
+    """The mean of each of `output_size` even windows. None keeps a size."""
+def adaptive_avg_pool3d(input: Tensor, output_size: builtins.int | Sequence[builtins.int | None], *, out: Tensor | None = None) -> Tensor:
+    """The mean of each of `output_size` even windows. None keeps a size."""
+@overload
+def adaptive_max_pool1d(input: Tensor, output_size: builtins.int | Sequence[builtins.int | None], return_indices: Literal[False] = False, *, out: Tensor | None = None) -> Tensor:
+    """The largest value in each of `output_size` even windows. None keeps a size."""
+@overload
+def adaptive_max_pool1d(input: Tensor, output_size: builtins.int | Sequence[builtins.int | None], return_indices: Literal[True], *, out: Sequence[Tensor] | None = None) -> results.ValuesIndices: ...
+@overload
+def adaptive_max_pool2d(input: Tensor, output_size: builtins.int | Sequence[builtins.int | None], return_indices: Literal[False] = False, *, out: Tensor | None = None) -> Tensor:
+    """The largest value in each of `output_size` even windows. None keeps a size."""
+@overload
+def adaptive_max_pool2d(input: Tensor, output_size: builtins.int | Sequence[builtins.int | None], return_indices: Literal[True], *, out: Sequence[Tensor] | None = None) -> results.ValuesIndices: ...
+@overload
+def adaptive_max_pool3d(input: Tensor, output_size: builtins.int | Sequence[builtins.int | None], return_indices: Literal[False] = False, *, out: Tensor | None = None) -> Tensor:
+    """The largest value in each of `output_size` even windows. None keeps a size."""
+@overload
+def adaptive_max_pool3d(input: Tensor, output_size: builtins.int | Sequence[builtins.int | None], return_indices: Literal[True], *, out: Sequence[Tensor] | None = None) -> results.ValuesIndices: ...
+def avg_pool1d(input: Tensor, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, padding: builtins.int | Sequence[builtins.int] = 0, ceil_mode: builtins.bool = False, count_include_pad: builtins.bool = True, *, out: Tensor | None = None) -> Tensor:
+    """The mean of each window. That of integers is rounded towards zero."""
+def avg_pool2d(input: Tensor, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, padding: builtins.int | Sequence[builtins.int] = 0, ceil_mode: builtins.bool = False, count_include_pad: builtins.bool = True, divisor_override: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The mean of each window, or its sum over `divisor_override`."""
+def avg_pool3d(input: Tensor, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, padding: builtins.int | Sequence[builtins.int] = 0, ceil_mode: builtins.bool = False, count_include_pad: builtins.bool = True, divisor_override: builtins.int | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The mean of each window, or its sum over `divisor_override`."""
 def batch_norm(input: Tensor, running_mean: Tensor | None, running_var: Tensor | None, weight: Tensor | None = None, bias: Tensor | None = None, training: builtins.bool = False, momentum: builtins.float = 0.1, eps: builtins.float = 1e-05, *, out: Tensor | None = None) -> Tensor:
     """Normalises each channel, dim 1, by its running mean and variance."""
 def binary_cross_entropy(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', *, out: Tensor | None = None) -> Tensor:
     """`-target * log(input) - (1 - target) * log(1 - input)`, with each log at least -100."""
 def binary_cross_entropy_with_logits(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', pos_weight: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
     """`binary_cross_entropy` of `sigmoid(input)`, without overflow."""
+def channel_shuffle(input: Tensor, groups: builtins.int, *, out: Tensor | None = None) -> Tensor:
+    """Cuts dim 1 into `groups` and interleaves them."""
 @overload
 def conv1d(input: Tensor, weight: Tensor, bias: Tensor | None = None, stride: builtins.int | Sequence[builtins.int] = 1, padding: builtins.int | Sequence[builtins.int] = 0, dilation: builtins.int | Sequence[builtins.int] = 1, groups: builtins.int = 1, *, out: Tensor | None = None) -> Tensor:
     """Slides `weight` over a batch of signals, (batch, channels, length), or over one."""
@@ -89,6 +141,16 @@ def embedding(input: Tensor, weight: Tensor, padding_idx: builtins.int | None = 
     """The row of `weight` for each element of `input`. Row `padding_idx` gets no gradient."""
 def fold(input: Tensor, output_size: builtins.int | Sequence[builtins.int], kernel_size: builtins.int | Sequence[builtins.int], dilation: builtins.int | Sequence[builtins.int] = 1, padding: builtins.int | Sequence[builtins.int] = 0, stride: builtins.int | Sequence[builtins.int] = 1, *, out: Tensor | None = None) -> Tensor:
     """Puts the columns that `unfold` makes back into images, and adds them where they overlap."""
+@overload
+def fractional_max_pool2d(input: Tensor, kernel_size: builtins.int | Sequence[builtins.int], output_size: builtins.int | Sequence[builtins.int] | None = None, output_ratio: builtins.float | Sequence[builtins.float] | None = None, return_indices: Literal[False] = False, _random_samples: Tensor | None = None, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
+    """The largest value in windows whose spacing is drawn at random for each plane."""
+@overload
+def fractional_max_pool2d(input: Tensor, kernel_size: builtins.int | Sequence[builtins.int], output_size: builtins.int | Sequence[builtins.int] | None = None, output_ratio: builtins.float | Sequence[builtins.float] | None = None, return_indices: Literal[True] = True, _random_samples: Tensor | None = None, *, generator: Generator | None = None, out: Sequence[Tensor] | None = None) -> results.ValuesIndices: ...
+@overload
+def fractional_max_pool3d(input: Tensor, kernel_size: builtins.int | Sequence[builtins.int], output_size: builtins.int | Sequence[builtins.int] | None = None, output_ratio: builtins.float | Sequence[builtins.float] | None = None, return_indices: Literal[False] = False, _random_samples: Tensor | None = None, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
+    """The largest value in windows whose spacing is drawn at random for each plane."""
+@overload
+def fractional_max_pool3d(input: Tensor, kernel_size: builtins.int | Sequence[builtins.int], output_size: builtins.int | Sequence[builtins.int] | None = None, output_ratio: builtins.float | Sequence[builtins.float] | None = None, return_indices: Literal[True] = True, _random_samples: Tensor | None = None, *, generator: Generator | None = None, out: Sequence[Tensor] | None = None) -> results.ValuesIndices: ...
 def group_norm(input: Tensor, num_groups: builtins.int, weight: Tensor | None = None, bias: Tensor | None = None, eps: builtins.float = 1e-05, *, out: Tensor | None = None) -> Tensor:
     """Normalises each sample's groups of neighbouring channels; `weight` and `bias` are by channel."""
 def hinge_embedding_loss(input: Tensor, target: Tensor, margin: builtins.float = 1.0, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', *, out: Tensor | None = None) -> Tensor:
@@ -97,6 +159,8 @@ def huber_loss(input: Tensor, target: Tensor, reduction: Literal['none', 'mean',
     """Half the squared error up to `delta`, and beyond it the straight line that continues it."""
 def instance_norm(input: Tensor, running_mean: Tensor | None = None, running_var: Tensor | None = None, weight: Tensor | None = None, bias: Tensor | None = None, use_input_stats: builtins.bool = True, momentum: builtins.float = 0.1, eps: builtins.float = 1e-05, *, out: Tensor | None = None) -> Tensor:
     """`batch_norm` with statistics of each sample's own."""
+def interpolate(input: Tensor, size: builtins.int | Sequence[builtins.int] | None = None, scale_factor: builtins.float | Sequence[builtins.float] | None = None, mode: Literal['nearest', 'nearest-exact', 'linear', 'bilinear', 'trilinear', 'bicubic', 'lanczos', 'area'] = 'nearest', align_corners: builtins.bool | None = None, recompute_scale_factor: builtins.bool | None = None, antialias: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """Resizes the dims that follow the batch and the channels, to `size` or by `scale_factor`."""
 def kl_div(input: Tensor, target: Tensor, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum', 'batchmean'] = 'mean', log_target: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """`target * (log(target) - input)`, for an input of log-probabilities."""
 def l1_loss(input: Tensor, target: Tensor, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', weight: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
@@ -107,6 +171,33 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None, *, out: Te
     """`input @ weight.T + bias`, where `weight` is (out features, in features)."""
 def log_softmax(input: Tensor, dim: builtins.int | str | None = None, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
     """`tt.log_softmax`, with the default `dim` of `nn.functional.softmax`."""
+def lp_pool1d(input: Tensor, norm_type: builtins.float, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, ceil_mode: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`sum(x ** norm_type) ** (1 / norm_type)` over each window."""
+def lp_pool2d(input: Tensor, norm_type: builtins.float, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, ceil_mode: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`sum(x ** norm_type) ** (1 / norm_type)` over each window."""
+def lp_pool3d(input: Tensor, norm_type: builtins.float, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, ceil_mode: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`sum(x ** norm_type) ** (1 / norm_type)` over each window."""
+@overload
+def max_pool1d(input: Tensor, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, padding: builtins.int | Sequence[builtins.int] = 0, dilation: builtins.int | Sequence[builtins.int] = 1, ceil_mode: builtins.bool = False, return_indices: Literal[False] = False, *, out: Tensor | None = None) -> Tensor:
+    """The largest value in each window, or NaN if it has one; and if asked, its index."""
+@overload
+def max_pool1d(input: Tensor, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, padding: builtins.int | Sequence[builtins.int] = 0, dilation: builtins.int | Sequence[builtins.int] = 1, ceil_mode: builtins.bool = False, return_indices: Literal[True] = True, *, out: Sequence[Tensor] | None = None) -> results.ValuesIndices: ...
+@overload
+def max_pool2d(input: Tensor, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, padding: builtins.int | Sequence[builtins.int] = 0, dilation: builtins.int | Sequence[builtins.int] = 1, ceil_mode: builtins.bool = False, return_indices: Literal[False] = False, *, out: Tensor | None = None) -> Tensor:
+    """The largest value in each window, or NaN if it has one; and if asked, its index."""
+@overload
+def max_pool2d(input: Tensor, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, padding: builtins.int | Sequence[builtins.int] = 0, dilation: builtins.int | Sequence[builtins.int] = 1, ceil_mode: builtins.bool = False, return_indices: Literal[True] = True, *, out: Sequence[Tensor] | None = None) -> results.ValuesIndices: ...
+@overload
+def max_pool3d(input: Tensor, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, padding: builtins.int | Sequence[builtins.int] = 0, dilation: builtins.int | Sequence[builtins.int] = 1, ceil_mode: builtins.bool = False, return_indices: Literal[False] = False, *, out: Tensor | None = None) -> Tensor:
+    """The largest value in each window, or NaN if it has one; and if asked, its index."""
+@overload
+def max_pool3d(input: Tensor, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, padding: builtins.int | Sequence[builtins.int] = 0, dilation: builtins.int | Sequence[builtins.int] = 1, ceil_mode: builtins.bool = False, return_indices: Literal[True] = True, *, out: Sequence[Tensor] | None = None) -> results.ValuesIndices: ...
+def max_unpool1d(input: Tensor, indices: Tensor, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, padding: builtins.int | Sequence[builtins.int] = 0, output_size: builtins.int | Sequence[builtins.int] | None = None, *, out: Tensor | None = None) -> Tensor:
+    """Puts pooled values back at their indices, among zeros."""
+def max_unpool2d(input: Tensor, indices: Tensor, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, padding: builtins.int | Sequence[builtins.int] = 0, output_size: builtins.int | Sequence[builtins.int] | None = None, *, out: Tensor | None = None) -> Tensor:
+    """Puts pooled values back at their indices, among zeros."""
+def max_unpool3d(input: Tensor, indices: Tensor, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, padding: builtins.int | Sequence[builtins.int] = 0, output_size: builtins.int | Sequence[builtins.int] | None = None, *, out: Tensor | None = None) -> Tensor:
+    """Puts pooled values back at their indices, among zeros."""
 def mse_loss(input: Tensor, target: Tensor, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', weight: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
     """The squared error. With `weight`, the mean divides by the sum of the weights."""
 def multi_margin_loss(input: Tensor, target: Tensor, p: builtins.int = 1, margin: builtins.float = 1.0, weight: Tensor | None = None, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', *, out: Tensor | None = None) -> Tensor:
@@ -119,6 +210,8 @@ def normalize(input: Tensor, p: builtins.float = 2.0, dim: builtins.int | str | 
     """`input` over its norm along `dim`, or over `eps` if that is larger."""
 def one_hot(input: Tensor, num_classes: builtins.int = -1, *, out: Tensor | None = None) -> Tensor:
     """A new last dim that is 1 at each element's class. -1 means one more than the largest."""
+def pad(input: Tensor, pad: builtins.int | Sequence[builtins.int], mode: Literal['constant', 'reflect', 'replicate', 'circular'] = 'constant', value: Number | None = None, *, out: Tensor | None = None) -> Tensor:
+    """Adds elements before and after each dim, from the last dim on. A negative amount cuts."""
 def relu(input: Tensor, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """`input` where it is positive, and 0 elsewhere."""
 def relu_(input: Tensor, inplace: builtins.bool = False) -> Tensor:

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "kernels/bands.h"
+
+namespace tt::cpu {
+
+// The largest element of each window over the last 1 to 3 dims, and unless `indices` is absent, its
+// position in its flattened plane: the first of equals, or the last NaN. For float32, float64 and
+// int64.
+void band_max(const Tensor& values, const Tensor& indices, const Tensor& input,
+              std::vector<Band> bands);
+
+}  // namespace tt::cpu
