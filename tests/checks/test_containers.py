@@ -2,7 +2,7 @@ import collections
 import dataclasses
 import types
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Generic, NamedTuple, NotRequired, TypedDict, TypeVar, Unpack
+from typing import Any, Generic, Literal, NamedTuple, NotRequired, TypedDict, TypeVar, Unpack
 
 import pytest
 from checks.vocabulary import F, Nested, refused, taking
@@ -189,7 +189,7 @@ def test_trees_skip_none_and_stop_at_leaves():
     ],
 )
 def test_tree_structures(structure, right, wrong):
-    f = taking(PyTree[int, "T"], PyTree[Any, "S"], PyTree[int, structure])
+    f = taking(PyTree[int, "T"], PyTree[Any, Literal["S"]], PyTree[int, structure])
     f((1, 2), {"k": 3}, right)
     with refused("'c' has structure", "T = (*, *), from 'a'", error=tt.TensorTypeError):
         f((1, 2), {"k": 3}, wrong)

@@ -2,9 +2,11 @@ from __future__ import annotations
 
 import dataclasses
 import gc
+import sys
 import weakref
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
+import pytest
 from checks.vocabulary import F, refused
 
 import typedtensor as tt
@@ -119,6 +121,34 @@ def test_what_cannot_be_resolved_is_an_error_at_every_call():
         with refused("f(): the annotation of 'x'", "'Gone'", error=tt.AnnotationError) as caught:
             f(zeros(1))
         assert caught.value.__context__ is None
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="the syntax is from Python 3.12")
+def test_type_statements_and_type_parameters():
+    source = """if True:
+        type Vector = Float[Tensor, "n"]
+        type Tree[T] = T | list[Tree[T]]
+        type Column[N] = tt.Dim[Any, N]
+
+        def define():
+            type Local = Float[Vector, "2"]
+
+            @tt.checked
+            def f[D, N](x: Tree[Vector], y: Tensor[Any, Any, Any, D, tt.Shape[Column[N]]]) -> Local:
+                return zeros(2, len(y))
+
+            return f
+    """
+    names = globals() | {"Any": Any}
+    exec(source, names)
+    f = names["define"]()
+    f([[zeros(3)], zeros(3)], zeros(3))
+    with refused("'x[1][0]'"):
+        f([zeros(3), [zeros(4)]], zeros(3))
+    with refused("'y'", 'expected "N"'):
+        f([], zeros(3, 3))
+    with refused("the result"):
+        f(zeros(3), zeros(4))
 
 
 def test_a_bad_shape_is_reported_at_decoration():

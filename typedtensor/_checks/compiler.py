@@ -93,6 +93,8 @@ class Compiler:
             return self._variable(hint)
         if isinstance(hint, typing.NewType):
             return self.compile(hint.__supertype__)
+        if is_alias(origin) and arguments and origin.__module__.startswith("numpy"):
+            return self.compile(origin.__value__[arguments])  # beartype needs NDArray's dtype
         if is_alias(origin):
             self.progress.rewrites += 1
             inner = self._applying(origin.__type_params__, arguments)

@@ -52,7 +52,9 @@ if TYPE_CHECKING:
         """One dim of a `Shape`: `Dim[Literal["batch"], Literal[8]]`. Each part may be `Any`."""
 
     # Static checkers read every `PyTree[...]` as Any.
-    PyTree: Any
+    Leaf = typing_extensions.TypeVar("Leaf", default=Any)
+    Structure = typing_extensions.TypeVar("Structure", default=Any)
+    PyTree = typing_extensions.TypeAliasType("PyTree", Any, type_params=(Leaf, Structure))
 
 else:
     from typedtensor._hints.arrays import STANDARD_GROUPS, Dim, PyTree

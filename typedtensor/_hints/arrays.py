@@ -12,7 +12,7 @@ import operator
 import re
 import sys
 from types import GenericAlias
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, get_args, get_origin
 
 from typedtensor._errors import AnnotationError
 from typedtensor._hints.groups import GROUPS
@@ -127,6 +127,8 @@ def tensor_hint(tensor: type, arguments: tuple[Any, ...]) -> Any:
 @cached_subscript
 def _tree_hint(tree: type, arguments: tuple[Any, ...]) -> Any:
     leaf, structure = (*arguments, "")[:2] if arguments else (Any, None)
+    if get_origin(structure) is Literal:  # static checkers take a bare string for a type's name
+        structure = get_args(structure)[0]
     if len(arguments) > 2 or not isinstance(structure, str):
         raise AnnotationError('write PyTree[leaf], or PyTree[leaf, "T"] to name the structure')
     words = tuple(structure.split())
