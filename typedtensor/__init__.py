@@ -21,6 +21,7 @@ from typedtensor._construct import tensor as tensor
 from typedtensor._errors import *
 from typedtensor._fuse import fuse as fuse
 from typedtensor._hints import *
+from typedtensor._limits import *
 from typedtensor._native import Tensor as Tensor
 from typedtensor._native import get_num_threads as get_num_threads
 from typedtensor._native import set_num_threads as set_num_threads
@@ -40,6 +41,7 @@ from typedtensor.autograd import set_grad_enabled as set_grad_enabled
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from typedtensor import array_api as array_api
     from typedtensor import distributed as distributed
     from typedtensor import fused as fused
     from typedtensor import nn as nn
@@ -49,6 +51,7 @@ if TYPE_CHECKING:
 else:
     # These load on first use, which keeps the import quick. Each is a submodule, or names its home.
     _LAZY = {
+        "array_api": None,
         "distributed": None,
         "fused": None,
         "pytorch": None,

@@ -72,6 +72,23 @@ def as_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> NDArr
     return np.array(self.numpy(), dtype=dtype, copy=copy)
 
 
+def array_namespace(self: Tensor, /, *, api_version: str | None = None) -> Any:
+    if api_version not in (None, "2021.12", "2022.12", "2023.12", "2024.12"):
+        raise ValueError(f"the array API is implemented up to 2024.12, not {api_version!r}")
+    from typedtensor import array_api
+
+    return array_api
+
+
+def to_device(self: Tensor, device: Any, /, *, stream: None = None) -> Tensor:
+    """The array API's name for `to(device)`.
+
+    >>> tt.zeros(1).to_device("meta").device
+    device('meta')
+    """
+    return self.to(device)
+
+
 def _slices(tensor: Tensor, order: slice) -> Iterator[Tensor]:
     if tensor.ndim == 0:
         raise ShapeError("cannot iterate over a 0-d tensor")
@@ -147,6 +164,8 @@ _MEMBERS: dict[str, object] = {
     "requires_grad_": requires_grad_,
     "unchecked": tensor_unchecked,
     "_repr_html_": tensor_html,
+    "to_device": to_device,
+    "__array_namespace__": array_namespace,
     "__array__": as_array,
     # NumPy's scalars then leave `scalar * tensor` to the tensor.
     "__array_priority__": 1000,

@@ -52,6 +52,8 @@ def returned(entry: Entry, operation: Operation) -> str:
 def annotated(parameter: Parameter) -> str:
     stars = "*" * parameter.variadic * (1 + parameter.keyword_only)
     annotation = " | ".join(filter(None, [parameter.kind.stub, "None" * parameter.optional]))
+    if parameter.variadic and parameter.kind.native == "Tensors":
+        annotation = f"Tensor | {annotation}"
     default = f" = {parameter.default!r}".replace("inf", "...") if parameter.has_default else ""
     return f"{stars}{parameter.name}: {annotation}{default.replace('-...', '...')}"
 

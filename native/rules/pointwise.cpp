@@ -18,6 +18,11 @@ void require_at_least(Size number, int64 least, const char* name) {
           ", not ", number);
 }
 
+void require_at_most(Size number, int64 most, const char* name) {
+  require(!below(most, number), ErrorKind::Value, "'", name, "' must be at most ", most, ", not ",
+          number);
+}
+
 void require_tolerances(double relative, double absolute) {
   require(relative >= 0, ErrorKind::Value, "'rtol' must be at least 0, not ", relative);
   require(absolute >= 0, ErrorKind::Value, "'atol' must be at least 0, not ", absolute);

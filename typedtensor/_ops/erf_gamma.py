@@ -86,11 +86,11 @@ def polygamma(n: int, input: Tensor) -> Tensor:
 @operation(
     Composite("multivariate_polygamma(-1, input, p)"),
     dtypes=FLOATING,
-    check='require_at_least(p, 1, "p")',
+    check='require_at_least(p, 1, "p"); require_at_most(p, 65536, "p")',
     inplace=True,
 )
 def mvlgamma(input: Tensor, p: int) -> Tensor:
-    """The logarithm of the multivariate gamma function of dimension `p`.
+    """The logarithm of the multivariate gamma function of dimension `p`, from 1 to 65536.
 
     >>> round(tt.mvlgamma(tt.tensor(2.0), 2).item(), 4)
     0.4516

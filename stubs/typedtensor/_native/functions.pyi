@@ -424,21 +424,21 @@ def atanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 def atleast_1d(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The tensor, or each of several, with dims of size 1 added up to rank 1."""
 @overload
-def atleast_1d(*tensors: Sequence[Tensor]) -> tuple[Tensor, ...]: ...
+def atleast_1d(*tensors: Tensor | Sequence[Tensor]) -> tuple[Tensor, ...]: ...
 @overload
 def atleast_1d(*, tensors: Sequence[Tensor]) -> tuple[Tensor, ...]: ...
 @overload
 def atleast_2d(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The tensor, or each of several, with dims of size 1 added up to rank 2."""
 @overload
-def atleast_2d(*tensors: Sequence[Tensor]) -> tuple[Tensor, ...]: ...
+def atleast_2d(*tensors: Tensor | Sequence[Tensor]) -> tuple[Tensor, ...]: ...
 @overload
 def atleast_2d(*, tensors: Sequence[Tensor]) -> tuple[Tensor, ...]: ...
 @overload
 def atleast_3d(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The tensor, or each of several, with dims of size 1 added up to rank 3."""
 @overload
-def atleast_3d(*tensors: Sequence[Tensor]) -> tuple[Tensor, ...]: ...
+def atleast_3d(*tensors: Tensor | Sequence[Tensor]) -> tuple[Tensor, ...]: ...
 @overload
 def atleast_3d(*, tensors: Sequence[Tensor]) -> tuple[Tensor, ...]: ...
 def baddbmm(input: Tensor, batch1: Tensor, batch2: Tensor, *, beta: Number = 1, alpha: Number = 1, out: Tensor | None = None) -> Tensor:
@@ -469,14 +469,14 @@ def bitwise_xor(input: Tensor | Number, other: Tensor | Number, *, out: Tensor |
 def blackman_window(window_length: builtins.int, periodic: builtins.bool = True, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """`0.42 - 0.5 cos(2 pi x) + 0.08 cos(4 pi x)`, with `x` from 0 to 1 across the window."""
 @overload
-def block_diag(*tensors: Sequence[Tensor], out: Tensor | None = None) -> Tensor:
+def block_diag(*tensors: Tensor | Sequence[Tensor], out: Tensor | None = None) -> Tensor:
     """The matrices, corner to corner along the diagonal of a larger one. A vector is a row."""
 @overload
 def block_diag(*, tensors: Sequence[Tensor], out: Tensor | None = None) -> Tensor: ...
 def bmm(input: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The products of two equally long batches of matrices. Unlike `matmul`, it never broadcasts."""
 @overload
-def broadcast_tensors(*tensors: Sequence[Tensor]) -> tuple[Tensor, ...]:
+def broadcast_tensors(*tensors: Tensor | Sequence[Tensor]) -> tuple[Tensor, ...]:
     """Views of the tensors in the shape that they broadcast to. Their dtypes may differ."""
 @overload
 def broadcast_tensors(*, tensors: Sequence[Tensor]) -> tuple[Tensor, ...]: ...
@@ -488,7 +488,7 @@ def broadcast_to(input: Tensor, *, size: builtins.int | Sequence[builtins.int]) 
 def bucketize(input: Tensor | Number, boundaries: Tensor, *, out_int32: builtins.bool = False, right: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """How many of the rising boundaries lie below each value, or with `right` not above it."""
 @overload
-def cartesian_prod(*tensors: Sequence[Tensor], out: Tensor | None = None) -> Tensor:
+def cartesian_prod(*tensors: Tensor | Sequence[Tensor], out: Tensor | None = None) -> Tensor:
     """A row for each way to take one element from each vector, as `itertools.product` gives."""
 @overload
 def cartesian_prod(*, tensors: Sequence[Tensor], out: Tensor | None = None) -> Tensor: ...
@@ -596,7 +596,7 @@ def dsplit(input: Tensor, indices: builtins.int | Sequence[builtins.int]) -> tup
 def dstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Joins tensors along dim 2, after `atleast_3d`."""
 @overload
-def einsum(equation: str, *operands: Sequence[Tensor], out: Tensor | None = None) -> Tensor:
+def einsum(equation: str, *operands: Tensor | Sequence[Tensor], out: Tensor | None = None) -> Tensor:
     """A sum of products, in Einstein's notation."""
 @overload
 def einsum(equation: str, *, operands: Sequence[Tensor], out: Tensor | None = None) -> Tensor: ...
@@ -822,7 +822,7 @@ def median(input: Tensor, *, out: Tensor | None = None) -> Tensor:
 @overload
 def median(input: Tensor, dim: builtins.int | str, keepdim: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> results.ValuesIndices: ...
 @overload
-def meshgrid(*tensors: Sequence[Tensor], indexing: Literal['ij', 'xy'] | None = None) -> tuple[Tensor, ...]:
+def meshgrid(*tensors: Tensor | Sequence[Tensor], indexing: Literal['ij', 'xy'] | None = None) -> tuple[Tensor, ...]:
     """Each vector as a view of the grid that all span. `"xy"` swaps the grid's first two dims."""
 @overload
 def meshgrid(*, tensors: Sequence[Tensor], indexing: Literal['ij', 'xy'] | None = None) -> tuple[Tensor, ...]: ...
@@ -852,7 +852,7 @@ def multiply(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | No
 def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The product of a matrix and a vector."""
 def mvlgamma(input: Tensor, p: builtins.int, *, out: Tensor | None = None) -> Tensor:
-    """The logarithm of the multivariate gamma function of dimension `p`."""
+    """The logarithm of the multivariate gamma function of dimension `p`, from 1 to 65536."""
 def nan_to_num(input: Tensor, nan: builtins.float | None = 0.0, posinf: builtins.float | None = None, neginf: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
     """Replaces NaN and the infinities, these by default with the dtype's extremes."""
 def nanmean(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:

@@ -1,0 +1,155 @@
+"""Reductions, scans, searching, sorting and sets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, NamedTuple
+
+import typedtensor as tt
+from typedtensor import Tensor
+from typedtensor.array_api._dtypes import promoted
+
+__all__ = [
+    "all",
+    "any",
+    "argmax",
+    "argmin",
+    "argsort",
+    "count_nonzero",
+    "cumulative_prod",
+    "cumulative_sum",
+    "diff",
+    "max",
+    "mean",
+    "min",
+    "nonzero",
+    "prod",
+    "searchsorted",
+    "sort",
+    "std",
+    "sum",
+    "unique_all",
+    "unique_counts",
+    "unique_inverse",
+    "unique_values",
+    "var",
+]
+
+
+def _reduction(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    def reduce(
+        x: Tensor,
+        /,
+        *,
+        axis: int | Sequence[int] | None = None,
+        keepdims: bool = False,
+        **rest: Any,
+    ) -> Tensor:
+        # No axes means none here, and all in the main API.
+        if isinstance(axis, Sequence) and not axis:
+            x, axis, keepdims = x.unsqueeze(-1), -1, False
+        return function(x, dim=axis, keepdim=keepdims, **rest)
+
+    return reduce
+
+
+all = _reduction(lambda x, **options: x.bool().all(**options))
+any = _reduction(lambda x, **options: x.bool().any(**options))
+count_nonzero = _reduction(lambda x, **options: x.bool().sum(**options))
+std = _reduction(lambda x, correction=0, **options: x.std(correction=correction, **options))
+var = _reduction(lambda x, correction=0, **options: x.var(correction=correction, **options))
+argmax = _reduction(tt.argmax)
+argmin = _reduction(tt.argmin)
+max = _reduction(tt.amax)
+min = _reduction(tt.amin)
+mean = _reduction(tt.mean)
+prod = _reduction(tt.prod)
+sum = _reduction(tt.sum)
+
+
+def _scan(function: Callable[..., Tensor], initial: int) -> Callable[..., Tensor]:
+    def scan(
+        x: Tensor, /, *, axis: int | None = None, dtype: Any = None, include_initial: bool = False
+    ) -> Tensor:
+        if axis is None and x.ndim > 1:
+            raise ValueError(f"a cumulative operation on shape {x.shape} needs an axis")
+        scanned = function(x, axis or 0, dtype=dtype)
+        if not include_initial:
+            return scanned
+        shape = list(scanned.shape)
+        shape[axis or 0] = 1
+        return tt.cat([scanned.new_full(shape, initial), scanned], axis or 0)
+
+    return scan
+
+
+cumulative_sum = _scan(tt.cumsum, 0)
+cumulative_prod = _scan(tt.cumprod, 1)
+
+
+def diff(
+    x: Tensor, /, *, axis: int = -1, n: int = 1, prepend: Any = None, append: Any = None
+) -> Tensor:
+    x, prepend, append = promoted(x, prepend, append)
+    return x.diff(n, axis, prepend, append)
+
+
+def nonzero(x: Tensor, /) -> tuple[Tensor, ...]:
+    return x.nonzero(as_tuple=True)
+
+
+def searchsorted(
+    x1: Tensor,
+    x2: Tensor,
+    /,
+    *,
+    side: Literal["left", "right"] = "left",
+    sorter: Tensor | None = None,
+) -> Tensor:
+    x1, x2 = promoted(x1, x2)
+    return tt.searchsorted(x1, x2, side=side, sorter=sorter)
+
+
+def sort(x: Tensor, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Tensor:
+    return x.sort(axis, descending, stable=stable).values
+
+
+def argsort(
+    x: Tensor, /, *, axis: int = -1, descending: bool = False, stable: bool = True
+) -> Tensor:
+    return x.argsort(axis, descending, stable=stable)
+
+
+class UniqueAll(NamedTuple):
+    values: Tensor
+    indices: Tensor
+    inverse_indices: Tensor
+    counts: Tensor
+
+
+class UniqueCounts(NamedTuple):
+    values: Tensor
+    counts: Tensor
+
+
+class UniqueInverse(NamedTuple):
+    values: Tensor
+    inverse_indices: Tensor
+
+
+def unique_all(x: Tensor, /) -> UniqueAll:
+    values, inverse, counts = x.unique(return_inverse=True, return_counts=True)
+    firsts = inverse.flatten().argsort(stable=True)[counts.cumsum(0) - counts]
+    return UniqueAll(values, firsts, inverse, counts)
+
+
+def unique_counts(x: Tensor, /) -> UniqueCounts:
+    return UniqueCounts(*x.unique(return_counts=True))
+
+
+def unique_inverse(x: Tensor, /) -> UniqueInverse:
+    return UniqueInverse(*x.unique(return_inverse=True))
+
+
+def unique_values(x: Tensor, /) -> Tensor:
+    return x.unique()
