@@ -1,6 +1,7 @@
 #include "kernels/cpu/reduction.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 #include "core/allocator.h"
@@ -157,7 +158,13 @@ class Reducer {
     buffer_items_ = kBufferBytes / item;
     width_ = std::min(kept.size, kTileBytes / item);
     leaf_ = kLeafRows;
-    if (along_rows_) {
+    if (kept.size > 1 && kept.size < 2 * kShort && kept.stride == 1 &&
+        reduced.stride == kept.size && reduced.size >= 4 * kLeafRows && !how_.center) {
+      along_rows_ = false;
+      rows_side_by_side_ =
+          std::min<int64>(kLeafRows, std::bit_floor(uint64(kTileBytes / item / kept.size)));
+      leaf_ = kLeafRows * rows_side_by_side_;
+    } else if (along_rows_) {
       leaf_ = std::min(buffer_items_, kLeafRows * std::max<int64>(reduced.size, 1));
       // Rows that share no cache lines are best read one after the other.
       if (reduced_is_closer)
@@ -233,11 +240,28 @@ class Reducer {
         index /= axis.size;
       }
       const char* data = tile.input + offset * input_size_;
+      if (rows_side_by_side_ && length >= rows_side_by_side_) {
+        begin += fold_side_by_side(totals, tile, data, length);
+        continue;
+      }
       fold_block(totals, tile, begin,
                  along_rows_ ? FoldBlock{data, tile.width, kept.stride, length, inner.stride}
                              : FoldBlock{data, length, inner.stride, tile.width, kept.stride});
       begin += length;
     }
+  }
+
+  // Reads several narrow, contiguous rows as one that fills vectors. Returns how many it took.
+  int64 fold_side_by_side(char* totals, const Tile& tile, const char* data, int64 rows) const {
+    const int64 width = rows_side_by_side_ * tile.width, wide_rows = rows / rows_side_by_side_;
+    alignas(kAlignment) char wide[kTileBytes];
+    fold_.start(wide, width);
+    fold_block(wide, tile, 0, {data, wide_rows, width, width, 1});
+    for (int64 half = width / 2; half >= tile.width; half /= 2) {
+      fold_.down_columns(wide, {wide + half * total_size_, 1, 0, half, 1});
+    }
+    merge(totals, wide, tile);
+    return wide_rows * rows_side_by_side_;
   }
 
   void fold_block(char* totals, const Tile& tile, int64 position, const FoldBlock& block) const {
@@ -288,6 +312,7 @@ class Reducer {
   int64 count_ = 1;  // elements per result
   bool along_rows_;  // whether vectors run along the reduced axis or along the kept one
   int64 width_, tiles_per_line_, leaf_, buffer_items_;
+  int64 rows_side_by_side_ = 0;
 };
 
 }  // namespace

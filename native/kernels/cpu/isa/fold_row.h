@@ -64,7 +64,13 @@ TT_INLINE V combine(V a, V b) {
     return a * b;
   } else {
     const V better = kCombine == Combine::Max ? (b > a ? b : a) : (b < a ? b : a);
-    return b != b ? b : better;
+    if constexpr (requires { b[0]; }) {
+      // All bits set is a NaN too, and this waits less on `a` than a second selection would.
+      const auto is_nan = b != b;
+      return V(decltype(is_nan)(better) | is_nan);
+    } else {
+      return b != b ? b : better;
+    }
   }
 }
 
