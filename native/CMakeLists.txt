@@ -20,7 +20,7 @@ set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 # The generator decides which files exist, so it runs when CMake configures. It reads the
 # headers to find the functions that declarations call.
 file(GLOB generator_inputs CONFIGURE_DEPENDS "${root}/typedtensor/_ops/*.py" codegen/*.py
-     rules/*.h composites/*.h kernels/*.h kernels/*/*.h)
+     rules/*.h composites/*.h kernels/*.h kernels/*/*.h kernels/cuda/device/*.h core/numbers.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${generator_inputs})
 execute_process(COMMAND "${Python_EXECUTABLE}" -B -m codegen cpp "${generated}"
                 WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" COMMAND_ERROR_IS_FATAL ANY)
@@ -40,6 +40,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp rules/*.cpp kernels/*.cpp kernels/*/*.cpp
+     kernels/cuda/runtime/*.cpp
      autograd/*.cpp dispatch/*.cpp composites/*.cpp python/*.cpp python/*/*.cpp)
 file(GLOB generated_sources "${generated}/*.cpp")
 Python_add_library(_native MODULE WITH_SOABI ${sources} ${generated_sources})

@@ -12,12 +12,14 @@ __path__ = extend_path(__path__, __name__)
 
 from typedtensor import _native as _native
 from typedtensor import autograd as autograd
+from typedtensor import cuda as cuda
 from typedtensor._checks import *
 from typedtensor._construct import as_tensor as as_tensor
 from typedtensor._construct import asarray as asarray
 from typedtensor._construct import from_numpy as from_numpy
 from typedtensor._construct import frombuffer as frombuffer
 from typedtensor._construct import tensor as tensor
+from typedtensor._dlpack import from_dlpack as from_dlpack
 from typedtensor._errors import *
 from typedtensor._fuse import fuse as fuse
 from typedtensor._hints import *

@@ -244,7 +244,9 @@ DTYPES: tuple[dtype, ...] = (
 
 
 def device_number(place: object) -> builtins.int:
-    """The position in `DEVICES` of a device, its name, or one of `CPU`, `Meta` and `CUDA`."""
+    """The position in `DEVICES` of a device, its name, a GPU's index, `CPU`, `Meta` or `CUDA`."""
+    if type(place) is builtins.int:
+        place = f"cuda:{place}"
     if place is CPU or place is Meta or place is CUDA:
         place = place.__name__
     if not isinstance(place, str | device):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from typedtensor import _native, _properties
 from typedtensor._checks import tensor_checked, tensor_unchecked
 from typedtensor._construct import to_numpy
+from typedtensor._dlpack import dlpack_device, to_dlpack
 from typedtensor._errors import ShapeError
 from typedtensor._hints.arrays import tensor_hint
 from typedtensor._native import Tensor, functions
@@ -33,6 +34,15 @@ def is_tensor(obj: object) -> bool:
     False
     """
     return isinstance(obj, Tensor)
+
+
+def is_pinned(self: Tensor) -> bool:
+    """Whether its memory came from `pin_memory`.
+
+    >>> tt.zeros(2).is_pinned()
+    False
+    """
+    return _native.cuda.is_pinned(self)
 
 
 def requires_grad_(self: Tensor, requires_grad: bool = True) -> Tensor:
@@ -160,6 +170,7 @@ def reduce(self: Tensor, protocol: int, /) -> tuple[Any, ...]:
 _MEMBERS: dict[str, object] = {
     "backward": backward,
     "checked": tensor_checked,
+    "is_pinned": is_pinned,
     "numpy": to_numpy,
     "requires_grad_": requires_grad_,
     "unchecked": tensor_unchecked,
@@ -173,6 +184,8 @@ _MEMBERS: dict[str, object] = {
     "__contains__": contains,
     "__copy__": shallow_copy,
     "__deepcopy__": deep_copy,
+    "__dlpack__": to_dlpack,
+    "__dlpack_device__": dlpack_device,
     "__format__": tensor_format,
     "__iter__": iterate,
     "__reduce_ex__": reduce,

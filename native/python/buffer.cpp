@@ -18,6 +18,8 @@ struct Export {
 constexpr const char* kFormats[] = {"?", "B",     "b", "h", "i",  sizeof(long) == 8 ? "l" : "q",
                                     "e", nullptr, "f", "d", "Zf", "Zd"};
 
+constexpr const char* kUnaligned = "unaligned memory cannot be shared; copy it with tt.tensor";
+
 struct BufferStorage final : Storage {
   ~BufferStorage() override { PyBuffer_Release(&view); }
   Py_buffer view{};
@@ -78,24 +80,29 @@ Tensor import_buffer(PyObject* object, DType dtype) {
   const int64 item = size_of(dtype);
   require(kAll.may_be(dtype) && view.itemsize == item, ErrorKind::DType, "items of ", view.itemsize,
           " bytes cannot be read as ", dtype);
-  const int64 alignment = kComplex.may_be(dtype) ? item / 2 : item;
-  bool aligned = reinterpret_cast<std::uintptr_t>(view.buf) % alignment == 0;
   Shape shape;
   for (int i = 0; i < view.ndim; ++i) shape.emplace_back(int64(view.shape[i]));
   Ints strides = contiguous_strides(shape);
   for (int i = 0; view.strides && i < view.ndim; ++i) {
-    aligned &= view.shape[i] <= 1 || view.strides[i] % item == 0;
+    require(view.len == 0 || view.shape[i] <= 1 || view.strides[i] % item == 0, ErrorKind::Value,
+            kUnaligned);
     strides[i] = view.strides[i] / item;
   }
-  require(aligned || view.len == 0, ErrorKind::Value,
-          "unaligned memory cannot be shared; copy it with tt.tensor");
-  Tensor tensor = Tensor::with_type({.dtype = dtype, .shape = shape});
-  tensor.attach(storage, std::move(strides), 0);
-  const Extent extent = extent_of(tensor);
-  storage->data = static_cast<char*>(view.buf) + extent.begin;
-  storage->bytes = extent.end - extent.begin;
   storage->read_only = view.readonly;
-  storage->exposed = true;
+  return over_foreign_memory(storage, {.dtype = dtype, .shape = shape}, std::move(strides),
+                             static_cast<char*>(view.buf));
+}
+
+Tensor over_foreign_memory(Ref<Storage> storage, TensorType type, Ints strides, char* first) {
+  const Tensor tensor = Tensor::with_type(std::move(type));
+  tensor.attach(storage, std::move(strides), 0);
+  const int64 alignment = tensor.item_size() / (kComplex.may_be(tensor.dtype()) ? 2 : 1);
+  require(reinterpret_cast<std::uintptr_t>(first) % alignment == 0 || tensor.numel() == 0,
+          ErrorKind::Value, kUnaligned);
+  const Extent extent = extent_of(tensor);
+  storage->data = first + extent.begin;
+  storage->bytes = extent.end - extent.begin;
+  storage->exposed = tensor.device() == Device::Cpu;
   tensor->offset = -extent.begin;
   return tensor;
 }

@@ -10,6 +10,7 @@
 #include "python/buffer.h"
 #include "python/checker/checker.h"
 #include "python/contraction_order.h"
+#include "python/cuda.h"
 #include "python/custom_function.h"
 #include "python/entries.h"
 #include "python/generator_object.h"
@@ -115,6 +116,7 @@ void initialise(py::module_& module) {
   connect_contraction_order();
   add_autograd(module);
   add_machine(module);
+  add_cuda(module);
   add_checker(submodule(module.ptr(), "checker").get());
   module.def("import_buffer",
              [](py::handle object, DType dtype) { return import_buffer(object.ptr(), dtype); });

@@ -90,7 +90,8 @@ std::optional<Device> read_device(PyObject* object) {
   if (const int index = index_in(devices, object); index >= 0) return Device(index);
   if (PyUnicode_Check(object)) {
     if (PyUnicode_CompareWithASCIIString(object, "cpu") == 0) return Device::Cpu;
-  } else if (!PyObject_TypeCheck(object, reinterpret_cast<PyTypeObject*>(device_type)) &&
+  } else if (!PyLong_CheckExact(object) &&
+             !PyObject_TypeCheck(object, reinterpret_cast<PyTypeObject*>(device_type)) &&
              (!PyType_Check(object) || read_dtype(object))) {
     return std::nullopt;
   }

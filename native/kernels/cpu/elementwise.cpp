@@ -2,6 +2,7 @@
 
 #include "kernels/cpu/fusing.h"
 #include "kernels/cpu/isa.h"
+#include "kernels/formula_numbers.h"
 #include "kernels/strided.h"
 
 namespace tt::cpu {
@@ -38,19 +39,6 @@ bool holds_zero(const Value& operand) {
     });
   });
   return found;
-}
-
-// Arithmetic on 16-bit floats takes a Python number at float32's precision. A comparison rounds it
-// first, so that an element equals the number that it was made from.
-Scalar number_for(const Value& argument, Role role, DType dtype, const Tensor& result) {
-  if (role == Role::Given) return !argument.is_none();
-  if (argument.is_none()) return 0;
-  if (role != Role::Operand || !kHalf.may_be(dtype) || result.dtype() != DType::Bool) {
-    return argument.scalar();
-  }
-  uint16 rounded;
-  argument.scalar().store(dtype, &rounded);
-  return Scalar::load(dtype, &rounded);
 }
 
 void write_copies(const Scalar& number, DType dtype, void* elements, int64 count) {

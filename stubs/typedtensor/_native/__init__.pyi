@@ -3,6 +3,7 @@ from typing import Any, Self
 
 from typing_extensions import disjoint_base
 
+from typedtensor._native import cuda as cuda
 from typedtensor._native.tensor import Tensor as Tensor
 from typedtensor._properties import dtype
 from typedtensor._static import StaticTensor
@@ -17,6 +18,8 @@ class Generator:
 
 def import_buffer(source: Any, dtype: dtype, /) -> Tensor: ...
 def is_read_only(tensor: Tensor, /) -> bool: ...
+def import_dlpack(capsule: object, /) -> Tensor: ...
+def export_dlpack(tensor: Tensor, versioned: bool, copied: bool, /) -> object: ...
 def get_num_threads() -> int:
     """How many threads large kernels use."""
 

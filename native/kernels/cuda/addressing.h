@@ -1,0 +1,33 @@
+// Describes tensors to kernels.
+#pragma once
+
+#include "core/tensor.h"
+#include "kernels/cuda/device/elements.h"
+#include "kernels/cuda/device/teams.h"
+
+namespace tt::cuda {
+
+Divisor divisor_of(int64 value);
+
+// These take an absent tensor too.
+Elements elements_of(const Tensor& tensor);
+Elements broadcast_to(const Tensor& tensor, const Shape& shape);
+Lines lines_of(const Tensor& tensor, int64 dim);
+
+// The tensor's memory under other sizes and strides.
+Elements elements_as(const Tensor& tensor, const Ints& sizes, const Ints& strides);
+
+// Views for kernels: of the dims in [begin, end); of the listed dims, in that order; of the others.
+Tensor dims_between(const Tensor& tensor, int begin, int end);
+Tensor only_dims(const Tensor& tensor, const Ints& dims);
+Tensor other_dims(const Tensor& tensor, const Ints& dims);
+Tensor narrowed(const Tensor& tensor, int dim, int64 first, int64 count);
+// A complex tensor as floats, with a last dim for the two parts; any other as it is.
+Tensor as_parts(const Tensor& tensor);
+
+// A team for each line along `dim`; none if the tensor is empty.
+Teams teams_along(const Tensor& tensor, int64 dim);
+// Whether one step along a line is the smallest that the tensor has.
+bool steps_adjoin(const Lines& lines);
+
+}  // namespace tt::cuda

@@ -1,0 +1,28 @@
+// The matrix products that cuBLAS lacks or is slow to start: a team for each result.
+#pragma once
+
+#include "kernels/cuda/device/elements.h"
+#include "kernels/cuda/device/teams.h"
+#include "kernels/formulas/complex.h"
+
+namespace tt::cuda {
+
+struct DotProducts {
+  char* result;
+  Lines left, right;
+  Elements addend;
+  int64 depth;
+
+  template <class T>
+  TT_INLINE void together(const Team& team) const {
+    using C = typename math::Choose<is_integer<T>, uint64, Computed<T>>::Type;
+    const auto a = left[team.index], b = right[team.index];
+    C total = team.sum<C>(depth,
+                          [&](int64 i) { return cast<C>(load<T>(a[i])) * cast<C>(load<T>(b[i])); });
+    if (!team.leads()) return;
+    if (addend) total += cast<C>(load<T>(addend[team.index]));
+    store<T>(result + team.index * sizeof(T), total);
+  }
+};
+
+}  // namespace tt::cuda

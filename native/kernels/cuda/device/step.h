@@ -1,0 +1,44 @@
+#pragma once
+
+#include "kernels/cuda/device/elements.h"
+#include "kernels/formulas/steps.h"
+
+namespace tt::cuda {
+
+struct TakeStep {
+  Elements tensors[math::kMaxStepTensors];
+  math::StepRule rule;
+  math::StepSettings<float> narrow_settings;
+  math::StepSettings<double> settings;
+  bool writes_gradient;
+
+  template <int kRule = 0, class C>
+  TT_INLINE void apply(const math::StepSettings<C>& how, C* x) const {
+    if (int(rule) == kRule) {
+      math::take_step<math::StepRule(kRule)>(how, x[0], x[1], x[2], x[3], x[4]);
+    } else if constexpr (kRule + 1 < math::kStepRules) {
+      apply<kRule + 1>(how, x);
+    }
+  }
+
+  template <class T>
+  TT_INLINE void each(int64 i) const {
+    char* places[math::kMaxStepTensors];
+    Computed<T> values[math::kMaxStepTensors];
+    TT_UNROLL
+    for (int k = 0; k < math::kMaxStepTensors; ++k) places[k] = tensors[k][i];
+    TT_UNROLL
+    for (int k = 0; k < math::kMaxStepTensors; ++k) values[k] = places[k] ? load<T>(places[k]) : 0;
+    if constexpr (is_same<T, double>) {
+      apply(settings, values);
+    } else {
+      apply(narrow_settings, values);
+    }
+    TT_UNROLL
+    for (int k = 0; k < math::kMaxStepTensors; ++k) {
+      if (places[k] && (k != 1 || writes_gradient)) store<T>(places[k], values[k]);
+    }
+  }
+};
+
+}  // namespace tt::cuda

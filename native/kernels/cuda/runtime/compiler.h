@@ -1,0 +1,32 @@
+// From the text of a program to machine code.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/dtype.h"
+
+namespace tt {
+struct Formula;
+}  // namespace tt
+
+namespace tt::cuda {
+
+// The build embeds the headers that programs include, and lists the formulas.
+struct Header {
+  const char* path;
+  const char* text;
+};
+std::span<const Header> embedded_headers();
+
+struct DeclaredFormula {
+  const Formula* formula;
+  DTypes dtypes;
+};
+std::span<const DeclaredFormula> declared_formulas();
+
+// Gives a cubin. Other Python threads run meanwhile.
+std::string compile(const std::string& program, const std::vector<std::string>& options);
+
+}  // namespace tt::cuda

@@ -1,0 +1,66 @@
+// The GPUs. All work on one goes to its default stream, so it runs in the order of the calls.
+#pragma once
+
+#include "core/numbers.h"
+#include "core/property.h"
+#include "kernels/cuda/runtime/libraries.h"
+
+namespace tt::cuda {
+
+inline constexpr Handle kStream = nullptr;
+
+struct Gpu {
+  std::string name;
+  int capability;  // 90 for 9.0
+  int multiprocessors;
+  Handle context;
+  Handle pool;
+};
+
+// These raise a DeviceError that says why CUDA cannot be used.
+int device_count();
+const Gpu& gpu_of(Device device);
+
+bool is_started(Device device);
+// A forked child must not call the driver, even to free memory.
+bool is_forked();
+
+[[noreturn]] void fail_in_driver(int status, const char* function);
+#define TT_DRIVER(function, ...)                                          \
+  do {                                                                    \
+    if (const int status = driver().function(__VA_ARGS__)) [[unlikely]] { \
+      fail_in_driver(status, #function);                                  \
+    }                                                                     \
+  } while (false)
+
+// Makes a GPU the current one, and puts back another library's choice afterwards.
+class OnGpu {
+ public:
+  explicit OnGpu(Device device);
+  OnGpu(const OnGpu&) = delete;
+  ~OnGpu();
+
+ private:
+  Handle outer_ = nullptr;
+};
+
+// These let other Python threads run while they wait. The first waits for every library's streams.
+void synchronize(Device device);
+void wait_for_stream(Device device);
+void copy_to_gpu(Device device, void* destination, const void* source, int64 bytes);
+void copy_to_host(Device device, void* destination, const void* source, int64 bytes);
+
+// As `synchronize`, for destructors: it keeps the interpreter lock and raises nothing.
+void finish_before_freeing(Device device) noexcept;
+
+// An error here is one that the next call to the driver reports too.
+template <class Body>
+void while_freeing(Device device, const Body& body) noexcept {
+  try {
+    const OnGpu scope(device);
+    body();
+  } catch (const Error&) {
+  }
+}
+
+}  // namespace tt::cuda

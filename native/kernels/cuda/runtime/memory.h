@@ -1,0 +1,49 @@
+// GPU memory and pinned host memory. Freed GPU memory is reused at once: its next user is queued
+// behind its last.
+#pragma once
+
+#include <new>
+
+#include "core/storage.h"
+#include "kernels/cuda/runtime/gpu.h"
+
+namespace tt::cuda {
+
+Ref<Storage> allocate_on_gpu(Device device, int64 bytes);
+Ref<Storage> allocate_pinned(int64 bytes);
+bool is_pinned(const Storage& storage);
+
+// A GPU copy of a small table, made without waiting for the GPU.
+Ref<Storage> upload(Device device, const void* table, int64 bytes);
+
+// Another library's stream may use this memory, so freeing it must wait for that stream.
+void mark_shared(Storage& storage);
+
+struct MemoryUse {
+  int64 allocated, peak, reserved, free, total;
+};
+MemoryUse memory_use(Device device);
+void reset_peak(Device device);
+// Gives the system all the memory that no tensor uses.
+void empty_cache();
+
+// A value in host memory that kernels write, and that the host then waits for.
+template <class T>
+class Mailbox {
+ public:
+  explicit Mailbox(Device device) : device_(device), storage_(allocate_pinned(sizeof(T))) {
+    new (storage_->data) T{};
+  }
+
+  T* address() const { return reinterpret_cast<T*>(storage_->data); }
+  const T& wait() const {
+    wait_for_stream(device_);
+    return *address();
+  }
+
+ private:
+  Device device_;
+  Ref<Storage> storage_;
+};
+
+}  // namespace tt::cuda

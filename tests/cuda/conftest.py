@@ -1,0 +1,19 @@
+import pytest
+
+import typedtensor as tt
+
+
+@pytest.fixture(scope="session")
+def gpu():
+    """A real GPU, or with `--emulate-cuda` the emulated one."""
+    try:
+        return tt.empty(0, device="cuda").device
+    except tt.DeviceError as error:
+        pytest.skip(f"no GPU: {error}")
+
+
+@pytest.fixture(scope="session")
+def real_gpu(gpu, request):
+    if request.config.getoption("--emulate-cuda"):
+        pytest.skip("the emulator cannot show this")
+    return gpu

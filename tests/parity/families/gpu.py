@@ -1,0 +1,3 @@
+from parity.spec import spec
+
+spec("cuda", "pin_memory", tested_in="cuda/test_memory.py")
