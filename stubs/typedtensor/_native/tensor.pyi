@@ -22,7 +22,10 @@ Number: TypeAlias = builtins.complex | np.number[Any] | np.bool_
 DTypeLike: TypeAlias = _properties.dtype | builtins.type[Any]
 LayoutLike: TypeAlias = _properties.layout
 DeviceLike: TypeAlias = (
-    str | _properties.device | builtins.type[_properties.CPU | _properties.Meta | _properties.CUDA]
+    str
+    | builtins.int
+    | _properties.device
+    | builtins.type[_properties.CPU | _properties.Meta | _properties.CUDA]
 )
 NameOrGap: TypeAlias = str | EllipsisType | None
 _Selector: TypeAlias = (
@@ -106,6 +109,16 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def __array_namespace__(self, /, *, api_version: str | None = None) -> Any: ...
     def to_device(self, device: DeviceLike, /, *, stream: None = None) -> Tensor: ...
     def _repr_html_(self) -> str: ...
+    def is_pinned(self) -> builtins.bool: ...
+    def __dlpack__(
+        self,
+        *,
+        stream: builtins.int | None = None,
+        max_version: tuple[builtins.int, builtins.int] | None = None,
+        dl_device: tuple[builtins.int, builtins.int] | None = None,
+        copy: builtins.bool | None = None,
+    ) -> Any: ...
+    def __dlpack_device__(self) -> tuple[builtins.int, builtins.int]: ...
     def __len__(self) -> builtins.int: ...
     def __iter__(self) -> Iterator[Tensor]: ...
     def __reversed__(self) -> Iterator[Tensor]: ...
@@ -418,6 +431,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The tensor in host memory."""
     def cross(self, other: Tensor, dim: builtins.int | str | None = None) -> Tensor:
         """The cross product along `dim`, by default the first of size 3. The other dims broadcast."""
+    def cuda(self, device: DeviceLike | None = None, non_blocking: builtins.bool = False, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
+        """The tensor on a GPU, by default the first."""
     def cummax(self, dim: builtins.int | str) -> results.ValuesIndices:
         """The largest value up to each element, and its last index."""
     def cummin(self, dim: builtins.int | str) -> results.ValuesIndices:
@@ -914,6 +929,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Puts the dims in the given order."""
     @overload
     def permute(self, *, dims: builtins.int | str | Sequence[builtins.int | str]) -> Tensor: ...
+    def pin_memory(self) -> Tensor:
+        """The tensor in page-locked host memory. It needs a GPU."""
     def polygamma(self, n: builtins.int) -> Tensor:
         """The `n`-th derivative of `digamma`."""
     def polygamma_(self, n: builtins.int) -> Self:

@@ -1,0 +1,165 @@
+"""Times typedtensor beside PyTorch on one GPU, and prints a Markdown table.
+
+Both run in this process and take turns. A time is the median over the rounds of the wall time of
+many calls, up to the moment at which the GPU has finished them.
+"""
+
+import argparse
+import statistics
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from run import duration
+
+import typedtensor as tt
+
+ROUND_SECONDS = 0.04
+LARGE = 1 << 27
+Work = Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Row:
+    title: str
+    prepare: Callable[[Any], Work]
+    target: float | None = None
+    moved: int = 0
+    """Bytes read and written, for a row that memory bounds."""
+
+
+def randn(lib: Any, *shape: int, dtype: str = "float32", grad: bool = False) -> Any:
+    return lib.randn(*shape, dtype=getattr(lib, dtype), device="cuda", requires_grad=grad)
+
+
+def on(function: Callable[..., object], *shapes: tuple[int, ...], **options: Any) -> Any:
+    """Work that calls `function(library, *tensors)`."""
+
+    def prepare(lib: Any) -> Work:
+        tensors = [randn(lib, *shape, **options) for shape in shapes]
+        return lambda: function(lib, *tensors)
+
+    return prepare
+
+
+def chain(a: Any, b: Any, c: Any) -> Any:
+    return (a * b + c).tanh() * a - b
+
+
+def fused_chain(lib: Any) -> Work:
+    function = tt.fuse(chain) if lib is tt else chain
+    tensors = [randn(lib, LARGE // 2) for _ in range(3)]
+    return lambda: function(*tensors)
+
+
+def training_step(lib: Any) -> Work:
+    nn = lib.nn
+    model = nn.Sequential(
+        nn.Linear(784, 1024), nn.LayerNorm(1024), nn.GELU(), nn.Linear(1024, 10)
+    ).to("cuda")
+    optimiser = lib.optim.AdamW(model.parameters())
+    x, y = randn(lib, 256, 784), lib.randint(10, (256,), device="cuda")
+
+    def step() -> None:
+        optimiser.zero_grad()
+        nn.functional.cross_entropy(model(x), y).backward()
+        optimiser.step()
+
+    return step
+
+
+def attend(lib: Any, *inputs: Any) -> Any:
+    return lib.nn.functional.scaled_dot_product_attention(*inputs, is_causal=True)
+
+
+def add(_: Any, a: Any, b: Any) -> Any:
+    return a + b
+
+
+def multiply(_: Any, a: Any, b: Any) -> Any:
+    return a @ b
+
+
+SQUARE, TALL, HEADS = (8192, 8192), (32768, 1024), (8, 12, 1024, 64)
+ROWS = [
+    Row("add, 16 elements", on(add, (16,), (16,)), 2),
+    Row("exp, 16 elements", on(lambda _, x: x.exp(), (16,)), 2),
+    Row("sum, 16 elements", on(lambda _, x: x.sum(), (16,)), 2),
+    Row("matmul, 16 × 16", on(multiply, (16, 16), (16, 16)), 2),
+    Row("copy, 2^27", on(lambda _, x: x.clone(), (LARGE,)), moved=8 * LARGE),
+    Row("add, 2^27", on(add, (LARGE,), (LARGE,)), moved=12 * LARGE),
+    Row("add, 2^27 bfloat16", on(add, (LARGE,), (LARGE,), dtype="bfloat16"), moved=6 * LARGE),
+    Row("add a row to 2^27", on(add, (LARGE >> 10, 1024), (1024,)), moved=8 * LARGE),
+    Row("exp, 2^27", on(lambda _, x: x.exp(), (LARGE,)), moved=8 * LARGE),
+    Row("tanh, 2^27", on(lambda _, x: x.tanh(), (LARGE,)), moved=8 * LARGE),
+    Row("transpose, 8192²", on(lambda _, x: x.T.contiguous(), SQUARE), moved=8 << 26),
+    Row("fused chain of 5, 2^26", fused_chain, 3, moved=8 * LARGE),
+    Row("sum, 2^27", on(lambda _, x: x.sum(), (LARGE,)), moved=4 * LARGE),
+    Row("sum of columns, 8192²", on(lambda _, x: x.sum(0), SQUARE), moved=4 << 26),
+    Row("softmax, 32768 × 1024", on(lambda _, x: x.softmax(1), TALL), moved=8 << 25),
+    Row(
+        "layer_norm, 32768 × 1024",
+        on(lambda lib, x: lib.nn.functional.layer_norm(x, (1024,)), TALL),
+        moved=8 << 25,
+    ),
+    Row("cumsum, 2^24", on(lambda _, x: x.cumsum(0), (1 << 24,))),
+    Row("sort, 2^20", on(lambda _, x: x.sort(), (1 << 20,))),
+    Row("matmul, 4096² float32", on(multiply, (4096, 4096), (4096, 4096)), 0.95),
+    Row("matmul, 8192² float16", on(multiply, SQUARE, SQUARE, dtype="float16"), 0.95),
+    Row("matmul, 8192² bfloat16", on(multiply, SQUARE, SQUARE, dtype="bfloat16"), 0.95),
+    Row("causal attention, 8 × 12 × 1024 × 64", on(attend, *[HEADS] * 3)),
+    Row("the same in bfloat16", on(attend, *[HEADS] * 3, dtype="bfloat16")),
+    Row(
+        "conv2d, 32 × 64 × 56², 3 × 3",
+        on(
+            lambda lib, x, w: lib.nn.functional.conv2d(x, w, padding=1),
+            (32, 64, 56, 56),
+            (64, 64, 3, 3),
+        ),
+    ),
+    Row("MLP training step", training_step),
+]
+
+
+def seconds_per_call(work: Work, calls: int) -> float:
+    tt.cuda.synchronize()
+    start = time.perf_counter()
+    for _ in range(calls):
+        work()
+    tt.cuda.synchronize()
+    return (time.perf_counter() - start) / calls
+
+
+def measure(row: Row, rounds: int) -> str:
+    works = [row.prepare(lib) for lib in (tt, torch)]
+    for work in works:
+        seconds_per_call(work, 2)
+    counts = [int(ROUND_SECONDS / seconds_per_call(work, 3)) + 1 for work in works]
+    times = [list(map(seconds_per_call, works, counts)) for _ in range(rounds)]
+    ours, theirs = map(statistics.median, zip(*times, strict=True))
+    cells = [row.title, duration(ours), duration(theirs), f"{theirs / ours:.2f}×"]
+    cells.append(f"{row.target:g}×" if row.target else "")
+    cells.append(f"{row.moved / ours / 1e12:.2f} TB/s" if row.moved else "")
+    return f"| {' | '.join(cells)} |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", help="only rows with one of these in the title")
+    parser.add_argument("--rounds", type=int, default=7)
+    options = parser.parse_args()
+    # Otherwise PyTorch's float32 convolutions round their operands to 10 bits.
+    torch.backends.cudnn.allow_tf32 = False
+    print(f"{tt.cuda.get_device_name()}, PyTorch {torch.__version__}\n")
+    print(
+        "| Work | typedtensor | PyTorch | Ratio | Target | Bandwidth |\n|---|---|---|---|---|---|"
+    )
+    for row in ROWS:
+        if not options.words or any(word in row.title for word in options.words):
+            print(measure(row, options.rounds), flush=True)
+
+
+if __name__ == "__main__":
+    main()
