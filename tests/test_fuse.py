@@ -94,6 +94,20 @@ def test_many_strided_inputs_and_complex_numbers():
     assert_same(tt.fuse(total)(x), total(x))
 
 
+def test_results_that_are_written_past_the_cache():
+    array = np.random.default_rng(0).random(2**23 + 7, np.float32)
+    x = tt.tensor(array)
+    kept, last = tt.fuse(lambda: (square := x * x, square + x))()
+    for result, expected in [
+        (kept, array * array),
+        (last, array * array + array),
+        (x + x, array * 2),
+    ]:
+        np.testing.assert_array_equal(result.numpy(), expected)
+    unaligned = tt.zeros(len(array) + 1)[1:]
+    np.testing.assert_array_equal(tt.neg(x, out=unaligned).numpy(), -array)
+
+
 def test_gradients_are_pytorchs():
     import torch  # Here, so that the fresh interpreters below start quickly.
 

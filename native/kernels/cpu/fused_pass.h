@@ -40,13 +40,13 @@ class FusedPass {
  private:
   struct Step {
     Loop loop;
-    int result, count;
-    int inputs[Formula::kMaxInputs];
+    int first;  // where its result, and then its inputs, are in `operands_`
   };
   struct Layout;
   static void run_blocks(void* result, const void* const* inputs, int64 count);
 
   std::vector<Step> steps_;
+  std::vector<int> operands_;
   int64 work_ = 0;
 };
 

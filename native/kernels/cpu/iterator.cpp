@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "kernels/cpu/blocks.h"
+#include "kernels/cpu/streaming.h"
 #include "kernels/strided.h"
 
 namespace tt::cpu {
@@ -293,18 +294,46 @@ bool is_direct(const Source& source, int64 numel) {
           source.tensor->dtype() == source.dtype);
 }
 
+void point_at(int64 position, const Source* sources, int source_count, const void** inputs) {
+  for (int i = 0; i < source_count; ++i) {
+    const int64 shift = sources[i].is_uniform ? 0 : position * size_of(sources[i].dtype);
+    inputs[i] = static_cast<const char*>(sources[i].elements()) + shift;
+  }
+}
+
 void iterate_directly(Loop loop, const Tensor& result, const Source* sources, int source_count,
                       int64 work) {
   share_out(result.numel(), grain_for(work), [&](int64 begin, int64 end) {
-    const void* inputs[kMaxSources];
-    for (int i = 0; i < source_count; ++i) {
-      const int64 shift = sources[i].is_uniform ? 0 : begin * size_of(sources[i].dtype);
-      inputs[i] = static_cast<const char*>(sources[i].elements()) + shift;
-    }
     char* elements = result.data() + begin * result.item_size();
+    const void* inputs[kMaxSources];
+    point_at(begin, sources, source_count, inputs);
     if (loop) return loop(elements, inputs, end - begin);
     __builtin_memmove(elements, sources[0].tensor->data() + begin * result.item_size(),
                       (end - begin) * result.item_size());
+  });
+}
+
+// Arithmetic hides the cost of fetching the result's memory, and in place it is fetched anyway.
+bool should_stream(Loop loop, const Tensor& result, const Source* sources, int source_count,
+                   int64 work) {
+  if (!loop || work > 1 || !is_worth_streaming(result.numel() * result.item_size())) return false;
+  return std::none_of(sources, sources + source_count,
+                      [&](const Source& source) { return source.elements() == result.data(); });
+}
+
+void iterate_streaming(Loop loop, const Tensor& result, const Source* sources, int source_count) {
+  constexpr int64 kBlockBytes = 1024;
+  const int64 item_size = result.item_size(), block = kBlockBytes / item_size;
+  parallel_for(result.numel(), grain_for(1), [&](int64 begin, int64 end) {
+    alignas(kLine) char buffer[kBlockBytes];
+    const void* inputs[kMaxSources];
+    for (; begin < end; begin += block) {
+      const int64 count = std::min(block, end - begin);
+      point_at(begin, sources, source_count, inputs);
+      loop(buffer, inputs, count);
+      stream_bytes(result.data() + begin * item_size, buffer, count * item_size);
+    }
+    finish_streaming();
   });
 }
 
@@ -319,10 +348,13 @@ void iterate_directly(Loop loop, const Tensor& result, const Source* sources, in
 }  // namespace
 
 void iterate(Loop loop, const Tensor& result, DType loop_dtype, const Source* sources,
-             int source_count, int64 work) {
+             int source_count, int64 work, bool into_result) {
   if (result.numel() == 0) return;
   bool direct = result.is_contiguous() && result.dtype() == loop_dtype;
   for (int i = 0; i < source_count; ++i) direct = direct && is_direct(sources[i], result.numel());
+  if (direct && !into_result && should_stream(loop, result, sources, source_count, work)) {
+    return iterate_streaming(loop, result, sources, source_count);
+  }
   if (direct) return iterate_directly(loop, result, sources, source_count, work);
   iterate_by_tiles(loop, result, loop_dtype, sources, source_count, work);
 }

@@ -30,8 +30,8 @@ inline constexpr int kMaxSources = 15;
 // Fills `result` from what `loop` computes as `loop_dtype`. With no loop it copies the only source,
 // whose dtype must be the result's. `work` is what an element costs, in additions. The result
 // either has the very elements of a source or overlaps none. Allocates nothing.
-// The loop writes straight into a contiguous result of `loop_dtype`.
+// With `into_result`, the loop writes straight into a contiguous result of `loop_dtype`.
 void iterate(Loop loop, const Tensor& result, DType loop_dtype, const Source* sources,
-             int source_count, int64 work = 1);
+             int source_count, int64 work = 1, bool into_result = false);
 
 }  // namespace tt::cpu
