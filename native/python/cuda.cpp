@@ -1,6 +1,7 @@
 #include "python/cuda.h"
 
 #include "kernels/cuda/catalogue.h"
+#include "kernels/cuda/fusing.h"
 #include "kernels/cuda/runtime/compiler.h"
 #include "kernels/cuda/runtime/memory.h"
 #include "python/dlpack.h"
@@ -33,6 +34,7 @@ py::object adopted(Object object) { return py::reinterpret_steal<py::object>(obj
 
 void add_cuda(py::module_& parent) {
   Storage::allocate_on_cuda = cuda::allocate_on_gpu;
+  cuda::connect_fusing();
   cuda::host = {[](const char* name) { return ask_toolkit("library_path", "s", name); },
                 [](const std::string& program, int capability) {
                   return ask_toolkit("image_of", "si", program.c_str(), capability);
@@ -52,7 +54,7 @@ void add_cuda(py::module_& parent) {
   module.def("synchronize", [](int index) { cuda::synchronize(gpu_numbered(index)); });
   module.def("share_with_stream", [](const Tensor& tensor) {
     require(is_cuda(tensor.device()), ErrorKind::Device, "only a GPU has streams");
-    cuda::mark_shared(*tensor->storage);
+    cuda::mark_lent(*tensor->storage, true);
     cuda::wait_for_stream(tensor.device());
   });
   module.def("memory_use", [](int index) {

@@ -1,7 +1,7 @@
 #include "python/dlpack.h"
 
 #include "autograd/history.h"
-#include "kernels/cuda/runtime/gpu.h"
+#include "kernels/cuda/runtime/memory.h"
 #include "python/buffer.h"
 
 namespace tt::python {
@@ -145,6 +145,7 @@ Object export_dlpack(const Tensor& tensor, bool versioned, bool copied) {
   const bool read_only = tensor->storage->read_only;
   if (read_only && !versioned) refuse("only DLPack 1.0 can mark the tensor as read-only");
   if (!read_only && tensor.device() == Device::Cpu) tensor->storage->expose();
+  cuda::mark_lent(*tensor->storage, false);
   if (!versioned) return capsule_of(tensor, Plain{});
   return capsule_of(
       tensor, Versioned{.major = 1, .flags = read_only * kReadOnlyFlag | copied * kCopiedFlag});

@@ -165,6 +165,9 @@ case(
     "convolution in parts", lambda s: s.F.conv1d(s.leaf(3, 2, 3500 * s.scale**2), s.leaf(2, 2, 31))
 )
 case("conv3d", lambda s: s.F.conv_transpose3d(s.leaf(2, 3, 4, 5), s.leaf(2, 3, 2, 3, 2), None, 2))
+case("max pooling", lambda s: s.F.max_pool2d(s.leaf(2, 3, 21, 19), 3, 2, 1, return_indices=True))
+case("average pooling", lambda s: s.F.adaptive_avg_pool3d(s.leaf(2, 7, 9, 11), (3, 4, 5)))
+case("resizing", lambda s: s.F.interpolate(s.leaf(2, 3, 9, 11), (14, 5), mode="bicubic"))
 case("distances", lambda s: s.library.cdist(s.leaf(2, 9, 70), s.leaf(2, 80, 70), 3))
 
 

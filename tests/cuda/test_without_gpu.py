@@ -36,10 +36,10 @@ def test_what_is_not_a_gpu_is_refused():
         tt.ones(2, device="meta").pin_memory()
 
 
-@pytest.mark.parametrize("name", ["test_kernels.py", "test_memory.py", "test_random.py"])
+@pytest.mark.parametrize("name", ["kernels", "memory", "random", "fusing"])
 def test_on_the_emulator(name):
     """The kernels' own indexing and launch arithmetic, run on the host."""
-    command = [sys.executable, "-m", "pytest", "-q", "--emulate-cuda", f"tests/cuda/{name}"]
+    command = [sys.executable, "-m", "pytest", "-q", "--emulate-cuda", f"tests/cuda/test_{name}.py"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-4000:] + done.stderr[-2000:]
     assert " passed" in done.stdout

@@ -7,6 +7,7 @@ import ctypes
 import functools
 import os
 import subprocess
+import threading
 from pathlib import Path
 
 from declarations import ROOT
@@ -25,7 +26,7 @@ STRICT = ["-fsanitize=alignment", "-fsanitize-undefined-trap-on-error"]
 def built(folder, source, *options):
     path = folder / f"{_toolkit.fingerprint(source, options)}.so"
     if not path.exists():
-        draft = path.with_suffix(f".{os.getpid()}")
+        draft = path.with_suffix(f".{threading.get_native_id()}")
         command = [*COMPILER, *options, "-x", "c++", "-", "-o", draft]
         subprocess.run(command, input=source, text=True, check=True)
         draft.replace(path)

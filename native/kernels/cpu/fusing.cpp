@@ -108,8 +108,10 @@ bool may_wait(const Tensor& result) {
 void begin_fusing() { ++depth; }
 
 void end_fusing() {
-  if (depth > 0 && --depth == 0) run_waiting();
+  if (depth > 0 && --depth == 0) run_deferred_kernels();
 }
+
+bool is_fusing() { return depth > 0; }
 
 void iterate_or_defer(Loop loop, const Tensor& result, DType loop_dtype, const Source* sources,
                       int source_count, int64 work) {

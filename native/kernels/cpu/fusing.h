@@ -10,6 +10,7 @@ namespace tt::cpu {
 // They nest.
 void begin_fusing();
 void end_fusing();
+bool is_fusing();
 
 // As `iterate`, but perhaps later. A uniform source must point to at least 16 bytes.
 void iterate_or_defer(Loop loop, const Tensor& result, DType loop_dtype, const Source* sources,

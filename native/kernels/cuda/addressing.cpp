@@ -109,6 +109,17 @@ Tensor other_dims(const Tensor& tensor, const Ints& dims) {
   return only_dims(tensor, others);
 }
 
+Ints dims_by_stride(const Tensor& tensor) {
+  Ints order;
+  for (int dim = 0; dim < tensor.rank(); ++dim) {
+    int place = 0;
+    while (place < dim && std::abs(tensor.stride(order[place])) >= std::abs(tensor.stride(dim)))
+      ++place;
+    order.insert(place, dim);
+  }
+  return order;
+}
+
 Tensor narrowed(const Tensor& tensor, int dim, int64 first, int64 count) {
   if (count == tensor.size(dim)) return tensor;
   Ints sizes = tensor.sizes();

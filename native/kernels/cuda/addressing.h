@@ -21,6 +21,8 @@ Elements elements_as(const Tensor& tensor, const Ints& sizes, const Ints& stride
 Tensor dims_between(const Tensor& tensor, int begin, int end);
 Tensor only_dims(const Tensor& tensor, const Ints& dims);
 Tensor other_dims(const Tensor& tensor, const Ints& dims);
+// The dims from the largest stride to the smallest.
+Ints dims_by_stride(const Tensor& tensor);
 Tensor narrowed(const Tensor& tensor, int dim, int64 first, int64 count);
 // A complex tensor as floats, with a last dim for the two parts; any other as it is.
 Tensor as_parts(const Tensor& tensor);

@@ -2,19 +2,24 @@
 
 #include "kernels/cpu/copy.h"
 #include "kernels/cuda/addressing.h"
-#include "kernels/cuda/map.h"
+#include "kernels/cuda/fusing.h"
 #include "kernels/cuda/runtime/gpu.h"
 
 namespace tt::cuda {
 namespace {
 
-MapCode identity(const void*, DType) { return {"", "    const auto y0 = x0;\n"}; }
+constexpr MapRecipe kIdentity{
+    nullptr, [](const void*, DType) { return MapCode{"", "    const auto y0 = x0;\n"}; }};
 
-void copy_on_gpu(const Tensor& destination, const Tensor& source) {
+Map copying(const Tensor& destination, const Tensor& source) {
   Map map;
   map.add_result(destination);
   map.add_input(source, source.dtype());
-  map.run(nullptr, identity, destination.dtype());
+  return map;
+}
+
+void copy_on_gpu(const Tensor& destination, const Tensor& source) {
+  copying(destination, source).prepare(kIdentity)();
 }
 
 // Between the host and a GPU, for contiguous tensors of one size and dtype.
@@ -32,7 +37,7 @@ void transfer(const Tensor& destination, const Tensor& source) {
 void copy(const Tensor& destination, const Tensor& source) {
   if (destination.numel() == 0) return;
   const Device to = destination.device(), from = source.device();
-  if (to == from) return copy_on_gpu(destination, source);
+  if (to == from) return run_or_defer(copying(destination, source), kIdentity);
   if (is_cuda(to) && is_cuda(from)) {
     const Tensor staged = Tensor::empty(source.shape(), source.dtype(), Device::Cpu);
     copy(staged, source);
@@ -54,7 +59,7 @@ void fill(const Tensor& destination, const Scalar& value) {
   Map map;
   map.add_result(destination);
   map.add_number(value, destination.dtype(), destination.dtype());
-  map.run(nullptr, identity, destination.dtype());
+  map.prepare(kIdentity)();
 }
 
 Tensor packed(const Tensor& tensor, DType dtype) {
@@ -96,7 +101,7 @@ void WorkingResult::finish() const {
 
 std::string cast_program(DType to, DType from) {
   const MapSlots slots{{to, to, false}, {from, from, false}};
-  return map_program(identity(nullptr, to), slots, 1, to == from ? map_width(slots) : 1);
+  return map_program(kIdentity.code(), slots, 1, to == from ? map_width(slots) : 1);
 }
 
 }  // namespace tt::cuda

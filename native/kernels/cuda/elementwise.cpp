@@ -1,8 +1,7 @@
 #include "kernels/cuda/elementwise.h"
 
 #include "kernels/cuda/addressing.h"
-#include "kernels/cuda/device/map.h"
-#include "kernels/cuda/map.h"
+#include "kernels/cuda/fusing.h"
 #include "kernels/cuda/runtime/launch.h"
 #include "kernels/cuda/runtime/memory.h"
 #include "kernels/formula.h"
@@ -60,7 +59,7 @@ void elementwise(const Formula& formula, DType dtype, const Tensor& result,
       map.add_number(number_for(argument, role, dtype, result), usually_stored(role, dtype), seen);
     }
   }
-  map.run(&formula, code_of, dtype);
+  run_or_defer(map, {&formula, code_of, dtype});
 }
 
 std::string formula_program(const Formula& formula, DType dtype) {

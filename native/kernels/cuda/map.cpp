@@ -4,33 +4,14 @@
 #include <unordered_map>
 
 #include "kernels/cuda/addressing.h"
-#include "kernels/cuda/device/map.h"
 #include "kernels/cuda/runtime/launch.h"
 
 namespace tt::cuda {
 namespace {
 
-// The parameters of a kernel may take 32 KiB.
-constexpr int kMaxOperands = 200;
 constexpr int kPackBytes = 16;
 // Below this many elements a launch costs more than the work, and a second program is not worth it.
 constexpr int64 kWorthPacking = 1 << 14;
-
-// The layout of `MapParameters`, for any number of operands.
-class Parameters {
- public:
-  explicit Parameters(int operands) : slots_(operands + 1) {}
-  MapOperand& operator[](int k) { return slots_[k + 1]; }
-  const void* over(int64 begin, int64 end) {
-    static_assert(offsetof(MapOperand, number) + sizeof(MapOperand::number) == sizeof(MapOperand));
-    const int64 range[] = {begin, end};
-    __builtin_memcpy(slots_[0].number, range, sizeof range);
-    return slots_[0].number;
-  }
-
- private:
-  SmallVector<MapOperand, 6> slots_;
-};
 
 bool is_aligned(const Elements& elements, int width) {
   const int64 bytes = int64(elements.item_size) * width;
@@ -41,18 +22,19 @@ bool is_aligned(const Elements& elements, int width) {
   return bits % bytes == 0;
 }
 
-template <class Program>
-Handle function_for(Device device, const void* subject, DType dtype, const MapSlots& slots,
-                    int width, const Program& program) {
+Handle function_for(Device device, const MapRecipe& recipe, const MapSlots& slots, int results,
+                    int width) {
   static auto& functions = *new std::unordered_map<std::string, Handle>;
   static auto& key = *new std::string;
-  key.assign(reinterpret_cast<const char*>(&subject), sizeof subject);
-  key += {char(device), char(dtype), char(width)};
-  for (const MapSlot& slot : slots) key += char(int(slot.stored) * 16 + int(slot.seen));
+  key.assign(reinterpret_cast<const char*>(&recipe.subject), sizeof recipe.subject);
+  key += {char(device), char(recipe.dtype), char(width)};
+  for (const MapSlot& slot : slots)
+    key += {char(slot.stored), char(int(slot.seen) * 2 + slot.uniform)};
   if (const auto found = functions.find(key); found != functions.end()) return found->second;
   // Another thread may change the shared key while this one compiles.
   std::string own = key;
-  return functions.emplace(std::move(own), load_function(device, program())).first->second;
+  const Handle function = load_function(device, map_program(recipe.code(), slots, results, width));
+  return functions.emplace(std::move(own), function).first->second;
 }
 
 }  // namespace
@@ -110,61 +92,67 @@ void Map::add_uniform(const Scalar& number, DType seen) {
   slots_.push_back({seen, seen, true});
 }
 
-void Map::run(const void* subject, MapCode (*code_of)(const void*, DType), DType dtype) {
+void Map::describe(MapOperand* operands) const {
   const Tensor& result = *sources_[0].tensor;
-  const int64 numel = result.numel();
-  const int operands = sources_.size();
-  if (numel == 0) return;
-  require(operands <= kMaxOperands, ErrorKind::Value, "a GPU kernel takes at most ", kMaxOperands,
-          " operands, not ", operands);
-
   // Neighbouring threads should write neighbouring elements, whatever the result's order of dims.
   Ints order;
-  for (int dim = 0; !result.is_contiguous() && dim < result.rank(); ++dim) order.push_back(dim);
-  std::stable_sort(order.begin(), order.end(), [&](int64 a, int64 b) {
-    return std::abs(result.stride(a)) > std::abs(result.stride(b));
-  });
+  if (!result.is_contiguous()) order = dims_by_stride(result);
   const auto in_order = [&](const Ints& values) {
     Ints ordered;
     for (const int64 dim : order) ordered.push_back(values[dim]);
     return ordered;
   };
-
-  Parameters parameters(operands);
-  for (int k = 0; k < operands; ++k) {
+  for (int k = 0; k < sources_.size(); ++k) {
     const Tensor* tensor = sources_[k].tensor;
     if (!tensor) {
-      sources_[k].number.store(slots_[k].seen, parameters[k].number);
+      sources_[k].number.store(slots_[k].seen, operands[k].number);
     } else if (!order.empty()) {
-      parameters[k].elements = elements_as(*tensor, in_order(result.sizes()),
-                                           in_order(broadcast_strides(*tensor, result.rank())));
-    } else if (tensor->numel() == numel) {
-      parameters[k].elements = elements_of(*tensor);
+      operands[k].elements = elements_as(*tensor, in_order(result.sizes()),
+                                         in_order(broadcast_strides(*tensor, result.rank())));
+    } else if (tensor->numel() == result.numel()) {
+      operands[k].elements = elements_of(*tensor);
     } else {
-      parameters[k].elements = broadcast_to(*tensor, result.shape());
+      operands[k].elements = broadcast_to(*tensor, result.shape());
     }
   }
+}
 
-  int width = numel >= kWorthPacking ? map_width(slots_) : 1;
-  for (int k = 0; k < operands && width > 1; ++k) {
-    const Elements& elements = parameters[k].elements;
-    parameters[k].aligned = is_aligned(elements, width);
+int Map::choose_width(MapOperand* operands) const {
+  const int width = map_width(slots_);
+  for (int k = 0; k < slots_.size(); ++k) {
+    const Elements& elements = operands[k].elements;
+    operands[k].aligned = is_aligned(elements, width);
     const bool splits_rows = elements.inner_axes > 0 && elements.near_axes[0].size.value % width;
-    if (splits_rows || (k < results_ && !parameters[k].aligned)) width = 1;
+    if (splits_rows || (k < results_ && !operands[k].aligned)) return 1;
   }
+  return width;
+}
 
-  const Device device = result.device();
-  const auto launch_over = [&](int64 begin, int64 end, int each) {
+Map::Launch Map::prepare(const MapRecipe& recipe) const {
+  const Tensor& result = *sources_[0].tensor;
+  Launch launch{.device = result.device(), .numel = result.numel()};
+  if (launch.numel == 0) return launch;
+  launch.parameters.resize(1 + sources_.size());
+  describe(&launch.parameters[1]);
+  if (launch.numel >= kWorthPacking) launch.width = choose_width(&launch.parameters[1]);
+  launch.for_packs = function_for(launch.device, recipe, slots_, results_, launch.width);
+  if (launch.numel % launch.width) {
+    launch.for_rest = function_for(launch.device, recipe, slots_, results_, 1);
+  }
+  return launch;
+}
+
+void Map::Launch::operator()() {
+  const auto over = [&](Handle function, int64 begin, int64 end, int each) {
     if (begin == end) return;
-    const Handle function = function_for(device, subject, dtype, slots_, each, [&] {
-      return map_program(code_of(subject, dtype), slots_, results_, each);
-    });
-    launch_function(device, function, ceil_div(end - begin, kBlockSize * each),
-                    parameters.over(begin, end));
+    char* const head = reinterpret_cast<char*>(&parameters[1]) - 2 * sizeof(int64);
+    const int64 range[] = {begin, end};
+    __builtin_memcpy(head, range, sizeof range);
+    launch_function(device, function, ceil_div(end - begin, kBlockSize * each), head);
   };
   const int64 in_packs = numel - numel % width;
-  launch_over(0, in_packs, width);
-  launch_over(in_packs, numel, 1);
+  over(for_packs, 0, in_packs, width);
+  over(for_rest, in_packs, numel, 1);
 }
 
 }  // namespace tt::cuda

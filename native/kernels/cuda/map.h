@@ -1,10 +1,12 @@
-// Writes and launches elementwise programs: for formulas, casts and fills alike.
+// Writes and launches elementwise programs: for formulas, casts, fills and fused chains alike.
 #pragma once
 
 #include <string>
 
 #include "core/scalar.h"
 #include "core/tensor.h"
+#include "kernels/cuda/device/map.h"
+#include "kernels/cuda/runtime/api.h"
 
 namespace tt::cuda {
 
@@ -13,6 +15,16 @@ struct MapCode {
   std::string definitions;
   // Statements that read the inputs `x0`, `x1`, ... and define the results `y0`, `y1`, ...
   std::string statements;
+};
+
+// Code that is written only if it has to be compiled. Programs are found again by their subject's
+// address, so a subject must never be freed.
+struct MapRecipe {
+  const void* subject;
+  MapCode (*write)(const void* subject, DType dtype);
+  DType dtype;
+
+  MapCode code() const { return write(subject, dtype); }
 };
 
 // Everything about an operand that its program depends on.
@@ -28,6 +40,22 @@ int map_width(const MapSlots& slots);
 
 class Map {
  public:
+  struct Source {
+    const Tensor* tensor;
+    Scalar number;
+  };
+  // Calling it never lets another Python thread run, as preparing it may.
+  struct Launch {
+    void operator()();
+
+    // The layout of `MapParameters`: the end of the first holds `begin` and `end`.
+    SmallVector<MapOperand, 6> parameters;
+    Device device;
+    int64 numel = 0;
+    int width = 1;
+    Handle for_packs = nullptr, for_rest = nullptr;
+  };
+
   // The tensors must outlive the map. Results come first and have one shape, to which the inputs
   // are broadcast. A result either has the very elements of an input or overlaps none.
   void add_result(const Tensor& result);
@@ -36,14 +64,14 @@ class Map {
   void add_number(const Scalar& number, DType stored, DType seen);
   void add_uniform(const Scalar& number, DType seen);
 
-  // `code_of(subject)` is called once for each choice of dtypes, so a subject must never be freed.
-  void run(const void* subject, MapCode (*code_of)(const void* subject, DType dtype), DType dtype);
+  const SmallVector<Source, 8>& sources() const { return sources_; }
+  const MapSlots& slots() const { return slots_; }
+  Launch prepare(const MapRecipe& recipe) const;
 
  private:
-  struct Source {
-    const Tensor* tensor;
-    Scalar number;
-  };
+  void describe(MapOperand* operands) const;
+  int choose_width(MapOperand* operands) const;
+
   SmallVector<Source, 8> sources_;
   MapSlots slots_;
   int results_ = 0;

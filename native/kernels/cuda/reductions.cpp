@@ -20,16 +20,14 @@ int64 count_of(const Tensor& input, const Ints& dims) {
 }
 
 template <DTypes kDTypes, class Fold>
-void reduce(const Tensor& result, const Tensor& input, Ints dims, const Fold& fold,
+void reduce(const Tensor& result, const Tensor& input, const Ints& dims, const Fold& fold,
             const Tensor& centers = {}) {
   const int64 results = result.numel(), length = count_of(input, dims);
   if (results == 0) return;
-  std::sort(dims.begin(), dims.end(), [&](int64 a, int64 b) {
-    return std::pair(std::abs(input.stride(b)), a) < std::pair(std::abs(input.stride(a)), b);
-  });
+  const Tensor reduced = only_dims(input, dims);
   Reduce<Fold> job{.fold = fold,
                    .starts = elements_of(other_dims(input, dims)),
-                   .within = elements_of(only_dims(input, dims)),
+                   .within = elements_of(only_dims(reduced, dims_by_stride(reduced))),
                    .results = divisor_of(results),
                    .length = length,
                    .piece = length,

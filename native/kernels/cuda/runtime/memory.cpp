@@ -93,8 +93,11 @@ void* from_pool(Device device, int64 size) {
 }
 
 struct GpuStorage final : Storage {
-  GpuStorage(Device device, int64 wanted) : device(device) {
+  GpuStorage(Device device, int64 wanted, char* owned) : device(device) {
     bytes = wanted;
+    data = owned;
+  }
+  GpuStorage(Device device, int64 wanted) : GpuStorage(device, wanted, nullptr) {
     Account& account = account_of(device);
     void* block = is_small() ? account.shelves.take(size()) : nullptr;
     data = static_cast<char*>(block ? block : from_pool(device, size()));
@@ -102,9 +105,10 @@ struct GpuStorage final : Storage {
     account.peak = std::max(account.peak, account.allocated);
   }
   ~GpuStorage() override {
+    if (!data) return;
     Account& account = account_of(device);
     account.allocated -= bytes;
-    if (shared) finish_before_freeing(device);
+    if (on_other_stream) finish_before_freeing(device);
     if (is_small() && account.shelves.put(data, size())) return;
     while_freeing(device, [&] { driver().cuMemFreeAsync(data, kStream); });
   }
@@ -113,7 +117,7 @@ struct GpuStorage final : Storage {
   int64 size() const { return is_small() ? Shelves::block_size(bytes) : bytes; }
 
   Device device;
-  bool shared = false;
+  bool lent = false, on_other_stream = false;
 };
 
 // Every copy ends before its call returns, so a freed block is idle.
@@ -161,8 +165,28 @@ Ref<Storage> upload(Device device, const void* table, int64 bytes) {
   return storage;
 }
 
-void mark_shared(Storage& storage) {
-  if (auto* ours = dynamic_cast<GpuStorage*>(&storage)) ours->shared = true;
+void mark_lent(Storage& storage, bool to_other_stream) {
+  if (auto* ours = dynamic_cast<GpuStorage*>(&storage)) {
+    ours->lent = true;
+    ours->on_other_stream |= to_other_stream;
+  }
+}
+
+bool is_private(const Storage& storage) {
+  const auto* ours = dynamic_cast<const GpuStorage*>(&storage);
+  return ours && !ours->lent;
+}
+
+void give_up_gpu_memory(Storage& storage) {
+  const GpuStorage taker(static_cast<GpuStorage&>(storage).device, storage.bytes,
+                         std::exchange(storage.data, nullptr));
+}
+
+void regain_gpu_memory(Storage& storage) {
+  if (storage.data) return;
+  GpuStorage fresh(static_cast<GpuStorage&>(storage).device, storage.bytes);
+  // Another thread may have run while memory was short.
+  if (!storage.data) std::swap(storage.data, fresh.data);
 }
 
 MemoryUse memory_use(Device device) {

@@ -16,8 +16,15 @@ bool is_pinned(const Storage& storage);
 // A GPU copy of a small table, made without waiting for the GPU.
 Ref<Storage> upload(Device device, const void* table, int64 bytes);
 
-// Another library's stream may use this memory, so freeing it must wait for that stream.
-void mark_shared(Storage& storage);
+// Another library can now reach this memory. If it may use a stream other than ours, freeing the
+// memory waits for that stream.
+void mark_lent(Storage& storage, bool to_other_stream);
+// Whether it is GPU memory that no other library can reach.
+bool is_private(const Storage& storage);
+
+// For private memory that holds no values yet. Regaining does nothing if it has memory.
+void give_up_gpu_memory(Storage& storage);
+void regain_gpu_memory(Storage& storage);
 
 struct MemoryUse {
   int64 allocated, peak, reserved, free, total;
