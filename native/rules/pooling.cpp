@@ -49,10 +49,14 @@ Shape pooled(const Shape& input, const Pooling& window, bool ceil_mode) {
   return with_last_sizes(input, sizes);
 }
 
-Shape adaptively_pooled(int rank, const Shape& input, const Sizes& output_size, bool may_be_empty) {
-  Sizes sizes = spatial_sizes(input, rank, !may_be_empty);
+Shape adaptively_pooled(int rank, const Shape& input, const Sizes& output_size, bool averages) {
   require(output_size.size() == rank || output_size.size() == 1, ErrorKind::Value,
           "'output_size' must be a number or hold ", rank, ", not ", output_size.size());
+  require_optional_batch(input, rank + 1);
+  bool is_mean = averages;
+  for (Size size : output_size) is_mean &= size.is(1);
+  if (is_mean) return with_last_sizes(input, Sizes(rank, 1));
+  Sizes sizes = spatial_sizes(input, rank, !averages && input.size() == rank + 2);
   for (int i = 0; i < rank; ++i) {
     const Size size = output_size[output_size.size() == 1 ? 0 : i];
     if (!size.is(kNoSize)) sizes[i] = per_dim({size}, 1, 0, "output_size")[0];

@@ -17,7 +17,7 @@ Pooling pooling(int rank, const Sizes& kernel, const std::optional<Sizes>& strid
                 const Sizes& padding, const Sizes& dilation);
 
 Shape pooled(const Shape& input, const Pooling& window, bool ceil_mode);
-Shape adaptively_pooled(int rank, const Shape& input, const Sizes& output_size, bool may_be_empty);
+Shape adaptively_pooled(int rank, const Shape& input, const Sizes& output_size, bool averages);
 Shape fractionally_pooled(int rank, const Shape& input, const Sizes& kernel,
                           const std::optional<Sizes>& output_size,
                           const std::optional<SmallVector<double, 4>>& output_ratio,

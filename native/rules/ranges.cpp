@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "rules/dtypes.h"
+
 namespace tt::rules {
 
 Shape counted(Size start, Size end, Size step) {
@@ -26,6 +28,12 @@ Shape counted_reals(double start, double end, double step) {
   require(count < 0x1p62, ErrorKind::Shape, "the range from ", start, " to ", end, " in steps of ",
           step, " is too long");
   return {Dim(int64(count))};
+}
+
+void require_whole(double start, double end, double step, std::optional<DType> dtype) {
+  for (double number : {start, end, step}) {
+    if (dtype && number != std::trunc(number)) require_fit(number, *dtype);
+  }
 }
 
 Shape vector_of(Size length, const char* what) {

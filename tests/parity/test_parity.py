@@ -153,7 +153,7 @@ def check_static_rule(trial, ours):
 
 
 def check_meta(trial):
-    given = to_ours(trial.sample, "meta", lambda x, _: as_laid_out(x, "cpu").to("meta"))
+    given = to_ours(trial.sample, "meta", as_laid_out)
     try:
         outputs = leaves_of(trial.guard(trial.subject.ours)(*given.args, **given.kwargs))
     except tt.DeviceError as error:

@@ -1,7 +1,7 @@
 """Evenly spaced values. Floats are worked out in double precision and rounded once."""
 
 from .declare import Composite, Kernel, operation
-from .kinds import FLOATING, NUMERIC, REAL, AnyNumber, Tensor
+from .kinds import INEXACT, NUMERIC, REAL, AnyNumber, Tensor
 
 
 @operation(
@@ -33,6 +33,7 @@ def arange_between(start: int, end: int, step: int = 1) -> Tensor: ...
 @operation(
     Kernel("ramp(result, 0, 1)"),
     dtypes=REAL,
+    check="require_whole(0, end, 1, dtype)",
     shape="counted_reals(0, end, 1)",
     name="arange",
     constructor=True,
@@ -43,6 +44,7 @@ def arange_real(end: float) -> Tensor: ...
 @operation(
     Kernel("ramp(result, start, step)"),
     dtypes=REAL,
+    check="require_whole(start, end, step, dtype)",
     shape="counted_reals(start, end, step)",
     name="arange",
     constructor=True,
@@ -91,7 +93,7 @@ def logspace(start: AnyNumber, end: AnyNumber, steps: int, base: float = 10.0) -
 def window(expression: str) -> operation:
     return operation(
         Composite(expression),
-        dtypes=FLOATING,
+        dtypes=INEXACT,
         shape='vector_of(window_length, "window_length")',
         constructor=True,
     )

@@ -1,0 +1,53 @@
+import math
+
+import torch
+
+from parity.spec import Difference, Sample, spec
+
+FLOATS = (torch.float32, torch.float64, torch.bfloat16, torch.float16)
+
+
+def norms(rank):
+    def samples(make):
+        for order in (1, 2, 2.5, math.inf, -math.inf):
+            yield Sample(make(2, 3, *[5] * rank, low=0.5), order, 2)
+            yield Sample(make(3, *[6] * rank, low=0.5), order, 3, 2, ceil_mode=True)
+
+    return samples
+
+
+for dims in (1, 2, 3):
+    spec(f"nn.functional.lp_pool{dims}d", samples=norms(dims), dtypes=FLOATS)
+
+
+def with_fixed_windows(rank):
+    def adapt(sample):
+        input = sample.args[0]
+        planes = (input.size(0) if input.ndim == rank + 2 else 1, input.size(-rank - 1), rank)
+        drawn = (torch.randint(8, planes) / 8 + 1 / 64).to(input.dtype)
+        return Sample(*sample.args, **{"_random_samples": drawn} | sample.kwargs)
+
+    return lambda sample: adapt(sample) if sample.args[0].ndim > rank else sample
+
+
+def blends(sample):
+    return not sample.kwargs["mode"].startswith("nearest")
+
+
+def blends_bytes(sample):
+    return blends(sample) and sample.args[0].dtype == torch.uint8
+
+
+def blends_infinities(sample):
+    return blends(sample) and sample.args[0].isinf().any()
+
+
+spec("nn.functional.fractional_max_pool2d", adapt=with_fixed_windows(2))
+spec("nn.functional.fractional_max_pool3d", adapt=with_fixed_windows(3))
+spec(
+    "nn.functional.interpolate",
+    differences=[
+        Difference("Interpolation", blends_bytes),
+        Difference("Interpolation", blends_infinities),
+    ],
+)
