@@ -16,6 +16,7 @@
 #include "python/generator_object.h"
 #include "python/infer.h"
 #include "python/operators.h"
+#include "python/subscript.h"
 
 namespace py = pybind11;
 
@@ -113,6 +114,7 @@ void initialise(py::module_& module) {
   add_generator(module.ptr());
   add_entries(module.ptr());
   connect_operators();
+  connect_subscripts();
   connect_contraction_order();
   add_autograd(module);
   add_machine(module);

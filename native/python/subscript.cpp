@@ -2,7 +2,14 @@
 
 #include <algorithm>
 
+#include "dispatch/call.h"
+#include "python/entries.h"
+#include "python/invoke.h"
 #include "python/tensor_object.h"
+
+namespace tt::ops {
+extern const Operation basic_subscript_operation, getitem_operation;
+}
 
 namespace tt::python {
 namespace {
@@ -19,8 +26,17 @@ std::optional<Size> read_bound(const Reader& reader, PyObject* bound) {
   return size;
 }
 
+Size read_index(PyObject* integer) {
+  int overflow;
+  const int64 index = PyLong_AsLongLongAndOverflow(integer, &overflow);
+  require(!overflow && index >= Size::kLowest, ErrorKind::Axis,
+          "the index is out of range for any tensor");
+  return index;
+}
+
 Selector read_selector(const Reader& reader, PyObject* object) {
   using Kind = Selector::Kind;
+  if (PyLong_CheckExact(object)) return {Kind::Integer, read_index(object)};
   if (object == Py_None) return {Kind::NewDim};
   if (object == Py_Ellipsis) return {Kind::Ellipsis};
   if (PySlice_Check(object)) {
@@ -40,10 +56,33 @@ Selector read_selector(const Reader& reader, PyObject* object) {
   return {.kind = Kind::Tensor, .tensor = unwrap(tensor.get())};
 }
 
+PyObject* get_subscript(PyObject* self, PyObject* object) {
+  return guarded("__getitem__", [&] {
+    Subscript key = read_subscript({}, object);
+    const bool is_view = std::none_of(key.begin(), key.end(),
+                                      [](const Selector& part) { return bool(part.tensor); });
+    Arguments arguments;
+    arguments.emplace_back(unwrap(self));
+    arguments.push_back(Value::box(std::move(key)));
+    const Operation& operation = is_view ? ops::basic_subscript_operation : ops::getitem_operation;
+    return wrap(std::move(call(operation, arguments)[0]));
+  });
+}
+
+int set_subscript(PyObject* self, PyObject* key, PyObject* value) {
+  static const Entry& setitem = *find_entry("Tensor.__setitem__");
+  return guarded(nullptr, [&] {
+    require(value != nullptr, ErrorKind::Type, "a tensor's elements cannot be deleted");
+    PyObject* const arguments[] = {key, value};
+    Object::own(invoke(setitem, {self, arguments, 2, nullptr}));
+    return 0;
+  });
+}
+
 }  // namespace
 
 Subscript read_subscript(const Reader& reader, PyObject* object) {
-  if (!PyTuple_Check(object)) return {read_selector(reader, object)};
+  if (!PyTuple_Check(object)) return Subscript(1, read_selector(reader, object));
   require(PyTuple_GET_SIZE(object) <= 2 * kMaxRank, ErrorKind::Axis, "too many indices");
   Subscript subscript;
   subscript.reserve(PyTuple_GET_SIZE(object));
@@ -51,6 +90,11 @@ Subscript read_subscript(const Reader& reader, PyObject* object) {
     subscript.push_back(read_selector(reader, PyTuple_GET_ITEM(object, i)));
   }
   return subscript;
+}
+
+void connect_subscripts() {
+  tensor_type->tp_as_mapping->mp_subscript = get_subscript;
+  tensor_type->tp_as_mapping->mp_ass_subscript = set_subscript;
 }
 
 }  // namespace tt::python
