@@ -1,8 +1,7 @@
 #include "composites/einsum.h"
 
-#include "autograd/views.h"
 #include "composites/operators.h"
-#include "generated/convert.h"
+#include "generated/diagonals.h"
 #include "generated/matmul.h"
 #include "generated/reduce.h"
 #include "generated/reshape.h"
@@ -39,17 +38,6 @@ Labels those_in(const Labels& labels, const Labels& others, bool wanted = true) 
 
 Labels those_not_in(const Labels& labels, const Labels& others) {
   return those_in(labels, others, false);
-}
-
-Tensor diagonal(const Tensor& input, int64, int first, int second) {
-  const Tensor whole = clone(input);
-  Ints sizes = whole.sizes(), strides = whole.strides();
-  sizes.push_back(sizes[first]);
-  strides.push_back(strides[first] + strides[second]);
-  for (int dim : {second, first}) sizes.erase(dim), strides.erase(dim);
-  const Tensor view = whole.restrided(sizes, strides);
-  if (whole.requires_grad()) autograd::record_view(view, whole);
-  return view;
 }
 
 // A tensor with a label on each dim.

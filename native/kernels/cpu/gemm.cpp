@@ -121,6 +121,31 @@ void run(const Plan& plan, const Product<T>& product, const Tiles<T>& tiles,
   }
 }
 
+// Small products, for which even finding the operands and the method takes time.
+template <class T>
+void run_items(const Plan& plan, const Product<T>& first, const Batch& batch, int64 begin,
+               int64 end, const Tiles<T>& tiles) {
+  const bool whole = !plan.transposed && first.depth <= plan.depth_block;
+  const bool as_tiles = whole && plan.method == Plan::Method::InPlace;
+  const bool as_dots = whole && plan.method == Plan::Method::Dots && first.a.column_stride == 1 &&
+                       first.b.row_stride == 1;
+  Workspace<T> workspace;
+  while (begin < end) {
+    Product<T> product = batch.item(first, begin);
+    const int64 along = batch.sizes.empty() ? 1 : batch.sizes.back();
+    for (const int64 stop = least(end, begin - begin % along + along);; batch.step(product)) {
+      if (as_tiles) {
+        tiles.multiply(product, tiles.width, {});
+      } else if (as_dots) {
+        tiles.dots(product);
+      } else {
+        run(plan, plan.transposed ? product.transposed() : product, tiles, workspace);
+      }
+      if (++begin == stop) break;
+    }
+  }
+}
+
 // With few rows or columns, the time goes into reading the other operand.
 template <class T>
 double cost_of(const Product<T>& product) {
@@ -214,8 +239,7 @@ void gemm(const Product<T>& first, const Batch& batch) {
   };
   if (shares < 2) {
     return parallel_for(count, int64(1 / shares) + 1, [&](int64 begin, int64 end) {
-      Workspace<T> workspace;
-      for (int64 i = begin; i < end; ++i) run(plan, item(i), tiles, workspace);
+      run_items(plan, first, batch, begin, end, tiles);
     });
   }
   // Even one thread gets two parts of a long job, so that it gives up the interpreter lock.

@@ -48,9 +48,7 @@ struct Batch {
   }
   template <class T>
   Product<T> item(Product<T> first, int64 index) const {
-    const int64 shift = index * first.rows * first.columns;
-    if (first.addend.data == first.c.data) first.addend.data += shift;
-    first.c.data += shift;
+    move_result(first, index);
     for (int dim = sizes.size() - 1; dim >= 0; --dim) {
       const int64 position = dim ? index % sizes[dim] : index;
       if (dim) index /= sizes[dim];
@@ -58,6 +56,20 @@ struct Batch {
       first.b.data += position * b_strides[dim];
     }
     return first;
+  }
+  // To the next item along the last dim.
+  template <class T>
+  void step(Product<T>& product) const {
+    move_result(product, 1);
+    product.a.data += a_strides.back();
+    product.b.data += b_strides.back();
+  }
+
+  template <class T>
+  static void move_result(Product<T>& product, int64 items) {
+    const int64 shift = items * product.rows * product.columns;
+    if (product.addend.data == product.c.data) product.addend.data += shift;
+    product.c.data += shift;
   }
 };
 

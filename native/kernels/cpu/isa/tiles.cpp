@@ -80,6 +80,29 @@ struct TileTable<T, std::integer_sequence<int, kIndex...>> {
       multiply_tile<T, kIndex % kTileRows + 1, kIndex / kTileRows + 1>...};
 };
 
+// At most one vector of columns and little depth: setting up a tile would cost more than its work.
+template <class T>
+void multiply_thin(const Product<T>& product) {
+  constexpr int kAtOnce = 4;
+  const auto [rows, columns, depth, a, b, c, addend] = product;
+  const FirstLanes<T> some(columns);
+  const auto some_rows = [&]<int kRows>(int64 row) __attribute__((always_inline)) {
+    Vector<T> sums[kRows] = {};
+    for (int64 k = 0; k < depth; ++k) {
+      const Vector<T> across = some.load(&b(k, 0));
+      TT_UNROLL for (int i = 0; i < kRows; ++i) sums[i] =
+          multiply_add(splat(a(row + i, k)), across, sums[i]);
+    }
+    TT_UNROLL for (int i = 0; i < kRows; ++i) {
+      if (addend.data) sums[i] += some.load(&addend(row + i, 0));
+    }
+    TT_UNROLL for (int i = 0; i < kRows; ++i) some.store(&c(row + i, 0), sums[i]);
+  };
+  int64 row = 0;
+  for (; row + kAtOnce <= rows; row += kAtOnce) some_rows.template operator()<kAtOnce>(row);
+  for (; row < rows; ++row) some_rows.template operator()<1>(row);
+}
+
 template <class T>
 TT_INLINE void prefetch_two_rows(const Product<T>& product, int64 first) {
   for (int64 row = first; row < least(first + 2, product.rows); ++row) {
@@ -90,6 +113,10 @@ TT_INLINE void prefetch_two_rows(const Product<T>& product, int64 first) {
 
 template <class T>
 void multiply(const Product<T>& product, int64 panel_stride, Offsets offsets) {
+  if (product.columns <= kLanes<T> && product.depth <= 8 && !offsets.rows) {
+    if (product.columns > 0) multiply_thin(product);
+    return;
+  }
   // A large `a` comes from beyond the cache, so the next tiles' rows are asked for early.
   const bool fetches_ahead =
       !offsets.rows && product.a.column_stride == 1 && product.rows > 128 && product.depth >= 128;
