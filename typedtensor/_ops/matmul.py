@@ -112,10 +112,7 @@ def _matmul_add(input: Tensor, other: Tensor, addend: Tensor) -> Tensor: ...
 
 
 @operation(
-    Elementwise(
-        "beta == T{} ? T(alpha * left * right) : T(beta * input + alpha * left * right)",
-        vectorised=False,
-    ),
+    Elementwise("beta == T{} ? T(alpha * left * right) : T(beta * input + alpha * left * right)"),
     gradient={
         "input": "times_conj(grad, beta)",
         "left": "times_conj(times_conj(grad, right), alpha)",

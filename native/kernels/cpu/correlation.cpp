@@ -20,7 +20,7 @@ bool along_rows(const Correlation& job, int64 lanes) {
 
 WindowPlan plan_for(const Correlation& job, bool by_vectors, int64 channels) {
   const int64 positions = by_vectors ? most(4096 / channels, kPositionsPerBox) : kPositionsPerBox;
-  return {job.axes, job.input, job.output, positions};
+  return {job.axes, job.input, job.output, positions, by_vectors ? Staging::Rows : Staging::Planes};
 }
 
 int64 grain_for_products(int64 positions, int64 channels, int64 depth) {
@@ -40,7 +40,7 @@ void correlate_along_rows(const Correlation& job, T* result, const T* input,
   }
   const int64 grain = grain_for_products(plan.most_positions() + 64, outputs + 3, depth);
   parallel_for(plan.box_count() * job.groups, grain, [&](int64 begin, int64 end) {
-    Stage<T> stage(plan, inputs, Staging::Rows);
+    Stage<T> stage(plan, inputs);
     for (int64 task = begin; task < end; ++task) {
       const int64 group = task % job.groups, first = group * outputs;
       stage.load(task / job.groups, job.input.channels_from(input, group * inputs), inputs);
@@ -84,7 +84,7 @@ void correlate_across_channels(const Correlation& job, T* result, const T* input
   const int64 bunches = least(boxes >= 4 * threads ? 1 : blocks_in(2 * threads, boxes), panels);
   const int64 grain = grain_for_products(plan.most_positions() + 8, outputs / bunches, depth);
   parallel_for(boxes * bunches, grain, [&](int64 begin, int64 end) {
-    Stage<T> stage(plan, inputs, Staging::Planes);
+    Stage<T> stage(plan, inputs);
     const Scratch<T> sums(plan.most_positions() * tiles.width);
     const Scratch<T> own(shares_weights ? 1 : depth_block * tiles.width);
     const Matrix<T> c{sums.data(), tiles.width};
@@ -187,7 +187,7 @@ void correlate_with_grad(const Correlation& job, const Tensor& result, const T* 
       grain_for_products(plan.most_positions() * least(boxes / slices, 1 << 16) + 64,
                          least(output_block, outputs + 3), input_block * taps);
   parallel_for(slices * blocks, grain, [&](int64 begin, int64 end) {
-    Stage<T> stage(plan, input_block, by_vectors ? Staging::Rows : Staging::Planes);
+    Stage<T> stage(plan, input_block);
     const Scratch<T> sums(by_vectors ? 1 : input_block * taps * output_block);
     const Scratch<T> panel(by_vectors ? 1 : plan.most_positions() * tiles.width);
     const auto visit_block = [&](int64 task, int64 box_begin, int64 box_end) {

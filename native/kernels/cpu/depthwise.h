@@ -14,15 +14,18 @@ class Depthwise {
   static bool suits(const Correlation& job) {
     return job.groups == job.input.channels && job.groups == job.output.channels &&
            job.groups >= active_tiles<T>().lanes && job.axes[3].output_step == 1 &&
-           (job.axes[3].step * job.input.strides[3] == 1 || job.input.channel_stride == 1);
+           (job.input.channel_stride == 1 ||
+            (job.input.strides[3] == 1 && job.axes[3].step <= int64(job.axes[3].taps.size())));
   }
 
   explicit Depthwise(const Correlation& job)
-      : job_(job), plan_(job.axes, job.input, job.output, 784), terms_(plan_.terms(1)) {}
+      : job_(job),
+        plan_(job.axes, job.input, job.output, 784 / least(job.axes[3].step, 4), Staging::Pixels),
+        terms_(plan_.terms(1)) {}
 
   void correlate(T* result, const T* input, const Weights<T>& weights, const T* bias) const {
     parallel_for(plan_.box_count() * blocks_, grain(1), [&](int64 begin, int64 end) {
-      Stage<T> stage(plan_, lanes_, Staging::Pixels);
+      Stage<T> stage(plan_, lanes_);
       const Scratch<T> sums(plan_.most_positions() * lanes_), all((weights.all_taps + 1) * lanes_);
       T* const biases = &all[weights.all_taps * lanes_];
       __builtin_memset(all.data(), 0, (weights.all_taps + 1) * lanes_ * sizeof(T));
@@ -47,7 +50,7 @@ class Depthwise {
     const int64 boxes = plan_.box_count(), slices = slices_for(boxes, blocks_), taps = plan_.taps();
     const PartialSums partial(result, slices);
     parallel_for(slices * blocks_, grain(boxes / slices), [&](int64 begin, int64 end) {
-      Stage<T> stage(plan_, lanes_, Staging::Pixels);
+      Stage<T> stage(plan_, lanes_);
       const Scratch<T> grads(plan_.most_positions() * lanes_), sums(taps * lanes_);
       __builtin_memset(grads.data(), 0, plan_.most_positions() * lanes_ * sizeof(T));
       for (int64 task = begin; task < end; ++task) {

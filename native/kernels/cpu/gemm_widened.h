@@ -34,8 +34,12 @@ Matrix<Lane<E>> widen_rows(Matrix<const E> from, int64 rows, int64 columns,
 
 // Keeps the orientation that reads memory in order.
 template <class E>
-Matrix<Lane<E>> widen_block(Matrix<const E> from, int64 rows, int64 columns,
-                            Buffer<Lane<E>>& buffer) {
+Matrix<const Lane<E>> widen_block(Matrix<const E> from, int64 rows, int64 columns,
+                                  Buffer<Lane<E>>& buffer) {
+  if constexpr (is_complex<E>) {
+    // Contiguous rows are real rows as they lie.
+    if (from.column_stride == 1) return {&from.data->real, 2 * from.row_stride};
+  }
   if (is_complex<E> || from.row_stride != 1) return widen_rows(from, rows, columns, buffer);
   return widen_rows(from.transposed(), columns, rows, buffer).transposed();
 }
@@ -56,8 +60,8 @@ Matrix<T> widen_right(Matrix<const Complex<T>> from, int64 rows, int64 columns, 
 }
 
 template <class E>
-Matrix<Lane<E>> widen_right(Matrix<const E> from, int64 rows, int64 columns,
-                            Buffer<Lane<E>>& buffer) {
+Matrix<const Lane<E>> widen_right(Matrix<const E> from, int64 rows, int64 columns,
+                                  Buffer<Lane<E>>& buffer) {
   return widen_block(from, rows, columns, buffer);
 }
 
@@ -90,7 +94,8 @@ void multiply(const Product<E>& product, Buffers<Lane<E>>& buffers) {
   const int64 wide = columns * kParts<E>;
   const Matrix<Lane<E>> sums = addend.data ? widen_rows(addend, rows, columns, buffers.c)
                                            : Matrix<Lane<E>>{buffers.c.at_least(rows * wide), wide};
-  const int64 step = even_block(depth, most(65536 / (most(rows, wide) * kParts<E>), 128), 16);
+  const int64 step =
+      even_block(depth, most(65536 / (most(rows, wide) * kParts<E>), 256 / kParts<E>), 16);
   for (int64 k = 0; k < depth; k += step) {
     const int64 deep = least(step, depth - k);
     gemm_on_this_thread<Lane<E>>(
@@ -107,7 +112,7 @@ void multiply(const Product<E>& product, Buffers<Lane<E>>& buffers) {
 // The blocks are the same for any number of threads.
 template <class E>
 void gemm_widened(const Product<E>& first, const Batch& batch) {
-  const int64 row_block = even_block(first.rows, 256, kTileRows);
+  const int64 row_block = even_block(first.rows, 512, kTileRows);
   const int64 column_block = even_block(first.columns, 256 / widened::kParts<E>, 64);
   const int64 across = blocks_in(first.columns, column_block);
   const int64 parts = blocks_in(first.rows, row_block) * across;

@@ -25,8 +25,13 @@ Images::Images(const Tensor& tensor, int spatial_rank)
   }
 }
 
-WindowPlan::WindowPlan(const Axes& axes, const Images& input, const Images& output, int64 positions)
-    : axes_(axes), input_(input), output_(output), tap_offsets_{0}, plane_(1) {
+WindowPlan::WindowPlan(const Axes& axes, const Images& input, const Images& output, int64 positions,
+                       Staging staging)
+    : axes_(axes), input_(input), output_(output), tap_offsets_{0}, plane_(1), staging_(staging) {
+  // Where vectors do not run along them, rows of which every element is read are staged as they
+  // are.
+  Axis& row = axes_[kAxes - 1];
+  if (staging != Staging::Rows && row.step <= int64(row.taps.size())) std::swap(row.step, spacing_);
   for (int axis = kAxes - 1; axis >= 0; --axis) {
     extents_[axis] = even_block(axes[axis].outputs, most(positions, 1));
     counts_[axis] = blocks_in(axes[axis].outputs, extents_[axis]);
@@ -46,7 +51,7 @@ WindowPlan::WindowPlan(const Axes& axes, const Images& input, const Images& outp
 // Taps of one phase share a run while what they read overlaps. Returns where each tap starts.
 std::vector<int64> WindowPlan::lay_out(int axis) {
   const std::vector<Axis::Tap>& taps = axes_[axis].taps;
-  const int64 step = axes_[axis].step, extent = extents_[axis];
+  const int64 step = axes_[axis].step, extent = span(axis, extents_[axis]);
   const auto place = [&](int64 tap) {
     const int64 shift = taps[tap].shift;
     return std::pair(shift - floor_divided(shift, step) * step, shift);
@@ -93,7 +98,8 @@ bool WindowPlan::list_inputs(const Box& box, std::vector<Segment>& segments) con
   for (int axis = 0; axis < kAxes; ++axis) {
     const int64 step = axes_[axis].step;
     for (const Run& run : runs_[axis]) {
-      const int64 first = box.origin[axis] * step + run.shift, length = run.reach + box.sizes[axis];
+      const int64 first = (span(axis, box.origin[axis] + 1) - 1) * step + run.shift;
+      const int64 length = run.reach + span(axis, box.sizes[axis]);
       const int64 begin = most(-floor_divided(first, step), 0);
       const int64 end = least(floor_divided(input_.sizes[axis] - 1 - first, step) + 1, length);
       padded |= end - begin != length;

@@ -48,11 +48,21 @@ struct Box {
   int64 positions() const { return sizes[0] * sizes[1] * sizes[2] * sizes[3]; }
 };
 
+enum class Staging {
+  Rows,    // a plane per channel, with the outputs listed a vector at a time
+  Planes,  // the same, with the outputs listed one by one
+  Pixels,  // a vector of channels per position, with the outputs listed one by one
+};
+
 class WindowPlan {
  public:
   // Boxes hold up to about `positions` outputs.
-  WindowPlan(const Axes& axes, const Images& input, const Images& output, int64 positions);
+  WindowPlan(const Axes& axes, const Images& input, const Images& output, int64 positions,
+             Staging staging);
 
+  Staging staging() const { return staging_; }
+  // Between the staged positions of neighbouring outputs in a row.
+  int64 spacing() const { return spacing_; }
   int64 box_count() const { return counts_[0] * counts_[1] * counts_[2] * counts_[3]; }
   Box box(int64 index) const;
   int64 most_positions() const { return Box{{}, extents_}.positions(); }
@@ -76,6 +86,10 @@ class WindowPlan {
     int64 start, shift, reach;
   };
   std::vector<int64> lay_out(int axis);
+  // The staged positions that so many outputs cover through one tap.
+  int64 span(int axis, int64 outputs) const {
+    return axis == kAxes - 1 ? (outputs - 1) * spacing_ + 1 : outputs;
+  }
 
   Axes axes_;
   Images input_, output_;
@@ -83,24 +97,20 @@ class WindowPlan {
   std::array<std::vector<Run>, kAxes> runs_;
   std::vector<int64> tap_offsets_;
   int64 plane_;
-};
-
-enum class Staging {
-  Rows,    // a plane per channel, with the outputs listed a vector at a time
-  Planes,  // the same, with the outputs listed one by one
-  Pixels,  // a vector of channels per position, with the outputs listed one by one
+  Staging staging_;
+  int64 spacing_ = 1;
 };
 
 // One thread's staged input, and the tables of the box that it holds.
 template <class T>
 class Stage {
  public:
-  Stage(const WindowPlan& plan, int64 channels, Staging staging)
+  Stage(const WindowPlan& plan, int64 channels)
       : plan_(plan),
         size_(channels * plan.plane() + kAlignment),
         staged_(size_),
-        staging_(staging) {
-    if (staging != Staging::Planes) clear();  // spare lanes are read too
+        staging_(plan.staging()) {
+    if (staging_ != Staging::Planes) clear();  // spare lanes are read too
   }
 
   // Each row of `input` is a channel.
@@ -155,7 +165,7 @@ class Stage {
       } else {
         stretches_.push_back({done, row.tensor, row.count});
       }
-      for (int64 i = 0; i < row.count; ++i) positions_[done++] = row.staged + i;
+      for (int64 i = 0; i < row.count; ++i) positions_[done++] = row.staged + i * plan_.spacing();
     }
   }
 
