@@ -34,6 +34,14 @@ struct Weights {
     if (taps == all_taps && input_stride == taps) {
       return tiles.pack(panel, {first, 1, output_stride}, inputs * taps, outputs);
     }
+    // Transposing all taps is quicker than gathering each, unless few of them are picked.
+    if (8 * taps < all_taps) {
+      for (int64 row = 0; row < inputs * taps; ++row) {
+        const T* from = first + row / taps * input_stride + picked[row % taps];
+        tiles.pack(panel + row * tiles.width, {from, 0, output_stride}, 1, outputs);
+      }
+      return;
+    }
     Buffer<T> buffer;
     for (int64 i = 0; i < inputs; ++i, panel += taps * tiles.width) {
       T* all = taps == all_taps ? panel : buffer.at_least(all_taps * tiles.width);
