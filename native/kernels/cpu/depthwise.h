@@ -20,7 +20,7 @@ class Depthwise {
 
   explicit Depthwise(const Correlation& job)
       : job_(job),
-        plan_(job.axes, job.input, job.output, 784 / least(job.axes[3].step, 4), Staging::Pixels),
+        plan_(job.axes, job.input, job.output, 392 / least(job.axes[3].step, 4), Staging::Pixels),
         terms_(plan_.terms(1)) {}
 
   void correlate(T* result, const T* input, const Weights<T>& weights, const T* bias) const {

@@ -243,7 +243,10 @@ TT_INLINE void copy_row(T* to, const T* from, int64 count, bool padded) {
 template <class T>
 [[gnu::noinline]] void transpose_square(T* to, int64 to_step, const T* from, int64 from_step) {
   Vector<T> square[kLanes<T>];
-  TT_UNROLL for (int i = 0; i < kLanes<T>; ++i, from += from_step) square[i] = load(from);
+  TT_UNROLL for (int i = 0; i < kLanes<T>; ++i, from += from_step) {
+    square[i] = load(from);
+    __builtin_prefetch(from + 128 / sizeof(T));
+  }
   transpose<T>(square);
   TT_UNROLL for (int i = 0; i < kLanes<T>; ++i, to += to_step) store(to, square[i]);
 }
