@@ -2,6 +2,7 @@
 
 #include "core/threads.h"
 #include "kernels/cpu/attention_head.h"
+#include "kernels/cpu/batch_item.h"
 #include "kernels/cpu/partial_sums.h"
 #include "kernels/cpu/working_copy.h"
 
@@ -16,20 +17,6 @@ struct Operands {
 
   int64 heads() const { return output.numel() / (output.size(-1) * output.size(-2)); }
 
-  // The matrix of `tensor` that belongs to this head, when it is broadcast like the others.
-  template <class T>
-  Matrix<T> matrix(const Tensor& tensor, int64 head) const {
-    if (!tensor) return {};
-    const auto stride = [&](int from_end) {
-      return from_end > tensor.rank() || tensor.size(-from_end) == 1 ? 0 : tensor.stride(-from_end);
-    };
-    Matrix<T> matrix{tensor.data<T>(), stride(2), tensor.size(-1) == 1 ? 0 : stride(1)};
-    for (int from_end = 3; from_end <= output.rank(); head /= output.size(-from_end++)) {
-      matrix.data += head % output.size(-from_end) * stride(from_end);
-    }
-    return matrix;
-  }
-
   // For a tensor that has all batch dims and is contiguous.
   template <class T>
   static Matrix<T> own_matrix(const Tensor& tensor, int64 head) {
@@ -40,11 +27,11 @@ struct Operands {
   Head<T> head(int64 index) const {
     const bool is_bool = mask && mask.dtype() == DType::Bool;
     return {index,
-            matrix<const T>(query, index),
-            matrix<const T>(key, index),
-            matrix<const T>(value, index),
-            is_bool ? Matrix<const T>{} : matrix<const T>(mask, index),
-            is_bool ? matrix<const uint8>(mask, index) : Matrix<const uint8>{},
+            batch_item<const T>(query, output, index),
+            batch_item<const T>(key, output, index),
+            batch_item<const T>(value, output, index),
+            is_bool ? Matrix<const T>{} : batch_item<const T>(mask, output, index),
+            is_bool ? batch_item<const uint8>(mask, output, index) : Matrix<const uint8>{},
             own_matrix<T>(output, index),
             own_matrix<T>(statistics, index)};
   }
@@ -124,7 +111,7 @@ void attention_backward(const Tensor& grad_query, const Tensor& grad_key, const 
       for (int64 task = begin; task < end; ++task) {
         const Head<T> head = it.head<T>(task % heads);
         const HeadGradients<T> gradients{
-            it.matrix<const T>(grads, head.index),
+            batch_item<const T>(grads, output, head.index),
             it.own_matrix<T>(queries.tensor, head.index),
             {key_sums.slice<T>(task / heads) + head.index * settings.keys * settings.features,
              settings.features},

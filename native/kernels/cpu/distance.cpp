@@ -4,7 +4,7 @@
 
 #include "core/allocator.h"
 #include "core/threads.h"
-#include "kernels/cpu/tiles.h"
+#include "kernels/cpu/batch_item.h"
 #include "kernels/cpu/working_copy.h"
 #include "kernels/formulas/basic.h"
 
@@ -72,16 +72,6 @@ void pull(T* __restrict sums, const T* point, const T* other, int64 features, T 
   for (; k < features; ++k) sums[k] += grad * slope<kNorm>(point[k] - other[k], distance, p);
 }
 
-// The matrix of a batch item.
-template <class T>
-Matrix<const T> item_of(const Tensor& tensor, int64 item) {
-  Matrix<const T> matrix{tensor.data<T>(), tensor.stride(-2), tensor.stride(-1)};
-  for (int dim = tensor.rank() - 3; dim >= 0; item /= tensor.size(dim--)) {
-    matrix.data += item % tensor.size(dim) * tensor.stride(dim);
-  }
-  return matrix;
-}
-
 Tensor with_contiguous_rows(const Tensor& tensor, DType dtype) {
   const Tensor converted = in_dtype(tensor, dtype);
   return converted.stride(-1) == 1 ? converted : packed(converted);
@@ -107,10 +97,11 @@ void distances(const Tensor& result, const Tensor& x1, const Tensor& x2, double 
             for (int64 task = begin; task < end; ++task) {
               const int64 item = task / (bands * runs), first = task / runs % bands * kBand;
               const int64 column = task % runs * kRun, count = least(kRun, columns - column);
-              active_tiles<T>().copy({run.data(), kRun},
-                                     item_of<T>(others, item).from(column, 0).transposed(),
-                                     features, count);
-              const Matrix<const T> from = item_of<T>(points, item);
+              active_tiles<T>().copy(
+                  {run.data(), kRun},
+                  batch_item<const T>(others, result, item).from(column, 0).transposed(), features,
+                  count);
+              const Matrix<const T> from = batch_item<const T>(points, result, item);
               for (int64 row = first; row < least(first + kBand, rows); ++row) {
                 measure<kNorm>(working.tensor.data<T>() + (item * rows + row) * columns + column,
                                &from(row, 0), run.data(), count, features, T(p));
@@ -137,10 +128,10 @@ void distances_gradient(const Tensor& result, const Tensor& grad, const Tensor& 
                    [&](int64 begin, int64 end) {
                      for (int64 task = begin; task < end; ++task) {
                        const int64 item = task / rows, row = task % rows;
-                       const T* point = &item_of<T>(points, item)(row, 0);
-                       const Matrix<const T> to = item_of<T>(others, item),
-                                             weights = item_of<T>(grads, item),
-                                             apart = item_of<T>(lengths, item);
+                       const T* point = &batch_item<const T>(points, result, item)(row, 0);
+                       const Matrix<const T> to = batch_item<const T>(others, result, item),
+                                             weights = batch_item<const T>(grads, result, item),
+                                             apart = batch_item<const T>(lengths, result, item);
                        for (int64 j = 0; j < columns; ++j) {
                          if (apart(row, j) == 0) continue;
                          pull<kNorm>(working.tensor.data<T>() + task * features, point, &to(j, 0),

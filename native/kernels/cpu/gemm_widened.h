@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/threads.h"
+#include "kernels/cpu/blocks.h"
 #include "kernels/cpu/gemm.h"
 
 namespace tt::cpu {
@@ -13,6 +14,12 @@ using Lane = std::conditional_t<is_integer<E>, int64, Computed<Real<E>>>;
 template <class E>
 inline constexpr int64 kParts = is_complex<E> ? 2 : 1;
 
+template <class To, class From>
+void cast_row(To* to, const From* from, int64 count) {
+  const void* source = from;
+  cast_loop(dtype_of<To>, dtype_of<From>)(to, &source, count);
+}
+
 template <class E>
 Matrix<Lane<E>> widen_rows(Matrix<const E> from, int64 rows, int64 columns,
                            Buffer<Lane<E>>& buffer) {
@@ -20,7 +27,7 @@ Matrix<Lane<E>> widen_rows(Matrix<const E> from, int64 rows, int64 columns,
   for (int64 i = 0; i < rows; ++i) {
     if constexpr (is_half<E>) {
       if (from.column_stride == 1) {
-        TT_ACTIVE(widen_row<E>(&to(i, 0), &from(i, 0), columns));
+        cast_row(&to(i, 0), &from(i, 0), columns);
         continue;
       }
     }
@@ -69,7 +76,7 @@ template <class E>
 void narrow(Matrix<E> to, Matrix<Lane<E>> from, int64 rows, int64 columns) {
   for (int64 i = 0; i < rows; ++i) {
     if constexpr (is_half<E>) {
-      TT_ACTIVE(round_row<E>(&to(i, 0), &from(i, 0), columns));
+      cast_row(&to(i, 0), &from(i, 0), columns);
     } else {
       for (int64 j = 0; j < columns; ++j) {
         if constexpr (is_complex<E>) {

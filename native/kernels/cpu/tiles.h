@@ -85,9 +85,7 @@ struct Tiles {
   }
 };
 
-TT_DECLARE_PER_ISA(template <class T> const Tiles<T>& tiles_of();
-                   template <class H> void widen_row(float* to, const H* from, int64 count);
-                   template <class H> void round_row(H* to, const float* from, int64 count);)
+TT_DECLARE_PER_ISA(template <class T> const Tiles<T>& tiles_of();)
 
 template <class T>
 TT_INLINE const Tiles<T>& active_tiles() {

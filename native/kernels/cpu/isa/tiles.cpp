@@ -337,18 +337,4 @@ template const Tiles<float>& tiles_of();
 template const Tiles<double>& tiles_of();
 template const Tiles<int64>& tiles_of();
 
-template <class H>
-void widen_row(float* to, const H* from, int64 count) {
-  for (int64 i = 0; i < count; ++i) to[i] = widen(from[i]);
-}
-template void widen_row(float*, const Half*, int64);
-template void widen_row(float*, const BFloat16*, int64);
-
-template <class H>
-void round_row(H* to, const float* from, int64 count) {
-  for (int64 i = 0; i < count; ++i) to[i].bits = cast<H>(from[i]).bits;
-}
-template void round_row(Half*, const float*, int64);
-template void round_row(BFloat16*, const float*, int64);
-
 }  // namespace tt::cpu::TT_ISA
