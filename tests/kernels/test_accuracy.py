@@ -179,6 +179,7 @@ def test_polygamma(n):
     wanted = [float(mp.polygamma(n, x)) for x in points]
     got = tt.polygamma(n, tt.tensor(points, dtype=tt.float64)).tolist()
     assert got == pytest.approx(wanted, rel=1e-13, abs=0)
+    assert tt.polygamma(n, tt.tensor(np.inf)).item() == 0
 
 
 def test_the_published_table_is_the_declared_one():

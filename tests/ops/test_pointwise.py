@@ -260,6 +260,10 @@ def test_float_remainders_are_exact(dtype):
             np.testing.assert_array_equal(got, getattr(np, name)(a, b), name)
 
 
+def test_where_as_a_method_takes_the_tensor_where_true():
+    assert tt.tensor([1, 2]).where(tt.tensor([True, False]), 9).tolist() == [1, 9]
+
+
 def test_a_number_beside_a_half_precision_tensor():
     x = tt.tensor([0.1]).half()
     assert (x == 0.1).item()

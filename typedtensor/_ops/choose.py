@@ -1,7 +1,7 @@
 """Choosing between operands, element by element."""
 
-from .declare import Elementwise, operation
-from .kinds import FLOATING, ORDERED, REAL, InPlace, Mask, Operand, Tensor
+from .declare import NO_GRADIENT, Composite, Elementwise, operation
+from .kinds import FLOATING, ORDERED, REAL, InPlace, Mask, Operand, Tensor, Tensors
 
 BOUNDED = "broadcast(input, min ? *min : Shape(), max ? *max : Shape())"
 
@@ -17,6 +17,22 @@ def where(condition: Mask, input: Operand, other: Operand) -> Tensor:
 
     >>> tt.where(tt.tensor([True, False]), tt.tensor([1, 2]), 0).tolist()
     [1, 0]
+    """
+
+
+@operation(
+    Composite("nonzero_columns(condition)"),
+    shape="nonzero_shapes(condition)",
+    dtype="DType::Int64",
+    gradient=NO_GRADIENT,
+    name="where",
+    method=False,
+)
+def where_true(condition: Tensor) -> Tensors:
+    """With the condition alone, a vector for each dim of the coordinates where it holds.
+
+    >>> [each.tolist() for each in tt.where(tt.tensor([True, False, True]))]
+    [[0, 2]]
     """
 
 

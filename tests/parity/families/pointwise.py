@@ -14,10 +14,21 @@ spec(
 )
 spec("relu", opinfo="nn.functional.relu")
 spec("is_nonzero", samples=lambda make: [Sample(make()), Sample(make(1, 1) * False)])
-spec("polygamma", adapt=lambda sample: Sample(*reversed(sample.args)))
+spec(
+    "polygamma",
+    adapt=lambda sample: Sample(*reversed(sample.args)),
+    differences=[
+        Difference("More exact pointwise results", lambda sample: sample.args[1].isposinf().any())
+    ],
+)
+spec("where", samples=lambda make: [Sample(make(3, 4, dtype=torch.bool))], dtypes=[torch.bool])
 spec(
     "complex",
-    differences=[Difference("No complex32", lambda sample: sample.args[0].dtype == torch.float16)],
+    differences=[
+        Difference(
+            "No complex32", lambda sample: any(x.dtype == torch.float16 for x in sample.tensors())
+        )
+    ],
 )
 
 
