@@ -1,0 +1,243 @@
+"""Seeded random tensor programs over every declared operation, with what each step gave when run."""
+
+import random
+import warnings
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from declarations import ENTRIES
+
+import typedtensor as tt
+
+# Distinct from each other and from every constant that a program mentions.
+SIZES = {"a": 5, "b": 7, "c": 11}
+BATCH = (13, 2)
+NAMES = {"a": "row", "b": "column", "c": "depth"}
+DTYPES = {"float32": "Float", "float64": "Float", "int64": "Int", "int32": "Int", "bool": "Bool"}
+OPERATORS = "+ - * / // % ** @ & | ^ < >= == !=".split()
+MAX_ELEMENTS = 4000
+ATTEMPTS = 60
+
+
+class Type(NamedTuple):
+    requires_grad: bool
+    device: str
+    dtype: str
+    shape: tuple
+    names: tuple
+
+
+@dataclass
+class Step:
+    text: str
+    operation: str
+    types: list | None  # of its results, or None if it raised
+    error: Exception | None = None
+
+
+@dataclass
+class Program:
+    parameters: list = field(default_factory=list)
+    steps: list = field(default_factory=list)
+
+
+def type_of(tensor):
+    return Type(
+        tensor.requires_grad, tensor.device.type, tensor.dtype.__name__, tensor.shape, tensor.names
+    )
+
+
+class Writer:
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.program, self.tensors = Program(), {}
+        self.named = self.chance(0.3)
+        tt.manual_seed(seed)
+        dtype = self.pick(["float32"] * 5 + list(DTYPES))
+        for name in "xyz":
+            self.add_parameter(name, dtype if self.chance(0.75) else self.pick(list(DTYPES)))
+
+    def chance(self, probability):
+        return self.random.random() < probability
+
+    def pick(self, options):
+        return self.random.choice(options)
+
+    def add_parameter(self, name, dtype):
+        words = self.random.sample([*SIZES, *SIZES, "1", "3"], self.pick([0, 1, 1, 2, 2, 2, 3, 3]))
+        sizes = [SIZES.get(word) or int(word) for word in words]
+        names = [NAMES.get(word) if self.named else None for word in words]
+        words = [f"{n}={word}" if n else word for n, word in zip(names, words, strict=True)]
+        if len(words) < 3 and self.chance(0.15):
+            words, sizes, names = ["*batch", *words], [*BATCH, *sizes], [None, None, *names]
+        device = "meta" if self.chance(0.04) else "cpu"
+        gradient = DTYPES[dtype] == "Float" and self.chance(0.3)
+        tensor = (tt.rand(sizes) * 1.9).to(device, getattr(tt, dtype)).rename(names)
+        self.tensors[name] = tensor.requires_grad_(gradient)
+        hint = f"{DTYPES[dtype]}[Tensor"
+        if self.chance(0.8):
+            flag, place = "With" if gradient else "Without", {"cpu": "CPU", "meta": "Meta"}[device]
+            hint = f"{dtype.title()}[Tensor[{flag}Gradient, Dense, {place}]"
+        self.program.parameters.append(f'{name}: tt.{hint}, "{" ".join(words)}"]')
+
+    def variable(self):
+        names = list(self.tensors)
+        return names[-1] if self.chance(0.4) else self.pick(names)
+
+    def size(self, subject):
+        rank = self.tensors[subject].ndim
+        if not rank or self.chance(0.4):
+            return str(self.pick([1, 1, 2, 2, 3, 4]))
+        size = f"{subject}.shape[{self.random.randrange(-rank, rank)}]"
+        return self.pick([size] * 8 + [f"{size} + 1", f"2 * {size}", f"{size} // 2"])
+
+    def dim(self, subject):
+        tensor = self.tensors[subject]
+        if self.named and self.chance(0.4):
+            return repr(self.pick([name for name in tensor.names if name] or ["row"]))
+        return str(self.random.randint(-tensor.ndim, tensor.ndim))
+
+    def some(self, write, least=1):
+        return [write() for _ in range(self.random.randint(least, 3))]
+
+    def tensor(self, subject, dtypes=None):
+        if not dtypes and self.chance(0.45):
+            return self.pick([subject, self.variable()])
+        shape = ", ".join(self.some(lambda: self.size(subject), 0)) or "()"
+        shape = self.pick([shape, shape, f"{subject}.shape", f"{subject}.shape[:1]"])
+        dtype = f"{subject}.dtype"
+        if dtypes:
+            dtype = self.pick(["tt.bool"] if dtypes == "kBool" else ["tt.int64"] * 3 + [dtype])
+        return f"tt.{'zeros' if dtypes else 'ones'}({shape}, dtype={dtype})"
+
+    def subscript(self, subject):
+        def item():
+            size = self.size(subject)
+            slices = [":", ":", "1:", ":-1", "::2", "::-1", f":{size}", f"{size}:", "1:3"]
+            return self.pick([*slices, "0", "-1", "None", "...", self.tensor(subject, "kInteger")])
+
+        return f"{subject} > 0" if self.chance(0.05) else ", ".join(self.some(item))
+
+    def sizes(self, subject):
+        rank = self.tensors[subject].ndim
+        if self.chance(0.5):
+            return self.some(lambda: self.pick([self.size(subject)] * 5 + ["-1", "0"]))
+        sizes = [f"{subject}.shape[{i}]" for i in range(rank)]
+        if self.chance(0.2):
+            self.random.shuffle(sizes)
+        if rank > 1 and self.chance(0.6):
+            at = self.random.randrange(rank - 1)
+            sizes[at : at + 2] = [self.pick(["-1", " * ".join(sizes[at : at + 2])])]
+        return sizes
+
+    def argument(self, parameter, subject):
+        def listed(items):
+            return f"({''.join(f'{item}, ' for item in items)})"
+
+        def name():
+            return repr(self.pick([*NAMES.values(), None]))
+
+        def tensor():
+            return self.tensor(subject, parameter.kind.own_dtypes)
+
+        def number():
+            return self.pick(["2", "1", "0.5", "True"])
+
+        rank = self.tensors[subject].ndim
+        if parameter.choices:
+            return repr(self.pick(parameter.choices))
+        writers = {
+            "Tensor Like ResultLike": tensor,
+            "Operand": lambda: number() if self.chance(0.25) else tensor(),
+            "Tensors": lambda: f"[{', '.join([subject, *self.some(tensor, 0)])}]",
+            "Number": number,
+            "AnyNumber": lambda: self.pick([number(), self.size(subject)]),
+            "Bool RequiresGrad InPlace": lambda: self.pick(["True", "False"]),
+            "Int": lambda: self.pick([self.size(subject), "0", "1", "-1"]),
+            "Float": lambda: self.pick(["0.5", "1.0", "2.0"]),
+            "Floats": lambda: self.pick(["2.0", "0.5"]),
+            "Ints": lambda: self.pick([listed(self.sizes(subject)), "1", "2"]),
+            "Dim NewDim": lambda: self.dim(subject),
+            "Dims": lambda: listed(
+                self.random.sample(range(rank), rank)
+                if self.chance(0.3)
+                else self.some(lambda: self.dim(subject))
+            ),
+            "Name": lambda: repr(self.pick(list(NAMES.values()))),
+            "Names ResultNames": lambda: listed(name() for _ in range(self.pick([rank, 1, 2]))),
+            "NamedSizes": lambda: listed(self.some(lambda: self.pick(["1", "-1", "('row', 1)"]))),
+            "ResultDType CastTo": lambda: self.pick(
+                [f"{self.variable()}.dtype", *(f"tt.{dtype}" for dtype in DTYPES)]
+            ),
+            "ResultDevice": lambda: self.pick(["'cpu'", "'meta'", f"{self.variable()}.device"]),
+            "Text": lambda: repr(self.pick(["ij->ji", "ij,jk->ik", "...i,...i->...", "i,j->ij"])),
+        }
+        found = (write for kinds, write in writers.items() if parameter.kind.native in kinds.split())
+        return next(found, lambda: None)()
+
+    def call(self, entry):
+        operation, subject = self.pick(entry.operations), self.variable()
+        callee = f"tt.{entry.qualified_name}"
+        if entry.form != "Function":
+            copied = ".clone()" if entry.in_place and self.chance(0.7) else ""
+            callee = f"{subject}{copied}.{entry.name}"
+        parts, by_keyword = [], False
+        for parameter in entry.parameters(operation):
+            is_subject = parameter is operation.parameters[0] and parameter.kind.native == "Tensor"
+            text = self.argument(parameter, subject)
+            text = subject if is_subject and self.chance(0.8) else text
+            if text is None or (parameter.has_default and self.chance(0.65)):
+                by_keyword = True
+            elif parameter.variadic:
+                parts += [f"*{text}" if text[0] in "([" else text] * (not parameter.keyword_only)
+            else:
+                parts.append(f"{parameter.name}={text}" if by_keyword or parameter.keyword_only else text)
+        return callee if entry.form == "Attribute" else f"{callee}({', '.join(parts)})"
+
+    def expression(self, entry):
+        subject = self.variable()
+        if entry == "subscript":
+            return f"{subject}[{self.subscript(subject)}]"
+        if entry == "operator":
+            other = self.pick([self.tensor(subject)] * 3 + ["2", "0.5"])
+            return f" {self.pick(OPERATORS)} ".join(self.random.sample([subject, other], 2))
+        return self.call(entry)
+
+    def add_step(self, entry, mistaken):
+        """Tries random arguments until the step runs, or for a mistake, until it is refused."""
+        label = entry if isinstance(entry, str) else entry.operations[0].family
+        for _ in range(ATTEMPTS):
+            text = self.expression(entry)
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    result = eval(text, {"tt": tt}, self.tensors)
+            except tt.TensorTypeError as error:
+                if mistaken:
+                    self.program.steps.append(Step(text, label, None, error))
+                    return
+            except (TypeError, ValueError, LookupError, ArithmeticError, RuntimeError, SyntaxError):
+                pass  # not a mistake of type
+            else:
+                results = list(result) if isinstance(result, tuple) else [result]
+                if not all(isinstance(tensor, tt.Tensor) for tensor in results):
+                    continue
+                self.program.steps.append(Step(text, label, list(map(type_of, results))))
+                if isinstance(result, tt.Tensor) and result.numel() <= MAX_ELEMENTS:
+                    self.tensors[f"v{len(self.program.steps)}"] = result
+                if not mistaken or len(self.program.steps) > 6:
+                    return
+
+
+def generate(seed):
+    """The seed also picks an operation that the program must try, so that all get their turn."""
+    writer = Writer(seed)
+    common = [entry for entry in ENTRIES if entry.operations[0].style == "View"]
+
+    def any_step():
+        return writer.pick(["operator", "subscript", writer.pick(common), writer.pick(ENTRIES)])
+
+    for entry in (any_step(), ENTRIES[seed % len(ENTRIES)], any_step()):
+        writer.add_step(entry, mistaken=False)
+    if writer.chance(0.5):
+        writer.add_step(writer.pick([any_step(), ENTRIES[seed % len(ENTRIES)]]), mistaken=True)
+    return writer.program
