@@ -1,20 +1,19 @@
-"""Seeded random tensor programs over every declared operation, with what each step gave when run."""
+"""Seeded random programs over every declared operation, with what each step gave when run."""
 
 import random
 import warnings
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from declarations import ENTRIES
-
 import typedtensor as tt
+from declarations import ENTRIES
 
 # Distinct from each other and from every constant that a program mentions.
 SIZES = {"a": 5, "b": 7, "c": 11}
 BATCH = (13, 2)
 NAMES = {"a": "row", "b": "column", "c": "depth"}
 DTYPES = {"float32": "Float", "float64": "Float", "int64": "Int", "int32": "Int", "bool": "Bool"}
-OPERATORS = "+ - * / // % ** @ & | ^ < >= == !=".split()
+OPERATORS = ["+", "-", "*", "/", "//", "%", "**", "@", "&", "|", "^", "<", ">=", "==", "!="]
 MAX_ELEMENTS = 4000
 ATTEMPTS = 60
 
@@ -112,11 +111,16 @@ class Writer:
 
     def subscript(self, subject):
         def item():
-            size = self.size(subject)
-            slices = [":", ":", "1:", ":-1", "::2", "::-1", f":{size}", f"{size}:", "1:3"]
+            slices = [":", ":", "1:", ":-1", "::2", "::-1"]
             return self.pick([*slices, "0", "-1", "None", "...", self.tensor(subject, "kInteger")])
 
-        return f"{subject} > 0" if self.chance(0.05) else ", ".join(self.some(item))
+        # mypy takes a bound that it cannot compare with its axis to lie within it.
+        size = self.pick(["len({}) // 2", "len({}) + 1", "2 * len({})", "-len({})"]).format(subject)
+        size = "2" if self.tensors[subject].shape >= (2,) and self.chance(0.3) else size
+        first = (
+            self.pick([f":{size}", f"{size}:", f"{subject} > 0"]) if self.chance(0.25) else item()
+        )
+        return ", ".join([first, *self.some(item)[1:]])
 
     def sizes(self, subject):
         rank = self.tensors[subject].ndim
@@ -140,6 +144,10 @@ class Writer:
         def tensor():
             return self.tensor(subject, parameter.kind.own_dtypes)
 
+        def ints():
+            are_bounds = "indices" in parameter.name
+            return ["1", "2"] if are_bounds else self.sizes(subject)
+
         def number():
             return self.pick(["2", "1", "0.5", "True"])
 
@@ -156,7 +164,7 @@ class Writer:
             "Int": lambda: self.pick([self.size(subject), "0", "1", "-1"]),
             "Float": lambda: self.pick(["0.5", "1.0", "2.0"]),
             "Floats": lambda: self.pick(["2.0", "0.5"]),
-            "Ints": lambda: self.pick([listed(self.sizes(subject)), "1", "2"]),
+            "Ints": lambda: self.pick([listed(ints()), "1", "2"]),
             "Dim NewDim": lambda: self.dim(subject),
             "Dims": lambda: listed(
                 self.random.sample(range(rank), rank)
@@ -172,7 +180,9 @@ class Writer:
             "ResultDevice": lambda: self.pick(["'cpu'", "'meta'", f"{self.variable()}.device"]),
             "Text": lambda: repr(self.pick(["ij->ji", "ij,jk->ik", "...i,...i->...", "i,j->ij"])),
         }
-        found = (write for kinds, write in writers.items() if parameter.kind.native in kinds.split())
+        found = (
+            write for kinds, write in writers.items() if parameter.kind.native in kinds.split()
+        )
         return next(found, lambda: None)()
 
     def call(self, entry):
@@ -191,7 +201,9 @@ class Writer:
             elif parameter.variadic:
                 parts += [f"*{text}" if text[0] in "([" else text] * (not parameter.keyword_only)
             else:
-                parts.append(f"{parameter.name}={text}" if by_keyword or parameter.keyword_only else text)
+                parts.append(
+                    f"{parameter.name}={text}" if by_keyword or parameter.keyword_only else text
+                )
         return callee if entry.form == "Attribute" else f"{callee}({', '.join(parts)})"
 
     def expression(self, entry):

@@ -45,7 +45,9 @@ std::optional<int64> read_dim(const Reader& reader, const Operation& operation, 
                               const Arguments& arguments) {
   if (PyUnicode_Check(object)) {
     const Name name = *read_name(object);
-    return rules::dim_named(subject_shape(operation, arguments, arguments.size()), name);
+    const int64 dim = rules::dim_named(subject_shape(operation, arguments, arguments.size()), name);
+    // Counted from the end, the place before a dim is one further back.
+    return dim - (dim < 0 && operation.parameters[arguments.size()].kind == Kind::NewDim);
   }
   const std::optional<Size> index = is_tensor(object) ? std::nullopt : reader.size(object);
   return index ? std::optional(index->value()) : std::nullopt;

@@ -135,16 +135,23 @@ std::vector<Shape> split_into(const Shape& input, int64 dim, const Sizes& sizes)
 std::vector<Shape> chunked(const Shape& input, int64 dim, Size chunks) {
   require(!below(chunks, 1), ErrorKind::Shape, "chunks must be positive, but is ", chunks);
   const Size size = size_to_cut(input, dim);
-  if (!size.known() || size.is(0)) return sectioned(input, dim, chunks);
-  return split_evenly(input, dim, (size - 1) / chunks + 1);
+  if (size.is(0)) return sectioned(input, dim, chunks);
+  const Size each = (size - 1) / chunks + 1;
+  if (size.known()) return split_evenly(input, dim, each);
+  std::vector<Shape> pieces = copies(resized(input, dim, each), chunks.value());
+  pieces.back() = resized(input, dim, size - each * (chunks - 1));
+  return pieces;
 }
 
 std::vector<Shape> sectioned(const Shape& input, int64 dim, Size sections) {
   require(!below(sections, 1), ErrorKind::Shape, "sections must be positive, but is ", sections);
   const Size size = size_to_cut(input, dim), least = size / sections;
   std::vector<Shape> pieces = copies(resized(input, dim, least), sections.value());
-  const int64 longer = size.known() ? size.word() % sections.word() : 0;
-  for (int64 i = 0; i < longer; ++i) pieces[i] = resized(input, dim, least + 1);
+  const int64 longer = size.known() ? size.word() % sections.word() : sections.word();
+  for (int64 i = 0; i < longer; ++i) {
+    pieces[i] =
+        resized(input, dim, size.known() ? least + 1 : (size + sections - 1 - i) / sections);
+  }
   return pieces;
 }
 

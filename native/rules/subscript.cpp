@@ -14,6 +14,10 @@ bool counts_from_end(Size bound) {
   return terms[0] == '-' && terms.find('+') == std::string::npos;
 }
 
+bool surely_below(Size a, Size b) {
+  return a.known() && b.known() ? below(a, b) : counts_from_end(a - b);
+}
+
 Dim sliced_dim(const Dim& dim, const Selector& slice) {
   if (!slice.start && !slice.stop && (slice.step.is(1) || slice.step.is(-1))) return dim;
   return Dim(slice_span(slice, dim.may_be_1 ? Size::unknown() : dim.size).length, dim.name);
@@ -115,7 +119,7 @@ Span slice_span(const Selector& slice, Size size) {
   const auto clamped = [&](const std::optional<Size>& bound, Size otherwise) {
     if (!bound) return otherwise;
     const Size at = counts_from_end(*bound) ? *bound + size : *bound;
-    return below(at, lowest) ? lowest : below(highest, at) ? highest : at;
+    return surely_below(at, lowest) ? lowest : surely_below(highest, at) ? highest : at;
   };
   const Size first = clamped(slice.start, backwards ? highest : lowest);
   const Size end = clamped(slice.stop, backwards ? lowest : highest);

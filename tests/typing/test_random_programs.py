@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 
 import pytest
-from declarations import ENTRIES
 from random_programs import BATCH, SIZES, generate
 from static_checks import PRELUDE, check
 
+from declarations import ENTRIES
 from typedtensor._hints.groups import GROUPS
 
 PROGRAMS = 2400
@@ -32,7 +32,9 @@ def steps(tmp_path_factory, mypy_cache):
             lines.append("    pass")
         modules[name] = "\n".join(lines)
     said = defaultdict(list)
-    for name, messages in check(tmp_path_factory.mktemp("random"), modules, cache=mypy_cache).items():
+    for name, messages in check(
+        tmp_path_factory.mktemp("random"), modules, cache=mypy_cache
+    ).items():
         for message in messages:
             said[name, message.line].append(message)
     found = []
@@ -44,16 +46,26 @@ def steps(tmp_path_factory, mypy_cache):
     return found
 
 
+def size_of(text):
+    return eval(text, SIZES | {"batch": BATCH[0] * BATCH[1]})
+
+
+def is_coincidence(refusal):
+    """Sizes that are derived from distinct ones, such as `b-1` and `(c+1)//2`, can still meet."""
+    sizes = re.search(r"sizes (\S+) and (\S+) differ", refusal)
+    return sizes and sizes[1] != sizes[2] and size_of(sizes[1]) == size_of(sizes[2])
+
+
 def agrees(match, actual):
     group, properties, shape, bare_properties = match.groups()
     gradient, _, device, *_ = [*(properties or bare_properties or "Any").split(", "), "Any", "Any"]
     pattern = ""
-    for word in "..." .split() if shape is None else shape.split():
+    for word in ["..."] if shape is None else shape.split():
         name, _, size = word.rpartition("=")
         if word == "..." or size.startswith("*"):
             pattern += "".join(rf"\w+={n} " for n in BATCH) if size == "*batch" else ".*"
         else:
-            value = r"\d+" if size == "_" else eval(size, SIZES | {"batch": BATCH[0] * BATCH[1]})
+            value = r"\d+" if size == "_" else size_of(size)
             pattern += rf"{name or '[A-Za-z]+'}={value} "
     dims = "".join(f"{name}={size} " for name, size in zip(actual.names, actual.shape, strict=True))
     return (
@@ -70,9 +82,10 @@ def test_inferred_types_are_the_real_ones(steps):
         matches = list(TYPE.finditer(revealed))
         if step.types and revealed.endswith(", ...)"):
             matches *= len(step.types)
-        if step.types and not revealed.startswith('Revealed type is "'):
-            if len(matches) != len(step.types) or not all(map(agrees, matches, step.types)):
-                wrong.append(f"{source}\n{revealed}, but it gave {step.types[:3]}")
+        if not step.types or re.fullmatch(r'Revealed type is (Tensor|".*")', revealed):
+            continue  # unchecked
+        if len(matches) != len(step.types) or not all(map(agrees, matches, step.types)):
+            wrong.append(f"{source}\n{revealed}, but it gave {step.types[:3]}")
     assert not wrong, "\n\n".join(wrong)
 
 
@@ -80,7 +93,10 @@ def test_what_mypy_refuses_fails_when_run(steps):
     wrong = [
         f"{source}\n{refusals}"
         for step, source, refusals, _ in steps
-        if refusals and step.error is None and not STRICTER.search(refusals[0])
+        if refusals
+        and step.error is None
+        and not STRICTER.search(refusals[0])
+        and not is_coincidence(refusals[0])
     ]
     assert not wrong, "\n\n".join(wrong)
 

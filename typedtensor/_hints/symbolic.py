@@ -17,6 +17,7 @@ from typedtensor._static import Symbol
 # Past these a size counts as unknown, which bounds the cost of all arithmetic.
 MAX_TERMS = 64
 MAX_DEGREE = 16
+MAX_NESTING = 4
 MAX_TEXT = 400
 MAX_COEFFICIENT = 2**62
 
@@ -34,6 +35,7 @@ class Atom(NamedTuple):
     name: str
     origin: Origin
     owner: str = ""
+    nesting: int = 0
     parts: tuple[Size, Size] | None = None
 
 
@@ -195,6 +197,8 @@ def floor_divide(dividend: Size, divisor: Size) -> Size:
     if (exact := exact_quotient(dividend, divisor)) is not None:
         return exact
     dividend, divisor = cancel(dividend, divisor)
+    if isinstance(dividend, int) and isinstance(divisor, int):
+        return dividend // divisor
     if isinstance(divisor, Polynomial) or divisor < 0:
         return _quotient(dividend, divisor)
     # Whole multiples come out, so that `(n-1)//2+1` and `(n+1)//2` are one size.
@@ -256,7 +260,9 @@ def _quotient(dividend: Size, divisor: Size) -> Polynomial:
     atoms = sorted(variables_in(dividend) | variables_in(divisor))
     # Atoms are sorted, so two that print alike must differ before their `parts` are compared.
     owner = f"{atoms}{hash((dividend, divisor))}"
-    return polynomial_of(Atom(name, Origin.QUOTIENT, owner, (dividend, divisor)))
+    inner = (atom for part in (dividend, divisor) for term in terms_of(part) for atom in term)
+    nesting = 1 + max(atom.nesting for atom in inner)
+    return polynomial_of(Atom(name, Origin.QUOTIENT, owner, nesting, (dividend, divisor)))
 
 
 def _leading_term(size: Size) -> tuple[Monomial, int]:
@@ -269,7 +275,7 @@ def _is_small(size: Size) -> bool:
     return len(size.terms) <= MAX_TERMS and all(
         abs(count) < MAX_COEFFICIENT
         and len(term) <= MAX_DEGREE
-        and all(len(atom.name) <= MAX_TEXT for atom in term)
+        and all(len(atom.name) <= MAX_TEXT and atom.nesting <= MAX_NESTING for atom in term)
         for term, count in size.terms.items()
     )
 

@@ -195,7 +195,7 @@ def _call(frame: Frame, expression: nodes.CallExpr) -> Value:
             seen[special.expr] = values.join(seen.get(special.expr, value), value)
         return value
     if special is not None:
-        return UNKNOWN
+        return evaluate(frame, special)
     callee = evaluate(frame, expression.callee)
     positional: list[Value] = []
     keywords: dict[str, Value] = {}

@@ -1,0 +1,106 @@
+"""A project of several modules is edited, and every way of running mypy must give one verdict."""
+
+import os
+
+from static_checks import errors, messages_in, run
+
+PROJECT = {
+    "config": """\
+from dataclasses import dataclass
+
+CLASSES = 10
+
+@dataclass
+class Config:
+    width: int = 64
+""",
+    "shapes": """\
+from typedtensor import Float, Tensor
+
+Rows = Float[Tensor, "n d"]
+
+def total(x: Rows) -> Float[Tensor, "d"]:
+    return x.sum(0)
+""",
+    "model": """\
+from config import CLASSES, Config
+from typedtensor import Float, Tensor, nn
+
+class Model(nn.Module):
+    def __init__(self, config: Config) -> None:
+        super().__init__()
+        self.head = nn.Linear(config.width, CLASSES)
+
+    def forward(self, x: Float[Tensor, "b d"]) -> Float[Tensor, "b classes"]:
+        return self.head(x)
+""",
+    "train": """\
+import typedtensor as tt
+from config import Config
+from model import Model
+from shapes import total
+
+def step() -> None:
+    logits = Model(Config())(tt.zeros(8, 64))
+    total(logits) + tt.zeros(10)
+
+total(tt.zeros(3, 4)) + tt.zeros(4)
+""",
+    "plain": """\
+from shapes import Rows, Float, Tensor
+
+def same(x: Rows) -> Float[Tensor, "n d"]:
+    return x
+""",
+}
+# Each edit applies to the first text, and leaves every signature that mypy itself sees alone.
+EDITS = [
+    ("config", "", "", []),
+    ("config", "= 64", "= 32", [("train", 7)]),
+    ("config", "= 10", "= 12", [("train", 8)]),
+    ("model", "config.width,", "2 * config.width,", [("train", 7)]),
+    ("shapes", '"n d"', '"d n"', [("plain", 4), ("shapes", 6), ("train", 8), ("train", 10)]),
+    ("train", "zeros(10)", "zeros(11)", [("train", 8)]),
+    ("config", "", "", []),
+]
+FILES = [f"{name}.py" for name in PROJECT]
+
+
+def edited(folder):
+    """Makes each edit in turn, and gives the errors that it should cause."""
+    (folder / "mypy.ini").write_text("[mypy]\nplugins = typedtensor.mypy\n")
+    for number, (module, old, new, expected) in enumerate(EDITS):
+        for name, text in PROJECT.items():
+            file, text = folder / f"{name}.py", text.replace(old, new) if name == module else text
+            if not file.exists() or file.read_text() != text:
+                file.write_text(text)
+                os.utime(file, (1000 * number, 1000 * number))  # edits are less than a second apart
+        yield expected
+
+
+def verdict(finished):
+    found = messages_in(finished)
+    assert all(e.code == "tensor-shape" for name in found for e in errors(found[name])), found
+    return sorted((name, error.line) for name in found for error in errors(found[name]))
+
+
+def test_cold_then_warm_cache(tmp_path):
+    for expected in edited(tmp_path):
+        assert verdict(run(tmp_path, "mypy", *FILES)) == expected
+
+
+def test_parallel_workers_from_a_cold_cache(tmp_path):
+    expected = next(expected for expected in edited(tmp_path) if len(expected) > 1)
+    assert verdict(run(tmp_path, "mypy", "--num-workers=2", *FILES)) == expected
+    assert verdict(run(tmp_path, "mypy", *FILES)) == expected
+
+
+def test_daemon(tmp_path):
+    try:
+        for expected in edited(tmp_path):
+            assert (
+                verdict(run(tmp_path, "mypy.dmypy", "run", "--timeout=300", "--", *FILES))
+                == expected
+            )
+    finally:
+        run(tmp_path, "mypy.dmypy", "kill")
