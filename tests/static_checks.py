@@ -50,13 +50,14 @@ def messages_in(finished):
     return found
 
 
-def check(folder, modules, *options, cache=None):
+def check(folder, modules, *options, cache):
     """Writes the modules, and runs `typedtensor check` on them all at once."""
     for name, text in modules.items():
         (folder / f"{name}.py").write_text(text, encoding="utf-8")
     files = [f"{name}.py" for name in modules]
     command = "typedtensor", "check", "--raise-exceptions", *options, *files
-    return messages_in(run(folder, *command, cache=cache))
+    # Other options would throw the cache away.
+    return messages_in(run(folder, *command, cache=cache / "".join(("with", *options))))
 
 
 def errors(messages):

@@ -43,12 +43,11 @@ from typedtensor.autograd import set_grad_enabled as set_grad_enabled
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    # Not `pytorch` or `distributed`: every check of any program would then read all of PyTorch.
     from typedtensor import array_api as array_api
-    from typedtensor import distributed as distributed
     from typedtensor import fused as fused
     from typedtensor import nn as nn
     from typedtensor import optim as optim
-    from typedtensor import pytorch as pytorch
     from typedtensor import testing as testing
 else:
     # These load on first use, which keeps the import quick. Each is a submodule, or names its home.

@@ -105,7 +105,7 @@ def test_shapes(tmp_path, mypy_cache):
         "    y @ y\n"
     )
     for _ in range(2):  # the second time, the file is in the cache
-        finished = run(tmp_path, "typedtensor", "shapes", "pool.py", cache=mypy_cache)
+        finished = run(tmp_path, "typedtensor", "shapes", "pool.py", cache=mypy_cache / "with")
         assert finished.stdout.splitlines()[2:] == [
             "    b, n, d = x.shape         # b = b, n = n, d = d",
             '    y = x.mean("seq")         # Float[Tensor, "b d"]',
@@ -122,5 +122,5 @@ def test_shapes(tmp_path, mypy_cache):
 def test_shapes_of_a_bad_file(content, problem, tmp_path, mypy_cache):
     if content:
         (tmp_path / "bad.py").write_bytes(content)
-    finished = run(tmp_path, "typedtensor", "shapes", "bad.py", cache=mypy_cache)
+    finished = run(tmp_path, "typedtensor", "shapes", "bad.py", cache=mypy_cache / "with")
     assert finished.returncode and problem in finished.stderr and "Traceback" not in finished.stderr

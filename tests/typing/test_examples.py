@@ -12,7 +12,8 @@ EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
 @pytest.fixture(scope="module")
 def verdicts(tmp_path_factory, mypy_cache):
     command = "typedtensor", "check", "--strict", "--raise-exceptions", *EXAMPLES
-    return messages_in(run(tmp_path_factory.mktemp("examples"), *command, cache=mypy_cache))
+    folder = tmp_path_factory.mktemp("examples")
+    return messages_in(run(folder, *command, cache=mypy_cache / "with--strict"))
 
 
 @pytest.mark.parametrize("name", [path.stem for path in EXAMPLES if path.stem != "mistakes"])

@@ -87,6 +87,9 @@ def verdict(finished):
 def test_cold_then_warm_cache(tmp_path):
     for expected in edited(tmp_path):
         assert verdict(run(tmp_path, "mypy", *FILES)) == expected
+    # Reading a large library that the program does not import would multiply the time.
+    log = run(tmp_path, "mypy", "--verbose", *FILES).stderr
+    assert "fresh for numpy:" in log and "fresh for torch:" not in log
 
 
 def test_parallel_workers_from_a_cold_cache(tmp_path):
