@@ -40,7 +40,7 @@ def use(result):
                 part.backward(tt.ones_like(part), retain_graph=True)
 
 
-def first_failure(calls):
+def first_failure(calls, clear=CLEAR):
     """Runs `(label, function, args, kwargs)` in a child until one crashes, hangs or is unclear."""
     last = mmap.mmap(-1, 4096)
 
@@ -60,7 +60,7 @@ def first_failure(calls):
                 signal.alarm(SECONDS_PER_CALL)
                 try:
                     use(function(*args, **kwargs))
-                except CLEAR as error:
+                except clear as error:
                     assert str(error) or isinstance(error, MemoryError)
             status = 0
         except BaseException as error:
@@ -85,4 +85,43 @@ def test_declared_operations(family):
                 yield f"#{i} {entry.qualified_name}", callable_of(tt, entry), *arguments
 
     if failure := first_failure(calls):
+        pytest.fail(failure, pytrace=False)
+
+
+def hand_written():
+    """The public functions, classes and methods that have no declaration."""
+    declared = {entry.qualified_name for entry in ENTRIES}
+    # These change the whole process, or read and write files by name.
+    unsafe = {
+        "set_num_threads",
+        "set_grad_enabled",
+        "install_import_hook",
+        "save",
+        "load",
+        "from_file",
+    }
+    owners = {"": tt, "Tensor": tt.Tensor, "nn.functional": tt.nn.functional, "nn.init": tt.nn.init}
+    owners |= {
+        name: getattr(tt, name) for name in ("autograd", "nn", "optim", "testing", "_native")
+    }
+    for path, owner in owners.items():
+        for name in dir(owner):
+            found, label = getattr(owner, name), f"{path}.{name}".lstrip(".")
+            wanted = path == "Tensor" or not name.startswith("_")
+            if wanted and callable(found) and label not in declared and name not in unsafe:
+                yield label, found
+
+
+def test_hand_written_functions():
+    def calls():
+        for label, function in hand_written():
+            for i in range(CALLS):
+                hostile = Hostile(random.Random(f"{label} {i}"))
+                args = [hostile.anything() for _ in range(i % 4)]
+                if label.startswith("Tensor.") or i % 3 == 0:
+                    args.insert(0, hostile.tensor())
+                yield f"#{i} {label}", function, args, {}
+
+    # Python's own complaint about an object of the wrong class names that class.
+    if failure := first_failure(calls, (*CLEAR, AttributeError, AssertionError, BufferError)):
         pytest.fail(failure, pytrace=False)

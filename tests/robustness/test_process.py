@@ -39,6 +39,7 @@ def test_ctrl_c_stops_a_long_kernel(work, threads, tmp_path):
     assert run(script, tmp_path) == ["stopped", "1000000.0"]
 
 
+@pytest.mark.own_memory
 def test_a_million_calls_leak_nothing(tmp_path):
     script = """
         import gc, resource, sys
@@ -90,6 +91,7 @@ def test_more_elements_than_32_bits_count(tmp_path):
     assert run(script, tmp_path) == [str(2**31 + 12), str(2**31 + 3), "8"]
 
 
+@pytest.mark.own_memory
 def test_too_little_memory_is_an_error_and_not_the_end(tmp_path):
     script = """
         import resource

@@ -1,0 +1,4 @@
+site_name: typedtensor
+theme: readthedocs
+validation:
+  anchors: warn
