@@ -29,6 +29,16 @@ include_directories("${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
 # Without contraction a loop's vector body and its scalar tail round alike. Integers wrap.
 add_compile_options(-Wall -ffp-contract=off -fno-math-errno -fno-trapping-math -fwrapv)
 
+set(TT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(kernel_optimisation -O3)
+if(TT_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O0 -g1")
+  set(kernel_optimisation -O1)
+  add_compile_definitions(TT_SANITIZE)
+  add_compile_options(-fsanitize=${TT_SANITIZE} -fno-sanitize-recover=all -fno-sanitize=vptr)
+  add_link_options(-fsanitize=${TT_SANITIZE})
+endif()
+
 set(isas baseline)
 set(baseline_flags -DTT_VECTOR_BYTES=16)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -53,7 +63,8 @@ set_source_files_properties(${generated_isa_sources} PROPERTIES COMPILE_OPTIONS
                             $<$<CXX_COMPILER_ID:GNU>:-fno-thread-jumps>)
 foreach(isa IN LISTS isas)
   add_library(kernels_${isa} OBJECT ${isa_sources} ${generated_isa_sources})
-  target_compile_options(kernels_${isa} PRIVATE -O3 -DTT_ISA=${isa} ${${isa}_flags})
+  target_compile_options(kernels_${isa} PRIVATE ${kernel_optimisation} -DTT_ISA=${isa}
+                         ${${isa}_flags})
   target_link_libraries(_native PRIVATE kernels_${isa})
 endforeach()
 

@@ -19,6 +19,11 @@ bool sizes_known(const Shape& shape) {
   return true;
 }
 
+// Allocating on the meta device makes every check on sizes, and takes no memory.
+void require_addressable(const TensorType& type) {
+  Tensor::empty(type.shape, type.dtype.value(), Device::Meta);
+}
+
 // Replaces each tensor argument by `change(parameter index, tensor)`.
 template <class Change>
 void change_tensors(const Operation& operation, Arguments& arguments, const Change& change) {
@@ -95,6 +100,13 @@ void require_as_typed(const Operation& operation, const Tensor& got, const Tenso
 
 void run_composite(const Operation& operation, const Arguments& arguments, Inferred& inferred) {
   const Results types = inferred.results;
+  // A composite may then count up to its result's sizes without overflow.
+  for (const Tensor& result : types) {
+    for (const Dim& dim : result.shape()) {
+      if (dim.size.word() >> 31 > 0 && sizes_known(result.shape()))
+        require_addressable(result.type());
+    }
+  }
   const bool by_parts = operation.differentiated_by_parts;
   const ModeScope scope({.grad_enabled = modes.grad_enabled && by_parts, .names_ignored = true});
   operation.run(arguments, inferred.dtype.value(), inferred.results);

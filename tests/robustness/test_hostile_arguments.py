@@ -108,6 +108,9 @@ def hand_written():
         for name in dir(owner):
             found, label = getattr(owner, name), f"{path}.{name}".lstrip(".")
             wanted = path == "Tensor" or not name.startswith("_")
+            wanted &= (getattr(found, "__module__", None) or "typedtensor").startswith(
+                "typedtensor"
+            )
             if wanted and callable(found) and label not in declared and name not in unsafe:
                 yield label, found
 
