@@ -3,14 +3,18 @@
 #include "composites/operators.h"
 #include "composites/pointwise.h"
 #include "composites/reduce.h"
+#include "composites/values.h"
 #include "composites/view.h"
+#include "core/modes.h"
 #include "generated/compare.h"
 #include "generated/complex_parts.h"
 #include "generated/convert.h"
 #include "generated/creation.h"
 #include "generated/exponential.h"
 #include "generated/join.h"
+#include "generated/reduce.h"
 #include "generated/reshape.h"
+#include "generated/rounding.h"
 #include "generated/scan.h"
 #include "generated/view.h"
 #include "rules/reduce.h"
@@ -50,6 +54,13 @@ Tensor running_product_gradient(const Tensor& grad, const Tensor& input, const T
 // A product is the last running product of the reduced elements, laid in a line.
 Tensor product_gradient(const Tensor& grad, const Tensor& input, const MaybeDims& dims) {
   if (input.numel() == 0) return Tensor();
+  if (!modes.grad_enabled && input.device() == Device::Cpu) {
+    // Dividing is quicker, and right unless a product is zero, subnormal or not finite.
+    const Tensor x = widened(input), products = prod(x, dims, true), sizes = abs(products);
+    if (value_of(amin(sizes)).as<double>() > 1e-30 && value_of(amax(sizes)).as<double>() < 1e30) {
+      return widened(unreduced(grad, input.shape(), dims)) * conj_physical(products / x);
+    }
+  }
   const Ints last = rules::reduced_dims(input.rank(), dims);
   Ints order;
   for (int dim = 0; dim < input.rank(); ++dim) {
@@ -100,6 +111,14 @@ Tensor trapezoid_areas(const Tensor& values, const Operand& spacing, int64 dim) 
     points = reshape(points, sizes);
   }
   return heights * (but_first(points, from_end) - but_last(points, from_end));
+}
+
+Tensor even_trapezoid_sum(const Tensor& values, const Scalar& spacing, int64 dim) {
+  const int64 count = values.size(dim);
+  if (count < 3) return sum(trapezoid_areas(values, spacing, dim), Ints{dim});
+  const Tensor y = widened(values), ends = select(y, dim, 0) + select(y, dim, -1);
+  const Tensor total = sum(narrow(y, dim, 1, count - 2), Ints{dim}) + ends * 0.5;
+  return to(total * spacing, values.dtype());
 }
 
 }  // namespace tt::ops

@@ -1,4 +1,4 @@
-// Gradients of running totals, and differences. No gradient divides, so zeros need no special case.
+// Gradients of running totals, and differences. Gradients are exact at zeros, to any order.
 #pragma once
 
 #include "composites/reduce.h"
@@ -17,5 +17,6 @@ Tensor differences(const Tensor& input, int64 times, int64 dim, const Tensor& pr
                    const Tensor& append);
 // `spacing` is the points, or the distance between them.
 Tensor trapezoid_areas(const Tensor& values, const Operand& spacing, int64 dim);
+Tensor even_trapezoid_sum(const Tensor& values, const Scalar& spacing, int64 dim);
 
 }  // namespace tt::ops

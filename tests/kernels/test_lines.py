@@ -69,7 +69,7 @@ def test_class_losses(name, shape):
         weight = lib.from_numpy(np.linspace(1, 2, shape[1])).to(x.dtype)
         return getattr(lib.nn.functional, name)(x, lib.from_numpy(classes), weight, ignore_index=1)
 
-    assert_matches_torch(loss, random(shape))
+    assert_matches_torch(loss, random(shape) - 5)  # negative, as log-probabilities are
 
 
 @pytest.mark.parametrize("dtype", ["float16", "bfloat16"])

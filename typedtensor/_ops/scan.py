@@ -148,7 +148,7 @@ def trapezoid(y: Tensor, x: Tensor, *, dim: Dim = -1) -> Tensor:
 
 
 @operation(
-    Composite("sum(trapezoid_areas(y, dx, dim), Ints{dim})"),
+    Composite("even_trapezoid_sum(y, dx, dim)"),
     dtypes=INEXACT,
     shape="reduced(trapezoids(y, nullptr, dim), one_dim(dim), false)",
     name="trapezoid",

@@ -4,7 +4,6 @@
 #include "kernels/cpu/fold.h"
 #include "kernels/cpu/lines.h"
 #include "kernels/formulas/complex_functions.h"
-#include "kernels/formulas/logarithm.h"
 
 namespace tt::cpu {
 namespace {
@@ -35,6 +34,19 @@ void scan(const Tensor& result, const Tensor& input, int64 dim, bool reverse, in
   });
 }
 
+// It carries the largest element and the others' share of it, so that no step waits for the
+// logarithm of the one before.
+template <class T>
+void log_sum_exp_line(T* y, const T* x, int64 length) {
+  double largest = y[0] = x[0], others = 0;
+  for (int64 i = 1; i < length; ++i) {
+    const double ratio = x[i] == largest ? 1 : __builtin_exp(-math::abs(x[i] - largest));
+    others = x[i] > largest ? (others + 1) * ratio : others + ratio;
+    largest = math::at_least<double>(largest, x[i]);
+    y[i] = T(largest + __builtin_log1p(others));
+  }
+}
+
 }  // namespace
 
 void running_sum(const Tensor& result, const Tensor& input, int64 dim, bool reverse) {
@@ -46,8 +58,21 @@ void running_product(const Tensor& result, const Tensor& input, int64 dim) {
 }
 
 void running_log_sum_exp(const Tensor& result, const Tensor& input, int64 dim) {
-  scan<kInexact - kHalf>(result, input, dim, false, 40,
-                         [](auto a, auto b) { return math::logaddexp(a, b); });
+  if (kComplex.may_be(input.dtype())) {
+    return scan<kComplex>(result, input, dim, false, 100,
+                          [](auto a, auto b) { return math::logaddexp(a, b); });
+  }
+  const DType dtype = computed_dtype(input.dtype());
+  const int64 length = input.size(dim);
+  visit<kFloating - kHalf>(dtype, [&]<class T>() {
+    for_each_batch({{input, dtype}}, {{result, dtype}}, dim, grain_for(40 * length),
+                   [&](const LineBatch& batch) {
+                     for (int64 row = 0; row < batch.count; ++row) {
+                       log_sum_exp_line(batch.lines<T>(1) + row * length,
+                                        batch.lines<T>(0) + row * length, length);
+                     }
+                   });
+  });
 }
 
 void running_extreme_position(const Tensor& result, const Tensor& input, int64 dim, bool largest) {

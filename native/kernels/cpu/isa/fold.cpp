@@ -1,5 +1,6 @@
 #include "kernels/cpu/fold.h"
 
+#include "kernels/cpu/blocks.h"
 #include "kernels/cpu/isa/fold_row.h"
 #include "kernels/cpu/loop.h"
 #include "kernels/formulas/complex.h"
@@ -84,7 +85,10 @@ void load_block(void* packed, const FoldBlock& block) {
   for (int64 row = 0; row < block.rows; ++row) {
     const T* __restrict x = reinterpret_cast<const T*>(block.data) + row * block.row_stride;
     Wide* __restrict to = static_cast<Wide*>(packed) + row * count;
-    if (stride == 1) {
+    if (is_same<T, Half> && stride == 1 && count >= 64) {
+      const void* source = x;
+      cast_loop(DType::Float32, DType::Float16)(to, &source, count);  // the processor's own cast
+    } else if (stride == 1) {
       for (int64 i = 0; i < count; ++i) to[i] = cast<Wide>(load_element<T>(x, i));
     } else {
       for (int64 i = 0; i < count; ++i) to[i] = cast<Wide>(load_element<T>(x, i * stride));

@@ -22,7 +22,7 @@ TT_INLINE auto term_of(T x, T center, int64 position, Real<T> exponent) {
   } else if constexpr (kTerm == Term::Magnitude) {
     return math::abs(x);
   } else if constexpr (kTerm == Term::Power) {
-    return math::pow(math::abs(x), exponent);
+    return math::pow_of_magnitude(math::abs(x), exponent);
   } else if constexpr (kTerm == Term::SquaredDistance) {
     return math::real_part((x - center) * math::conj(x - center));
   } else if constexpr (kTerm == Term::Difference) {
