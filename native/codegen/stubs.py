@@ -1,5 +1,6 @@
 """The stubs of the native functions, methods and named results."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +17,7 @@ NOTICE = """\
 FUNCTION_IMPORTS = """\
 import builtins
 from collections.abc import Sequence
-from typing import Literal, overload
+from typing import Any, Literal, overload
 
 from typedtensor._native import Generator, results
 from typedtensor._native.tensor import (
@@ -76,8 +77,17 @@ def headers(entry: Entry, operation: Operation) -> list[str]:
     return found
 
 
+def for_flags_that_are_not_literals(entry: Entry) -> list[str]:
+    """Where a flag chooses the signature, as in `unique`, a plain bool gives any result."""
+    flag = re.compile(r"Literal\[(True|False)\]")
+    first = headers(entry, entry.operations[0])[0].rpartition(" -> ")[0]
+    chooses = len(entry.operations) > 1 and flag.search(first)
+    return [f"{flag.sub('builtins.bool', first)} -> Any:"] if chooses else []
+
+
 def definition(entry: Entry) -> str:
     found = [header for operation in entry.operations for header in headers(entry, operation)]
+    found += for_flags_that_are_not_literals(entry)
     decorator = "@property\n" if entry.form == "Attribute" else "@overload\n" * (len(found) > 1)
     summary = entry.doc.partition("\n\n")[0].replace("\\", "\\\\")
     bodies = ["\n" + indent(f'"""{summary} """'.replace('. """', '."""'), "    ")]

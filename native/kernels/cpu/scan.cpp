@@ -47,6 +47,18 @@ void log_sum_exp_line(T* y, const T* x, int64 length) {
   }
 }
 
+template <bool kLargest, class T>
+void extreme_positions_line(int64* positions, const T* x, int64 length) {
+  for (int64 i = 0; i < length;) {
+    const int64 position = i;
+    const T best = x[position];
+    const auto loses = [=](T other) { return kLargest ? other < best : other > best; };
+    do {
+      positions[i++] = position;
+    } while (i < length && (loses(x[i]) || (best != best && x[i] == x[i])));
+  }
+}
+
 }  // namespace
 
 void running_sum(const Tensor& result, const Tensor& input, int64 dim, bool reverse) {
@@ -79,19 +91,14 @@ void running_extreme_position(const Tensor& result, const Tensor& input, int64 d
   const DType dtype = working_dtype(input.dtype());
   const int64 length = input.size(dim);
   visit<kWorking - kComplex>(dtype, [&]<class T>() {
-    for_each_batch({{input, dtype}}, {{result, DType::Int64}}, dim, grain_for(2 * length),
-                   [&](const LineBatch& batch) {
-                     for (int64 row = 0; row < batch.count; ++row) {
-                       const T* x = batch.lines<T>(0) + row * length;
-                       int64* positions = batch.lines<int64>(1) + row * length;
-                       T best = x[0];
-                       for (int64 i = 0, position = 0; i < length; ++i) {
-                         if (x[i] != x[i] || (largest ? x[i] >= best : x[i] <= best))
-                           best = x[i], position = i;
-                         positions[i] = position;
-                       }
-                     }
-                   });
+    const auto scan_line =
+        largest ? extreme_positions_line<true, T> : extreme_positions_line<false, T>;
+    const auto scan_batch = [&](const LineBatch& batch) {
+      for (int64 at = 0; at < batch.count * length; at += length) {
+        scan_line(batch.lines<int64>(1) + at, batch.lines<T>(0) + at, length);
+      }
+    };
+    for_each_batch({{input, dtype}}, {{result, DType::Int64}}, dim, grain_for(length), scan_batch);
   });
 }
 

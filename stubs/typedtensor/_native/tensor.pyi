@@ -910,6 +910,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     @overload
     def nonzero(self, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]: ...
     @overload
+    def nonzero(self, *, as_tuple: builtins.bool = False) -> Any: ...
+    @overload
     def norm(self, p: builtins.float | None = 2.0, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None) -> Tensor:
         """The vector norm `sum(abs(input) ** p) ** (1 / p)`; `"fro"` means 2."""
     @overload
@@ -1237,6 +1239,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     @overload
     def unique(self, sorted: builtins.bool = True, return_inverse: Literal[True] = True, return_counts: Literal[True] = True, dim: builtins.int | str | None = None) -> results.ValuesInverseCounts: ...
     @overload
+    def unique(self, sorted: builtins.bool = True, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | str | None = None) -> Any: ...
+    @overload
     def unique_consecutive(self, return_inverse: Literal[False] = False, return_counts: Literal[False] = False, dim: builtins.int | str | None = None) -> Tensor:
         """The first of each run of equal values, or of slices along `dim`. The flags are `unique`'s."""
     @overload
@@ -1245,6 +1249,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def unique_consecutive(self, return_inverse: Literal[False] = False, return_counts: Literal[True] = True, dim: builtins.int | str | None = None) -> results.ValuesCounts: ...
     @overload
     def unique_consecutive(self, return_inverse: Literal[True] = True, return_counts: Literal[True] = True, dim: builtins.int | str | None = None) -> results.ValuesInverseCounts: ...
+    @overload
+    def unique_consecutive(self, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | str | None = None) -> Any: ...
     def unsqueeze(self, dim: builtins.int | str) -> Tensor:
         """Adds an unnamed dim of size 1."""
     def unsqueeze_(self, dim: builtins.int | str) -> Tensor:
