@@ -20,7 +20,19 @@ TensorType overwritten(TensorType destination, const TensorType& result, bool in
   return destination;
 }
 
+// A flag such as `return_counts` chooses among signatures with different results.
+bool is_chosen_by_an_unknown_flag(const Bound& bound) {
+  for (int i = 0; i < bound.arguments.size(); ++i) {
+    const Parameter& parameter = bound.operation->parameters[i];
+    if (parameter.kind == Kind::Bool && parameter.choices && bound.arguments[i].is_unknown()) {
+      return true;
+    }
+  }
+  return false;
+}
+
 Object infer_bound(Bound& bound, const Reader& reader, StaticTypes& types) {
+  if (is_chosen_by_an_unknown_flag(bound)) return Object::borrow(Py_None);
   const Operation& operation = *bound.operation;
   const Results results = infer(operation, bound.arguments).results;
   if (bound.destination && operation.style != Style::View) {

@@ -2,7 +2,7 @@
 # mypy: disable-error-code="overload-overlap, overload-cannot-match, override, misc"
 import builtins
 from collections.abc import Sequence
-from typing import Literal, overload
+from typing import Any, Literal, overload
 
 from typedtensor._native import Generator, results
 from typedtensor._native.tensor import (
@@ -885,6 +885,8 @@ def nonzero(input: Tensor, *, as_tuple: Literal[False] = False, out: Tensor | No
 @overload
 def nonzero(input: Tensor, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]: ...
 @overload
+def nonzero(input: Tensor, *, as_tuple: builtins.bool = False, out: Tensor | None = None) -> Any: ...
+@overload
 def norm(input: Tensor, p: builtins.float | None = 2.0, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
     """The vector norm `sum(abs(input) ** p) ** (1 / p)`; `"fro"` means 2."""
 @overload
@@ -1151,6 +1153,8 @@ def unique(input: Tensor, sorted: builtins.bool = True, return_inverse: Literal[
 @overload
 def unique(input: Tensor, sorted: builtins.bool = True, return_inverse: Literal[True] = True, return_counts: Literal[True] = True, dim: builtins.int | str | None = None, *, out: Sequence[Tensor] | None = None) -> results.ValuesInverseCounts: ...
 @overload
+def unique(input: Tensor, sorted: builtins.bool = True, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | str | None = None, *, out: Tensor | None = None) -> Any: ...
+@overload
 def unique_consecutive(input: Tensor, return_inverse: Literal[False] = False, return_counts: Literal[False] = False, dim: builtins.int | str | None = None, *, out: Tensor | None = None) -> Tensor:
     """The first of each run of equal values, or of slices along `dim`. The flags are `unique`'s."""
 @overload
@@ -1159,6 +1163,8 @@ def unique_consecutive(input: Tensor, return_inverse: Literal[True] = True, retu
 def unique_consecutive(input: Tensor, return_inverse: Literal[False] = False, return_counts: Literal[True] = True, dim: builtins.int | str | None = None, *, out: Sequence[Tensor] | None = None) -> results.ValuesCounts: ...
 @overload
 def unique_consecutive(input: Tensor, return_inverse: Literal[True] = True, return_counts: Literal[True] = True, dim: builtins.int | str | None = None, *, out: Sequence[Tensor] | None = None) -> results.ValuesInverseCounts: ...
+@overload
+def unique_consecutive(input: Tensor, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: builtins.int | str | None = None, *, out: Tensor | None = None) -> Any: ...
 def unsqueeze(input: Tensor, dim: builtins.int | str) -> Tensor:
     """Adds an unnamed dim of size 1."""
 def vander(x: Tensor, N: builtins.int | None = None, increasing: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
