@@ -68,7 +68,7 @@ def verdicts(tmp_path_factory, mypy_cache):
     return check(tmp_path_factory.mktemp("commands"), modules, cache=mypy_cache)
 
 
-@pytest.mark.parametrize(("number", "text"), enumerate(MESSAGES.values()))
+@pytest.mark.parametrize(("number", "text"), list(enumerate(MESSAGES.values())))
 def test_message(number, text, verdicts):
     assert [message.text for message in verdicts[f"message_{number}"]] == [text]
 

@@ -210,7 +210,7 @@ def _has_behaviour(statement: Statement) -> bool:
     if isinstance(statement, ClassDef):
         return any(map(_has_behaviour, statement.defs.body))
     function = function_in(statement)
-    return function is not None and function.name not in CONSTRUCTORS and not function.is_property
+    return function is not None and not function.name.startswith("__") and not function.is_property
 
 
 def _imported_by(module: MypyFile) -> Iterator[str]:
