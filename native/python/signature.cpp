@@ -26,12 +26,28 @@ PyObject* keyword_value(const Call& call, const char* name) {
   return nullptr;
 }
 
+// PyTorch takes NumPy's spellings too.
+const char* numpy_spelling(std::string_view name) {
+  return name == "dim" ? "axis" : name == "keepdim" ? "keepdims" : nullptr;
+}
+
+PyObject* value_in_either_spelling(const Call& call, const char* name) {
+  if (PyObject* value = keyword_value(call, name)) return value;
+  const char* other = numpy_spelling(name);
+  return other ? keyword_value(call, other) : nullptr;
+}
+
 PyObject* unknown_keyword(const Call& call, const Operation& operation, bool takes_out) {
   for (int i = 0; i < keyword_count(call); ++i) {
     PyObject* keyword = PyTuple_GET_ITEM(call.keywords, i);
     bool known = takes_out && PyUnicode_CompareWithASCIIString(keyword, "out") == 0;
     for (std::size_t j = 0; !known && j < operation.parameters.size(); ++j) {
       known = PyUnicode_CompareWithASCIIString(keyword, operation.parameters[j].name) == 0;
+    }
+    for (std::size_t j = 0; !known && j < operation.parameters.size(); ++j) {
+      const char *name = operation.parameters[j].name, *other = numpy_spelling(name);
+      known = other && PyUnicode_CompareWithASCIIString(keyword, other) == 0 &&
+              !keyword_value(call, name);
     }
     if (!known) return keyword;
   }
@@ -84,8 +100,9 @@ Mismatch try_signature(const Entry& entry, const Operation& operation, const Cal
   Py_ssize_t next = 0;
   for (int i = 0; i < count; ++i) {
     const Parameter& parameter = operation.parameters[i];
-    PyObject* named =
-        call.keywords && !takes_any_keyword ? keyword_value(call, parameter.name) : nullptr;
+    PyObject* named = call.keywords && !takes_any_keyword
+                          ? value_in_either_spelling(call, parameter.name)
+                          : nullptr;
     PyObject* given = named;
     if (call.self && i == self) {
       if (named) return {Reason::Twice, i};

@@ -102,6 +102,16 @@ def test_results_are_named_tuples():
     assert x.unique(return_counts=True).counts.tolist() == [1, 1, 1]
 
 
+def test_numpy_spellings():
+    x = named()
+    assert tt.equal(x.sum(axis="seq", keepdims=True), x.sum(1, True))
+    assert tt.equal(tt.max(x, axis=-1).indices, x.argmax(2))
+    with pytest.raises(TypeError, match="axis"):
+        x.sum(dim=0, axis=1)
+    with pytest.raises(TypeError, match="twice"):
+        x.sum(0, axis=1)
+
+
 def test_a_flag_is_not_a_dim():
     x = tt.tensor([[1.0, 3.0], [1.0, 3.0]])
     assert (x.var(False).item(), x.var(0).tolist()) == (1, [0, 0])
