@@ -2,7 +2,8 @@
 
 #include <cmath>
 
-#include "rules/random.h"
+#include "core/error.h"
+#include "core/precision.h"
 
 namespace tt {
 namespace {
@@ -28,14 +29,14 @@ DType drawn_dtype(const Distribution& distribution, DType dtype) {
 }
 
 double smallest_normal(DType dtype) {
-  return dtype == DType::Float16 ? 0x1p-14 : rules::digits_of(dtype) == 53 ? 0x1p-1022 : 0x1p-126;
+  return dtype == DType::Float16 ? 0x1p-14 : digits_of(dtype) == 53 ? 0x1p-1022 : 0x1p-126;
 }
 
 void refuse_parameters(ElementLaw law, double a, double b) {
   require(law != ElementLaw::Bernoulli, ErrorKind::Value,
           "a probability must be between 0 and 1, not ", a);
   require(law != ElementLaw::Poisson, ErrorKind::Value, "a rate must be at least 0, not ", a);
-  if (law == ElementLaw::Normal) rules::require_deviation(b);
+  require(law != ElementLaw::Normal, ErrorKind::Value, "a deviation must be at least 0, not ", b);
   require(law == ElementLaw::Binomial, ErrorKind::Value, "a concentration must be positive, not ",
           a);
   fail(ErrorKind::Value,
@@ -45,7 +46,7 @@ void refuse_parameters(ElementLaw law, double a, double b) {
 }
 
 Distribution uniform_between(double low, double high, DType dtype) {
-  const int digits = rules::digits_of(dtype);
+  const int digits = digits_of(dtype);
   const double step = std::ldexp(smallest_normal(dtype), 1 - digits);
   const double largest = std::fmax(low, largest_below(high, digits, step));
   return {Law::Uniform, low, high - low, largest, digits};
@@ -67,7 +68,7 @@ Distribution bernoulli_with(double chance, double value) {
 }
 
 Distribution integers_between(int64 low, std::optional<int64> high, DType dtype) {
-  const uint64 end = high ? uint64(*high) : uint64(rules::counts_to(dtype)) + 1;
+  const uint64 end = high ? uint64(*high) : uint64(counts_to(dtype)) + 1;
   return {.law = Law::Integer, .lowest = low, .span = end - uint64(low)};
 }
 

@@ -2,20 +2,10 @@
 
 #include <cmath>
 
+#include "core/precision.h"
 #include "rules/reshape.h"
 
 namespace tt::rules {
-
-int digits_of(DType dtype) {
-  if (kHalf.may_be(dtype)) return dtype == DType::Float16 ? 11 : 8;
-  return dtype == DType::Float32 || dtype == DType::Complex64 ? 24 : 53;
-}
-
-int64 counts_to(DType dtype) {
-  if (kInexact.may_be(dtype)) return int64(1) << digits_of(dtype);
-  if (dtype == DType::Bool || dtype == DType::UInt8) return dtype == DType::Bool ? 1 : 255;
-  return int64(~uint64(0) >> (65 - 8 * size_of(dtype)));
-}
 
 void require_chance(double value, const char* what) {
   require(value >= 0 && value <= 1, ErrorKind::Value, "'", what, "' must be between 0 and 1, not ",

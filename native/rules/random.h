@@ -5,11 +5,6 @@
 
 namespace tt::rules {
 
-// The bits of precision in a float, or in a part of a complex number.
-int digits_of(DType dtype);
-// The dtype holds every integer from zero to this one.
-int64 counts_to(DType dtype);
-
 // `what` names the argument. NaN passes none of these.
 void require_chance(double value, const char* what);
 void require_positive_number(double value, const char* what);
