@@ -10,6 +10,7 @@ namespace tt::ops {
 Tensor random_order(const TensorType& type, Generator* generator);
 Tensor normal_draws(const Operand& mean, const Operand& deviation, const TensorType& type,
                     Generator* generator);
+Tensor categories_drawn(const Tensor& input, int64 count, bool replacement, Generator* generator);
 [[noreturn]] Results refuse_gamma_curvature();
 
 }  // namespace tt::ops

@@ -3,7 +3,7 @@
 A value depends on the seed, on how many calls came before and on its row-major position alone.
 """
 
-from .declare import Composite, Elementwise, Kernel, operation
+from .declare import NO_GRADIENT, Composite, Elementwise, Kernel, operation
 from .kinds import FLOATING, INEXACT, ORDERED, REAL, AnyDType, Generator, Ints, Operand, Tensor
 
 
@@ -357,6 +357,42 @@ def _gamma_slope(alpha: Tensor, draw: Tensor) -> Tensor: ...
 
 @operation(drawn_for_each("LogGamma", "input"), dtypes=FLOATING)
 def _log_gamma_draws(input: Tensor, generator: Generator) -> Tensor: ...
+
+
+@operation(
+    Composite("converted(softmax(log_gamma_draws(to_float64(input), generator), -1), result_type)"),
+    dtypes=FLOATING,
+    gradient=NO_GRADIENT,
+    check='require_least_rank(input, 1, "input")',
+    method=False,
+)
+def dirichlet(input: Tensor, generator: Generator | None = None) -> Tensor:
+    """Shares that sum to 1 along the last dim, from the Dirichlet distribution of those alphas.
+
+    >>> round(tt.dirichlet(tt.tensor([0.5, 2.0, 3.0])).sum().item(), 4)
+    1.0
+    """
+
+
+@operation(
+    Composite("categories_drawn(input, num_samples, replacement, generator)"),
+    dtypes=FLOATING,
+    shape="drawn_categories(input, num_samples, replacement)",
+    dtype="DType::Int64",
+    gradient=NO_GRADIENT,
+)
+def multinomial(
+    input: Tensor,
+    num_samples: int,
+    replacement: bool = False,
+    *,
+    generator: Generator | None = None,
+) -> Tensor:
+    """Indices drawn in proportion to the weights of each row, which need not sum to 1.
+
+    >>> tt.multinomial(tt.tensor([0.0, 5.0, 0.0]), 2, replacement=True).tolist()
+    [1, 1]
+    """
 
 
 @operation(

@@ -1,0 +1,64 @@
+// Activations, and their slopes, that are too long for a declaration.
+#pragma once
+
+#include "kernels/formulas/error_function.h"
+
+namespace tt::math {
+
+// The tanh form of GELU is x * sigmoid(kGeluLinear * x + kGeluCubic * x^3).
+inline constexpr double kGeluLinear = 1.59576912160573071176;
+inline constexpr double kGeluCubic = 0.044715 * kGeluLinear;
+inline constexpr double kNormalPeak = 0.39894228040143267794;
+
+template <Floating T>
+TT_INLINE T normal_share(T x) {
+  return T(0.5) + T(0.5) * erf(x * T(kSqrt2 / 2));
+}
+
+template <Floating T>
+TT_INLINE T gelu_slope(T x) {
+  return normal_share(x) + x * T(kNormalPeak) * exp(T(-0.5) * x * x);
+}
+
+template <Floating T>
+TT_INLINE T gelu_gate(T x) {
+  return sigmoid(x * mul_add(x * x, T(kGeluCubic), T(kGeluLinear)));
+}
+
+template <Floating T>
+TT_INLINE T tanh_gelu_slope(T x) {
+  const T gate = gelu_gate(x);
+  return gate + x * gate * (1 - gate) * mul_add(x * x, T(3 * kGeluCubic), T(kGeluLinear));
+}
+
+template <Floating T>
+TT_INLINE T silu_slope(T x) {
+  const T gate = sigmoid(x);
+  return gate * (1 + x * (1 - gate));
+}
+
+// log(1 + exp(x)), without overflow.
+template <Floating T>
+TT_INLINE T soft_positive_part(T x) {
+  return at_least(x, T(0)) + log1p(exp(-abs(x)));
+}
+
+// tanh(log(1 + exp(x))) is n / (n + 2), for n = exp(x) * (exp(x) + 2).
+template <Floating T>
+TT_INLINE T mish_gate(T x) {
+  const T growth = exp(at_most(x, T(20))), n = growth * (growth + 2);
+  return n / (n + 2);
+}
+
+template <Floating T>
+TT_INLINE T mish_slope(T x) {
+  const T gate = mish_gate(x);
+  return gate + x * sigmoid(x) * (1 - gate * gate);
+}
+
+template <Floating T>
+TT_INLINE T hard_gate(T x) {
+  return at_most(at_least(x + 3, T(0)), T(6));
+}
+
+}  // namespace tt::math
