@@ -49,6 +49,10 @@ if TYPE_CHECKING:
     from typedtensor import nn as nn
     from typedtensor import optim as optim
     from typedtensor import testing as testing
+    from typedtensor._files import from_file as from_file
+    from typedtensor._files import load as load
+    from typedtensor._files import save as save
+    from typedtensor.nn._summary import summary as summary
 else:
     # These load on first use, which keeps the import quick. Each is a submodule, or names its home.
     _LAZY = {
@@ -59,6 +63,10 @@ else:
         "testing": None,
         "nn": None,
         "optim": None,
+        "from_file": "_files",
+        "load": "_files",
+        "save": "_files",
+        "summary": "nn._summary",
     }
 
     def __getattr__(name):

@@ -184,6 +184,8 @@ def tensor(
     tensor([[1., 2.]], shape=(batch:1, feature:2), dtype=float32, device=cpu)
     """
     source, dtype, _ = _read(data, dtype)
+    if device is None and not isinstance(data, Tensor):
+        device = _properties.DEVICES[_native.default_device()]
     result = source.detach().to(device, dtype, copy=True)
     if names is not None:
         result.rename_(names)

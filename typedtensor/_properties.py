@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import builtins
-from typing import TYPE_CHECKING, Any, Final, Generic, TypeVar
+import threading
+from typing import TYPE_CHECKING, Any, Final, Generic, Self, TypeVar
 
 from typedtensor._errors import DeviceError
 
@@ -58,6 +59,7 @@ __all__ = [
 ]
 
 MAX_CUDA_DEVICES = 30
+_entered = threading.local()
 
 
 class _Value(type):
@@ -100,7 +102,14 @@ class CUDA(Generic[Index_co], metaclass=_Value):
 
 
 class device(Generic[Device_co]):
-    """Where a tensor lives: `"cpu"`, `"meta"`, `"cuda"` or `"cuda:1"`. It equals its name."""
+    """Where a tensor lives: `"cpu"`, `"meta"`, `"cuda"` or `"cuda:1"`. It equals its name.
+
+    In a `with` block it is where constructors put their results, unless they are given a device.
+
+    >>> with tt.device("meta"):
+    ...     tt.nn.Linear(10**6, 10**6).weight.device
+    device('meta')
+    """
 
     __slots__ = ("index", "type")
     index: builtins.int | None
@@ -129,6 +138,18 @@ class device(Generic[Device_co]):
 
     def __hash__(self) -> builtins.int:
         return hash(str(self))
+
+    def __enter__(self) -> Self:
+        from typedtensor import _native
+
+        vars(_entered).setdefault("outer", []).append(_native.default_device())
+        _native.set_default_device(DEVICES.index(self))
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        from typedtensor import _native
+
+        _native.set_default_device(_entered.outer.pop())
 
 
 class dtype(_Value):

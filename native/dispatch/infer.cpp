@@ -1,6 +1,7 @@
 #include "dispatch/infer.h"
 
 #include "autograd/history.h"
+#include "core/modes.h"
 #include "rules/broadcast.h"
 #include "rules/dtypes.h"
 #include "rules/names.h"
@@ -247,6 +248,8 @@ void follow_items(const Operation& operation, const Arguments& arguments, const 
 
 }  // namespace
 
+constinit thread_local Device default_device = Device::Cpu;
+
 const Shape& subject_shape(const Operation& operation, const Arguments& arguments, int count) {
   static const Shape& unchecked = *new Shape(Shape::unchecked());
   for (int i = 0; i < count; ++i) {
@@ -275,7 +278,8 @@ Inferred infer(const Operation& operation, Arguments& arguments) {
   Property<Layout> layout = agreed.has_tensors ? agreed.layout : Layout::Dense;
   if (agreed.result_layout) layout = property_in<Layout>(*agreed.result_layout);
   require(layout.may_be(Layout::Dense), ErrorKind::Layout, "does not support the sparse layout");
-  Property<Device> device = agreed.has_tensors ? agreed.device : Device::Cpu;
+  Property<Device> device = agreed.device;
+  if (!agreed.has_tensors) device = modes.names_ignored ? Device::Cpu : default_device;
   if (!operation.device.none()) device = operation.device;
   if (agreed.result_device) device = property_in<Device>(*agreed.result_device);
 

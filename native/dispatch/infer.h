@@ -12,6 +12,9 @@ struct Inferred {
   bool wants_leaves = false;  // requires_grad=True was given
 };
 
+// Where a constructor that the user calls puts its result, unless it is told.
+extern constinit thread_local Device default_device;
+
 // Also turns each dim in `arguments` into a checked index. The results' gradient property is the
 // rule's; whether a graph is recorded is for the caller to say.
 Inferred infer(const Operation& operation, Arguments& arguments);

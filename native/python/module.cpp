@@ -5,6 +5,7 @@
 #include "core/modes.h"
 #include "core/threads.h"
 #include "kernels/cpu/fusing.h"
+#include "dispatch/infer.h"
 #include "kernels/cpu/isa.h"
 #include "python/binding.h"
 #include "python/buffer.h"
@@ -81,6 +82,11 @@ void add_machine(py::module_& module) {
              "Sets it. No result depends on it.\n\n>>> tt.set_num_threads(tt.get_num_threads())");
   module.def("begin_fusing", cpu::begin_fusing);
   module.def("end_fusing", cpu::end_fusing);
+  module.def("default_device", [] { return int(default_device); });
+  module.def("set_default_device", [](uint8 number) {
+    require(Device(number) < cuda_device(kMaxCudaDevices), ErrorKind::Device, "no such device");
+    default_device = Device(number);
+  });
   module.def("instruction_set", [] { return cpu::isa_name(cpu::active_isa); });
   module.def("instruction_sets", [] {
     std::vector<std::string> names;
@@ -123,6 +129,7 @@ void initialise(py::module_& module) {
   module.def("import_buffer",
              [](py::handle object, DType dtype) { return import_buffer(object.ptr(), dtype); });
   module.def("is_read_only", [](const Tensor& tensor) { return tensor->storage->read_only; });
+  module.def("claim_memory", [](const Tensor& tensor) { tensor->storage->exposed = false; });
   module.def("operation_names", operation_names);
   module.def("infer",
              [](const std::string& name, const py::tuple& arguments, const py::dict& keywords) {

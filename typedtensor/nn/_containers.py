@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
 from typedtensor._errors import TensorTypeError
+from typedtensor._native import Tensor
 from typedtensor.nn._fit import is_built_in, require_fit
 from typedtensor.nn._module import Module
 from typedtensor.nn._parameter import Parameter
@@ -247,11 +248,11 @@ class Sequential(_List[Any]):
     def _part(self, items: dict[str, Any]) -> Any:
         return Sequential(items)
 
-    def forward(self, input: Any) -> Any:
+    def forward(self, input: Any) -> Tensor:
         for name, layer in self._items.items():
             try:
                 input = layer(input)
             except TensorTypeError as error:
                 error.add_note(f"  in layer {name} of Sequential, a {type(layer).__name__}")
                 raise
-        return input
+        return cast(Tensor, input)

@@ -54,7 +54,7 @@ class LRScheduler:
             raise KeyError("to resume at 'last_epoch', first load the optimiser's state")
         self.optimizer = optimizer
         self.base_lrs: list[float] = [
-            g.setdefault("initial_lr", g["lr"]) for g in optimizer.param_groups
+            g.setdefault("initial_lr", float(g["lr"])) for g in optimizer.param_groups
         ]
         self.last_epoch = last_epoch
         self.step()

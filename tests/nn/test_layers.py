@@ -1,0 +1,262 @@
+"""Each layer beside PyTorch's: its state dict, its results and all its gradients."""
+
+import pytest
+import torch
+
+import typedtensor as tt
+from parity.bridge import to_array, to_torch
+from parity.families.activation import hardsigmoid_in_double
+from parity.spec import leaves_of, map_leaves
+
+
+def x(*shape):
+    return torch.randn(shape, dtype=torch.float64, requires_grad=True)
+
+
+def shares(*shape):
+    return torch.rand(shape, dtype=torch.float64)
+
+
+def hidden_keys(*shape):
+    return (torch.rand(shape) < 0.4).index_fill(-1, torch.tensor(0), False)
+
+
+def case(name, *settings, **keywords):
+    """Gives a function that takes the arguments of the call."""
+    return lambda *args, **kwargs: pytest.param(name, (settings, keywords), (args, kwargs), id=name)
+
+
+torch.manual_seed(0)
+PLAIN = "ReLU ReLU6 SiLU Mish SELU Hardsigmoid Hardswish Sigmoid Tanh LogSigmoid Softsign"
+PLAIN += " GELU GLU Identity Flatten"
+SELF, CAUSAL = x(2, 5, 8), torch.ones(5, 5, dtype=torch.bool).triu(1)
+CASES = [
+    *(case(name)(x(2, 3, 4)) for name in PLAIN.split()),
+    *(
+        case(name, 0.25)(x(2, 3))
+        for name in ("ELU", "CELU", "LeakyReLU", "Softplus", "Hardshrink", "Softshrink")
+    ),
+    case("GELU", "tanh")(x(5)),
+    case("RReLU", 0.2, 0.2)(x(5)),
+    case("Hardtanh", -0.5, 0.25)(x(9)),
+    case("Threshold", 0.1, 7.0)(x(9)),
+    case("PReLU", 3)(x(2, 3, 4)),
+    *(case(name, 1)(x(2, 3, 4)) for name in ("Softmax", "LogSoftmax")),
+    *(
+        case(f"Dropout{kind}", 1.0)(x(2, 3, *size))
+        for kind, size in (("", ()), ("1d", (2,)), ("2d", (2, 2)), ("3d", (2, 2, 2)))
+    ),
+    case("Linear", 4, 3)(x(2, 5, 4)),
+    case("Linear", 4, 3, bias=False)(x(4)),
+    case("Embedding", 5, 3, padding_idx=-2)(torch.tensor([[3, 1, 1], [0, 3, 4]])),
+    case("Unflatten", 1, (2, 3))(x(2, 6)),
+    case("Conv1d", 4, 6, 3, stride=2, padding=1, groups=2)(x(2, 4, 9)),
+    case("Conv1d", 2, 2, 4, padding="same", padding_mode="circular")(x(2, 9)),
+    case("Conv2d", 3, 4, (3, 2), padding=(1, 2), dilation=2, bias=False)(x(2, 3, 7, 6)),
+    case("Conv2d", 3, 4, 3, padding="same")(x(3, 5, 6)),
+    case("Conv2d", 3, 4, 3, padding=(1, 2), padding_mode="reflect")(x(2, 3, 5, 6)),
+    case("Conv3d", 2, 3, 2, padding=1, padding_mode="replicate")(x(1, 2, 3, 4, 3)),
+    case("ConvTranspose1d", 4, 6, 3, stride=2, groups=2, dilation=2)(x(2, 4, 5)),
+    case("ConvTranspose2d", 3, 4, 3, 2, 1, output_padding=1)(x(2, 3, 4, 5)),
+    case("ConvTranspose2d", 3, 4, 3, stride=3)(x(2, 3, 4, 5), output_size=(14, 15)),
+    case("ConvTranspose3d", 2, 1, 2)(x(1, 2, 2, 3, 2)),
+    *(
+        case(f"{kind}Pool{rank}d", *settings, **keywords)(x(2, 2, *[6] * rank))
+        for rank in (1, 2, 3)
+        for kind, settings, keywords in (
+            ("Max", (3, 2, 1), {"ceil_mode": True}),
+            ("Max", (2,), {"dilation": 2, "return_indices": True}),
+            ("Avg", (3, 2, 1), {"count_include_pad": False}),
+            ("AdaptiveAvg", (4,), {}),
+            ("AdaptiveMax", (4,), {}),
+        )
+    ),
+    case("AdaptiveAvgPool2d", (None, 2))(x(2, 3, 5)),
+    case("Upsample", scale_factor=2, mode="bilinear")(x(1, 2, 3, 4)),
+    case("LayerNorm", (3, 4))(x(2, 3, 4)),
+    case("LayerNorm", 4, bias=False)(x(2, 4)),
+    case("LayerNorm", 4, elementwise_affine=False)(x(2, 4)),
+    case("RMSNorm", 4)(x(2, 3, 4)),
+    case("GroupNorm", 2, 4)(x(2, 4, 3)),
+    case("BatchNorm1d", 3)(x(5, 3)),
+    case("BatchNorm1d", 3, momentum=None, affine=False)(x(2, 3, 4)),
+    case("BatchNorm2d", 3, momentum=0.3)(x(2, 3, 4, 2)),
+    case("BatchNorm2d", 3, track_running_stats=False)(x(2, 3, 4, 2)),
+    case("BatchNorm3d", 3)(x(2, 3, 2, 2, 2)),
+    *(
+        each
+        for name in ("RNN", "GRU", "LSTM")
+        for each in (
+            case(name, 3, 4)(x(5, 2, 3)),
+            case(name, 3, 4, 2, bias=False, batch_first=True, bidirectional=True)(x(2, 5, 3)),
+            case(name, 3, 4, 2, dropout=1.0, batch_first=True)(x(5, 3)),
+        )
+    ),
+    case("RNN", 3, 4, 2, "relu")(x(5, 2, 3), x(2, 2, 4)),
+    case("GRU", 3, 4, bidirectional=True)(x(5, 3), x(2, 4)),
+    case("LSTM", 3, 4, 2, proj_size=2, bidirectional=True)(x(5, 2, 3), (x(4, 2, 2), x(4, 2, 4))),
+    *(
+        each
+        for need in ({"need_weights": True}, {"need_weights": False})
+        for each in (
+            case("MultiheadAttention", 8, 2, batch_first=True)(SELF, SELF, SELF, **need),
+            case("MultiheadAttention", 8, 2, batch_first=True)(
+                SELF, SELF, SELF, attn_mask=CAUSAL, is_causal=True, **need
+            ),
+            case("MultiheadAttention", 8, 4, bias=False)(
+                x(3, 2, 8),
+                x(5, 2, 8),
+                x(5, 2, 8),
+                hidden_keys(2, 5),
+                attn_mask=hidden_keys(8, 3, 5),
+                **need,
+            ),
+            case("MultiheadAttention", 8, 2, kdim=3, vdim=4)(
+                x(3, 8),
+                x(5, 3),
+                x(5, 4),
+                x(5),
+                attn_mask=x(3, 5),
+                average_attn_weights=False,
+                **need,
+            ),
+            case("MultiheadAttention", 8, 2, add_bias_kv=True, add_zero_attn=True)(
+                x(3, 2, 8), x(5, 2, 8), x(5, 2, 8), hidden_keys(2, 5), **need
+            ),
+        )
+    ),
+    *(case(name, reduction="sum")(x(2, 3), x(2, 3)) for name in ("MSELoss", "L1Loss")),
+    case("SmoothL1Loss", beta=0.5)(x(9), x(9)),
+    case("HuberLoss", "none", 0.5)(x(9), x(9)),
+    case("CrossEntropyLoss", shares(3), ignore_index=1, label_smoothing=0.1)(
+        x(4, 3), torch.tensor([0, 1, 2, 2])
+    ),
+    case("NLLLoss", shares(3))(x(2, 3), torch.tensor([0, 2])),
+    case("BCELoss")(shares(4).requires_grad_(), shares(4)),
+    case("BCEWithLogitsLoss", pos_weight=shares(3))(x(2, 3), shares(2, 3)),
+    case("KLDivLoss", reduction="batchmean")(x(2, 3), shares(2, 3)),
+]
+
+
+def carried(tree, device):
+    copies = {}
+
+    def carry(leaf):
+        if not isinstance(leaf, torch.Tensor):
+            return leaf
+        copy = tt.tensor(to_array(leaf), device=device, requires_grad=leaf.requires_grad)
+        return copies.setdefault(id(leaf), copy)
+
+    return map_leaves(carry, tree)
+
+
+def assert_same(ours, theirs):
+    back = map_leaves(lambda leaf: to_torch(leaf) if tt.is_tensor(leaf) else leaf, ours)
+    torch.testing.assert_close(back, theirs, rtol=1e-9, atol=1e-9)
+
+
+def results_and_gradients(library, layer, call):
+    results = layer(*call[0], **call[1])
+    outputs = [leaf for leaf in leaves_of(results) if getattr(leaf, "requires_grad", False)]
+    inputs = [leaf for leaf in leaves_of(call) if getattr(leaf, "requires_grad", False)]
+    loss = sum((3 * output).sin().sum() for output in outputs)
+    return results, library.autograd.grad(loss, [*inputs, *layer.parameters()])
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(("name", "settings", "call"), CASES)
+def test_layer_matches_pytorch(name, settings, call, device):
+    torch.manual_seed(0)
+    theirs = getattr(torch.nn, name)(*settings[0], **settings[1]).double()
+    if name == "Hardsigmoid":
+        theirs.forward = hardsigmoid_in_double
+    for parameter in theirs.parameters():
+        torch.nn.init.normal_(parameter, std=0.5)
+    args, kwargs = carried(settings, device)
+    ours = getattr(tt.nn, name)(*args, **kwargs).to(device, tt.float64)
+    assert list(ours.state_dict()) == list(theirs.state_dict())
+    ours.load_state_dict(carried(theirs.state_dict(), device))
+    for training in (True, True, False):
+        assert_same(
+            results_and_gradients(tt, ours.train(training), carried(call, device)),
+            results_and_gradients(torch, theirs.train(training), call),
+        )
+        assert_same(ours.state_dict(), dict(theirs.state_dict()))
+    assert repr(ours).startswith(f"{name}(")
+
+
+def test_every_layer_has_a_case():
+    holders = {"Module", "ModuleDict", "ModuleList", "ParameterDict", "ParameterList", "Sequential"}
+    layers = {name for name in dir(tt.nn) if name[0].isupper()} - holders - {"Parameter"}
+    assert layers == {each.id for each in CASES}
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("Linear", (400, 300)),
+        ("Conv2d", (30, 300, 3)),
+        ("ConvTranspose2d", (30, 300, 3)),
+        ("Embedding", (300, 50, 3)),
+        ("LSTM", (50, 100)),
+        ("MultiheadAttention", (300, 4, 0.0, True, True)),
+        ("BatchNorm2d", (3,)),
+        ("PReLU", (3,)),
+    ],
+)
+def test_weights_start_as_pytorchs_do(name, settings):
+    from scipy.stats import ks_2samp
+
+    tt.manual_seed(0), torch.manual_seed(0)
+    ours, theirs = (getattr(lib.nn, name)(*settings).state_dict() for lib in (tt, torch))
+    for key, tensor in theirs.items():
+        drawn = ours[key].numpy().ravel(), tensor.numpy().ravel()
+        assert ours[key].tolist() == tensor.tolist() or ks_2samp(*drawn).pvalue > 1e-4, key
+
+
+@pytest.mark.parametrize("need_weights", [True, False])
+def test_a_query_that_sees_no_key_gives_zeros_and_no_gradient(need_weights, device):
+    layer = tt.nn.MultiheadAttention(8, 2, bias=False, batch_first=True, device=device)
+    steps = tt.randn(2, 3, 8, device=device, requires_grad=True)
+    padding = tt.tensor([[True] * 3, [False] * 3], device=device)
+    output, _ = layer(steps, steps, steps, padding, need_weights)
+    output.sum().backward()
+    assert not output[0].any() and not steps.grad[0].any()
+    assert output[1].all() and layer.in_proj_weight.grad.isfinite().all()
+
+
+def test_sequence_layers_keep_names():
+    steps = tt.zeros(2, 5, 8, names=("batch", "seq", "feature"))
+    output, hidden = tt.nn.GRU(8, 4, batch_first=True)(steps)
+    assert (output.names, hidden.names) == (("batch", "seq", None), (None, "batch", None))
+    attention = tt.nn.MultiheadAttention(8, 2, batch_first=True)
+    assert attention(steps, steps, steps)[0].names == steps.names
+
+
+STEPS = tt.zeros(5, 2, 8)
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda nn: nn.Conv2d(3, 4, 3, groups=2), "2 equal groups"),
+        (lambda nn: nn.Conv2d(3, 4, (3, 3, 3)), "one number or 2"),
+        (lambda nn: nn.ConvTranspose1d(2, 2, 3, 2)(STEPS, [30]), "17 to 18"),
+        (lambda nn: nn.BatchNorm2d(2)(STEPS), "_height"),
+        (lambda nn: nn.LSTM(7, 4)(STEPS), "7"),
+        (lambda nn: nn.GRU(8, 4)(STEPS, tt.zeros(1, 1, 4)), r"expected \(1, 2, 4\)"),
+        (lambda nn: nn.RNN(8, 4)(STEPS[:0]), "at least one step"),
+        (lambda nn: nn.MultiheadAttention(8, 3), "3 equal heads"),
+        (
+            lambda nn: nn.MultiheadAttention(8, 2)(STEPS, STEPS[:, :1], STEPS[:, :1]),
+            "batch at axis 1",
+        ),
+        (
+            lambda nn: nn.MultiheadAttention(8, 2)(STEPS, STEPS, STEPS, tt.zeros(5, 2)),
+            r"expected \(2, 5\)",
+        ),
+    ],
+)
+def test_shape_mistakes(call, words):
+    with pytest.raises(tt.ShapeError, match=words):
+        call(tt.nn)

@@ -1,0 +1,80 @@
+"""Splits nested containers into flat tensors and a description that JSON can hold, and back."""
+
+from __future__ import annotations
+
+import numbers
+from collections.abc import Mapping
+from typing import Any
+
+from typedtensor import _properties
+from typedtensor._errors import DeviceError, DTypeError, LayoutError
+from typedtensor._native import Tensor, functions
+
+MAX_DEPTH = 64
+_RESERVED_KEY = "__metadata__"
+
+
+def _stored_form(tensor: Tensor, where: str) -> Tensor:
+    if tensor.is_meta:
+        raise DeviceError(f"save(): {where} is on the meta device, and has no data")
+    if tensor.layout is not _properties.Dense:
+        raise LayoutError(f"save(): {where} is sparse; save its indices and values, or to_dense()")
+    if tensor.dtype.__name__.startswith("q"):
+        raise DTypeError(f"save(): {where} is quantized; save its int_repr() and its scale")
+    plain = tensor.detach().cpu()
+    # The format has no complex128, so each is a pair of float64.
+    return (
+        functions.view_as_real(plain) if plain.dtype is _properties.complex128 else plain
+    ).contiguous()
+
+
+def describe(value: object, tensors: dict[str, Tensor], path: tuple[object, ...] = ()) -> Any:
+    """Adds each tensor to `tensors` under its dotted path, as a contiguous one on the host."""
+    if len(path) > MAX_DEPTH:
+        raise ValueError(f"save(): the containers hold themselves or nest over {MAX_DEPTH} deep")
+    key = ".".join(map(str, path)) if path else "tensor"
+    where = repr(key) if path else "the object"
+    if isinstance(value, Tensor):
+        while key in tensors or key == _RESERVED_KEY:
+            key += "'"
+        tensors[key] = _stored_form(value, where)
+        return {
+            "tensor": key,
+            "dtype": value.dtype.__name__,
+            "names": value.names,
+            "requires_grad": value.requires_grad,
+        }
+    if value is None or isinstance(value, bool | str):
+        return value
+    if isinstance(value, numbers.Real):
+        return int(value) if isinstance(value, numbers.Integral) else float(value)
+    if isinstance(value, list | tuple):
+        items = [describe(item, tensors, (*path, i)) for i, item in enumerate(value)]
+        return {"tuple": items} if isinstance(value, tuple) else items
+    if isinstance(value, Mapping):
+        return {
+            "dict": [
+                [describe(name, tensors, (*path, name)), describe(item, tensors, (*path, name))]
+                for name, item in value.items()
+            ]
+        }
+    advice = "; save its state_dict()" if hasattr(value, "state_dict") else ""
+    raise TypeError(
+        f"save(): {where} is a {type(value).__name__}, but a file holds only tensors, numbers,"
+        f" strings and None, in dicts, lists and tuples{advice}"
+    )
+
+
+def rebuild(description: Any, tensors: Mapping[str, Tensor]) -> Any:
+    if isinstance(description, list):
+        return [rebuild(item, tensors) for item in description]
+    if not isinstance(description, dict):
+        return description
+    if "tuple" in description:
+        return tuple(rebuild(description["tuple"], tensors))
+    if "dict" in description:
+        return dict(rebuild(description["dict"], tensors))
+    tensor = tensors[description["tensor"]]
+    if description["dtype"] == "complex128":
+        tensor = functions.view_as_complex(tensor)
+    return tensor.rename(description["names"]).detach().requires_grad_(description["requires_grad"])

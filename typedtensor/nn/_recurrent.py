@@ -1,0 +1,265 @@
+"""Recurrent layers, with PyTorch's equations and the names of its parameters."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+import typedtensor as tt
+from typedtensor import Float, ShapeError, Tensor
+from typedtensor.nn import functional as F
+from typedtensor.nn import init
+from typedtensor.nn._module import Module
+from typedtensor.nn._parameter import Parameter
+from typedtensor.nn._state import shape_text
+
+if TYPE_CHECKING:
+    from typedtensor._native.tensor import DeviceLike, DTypeLike
+
+# The hidden vector, and for an LSTM the cell as well.
+_State: TypeAlias = Sequence[Tensor]
+
+
+class _Recurrent(Module):
+    _shown = ("input_size", "hidden_size", "num_layers", "batch_first", "bidirectional")
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int,
+        batch_first: bool,
+        dropout: float,
+        bidirectional: bool,
+        proj_size: int = 0,
+    ) -> None:
+        super().__init__()
+        if min(input_size, hidden_size, num_layers) < 1 or not 0 <= proj_size < hidden_size:
+            raise ValueError(
+                f"{type(self).__name__}(): the sizes and 'num_layers' must be positive, and any"
+                " 'proj_size' below 'hidden_size'"
+            )
+        if not 0 <= dropout <= 1:
+            raise ValueError(
+                f"{type(self).__name__}(): 'dropout' must be between 0 and 1, not {dropout}"
+            )
+        self.input_size = input_size
+        self.hidden_size = hidden_size
+        self.num_layers = num_layers
+        self.batch_first = batch_first
+        self.dropout = dropout
+        self.bidirectional = bidirectional
+        self.proj_size = proj_size
+        self.output_size = (2 if bidirectional else 1) * (proj_size if proj_size else hidden_size)
+
+    def _suffixes(self, layer: int) -> list[str]:
+        return [f"_l{layer}", f"_l{layer}_reverse"][: 1 + self.bidirectional]
+
+    def reset_parameters(self) -> None:
+        bound = 1 / math.sqrt(self.hidden_size)
+        for parameter in self.parameters():
+            init.uniform_(parameter, -bound, bound)
+
+    def flatten_parameters(self) -> None:
+        """Does nothing: the weights need no particular layout."""
+
+    def _advance(self, incoming: Tensor, recurrent: Tensor, state: _State) -> _State:
+        """The next state, from the gates' shares of the input and of the hidden vector."""
+        raise NotImplementedError
+
+    def _sweep(self, inputs: Tensor, state: _State, suffix: str) -> tuple[Tensor, _State]:
+        """One direction of one layer."""
+        own = {
+            kind: getattr(self, kind + suffix, None) for kind in ("bias_ih", "bias_hh", "weight_hr")
+        }
+        weight_ih, weight_hh = (getattr(self, kind + suffix) for kind in ("weight_ih", "weight_hh"))
+        order = slice(None, None, -1 if suffix.endswith("reverse") else 1)
+        outputs = []
+        for incoming in F.linear(inputs, weight_ih, own["bias_ih"]).unbind()[order]:
+            state = self._advance(incoming, F.linear(state[0], weight_hh, own["bias_hh"]), state)
+            if own["weight_hr"] is not None:
+                state = F.linear(state[0], own["weight_hr"]), state[1]
+            outputs.append(state[0])
+        return tt.stack(outputs[order]), state
+
+    def _first_states(self, steps: Tensor, given: _State | None, count: int) -> list[Tensor]:
+        leading = (self.num_layers * (1 + self.bidirectional), *steps.shape[1:-1])
+        shapes = [(*leading, self.proj_size or self.hidden_size), (*leading, self.hidden_size)][
+            :count
+        ]
+        if given is None:
+            return [steps.new_zeros(shape) for shape in shapes]
+        for state, shape in zip(given, shapes, strict=True):
+            if state.shape != shape:
+                raise ShapeError(
+                    f"{type(self).__name__}: the initial state has shape {shape_text(state)},"
+                    f" expected {shape}"
+                )
+        return [state.rename(None) for state in given]
+
+    def _run(self, input: Tensor, given: _State | None, count: int) -> tuple[Tensor, list[Tensor]]:
+        swaps = self.batch_first and input.ndim == 3
+        if input.ndim not in (2, 3) or input.size(int(swaps)) == 0:
+            raise ShapeError(
+                f"{type(self).__name__}: the input must have 2 or 3 dims and at least one step,"
+                f" but has shape {shape_text(input)}"
+            )
+        steps = input.transpose(0, 1) if swaps else input
+        batch_names, steps = steps.names[1:-1], steps.rename(None)
+        starts = zip(
+            *(state.unbind() for state in self._first_states(steps, given, count)), strict=True
+        )
+        ends: list[_State] = []
+        for layer in range(self.num_layers):
+            inputs = F.dropout(steps, self.dropout, self.training) if layer else steps
+            sweeps = [self._sweep(inputs, next(starts), suffix) for suffix in self._suffixes(layer)]
+            steps = (
+                tt.cat([outputs for outputs, _ in sweeps], -1)
+                if self.bidirectional
+                else sweeps[0][0]
+            )
+            ends += [end for _, end in sweeps]
+        output = (steps.transpose(0, 1) if swaps else steps).rename(*input.names[:-1], None)
+        finals = [
+            tt.stack(parts).rename(None, *batch_names, None) for parts in zip(*ends, strict=True)
+        ]
+        return output, finals
+
+
+def _add_weights(
+    layers: _Recurrent, gates: int, bias: bool, device: DeviceLike | None, dtype: DTypeLike | None
+) -> None:
+    rows, carried = gates * layers.hidden_size, layers.proj_size or layers.hidden_size
+    for layer in range(layers.num_layers):
+        incoming = layers.output_size if layer else layers.input_size
+        shapes: dict[str, tuple[int, ...]] = {
+            "weight_ih": (rows, incoming),
+            "weight_hh": (rows, carried),
+        }
+        shapes |= {"bias_ih": (rows,), "bias_hh": (rows,)} if bias else {}
+        shapes |= {"weight_hr": (carried, layers.hidden_size)} if layers.proj_size else {}
+        for suffix in layers._suffixes(layer):
+            for kind, shape in shapes.items():
+                setattr(
+                    layers, kind + suffix, Parameter(tt.empty(shape, device=device, dtype=dtype))
+                )
+    layers.reset_parameters()
+
+
+class _OneState(_Recurrent):
+    @tt.checked
+    def forward(
+        self, input: Float[Tensor, "*outer {self.input_size}"], hx: Tensor | None = None
+    ) -> tuple[Float[Tensor, "*outer {self.output_size}"], Float[Tensor, "... {self.hidden_size}"]]:
+        output, (hidden,) = self._run(input, None if hx is None else [hx], 1)
+        return output, hidden
+
+
+class RNN(_OneState):
+    """Elman's network. It gives the last layer's output at every step, and each one's final state.
+
+    The input is (steps, batch, input_size), or has the batch first, or has none. A state is
+    (layers * directions, batch, hidden_size), and starts at zero unless `hx` is given.
+
+    >>> [part.shape for part in tt.nn.RNN(4, 8, num_layers=2)(tt.zeros(5, 3, 4))]
+    [(5, 3, 8), (2, 3, 8)]
+    """
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        nonlinearity: Literal["tanh", "relu"] = "tanh",
+        bias: bool = True,
+        batch_first: bool = False,
+        dropout: float = 0.0,
+        bidirectional: bool = False,
+        device: DeviceLike | None = None,
+        dtype: DTypeLike | None = None,
+    ) -> None:
+        super().__init__(input_size, hidden_size, num_layers, batch_first, dropout, bidirectional)
+        if nonlinearity not in ("tanh", "relu"):
+            raise ValueError(
+                f"RNN(): 'nonlinearity' must be 'tanh' or 'relu', not {nonlinearity!r}"
+            )
+        self.nonlinearity = nonlinearity
+        _add_weights(self, 1, bias, device, dtype)
+
+    def _advance(self, incoming: Tensor, recurrent: Tensor, state: _State) -> _State:
+        if self.nonlinearity == "tanh":
+            return (tt.fused.add_tanh(incoming, recurrent),)
+        return (F.relu(incoming + recurrent),)
+
+
+class GRU(_OneState):
+    """Gated recurrent units, with the inputs and results of `RNN`.
+
+    >>> tt.nn.GRU(4, 8, batch_first=True, bidirectional=True)(tt.zeros(3, 5, 4))[0].shape
+    (3, 5, 16)
+    """
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        bias: bool = True,
+        batch_first: bool = False,
+        dropout: float = 0.0,
+        bidirectional: bool = False,
+        device: DeviceLike | None = None,
+        dtype: DTypeLike | None = None,
+    ) -> None:
+        super().__init__(input_size, hidden_size, num_layers, batch_first, dropout, bidirectional)
+        _add_weights(self, 3, bias, device, dtype)
+
+    def _advance(self, incoming: Tensor, recurrent: Tensor, state: _State) -> _State:
+        sizes = [2 * self.hidden_size, self.hidden_size]
+        (gates, new), (past_gates, past) = incoming.split(sizes, -1), recurrent.split(sizes, -1)
+        reset, keep = (gates + past_gates).sigmoid().chunk(2, -1)
+        return (tt.fused.add_tanh(new, reset * past).lerp(state[0], keep),)
+
+
+class LSTM(_Recurrent):
+    """Long short-term memory. As `RNN`, but a state is the pair of hidden vector and cell.
+
+    With `proj_size`, the hidden vector is projected down to that size.
+
+    >>> output, (hidden, cell) = tt.nn.LSTM(4, 8, proj_size=2)(tt.zeros(5, 3, 4))
+    >>> output.shape, hidden.shape, cell.shape
+    ((5, 3, 2), (1, 3, 2), (1, 3, 8))
+    """
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        bias: bool = True,
+        batch_first: bool = False,
+        dropout: float = 0.0,
+        bidirectional: bool = False,
+        proj_size: int = 0,
+        device: DeviceLike | None = None,
+        dtype: DTypeLike | None = None,
+    ) -> None:
+        super().__init__(
+            input_size, hidden_size, num_layers, batch_first, dropout, bidirectional, proj_size
+        )
+        _add_weights(self, 4, bias, device, dtype)
+
+    @tt.checked
+    def forward(
+        self, input: Float[Tensor, "*outer {self.input_size}"], hx: Sequence[Tensor] | None = None
+    ) -> tuple[Float[Tensor, "*outer {self.output_size}"], tuple[Tensor, Tensor]]:
+        if hx is not None and len(hx) != 2:
+            raise TypeError("LSTM: 'hx' must be a pair of the hidden vector and the cell")
+        output, (hidden, cell) = self._run(input, hx, 2)
+        return output, (hidden, cell)
+
+    def _advance(self, incoming: Tensor, recurrent: Tensor, state: _State) -> _State:
+        write, keep, new, read = (incoming + recurrent).chunk(4, -1)
+        cell = tt.fused.mul_mul_add(keep.sigmoid(), state[1], write.sigmoid(), new.tanh())
+        return read.sigmoid() * cell.tanh(), cell
