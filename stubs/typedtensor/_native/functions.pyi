@@ -111,6 +111,7 @@ __all__ = [
     "diagonal_scatter",
     "diff",
     "digamma",
+    "dirichlet",
     "dist",
     "div",
     "divide",
@@ -154,6 +155,7 @@ __all__ = [
     "gt",
     "hamming_window",
     "hann_window",
+    "hardshrink",
     "heaviside",
     "histc",
     "histogram",
@@ -221,6 +223,7 @@ __all__ = [
     "movedim",
     "msort",
     "mul",
+    "multinomial",
     "multiply",
     "mv",
     "mvlgamma",
@@ -569,6 +572,8 @@ def diff(input: Tensor, n: builtins.int = 1, dim: builtins.int | str = -1, prepe
     """Each element minus the one before it, `n` times over. For bools, whether they differ."""
 def digamma(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The derivative of `lgamma`."""
+def dirichlet(input: Tensor, generator: Generator | None = None, *, out: Tensor | None = None) -> Tensor:
+    """Shares that sum to 1 along the last dim, from the Dirichlet distribution of those alphas."""
 def dist(input: Tensor, other: Tensor, p: builtins.float = 2.0, *, out: Tensor | None = None) -> Tensor:
     """The norm of `input - other`."""
 @overload
@@ -686,6 +691,8 @@ def hamming_window(window_length: builtins.int, periodic: builtins.bool = True, 
     """`alpha - beta cos(2 pi x)`, with `x` from 0 to 1 across the window."""
 def hann_window(window_length: builtins.int, periodic: builtins.bool = True, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """`0.5 - 0.5 cos(2 pi x)`, with `x` from 0 to 1 across the window."""
+def hardshrink(input: Tensor, lambd: builtins.float = 0.5, *, out: Tensor | None = None) -> Tensor:
+    """Zero within `lambd` of zero, and `input` elsewhere."""
 def heaviside(input: Tensor, values: Tensor, *, out: Tensor | None = None) -> Tensor:
     """0 below zero, 1 above it, and `values` at it."""
 def histc(input: Tensor, bins: builtins.int = 100, min: builtins.float = 0.0, max: builtins.float = 0.0, *, out: Tensor | None = None) -> Tensor:
@@ -847,6 +854,8 @@ def msort(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The values, sorted along the first dim."""
 def mul(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input * other`."""
+def multinomial(input: Tensor, num_samples: builtins.int, replacement: builtins.bool = False, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
+    """Indices drawn in proportion to the weights of each row, which need not sum to 1."""
 def multiply(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """Another name for `mul`."""
 def mv(input: Tensor, vec: Tensor, *, out: Tensor | None = None) -> Tensor:

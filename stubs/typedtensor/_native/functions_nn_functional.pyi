@@ -28,6 +28,8 @@ __all__ = [
     "batch_norm",
     "binary_cross_entropy",
     "binary_cross_entropy_with_logits",
+    "celu",
+    "celu_",
     "channel_shuffle",
     "conv1d",
     "conv2d",
@@ -36,11 +38,28 @@ __all__ = [
     "conv_transpose2d",
     "conv_transpose3d",
     "cross_entropy",
+    "dropout",
+    "dropout1d",
+    "dropout2d",
+    "dropout3d",
+    "elu",
+    "elu_",
     "embedding",
     "fold",
     "fractional_max_pool2d",
     "fractional_max_pool3d",
+    "gelu",
+    "gelu_",
+    "glu",
     "group_norm",
+    "hardshrink",
+    "hardshrink_",
+    "hardsigmoid",
+    "hardsigmoid_",
+    "hardswish",
+    "hardswish_",
+    "hardtanh",
+    "hardtanh_",
     "hinge_embedding_loss",
     "huber_loss",
     "instance_norm",
@@ -48,8 +67,12 @@ __all__ = [
     "kl_div",
     "l1_loss",
     "layer_norm",
+    "leaky_relu",
+    "leaky_relu_",
     "linear",
     "log_softmax",
+    "logsigmoid",
+    "logsigmoid_",
     "lp_pool1d",
     "lp_pool2d",
     "lp_pool3d",
@@ -59,6 +82,8 @@ __all__ = [
     "max_unpool1d",
     "max_unpool2d",
     "max_unpool3d",
+    "mish",
+    "mish_",
     "mse_loss",
     "multi_margin_loss",
     "multilabel_margin_loss",
@@ -66,16 +91,32 @@ __all__ = [
     "normalize",
     "one_hot",
     "pad",
+    "prelu",
     "relu",
+    "relu6",
+    "relu6_",
     "relu_",
     "rms_norm",
+    "rrelu",
+    "rrelu_",
     "scaled_dot_product_attention",
+    "selu",
+    "selu_",
     "sigmoid",
     "sigmoid_",
+    "silu",
+    "silu_",
     "smooth_l1_loss",
     "softmax",
+    "softplus",
+    "softplus_",
+    "softshrink",
+    "softshrink_",
+    "softsign",
     "tanh",
     "tanh_",
+    "threshold",
+    "threshold_",
     "unfold",
 ]
 
@@ -118,6 +159,10 @@ def binary_cross_entropy(input: Tensor, target: Tensor, weight: Tensor | None = 
     """`-target * log(input) - (1 - target) * log(1 - input)`, with each log at least -100."""
 def binary_cross_entropy_with_logits(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', pos_weight: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
     """`binary_cross_entropy` of `sigmoid(input)`, without overflow."""
+def celu(input: Tensor, alpha: builtins.float = 1.0, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`input` where it is positive, and `alpha * (exp(input / alpha) - 1)` elsewhere."""
+def celu_(input: Tensor, alpha: builtins.float = 1.0, inplace: builtins.bool = False) -> Tensor:
+    """`celu` in place: changes the tensor itself, and returns it."""
 def channel_shuffle(input: Tensor, groups: builtins.int, *, out: Tensor | None = None) -> Tensor:
     """Cuts dim 1 into `groups` and interleaves them."""
 @overload
@@ -143,6 +188,18 @@ def conv_transpose3d(input: Tensor, weight: Tensor, bias: Tensor | None = None, 
     """The adjoint of `conv3d`: each input element spreads a copy of `weight`."""
 def cross_entropy(input: Tensor, target: Tensor, weight: Tensor | None = None, size_average: builtins.bool | None = None, ignore_index: builtins.int = -100, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', label_smoothing: builtins.float = 0.0, *, out: Tensor | None = None) -> Tensor:
     """Minus the log-probability that the logits give each target."""
+def dropout(input: Tensor, p: builtins.float = 0.5, training: builtins.bool = True, inplace: builtins.bool = False, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
+    """Zeroes each element with probability `p`, and scales the rest by `1 / (1 - p)`."""
+def dropout1d(input: Tensor, p: builtins.float = 0.5, training: builtins.bool = True, inplace: builtins.bool = False, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
+    """`dropout` of whole channels, each of which is the last 1 dims."""
+def dropout2d(input: Tensor, p: builtins.float = 0.5, training: builtins.bool = True, inplace: builtins.bool = False, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
+    """`dropout` of whole channels, each of which is the last 2 dims."""
+def dropout3d(input: Tensor, p: builtins.float = 0.5, training: builtins.bool = True, inplace: builtins.bool = False, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
+    """`dropout` of whole channels, each of which is the last 3 dims."""
+def elu(input: Tensor, alpha: builtins.float = 1.0, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`input` where it is positive, and `alpha * (exp(input) - 1)` elsewhere."""
+def elu_(input: Tensor, alpha: builtins.float = 1.0, inplace: builtins.bool = False) -> Tensor:
+    """`elu` in place: changes the tensor itself, and returns it."""
 def embedding(input: Tensor, weight: Tensor, padding_idx: builtins.int | None = None, max_norm: builtins.float | None = None, norm_type: builtins.float = 2.0, scale_grad_by_freq: builtins.bool = False, sparse: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """The row of `weight` for each element of `input`. Row `padding_idx` gets no gradient."""
 def fold(input: Tensor, output_size: builtins.int | Sequence[builtins.int], kernel_size: builtins.int | Sequence[builtins.int], dilation: builtins.int | Sequence[builtins.int] = 1, padding: builtins.int | Sequence[builtins.int] = 0, stride: builtins.int | Sequence[builtins.int] = 1, *, out: Tensor | None = None) -> Tensor:
@@ -161,8 +218,36 @@ def fractional_max_pool3d(input: Tensor, kernel_size: builtins.int | Sequence[bu
 def fractional_max_pool3d(input: Tensor, kernel_size: builtins.int | Sequence[builtins.int], output_size: builtins.int | Sequence[builtins.int] | None = None, output_ratio: builtins.float | Sequence[builtins.float] | None = None, return_indices: Literal[True] = True, _random_samples: Tensor | None = None, *, generator: Generator | None = None, out: Sequence[Tensor] | None = None) -> results.ValuesIndices: ...
 @overload
 def fractional_max_pool3d(input: Tensor, kernel_size: builtins.int | Sequence[builtins.int], output_size: builtins.int | Sequence[builtins.int] | None = None, output_ratio: builtins.float | Sequence[builtins.float] | None = None, return_indices: builtins.bool = False, _random_samples: Tensor | None = None, *, generator: Generator | None = None, out: Tensor | None = None) -> Any: ...
+@overload
+def gelu(input: Tensor, *, approximate: Literal['none'] = 'none', out: Tensor | None = None) -> Tensor:
+    """`input` times the standard normal's share below it, or with `"tanh"` the usual estimate."""
+@overload
+def gelu(input: Tensor, *, approximate: Literal['tanh'], out: Tensor | None = None) -> Tensor: ...
+@overload
+def gelu_(input: Tensor, *, approximate: Literal['none'] = 'none') -> Tensor:
+    """`gelu` in place: changes the tensor itself, and returns it."""
+@overload
+def gelu_(input: Tensor, *, approximate: Literal['tanh']) -> Tensor: ...
+def glu(input: Tensor, dim: builtins.int | str = -1, *, out: Tensor | None = None) -> Tensor:
+    """The first half of `dim`, times the sigmoid of the second."""
 def group_norm(input: Tensor, num_groups: builtins.int, weight: Tensor | None = None, bias: Tensor | None = None, eps: builtins.float = 1e-05, *, out: Tensor | None = None) -> Tensor:
     """Normalises each sample's groups of neighbouring channels; `weight` and `bias` are by channel."""
+def hardshrink(input: Tensor, lambd: builtins.float = 0.5, *, out: Tensor | None = None) -> Tensor:
+    """Zero within `lambd` of zero, and `input` elsewhere."""
+def hardshrink_(input: Tensor, lambd: builtins.float = 0.5) -> Tensor:
+    """`hardshrink` in place: changes the tensor itself, and returns it."""
+def hardsigmoid(input: Tensor, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`relu6(input + 3) / 6`."""
+def hardsigmoid_(input: Tensor, inplace: builtins.bool = False) -> Tensor:
+    """`hardsigmoid` in place: changes the tensor itself, and returns it."""
+def hardswish(input: Tensor, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`input * hardsigmoid(input)`."""
+def hardswish_(input: Tensor, inplace: builtins.bool = False) -> Tensor:
+    """`hardswish` in place: changes the tensor itself, and returns it."""
+def hardtanh(input: Tensor, min_val: Number = -1, max_val: Number = 1, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`input` clamped to the bounds."""
+def hardtanh_(input: Tensor, min_val: Number = -1, max_val: Number = 1, inplace: builtins.bool = False) -> Tensor:
+    """`hardtanh` in place: changes the tensor itself, and returns it."""
 def hinge_embedding_loss(input: Tensor, target: Tensor, margin: builtins.float = 1.0, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', *, out: Tensor | None = None) -> Tensor:
     """`input` where the target is 1, and `max(0, margin - input)` where it is -1."""
 def huber_loss(input: Tensor, target: Tensor, reduction: Literal['none', 'mean', 'sum'] = 'mean', delta: builtins.float = 1.0, weight: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
@@ -177,10 +262,18 @@ def l1_loss(input: Tensor, target: Tensor, size_average: builtins.bool | None = 
     """The absolute error. With `weight`, the mean divides by the sum of the weights."""
 def layer_norm(input: Tensor, normalized_shape: builtins.int | Sequence[builtins.int], weight: Tensor | None = None, bias: Tensor | None = None, eps: builtins.float = 1e-05, *, out: Tensor | None = None) -> Tensor:
     """`(input - mean) / sqrt(variance + eps) * weight + bias`, over the last dims."""
+def leaky_relu(input: Tensor, negative_slope: builtins.float = 0.01, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`input` where it is positive, and `negative_slope * input` elsewhere."""
+def leaky_relu_(input: Tensor, negative_slope: builtins.float = 0.01, inplace: builtins.bool = False) -> Tensor:
+    """`leaky_relu` in place: changes the tensor itself, and returns it."""
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
     """`input @ weight.T + bias`, where `weight` is (out features, in features)."""
 def log_softmax(input: Tensor, dim: builtins.int | str | None = None, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
     """`tt.log_softmax`, with the default `dim` of `nn.functional.softmax`."""
+def logsigmoid(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`log(sigmoid(input))`, without underflow."""
+def logsigmoid_(input: Tensor) -> Tensor:
+    """`logsigmoid` in place: changes the tensor itself, and returns it."""
 def lp_pool1d(input: Tensor, norm_type: builtins.float, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, ceil_mode: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """`sum(x ** norm_type) ** (1 / norm_type)` over each window."""
 def lp_pool2d(input: Tensor, norm_type: builtins.float, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, ceil_mode: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
@@ -214,6 +307,10 @@ def max_unpool2d(input: Tensor, indices: Tensor, kernel_size: builtins.int | Seq
     """Puts pooled values back at their indices, among zeros."""
 def max_unpool3d(input: Tensor, indices: Tensor, kernel_size: builtins.int | Sequence[builtins.int], stride: builtins.int | Sequence[builtins.int] | None = None, padding: builtins.int | Sequence[builtins.int] = 0, output_size: builtins.int | Sequence[builtins.int] | None = None, *, out: Tensor | None = None) -> Tensor:
     """Puts pooled values back at their indices, among zeros."""
+def mish(input: Tensor, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`input * tanh(softplus(input))`."""
+def mish_(input: Tensor, inplace: builtins.bool = False) -> Tensor:
+    """`mish` in place: changes the tensor itself, and returns it."""
 def mse_loss(input: Tensor, target: Tensor, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', weight: Tensor | None = None, *, out: Tensor | None = None) -> Tensor:
     """The squared error. With `weight`, the mean divides by the sum of the weights."""
 def multi_margin_loss(input: Tensor, target: Tensor, p: builtins.int = 1, margin: builtins.float = 1.0, weight: Tensor | None = None, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', *, out: Tensor | None = None) -> Tensor:
@@ -228,25 +325,57 @@ def one_hot(input: Tensor, num_classes: builtins.int = -1, *, out: Tensor | None
     """A new last dim that is 1 at each element's class. -1 means one more than the largest."""
 def pad(input: Tensor, pad: builtins.int | Sequence[builtins.int], mode: Literal['constant', 'reflect', 'replicate', 'circular'] = 'constant', value: Number | None = None, *, out: Tensor | None = None) -> Tensor:
     """Adds elements before and after each dim, from the last dim on. A negative amount cuts."""
+def prelu(input: Tensor, weight: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`leaky_relu` with slopes that can be learnt: one, or one for each channel, dim 1."""
 def relu(input: Tensor, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """`input` where it is positive, and 0 elsewhere."""
+def relu6(input: Tensor, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`input` clamped between 0 and 6."""
+def relu6_(input: Tensor, inplace: builtins.bool = False) -> Tensor:
+    """`relu6` in place: changes the tensor itself, and returns it."""
 def relu_(input: Tensor, inplace: builtins.bool = False) -> Tensor:
     """`relu` in place: changes the tensor itself, and returns it."""
 def rms_norm(input: Tensor, normalized_shape: builtins.int | Sequence[builtins.int], weight: Tensor | None = None, eps: builtins.float | None = None, *, out: Tensor | None = None) -> Tensor:
     """`input / sqrt(mean(input ** 2) + eps) * weight`, over the last dims."""
+def rrelu(input: Tensor, lower: builtins.float = 0.125, upper: builtins.float = 0.3333333333333333, training: builtins.bool = False, inplace: builtins.bool = False, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
+    """`leaky_relu` with slopes drawn between the bounds when `training`, and else their middle."""
+def rrelu_(input: Tensor, lower: builtins.float = 0.125, upper: builtins.float = 0.3333333333333333, training: builtins.bool = False, inplace: builtins.bool = False, *, generator: Generator | None = None) -> Tensor:
+    """`rrelu` in place: changes the tensor itself, and returns it."""
 def scaled_dot_product_attention(query: Tensor, key: Tensor, value: Tensor, attn_mask: Tensor | None = None, dropout_p: builtins.float = 0.0, is_causal: builtins.bool = False, *, scale: builtins.float | None = None, enable_gqa: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """`softmax(query @ key.mT * scale + attn_mask) @ value`, where `scale` is 1 / sqrt(features)."""
+def selu(input: Tensor, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`elu`, with the `alpha` and the scale that keep a mean of 0 and a variance of 1."""
+def selu_(input: Tensor, inplace: builtins.bool = False) -> Tensor:
+    """`selu` in place: changes the tensor itself, and returns it."""
 def sigmoid(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The logistic function, `1 / (1 + exp(-input))`."""
 def sigmoid_(input: Tensor) -> Tensor:
     """`sigmoid` in place: changes the tensor itself, and returns it."""
+def silu(input: Tensor, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`input * sigmoid(input)`."""
+def silu_(input: Tensor, inplace: builtins.bool = False) -> Tensor:
+    """`silu` in place: changes the tensor itself, and returns it."""
 def smooth_l1_loss(input: Tensor, target: Tensor, size_average: builtins.bool | None = None, reduce: builtins.bool | None = None, reduction: Literal['none', 'mean', 'sum'] = 'mean', beta: builtins.float = 1.0, *, out: Tensor | None = None) -> Tensor:
     """`huber_loss` with `delta=beta`, divided by `beta`."""
 def softmax(input: Tensor, dim: builtins.int | str | None = None, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
     """`tt.softmax`. With no `dim` it takes dim 0 of up to one or of three dims, and else dim 1."""
+def softplus(input: Tensor, beta: builtins.float = 1.0, threshold: builtins.float = 20.0, *, out: Tensor | None = None) -> Tensor:
+    """`log(1 + exp(beta * input)) / beta`, or `input` where `beta * input > threshold`."""
+def softplus_(input: Tensor, beta: builtins.float = 1.0, threshold: builtins.float = 20.0) -> Tensor:
+    """`softplus` in place: changes the tensor itself, and returns it."""
+def softshrink(input: Tensor, lambd: builtins.float = 0.5, *, out: Tensor | None = None) -> Tensor:
+    """`input` moved towards zero by up to `lambd`."""
+def softshrink_(input: Tensor, lambd: builtins.float = 0.5) -> Tensor:
+    """`softshrink` in place: changes the tensor itself, and returns it."""
+def softsign(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """`input / (1 + abs(input))`."""
 def tanh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic tangent."""
 def tanh_(input: Tensor) -> Tensor:
     """`tanh` in place: changes the tensor itself, and returns it."""
+def threshold(input: Tensor, threshold: Number, value: Number, inplace: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`input` where it is above `threshold`, and `value` elsewhere."""
+def threshold_(input: Tensor, threshold: Number, value: Number, inplace: builtins.bool = False) -> Tensor:
+    """`threshold` in place: changes the tensor itself, and returns it."""
 def unfold(input: Tensor, kernel_size: builtins.int | Sequence[builtins.int], dilation: builtins.int | Sequence[builtins.int] = 1, padding: builtins.int | Sequence[builtins.int] = 0, stride: builtins.int | Sequence[builtins.int] = 1, *, out: Tensor | None = None) -> Tensor:
     """Copies each window of (batch, channels, height, width) into a column. The batch is optional."""

@@ -637,6 +637,10 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`gt` in place: changes the tensor itself, and returns it."""
     def half(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as float16."""
+    def hardshrink(self, lambd: builtins.float = 0.5) -> Tensor:
+        """Zero within `lambd` of zero, and `input` elsewhere."""
+    def hardshrink_(self, lambd: builtins.float = 0.5) -> Self:
+        """`hardshrink` in place: changes the tensor itself, and returns it."""
     def heaviside(self, values: Tensor) -> Tensor:
         """0 below zero, 1 above it, and `values` at it."""
     def heaviside_(self, values: Tensor) -> Self:
@@ -841,6 +845,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`input * other`."""
     def mul_(self, other: Tensor | Number) -> Self:
         """`mul` in place: changes the tensor itself, and returns it."""
+    def multinomial(self, num_samples: builtins.int, replacement: builtins.bool = False, *, generator: Generator | None = None) -> Tensor:
+        """Indices drawn in proportion to the weights of each row, which need not sum to 1."""
     def multiply(self, other: Tensor | Number) -> Tensor:
         """Another name for `mul`."""
     def multiply_(self, other: Tensor | Number) -> Self:

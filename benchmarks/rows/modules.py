@@ -1,0 +1,30 @@
+"""Activations, recurrent layers and optimiser steps."""
+
+from harness import Library, Work, row
+
+
+def activation_row(name: str) -> None:
+    @row(f"{name} and its gradient, 1e6", target=1, peers=("torch",))
+    def activation(library: Library) -> Work:
+        x, grad = library.randn(10**6, requires_grad=True), library.randn(10**6)
+        function = getattr(library.module.nn.functional, name)
+        return lambda: library.module.autograd.grad(function(x), x, grad)
+
+
+for activation_name in ("gelu", "silu", "elu", "softplus", "dropout"):
+    activation_row(activation_name)
+
+
+@row("LSTM, 50 steps of 32 by 128, forward and backward", target=0.5, peers=("torch",))
+def lstm(library: Library) -> Work:
+    layer, steps = library.module.nn.LSTM(128, 128), library.randn(50, 32, 128)
+    return lambda: layer(steps)[0].sum().backward()
+
+
+@row("AdamW step, 20 tensors of 1e5", target=1, peers=("torch",))
+def adamw(library: Library) -> Work:
+    weights = [library.randn(10**5, requires_grad=True) for _ in range(20)]
+    for weight in weights:
+        weight.grad = library.randn(10**5)
+    optimizer = library.module.optim.AdamW(weights, fused=True)
+    return lambda: optimizer.step()
