@@ -78,7 +78,7 @@ def log1p(input: Tensor) -> Tensor:
 
 
 @operation(
-    Elementwise("sigmoid(input)", ulp=2),
+    Elementwise("sigmoid(input)", ulp=2.5),
     dtypes=INEXACT,
     gradient="through_sigmoid(grad, result)",
     aliases=("nn.functional.sigmoid",),

@@ -10,7 +10,7 @@ TT_INLINE T erf(T x) {
   const T a = at_most(abs(x), by_width<T>(4, 6));
   const T near_zero = mul_add(a, fitted::erf_near(a * a), a);
   const T exponent = fitted::erf_far(a - 1);
-  const PowerOfTwo<T> scale(exponent, T(1));
+  const NormalPowerOfTwo<T> scale(exponent, T(1));
   const T far = mul_add(exp2_near_zero(exponent - scale.n()), -scale.value(), T(1));
   return copysign(a < 1 ? near_zero : far, x);
 }

@@ -11,24 +11,30 @@ inline constexpr T kLn2High = T(is_single<T> ? 0x1.62e4p-1 : 0x1.62e42fefa4p-1);
 template <class T>
 inline constexpr T kLn2Low = T(is_single<T> ? 0x1.7f7d1cp-20 : -0x1.8432a1b0e2634p-43);
 
-// 2^(n + kShift), for the integer n nearest to x * factor.
-template <class T, int kShift = 0>
-struct PowerOfTwo {
-  TT_INLINE PowerOfTwo(T x, T factor) : rounded(mul_add(x, factor, kOffset)) {}
+// The integer n nearest to x * factor, with n + kOffset in the low bits of `rounded`.
+template <class T, int kOffset>
+struct Nearest {
+  TT_INLINE Nearest(T x, T factor) : rounded(mul_add(x, factor, kRounder<T> + kOffset)) {}
+  TT_INLINE T n() const { return rounded - (kRounder<T> + kOffset); }
 
-  TT_INLINE T n() const { return rounded - kOffset; }
-  // Only where that is a normal number.
-  TT_INLINE T value() const {
-    return bit_cast<T>((bits_of(rounded) - kExponentBias<T>) << kFractionBits<T>);
-  }
-  // In two steps, so that the product overflows and underflows as the true one does.
-  TT_INLINE T times(T x) const {
-    const Bits<T> half = bits_of(rounded) >> 1 << kFractionBits<T>;
-    return x * bit_cast<T>(half) * bit_cast<T>((bits_of(rounded) << kFractionBits<T>)-half);
-  }
-
-  static constexpr T kOffset = kRounder<T> + 2 * kExponentBias<T> + kShift;
   T rounded;
+};
+
+// 2^(n + kShift), where that is a normal number.
+template <class T, int kShift = 0>
+struct NormalPowerOfTwo : Nearest<T, kExponentBias<T> + kShift> {
+  TT_INLINE NormalPowerOfTwo(T x, T factor) : Nearest<T, kExponentBias<T> + kShift>(x, factor) {}
+  TT_INLINE T value() const { return bit_cast<T>(bits_of(this->rounded) << kFractionBits<T>); }
+};
+
+// 2^(n + kShift) as two factors, so that a product overflows and underflows as the true one does.
+template <class T, int kShift = 0>
+struct PowerOfTwo : Nearest<T, 2 * kExponentBias<T> + kShift> {
+  TT_INLINE PowerOfTwo(T x, T factor) : Nearest<T, 2 * kExponentBias<T> + kShift>(x, factor) {}
+  TT_INLINE T times(T x) const {
+    const Bits<T> both = bits_of(this->rounded), half = both >> 1 << kFractionBits<T>;
+    return x * bit_cast<T>(half) * bit_cast<T>((both << kFractionBits<T>)-half);
+  }
 };
 
 template <Floating T>
@@ -72,7 +78,7 @@ TT_INLINE T exp2(T x) {
 template <Floating T>
 TT_INLINE T expm1(T x) {
   const T bounded = at_most(at_least(x, T(-40)), by_width<T>(89, 710));
-  const PowerOfTwo<T, -1> half_scale(bounded, T(1 / kLn2));
+  const NormalPowerOfTwo<T, -1> half_scale(bounded, T(1 / kLn2));
   const T high = mul_add(half_scale.n(), -kLn2High<T>, bounded), low = half_scale.n() * -kLn2Low<T>;
   const T r = high + low;
   const T near_zero = high + mul_add(r * r, fitted::expm1_tail(r), low);
@@ -82,10 +88,9 @@ TT_INLINE T expm1(T x) {
 
 template <Floating T>
 TT_INLINE T sigmoid(T x) {
-  const T bounded = at_least(-abs(x), -kExpLimit<T>);
-  const PowerOfTwo<T> scale(bounded, T(1 / kLn2));
-  const T r = without_ln2s(bounded, scale.n());
-  const T small = scale.times(1 + mul_add(r * r, fitted::exp_tail(r), r));
+  const T bounded = -at_most(abs(x), kExpLimit<T>);
+  const NormalPowerOfTwo<T, 64> scale(bounded, T(1 / kLn2));
+  const T small = exp_near_zero(without_ln2s(bounded, scale.n())) * scale.value() * T(0x1p-64);
   // Not top / (1 + small), which would carry the whole rounding error of that sum.
   const T top = x < 0 ? small : T(1);
   return mul_add(-top, small / (1 + small), top);
@@ -96,7 +101,7 @@ TT_INLINE T tanh(T x) {
   const T a = at_most(abs(x), T(20)), square = a * a;
   const T near_zero = mul_add(a * square, fitted::tanh_tail(square), a);
   // Far from zero the rounding of this product is lost in that of the result.
-  const PowerOfTwo<T> scale(a, T(2 / kLn2));
+  const NormalPowerOfTwo<T> scale(a, T(2 / kLn2));
   const T growth = exp2_near_zero(mul_add(a, T(2 / kLn2), -scale.n()));
   const T far = 1 - 2 / mul_add(growth, scale.value(), T(1));
   return copysign(a < T(0.625) ? near_zero : far, x);

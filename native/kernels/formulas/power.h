@@ -75,7 +75,7 @@ TT_INLINE T pow(T base, T exponent) {
 
 template <Floating T>
 TT_INLINE T two_to_the(T whole) {
-  return PowerOfTwo<T>(whole, T(1)).value();
+  return NormalPowerOfTwo<T>(whole, T(1)).value();
 }
 
 // x * 2^exponent. It takes three steps to cross the whole range, and the longest comes last, so
