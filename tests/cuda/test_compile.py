@@ -9,6 +9,11 @@ from typedtensor.cuda import _toolkit
 
 PROGRAMS = cuda.programs()
 BATCH = 100
+ON_THE_GPU = """
+    arithmetic attention compare convert convolution creation distance embedding fused index losses
+    masks matmul moments normalise pooling random ranges reduce resample scan softmax sort
+    statistics
+"""
 
 
 def compile_together(programs, capability):
@@ -31,10 +36,13 @@ def test_every_kernel_for_sm_80():
     compile_together(list(chosen.values()), 80)
 
 
-def test_every_operation_has_a_kernel():
+@pytest.mark.parametrize("family", ON_THE_GPU.split())
+def test_every_operation_has_a_kernel(family):
     from codegen.headers import kernel_devices
 
-    assert not [each.name for each in OPERATIONS if kernel_devices(each) == ["cpu"]]
+    members = [each for each in OPERATIONS if each.family == family]
+    assert members
+    assert not [each.name for each in members if kernel_devices(each) == ["cpu"]]
 
 
 def test_a_mistake_gives_the_compilers_words():

@@ -5,23 +5,9 @@
 #include "core/threads.h"
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/fold.h"
+#include "kernels/formulas/ordering.h"
 
 namespace tt::cpu {
-namespace {
-
-// Halves the range without branching. NaN goes after every number.
-template <class T>
-int64 insertion_point(const T* sorted, int64 length, T value, bool right) {
-  if (length == 0 || value != value) return length;
-  const auto precedes = [&](T other) { return right ? other <= value : other < value; };
-  int64 first = 0;
-  for (; length > 1; length -= length / 2) {
-    first += length / 2 & -int64(precedes(sorted[first + length / 2 - 1]));
-  }
-  return first + precedes(sorted[first]);
-}
-
-}  // namespace
 
 void search_sorted(const Tensor& result, const Tensor& sorted, const Tensor& values, bool right) {
   const DType dtype = working_dtype(sorted.dtype());
@@ -34,7 +20,7 @@ void search_sorted(const Tensor& result, const Tensor& sorted, const Tensor& val
         const T *among = haystack.data<T>() + line * length, *x = needles.data<T>();
         int64* places = result.data<int64>();
         for (const int64 stop = std::min(end, (line + 1) * per_line); i < stop; ++i) {
-          places[i] = insertion_point(among, length, x[i], right);
+          places[i] = math::insertion_point(among, length, x[i], right);
         }
       }
     });
@@ -68,14 +54,7 @@ void find_bins(const Tensor& result, const Tensor& input, const Tensor& edges, b
   const int64 count = edges.numel() - 1;
   visit<kFloating - kHalf>(dtype, [&]<class T>() {
     const T *edge = borders.data<T>(), *x = values.data<T>();
-    const T low = edge[0], high = edge[count];
-    const auto bin_of = [=](T value) -> int64 {
-      if (!(value >= low && value <= high) || count == 0) return -1;
-      const int64 guess =
-          std::clamp<int64>(cast<int64>((value - low) * T(count) / (high - low)), 0, count - 1);
-      if (evenly || (edge[guess] <= value && value < edge[guess + 1])) return guess;
-      return insertion_point(edge, count, value, true) - 1;
-    };
+    const auto bin_of = [=](T value) { return math::bin_of(value, edge, count, evenly); };
     int64* bins = result.data<int64>();
     parallel_for(input.numel(), grain_for(8), [&](int64 begin, int64 end) {
       std::transform(x + begin, x + end, bins + begin, bin_of);

@@ -8,7 +8,7 @@
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/fold.h"
 #include "kernels/cpu/lines.h"
-#include "kernels/formulas/basic.h"
+#include "kernels/formulas/ordering.h"
 
 namespace tt::cpu {
 namespace {
@@ -16,18 +16,7 @@ namespace {
 constexpr DTypes kKeyed = kWorking - kComplex;
 constexpr int64 kWork = 16;  // per element
 
-// Unsigned integers in the order of the values, so that one algorithm serves every dtype.
-template <class T>
-uint64 key_of(T x) {
-  if constexpr (is_floating<T>) {
-    using Bits = math::Bits<T>;
-    const Bits bits = math::bits_of(x + 0);  // which turns -0 into 0
-    const Bits flipped = Bits(math::SignedBits<T>(bits) >> (8 * sizeof(T) - 1)) | math::kSignBit<T>;
-    return x != x ? math::bits_of(math::not_a_number<T>()) | math::kSignBit<T> : bits ^ flipped;
-  } else {
-    return uint64(x) ^ (uint64(1) << 63);
-  }
-}
+using math::key_of;
 
 struct Entry {
   uint64 key;

@@ -89,14 +89,15 @@ struct Team {
  private:
   template <class State>
   TT_INLINE static State exchanged(State state, int mask) {
-    union {
-      State whole;
-      uint32 words[(sizeof(State) + 3) / 4];
-    } parts = {.words = {}};
-    parts.whole = state;
+    constexpr int kWords = sizeof(State) / 4;
+    struct Words {
+      uint32 all[kWords];
+    };
+    static_assert(sizeof(Words) == sizeof(State));
+    Words words = bit_cast<Words>(state);
     TT_UNROLL
-    for (uint32& word : parts.words) word = exchange_in_warp(word, mask);
-    return parts.whole;
+    for (int k = 0; k < kWords; ++k) words.all[k] = exchange_in_warp(words.all[k], mask);
+    return bit_cast<State>(words);
   }
 };
 
