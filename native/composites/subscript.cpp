@@ -1,5 +1,6 @@
 #include "composites/subscript.h"
 
+#include "autograd/views.h"
 #include "composites/convert.h"
 #include "composites/view.h"
 #include "generated/arithmetic.h"
@@ -9,6 +10,7 @@
 #include "generated/reshape.h"
 #include "generated/subscript.h"
 #include "generated/view.h"
+#include "kernels/pieces.h"
 #include "kernels/strides.h"
 #include "rules/subscript.h"
 
@@ -106,6 +108,19 @@ Tensor trimmed(const Tensor& value, int rank) {
 }
 
 }  // namespace
+
+Tensor unrecorded_view(const Tensor& input, const Subscript& key) {
+  const TensorType& type = input.type();
+  Tensor view(new TensorImpl([&] {
+    return TensorType{type.gradient, type.layout, type.device, type.dtype,
+                      rules::subscripted(type, key)};
+  }));
+  Placement place = subscripted_place(input, key);
+  view.attach(input->storage, std::move(place.strides), input->offset);
+  if (view.numel() > 0) view->offset += place.byte_shift;
+  autograd::link_view(view, input);
+  return view;
+}
 
 Tensor read_subscript(const Tensor& input, const Subscript& key) {
   Remainder rest = apply_basic(input, key);

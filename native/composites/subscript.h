@@ -6,6 +6,9 @@
 
 namespace tt::ops {
 
+// The view for a key with no tensors, of a dense tensor with no gradient. It skips the dispatcher.
+Tensor unrecorded_view(const Tensor& input, const Subscript& key);
+
 Tensor read_subscript(const Tensor& input, const Subscript& key);
 // Changes `input`, and returns it.
 Tensor write_subscript(const Tensor& input, const Subscript& key, const Operand& value,

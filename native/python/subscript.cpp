@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "autograd/history.h"
+#include "composites/subscript.h"
 #include "dispatch/call.h"
 #include "python/entries.h"
 #include "python/invoke.h"
@@ -18,7 +20,9 @@ namespace {
 std::optional<Size> read_bound(const Reader& reader, PyObject* bound) {
   if (bound == Py_None) return std::nullopt;
   if (PyLong_Check(bound)) {
-    return std::clamp<int64>(PyNumber_AsSsize_t(bound, nullptr), Size::kLowest, -Size::kLowest);
+    int overflow;
+    const int64 value = PyLong_AsLongLongAndOverflow(bound, &overflow);
+    return overflow ? -overflow * Size::kLowest : std::clamp(value, Size::kLowest, -Size::kLowest);
   }
   const std::optional<Size> size = reader.size(bound);
   require(bool(size), ErrorKind::Type, "a slice's bounds must be ints or None, not ",
@@ -56,8 +60,41 @@ Selector read_selector(const Reader& reader, PyObject* object) {
   return {.kind = Kind::Tensor, .tensor = unwrap(tensor.get())};
 }
 
+std::span<PyObject* const> parts_of(PyObject* const& key) {
+  if (!PyTuple_Check(key)) return {&key, 1};
+  require(PyTuple_GET_SIZE(key) <= 2 * kMaxRank, ErrorKind::Axis, "too many indices");
+  return {&PyTuple_GET_ITEM(key, 0), std::size_t(PyTuple_GET_SIZE(key))};
+}
+
+// Whether it holds only Python's own ints, slices of them, None and `...`.
+bool is_plain(PyObject* key) {
+  const auto is_bound = [](PyObject* part) { return part == Py_None || PyLong_CheckExact(part); };
+  for (PyObject* part : parts_of(key)) {
+    if (is_bound(part) || part == Py_Ellipsis) continue;
+    const auto* slice = reinterpret_cast<PySliceObject*>(part);
+    if (!PySlice_Check(part) || !is_bound(slice->start) || !is_bound(slice->stop) ||
+        !is_bound(slice->step)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool has_nothing_to_record(const Tensor& tensor) {
+  autograd::refresh(tensor);
+  const TensorType& type = tensor.type();
+  return !tensor.requires_grad() && type.layout.must_be(Layout::Dense) && type.dtype.must_be(kAll);
+}
+
 PyObject* get_subscript(PyObject* self, PyObject* object) {
   return guarded("__getitem__", [&] {
+    if (is_plain(object) && has_nothing_to_record(unwrap(self))) {
+      // Reading a plain key runs no Python code, so one list can serve every call.
+      static Subscript& plain = *new Subscript;
+      plain.clear();
+      for (PyObject* part : parts_of(object)) plain.push_back(read_selector({}, part));
+      return wrap(ops::unrecorded_view(unwrap(self), plain));
+    }
     Subscript key = read_subscript({}, object);
     const bool is_view = std::none_of(key.begin(), key.end(),
                                       [](const Selector& part) { return bool(part.tensor); });
@@ -82,13 +119,10 @@ int set_subscript(PyObject* self, PyObject* key, PyObject* value) {
 }  // namespace
 
 Subscript read_subscript(const Reader& reader, PyObject* object) {
-  if (!PyTuple_Check(object)) return Subscript(1, read_selector(reader, object));
-  require(PyTuple_GET_SIZE(object) <= 2 * kMaxRank, ErrorKind::Axis, "too many indices");
+  const std::span<PyObject* const> parts = parts_of(object);
   Subscript subscript;
-  subscript.reserve(PyTuple_GET_SIZE(object));
-  for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(object); ++i) {
-    subscript.push_back(read_selector(reader, PyTuple_GET_ITEM(object, i)));
-  }
+  subscript.reserve(parts.size());
+  for (PyObject* part : parts) subscript.push_back(read_selector(reader, part));
   return subscript;
 }
 

@@ -7,15 +7,37 @@ namespace {
 
 using Kind = Selector::Kind;
 
-// A symbol does if all its terms are negative, as in `-k`.
-bool counts_from_end(Size bound) {
-  if (!bound.is_symbol()) return below(bound, 0);
-  const std::string terms = text(bound);
+// Whether all its terms are negative, as in `-k`.
+[[gnu::cold]] bool is_negative(Size symbol) {
+  const std::string terms = text(symbol);
   return terms[0] == '-' && terms.find('+') == std::string::npos;
 }
 
-bool surely_below(Size a, Size b) {
+bool counts_from_end(Size bound) {
+  return bound.is_symbol() ? is_negative(bound) : below(bound, 0);
+}
+
+inline bool surely_below(Size a, Size b) {
   return a.known() && b.known() ? below(a, b) : counts_from_end(a - b);
+}
+
+// `Number` is int64 where all is known, which spares the checks of `Size`.
+template <class Number>
+Span span_in(const Selector& slice, Number size) {
+  const bool backwards = slice.step.word() < 0;
+  const int64 step = backwards ? -slice.step.word() : slice.step.word();
+  const Number lowest = backwards ? -1 : 0, highest = backwards ? size - 1 : size;
+  const auto clamped = [&](const std::optional<Size>& bound, Number otherwise) {
+    if (!bound) return otherwise;
+    const Number at = counts_from_end(*bound) ? size + bound->word() : Number(bound->word());
+    return surely_below(at, lowest) ? lowest : surely_below(highest, at) ? highest : at;
+  };
+  const Number first = clamped(slice.start, backwards ? highest : lowest);
+  const Number end = clamped(slice.stop, backwards ? lowest : highest);
+  if (backwards ? below(first, end) : below(end, first)) return {first, 0};
+  const Number distance = backwards ? first - end : end - first;
+  if (below(distance, 1)) return {first, 0};
+  return {first, step == 1 ? distance : (distance - 1) / step + 1};
 }
 
 Dim sliced_dim(const Dim& dim, const Selector& slice) {
@@ -113,22 +135,9 @@ class Selection {
 
 Span slice_span(const Selector& slice, Size size) {
   if (!slice.step.known()) return {Size::unknown(), Size::unknown()};
-  const bool backwards = slice.step.word() < 0;
-  const int64 step = backwards ? -slice.step.word() : slice.step.word();
-  const Size lowest = backwards ? -1 : 0, highest = backwards ? size - 1 : size;
-  const auto clamped = [&](const std::optional<Size>& bound, Size otherwise) {
-    if (!bound) return otherwise;
-    const Size at = counts_from_end(*bound) ? *bound + size : *bound;
-    return surely_below(at, lowest) ? lowest : surely_below(highest, at) ? highest : at;
-  };
-  const Size first = clamped(slice.start, backwards ? highest : lowest);
-  const Size end = clamped(slice.stop, backwards ? lowest : highest);
-  if (backwards ? below(first, end) : below(end, first)) return {first, 0};
-  const Size distance = backwards ? first - end : end - first;
-  if (below(distance, 1)) return {first, 0};
-  if (step == 1) return {first, distance};
-  if (distance.known()) return {first, (distance.word() - 1) / step + 1};
-  return {first, (distance + (step - 1)) / step};
+  const bool known =
+      size.known() && slice.start.value_or(0).known() && slice.stop.value_or(0).known();
+  return known ? span_in<int64>(slice, size.word()) : span_in<Size>(slice, size);
 }
 
 bool is_mask(const Tensor& index) {

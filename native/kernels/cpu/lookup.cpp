@@ -18,11 +18,11 @@ struct Axis {
 
   // Also the last guard against an index that another thread changes.
   int64 offset(int64 index) const {
-    const int64 at = index < 0 ? index + wrap : index;
-    if (uint64(at) >= uint64(size)) [[unlikely]] {
-      fail_out_of_range(index, number, size);
+    if (uint64(index) >= uint64(size)) [[unlikely]] {
+      if (index >= 0 || index < -wrap) fail_out_of_range(index, number, size);
+      index += wrap;
     }
-    return at * step;
+    return index * step;
   }
 };
 
@@ -117,6 +117,16 @@ void move_run(char* indexed, const char* index, char* dense, const int64* steps,
   };
   const Axis axis = range;
   const int64 a = steps[kIndexed], b = steps[kIndex], c = steps[kDense];
+  if (a == 0 && b == sizeof(int64) && c == kBytes && axis.step == kBytes) {
+    // The usual lookup along the last dim, spelled out so that nothing is multiplied.
+    const Axis unit{axis.number, axis.size, axis.wrap, kBytes};
+#pragma GCC unroll 4
+    for (int64 i = 0; i < count; ++i) {
+      move(indexed + unit.offset(load<int64>(index + i * sizeof(int64))), dense + i * kBytes,
+           kBytes);
+    }
+    return;
+  }
   if (b != 0) {
     for (int64 i = 0; i < count; ++i) {
       move(indexed + i * a + axis.offset(load<int64>(index + i * b)), dense + i * c, kBytes);
