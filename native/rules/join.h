@@ -23,7 +23,7 @@ Shape column_stacked(const std::vector<Shape>& shapes);
 
 std::vector<Shape> split_evenly(const Shape& input, int64 dim, Size split_size);
 std::vector<Shape> split_into(const Shape& input, int64 dim, const Sizes& sizes);
-// A symbolic size is taken to divide evenly by these two.
+// A symbolic size is taken to be large enough for all the chunks.
 std::vector<Shape> chunked(const Shape& input, int64 dim, Size chunks);
 std::vector<Shape> sectioned(const Shape& input, int64 dim, Size sections);
 std::vector<Shape> cut_at(const Shape& input, int64 dim, const Sizes& indices);

@@ -128,6 +128,7 @@ void move_run(char* indexed, const char* index, char* dense, const int64* steps,
     return;
   }
   if (b != 0) {
+#pragma GCC unroll 4
     for (int64 i = 0; i < count; ++i) {
       move(indexed + i * a + axis.offset(load<int64>(index + i * b)), dense + i * c, kBytes);
     }
