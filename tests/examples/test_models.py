@@ -72,6 +72,7 @@ def test_transformer_resumes_exactly(batches, device, tmp_path):
     assert [second.step(batches()) for _ in range(10)] == expected
 
 
+@pytest.mark.own_memory
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_transformer_memory_stays_flat(batches, device):
     def megabytes_after(steps):
@@ -146,7 +147,7 @@ def test_gpt2_matches_the_transformers_library(run, device):
 
 
 @pytest.mark.download
-def test_resnet_matches_pytorch_and_knows_a_flower(run, device):
+def test_resnet_matches_pytorch_and_knows_a_palace(run, device):
     from safetensors.torch import load_file
 
     resnet = imported("examples/resnet.py")
@@ -156,4 +157,4 @@ def test_resnet_matches_pytorch_and_knows_a_flower(run, device):
     torch.testing.assert_close(
         to_torch(logits), torch_models.resnet18(weights, to_torch(images)), rtol=0, atol=1e-3
     )
-    assert "daisy" in run("resnet.py").stdout
+    assert "palace" in run("resnet.py").stdout

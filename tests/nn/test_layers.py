@@ -260,3 +260,10 @@ STEPS = tt.zeros(5, 2, 8)
 def test_shape_mistakes(call, words):
     with pytest.raises(tt.ShapeError, match=words):
         call(tt.nn)
+
+
+def test_a_pretrained_embedding_shares_its_table_and_is_frozen():
+    table = tt.tensor([[1.0, 2.0], [3.0, 4.0]])
+    layer = tt.nn.Embedding.from_pretrained(table)
+    assert layer(tt.tensor([1])).tolist() == [[3, 4]]
+    assert layer.weight.data_ptr() == table.data_ptr() and not layer.weight.requires_grad

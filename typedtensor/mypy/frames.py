@@ -140,6 +140,7 @@ class Frame:
     owner: str = ""  # of the function's size variables; empty where they have no scope
     building: bool = False
     records_gradients: bool | None = True
+    in_device_block: bool = False  # `with tt.device(...)`, which moves what constructors make
 
     exits: list[tuple[Value, State]] = field(default_factory=list)
     loops: list[Loop] = field(default_factory=list)

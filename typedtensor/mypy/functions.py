@@ -157,6 +157,7 @@ def follow(
         callers=(*caller.callers, function),
         building=caller.building or (isinstance(first, Object) and first.building),
         records_gradients=caller.records_gradients,
+        in_device_block=caller.in_device_block,
     )
     given = {}
     for argument in body.arguments:

@@ -174,6 +174,8 @@ class _Translation:
     def finished(self, result: object) -> Value:
         if not isinstance(result, StaticTensor):
             return result
+        if self.frame.in_device_block and not self.tensors and result.device == notation.CPU:
+            result = replace(result, device=Property())
         shape, known = result.shape, self.frame.state.known
         if known.exact:
             shape = tuple(

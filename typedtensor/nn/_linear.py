@@ -106,8 +106,8 @@ class Embedding(Module):
         """A table that shares the memory of `embeddings`."""
         rows, width = embeddings.checked("rows width").shape
         table = cls(rows, width, padding_idx, device="meta")
-        table.weight = Parameter(embeddings, requires_grad=not freeze)
-        return table
+        table.load_state_dict({"weight": embeddings}, assign=True)
+        return table.requires_grad_(not freeze)
 
     def reset_parameters(self) -> None:
         init.normal_(self.weight)
