@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     # Not `pytorch` or `distributed`: every check of any program would then read all of PyTorch.
     from typedtensor import array_api as array_api
     from typedtensor import fused as fused
+    from typedtensor import linalg as linalg
     from typedtensor import nn as nn
     from typedtensor import optim as optim
     from typedtensor import testing as testing
@@ -59,6 +60,7 @@ else:
         "array_api": None,
         "distributed": None,
         "fused": None,
+        "linalg": None,
         "pytorch": None,
         "testing": None,
         "nn": None,

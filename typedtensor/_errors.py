@@ -60,6 +60,12 @@ class AnnotationError(TypeError):
     __module__ = "typedtensor"
 
 
+class LinAlgError(RuntimeError, ValueError):
+    """A matrix is singular, not positive definite or not finite, or an algorithm failed on it."""
+
+    __module__ = "typedtensor.linalg"
+
+
 # In the order of `ErrorKind` in native/core/error.h.
 ERRORS: tuple[type[Exception], ...] = (
     ShapeError,

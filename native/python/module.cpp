@@ -16,6 +16,7 @@
 #include "python/entries.h"
 #include "python/generator_object.h"
 #include "python/infer.h"
+#include "python/lapack.h"
 #include "python/operators.h"
 #include "python/subscript.h"
 
@@ -122,6 +123,7 @@ void initialise(py::module_& module) {
   connect_operators();
   connect_subscripts();
   connect_contraction_order();
+  connect_lapack();
   add_autograd(module);
   add_machine(module);
   add_cuda(module);

@@ -4,14 +4,18 @@
 #include <stdexcept>
 
 #include "core/size.h"
+#include "kernels/lapack.h"
 
 namespace tt::python {
 namespace {
 
-void set_error(ErrorKind kind, const char* function, const char* message) noexcept {
+// `name` is that of a class of typedtensor/_errors.py, or of a tuple of them by kind.
+void set_error(ErrorKind kind, const char* function, const char* message,
+               const char* name = "ERRORS") noexcept {
   PyObject* module = PyImport_ImportModule("typedtensor._errors");
-  PyObject* errors = module ? PyObject_GetAttrString(module, "ERRORS") : nullptr;
-  if (PyObject* type = errors ? PyTuple_GetItem(errors, int(kind)) : nullptr) {
+  PyObject* errors = module ? PyObject_GetAttrString(module, name) : nullptr;
+  const bool by_kind = errors && PyTuple_Check(errors);
+  if (PyObject* type = by_kind ? PyTuple_GetItem(errors, int(kind)) : errors) {
     PyErr_Format(type, function ? "%s(): %s" : "%s%s", function ? function : "", message);
   }
   Py_XDECREF(errors);
@@ -43,6 +47,8 @@ void raise_current(const char* function) noexcept {
   try {
     throw;
   } catch (const PythonError&) {
+  } catch (const LinAlgError& error) {
+    set_error(error.kind, function, error.what(), "LinAlgError");
   } catch (const Error& error) {
     set_error(error.kind, function, error.what());
   } catch (const std::bad_alloc&) {

@@ -66,6 +66,18 @@ CALLS = {
         xp.take_along_axis(d, k[:, None], axis=1),
     ],
     "products": lambda xp, f, d, **_: [xp.matmul(f, d.mT), xp.tensordot(f, d, axes=([0], [0]))],
+    "linalg": lambda xp, f, d, i, z, **_: [
+        xp.linalg.solve(xp.stack([f[:, :2], f[:, 1:]]), d[:, :2]),
+        xp.linalg.solve(f[:, :2], d[:, 0]),
+        xp.linalg.cross(f, z),
+        xp.linalg.outer(f[0], z),
+        xp.linalg.trace(i, offset=1),
+        xp.linalg.pinv(d, rtol=0.9),
+        xp.linalg.svd(d, full_matrices=False).S,
+        *xp.linalg.slogdet(d[:, :2]),
+        xp.linalg.matrix_norm(d, ord="nuc", keepdims=True),
+        xp.linalg.vector_norm(d, axis=(0, 1), ord=3),
+    ],
     "sets": lambda xp, i, **_: [*xp.unique_all(i), *xp.unique_counts(i), *xp.unique_inverse(i)],
     "search": lambda xp, d, f, **_: xp.searchsorted(xp.sort(d[0]), f, side="right"),
     "create": lambda xp, d, **_: [

@@ -73,6 +73,9 @@ class Spec:
     """Turns an OpInfo's sample into the arguments of the public function."""
     oracle: Callable | None = None
     """PyTorch code, if not the function or method of the same name."""
+    unique: Callable | None = None
+    """For results that are not unique: takes the library and the results, and gives as many that
+    are. Values and gradients are compared through it."""
     random: bool = False
     """Only the type is compared; the operation's own tests check its distribution."""
     reads_strides: bool = False

@@ -26,11 +26,12 @@ def noise_like(tensor, seed):
 class Run:
     """A call in either library, and its derivatives along fixed random directions."""
 
-    def __init__(self, function, sample, library, carry=lambda tensor: tensor):
+    def __init__(self, function, sample, library, carry=lambda tensor: tensor, unique=None):
         self.library, self.carry = library, carry
         tensors = {id(leaf): leaf for leaf in sample.leaves() if isinstance(leaf, library.Tensor)}
         self.inputs = [tensor for tensor in tensors.values() if tensor.requires_grad]
         self.outputs = leaves_of(function(*sample.args, **sample.kwargs))
+        self.compared = unique(library, *self.outputs) if unique else self.outputs
 
     def derivative(self, outputs, inputs, directions, create_graph=False):
         pairs = [
@@ -55,9 +56,9 @@ class Run:
     def gradients(self, directions, second_directions=None):
         directions = [d if d is None else self.carry(d.clone()) for d in directions]
         if second_directions is None:
-            return self.derivative(self.outputs, self.inputs, directions)
+            return self.derivative(self.compared, self.inputs, directions)
         seeds = [d.requires_grad_() for d in directions if d is not None]
-        first = self.derivative(self.outputs, self.inputs, directions, create_graph=True)
+        first = self.derivative(self.compared, self.inputs, directions, create_graph=True)
         return self.derivative(first, self.inputs + seeds, list(map(self.carry, second_directions)))
 
 
@@ -72,8 +73,11 @@ class Trial:
         self.summed = any(operation.style != "Elementwise" for operation in subject.operations)
         self.guard = changing_a_clone if subject.entries[0].in_place else lambda function: function
         self.their_sample = fresh(sample)
+        self.unique = subject.spec.unique
         try:
-            self.theirs = Run(self.guard(subject.oracle), self.their_sample, torch)
+            self.theirs = Run(
+                self.guard(subject.oracle), self.their_sample, torch, unique=self.unique
+            )
         except (RuntimeError, *CLEAR_ERRORS) as error:
             raise OracleRefuses(str(error)) from None
 
@@ -82,7 +86,8 @@ class Trial:
         def widen(tensor):
             return fresh(Sample(tensor), widen=True).args[0]
 
-        return Run(self.guard(self.subject.oracle), fresh(self.sample, widen=True), torch, widen)
+        wide = fresh(self.sample, widen=True)
+        return Run(self.guard(self.subject.oracle), wide, torch, widen, self.unique)
 
     def attempt(self, read):
         try:
@@ -95,7 +100,7 @@ class Trial:
         given = to_ours(self.sample, self.device, lay_out)
         function = function or self.guard(self.subject.ours)
         try:
-            ours = Run(function, given, tt, lambda x: as_laid_out(x, self.device))
+            ours = Run(function, given, tt, lambda x: as_laid_out(x, self.device), self.unique)
         except tt.DTypeError as error:
             if is_promotion(error, self.sample, self.theirs.outputs):
                 return None
@@ -119,8 +124,9 @@ class Trial:
         self.check_types(outputs)
         if self.subject.spec.random:
             return
-        for i, (ours, theirs) in enumerate(zip(outputs, self.theirs.outputs, strict=True)):
-            exact = functools.partial(self.attempt, lambda run, i=i: run.outputs[i])
+        compared = self.unique(tt, *outputs) if self.unique else outputs
+        for i, (ours, theirs) in enumerate(zip(compared, self.theirs.compared, strict=True)):
+            exact = functools.partial(self.attempt, lambda run, i=i: run.compared[i])
             require_same_values(ours, theirs, exact, f"result {i}", summed=self.summed)
 
     def check_gradients(self, ours, second=False):

@@ -182,6 +182,25 @@ def frobenius(
 
 
 @operation(
+    Composite("named_norm(input, p, norm_dims(input_shape, dim), keepdim)"),
+    dtypes="kInexact - kHalf",
+    shape=REDUCED,
+    dtype=REAL_PART,
+    check="require_matrix_dims(norm_dims(input, dim))",
+    name="norm",
+)
+def nuclear(
+    input: Tensor,
+    p: Literal["nuc"],
+    dim: Dims | None = None,
+    keepdim: bool = False,
+    *,
+    dtype: CastTo | None = None,
+) -> Tensor:
+    """`"nuc"` is the sum of the singular values, over two dims."""
+
+
+@operation(
     Composite("norm(input - other, p)"),
     dtypes=INEXACT,
     shape="Shape()",

@@ -16,7 +16,6 @@ def has_nan(sample):
 INFINITE = Difference("Infinity or NaN", has_infinity)
 spec("var_mean", "std_mean", "trapezoid", "prod", differences=[INFINITE])
 spec("nanmean", differences=[Difference("NaN in reductions and searches", has_nan, ["gradients"])])
-spec("norm", differences=[Difference("The nuclear norm", lambda s: "nuc" in s.args[1:])])
 
 
 def logcumsumexp(input, dim):

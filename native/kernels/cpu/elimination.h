@@ -1,0 +1,29 @@
+// Triangular factors, and the systems that they solve. Pivots and `info` are LAPACK's.
+#pragma once
+
+#include "core/tensor.h"
+
+namespace tt::cpu {
+
+// `columns` gets the transpose of the packed factors, which is how LAPACK lays them out.
+void factor_lu(const Tensor& columns, const Tensor& pivots, const Tensor& info, const Tensor& input,
+               bool check);
+// Either `determinant`, or the other two.
+void determinants(const Tensor& determinant, const Tensor& sign, const Tensor& log_magnitude,
+                  const Tensor& input);
+void factor_cholesky(const Tensor& factor, const Tensor& info, const Tensor& input, bool upper,
+                     bool check);
+void factor_ldl(const Tensor& factors, const Tensor& pivots, const Tensor& info,
+                const Tensor& input, bool hermitian, bool check);
+
+// Which row of the matrix each row of its factors came from.
+void order_of_rows(const Tensor& result, const Tensor& pivots);
+
+void substitute_triangle(const Tensor& result, const Tensor& triangle, const Tensor& sides,
+                         bool upper, bool unit);
+void substitute_lu(const Tensor& result, const Tensor& factors, const Tensor& pivots,
+                   const Tensor& sides, bool transposed);
+void substitute_ldl(const Tensor& result, const Tensor& factors, const Tensor& pivots,
+                    const Tensor& sides, bool hermitian);
+
+}  // namespace tt::cpu

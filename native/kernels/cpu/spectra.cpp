@@ -1,0 +1,251 @@
+#include "kernels/cpu/spectra.h"
+
+#include <cstring>
+
+#include "kernels/cpu/copy.h"
+#include "kernels/cpu/matrices.h"
+
+namespace tt::cpu {
+namespace {
+
+constexpr char kNoConvergence[] = "is too ill-conditioned: the algorithm did not converge";
+
+// A batch of inputs, and how each has fared.
+struct Problem {
+  explicit Problem(const Tensor& input) : Problem(input, batch_sizes(input)) {}
+  Problem(const Tensor& input, const Ints& batch)
+      : batch(batch),
+        inputs(input, batch),
+        info(no_failures(batch)),
+        dtype(input.dtype()),
+        complex(kComplex.may_be(dtype)),
+        m(input.size(-2)),
+        n(input.size(-1)),
+        k(m < n ? m : n) {}
+
+  // Whether LAPACK may see it.
+  bool admits(const ColumnMajor& matrix, int64 item) const {
+    return record(item, matrix.is_finite() ? 0 : kNotFinite);
+  }
+  bool record(int64 item, int outcome) const { return (info.data<int>()[item] = outcome) == 0; }
+
+  Ints batch;
+  Matrices inputs;
+  Tensor info;
+  DType dtype;
+  bool complex;
+  int m, n, k;
+};
+
+char* vector_of(const Tensor& vectors, int64 item) {
+  return vectors.data() + item * vectors.size(-1) * vectors.item_size();
+}
+
+// For a real matrix LAPACK gives real and imaginary parts apart, and one vector per conjugate pair.
+template <class T>
+void join_parts(const Matrix& parts, const Matrix& packed, char* values, const Matrix* vectors) {
+  for (int j = 0; j < parts.rows; ++j) {
+    const T imag = parts.at<T>(j, 1);
+    reinterpret_cast<Complex<T>*>(values)[j] = {parts.at<T>(j, 0), imag};
+    if (!vectors) continue;
+    const int first = imag < 0 && j > 0 ? j - 1 : j;
+    const bool paired = imag != 0 && first + 1 < parts.rows;
+    for (int i = 0; i < parts.rows; ++i) {
+      const T part = paired ? packed.at<T>(i, first + 1) : 0;
+      vectors->at<Complex<T>>(i, j) = {packed.at<T>(i, first), imag < 0 ? -part : part};
+    }
+  }
+}
+
+}  // namespace
+
+void factor_qr(const Tensor& q, const Tensor& r, const Tensor& input) {
+  if (input.numel() == 0) return fill_with_identity(q);
+  const Problem problem(input);
+  const int m = problem.m, n = problem.n, kept = r.size(-2);
+  const Matrices triangles(r, problem.batch), bases(q.numel() ? q : r, problem.batch);
+  const Routine geqrf(problem.dtype, "geqrf"), orgqr(problem.dtype, "orgqr", "ungqr");
+  for_matrices(problem.batch, m, n > kept ? n : kept, [&](int64 begin, int64 end) {
+    const ColumnMajor a(problem.dtype, m, n > kept ? n : kept), tau(problem.dtype, problem.k, 1);
+    LapackWork work(problem.dtype), more(problem.dtype);
+    for (int64 item = begin; item < end; ++item) {
+      copy_matrix(a.corner(m, n), problem.inputs[item]);
+      work.run([&] { geqrf(m, n, a.data, m, tau.data, work.items, work.count, &work.info); });
+      copy_matrix(triangles[item], a.corner(kept, n));
+      clear_upper(triangles[item].transposed());
+      if (q.numel() == 0) continue;
+      more.run([&] {
+        orgqr(m, kept, problem.k, a.data, m, tau.data, more.items, more.count, &more.info);
+      });
+      copy_matrix(bases[item], a.corner(m, kept));
+    }
+  });
+}
+
+void factor_into_reflectors(const Tensor& reflectors, const Tensor& tau, const Tensor& input) {
+  if (input.numel() == 0) return;
+  const Problem problem(input);
+  const int m = problem.m, n = problem.n;
+  const Matrices outputs(reflectors, problem.batch);
+  const Routine geqrf(problem.dtype, "geqrf");
+  for_matrices(problem.batch, m, n, [&](int64 begin, int64 end) {
+    const ColumnMajor a(problem.dtype, m, n);
+    LapackWork work(problem.dtype);
+    for (int64 item = begin; item < end; ++item) {
+      copy_matrix(a, problem.inputs[item]);
+      char* scales = vector_of(tau, item);
+      work.run([&] { geqrf(m, n, a.data, m, scales, work.items, work.count, &work.info); });
+      copy_matrix(outputs[item], a);
+    }
+  });
+}
+
+void decompose_hermitian(const Tensor& values, const Tensor& vectors, const Tensor& input,
+                         bool upper) {
+  if (input.numel() == 0) return;
+  const Problem problem(input);
+  const int n = problem.n;
+  const char job = vectors ? 'V' : 'N', part = upper ? 'U' : 'L';
+  const Matrices outputs(vectors ? vectors : input, problem.batch);
+  const Routine syevd(problem.dtype, "syevd", "heevd");
+  for_matrices(problem.batch, n, n, [&](int64 begin, int64 end) {
+    const ColumnMajor a(problem.dtype, n, n);
+    LapackWork work(problem.dtype);
+    for (int64 item = begin; item < end; ++item) {
+      copy_matrix(a, problem.inputs[item]);
+      clear_upper(upper ? a.transposed() : Matrix(a));
+      if (!problem.admits(a, item)) continue;
+      char* w = vector_of(values, item);
+      problem.record(item, work.run([&] {
+        if (problem.complex) {
+          syevd(job, part, n, a.data, n, w, work.items, work.count, work.reals, work.real_count,
+                work.integers, work.integer_count, &work.info);
+        } else {
+          syevd(job, part, n, a.data, n, w, work.items, work.count, work.integers,
+                work.integer_count, &work.info);
+        }
+      }));
+      if (vectors) copy_matrix(outputs[item], a);
+    }
+  });
+  require_no_failure(problem.info, kNoConvergence);
+}
+
+void decompose_general(const Tensor& values, const Tensor& vectors, const Tensor& input) {
+  if (input.numel() == 0) return;
+  const Problem problem(input);
+  const int n = problem.n;
+  const char job = vectors ? 'V' : 'N';
+  const Matrices outputs(vectors ? vectors : input, problem.batch);
+  const Routine geev(problem.dtype, "geev");
+  for_matrices(problem.batch, n, n, [&](int64 begin, int64 end) {
+    const ColumnMajor a(problem.dtype, n, n), v(problem.dtype, n, vectors ? n : 0),
+        parts(problem.dtype, n, 2);
+    LapackWork work(problem.dtype, 2 * n);
+    for (int64 item = begin; item < end; ++item) {
+      copy_matrix(a, problem.inputs[item]);
+      if (!problem.admits(a, item)) continue;
+      char* w = vector_of(values, item);
+      const int outcome = work.run([&] {
+        if (problem.complex) {
+          geev('N', job, n, a.data, n, w, v.data, 1, v.data, n, work.items, work.count, work.reals,
+               &work.info);
+        } else {
+          geev('N', job, n, a.data, n, parts.data, parts.data + n * parts.item_size, v.data, 1,
+               v.data, n, work.items, work.count, &work.info);
+        }
+      });
+      if (!problem.record(item, outcome)) continue;
+      const Matrix output = outputs[item];
+      if (!problem.complex) {
+        const auto join = problem.dtype == DType::Float32 ? join_parts<float> : join_parts<double>;
+        join(parts, v, w, vectors ? &output : nullptr);
+      } else if (vectors) {
+        copy_matrix(output, v);
+      }
+    }
+  });
+  require_no_failure(problem.info, kNoConvergence);
+}
+
+void decompose_singular(const Tensor& u, const Tensor& values, const Tensor& vh,
+                        const Tensor& input) {
+  if (input.numel() == 0) {
+    if (u) fill_with_identity(u), fill_with_identity(vh);
+    return;
+  }
+  const Problem problem(input);
+  const int m = problem.m, n = problem.n, width = u ? u.size(-1) : 0, height = u ? vh.size(-2) : 1;
+  const int64 k = problem.k, longer = m < n ? n : m;
+  const char job = !u ? 'N' : width == height ? 'S' : 'A';
+  const int64 reals = u ? k * (2 * longer > 3 * k ? 2 * longer + 2 * k + 7 : 5 * k + 7) : 7 * k;
+  const Matrices lefts(u ? u : input, problem.batch), rights(u ? vh : input, problem.batch);
+  const Routine gesdd(problem.dtype, "gesdd");
+  for_matrices(problem.batch, m, n, [&](int64 begin, int64 end) {
+    const ColumnMajor a(problem.dtype, m, n), left(problem.dtype, m, width),
+        right(problem.dtype, height, n);
+    LapackWork work(problem.dtype, reals, 8 * k);
+    for (int64 item = begin; item < end; ++item) {
+      copy_matrix(a, problem.inputs[item]);
+      if (!problem.admits(a, item)) continue;
+      const auto call = [&](auto... last) {
+        gesdd(job, m, n, a.data, m, vector_of(values, item), left.data, m, right.data, height,
+              work.items, work.count, last..., work.integers, &work.info);
+      };
+      problem.record(item, work.run([&] { problem.complex ? call(work.reals) : call(); }));
+      if (!u) continue;
+      copy_matrix(lefts[item], left);
+      copy_matrix(rights[item], right);
+    }
+  });
+  require_no_failure(problem.info, kNoConvergence);
+}
+
+void fit_least_squares(const Tensor& solution, const Tensor& rank, const Tensor& singular_values,
+                       const Tensor& input, const Tensor& sides, double rcond,
+                       const std::string& driver) {
+  for (const Tensor* result : {&solution, &rank, &singular_values}) fill(*result, 0);
+  if (input.numel() == 0) return;
+  const Problem problem(input, rank.sizes());
+  const int m = problem.m, n = problem.n, longer = m < n ? n : m, width = sides.size(-1);
+  // With no right side, the drivers would not find the rank.
+  const int count = width ? width : 1;
+  const Matrices given(sides, problem.batch), found(solution, problem.batch);
+  const Routine routine(problem.dtype, driver.c_str());
+  const bool plain = driver == "gels", pivots = driver == "gelsy", divides = driver == "gelsd";
+  double cutoff[1];
+  Scalar(rcond).store(singular_values.dtype(), cutoff);
+  for_matrices(problem.batch, longer, int64(problem.k) + count, [&](int64 begin, int64 end) {
+    const ColumnMajor a(problem.dtype, m, n), x(problem.dtype, longer, count),
+        order(DType::Int32, n, 1);
+    LapackWork work(problem.dtype, 5 * int64(n));
+    for (int64 item = begin; item < end; ++item) {
+      std::memset(x.data, 0, int64(longer) * count * x.item_size);
+      std::memset(order.data, 0, int64(n) * order.item_size);
+      copy_matrix(a, problem.inputs[item]);
+      copy_matrix(x.corner(m, width), given[item]);
+      if (!problem.admits(a, item) || !problem.admits(x, item)) continue;
+      int found_rank = 0;
+      const auto call = [&](auto... last) {
+        routine(m, n, count, a.data, m, x.data, longer,
+                pivots ? order.data : vector_of(singular_values, item), cutoff, &found_rank,
+                work.items, work.count, last..., &work.info);
+      };
+      problem.record(item, work.run([&] {
+        if (plain) {
+          routine('N', m, n, count, a.data, m, x.data, longer, work.items, work.count, &work.info);
+        } else if (divides) {
+          problem.complex ? call(work.reals, work.integers) : call(work.integers);
+        } else {
+          problem.complex ? call(work.reals) : call();
+        }
+      }));
+      rank.data<int64>()[item] = found_rank;
+      copy_matrix(found[item], x.corner(n, width));
+    }
+  });
+  require_no_failure(problem.info, plain ? "does not have full rank, which the driver 'gels' needs"
+                                         : kNoConvergence);
+}
+
+}  // namespace tt::cpu
