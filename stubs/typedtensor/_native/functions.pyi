@@ -77,6 +77,9 @@ __all__ = [
     "cat",
     "cdist",
     "ceil",
+    "cholesky",
+    "cholesky_inverse",
+    "cholesky_solve",
     "chunk",
     "clamp",
     "clamp_max",
@@ -103,6 +106,7 @@ __all__ = [
     "cumsum",
     "cumulative_trapezoid",
     "deg2rad",
+    "det",
     "detach",
     "diag",
     "diag_embed",
@@ -118,6 +122,7 @@ __all__ = [
     "dot",
     "dsplit",
     "dstack",
+    "eig",
     "einsum",
     "empty",
     "empty_like",
@@ -149,6 +154,7 @@ __all__ = [
     "gather",
     "gcd",
     "ge",
+    "geqrf",
     "ger",
     "greater",
     "greater_equal",
@@ -169,6 +175,7 @@ __all__ = [
     "index_put",
     "index_select",
     "inner",
+    "inverse",
     "is_conj",
     "is_neg",
     "is_nonzero",
@@ -199,6 +206,7 @@ __all__ = [
     "logaddexp",
     "logaddexp2",
     "logcumsumexp",
+    "logdet",
     "logical_and",
     "logical_not",
     "logical_or",
@@ -206,10 +214,15 @@ __all__ = [
     "logspace",
     "logsumexp",
     "lt",
+    "lu",
+    "lu_solve",
+    "lu_unpack",
     "masked_fill",
     "masked_scatter",
     "masked_select",
     "matmul",
+    "matrix_exp",
+    "matrix_power",
     "max",
     "maximum",
     "mean",
@@ -243,8 +256,10 @@ __all__ = [
     "not_equal",
     "ones",
     "ones_like",
+    "ormqr",
     "outer",
     "permute",
+    "pinverse",
     "poisson",
     "polar",
     "polygamma",
@@ -289,6 +304,7 @@ __all__ = [
     "sin",
     "sinh",
     "slice_scatter",
+    "slogdet",
     "softmax",
     "sort",
     "split",
@@ -501,6 +517,12 @@ def cdist(x1: Tensor, x2: Tensor, p: builtins.float = 2.0, compute_mode: Literal
     """The `p`-norm distance from each row of `x1` to each row of `x2`. Batch dims broadcast."""
 def ceil(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Rounds up."""
+def cholesky(input: Tensor, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """As `linalg.cholesky`."""
+def cholesky_inverse(input: Tensor, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """The inverse of the matrix whose Cholesky factor is `input`."""
+def cholesky_solve(input: Tensor, input2: Tensor, upper: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`linalg.solve(A, input)` for the `A` whose Cholesky factor is `input2`."""
 def chunk(input: Tensor, chunks: builtins.int, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
     """At most `chunks` pieces of `dim`, all of one size but for the last."""
 def clamp(input: Tensor, min: Tensor | Number | None = None, max: Tensor | Number | None = None, *, out: Tensor | None = None) -> Tensor:
@@ -556,6 +578,8 @@ def cumulative_trapezoid(y: Tensor, x: Tensor, *, dim: builtins.int | str = -1, 
 def cumulative_trapezoid(y: Tensor, x: None = None, *, dx: Number = 1, dim: builtins.int | str = -1, out: Tensor | None = None) -> Tensor: ...
 def deg2rad(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Degrees as radians."""
+def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The determinant. It has its gradient at singular matrices too."""
 def detach(input: Tensor) -> Tensor:
     """The same memory, without gradient."""
 def diag(input: Tensor, diagonal: builtins.int = 0, *, out: Tensor | None = None) -> Tensor:
@@ -600,6 +624,8 @@ def dsplit(input: Tensor, sections: builtins.int) -> tuple[Tensor, ...]:
 def dsplit(input: Tensor, indices: builtins.int | Sequence[builtins.int]) -> tuple[Tensor, ...]: ...
 def dstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Joins tensors along dim 2, after `atleast_3d`."""
+def eig(input: Tensor, eigenvectors: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> results.EigenvaluesEigenvectors:
+    """`linalg.eig` in real numbers: each eigenvalue is a row of its real and imaginary part."""
 @overload
 def einsum(equation: str, *operands: Tensor | Sequence[Tensor], out: Tensor | None = None) -> Tensor:
     """A sum of products, in Einstein's notation."""
@@ -679,6 +705,8 @@ def gcd(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The greatest common divisor."""
 def ge(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input >= other`."""
+def geqrf(input: Tensor, *, out: Sequence[Tensor] | None = None) -> results.ATau:
+    """QR as LAPACK packs it, with no gradient: `R`, with Householder reflectors below it."""
 def ger(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Another name for `outer`."""
 def greater(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
@@ -725,6 +753,8 @@ def index_select(input: Tensor, dim: builtins.int | str, index: Tensor, *, out: 
     """The slices along `dim` at the positions in the vector `index`."""
 def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Sums the products over the last dim of both. A 0-d tensor just multiplies the other."""
+def inverse(A: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """Another name for `inv`."""
 def is_conj(input: Tensor) -> builtins.bool:
     """False, since `conj` computes its result at once."""
 def is_neg(input: Tensor) -> builtins.bool:
@@ -790,6 +820,8 @@ def logaddexp2(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Te
     """`log2(2**input + 2**other)`, without overflow."""
 def logcumsumexp(input: Tensor, dim: builtins.int | str, *, out: Tensor | None = None) -> Tensor:
     """`log(cumsum(exp(input)))`, without overflow."""
+def logdet(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The logarithm of the determinant: NaN where a real one is negative."""
 def logical_and(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Whether both are non-zero."""
 def logical_not(input: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -804,6 +836,17 @@ def logsumexp(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | s
     """`log(sum(exp(input)))`, without overflow."""
 def lt(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input < other`."""
+@overload
+def lu(A: Tensor, pivot: builtins.bool = True, get_infos: Literal[False] = False, *, out: Sequence[Tensor] | None = None) -> results.LUPivots:
+    """As `linalg.lu_factor_ex`, whose `info` it gives only with `get_infos`."""
+@overload
+def lu(A: Tensor, pivot: builtins.bool = True, get_infos: Literal[True] = True, *, out: Sequence[Tensor] | None = None) -> results.LUPivotsInfo: ...
+@overload
+def lu(A: Tensor, pivot: builtins.bool = True, get_infos: builtins.bool = False, *, out: Sequence[Tensor] | None = None) -> Any: ...
+def lu_solve(input: Tensor, LU_data: Tensor, LU_pivots: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """As `linalg.lu_solve`, with the right side first."""
+def lu_unpack(LU_data: Tensor, LU_pivots: Tensor, unpack_data: builtins.bool = True, unpack_pivots: builtins.bool = True, *, out: Sequence[Tensor] | None = None) -> results.PLU:
+    """What `linalg.lu` gives, from what `linalg.lu_factor` gives. Parts not asked for are empty."""
 def masked_fill(input: Tensor, mask: Tensor, value: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`value`, a number or a 0-d tensor, where `mask` holds, and `input` elsewhere."""
 def masked_scatter(input: Tensor, mask: Tensor, source: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -812,6 +855,10 @@ def masked_select(input: Tensor, mask: Tensor, *, out: Tensor | None = None) -> 
     """A vector of the elements where `mask` is true. The two broadcast."""
 def matmul(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The matrix product, `input @ other`. A vector is a row or a column; batch dims broadcast."""
+def matrix_exp(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The exponential of a square matrix: the sum of its powers over their factorials."""
+def matrix_power(input: Tensor, n: builtins.int, *, out: Tensor | None = None) -> Tensor:
+    """The product of `n` copies of a square matrix, or for a negative `n` of its inverse."""
 @overload
 def max(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The largest value. With `dim`, also its first index; with `other`, it is `maximum`."""
@@ -901,6 +948,8 @@ def norm(input: Tensor, p: builtins.float | None = 2.0, dim: builtins.int | str 
 @overload
 def norm(input: Tensor, p: Literal['fro'], dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor: ...
 @overload
+def norm(input: Tensor, p: Literal['nuc'], dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor: ...
+@overload
 def normal(mean: Tensor | Number, std: Tensor | Number = 1.0, *, generator: Generator | None = None, out: Tensor | None = None) -> Tensor:
     """A normal draw for each mean and deviation. Its gradient is zero: for one that follows them,
     write `mean + std * randn(...)`."""
@@ -915,6 +964,8 @@ def ones(*size: builtins.int | Sequence[builtins.int], names: Sequence[str | Non
 def ones(*, size: builtins.int | Sequence[builtins.int], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor: ...
 def ones_like(input: Tensor, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None, out: Tensor | None = None) -> Tensor:
     """Ones, with the shape, names, dtype and device of `input`."""
+def ormqr(input: Tensor, tau: Tensor, other: Tensor, left: builtins.bool = True, transpose: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """`Q @ other` for the square `Q` that `geqrf` has packed, which is never formed."""
 def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The product of each element of one vector with each of another."""
 @overload
@@ -922,6 +973,8 @@ def permute(input: Tensor, *dims: builtins.int | str | Sequence[builtins.int | s
     """Puts the dims in the given order."""
 @overload
 def permute(input: Tensor, *, dims: builtins.int | str | Sequence[builtins.int | str]) -> Tensor: ...
+def pinverse(input: Tensor, rcond: builtins.float = 1e-15, *, out: Tensor | None = None) -> Tensor:
+    """As `linalg.pinv`, with a default tolerance that does not follow the dtype."""
 def poisson(input: Tensor, generator: Generator | None = None, *, out: Tensor | None = None) -> Tensor:
     """A Poisson count for each rate."""
 def polar(abs: Tensor, angle: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -1046,6 +1099,8 @@ def sinh(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The hyperbolic sine."""
 def slice_scatter(input: Tensor, src: Tensor, dim: builtins.int | str = 0, start: builtins.int | None = None, end: builtins.int | None = None, step: builtins.int = 1, *, out: Tensor | None = None) -> Tensor:
     """A copy in which the slice `start:end:step` of `dim` is `src`."""
+def slogdet(A: Tensor, *, out: Sequence[Tensor] | None = None) -> results.SignLogabsdet:
+    """The determinant's sign and the logarithm of its magnitude, which does not overflow."""
 def softmax(input: Tensor, dim: builtins.int | str, dtype: DTypeLike | None = None, *, out: Tensor | None = None) -> Tensor:
     """`exp(input)`, scaled to sum to 1 along `dim`, without overflow."""
 def sort(input: Tensor, dim: builtins.int | str = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False, out: Sequence[Tensor] | None = None) -> results.ValuesIndices:

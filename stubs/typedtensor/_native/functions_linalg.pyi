@@ -2,7 +2,7 @@
 # mypy: disable-error-code="overload-overlap, overload-cannot-match, override, misc"
 import builtins
 from collections.abc import Sequence
-from typing import Literal, overload
+from typing import Any, Literal, overload
 
 from typedtensor._native import Generator, results
 from typedtensor._native.tensor import (

@@ -379,6 +379,12 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The tensor as complex64."""
     def char(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as int8."""
+    def cholesky(self, upper: builtins.bool = False) -> Tensor:
+        """As `linalg.cholesky`."""
+    def cholesky_inverse(self, upper: builtins.bool = False) -> Tensor:
+        """The inverse of the matrix whose Cholesky factor is `input`."""
+    def cholesky_solve(self, input2: Tensor, upper: builtins.bool = False) -> Tensor:
+        """`linalg.solve(A, input)` for the `A` whose Cholesky factor is `input2`."""
     def chunk(self, chunks: builtins.int, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
         """At most `chunks` pieces of `dim`, all of one size but for the last."""
     def clamp(self, min: Tensor | Number | None = None, max: Tensor | Number | None = None) -> Tensor:
@@ -449,6 +455,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Degrees as radians."""
     def deg2rad_(self) -> Self:
         """`deg2rad` in place: changes the tensor itself, and returns it."""
+    def det(self) -> Tensor:
+        """The determinant. It has its gradient at singular matrices too."""
     def detach(self) -> Tensor:
         """The same memory, without gradient."""
     def detach_(self) -> Tensor:
@@ -509,6 +517,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`tensor_split` on dim 2. The sections must be equal."""
     @overload
     def dsplit(self, indices: builtins.int | Sequence[builtins.int]) -> tuple[Tensor, ...]: ...
+    def eig(self, eigenvectors: builtins.bool = False) -> results.EigenvaluesEigenvectors:
+        """`linalg.eig` in real numbers: each eigenvalue is a row of its real and imaginary part."""
     def empty_like(self, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """As `empty`, with the shape, names, dtype and device of `input`."""
     def eq(self, other: Tensor | Number) -> Tensor:
@@ -621,6 +631,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`ge` in place: changes the tensor itself, and returns it."""
     def geometric_(self, p: builtins.float, *, generator: Generator | None = None) -> Self:
         """Fills the tensor with the number of trials up to the first success, whose chance is `p`."""
+    def geqrf(self) -> results.ATau:
+        """QR as LAPACK packs it, with no gradient: `R`, with Householder reflectors below it."""
     def ger(self, vec2: Tensor) -> Tensor:
         """Another name for `outer`."""
     def greater(self, other: Tensor | Number) -> Tensor:
@@ -686,6 +698,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Sums the products over the last dim of both. A 0-d tensor just multiplies the other."""
     def int(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as int32."""
+    def inverse(self) -> Tensor:
+        """Another name for `inv`."""
     def is_conj(self) -> builtins.bool:
         """False, since `conj` computes its result at once."""
     def is_neg(self) -> builtins.bool:
@@ -764,6 +778,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`log2(2**input + 2**other)`, without overflow."""
     def logcumsumexp(self, dim: builtins.int | str) -> Tensor:
         """`log(cumsum(exp(input)))`, without overflow."""
+    def logdet(self) -> Tensor:
+        """The logarithm of the determinant: NaN where a real one is negative."""
     def logical_and(self, other: Tensor) -> Tensor:
         """Whether both are non-zero."""
     def logical_and_(self, other: Tensor) -> Self:
@@ -788,6 +804,15 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`input < other`."""
     def lt_(self, other: Tensor | Number) -> Self:
         """`lt` in place: changes the tensor itself, and returns it."""
+    @overload
+    def lu(self, pivot: builtins.bool = True, get_infos: Literal[False] = False) -> results.LUPivots:
+        """As `linalg.lu_factor_ex`, whose `info` it gives only with `get_infos`."""
+    @overload
+    def lu(self, pivot: builtins.bool = True, get_infos: Literal[True] = True) -> results.LUPivotsInfo: ...
+    @overload
+    def lu(self, pivot: builtins.bool = True, get_infos: builtins.bool = False) -> Any: ...
+    def lu_solve(self, LU_data: Tensor, LU_pivots: Tensor) -> Tensor:
+        """As `linalg.lu_solve`, with the right side first."""
     @property
     def mH(self) -> Tensor:
         """As `adjoint()`."""
@@ -806,6 +831,10 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """A vector of the elements where `mask` is true. The two broadcast."""
     def matmul(self, other: Tensor) -> Tensor:
         """The matrix product, `input @ other`. A vector is a row or a column; batch dims broadcast."""
+    def matrix_exp(self) -> Tensor:
+        """The exponential of a square matrix: the sum of its powers over their factorials."""
+    def matrix_power(self, n: builtins.int) -> Tensor:
+        """The product of `n` copies of a square matrix, or for a negative `n` of its inverse."""
     @overload
     def max(self) -> Tensor:
         """The largest value. With `dim`, also its first index; with `other`, it is `maximum`."""
@@ -922,6 +951,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The vector norm `sum(abs(input) ** p) ** (1 / p)`; `"fro"` means 2."""
     @overload
     def norm(self, p: Literal['fro'], dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None) -> Tensor: ...
+    @overload
+    def norm(self, p: Literal['nuc'], dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None) -> Tensor: ...
     def normal_(self, mean: builtins.float = 0, std: builtins.float = 1, *, generator: Generator | None = None) -> Self:
         """Fills the tensor from a normal distribution."""
     def not_equal(self, other: Tensor | Number) -> Tensor:
@@ -930,6 +961,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`ne` in place: changes the tensor itself, and returns it."""
     def ones_like(self, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """Ones, with the shape, names, dtype and device of `input`."""
+    def ormqr(self, tau: Tensor, other: Tensor, left: builtins.bool = True, transpose: builtins.bool = False) -> Tensor:
+        """`Q @ other` for the square `Q` that `geqrf` has packed, which is never formed."""
     def outer(self, vec2: Tensor) -> Tensor:
         """The product of each element of one vector with each of another."""
     @overload
@@ -939,6 +972,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def permute(self, *, dims: builtins.int | str | Sequence[builtins.int | str]) -> Tensor: ...
     def pin_memory(self) -> Tensor:
         """The tensor in page-locked host memory. It needs a GPU."""
+    def pinverse(self, rcond: builtins.float = 1e-15) -> Tensor:
+        """As `linalg.pinv`, with a default tolerance that does not follow the dtype."""
     def polygamma(self, n: builtins.int) -> Tensor:
         """The `n`-th derivative of `digamma`."""
     def polygamma_(self, n: builtins.int) -> Self:
@@ -1110,6 +1145,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`sinh` in place: changes the tensor itself, and returns it."""
     def slice_scatter(self, src: Tensor, dim: builtins.int | str = 0, start: builtins.int | None = None, end: builtins.int | None = None, step: builtins.int = 1) -> Tensor:
         """A copy in which the slice `start:end:step` of `dim` is `src`."""
+    def slogdet(self) -> results.SignLogabsdet:
+        """The determinant's sign and the logarithm of its magnitude, which does not overflow."""
     def softmax(self, dim: builtins.int | str, dtype: DTypeLike | None = None) -> Tensor:
         """`exp(input)`, scaled to sum to 1 along `dim`, without overflow."""
     def sort(self, dim: builtins.int | str = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False) -> results.ValuesIndices:

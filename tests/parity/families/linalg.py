@@ -163,7 +163,9 @@ FIELDS = {
     "linalg.lu": {"samples": large_matrices},
     "linalg.lu_solve": {"samples": packed_systems},
     "linalg.matrix_rank": {"samples": tolerances},
-    "linalg.norm": {"differences": [Difference("Norms of zero", zero_in_double, ["gradients"])]},
+    "linalg.norm": {
+        "differences": [NOT_FINITE, Difference("Norms of zero", zero_in_double, ["gradients"])]
+    },
     "linalg.vector_norm": {"differences": []},
     "linalg.pinv": {"samples": tolerances},
     "linalg.qr": {"samples": large_matrices},
