@@ -25,7 +25,7 @@ Plan plan_for(const Product<T>& product, const Tiles<T>& tiles) {
   constexpr int64 kDotBlock = 16384 / sizeof(T);
   if (depth >= 2 * tiles.lanes) {
     const int64 block = even_block(depth, kDotBlock, tiles.width);
-    if (rows * columns == 1) return {Plan::Method::Dots, false, block};
+    if (rows * columns == 1) return {Plan::Method::Dots, false, 1024 * tiles.lanes};
     // Adding up each vector's lanes must cost less than transposing b would.
     if (rows <= least(3 + depth / (4 * tiles.lanes), 12) && b.row_stride == 1 && columns >= rows) {
       return {Plan::Method::Dots, false, block};

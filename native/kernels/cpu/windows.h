@@ -118,6 +118,15 @@ class Stage {
     if (box_index != box_index_) describe(box_index);
     if (staging_ == Staging::Pixels) {
       const Tiles<T>& tiles = active_tiles<T>();
+      // Transposing reads many short streams, which are slow to come from memory unless asked for
+      // in order.
+      for (int64 channel = 0; channel < channels && plan_.input_step() == 1; ++channel) {
+        for (const Segment& row : inputs_) {
+          for (int64 i = 0; i < row.count; i += kAlignment / sizeof(T)) {
+            __builtin_prefetch(&input(channel, 0) + row.tensor + i, 0, 2);
+          }
+        }
+      }
       for (const Segment& row : inputs_) {
         tiles.copy({&staged_[row.staged * tiles.lanes], tiles.lanes},
                    {input.data + row.tensor, plan_.input_step(), input.row_stride}, row.count,
