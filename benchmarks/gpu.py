@@ -12,7 +12,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
+from rows.models import PROMPT, example
 from run import duration
+from torch_models import distilgpt2_greedy
 
 import typedtensor as tt
 
@@ -70,6 +72,23 @@ def training_step(lib: Any) -> Work:
     return step
 
 
+def gpt2_decoding(lib: Any) -> Work:
+    """With seeded random weights, laid out as the published ones are."""
+    gpt2 = example("gpt2")
+    tt.manual_seed(0)
+    model = gpt2.GPT2(gpt2.Config(50257, 1024, 768, 12, 6, end_token=-1))
+    published = {
+        name: (tensor.t() if ".c_" in name else tensor).contiguous().cuda()
+        for name, tensor in model.state_dict().items()
+    }
+    if lib is torch:
+        weights = {f"transformer.{name}": torch.from_dlpack(x) for name, x in published.items()}
+        return lambda: distilgpt2_greedy(weights, PROMPT, 32)
+    state = {name: x.t() if ".c_" in name else x for name, x in published.items()}
+    model.load_state_dict(state, assign=True)
+    return lambda: list(gpt2.generate(model, PROMPT, 32))
+
+
 def attend(lib: Any, *inputs: Any) -> Any:
     return lib.nn.functional.scaled_dot_product_attention(*inputs, is_causal=True)
 
@@ -120,6 +139,7 @@ ROWS = [
         ),
     ),
     Row("MLP training step", training_step),
+    Row("DistilGPT-2, 32 greedy tokens", gpt2_decoding, 1.5),
 ]
 
 

@@ -42,11 +42,9 @@ def distilgpt2_greedy(weights: Weights, prompt: list[int], count: int) -> list[i
         weight, bias = _affine(weights, name)
         return F.linear(x, weight.t(), bias)
 
-    table, caches = (
-        weights["transformer.wte.weight"],
-        torch.empty(6, 2, 1, 12, len(prompt) + count, 64),
-    )
-    tokens, start, added = torch.tensor([prompt]), 0, []
+    table = weights["transformer.wte.weight"]
+    caches = table.new_empty(6, 2, 1, 12, len(prompt) + count, 64)
+    tokens, start, added = torch.tensor([prompt], device=table.device), 0, []
     for _ in range(count):
         end = start + tokens.size(1)
         x = table[tokens] + weights["transformer.wpe.weight"][start:end]

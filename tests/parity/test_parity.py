@@ -27,6 +27,8 @@ torch.set_num_threads(1)
 def finish(findings, *, at_least=0):
     if findings.failures:
         pytest.fail(findings.report(), pytrace=False)
+    if findings.without_kernel:
+        pytest.skip(findings.without_kernel)
     assert findings.compared >= at_least, "nothing was compared: give it a spec in families/"
 
 

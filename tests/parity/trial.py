@@ -164,6 +164,7 @@ class Findings:
     def __init__(self):
         self.failures = {}
         self.compared = 0
+        self.without_kernel = None
 
     def note(self, check, label, sample):
         try:
@@ -171,6 +172,10 @@ class Findings:
         except OracleRefuses:
             pass
         except Exception as error:
+            # tests/cuda/test_compile.py says which families must have one.
+            if isinstance(error, tt.DeviceError) and "has no kernel for cuda" in str(error):
+                self.without_kernel = str(error)
+                return
             kind = (label, type(error), "".join(filter(str.isalpha, str(error)))[:30])
             self.failures.setdefault(kind, []).append(
                 f"[{label}] {type(error).__name__}: {error}\n    on {str(sample)[:400]}"

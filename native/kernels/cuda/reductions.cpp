@@ -111,8 +111,9 @@ void moments(const Tensor& variance, const Tensor& mean, const Tensor& input, co
   const double count = count_of(input, dims);
   const Tensor firsts = input.numel() ? packed(other_dims(input, dims), mean.dtype()) : Tensor();
   reduce<kAll>(mean, input, dims, Sum{.divisor = count}, firsts);
-  reduce<kInexact>(variance, input, dims,
-                   Squares{.divisor = std::max(count - correction, 0.0), .root = root}, mean);
+  reduce<kInexact>(
+      variance, input, dims,
+      Squares{.divisor = count > 0 ? std::max(count - correction, 0.0) : 0, .root = root}, mean);
 }
 
 void variance(const Tensor& result, const Tensor& input, const Ints& dims, double correction,
