@@ -13,7 +13,7 @@ def activation(
     backward: str,
     curvature: str | None = None,
     *,
-    ulp: float | None = None,
+    work: int | None = None,
     dtypes: str = FLOATING,
     check: str | None = None,
     name: str | None = None,
@@ -29,7 +29,7 @@ def activation(
         settings = [p for p in parameters.values() if p.name not in ("inplace", "approximate")]
         through_name = f"through_{signature.__name__.lstrip('_')}"
         passed = f"{through_name}(grad, {', '.join(p.name for p in settings)})"
-        run = Elementwise(formula, ulp=ulp)
+        run = Elementwise(formula, work=work)
         operation(
             run,
             dtypes=dtypes,
@@ -50,7 +50,7 @@ def activation(
         bent = f"grad * upstream * ({curvature})" if curvature else "zeros_like(grad)"
         gradient = {"upstream": passed, "input": bent}
         operation(
-            Elementwise(backward, ulp=ulp), dtypes=FLOATING, gradient=gradient, inplace=False
+            Elementwise(backward, work=work), dtypes=FLOATING, gradient=gradient, inplace=False
         )(through)
 
     return declare
@@ -71,7 +71,7 @@ def made_of(
 
 
 @activation(
-    "input * normal_share(input)", "upstream * gelu_slope(input)", "gelu_curvature(input)", ulp=4
+    "input * normal_share(input)", "upstream * gelu_slope(input)", "gelu_curvature(input)", work=4
 )
 def gelu(input: Tensor, *, approximate: Literal["none"] = "none") -> Tensor:
     """`input` times the standard normal's share below it, or with `"tanh"` the usual estimate.
@@ -85,7 +85,7 @@ def gelu(input: Tensor, *, approximate: Literal["none"] = "none") -> Tensor:
     "input * gelu_gate(input)",
     "upstream * tanh_gelu_slope(input)",
     "tanh_gelu_curvature(input)",
-    ulp=4,
+    work=4,
     name="gelu",
 )
 def tanh_gelu(input: Tensor, *, approximate: Literal["tanh"]) -> Tensor: ...
@@ -95,7 +95,7 @@ def tanh_gelu(input: Tensor, *, approximate: Literal["tanh"]) -> Tensor: ...
     "input * sigmoid(input)",
     "upstream * silu_slope(input)",
     "silu_curvature(input)",
-    ulp=4,
+    work=4,
     dtypes=INEXACT,
 )
 def silu(input: Tensor, inplace: InPlace = False) -> Tensor:
@@ -107,7 +107,7 @@ def silu(input: Tensor, inplace: InPlace = False) -> Tensor:
 
 
 @activation(
-    "input * mish_gate(input)", "upstream * mish_slope(input)", "mish_curvature(input)", ulp=6
+    "input * mish_gate(input)", "upstream * mish_slope(input)", "mish_curvature(input)", work=6
 )
 def mish(input: Tensor, inplace: InPlace = False) -> Tensor:
     """`input * tanh(softplus(input))`.
@@ -121,7 +121,7 @@ def mish(input: Tensor, inplace: InPlace = False) -> Tensor:
     "input * beta > threshold ? input : soft_positive_part(input * beta) / beta",
     "input * beta > threshold ? upstream : upstream * sigmoid(input * beta)",
     "where(lt(input * beta, threshold), beta * sigmoid_slope(input * beta), 0)",
-    ulp=4,
+    work=4,
 )
 def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tensor:
     """`log(1 + exp(beta * input)) / beta`, or `input` where `beta * input > threshold`.
@@ -132,7 +132,7 @@ def softplus(input: Tensor, beta: float = 1.0, threshold: float = 20.0) -> Tenso
 
 
 @activation(
-    "-soft_positive_part(-input)", "upstream * sigmoid(-input)", "-sigmoid_slope(input)", ulp=4
+    "-soft_positive_part(-input)", "upstream * sigmoid(-input)", "-sigmoid_slope(input)", work=4
 )
 def logsigmoid(input: Tensor) -> Tensor:
     """`log(sigmoid(input))`, without underflow.
@@ -146,7 +146,7 @@ def logsigmoid(input: Tensor) -> Tensor:
     "input <= 0 ? below * expm1(input * rate) : above * input",
     "input <= 0 ? upstream * (below * rate) * exp(input * rate) : upstream * above",
     "where(le(input, 0), below * rate * rate * exp(clamp_max(input, 0) * rate), 0)",
-    ulp=4,
+    work=4,
 )
 def _exponential_linear(input: Tensor, below: float, above: float, rate: float) -> Tensor: ...
 

@@ -4,8 +4,8 @@ from .declare import Elementwise, Kernel, operation
 from .kinds import FLOATING, INEXACT, NUMERIC, Number, Tensor
 
 
-def chain(formula: str, dtypes: str, ulp: float | None = None, **gradient: str) -> operation:
-    run = Elementwise(formula, ulp=ulp)
+def chain(formula: str, dtypes: str, work: int | None = None, **gradient: str) -> operation:
+    run = Elementwise(formula, work=work)
     return operation(run, dtypes=dtypes, gradient=gradient, module="fused", inplace=False)
 
 
@@ -43,7 +43,7 @@ def add_relu_d(t: Tensor, w: Tensor, g: Tensor) -> Tensor:
     """
 
 
-@chain("tanh(x + y)", FLOATING, ulp=3, x="tanh_d(result, grad)", y="tanh_d(result, grad)")
+@chain("tanh(x + y)", FLOATING, work=4, x="tanh_d(result, grad)", y="tanh_d(result, grad)")
 def add_tanh(x: Tensor, y: Tensor) -> Tensor:
     """`tanh(x + y)`.
 

@@ -40,7 +40,16 @@ TT_INLINE T silu_slope(T x) {
 // log(1 + exp(x)), without overflow.
 template <Floating T>
 TT_INLINE T soft_positive_part(T x) {
-  return at_least(x, T(0)) + log1p(exp(-abs(x)));
+  const T small = exp(-abs(x));
+  if constexpr (is_single<T>) {
+    // Halving brings 1 + small within the polynomial's range, so no division is needed.
+    const bool halved = small > T(kSqrt2 - 1);
+    const T f = halved ? (small - 1) * T(0.5) : small;
+    return at_least(x, T(0)) +
+           (mul_add(f * f, fitted::log1p_tail(f), f) + (halved ? T(kLn2) : T(0)));
+  } else {
+    return at_least(x, T(0)) + log1p(small);
+  }
 }
 
 // tanh(log(1 + exp(x))) is n / (n + 2), for n = exp(x) * (exp(x) + 2).
