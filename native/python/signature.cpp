@@ -59,6 +59,13 @@ bool read_all_keywords(const Call& call, const Operation& operation, const Reade
                        Arguments& arguments) {
   std::vector<PyObject*> pairs;
   for (int i = 0; i < keyword_count(call); ++i) {
+    // The parameters that the positional arguments did not reach have taken theirs.
+    bool taken = false;
+    for (int j = call.positional + (call.self != nullptr); j < arguments.size(); ++j) {
+      const char* name = operation.parameters[j].name;
+      taken |= PyUnicode_CompareWithASCIIString(PyTuple_GET_ITEM(call.keywords, i), name) == 0;
+    }
+    if (taken) continue;
     pairs.push_back(PyTuple_GET_ITEM(call.keywords, i));
     pairs.push_back(call.arguments[call.positional + i]);
   }
@@ -100,9 +107,10 @@ Mismatch try_signature(const Entry& entry, const Operation& operation, const Cal
   Py_ssize_t next = 0;
   for (int i = 0; i < count; ++i) {
     const Parameter& parameter = operation.parameters[i];
-    PyObject* named = call.keywords && !takes_any_keyword
-                          ? value_in_either_spelling(call, parameter.name)
-                          : nullptr;
+    const bool may_be_named =
+        !takes_any_keyword || (!parameter.variadic && i >= call.positional + (call.self != nullptr));
+    PyObject* named =
+        call.keywords && may_be_named ? value_in_either_spelling(call, parameter.name) : nullptr;
     PyObject* given = named;
     if (call.self && i == self) {
       if (named) return {Reason::Twice, i};

@@ -25,6 +25,9 @@ std::optional<Size> read_bound(const Reader& reader, PyObject* bound) {
     return overflow ? -overflow * Size::kLowest : std::clamp(value, Size::kLowest, -Size::kLowest);
   }
   const std::optional<Size> size = reader.size(bound);
+  if (!size && PyIndex_Check(bound)) {
+    return read_bound(reader, Object::own(PyNumber_Index(bound)).get());
+  }
   require(bool(size), ErrorKind::Type, "a slice's bounds must be ints or None, not ",
           Py_TYPE(bound)->tp_name);
   return size;
@@ -54,6 +57,9 @@ Selector read_selector(const Reader& reader, PyObject* object) {
   }
   if (Tensor tensor = reader.tensor(object)) return {.kind = Kind::Tensor, .tensor = tensor};
   if (reader.stand_ins) throw Undecidable();
+  if (PyIndex_Check(object) && !PyBool_Check(object) && !PyObject_HasAttrString(object, "__array__")) {
+    return {Kind::Integer, read_index(Object::own(PyNumber_Index(object)).get())};
+  }
   const Object tensor = Object::own(
       PyObject_CallOneArg(import("typedtensor._construct", "index_tensor").get(), object));
   require(is_tensor(tensor.get()), ErrorKind::Type, "an index must be a tensor");

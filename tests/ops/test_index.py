@@ -103,17 +103,17 @@ def test_half_precision_adds_up_in_float32(dtype, size):
     assert (x[1].item(), x.float().sum().item()) == (4096, 4096)
 
 
-@pytest.mark.parametrize("dim", [0, 1])
-def test_large_lookups_on_any_thread_count(dim):
+@pytest.mark.parametrize(("shape", "dim"), [((301, 517), 0), ((301, 517), 1), ((9, 5003, 3), 1)])
+def test_large_lookups_on_any_thread_count(shape, dim):
     rng = np.random.default_rng(0)
-    values = rng.normal(size=(301, 517)).astype("float32")
-    at = rng.integers(0, 300, values.shape)
-    line = at[0, : values.shape[dim]]
+    values = rng.normal(size=shape).astype("float32")
+    at = rng.integers(0, shape[0], shape)
+    line = rng.integers(0, shape[dim], shape[dim])
 
     def results(library):
         x, each, slices = map(library.tensor, (values, at, line))
         found = x.gather(dim, each), x.scatter_add(dim, each, x), x.index_add(dim, slices, x)
-        found += x.index_select(dim, slices), (x > 1).nonzero(), x[x.T.T > 0], x[each, each[0]]
+        found += x.index_select(dim, slices), (x > 1).nonzero(), x[x > 0], x[each, each[0]]
         return [result.numpy() for result in found]
 
     before = tt.get_num_threads()

@@ -116,3 +116,9 @@ def test_any_text_gives_a_result_or_a_clear_error():
         except (ValueError, tt.ShapeError):
             pass
     assert accepted > 0
+
+
+def test_the_pattern_may_be_a_keyword():
+    x = tt.zeros(6)
+    assert tt.rearrange(tensor=x, pattern="(a b) -> b a", a=2).shape == (3, 2)
+    assert x.rearrange("(pattern b) -> b pattern", pattern=2).shape == (3, 2)

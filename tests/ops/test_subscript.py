@@ -259,3 +259,12 @@ def test_index_put_in_place():
     values = tt.ones(2, 3, requires_grad=True)
     (x.index_put_((rows,), values, accumulate=True) * 3).sum().backward()
     assert values.grad.tolist() == [[3] * 3] * 2
+
+
+def test_anything_with_an_index_is_an_int():
+    class One:
+        def __index__(self):
+            return 1
+
+    x = tt.arange(3)
+    assert (x[One()].tolist(), x[One() :].tolist(), x[: tt.tensor([1])].tolist()) == (1, [1, 2], [0])

@@ -105,7 +105,7 @@ Addresses addresses_of(const Tensor& indexed, const Lookup& lookup) {
 }
 
 // The operands of a run, in the order of `steps`.
-enum { kIndexed, kIndex, kDense };
+enum { kIndexed, kIndex, kDense, kOperands };
 using Run = void (*)(char* indexed, const char* index, char* dense, const int64* steps, int64 count,
                      const Axis& axis);
 
@@ -196,14 +196,62 @@ Run write_run_for(DType dtype, Merge merge) {
   });
 }
 
-Strided space_of(const Lookup& lookup, const Addresses& addresses, const Tensor& dense) {
-  Strided space(lookup.sizes);
-  space.add(lookup.strides, dense.item_size());
-  space.add(addresses.index);
-  space.add(dense);
-  space.coalesce();
-  return space;
-}
+// The runs that make up a lookup. Rows of a few elements are taken column by column, a block of
+// rows at a time, which keeps runs long and the order of the writes to each element.
+class Traversal {
+ public:
+  Traversal(const Lookup& lookup, const Addresses& addresses, const Tensor& dense, Run run)
+      : space(lookup.sizes),
+        starts_{addresses.origin, addresses.index.data(), dense.data()},
+        axis_(addresses.axis),
+        run_(run) {
+    space.add(lookup.strides, dense.item_size());
+    space.add(addresses.index);
+    space.add(dense);
+    space.coalesce();
+    if (space.rank == 1 || space.strides[0][kIndexed] == 0 || space.sizes[0] > kShortRow ||
+        space.sizes[1] < space.sizes[0]) {
+      return;
+    }
+    std::copy_n(space.strides[0], kOperands, column_steps_);
+    columns_ = std::exchange(space.sizes[0], 1);
+    space.coalesce();
+  }
+
+  int64 grain() const { return grain_for(columns_); }
+
+  // Only positions [begin, end) of one dim.
+  void narrow(int dim, int64 begin, int64 end) {
+    for (int k = 0; k < kOperands; ++k) starts_[k] += begin * space.strides[dim][k];
+    space.sizes[dim] = end - begin;
+  }
+
+  void walk(int64 begin, int64 end) const {
+    const int64* steps = space.strides[0];
+    space.walk(begin, end, [&](const int64* at, int64 count) {
+      const int64 block = columns_ == 1 ? count : kRowsInBlock;
+      for (int64 row = 0; row < count; row += block) {
+        for (int64 column = 0; column < columns_; ++column) {
+          const auto start = [&](int k) {
+            return starts_[k] + at[k] + row * steps[k] + column * column_steps_[k];
+          };
+          run_(start(kIndexed), start(kIndex), start(kDense), steps, std::min(block, count - row),
+               axis_);
+        }
+      }
+    });
+  }
+
+  Strided space;
+
+ private:
+  static constexpr int64 kShortRow = 8, kRowsInBlock = 128;
+
+  char* starts_[kOperands];
+  int64 columns_ = 1, column_steps_[kOperands] = {};
+  Axis axis_;
+  Run run_;
+};
 
 // The outermost dim on which threads can share a write without meeting, or -1.
 int dim_to_share(const Strided& space) {
@@ -215,24 +263,16 @@ int dim_to_share(const Strided& space) {
   return -1;
 }
 
-void write_runs(const Addresses& addresses, const Strided& space, const Tensor& values, Run run) {
-  const auto write = [&](const Strided& part, const int64* steps, int64 first) {
-    char* indexed = addresses.origin + first * steps[kIndexed];
-    const char* index = addresses.index.data() + first * steps[kIndex];
-    char* dense = values.data() + first * steps[kDense];
-    part.walk(0, part.numel(), [&](const int64* at, int64 count) {
-      run(indexed + at[kIndexed], index + at[kIndex], dense + at[kDense], part.strides[0], count,
-          addresses.axis);
-    });
-  };
-  const int shared = space.numel() > grain_for(1) ? dim_to_share(space) : -1;
-  if (shared < 0) return write(space, space.strides[0], 0);
-  const int64 size = space.sizes[shared];
-  const int64 grain = std::max(grain_for(space.numel() / size), (size - 1) / thread_count() + 1);
+void write_runs(const Traversal& whole) {
+  const int64 count = whole.space.numel();
+  const int shared = count > whole.grain() ? dim_to_share(whole.space) : -1;
+  if (shared < 0) return whole.walk(0, count);
+  const int64 size = whole.space.sizes[shared];
+  const int64 grain = std::max(whole.grain() / (count / size), (size - 1) / thread_count() + 1);
   parallel_for(size, grain, [&](int64 begin, int64 end) {
-    Strided part = space;
-    part.sizes[shared] = end - begin;
-    write(part, space.strides[shared], begin);
+    Traversal part = whole;
+    part.narrow(shared, begin, end);
+    part.walk(0, part.space.numel());
   });
 }
 
@@ -257,14 +297,9 @@ void write_widened(const Tensor& indexed, const Lookup& lookup, const Tensor& va
 void read_at(const Tensor& result, const Tensor& indexed, const Lookup& lookup) {
   if (result.numel() == 0) return scan(lookup);
   const Addresses addresses = addresses_of(indexed, lookup);
-  const Strided space = space_of(lookup, addresses, result);
-  const Run run = move_run_for<false>(result.item_size());
-  parallel_for(space.numel(), grain_for(1), [&](int64 begin, int64 end) {
-    space.walk(begin, end, [&](const int64* at, int64 count) {
-      run(addresses.origin + at[kIndexed], addresses.index.data() + at[kIndex],
-          result.data() + at[kDense], space.strides[0], count, addresses.axis);
-    });
-  });
+  const Traversal runs(lookup, addresses, result, move_run_for<false>(result.item_size()));
+  parallel_for(runs.space.numel(), runs.grain(),
+               [&](int64 begin, int64 end) { runs.walk(begin, end); });
 }
 
 void write_at(const Tensor& indexed, const Lookup& lookup, const Operand& values, Merge merge) {
@@ -279,8 +314,7 @@ void write_at(const Tensor& indexed, const Lookup& lookup, const Operand& values
   }
   const Addresses addresses = addresses_of(indexed, lookup);
   if (!addresses.checked) scan(lookup);
-  write_runs(addresses, space_of(lookup, addresses, dense), dense,
-             write_run_for(indexed.dtype(), merge));
+  write_runs(Traversal(lookup, addresses, dense, write_run_for(indexed.dtype(), merge)));
 }
 
 }  // namespace tt::cpu
