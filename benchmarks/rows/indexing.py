@@ -54,7 +54,12 @@ add("subscript by a mask, 1e6", "x[mask]", large, BOTH)
 add("subscript, writing under a mask, 1e6", "y[mask] = 0", large, BOTH)
 add("gather, 1e6", "x.gather(1, each)", large, TORCH)
 add("index_select of columns, 1e6", "x.index_select(1, rows)", large, TORCH)
-add("index_select of short rows, 1e6", "x.view(-1, 7).index_select(0, each[:143].flatten())", large, TORCH)
+add(
+    "index_select of short rows, 1e6",
+    "x.view(-1, 7).index_select(0, each[:143].flatten())",
+    large,
+    TORCH,
+)
 add("scatter_add, 1e6", "y.scatter_add_(1, each, x)", large, TORCH)
 add("index_add, 1e6", "y.index_add_(0, rows, x)", large, TORCH)
 add("nonzero, 1e6", "mask.nonzero()", large, TORCH)

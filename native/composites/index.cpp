@@ -15,6 +15,7 @@
 #include "generated/reshape.h"
 #include "generated/subscript.h"
 #include "generated/view.h"
+#include "kernels/strides.h"
 #include "rules/axes.h"
 #include "rules/subscript.h"
 
@@ -53,6 +54,23 @@ Tensor scatter_source_gradient(const Tensor& grad, int64 dim, const Tensor& inde
 
 Tensors nonzero_columns(const Tensor& input) {
   return unbind(nonzero(input.rank() ? input : unsqueeze(input, 0)), 1);
+}
+
+Tensor taken_flat(const Tensor& input, const Tensor& index) {
+  if (input.numel() <= index.numel() || strides_for_shape(input, {Dim(input.numel())})) {
+    return pick(flatten(input), {index}, {0});
+  }
+  // Flattening would copy more than is taken. A lookup in a stand-in checks the range.
+  pick(expand(as_tensor_like(0, index), {input.numel()}), {index}, {0});
+  Tensors coordinates(input.rank());
+  Ints dims(input.rank());
+  Tensor rest = to(index, DType::Int64);
+  for (int dim = input.rank() - 1; dim >= 0; --dim) {
+    dims[dim] = dim;
+    coordinates[dim] = remainder(rest, input.size(dim));
+    rest = floor_divide(rest, input.size(dim));
+  }
+  return pick(input, coordinates, dims);
 }
 
 Tensor taken_along_dim(const Tensor& input, const Tensor& indices, std::optional<int64> dim,

@@ -19,6 +19,7 @@ Tensor scatter_source_gradient(const Tensor& grad, int64 dim, const Tensor& inde
                                const TensorType& src);
 
 Tensors nonzero_columns(const Tensor& input);
+Tensor taken_flat(const Tensor& input, const Tensor& index);
 Tensor taken_along_dim(const Tensor& input, const Tensor& indices, std::optional<int64> dim,
                        const Shape& result);
 Tensor selected_by_mask(const Tensor& input, const Tensor& mask);

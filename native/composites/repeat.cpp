@@ -96,7 +96,12 @@ Tensor rolled(const Tensor& input, const Ints& shifts, const std::optional<Ints>
 Tensor turned(const Tensor& input, int64 turns, const Ints& dims) {
   const int64 quarters = turns & 3;
   if (quarters % 2 == 0) return quarters ? flip(input, dims) : clone(input);
-  return clone(transpose(flipped(input, {dims[quarters == 1]}), dims[0], dims[1]));
+  // Whichever side is flipped, it is on `dims[0]`, so that an image's rows are read forwards.
+  if (quarters == 3) return clone(transpose(flipped(input, {dims[0]}), dims[0], dims[1]));
+  const Tensor swapped = transpose(input, dims[0], dims[1]);
+  const Tensor result = Tensor::empty(swapped.shape(), input.dtype(), input.device());
+  copy_(flipped(result, {dims[0]}), swapped);
+  return result;
 }
 
 Tensors grids(const Tensors& vectors, bool xy, const Shape& grid) {

@@ -107,8 +107,8 @@ Mismatch try_signature(const Entry& entry, const Operation& operation, const Cal
   Py_ssize_t next = 0;
   for (int i = 0; i < count; ++i) {
     const Parameter& parameter = operation.parameters[i];
-    const bool may_be_named =
-        !takes_any_keyword || (!parameter.variadic && i >= call.positional + (call.self != nullptr));
+    const bool may_be_named = !takes_any_keyword || (!parameter.variadic &&
+                                                     i >= call.positional + (call.self != nullptr));
     PyObject* named =
         call.keywords && may_be_named ? value_in_either_spelling(call, parameter.name) : nullptr;
     PyObject* given = named;

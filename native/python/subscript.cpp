@@ -57,7 +57,8 @@ Selector read_selector(const Reader& reader, PyObject* object) {
   }
   if (Tensor tensor = reader.tensor(object)) return {.kind = Kind::Tensor, .tensor = tensor};
   if (reader.stand_ins) throw Undecidable();
-  if (PyIndex_Check(object) && !PyBool_Check(object) && !PyObject_HasAttrString(object, "__array__")) {
+  if (PyIndex_Check(object) && !PyBool_Check(object) &&
+      !PyObject_HasAttrString(object, "__array__")) {
     return {Kind::Integer, read_index(Object::own(PyNumber_Index(object)).get())};
   }
   const Object tensor = Object::own(

@@ -103,7 +103,9 @@ def test_half_precision_adds_up_in_float32(dtype, size):
     assert (x[1].item(), x.float().sum().item()) == (4096, 4096)
 
 
-@pytest.mark.parametrize(("shape", "dim"), [((301, 517), 0), ((301, 517), 1), ((9, 5003, 3), 1)])
+@pytest.mark.parametrize(
+    ("shape", "dim"), [((301, 517), 0), ((301, 517), 1), ((9, 5003, 3), 1), ((9, 5003, 7), 1)]
+)
 def test_large_lookups_on_any_thread_count(shape, dim):
     rng = np.random.default_rng(0)
     values = rng.normal(size=shape).astype("float32")
@@ -114,6 +116,7 @@ def test_large_lookups_on_any_thread_count(shape, dim):
         x, each, slices = map(library.tensor, (values, at, line))
         found = x.gather(dim, each), x.scatter_add(dim, each, x), x.index_add(dim, slices, x)
         found += x.index_select(dim, slices), (x > 1).nonzero(), x[x > 0], x[each, each[0]]
+        found += (x.index_copy(dim, library.arange(shape[dim]).flip(0), x),)
         return [result.numpy() for result in found]
 
     before = tt.get_num_threads()
@@ -138,6 +141,13 @@ def test_pieces_are_views_that_can_be_written():
     y.chunk(2)[1].mul_(5)
     y.sum().backward()
     assert x.grad.tolist() == [1, 1, 5, 5]
+
+
+def test_take_reads_a_broadcast_where_it_lies():
+    x = tt.arange(3).expand(2**50, 3)
+    assert x.take(tt.tensor([[4, -1, -3]])).tolist() == [[1, 2, 0]]
+    with pytest.raises(IndexError, match=f"index {3 * 2**50} is out of range"):
+        x.take(tt.tensor(3 * 2**50))
 
 
 def test_flip_copies():

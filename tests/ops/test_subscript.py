@@ -267,4 +267,8 @@ def test_anything_with_an_index_is_an_int():
             return 1
 
     x = tt.arange(3)
-    assert (x[One()].tolist(), x[One() :].tolist(), x[: tt.tensor([1])].tolist()) == (1, [1, 2], [0])
+    assert (x[One()].tolist(), x[One() :].tolist(), x[: tt.tensor([1])].tolist()) == (
+        1,
+        [1, 2],
+        [0],
+    )

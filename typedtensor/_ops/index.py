@@ -248,7 +248,7 @@ def index_put_(
     """
 
 
-@operation(Composite("pick(flatten(input), {index}, {0})"), shape="index")
+@operation(Composite("taken_flat(input, index)"), shape="index")
 def take(input: Tensor, index: Index) -> Tensor:
     """The elements at those positions in the flattened input, in the shape of `index`.
 

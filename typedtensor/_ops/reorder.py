@@ -51,7 +51,7 @@ def roll(input: Tensor, shifts: Ints, dims: RepeatableDims | None = None) -> Ten
 @operation(
     Composite("turned(input, k, dims)"),
     shape="rotated(input, k, dims)",
-    gradient="turned(grad, -k, dims)",
+    gradient="rot90(grad, -(k & 3), dims)",
 )
 def rot90(input: Tensor, k: int = 1, dims: Dims = (0, 1)) -> Tensor:
     """Turns the plane of two dims `k` quarters, from the first towards the second.

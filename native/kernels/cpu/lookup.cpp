@@ -6,6 +6,7 @@
 #include "core/overlap.h"
 #include "core/threads.h"
 #include "kernels/cpu/copy.h"
+#include "kernels/cpu/working_copy.h"
 #include "kernels/formulas/complex.h"
 #include "kernels/strided.h"
 
@@ -15,6 +16,7 @@ namespace {
 // One index's range, and the bytes that a step of it moves.
 struct Axis {
   int64 number, size, wrap, step;
+  int64 row_bytes = 0;  // of what it selects, where whole rows move at once
 
   // Also the last guard against an index that another thread changes.
   int64 offset(int64 index) const {
@@ -140,6 +142,17 @@ void move_run(char* indexed, const char* index, char* dense, const int64* steps,
 }
 
 template <bool kWrites>
+void move_rows(char* indexed, const char* index, char* dense, const int64* steps, int64 count,
+               const Axis& range) {
+  const Axis axis = range;
+  const int64 a = steps[kIndexed], b = steps[kIndex], c = steps[kDense];
+  for (int64 i = 0; i < count; ++i) {
+    char* there = indexed + i * a + axis.offset(load<int64>(index + i * b));
+    std::memcpy(kWrites ? there : dense + i * c, kWrites ? dense + i * c : there, axis.row_bytes);
+  }
+}
+
+template <bool kWrites>
 Run move_run_for(int64 bytes) {
   constexpr Run runs[] = {move_run<1, kWrites>, move_run<2, kWrites>, move_run<4, kWrites>,
                           move_run<8, kWrites>, move_run<16, kWrites>};
@@ -196,11 +209,13 @@ Run write_run_for(DType dtype, Merge merge) {
   });
 }
 
-// The runs that make up a lookup. Rows of a few elements are taken column by column, a block of
-// rows at a time, which keeps runs long and the order of the writes to each element.
+// The runs that make up a lookup. Short rows go through `row_run`, if there is one and they have no
+// gaps, and else column by column in blocks. That keeps runs long, and each element's writes in
+// order.
 class Traversal {
  public:
-  Traversal(const Lookup& lookup, const Addresses& addresses, const Tensor& dense, Run run)
+  Traversal(const Lookup& lookup, const Addresses& addresses, const Tensor& dense, Run run,
+            Run row_run)
       : space(lookup.sizes),
         starts_{addresses.origin, addresses.index.data(), dense.data()},
         axis_(addresses.axis),
@@ -209,16 +224,23 @@ class Traversal {
     space.add(addresses.index);
     space.add(dense);
     space.coalesce();
-    if (space.rank == 1 || space.strides[0][kIndexed] == 0 || space.sizes[0] > kShortRow ||
-        space.sizes[1] < space.sizes[0]) {
+    const int64 *steps = space.strides[0], width = space.sizes[0], unit = dense.item_size();
+    if (space.rank == 1 || steps[kIndexed] == 0 || space.sizes[1] < width) return;
+    const bool packed_rows = steps[kIndexed] == unit && steps[kDense] == unit && steps[kIndex] == 0;
+    if (row_run && packed_rows && width > 3 && width <= kLongestPackedRow) {
+      axis_.row_bytes = width * unit;
+      run_ = row_run;
+    } else if (width <= kShortRow) {
+      std::copy_n(steps, kOperands, column_steps_);
+      columns_ = width;
+    } else {
       return;
     }
-    std::copy_n(space.strides[0], kOperands, column_steps_);
-    columns_ = std::exchange(space.sizes[0], 1);
+    width_ = std::exchange(space.sizes[0], 1);
     space.coalesce();
   }
 
-  int64 grain() const { return grain_for(columns_); }
+  int64 grain() const { return grain_for(width_); }
 
   // Only positions [begin, end) of one dim.
   void narrow(int dim, int64 begin, int64 end) {
@@ -245,10 +267,10 @@ class Traversal {
   Strided space;
 
  private:
-  static constexpr int64 kShortRow = 8, kRowsInBlock = 128;
+  static constexpr int64 kShortRow = 8, kLongestPackedRow = 64, kRowsInBlock = 128;
 
   char* starts_[kOperands];
-  int64 columns_ = 1, column_steps_[kOperands] = {};
+  int64 width_ = 1, columns_ = 1, column_steps_[kOperands] = {};
   Axis axis_;
   Run run_;
 };
@@ -288,7 +310,7 @@ void write_widened(const Tensor& indexed, const Lookup& lookup, const Tensor& va
     write_at(to, lookup, packed(touched, to.dtype()), Merge::Replace);
   };
   transfer(wide, indexed);
-  write_at(wide, lookup, packed(values, DType::Float32), merge);
+  write_at(wide, lookup, in_dtype(values, DType::Float32), merge);
   transfer(indexed, wide);
 }
 
@@ -297,7 +319,8 @@ void write_widened(const Tensor& indexed, const Lookup& lookup, const Tensor& va
 void read_at(const Tensor& result, const Tensor& indexed, const Lookup& lookup) {
   if (result.numel() == 0) return scan(lookup);
   const Addresses addresses = addresses_of(indexed, lookup);
-  const Traversal runs(lookup, addresses, result, move_run_for<false>(result.item_size()));
+  const Traversal runs(lookup, addresses, result, move_run_for<false>(result.item_size()),
+                       move_rows<false>);
   parallel_for(runs.space.numel(), runs.grain(),
                [&](int64 begin, int64 end) { runs.walk(begin, end); });
 }
@@ -314,7 +337,8 @@ void write_at(const Tensor& indexed, const Lookup& lookup, const Operand& values
   }
   const Addresses addresses = addresses_of(indexed, lookup);
   if (!addresses.checked) scan(lookup);
-  write_runs(Traversal(lookup, addresses, dense, write_run_for(indexed.dtype(), merge)));
+  write_runs(Traversal(lookup, addresses, dense, write_run_for(indexed.dtype(), merge),
+                       merge == Merge::Replace ? move_rows<true> : nullptr));
 }
 
 }  // namespace tt::cpu
