@@ -34,12 +34,14 @@ def train(
     optimizer = tt.optim.SGD(model.parameters(), lr=0.1, momentum=0.9)
     progress = trange(epochs, desc="Training", unit="epoch")
     for _ in progress:
+        total = 0.0
         for batch in tt.randperm(len(images), device=images.device).split(BATCH_SIZE):
             loss = F.cross_entropy(model(images[batch]), labels[batch])
             optimizer.zero_grad()
             loss.backward()
             optimizer.step()
-        progress.set_postfix(loss=f"{loss.item():.4f}", refresh=False)
+            total += loss.item() * len(batch)
+        progress.set_postfix(loss=f"{total / len(images):.4f}", refresh=False)
 
 
 @tt.checked

@@ -71,6 +71,7 @@ CASES = [
             ("AdaptiveMax", (4,), {}),
         )
     ),
+    case("AdaptiveMaxPool2d", 2, return_indices=True)(x(2, 3, 5)),
     case("AdaptiveAvgPool2d", (None, 2))(x(2, 3, 5)),
     case("Upsample", scale_factor=2, mode="bilinear")(x(1, 2, 3, 4)),
     case("LayerNorm", (3, 4))(x(2, 3, 4)),

@@ -74,6 +74,14 @@ class _Adaptive(_Pool):
         self.output_size: Any = output_size
 
 
+class _AdaptiveMax(_Adaptive):
+    def __init__(
+        self, output_size: int | Sequence[int | None], return_indices: bool = False
+    ) -> None:
+        super().__init__(output_size)
+        self.return_indices: Any = return_indices
+
+
 class MaxPool1d(_MaxPool):
     """`max_pool1d`."""
 
@@ -164,31 +172,34 @@ class AdaptiveAvgPool3d(_Adaptive):
         return F.adaptive_avg_pool3d(input, self.output_size)
 
 
-class AdaptiveMaxPool1d(_Adaptive):
+class AdaptiveMaxPool1d(_AdaptiveMax):
     """`adaptive_max_pool1d`."""
 
     _rank = 1
 
     def forward(self, input: Tensor) -> Tensor:
-        return F.adaptive_max_pool1d(input, self.output_size)
+        pooled: Tensor = F.adaptive_max_pool1d(input, self.output_size, self.return_indices)
+        return pooled
 
 
-class AdaptiveMaxPool2d(_Adaptive):
+class AdaptiveMaxPool2d(_AdaptiveMax):
     """`adaptive_max_pool2d`."""
 
     _rank = 2
 
     def forward(self, input: Tensor) -> Tensor:
-        return F.adaptive_max_pool2d(input, self.output_size)
+        pooled: Tensor = F.adaptive_max_pool2d(input, self.output_size, self.return_indices)
+        return pooled
 
 
-class AdaptiveMaxPool3d(_Adaptive):
+class AdaptiveMaxPool3d(_AdaptiveMax):
     """`adaptive_max_pool3d`."""
 
     _rank = 3
 
     def forward(self, input: Tensor) -> Tensor:
-        return F.adaptive_max_pool3d(input, self.output_size)
+        pooled: Tensor = F.adaptive_max_pool3d(input, self.output_size, self.return_indices)
+        return pooled
 
 
 class Upsample(Module):
