@@ -6,6 +6,7 @@ A constant is a plain int, and None is a size about which nothing is known.
 from __future__ import annotations
 
 import enum
+import functools
 import itertools
 import math
 from collections.abc import Callable, Iterable, Mapping
@@ -74,6 +75,8 @@ class Polynomial(Symbol):
     def factors(self) -> list[Symbol]:
         if len(self.terms) != 1:
             return []
+        if sole_atom(self):
+            return [self]
         return [polynomial_of(atom) for atom in dict.fromkeys(*self.terms)]
 
 
@@ -120,17 +123,19 @@ def sole_atom(size: Size) -> Atom | None:
     return None
 
 
-def variables_in(size: Size) -> set[Atom]:
+@functools.lru_cache(maxsize=4096)
+def variables_in(size: Size) -> frozenset[Atom]:
     found: set[Atom] = set()
     for atom in itertools.chain.from_iterable(terms_of(size)):
         found |= variables_in(atom.parts[0]) | variables_in(atom.parts[1]) if atom.parts else {atom}
-    return found
+    return frozenset(found)
 
 
 def is_opaque(size: Size) -> bool:
     return any(atom.origin is Origin.OPAQUE for atom in variables_in(size))
 
 
+@functools.lru_cache(maxsize=4096, typed=True)
 def calculate(operator: str, left: Size | None, right: Size | None) -> Size | None:
     """`left operator right`, for the operators of the shape grammar."""
     if left is None or right is None:
@@ -168,6 +173,8 @@ def add(left: Size, right: Size, times: int = 1) -> Size:
 def multiply(left: Size, right: Size) -> Size:
     if isinstance(left, int) and isinstance(right, int):
         return left * right
+    if left == 1 or right == 1:
+        return right if left == 1 else left
     terms: dict[Monomial, int] = {}
     for (a, m), (b, n) in itertools.product(terms_of(left).items(), terms_of(right).items()):
         term = tuple(sorted(a + b))
@@ -241,7 +248,7 @@ def without(term: Monomial, atoms: Iterable[Atom]) -> Monomial | None:
 
 
 def substitute(size: Size, values: Mapping[Atom, Size]) -> Size:
-    if isinstance(size, int) or not values:
+    if isinstance(size, int) or not values or variables_in(size).isdisjoint(values):
         return size
     total: Size = 0
     for term, count in size.terms.items():

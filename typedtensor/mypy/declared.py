@@ -71,6 +71,8 @@ def alternatives(declared: Type) -> list[Type] | None:
 def hints_in(declared: Type) -> Iterator[Hint]:
     if hint := hint_of(declared):
         yield hint
+    elif type(declared) is Instance and not declared.args:
+        return
     elif not _is_recursive(declared):
         inner = element_type(declared) or entry_type(declared) or awaited_type(declared)
         for part in [inner] if inner else plain_tuple(declared) or alternatives(declared) or ():

@@ -21,6 +21,8 @@ class Equations:
     def tidy(self, size: Size) -> Size:
         """Turns `heads*(d//heads)` back into `d`, where that is known to hold."""
         for quotient in self.exact:
+            if isinstance(size, int) or not any(quotient in term for term in size.terms):
+                continue
             assert quotient.parts
             dividend, divisor = quotient.parts
             whole = symbolic.multiply(symbolic.polynomial_of(quotient), divisor)

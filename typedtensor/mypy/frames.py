@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from mypy.errorcodes import ErrorCode
 from mypy.nodes import ClassDef, Context, Expression, FuncDef, MypyFile, Node, SymbolNode, TypeInfo
@@ -16,7 +16,7 @@ from typedtensor._hints.symbolic import Size
 from typedtensor.mypy import sources
 from typedtensor.mypy.facts import NO_EQUATIONS, Equations, Evidence
 from typedtensor.mypy.findings import Finding, Findings
-from typedtensor.mypy.values import UNKNOWN, Dims, Items, Table, Value, join, join_names
+from typedtensor.mypy.values import UNKNOWN, Dims, Items, Object, Table, Value, join, join_names
 
 MAX_FOLLOWED_CALLS = 2000  # from one function
 MAX_CALL_DEPTH = 12
@@ -40,6 +40,7 @@ class Program:
         self.globals: dict[str, Mapping[str, Value]] = {}
         self.changing: dict[TypeInfo, set[str] | None] = {}
         self.blueprints: dict[tuple[TypeInfo, str], Blueprint] = {}
+        self.layers: dict[object, Object] = {}  # ours, by their class and arguments
         self.calls_left = MAX_FOLLOWED_CALLS
 
     def source(self, name: str) -> sources.Source | None:
@@ -89,7 +90,9 @@ class State:
     before_split: tuple[int, bool] | None = None  # `conditions` and `guarded` where paths parted
 
     def copy(self) -> State:
-        return replace(self, variables=dict(self.variables))
+        copy = object.__new__(State)  # several times quicker than `replace`
+        vars(copy).update(vars(self), variables=dict(self.variables))
+        return copy
 
     def common_size(self, other: State, a: Size, b: Size) -> Size | None:
         """A size that is `a` on this path and `b` on the other."""
@@ -166,7 +169,7 @@ class Frame:
         if name in self.shared or (name in self.captured and _is_mutable(value)):
             value = UNKNOWN
         self.state.variables[name] = value
-        if name in self.history:
+        if name in self.history and not (isinstance(value, Object) and value.building):
             self.reassigned.add(name)
             value = join(self.history[name], value)
         self.history[name] = value
@@ -207,7 +210,8 @@ class Call:
     target: Expression | None = None  # where the receiver is kept, if the call changes it
 
     def on(self, receiver: Value) -> Call:
-        return self if receiver is None else replace(self, args=(receiver, *self.args))
+        args = self.args if receiver is None else (receiver, *self.args)
+        return Call(self.node, args, self.keywords, self.more_keywords, self.target)
 
     def argument(self, position: int, name: str, default: Value = None) -> Value:
         if not Items(self.args[: position + 1]).counted:

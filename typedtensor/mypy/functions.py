@@ -77,7 +77,10 @@ def check(frame: Frame) -> None:
         if not frame.building:
             blueprint = objects.blueprint_of(frame.program, receiver)
             frame.state.known, frame.evidence.trusted = blueprint.known, blueprint.trusted
-    frame.owner = f"{function.fullname}:{function.line}"
+    # A constructor's symbols are those by which the other methods know the instance.
+    frame.owner = (
+        function.info.fullname if frame.building else f"{function.fullname}:{function.line}"
+    )
     scope = Scope(dict(frame.state.sizes), origin=Origin.DECLARED, owner=frame.owner)
     if isinstance(function.type, CallableType):
         scope.sizes |= instances.sizes_for(frame, receiver, function.type)

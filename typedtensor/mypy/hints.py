@@ -51,7 +51,22 @@ class Hint:
         return Hint(self.library, replace(self.properties, dtype=dtype), axes)
 
 
+# By the identity of the type, since types that differ only in their hints are slow to tell apart.
+_read: dict[int, tuple[Type, Hint | None]] = {}
+
+
+def forget_hints() -> None:
+    """The daemon changes aliases in place, so what was read lasts for one check only."""
+    _read.clear()
+
+
 def hint_of(declared: Type) -> Hint | None:
+    if id(declared) not in _read:
+        _read[id(declared)] = declared, _hint_of(declared)
+    return _read[id(declared)][1]
+
+
+def _hint_of(declared: Type) -> Hint | None:
     if spelled := spelling_of(declared):
         array, spelling = spelled
         inner = hint_of(array)

@@ -27,7 +27,7 @@ from mypy.typeanal import TypeAnalyser
 from mypy.types import ANNOTATED_TYPE_NAMES, AnyType, FunctionLike, Type, TypeOfAny, TypeType
 from mypy.typevars import fill_typevars_with_any
 
-from typedtensor.mypy import checking, conditions, daemon, sources, spellings
+from typedtensor.mypy import checking, conditions, daemon, hints, sources, spellings
 from typedtensor.mypy.frames import Program
 from typedtensor.mypy.spellings import Spelling
 
@@ -123,6 +123,7 @@ class TensorPlugin(Plugin):
     def _new_check(
         self, file: MypyFile, errors: Errors, checker: TypeChecker | None
     ) -> checking.ModuleCheck:
+        hints.forget_hints()
         options = checker.options if checker else self.options.clone_for_module(file.fullname)
         types = checker._type_maps[0] if checker else {}
         return checking.ModuleCheck(Program(file, self.modules, options), errors, types)

@@ -177,7 +177,9 @@ class _Translation:
         if self.frame.in_device_block and not self.tensors and result.device == notation.CPU:
             result = replace(result, device=Property())
         shape, known = result.shape, self.frame.state.known
-        if known.exact:
+        if known.exact and any(
+            known.tidy(d.size) != d.size for d in shape if values.is_size(d.size)
+        ):
             shape = tuple(
                 replace(dim, size=known.tidy(dim.size)) if isinstance(dim.size, Polynomial) else dim
                 for dim in shape

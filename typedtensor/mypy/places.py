@@ -170,10 +170,10 @@ def _assign_attribute(frame: Frame, target: nodes.MemberExpr, value: Value) -> V
         if value == values.SOME_INT:
             value = symbolic.opaque()
         # Another name for the same object must not keep the old value.
-        for name, other in list(frame.state.variables.items()):
-            if other is holder:
-                frame.bind(name, objects.with_attribute(frame, holder, target.name, value))
-        update(frame, target.expr, objects.with_attribute(frame, holder, target.name, value))
+        changed = objects.with_attribute(frame, holder, target.name, value)
+        for name in [name for name, other in frame.state.variables.items() if other is holder]:
+            frame.bind(name, changed)
+        update(frame, target.expr, changed)
     return value
 
 
