@@ -61,10 +61,16 @@ def outcomes(frame: Frame, condition: Expression) -> Outcomes:
 
 
 def mark_undecided(frame: Frame, condition: Expression, *states: State) -> None:
-    """Whether a tensor is given says nothing about sizes; any other condition may."""
+    """Whether a tensor is given, or how large a float is, says nothing about sizes."""
     tested = tested_for_none(condition)
-    with frame.silenced():
-        harmless = tested is not None and values.type_of(expressions.evaluate(frame, tested))
+    if isinstance(condition, nodes.ComparisonExpr) and isinstance(
+        condition.operands[0], nodes.RefExpr
+    ):
+        with frame.silenced():
+            value = expressions.evaluate(frame, condition.operands[0])
+        harmless = bool(values.type_of(value)) if tested else values.kind_of(value) is float
+    else:
+        harmless = False
     for state in states:
         state.conditions += 1
         state.guarded |= not harmless

@@ -16,7 +16,17 @@ from typedtensor._hints.symbolic import Size
 from typedtensor.mypy import sources
 from typedtensor.mypy.facts import NO_EQUATIONS, Equations, Evidence
 from typedtensor.mypy.findings import Finding, Findings
-from typedtensor.mypy.values import UNKNOWN, Dims, Items, Object, Table, Value, join, join_names
+from typedtensor.mypy.values import (
+    UNKNOWN,
+    Choice,
+    Dims,
+    Items,
+    Object,
+    Table,
+    Value,
+    join,
+    join_names,
+)
 
 MAX_FOLLOWED_CALLS = 2000  # from one function
 MAX_CALL_DEPTH = 12
@@ -143,7 +153,7 @@ class Frame:
     owner: str = ""  # of the function's size variables; empty where they have no scope
     building: bool = False
     records_gradients: bool | None = True
-    in_device_block: bool = False  # `with tt.device(...)`, which moves what constructors make
+    default_device: Choice | None = None  # inside `with tt.device(...)`
 
     exits: list[tuple[Value, State]] = field(default_factory=list)
     loops: list[Loop] = field(default_factory=list)

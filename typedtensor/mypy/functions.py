@@ -160,7 +160,7 @@ def follow(
         callers=(*caller.callers, function),
         building=caller.building or (isinstance(first, Object) and first.building),
         records_gradients=caller.records_gradients,
-        in_device_block=caller.in_device_block,
+        default_device=caller.default_device,
     )
     given = {}
     for argument in body.arguments:

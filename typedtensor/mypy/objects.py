@@ -48,7 +48,12 @@ def construct(frame: Frame, info: TypeInfo, call: Call) -> Value:
     """Models repeat their layers, so one of ours that is made of plain sizes is made only once."""
     given = (*call.args, *call.keywords.values())
     plain = all(isinstance(value, int | float | str | Polynomial | None) for value in given)
-    if not plain or call.more_keywords or not sources.is_ours(info.fullname):
+    if (
+        not plain
+        or frame.default_device
+        or call.more_keywords
+        or not sources.is_ours(info.fullname)
+    ):
         return _construct(frame, info, call)
     key = info, given, tuple(map(type, given)), tuple(call.keywords)
     if key not in frame.program.layers:

@@ -95,6 +95,7 @@ class _Translation:
         self.frame, self.copies = frame, copies
         self.tensors: list[StaticTensor] = []
         self.runs: dict[object, StaticDim] = {}
+        self.placed = False
         self.repeated: Many | None = None
 
     def infer(self, name: str, call: Call) -> object:
@@ -105,6 +106,7 @@ class _Translation:
                 return None
             args = [*call.args[:first], UNKNOWN]
         keywords = {key: self.native(value) for key, value in call.keywords.items()}
+        self.placed = keywords.get("device") is not None
         undecided: dict[tuple[Size, Size], None] = {}
 
         def run(unequal: tuple[Size, Size] | None = None) -> object:
@@ -174,8 +176,8 @@ class _Translation:
     def finished(self, result: object) -> Value:
         if not isinstance(result, StaticTensor):
             return result
-        if self.frame.in_device_block and not self.tensors and result.device == notation.CPU:
-            result = replace(result, device=Property())
+        if self.frame.default_device and not self.tensors and not self.placed:
+            result = replace(result, device=self.frame.default_device.property)
         shape, known = result.shape, self.frame.state.known
         if known.exact and any(
             known.tidy(d.size) != d.size for d in shape if values.is_size(d.size)

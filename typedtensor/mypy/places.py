@@ -24,6 +24,7 @@ from typedtensor.mypy import (
     values,
 )
 from typedtensor.mypy.declared import Scope
+from typedtensor.mypy.findings import CODES
 from typedtensor.mypy.frames import Call, Frame
 from typedtensor.mypy.matching import Matcher, refined
 from typedtensor.mypy.values import UNKNOWN, Items, Object, Table, Value
@@ -37,6 +38,8 @@ def assign(frame: Frame, target: Expression, value: Value, annotation: Type | No
     elif isinstance(target, nodes.TupleExpr | nodes.ListExpr):
         stars = [i for i, item in enumerate(target.items) if isinstance(item, nodes.StarExpr)]
         items = sequences.items_of(frame, value, target)
+        if not stars:
+            _require_count(frame, items, target)
         for item, part in zip(
             target.items, sequences.unpacked(items, len(target.items), *stars[:1]), strict=True
         ):
@@ -153,6 +156,16 @@ def forget_shapes(frame: Frame, old: Value) -> None:
     tensor = values.type_of(old) or values.UNCHECKED
     new = values.retyped(old, replace(tensor, shape=UNCHECKED_SHAPE))
     forget(frame, lambda value: new if value == old else value)
+
+
+def _require_count(frame: Frame, items: Items, target: nodes.TupleExpr | nodes.ListExpr) -> None:
+    """mypy itself cannot count the sizes of a shape or the pieces of a tensor."""
+    element, wanted = values.element_of(items), len(target.items)
+    counts = isinstance(element, StaticTensor) or values.kind_of(element) is int
+    length = sequences.length_of(items)
+    if counts and length is not None and frame.compare(length, wanted) is False:
+        kind = "tensors" if isinstance(element, StaticTensor) else "sizes"
+        frame.report(target, f"cannot unpack {length} {kind} into {wanted} names", CODES["shape"])
 
 
 def _assign_attribute(frame: Frame, target: nodes.MemberExpr, value: Value) -> Value:

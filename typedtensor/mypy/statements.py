@@ -314,16 +314,18 @@ def _jump(frame: Frame, statement: nodes.BreakStmt | nodes.ContinueStmt) -> list
 
 
 def _with(frame: Frame, statement: nodes.WithStmt) -> list[State]:
-    before = frame.records_gradients, frame.in_device_block
+    before = frame.records_gradients, frame.default_device
     for context, target in zip(statement.expr, statement.target, strict=True):
-        expressions.evaluate(frame, context)
+        manager = expressions.evaluate(frame, context)
+        if isinstance(manager, Object) and manager.info.name == "device":
+            manager = values.Choice("device", Property())
+        if isinstance(manager, values.Choice):
+            frame.default_device = manager
         frame.records_gradients = gradient_mode(context, frame.records_gradients)
-        named = context.callee if isinstance(context, nodes.CallExpr) else context
-        frame.in_device_block |= getattr(named, "name", "") == "device"
         if target:
             places.assign(frame, target, UNKNOWN)
     ends = _run(frame, frame.state, statement.body)
-    frame.records_gradients, frame.in_device_block = before
+    frame.records_gradients, frame.default_device = before
     return ends
 
 

@@ -84,7 +84,11 @@ def call_method(frame: Frame, value: StaticTensor | Array, name: str, call: Call
     if in_place:
         return operations.apply_in_place(frame, f"Tensor.{name}", call.on(value), stub)
     if f"Tensor.{name}" in operations.names():
-        return operations.apply(frame, f"Tensor.{name}", call.on(value), stub)
+        result = operations.apply(frame, f"Tensor.{name}", call.on(value), stub)
+        # A rule gives no list whose length is a symbol.
+        if result is UNKNOWN and name == "unbind":
+            return rows(frame, value, call.node, call.argument(0, "dim", 0))
+        return result
     return calls.call_function(frame, values.Function(stub, value), call) if stub else UNKNOWN
 
 
@@ -94,9 +98,11 @@ def sizes_of(tensor: StaticTensor) -> Items:
     )
 
 
-def rows(frame: Frame, tensor: StaticTensor, node: Context) -> Items:
-    row = operations.apply(frame, "Tensor.__getitem__", Call(node, (tensor, SOME_INT)))
-    return Items((Many(row, values.size_in(length_of(tensor))),))
+def rows(frame: Frame, tensor: StaticTensor, node: Context, dim: Value = 0) -> Items:
+    with frame.silenced():
+        row = operations.apply(frame, "select", Call(node, (tensor, dim, SOME_INT)))
+        count = values.size_in(_size(frame, tensor, Call(node, (dim,))))
+    return Items((Many(row, count),))
 
 
 def length_of(tensor: StaticTensor) -> Value:
@@ -109,7 +115,7 @@ def from_data(frame: Frame, call: Call) -> Value:
     like = _type_of_data(data)
     options = {
         "dtype": Choice("dtype", like.dtype),
-        "device": Choice("device", like.device),
+        "device": Choice("device", Property() if frame.default_device else like.device),
         **{k: v for k, v in call.keywords.items() if v is not None and k in _DATA_OPTIONS},
     }
     if len(call.args) > 1:
