@@ -78,6 +78,8 @@ void refuse_crossing(const Shape& input, const Shape& target) {
     if (before.is(0) || after.is(0) || equal(before, after) == Answer::Yes) continue;
     for (const auto& [more, less] : {std::pair(before, after), std::pair(after, before)}) {
       const Size factor = more / less;
+      // Crossing with a sum, as in (t, t+1) to (t+1, t), is a known way to skew a matrix.
+      if (factor.is_symbol() && Algebra::current->factors(factor).empty()) continue;
       require(factor.is_unknown() || (factor * less).word() != more.word(), ErrorKind::Shape,
               "reshaping ", input, " to ", target, " moves ", factor, " past ", size,
               "\n  a transpose is missing");

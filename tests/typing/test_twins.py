@@ -39,7 +39,7 @@ def test_there_are_enough_twins():
 
 @pytest.mark.parametrize("name", CASES)
 def test_right(name, verdicts):
-    assert verdicts[f"right_{name}"] == []
+    assert not verdicts[f"right_{name}"], verdicts[f"right_{name}"]
 
 
 @pytest.mark.parametrize("name", TWINS)

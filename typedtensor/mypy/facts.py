@@ -123,12 +123,13 @@ class Evidence:
         if more == 0 or less == 0:
             return True
         promised = promised and declared and not guarded
-        if isinstance(more, int) or isinstance(less, int):
-            is_multiple = 1 in (more, less) and not isinstance(a, int) and not isinstance(b, int)
-            is_multiple = is_multiple and symbolic.cancel(a, b) != (a, b)
-            return is_multiple or (promised and (_is_variable(more) or _is_variable(less)))
-        # `total` may well be `past+n`, but `n` is neither `n//2` nor its sibling `m`.
-        if atoms in (variables_in(more), variables_in(less)):
+        if isinstance(a, int) or isinstance(b, int):
+            return promised and (_is_variable(a) or _is_variable(b))
+        if 1 in symbolic.cancel(a, b):
+            return True  # one is a multiple of the other
+        # `n` is neither `n//2` nor its sibling `m`, but `total` may well be `past+n`.
+        nested = variables_in(a) <= variables_in(b) or variables_in(b) <= variables_in(a)
+        if nested and not any(_is_solvable(difference, atom) for atom in atoms):
             return True
         siblings = len({(atom.origin, atom.owner) for atom in atoms}) == 1
         return siblings and (promised or (_is_variable(more) and _is_variable(less)))
@@ -146,6 +147,12 @@ def is_informative(size: Size) -> bool:
 def _is_variable(size: Size) -> bool:
     atom = symbolic.sole_atom(size)
     return atom is not None and not atom.parts
+
+
+def _is_solvable(difference: Polynomial, atom: Atom) -> bool:
+    """Whether a variable occurs only as a term of its own, and so could make up any difference."""
+    rest = add(difference, symbolic.polynomial_of(atom), -difference.terms.get((atom,), 0))
+    return atom not in variables_in(rest)
 
 
 def _quotients(size: Size) -> Iterable[tuple[Atom, Size, Size]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -52,6 +53,10 @@ class Program:
         self.blueprints: dict[tuple[TypeInfo, str], Blueprint] = {}
         self.layers: dict[object, Object] = {}  # ours, by their class and arguments
         self.calls_left = MAX_FOLLOWED_CALLS
+
+    @functools.cached_property
+    def set_from_outside(self) -> set[str]:
+        return sources.attributes_set_from_outside(self.module.defs)
 
     def source(self, name: str) -> sources.Source | None:
         if name == self.module.fullname:

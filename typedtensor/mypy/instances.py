@@ -46,6 +46,7 @@ def sizes_for(frame: Frame, receiver: Value, signature: CallableType) -> dict[st
         return {}
     if changing.intersection(objects.fields_of(receiver.info)):
         return {}  # fields are read afresh at each call
+    wanted -= frame.program.set_from_outside
     return {name: dims for name, dims in kept.items() if name in wanted}
 
 

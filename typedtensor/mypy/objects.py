@@ -224,6 +224,8 @@ def changing_attributes(program: Program, info: TypeInfo) -> set[str] | None:
 
 
 def _is_settled(program: Program, info: TypeInfo, name: str) -> bool:
+    if name in program.set_from_outside and not sources.is_ours(info.fullname):
+        return False
     changing = changing_attributes(program, info)
     return info.is_named_tuple or (changing is not None and name not in changing)
 

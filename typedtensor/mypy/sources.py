@@ -181,11 +181,8 @@ def changed_attributes(method: Statement) -> set[str]:
     parts = method.items if isinstance(method, OverloadedFuncDef) else [method]
     for function in filter(None, map(function_in, parts)):
         for statement in flattened(function.body.body):
-            if isinstance(statement, nodes.AssignmentStmt):
-                changed += statement.lvalues
-            elif isinstance(statement, nodes.OperatorAssignmentStmt):
-                changed.append(statement.lvalue)
-            elif isinstance(statement, Decorator | FuncDef):
+            changed += _targets(statement)
+            if isinstance(statement, Decorator | FuncDef):
                 names |= changed_attributes(statement)
         for call in get_subexpressions(function.body):
             if isinstance(call, nodes.CallExpr) and isinstance(call.callee, nodes.MemberExpr):
@@ -194,9 +191,7 @@ def changed_attributes(method: Statement) -> set[str]:
                 elif call.callee.name in REGISTRARS and call.args:
                     names.add(call.args[0].value if isinstance(call.args[0], nodes.StrExpr) else "")
     for target in changed:
-        if isinstance(target, nodes.TupleExpr | nodes.ListExpr):
-            changed += target.items
-        elif isinstance(target, nodes.IndexExpr):
+        if isinstance(target, nodes.IndexExpr):
             changed.append(target.base)
         elif isinstance(target, nodes.MemberExpr):
             if isinstance(target.expr, nodes.NameExpr):
@@ -204,6 +199,30 @@ def changed_attributes(method: Statement) -> set[str]:
             elif target.name not in ("data", "grad", "requires_grad"):
                 changed.append(target.expr)
     return names
+
+
+def attributes_set_from_outside(body: Sequence[Statement]) -> set[str]:
+    """The names in `thing.name = ...`, at any depth, where the thing is not `self`."""
+    names: set[str] = set()
+    for statement in flattened(body):
+        for target in _targets(statement):
+            if isinstance(target, nodes.MemberExpr) and getattr(target.expr, "name", "") != "self":
+                names.add(target.name)
+        if isinstance(statement, ClassDef):
+            names |= attributes_set_from_outside(statement.defs.body)
+        elif function := function_in(statement):
+            names |= attributes_set_from_outside(function.body.body)
+    return names
+
+
+def _targets(statement: Statement) -> list[nodes.Expression]:
+    if isinstance(statement, nodes.OperatorAssignmentStmt):
+        return [statement.lvalue]
+    targets = list(statement.lvalues) if isinstance(statement, nodes.AssignmentStmt) else []
+    for target in targets:
+        if isinstance(target, nodes.TupleExpr | nodes.ListExpr):
+            targets += target.items
+    return targets
 
 
 def _has_behaviour(statement: Statement) -> bool:
