@@ -99,7 +99,7 @@ def test_shapes(tmp_path, mypy_cache):
     (tmp_path / "pool.py").write_text(
         "from typedtensor import Float, Tensor\n"
         'def pool(x: Float[Tensor, "b seq=n d"]) -> None:\n'
-        "    b, n, d = x.shape\n"
+        "    b, t, d = x.shape\n"
         '    y = x.mean("seq")\n'
         "    z = y.reshape(b * d) > 0\n"
         "    y @ y\n"
@@ -107,9 +107,9 @@ def test_shapes(tmp_path, mypy_cache):
     for _ in range(2):  # the second time, the file is in the cache
         finished = run(tmp_path, "typedtensor", "shapes", "pool.py", cache=mypy_cache / "with")
         assert finished.stdout.splitlines()[2:] == [
-            "    b, n, d = x.shape         # b = b, n = n, d = d",
-            '    y = x.mean("seq")         # Float[Tensor, "b d"]',
-            '    z = y.reshape(b * d) > 0  # Bool[Tensor, "b*d"]',
+            "    b, t, d = x.shape         # t = n",
+            '    y = x.mean("seq")         # y: Float[Tensor, "b d"]',
+            '    z = y.reshape(b * d) > 0  # z: Bool[Tensor, "b*d"]',
             "    y @ y",
         ]
         assert finished.returncode == 1 and "pool.py:6: error: matmul()" in finished.stderr

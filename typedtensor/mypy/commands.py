@@ -11,7 +11,7 @@ from pathlib import Path
 from mypy import build
 from mypy.errors import CompileError
 from mypy.main import main, process_options
-from mypy.nodes import Expression, IndexExpr
+from mypy.nodes import Expression
 
 from typedtensor.mypy import hooks, notation, spellings
 from typedtensor.mypy.checking import ModuleCheck
@@ -50,17 +50,17 @@ def shapes(file: Path, arguments: Sequence[str]) -> int:
 
 
 def _annotated(text: str, assigned: dict[Expression, Value]) -> str:
-    found: defaultdict[int, list[tuple[str, str]]] = defaultdict(list)
+    # By line, the names that share each description.
+    found: defaultdict[int, dict[str, list[str]]] = defaultdict(dict)
     for target in sorted(assigned, key=lambda node: node.column):
-        value = assigned[target]
-        name, shown = spellings.dotted_name(target), notation.value_text(value)
-        if shown and not isinstance(target, IndexExpr):
-            shown = str(value) if is_size(value) else shown
-            found[target.line].append((f"{name} =" if is_size(value) else f"{name}:", shown))
+        value, name = assigned[target], spellings.dotted_name(target)
+        shown = notation.value_text(value)
+        if name and shown and not (is_size(value) and name.rpartition(".")[2] == str(value)):
+            description = f" = {value}" if is_size(value) else f": {shown}"
+            found[target.line].setdefault(description, []).append(name)
     lines = text.removesuffix("\n").split("\n")
     width = min(max((len(lines[number - 1]) for number in found), default=0), _WIDEST_ALIGNED)
     for number, entries in found.items():
-        alone = len(entries) == 1 and entries[0][0].endswith(":")
-        comment = entries[0][1] if alone else ", ".join(map(" ".join, entries))
+        comment = "; ".join(", ".join(names) + shown for shown, names in entries.items())
         lines[number - 1] = f"{lines[number - 1]:{width}}  # {comment}"
     return "\n".join(lines)

@@ -86,6 +86,8 @@ def tensor_text(tensor: StaticTensor, library: str = "", shape: str | None = Non
         arguments[0] = "Any"  # it goes without saying
     if tensor.dtype.variable or (group == "Shaped" and sole_index(tensor.dtype) is not None):
         arguments.append(property_text("dtype", tensor.dtype))
+    if shape is None and arguments == ["Any", "Dense", "Any"]:
+        arguments = []  # most operations give it, and it is not worth the room
     while arguments and arguments[-1] == "Any":
         arguments.pop()
     array = f"Tensor[{', '.join(arguments)}]" if arguments else "Tensor"
