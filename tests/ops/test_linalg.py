@@ -88,6 +88,15 @@ def test_solutions_satisfy_their_system(n, dtype):
         assert_near(matrix @ x + size, b + size)
 
 
+@each_dtype
+@pytest.mark.parametrize("power", [-0.8, -0.4, 0.4, 0.8])
+def test_spectra_follow_extreme_scales(power, dtype):
+    a, scale = normal(5, 5, dtype=dtype), float(np.finfo(dtype).max) ** power
+    for name in ("eigvals", "eigvalsh", "svdvals"):
+        found = getattr(linalg, name)(tt.tensor(a * scale)).numpy() / scale
+        assert_near(np.sort(np.abs(found)), np.sort(np.abs(getattr(np.linalg, name)(a))))
+
+
 def test_eig_in_real_numbers_packs_as_lapack_does():
     a = normal(6, 6)
     real, imag, _, packed, _ = scipy.linalg.lapack.dgeev(a)
@@ -220,6 +229,14 @@ def test_what_is_not_finite_is_refused_or_spreads_within_its_matrix(value, n, dt
     assert capfd.readouterr() == ("", "")
 
 
+@each_dtype
+@each_size
+def test_elimination_gives_nan_for_nan(n, dtype):
+    a = tt.full((5, n, n), math.nan, dtype=getattr(tt, dtype))
+    for found in (linalg.inv_ex(a).inverse, linalg.solve_ex(a, a).result, linalg.det(a)):
+        assert found.isnan().all()
+
+
 @pytest.mark.parametrize(
     "pivots", [[0, 1], [1, 3], [1, -2], [-1, 2], [2**32 + 1, 2], [-(2**63), 1]]
 )
@@ -269,17 +286,23 @@ def test_names_follow_rows_and_columns():
     assert a.grad.names == a.names
 
 
-@pytest.mark.parametrize("n", [3, 20])
-def test_results_do_not_depend_on_the_threads_or_the_batch(n):
-    a, before = tt.tensor(normal(300, n, n, dtype="float32")), tt.get_num_threads()
-    functions = (linalg.inv, linalg.svdvals, linalg.det)
+@each_dtype
+@pytest.mark.parametrize("n", [3, 16, 20])
+def test_results_do_not_depend_on_the_threads_or_the_batch(n, dtype):
+    a, before = tt.tensor(normal(301, n, n, dtype=dtype)), tt.get_num_threads()
+    functions = (
+        *(linalg.inv, linalg.svdvals, linalg.det),
+        lambda a: linalg.solve(a, a[..., :2, :].flip(-1), left=False),
+        lambda a: linalg.lu_factor(a[..., 1:]).LU,
+        lambda a: linalg.lu_factor_ex(a.real.round()[..., 1:, :]).info,
+    )
     try:
         tt.set_num_threads(4)
         together = [function(a) for function in functions]
     finally:
         tt.set_num_threads(before)
     for function, found in zip(functions, together, strict=True):
-        assert all(tt.equal(function(a[i]), found[i]) for i in range(0, 300, 13))
+        assert all(tt.equal(function(a[i]), found[i]) for i in range(0, 301, 12))
 
 
 def test_python_runs_while_lapack_does():

@@ -1,10 +1,10 @@
 #include "kernels/cpu/elimination.h"
 
-#include <utility>
+#include <type_traits>
 
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/matrices.h"
-#include "kernels/formulas/complex.h"
+#include "kernels/cpu/small_matrices.h"
 #include "rules/linalg.h"
 
 namespace tt::cpu {
@@ -12,101 +12,39 @@ namespace {
 
 using rules::kLapack;
 
-// Up to these, a call of LAPACK costs more than the arithmetic, so plain loops do it.
-constexpr int64 kSmallSide = 16, kSmallSubstitution = 1024;
-
 constexpr char kSingular[] = "is singular: pivot # is zero";
 
-template <class T>
-T conjugated(T x) {
-  if constexpr (is_complex<T>) x.imag = -x.imag;
-  return x;
+Matrix member(const MatrixGroup& group, int i) {
+  return {group.data[i],    group.rows,          group.columns,
+          group.row_stride, group.column_stride, group.item_size};
 }
 
-// The measure by which LAPACK chooses pivots.
-template <class T>
-Real<T> pivot_size(T x) {
-  if constexpr (is_complex<T>) {
-    return math::abs(x.real) + math::abs(x.imag);
-  } else {
-    return math::abs(x);
-  }
+// Whether vectors across the matrices are the faster way.
+bool suits_lanes(const MatrixGroup& group, DType dtype) {
+  return group.count >= 4 && group.rows <= kSmallSide && group.columns <= kSmallSide &&
+         !kComplex.may_be(dtype);
 }
 
-template <class T>
-int small_lu(T* a, int rows, int columns, int* pivots) {
-  int info = 0;
-  for (int j = 0; j < rows && j < columns; ++j) {
-    T* column = a + j * rows;
-    int best = j;
-    Real<T> largest = pivot_size(column[j]);
-    for (int i = j + 1; i < rows; ++i) {
-      const Real<T> size = pivot_size(column[i]);
-      best = size > largest ? i : best;
-      largest = size > largest ? size : largest;
-    }
-    pivots[j] = best + 1;
-    for (int k = 0; k < columns; ++k) std::swap(a[k * rows + j], a[k * rows + best]);
-    if (largest == 0) {
-      if (!info) info = j + 1;
-    } else {
-      const T pivot = column[j];
-      for (int i = j + 1; i < rows; ++i) column[i] = column[i] / pivot;
-    }
-    for (int k = j + 1; k < columns; ++k) {
-      T* later = a + k * rows;
-      const T factor = later[j];
-      for (int i = j + 1; i < rows; ++i) later[i] = later[i] - column[i] * factor;
-    }
-  }
-  return info;
-}
-
-template <class T>
-int small_cholesky(const Matrix a) {
-  for (int j = 0; j < a.rows; ++j) {
-    Real<T> root = 0;
-    for (int i = j; i < a.rows; ++i) {
-      T rest = a.at<T>(i, j);
-      for (int k = 0; k < j; ++k) rest = rest - a.at<T>(i, k) * conjugated(a.at<T>(j, k));
-      if (i == j && !(math::real_part(rest) > 0)) return j + 1;
-      if (i == j) root = math::sqrt(math::real_part(rest));
-      a.at<T>(i, j) = i == j ? cast<T>(root) : rest / root;
-    }
-  }
-  return 0;
-}
-
-template <class T>
-void small_substitution(const Matrix triangle, bool upper, bool unit, T* x, int64 width) {
-  const int n = triangle.rows;
-  for (int step = 0; step < n; ++step) {
-    const int i = upper ? n - 1 - step : step, first = upper ? i + 1 : 0;
-    for (int64 column = 0; column < width; ++column) {
-      T rest = x[i * width + column];
-      for (int j = first; j < first + step; ++j) {
-        rest = rest - triangle.at<T>(i, j) * x[j * width + column];
-      }
-      x[i * width + column] = unit ? rest : rest / triangle.at<T>(i, i);
-    }
-  }
-}
-
-// Factors contiguous columns in place, and gives `info`.
+// Factors matrices into others whose columns are contiguous.
 class LuFactoring {
  public:
   explicit LuFactoring(const Tensor& input) : dtype_(input.dtype()) {
     if (input.size(-2) > kSmallSide || input.size(-1) > kSmallSide) getrf_ = {dtype_, "getrf"};
   }
-  int operator()(const Matrix& a, int* pivots) const {
-    if (a.rows == 0 || a.columns == 0) return 0;
-    if (!getrf_) {
-      return visit<kLapack>(
-          dtype_, [&]<class T>() { return small_lu(&a.at<T>(0, 0), a.rows, a.columns, pivots); });
+  void operator()(const MatrixGroup& factors, const MatrixGroup& inputs, int* pivots,
+                  int* info) const {
+    if (suits_lanes(inputs, dtype_)) return TT_ACTIVE(factor_group)(factors, inputs, pivots, info);
+    for (int i = 0; i < inputs.count; ++i) {
+      const Matrix a = member(factors, i);
+      int* swaps = pivots + i * int64(a.rows < a.columns ? a.rows : a.columns);
+      copy_matrix(a, member(inputs, i));
+      if (getrf_) {
+        getrf_(a.rows, a.columns, a.data, a.rows, swaps, info + i);
+      } else {
+        info[i] = visit<kLapack>(
+            dtype_, [&]<class T>() { return small_lu(&a.at<T>(0, 0), a.rows, a.columns, swaps); });
+      }
     }
-    int info = 0;
-    getrf_(a.rows, a.columns, a.data, a.rows, pivots, &info);
-    return info;
   }
 
  private:
@@ -120,7 +58,8 @@ class Substitution {
   Substitution(const Tensor& matrices, const Tensor& result)
       : triangles(matrices), dtype_(result.dtype()) {
     const int64 n = result.size(-2), width = result.size(-1);
-    if (n * n * width <= kSmallSubstitution) return;
+    // OpenBLAS would wake its threads for even a small `trsm`.
+    if (width == 1 ? n <= kSmallSide : n * (n + width) < kLargeMatrix) return;
     routine_ = {dtype_, width == 1 ? "trsv" : "trsm"};
     Scalar(1).store(dtype_, one_);
     const auto suits_blas = [&](int64 inner, int64 outer) {
@@ -167,6 +106,13 @@ int64 pivot_at(const Matrix& pivots, int64 i) {
   return pivots.item_size == 4 ? pivots.at<int32>(i, 0) : pivots.at<int64>(i, 0);
 }
 
+template <class Row>
+void write_order(Row* order, int64 rows, const Matrix& pivots) {
+  for (int64 i = 0; i < rows; ++i) order[i] = i;
+  for (int i = 0; i < pivots.rows; ++i)
+    std::swap(order[i], order[pivot_row(pivot_at(pivots, i), rows)]);
+}
+
 void swap_rows(const Matrix& x, const Matrix& pivots, bool backwards) {
   const int64 words = int64(x.columns) * x.item_size / 4;
   using Word [[gnu::may_alias]] = uint32;
@@ -199,7 +145,7 @@ void write_determinant(const Matrix& lu, const int* pivots, int64 item, const Te
         factor = (factor > 0) - (factor < 0);
       }
     }
-    product = product * (pivots[i] == i + 1 ? factor : -factor);
+    product = product * (factor * double(1 - 2 * (pivots[i] != i + 1)));
   }
   // Adding zero turns -0 into 0.
   (determinant ? determinant : sign).data<T>()[item] = cast<T>(product + 0.0);
@@ -212,13 +158,14 @@ void factor_lu(const Tensor& columns, const Tensor& pivots, const Tensor& info, 
                bool check) {
   if (input.numel() == 0) return fill(info, 0);
   const Ints batch = info.sizes();
-  const Matrices inputs(input, batch), outputs(columns, batch);
+  Ints strides = columns.strides();
+  std::swap(strides.back(), strides[strides.size() - 2]);
+  const Matrices inputs(input, batch), outputs(columns.restrided(input.sizes(), strides), batch);
   const LuFactoring factor(input);
   for_matrices(batch, input.size(-2), input.size(-1), [&](int64 begin, int64 end) {
-    for (int64 item = begin; item < end; ++item) {
-      const Matrix a = outputs[item].transposed();
-      copy_matrix(a, inputs[item]);
-      info.data<int>()[item] = factor(a, pivots.data<int>() + item * pivots.size(-1));
+    for (int64 item = begin; item < end; item += kGroupSize) {
+      factor(outputs.group(item, end), inputs.group(item, end),
+             pivots.data<int>() + item * pivots.size(-1), info.data<int>() + item);
     }
   });
   if (check) require_no_failure(info, kSingular);
@@ -231,13 +178,20 @@ void determinants(const Tensor& determinant, const Tensor& sign, const Tensor& l
   const Matrices inputs(input, batch);
   const LuFactoring factor(input);
   for_matrices(batch, n, n, [&](int64 begin, int64 end) {
-    const ColumnMajor a(input.dtype(), n, n);
-    const Scratch<int> pivots(n + 1);
-    for (int64 item = begin; item < end; ++item) {
-      copy_matrix(a, inputs[item]);
-      factor(a, pivots.data());
+    const int most = n > kSmallSide ? 1 : kGroupSize;
+    const ColumnMajor memory(input.dtype(), n, n * most);
+    const Scratch<int> pivots(n * most + 1);
+    MatrixGroup factors{most, n, n, memory.item_size, 1, n};
+    for (int i = 0; i < most; ++i) factors.data[i] = memory.data + i * n * n * memory.item_size;
+    for (int64 item = begin; item < end; item += most) {
+      int info[kGroupSize];
+      factors.count = end - item < most ? end - item : most;
+      factor(factors, inputs.group(item, item + factors.count), pivots.data(), info);
       visit<kLapack>(input.dtype(), [&]<class T>() {
-        write_determinant<T>(a, pivots.data(), item, determinant, sign, log_magnitude);
+        for (int i = 0; i < factors.count; ++i) {
+          write_determinant<T>(member(factors, i), &pivots[i * n], item + i, determinant, sign,
+                               log_magnitude);
+        }
       });
     }
   });
@@ -299,12 +253,11 @@ void factor_ldl(const Tensor& factors, const Tensor& pivots, const Tensor& info,
 void order_of_rows(const Tensor& result, const Tensor& pivots) {
   if (result.numel() == 0) return;
   const Ints batch = batch_sizes(result, 1);
-  const Matrices orders(result, batch, 1), swaps(pivots, batch, 1);
-  for_matrices(batch, result.size(-1), 1, [&](int64 begin, int64 end) {
+  const int64 rows = result.size(-1);
+  const Matrices swaps(pivots, batch, 1);
+  for_matrices(batch, rows, 1, [&](int64 begin, int64 end) {
     for (int64 item = begin; item < end; ++item) {
-      const Matrix order = orders[item];
-      for (int64 i = 0; i < order.rows; ++i) order.at<int64>(i, 0) = i;
-      swap_rows(order, swaps[item], false);
+      write_order(result.data<int64>() + item * rows, rows, swaps[item]);
     }
   });
 }
@@ -334,6 +287,14 @@ void substitute_lu(const Tensor& result, const Tensor& factors, const Tensor& pi
       swaps(pivots, batch, 1);
   const int64 n = result.size(-2);
   for_matrices(batch, n, n + result.size(-1), [&](int64 begin, int64 end) {
+    for (; begin < end; begin += kGroupSize) {
+      const MatrixGroup solutions = found.group(begin, end);
+      if (!suits_lanes(solutions, result.dtype())) break;
+      RowOrders orders;
+      for (int i = 0; i < solutions.count; ++i) write_order(orders[i], n, swaps[begin + i]);
+      TT_ACTIVE(solve_group)(solutions, triangles.group(begin, end), orders,
+                             given.group(begin, end), transposed);
+    }
     for (int64 item = begin; item < end; ++item) {
       const Matrix x = found[item];
       const Matrix lu = transposed ? triangles[item].transposed() : triangles[item];

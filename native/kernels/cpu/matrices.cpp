@@ -22,53 +22,69 @@ Routine::Routine(DType dtype, const char* name, const char* name_if_complex) {
 namespace tt::cpu {
 namespace {
 
-// From this many elements on, OpenBLAS starts threads of its own.
-constexpr int64 kLargeMatrix = 8192;
 constexpr int64 kTile = 32;
 
 int64 least(int64 a, int64 b) { return a < b ? a : b; }
 int64 most(int64 a, int64 b) { return a < b ? b : a; }
 
 template <class T>
-void copy_in_tiles(const Matrix to, const Matrix from) {
-  for (int64 top = 0; top < to.rows; top += kTile) {
-    for (int64 left = 0; left < to.columns; left += kTile) {
-      const int64 bottom = least(top + kTile, to.rows), right = least(left + kTile, to.columns);
-      for (int64 row = top; row < bottom; ++row) {
-        for (int64 column = left; column < right; ++column) {
-          std::memcpy(&to.at<T>(row, column), &from.at<T>(row, column), sizeof(T));
-        }
-      }
-    }
+void copy_tile(const Matrix& to, const Matrix& from) {
+  const int64 rows = to.rows, columns = to.columns, down = from.row_stride,
+              across = from.column_stride;
+  const int64 to_down = to.row_stride, to_across = to.column_stride;
+  T* target = &to.at<T>(0, 0);
+  const T* source = &from.at<T>(0, 0);
+  for (int64 row = 0; row < rows; ++row, target += to_down, source += down) {
+#pragma GCC unroll 4
+    for (int64 i = 0; i < columns; ++i)
+      std::memcpy(target + i * to_across, source + i * across, sizeof(T));
   }
+}
+
+void copy_any_tile(const Matrix& to, const Matrix& from) {
+  if (to.item_size == 4) return copy_tile<float>(to, from);
+  to.item_size == 8 ? copy_tile<double>(to, from) : copy_tile<Complex<double>>(to, from);
+}
+
+Matrix block_of(Matrix matrix, int64 top, int64 left, int64 height, int64 width) {
+  matrix.data += (top * matrix.row_stride + left * matrix.column_stride) * matrix.item_size;
+  return matrix.corner(least(height, matrix.rows - top), least(width, matrix.columns - left));
 }
 
 template <class T>
 bool all_finite(const char* data, int64 bytes) {
   const T* numbers = reinterpret_cast<const T*>(data);
-  bool finite = true;
-  for (int64 i = 0; i < bytes / int64(sizeof(T)); ++i) finite &= __builtin_isfinite(numbers[i]);
-  return finite;
+  const int64 count = bytes / sizeof(T);
+  // Zero times a number is NaN unless that is finite.
+  T sums[8] = {};
+  int64 i = 0;
+  for (; i + 8 <= count; i += 8) {
+#pragma GCC unroll 8
+    for (int lane = 0; lane < 8; ++lane) sums[lane] += 0 * numbers[i + lane];
+  }
+  T total = 0;
+  for (; i < count; ++i) total += 0 * numbers[i];
+  for (T sum : sums) total += sum;
+  return total == 0;
 }
 
 }  // namespace
 
 void copy_matrix(const Matrix& to, const Matrix& from) {
-  if (to.column_stride > to.row_stride || (to.columns == 1 && to.rows > 1)) {
-    if (to.rows > 1) return copy_matrix(to.transposed(), from.transposed());
+  if (to.rows <= kTile && to.columns <= kTile) return copy_any_tile(to, from);
+  if (to.rows > 1 && (to.column_stride > to.row_stride || to.columns == 1)) {
+    return copy_matrix(to.transposed(), from.transposed());
   }
-  if (to.column_stride == 1 && from.column_stride == 1 && to.columns >= kTile) {
-    for (int64 row = 0; row < to.rows; ++row) {
-      std::memcpy(to.data + row * to.row_stride * to.item_size,
-                  from.data + row * from.row_stride * to.item_size,
+  const bool by_rows = to.column_stride == 1 && from.column_stride == 1 && to.columns >= kTile;
+  for (int64 top = 0; top < to.rows; top += by_rows ? 1 : kTile) {
+    if (by_rows) {
+      std::memcpy(block_of(to, top, 0, 1, 1).data, block_of(from, top, 0, 1, 1).data,
                   int64(to.columns) * to.item_size);
+      continue;
     }
-  } else if (to.item_size == 4) {
-    copy_in_tiles<float>(to, from);
-  } else if (to.item_size == 8) {
-    copy_in_tiles<double>(to, from);
-  } else {
-    copy_in_tiles<Complex<double>>(to, from);
+    for (int64 left = 0; left < to.columns; left += kTile) {
+      copy_any_tile(block_of(to, top, left, kTile, kTile), block_of(from, top, left, kTile, kTile));
+    }
   }
 }
 
@@ -112,14 +128,15 @@ Matrices::Matrices(const Tensor& tensor, const Ints& batch, int core)
   }
 }
 
-Matrix Matrices::operator[](int64 item) const {
-  Matrix matrix = first_;
-  for (int dim = 0; dim < sizes_.size() - 1; ++dim) {
-    matrix.data += item % sizes_[dim] * steps_[dim];
-    item /= sizes_[dim];
-  }
-  if (!steps_.empty()) matrix.data += item * steps_.back();
-  return matrix;
+MatrixGroup Matrices::group(int64 begin, int64 end) const {
+  MatrixGroup group{int(least(end - begin, kGroupSize)),
+                    first_.rows,
+                    first_.columns,
+                    first_.item_size,
+                    first_.row_stride,
+                    first_.column_stride};
+  for (int i = 0; i < group.count; ++i) group.data[i] = (*this)[begin + i].data;
+  return group;
 }
 
 // A spare column, since OpenBLAS's vector kernels may read a little past a matrix.
@@ -165,7 +182,8 @@ void run_on_matrices(const Ints& batch, int64 rows, int64 columns,
   for (int64 size : batch) count *= size;
   if (rows * columns < kLargeMatrix) {
     const int64 work = rows * columns * (least(rows, columns) + 4) + 64;
-    return parallel_for(count, grain_for(work),
+    const int64 whole = rows <= kSmallSide ? kGroupSize : 1;
+    return parallel_for(count, (grain_for(work) + whole - 1) / whole * whole,
                         [&](int64 begin, int64 end) { body(context, begin, end); });
   }
   const auto in_turn = [&] {

@@ -6,6 +6,7 @@
 
 #include "core/allocator.h"
 #include "core/tensor.h"
+#include "kernels/cpu/matrix_lanes.h"
 #include "kernels/lapack.h"
 
 namespace tt::cpu {
@@ -39,7 +40,17 @@ Ints batch_sizes(const Tensor& tensor, int core = 2);
 class Matrices {
  public:
   Matrices(const Tensor& tensor, const Ints& batch, int core = 2);
-  Matrix operator[](int64 item) const;
+  Matrix operator[](int64 item) const {
+    Matrix matrix = first_;
+    for (int dim = 0; dim < sizes_.size() - 1; ++dim) {
+      matrix.data += item % sizes_[dim] * steps_[dim];
+      item /= sizes_[dim];
+    }
+    if (!steps_.empty()) matrix.data += item * steps_.back();
+    return matrix;
+  }
+  // As many as a group holds, from `begin` and before `end`.
+  MatrixGroup group(int64 begin, int64 end) const;
 
  private:
   Matrix first_;
@@ -86,6 +97,9 @@ class LapackWork {
   double answers_[3][2] = {};
   std::optional<Scratch<char>> memory_[3];
 };
+
+// From this many elements on, OpenBLAS starts threads of its own.
+inline constexpr int64 kLargeMatrix = 4096;
 
 // Calls `body(begin, end)` on ranges of a batch, without the interpreter lock if they are much
 // work. Small matrices are shared among our threads; large ones are left to LAPACK's.

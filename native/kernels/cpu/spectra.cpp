@@ -8,6 +8,7 @@
 namespace tt::cpu {
 namespace {
 
+constexpr int kFewReflectors = 32;
 constexpr char kNoConvergence[] = "is too ill-conditioned: the algorithm did not converge";
 
 // A batch of inputs, and how each has fared.
@@ -41,6 +42,26 @@ char* vector_of(const Tensor& vectors, int64 item) {
   return vectors.data() + item * vectors.size(-1) * vectors.item_size();
 }
 
+// The exponent of the largest number, where it is so far from 0 that `geev` might scale the matrix.
+// The `geev` of SciPy 1.17 does not scale the eigenvalues back, so it must never have to.
+template <class T>
+int extreme_exponent(const char* data, int64 bytes) {
+  const T* numbers = reinterpret_cast<const T*>(data);
+  double largest = 0;
+  for (int64 i = 0; i < bytes / int64(sizeof(T)); ++i) {
+    largest = __builtin_fmax(largest, __builtin_fabs(numbers[i]));
+  }
+  return largest > 0x1p30 || (largest > 0 && largest < 0x1p-30) ? __builtin_ilogb(largest) : 0;
+}
+
+template <class T>
+void scale_by_power_of_two(char* data, int64 bytes, int exponent) {
+  T* numbers = reinterpret_cast<T*>(data);
+  for (int64 i = 0; exponent && i < bytes / int64(sizeof(T)); ++i) {
+    numbers[i] = __builtin_ldexp(numbers[i], exponent);
+  }
+}
+
 // For a real matrix LAPACK gives real and imaginary parts apart, and one vector per conjugate pair.
 template <class T>
 void join_parts(const Matrix& parts, const Matrix& packed, char* values, const Matrix* vectors) {
@@ -62,21 +83,27 @@ void join_parts(const Matrix& parts, const Matrix& packed, char* values, const M
 void factor_qr(const Tensor& q, const Tensor& r, const Tensor& input) {
   if (input.numel() == 0) return fill_with_identity(q);
   const Problem problem(input);
-  const int m = problem.m, n = problem.n, kept = r.size(-2);
+  const int m = problem.m, n = problem.n, kept = r.size(-2), width = n > kept ? n : kept;
   const Matrices triangles(r, problem.batch), bases(q.numel() ? q : r, problem.batch);
-  const Routine geqrf(problem.dtype, "geqrf"), orgqr(problem.dtype, "orgqr", "ungqr");
-  for_matrices(problem.batch, m, n > kept ? n : kept, [&](int64 begin, int64 end) {
-    const ColumnMajor a(problem.dtype, m, n > kept ? n : kept), tau(problem.dtype, problem.k, 1);
-    LapackWork work(problem.dtype), more(problem.dtype);
+  // The blocked routines would pass so few reflectors on to these, but slowly.
+  const bool few = problem.k <= kFewReflectors;
+  const Routine geqrf(problem.dtype, few ? "geqr2" : "geqrf"),
+      orgqr(problem.dtype, few ? "org2r" : "orgqr", few ? "ung2r" : "ungqr");
+  for_matrices(problem.batch, m, width, [&](int64 begin, int64 end) {
+    const ColumnMajor a(problem.dtype, m, width), tau(problem.dtype, problem.k, 1),
+        row(problem.dtype, width, 1);
+    LapackWork factoring(problem.dtype), forming(problem.dtype);
+    const auto call = [&](const Routine& routine, LapackWork& work, auto... sizes) {
+      if (few) return routine(sizes..., a.data, m, tau.data, row.data, &work.info);
+      work.run([&] { routine(sizes..., a.data, m, tau.data, work.items, work.count, &work.info); });
+    };
     for (int64 item = begin; item < end; ++item) {
       copy_matrix(a.corner(m, n), problem.inputs[item]);
-      work.run([&] { geqrf(m, n, a.data, m, tau.data, work.items, work.count, &work.info); });
+      call(geqrf, factoring, m, n);
       copy_matrix(triangles[item], a.corner(kept, n));
       clear_upper(triangles[item].transposed());
       if (q.numel() == 0) continue;
-      more.run([&] {
-        orgqr(m, kept, problem.k, a.data, m, tau.data, more.items, more.count, &more.info);
-      });
+      call(orgqr, forming, m, kept, problem.k);
       copy_matrix(bases[item], a.corner(m, kept));
     }
   });
@@ -138,6 +165,10 @@ void decompose_general(const Tensor& values, const Tensor& vectors, const Tensor
   const char job = vectors ? 'V' : 'N';
   const Matrices outputs(vectors ? vectors : input, problem.batch);
   const Routine geev(problem.dtype, "geev");
+  const bool single = values.dtype() == DType::Complex64;
+  const auto exponent_of = single ? extreme_exponent<float> : extreme_exponent<double>;
+  const auto scale = single ? scale_by_power_of_two<float> : scale_by_power_of_two<double>;
+  const int64 bytes = int64(n) * n * input.item_size();
   for_matrices(problem.batch, n, n, [&](int64 begin, int64 end) {
     const ColumnMajor a(problem.dtype, n, n), v(problem.dtype, n, vectors ? n : 0),
         parts(problem.dtype, n, 2);
@@ -146,6 +177,8 @@ void decompose_general(const Tensor& values, const Tensor& vectors, const Tensor
       copy_matrix(a, problem.inputs[item]);
       if (!problem.admits(a, item)) continue;
       char* w = vector_of(values, item);
+      const int exponent = exponent_of(a.data, bytes);
+      scale(a.data, bytes, -exponent);
       const int outcome = work.run([&] {
         if (problem.complex) {
           geev('N', job, n, a.data, n, w, v.data, 1, v.data, n, work.items, work.count, work.reals,
@@ -158,11 +191,12 @@ void decompose_general(const Tensor& values, const Tensor& vectors, const Tensor
       if (!problem.record(item, outcome)) continue;
       const Matrix output = outputs[item];
       if (!problem.complex) {
-        const auto join = problem.dtype == DType::Float32 ? join_parts<float> : join_parts<double>;
+        const auto join = single ? join_parts<float> : join_parts<double>;
         join(parts, v, w, vectors ? &output : nullptr);
       } else if (vectors) {
         copy_matrix(output, v);
       }
+      scale(w, n * values.item_size(), exponent);
     }
   });
   require_no_failure(problem.info, kNoConvergence);
