@@ -32,6 +32,7 @@ from typedtensor._promotion import promote_types as promote_types
 from typedtensor._promotion import result_type as result_type
 from typedtensor._properties import *
 from typedtensor._random import *
+from typedtensor._sparse import from_scipy as from_scipy
 from typedtensor._tensor_methods import is_tensor as is_tensor
 from typedtensor._tensor_methods import numel as numel
 from typedtensor.autograd import enable_grad as enable_grad
@@ -55,6 +56,9 @@ if TYPE_CHECKING:
     from typedtensor._files import save as save
     from typedtensor.nn._summary import summary as summary
 else:
+    # The declared function, which mypy goes on seeing, takes tensors alone.
+    from typedtensor._sparse import sparse_coo_tensor as sparse_coo_tensor
+
     # These load on first use, which keeps the import quick. Each is a submodule, or names its home.
     _LAZY = {
         "array_api": None,

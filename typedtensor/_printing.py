@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typedtensor import _properties
 from typedtensor._native import Tensor
+from typedtensor._sparse import has_parts, parts_of
 
 SUMMARISED_ABOVE = 1000
 EDGE_ITEMS = 3
@@ -31,9 +32,19 @@ def _edges(tensor: Tensor, dim: int = 0) -> Tensor:
     return first
 
 
+def _parts_text(tensor: Tensor, prefix: str) -> str:
+    return f",\n{' ' * len(prefix)}".join(
+        f"{name}={_values_text(part, f'{prefix}{name}=') if isinstance(part, Tensor) else part}"
+        for name, part in parts_of(tensor).items()
+        if name != "size"
+    )
+
+
 def _values_text(tensor: Tensor, prefix: str) -> str:
     import numpy as np
 
+    if has_parts(tensor):
+        return _parts_text(tensor, prefix)
     if tensor.is_meta:
         return "..."
     summarised = tensor.numel() > SUMMARISED_ABOVE
@@ -54,7 +65,7 @@ def _values_text(tensor: Tensor, prefix: str) -> str:
 def tensor_repr(self: Tensor) -> str:
     prefix = "tensor(" if type(self) is Tensor else f"{type(self).__name__}("
     facts = f"shape={shape_text(self)}, dtype={self.dtype.__name__}, device={self.device}"
-    facts += ", requires_grad=True" * self.requires_grad
+    facts += ", layout=Sparse" * self.is_sparse + ", requires_grad=True" * self.requires_grad
     text = f"{prefix}{_values_text(self, prefix)},"
     fits = len(text.rpartition("\n")[2]) + len(facts) < LINE_WIDTH
     return f"{text}{' ' if fits else chr(10) + ' ' * len(prefix)}{facts})"
@@ -72,6 +83,7 @@ def tensor_html(self: Tensor) -> str:
 
 def tensor_format(self: Tensor, format_spec: str, /) -> str:
     """A tensor of one element formats as its number, if it is 0-d or a format is given."""
-    if not self.is_meta and (self.ndim == 0 or (format_spec and self.numel() == 1)):
+    readable = not self.is_meta and not has_parts(self)
+    if readable and (self.ndim == 0 or (format_spec and self.numel() == 1)):
         return format(self.item(), format_spec)
     return object.__format__(self, format_spec)

@@ -13,6 +13,7 @@ from typedtensor._errors import ShapeError
 from typedtensor._hints.arrays import tensor_hint
 from typedtensor._native import Tensor, functions
 from typedtensor._printing import tensor_format, tensor_html, tensor_repr
+from typedtensor._sparse import from_parts, has_parts, parts_of, to_scipy
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -155,16 +156,31 @@ def unpickle(
     return _rebuilt(kind, data, requires_grad, attributes)
 
 
+def unpickle_parts(
+    kind: type[Tensor],
+    parts: dict[str, Any],
+    type_: tuple[str, tuple[str | None, ...], bool],
+    attributes: dict[str, Any] | None,
+) -> Tensor:
+    """As `unpickle`, for sparse and quantized tensors."""
+    dtype, names, requires_grad = type_
+    return _rebuilt(kind, from_parts(parts, dtype).rename(names), requires_grad, attributes)
+
+
 def reduce(self: Tensor, protocol: int, /) -> tuple[Any, ...]:
     """Only the tensor's own elements are written, not all the memory that it is a view of."""
     from pickle import PickleBuffer
 
+    attributes = getattr(self, "__dict__", None)
+    if has_parts(self):
+        facts = (self.dtype.__name__, self.names, self.requires_grad)
+        return unpickle_parts, (type(self), parts_of(self), facts, attributes)
     elements: object = None
     if not self.is_meta:
         packed = self.detach().cpu().clone().view(-1).view(_properties.uint8)
         elements = PickleBuffer(packed) if protocol >= 5 else bytes(memoryview(packed))
     type_ = (self.dtype.__name__, self.shape, self.names, str(self.device), self.requires_grad)
-    return unpickle, (type(self), elements, type_, getattr(self, "__dict__", None))
+    return unpickle, (type(self), elements, type_, attributes)
 
 
 _MEMBERS: dict[str, object] = {
@@ -176,6 +192,7 @@ _MEMBERS: dict[str, object] = {
     "unchecked": tensor_unchecked,
     "_repr_html_": tensor_html,
     "to_device": to_device,
+    "to_scipy": to_scipy,
     "__array_namespace__": array_namespace,
     "__array__": as_array,
     # NumPy's scalars then leave `scalar * tensor` to the tensor.

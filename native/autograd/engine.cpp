@@ -7,6 +7,7 @@
 #include "autograd/arithmetic.h"
 #include "autograd/history.h"
 #include "core/interruption.h"
+#include "core/parts.h"
 #include "core/threads.h"
 
 namespace tt::autograd {
@@ -50,6 +51,8 @@ std::vector<Edge> edges_of(const Tensors& tensors, const char* role) {
 }
 
 Tensor checked_seed(const Tensor& output, const Tensor& seed) {
+  require(is_sparse(output) == (seed && is_sparse(seed)), ErrorKind::Layout, "a ",
+          output.type().layout, " output needs a ", output.type().layout, " gradient");
   if (!seed) {
     require(output.numel() == 1, ErrorKind::Shape, "the output has shape ", output.shape(),
             "; reduce it to one element, or pass a gradient of that shape");
@@ -123,7 +126,7 @@ void add_to_grad(const Tensor& tensor, Tensor gradient) {
   Tensor& grad = history_of(tensor).grad;
   if (!grad) {
     grad = owned(std::move(gradient), tensor);
-  } else if (grad_enabled() || grad.requires_grad()) {
+  } else if (grad_enabled() || grad.requires_grad() || is_sparse(grad)) {
     grad = owned(arithmetic::added(grad, gradient), tensor);
   } else {
     arithmetic::add_into(grad, gradient);

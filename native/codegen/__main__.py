@@ -6,7 +6,7 @@ The build runs `python -m codegen cpp FOLDER`.
 import argparse
 from pathlib import Path
 
-from . import cpp, device_sources, loops, reference, stubs
+from . import cpp, device_sources, loops, reference, stubs, variants
 from .entries import entries_of
 from .model import ROOT, load_operations
 
@@ -34,7 +34,7 @@ def main() -> None:
         parser.error("cpp needs a folder")
     elementwise = [operation for operation in operations if operation.style == "Elementwise"]
     files = cpp.sources(operations, entries) | loops.sources(elementwise)
-    files |= device_sources.sources(elementwise)
+    files |= device_sources.sources(elementwise) | variants.files(operations)
     write_changed(options.folder, files)
     for source in options.folder.rglob("*.cpp"):
         if source.relative_to(options.folder).as_posix() not in files:

@@ -144,7 +144,7 @@ def descriptor(operation: Operation) -> str:
         returns=f"Returns::{operation.returns}",
         outputs=spans["outputs"],
         style=f"Style::{operation.style}",
-        run=runner(operation, "cpu"),
+        run=declared.run != declare.ONLY_VARIANTS and runner(operation, "cpu"),
         run_on_cuda="cuda" in devices and runner(operation, "cuda"),
         differentiated_by_parts=operation.by_parts,
         derivatives=spans["derivatives"],
@@ -205,6 +205,16 @@ def entry_table(family: str, entries: Sequence[Entry]) -> str:
     return f"{text}std::span<const Entry> {family}_entries() {{ return {table}; }}\n"
 
 
+def headers_called_by(code: str, everything: Sequence[Operation]) -> set[str]:
+    called = calls_in(code)
+    helpers = functions_in("rules", "composites", "kernels")
+    return {header for name in called for header in helpers.get(name, ())} | {
+        f"generated/{other.family}.h"
+        for other in everything
+        if {other.identifier, f"{other.identifier}_"} & called
+    }
+
+
 def includes(family: Sequence[Operation], everything: Sequence[Operation]) -> str:
     code = ""
     headers = {f"generated/{family[0].family}.h"}
@@ -219,14 +229,7 @@ def includes(family: Sequence[Operation], everything: Sequence[Operation]) -> st
         code += " ".join(expressions) + " "
         for device in kernel_devices(operation):
             headers.update(functions_in(f"kernels/{device}")[kernel_of(operation) or ""])
-    called = calls_in(code)
-    helpers = functions_in("rules", "composites", "kernels")
-    headers.update(header for name in called for header in helpers.get(name, ()))
-    headers.update(
-        f"generated/{other.family}.h"
-        for other in everything
-        if {other.identifier, f"{other.identifier}_"} & called
-    )
+    headers |= headers_called_by(code, everything)
     always = ["composites/operators.h", "dispatch/entry.h", "dispatch/unpack.h", "rules/axes.h"]
     return "".join(f'#include "{header}"\n' for header in always + sorted(headers))
 

@@ -1,10 +1,13 @@
 #include "dispatch/call.h"
 
+#include "autograd/history.h"
 #include "autograd/views.h"
 #include "core/interruption.h"
 #include "core/overlap.h"
+#include "core/parts.h"
 #include "dispatch/infer.h"
 #include "dispatch/record.h"
+#include "dispatch/variants.h"
 #include "generated/convert.h"
 #include "generated/names.h"
 #include "rules/axes.h"
@@ -88,7 +91,7 @@ void run_primitive(const Operation& operation, const Arguments& arguments, Infer
 }
 
 void require_as_typed(const Operation& operation, const Tensor& got, const TensorType& type) {
-  bool agrees = type.dtype.may_be(got.dtype());
+  bool agrees = type.dtype.may_be(got.dtype()) && type.layout.may_be(got.type().layout);
   if (!rules::has_run(type.shape)) {
     agrees &= got.rank() == type.shape.size();
     for (int i = 0; agrees && i < got.rank(); ++i)
@@ -96,6 +99,11 @@ void require_as_typed(const Operation& operation, const Tensor& got, const Tenso
   }
   require(agrees, ErrorKind::Runtime, "a bug in typedtensor: ", operation.name, " gave ",
           got.dtype(), " ", got.shape(), ", but its rule says ", type.dtype, " ", type.shape);
+}
+
+// An operation's own gradient is for plain tensors, unless it takes none.
+bool is_differentiated_by_parts(const Operation& operation, const Inferred& inferred) {
+  return operation.differentiated_by_parts || (inferred.variant && operation.run);
 }
 
 void run_composite(const Operation& operation, const Arguments& arguments, Inferred& inferred) {
@@ -107,9 +115,13 @@ void run_composite(const Operation& operation, const Arguments& arguments, Infer
         require_addressable(result.type());
     }
   }
-  const bool by_parts = operation.differentiated_by_parts;
+  const bool by_parts = is_differentiated_by_parts(operation, inferred);
   const ModeScope scope({.grad_enabled = modes.grad_enabled && by_parts, .names_ignored = true});
-  operation.run(arguments, inferred.dtype.value(), inferred.results);
+  if (inferred.variant && inferred.variant->run) {
+    inferred.variant->run(operation, arguments, inferred.results);
+  } else {
+    operation.run(arguments, inferred.dtype.value(), inferred.results);
+  }
   require(inferred.results.size() == types.size(), ErrorKind::Runtime,
           "a bug in typedtensor: ", operation.name,
           " gave another number of results than its rule says");
@@ -129,13 +141,13 @@ void run_composite(const Operation& operation, const Arguments& arguments, Infer
 void run(const Operation& operation, Arguments& arguments, Inferred& inferred) {
   cast_operands(operation, arguments, inferred.dtype.value());
   Results& results = inferred.results;
-  const bool recorded = inferred.operands_have_gradient && !operation.differentiated_by_parts &&
+  const bool recorded = inferred.operands_have_gradient && !is_differentiated_by_parts(operation, inferred) &&
                         autograd::grad_enabled();
   autograd::Needed differentiable;
   if (recorded) {
     for (const Tensor& result : results) differentiable.push_back(result.requires_grad());
   }
-  if (operation.style == Style::Composite) {
+  if (operation.style == Style::Composite || inferred.variant) {
     run_composite(operation, arguments, inferred);
   } else {
     for (const Tensor& result : results) result->type.gradient = Gradient::Without;
@@ -212,7 +224,7 @@ void call_into(const Operation& operation, Arguments& arguments, const Results& 
   bool recorded = false;
   for (int i = 0; i < results.size(); ++i) {
     require_writable_type(destinations[i].type(), results[i].type(), in_place);
-    require_writable_memory(destinations[i]);
+    if (!has_parts(destinations[i])) require_writable_memory(destinations[i]);
     if (autograd::grad_enabled() &&
         (results[i].requires_grad() || autograd::shares_gradient(destinations[i]))) {
       autograd::require_rewritable(destinations[i]);
@@ -223,13 +235,13 @@ void call_into(const Operation& operation, Arguments& arguments, const Results& 
   const bool direct =
       operation.style == Style::Elementwise ||
       (in_place && (operation.style == Style::Overwrites || operation.style == Style::Updates));
-  if (direct && !recorded && destinations[0].dtype() == results[0].dtype()) {
+  if (direct && !recorded && !inferred.variant && destinations[0].dtype() == results[0].dtype()) {
     return write_directly(operation, arguments, inferred.dtype.value(), destinations[0]);
   }
 
   if (recorded) {
     // The gradient must see the inputs as they were.
-    uint32 saved = operation.differentiated_by_parts ? ~0u : 0u;
+    uint32 saved = is_differentiated_by_parts(operation, inferred) ? ~0u : 0u;
     for (const Derivative& derivative : operation.derivatives) saved |= derivative.saved_parameters;
     change_tensors(operation, arguments, [&](int at, const Tensor& tensor) {
       return (saved >> at & 1) && touches(tensor, destinations) ? ops::clone(tensor) : Tensor();
@@ -243,6 +255,11 @@ void call_into(const Operation& operation, Arguments& arguments, const Results& 
     // A composite may have changed its destination itself.
     if (results[i].impl() == destinations[i].impl()) continue;
     const autograd::Edge value = autograd::edge_of(results[i]);
+    if (has_parts(destinations[i])) {
+      replace_parts(destinations[i], ops::to(results[i], destinations[i].dtype()));
+      if (recorded) autograd::set_origin(destinations[i], value);
+      continue;
+    }
     copy_elements(destinations[i], results[i]);
     if (recorded) autograd::record_write(destinations[i], value);
   }

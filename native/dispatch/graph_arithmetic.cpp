@@ -1,5 +1,6 @@
 #include "autograd/arithmetic.h"
 #include "composites/convert.h"
+#include "composites/sparse.h"
 #include "composites/view.h"
 #include "dispatch/call.h"
 #include "generated/arithmetic.h"
@@ -17,9 +18,13 @@ Tensor selected(const Tensor& tensor, int dim, int64 index) {
 }
 Tensor named(Tensor tensor, const Shape& shape) { return with_names(std::move(tensor), shape); }
 
-Tensor filled(const TensorType& type, int value) { return ops::constant(type, value); }
+Tensor filled(const TensorType& type, int value) {
+  return type.layout.must_be(Layout::Sparse) ? ops::without_entries(type) : ops::constant(type, value);
+}
 
 Tensor fitted(Tensor gradient, const TensorType& type) {
+  require(type.layout.may_be(gradient.type().layout), ErrorKind::Layout, "a ", type.layout,
+          " tensor needs a ", type.layout, " gradient");
   if (!same_sizes(gradient.shape(), type.shape)) {
     const int lead = gradient.rank() - type.shape.size();
     Ints dims;

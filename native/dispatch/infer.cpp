@@ -2,6 +2,8 @@
 
 #include "autograd/history.h"
 #include "core/modes.h"
+#include "core/parts.h"
+#include "dispatch/variants.h"
 #include "rules/broadcast.h"
 #include "rules/dtypes.h"
 #include "rules/names.h"
@@ -15,6 +17,7 @@ struct Agreement {
   Property<Device> device;
   DTypes dtype;
   bool has_tensors = false;
+  bool may_have_parts = false;  // whether a tensor may be sparse or quantized
   bool has_operands = false;
   bool has_numbers = false;
   bool has_dims = false;
@@ -33,8 +36,7 @@ struct Agreement {
     autograd::refresh(tensor);
     const TensorType& type = tensor.type();
     has_tensors = true;
-    require(layout.may_be(type.layout), ErrorKind::Layout, "layouts differ: ", layout, " and ",
-            type.layout);
+    may_have_parts |= type.layout.may_be(Layout::Sparse) | type.dtype.may_be(kQuantized);
     layout = layout & type.layout;
     if (!parameter.any_device) {
       require(device.may_be(type.device), ErrorKind::Device, "devices differ: ", device, " and ",
@@ -45,6 +47,8 @@ struct Agreement {
       dtype =
           dtype.may_be(type.dtype) ? dtype & type.dtype : rules::agreed_dtype(dtype, type.dtype);
       has_operands = true;
+    } else if (type.dtype.must_be(kQuantized)) {
+      dtype = has_operands ? dtype : type.dtype;  // for a variant to take, or to be refused
     } else {
       rules::accepted_dtype(type.dtype, parameter.own_dtypes, parameter.name);
     }
@@ -165,9 +169,17 @@ DTypes dtype_without_operands(const Operation& operation, const Arguments& argum
 DTypes working_dtype(const Operation& operation, const Arguments& arguments,
                      const Agreement& agreed) {
   DTypes dtype = agreed.dtype;
-  if (const Value* asked = agreed.cast_to ? agreed.cast_to : agreed.result_dtype) {
+  const Value* asked = agreed.cast_to ? agreed.cast_to : agreed.result_dtype;
+  if (agreed.may_have_parts && dtype.must_be(kQuantized)) {
+    // A variant has taken it, and none of them casts.
+    require(!asked || property_in<DType>(*asked).may_be(dtype), ErrorKind::DType, dtype,
+            " cannot be cast\n  use dequantize() or int_repr() first");
+    return dtype;
+  }
+  if (asked) {
     dtype = property_in<DType>(*asked);
-    require(dtype.may_be(kAll), ErrorKind::DType, dtype, " tensors are not supported yet");
+    require(dtype.may_be(kAll | operation.dtypes), ErrorKind::DType, "cannot make a tensor of ",
+            dtype, "\n  use tt.quantize_per_tensor or tt.quantize_per_channel");
   } else if (!agreed.has_operands) {
     dtype = dtype_without_operands(operation, arguments, agreed);
   }
@@ -272,12 +284,17 @@ const Shape& subject_shape(const Operation& operation, const Arguments& argument
 Inferred infer(const Operation& operation, Arguments& arguments) {
   const Agreement agreed = agree(operation, arguments);
   Inferred inferred;
+  Property<Layout> layout = agreed.has_tensors ? agreed.layout : Layout::Dense;
+  if (agreed.may_have_parts || agreed.result_layout || !operation.run) [[unlikely]] {
+    Property<Layout> asked;
+    if (agreed.result_layout) layout = asked = property_in<Layout>(*agreed.result_layout);
+    const VariantChoice choice = choose_variant(operation, arguments, layout, asked);
+    inferred.variant = choice.variant;
+    layout = choice.layout;
+  }
   inferred.dtype = working_dtype(operation, arguments, agreed);
   inferred.operands_have_gradient = agreed.must_have_gradient;
 
-  Property<Layout> layout = agreed.has_tensors ? agreed.layout : Layout::Dense;
-  if (agreed.result_layout) layout = property_in<Layout>(*agreed.result_layout);
-  require(layout.may_be(Layout::Dense), ErrorKind::Layout, "does not support the sparse layout");
   Property<Device> device = agreed.device;
   if (!agreed.has_tensors) device = modes.names_ignored ? Device::Cpu : default_device;
   if (!operation.device.none()) device = operation.device;
@@ -285,6 +302,9 @@ Inferred infer(const Operation& operation, Arguments& arguments) {
 
   if (agreed.has_dims) normalise_dims(operation, arguments);
   if (operation.check) decided([&] { operation.check(arguments); }, [] {});
+  if (inferred.variant && inferred.variant->check) [[unlikely]] {
+    decided([&] { inferred.variant->check(arguments); }, [] {});
+  }
 
   for (const Output& output : operation.outputs) {
     DTypes dtype = inferred.dtype;
@@ -324,6 +344,8 @@ Inferred infer(const Operation& operation, Arguments& arguments) {
 
 void require_same_type(const TensorType& a, const char* role_a, const TensorType& b,
                        const char* role_b) {
+  require(a.layout.may_be(b.layout), ErrorKind::Layout, role_a, " is ", a.layout, ", but ", role_b,
+          " is ", b.layout);
   require(a.device.may_be(b.device), ErrorKind::Device, role_a, " is on ", a.device, ", but ",
           role_b, " is on ", b.device);
   require(a.dtype.may_be(b.dtype), ErrorKind::DType, role_a, " is ", a.dtype, ", but ", role_b,

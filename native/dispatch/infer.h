@@ -5,11 +5,14 @@
 
 namespace tt {
 
+struct Variant;
+
 struct Inferred {
   Results results;  // types with no memory; under mypy, none for a list of unknown length
   DTypes dtype;     // the one that the operands agree on
   bool operands_have_gradient = false;
   bool wants_leaves = false;  // requires_grad=True was given
+  const Variant* variant = nullptr;
 };
 
 // Where a constructor that the user calls puts its result, unless it is told.
@@ -19,7 +22,7 @@ extern constinit thread_local Device default_device;
 // rule's; whether a graph is recorded is for the caller to say.
 Inferred infer(const Operation& operation, Arguments& arguments);
 
-// Device, dtype and shape. The roles name the two in the message.
+// Layout, device, dtype and shape. The roles name the two in the message.
 void require_same_type(const TensorType& a, const char* role_a, const TensorType& b,
                        const char* role_b);
 // The rule of in-place and `out=` forms.

@@ -4,6 +4,7 @@
 
 #include "autograd/history.h"
 #include "core/overlap.h"
+#include "core/parts.h"
 #include "python/tensor_object.h"
 
 namespace tt::python {
@@ -38,6 +39,7 @@ int export_buffer(PyObject* self, Py_buffer* view, int flags) {
   view->obj = nullptr;
   return guarded(nullptr, [&] {
     const Tensor tensor = unwrap(self);
+    require_plain(tensor);
     autograd::refresh(tensor);
     const bool read_only = tensor->storage->read_only || tensor.requires_grad();
     const char* format = kFormats[int(tensor.dtype())];

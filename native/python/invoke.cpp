@@ -2,6 +2,7 @@
 
 #include "autograd/history.h"
 #include "core/overlap.h"
+#include "core/parts.h"
 #include "dispatch/call.h"
 #include "python/results.h"
 #include "python/tensor_object.h"
@@ -14,7 +15,8 @@ void retype(Bound& bound) {
   const Tensor before = unwrap(bound.destination);
   Tensor after = call(*bound.operation, bound.arguments)[0];
   const bool detaches = !bound.operation->parameters[0].differentiable;
-  if (!detaches && same_elements(before, after) && before.dtype() == after.dtype()) {
+  const auto same = has_parts(before) ? same_parts : same_elements;
+  if (!detaches && same(before, after) && before.dtype() == after.dtype()) {
     for (int i = 0; i < after.rank(); ++i) before->type.shape[i].name = after.shape()[i].name;
     return;
   }

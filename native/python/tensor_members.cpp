@@ -1,6 +1,7 @@
 #include "python/tensor_members.h"
 
 #include "autograd/history.h"
+#include "core/parts.h"
 #include "dispatch/call.h"
 #include "dispatch/infer.h"
 #include "python/reader.h"
@@ -66,8 +67,13 @@ PyMethodDef per_dim_method(const char* name, const char* doc) {
   return {name, function, METH_FASTCALL | METH_KEYWORDS, doc};
 }
 
+const Tensor& plain(const Tensor& x) {
+  require_plain(x);
+  return x;
+}
+
 Ints sizes(const Tensor& x) { return x.sizes(); }
-Ints strides(const Tensor& x) { return x.strides(); }
+Ints strides(const Tensor& x) { return plain(x).strides(); }
 Names names(const Tensor& x) { return names_of(x.shape()); }
 DType dtype(const Tensor& x) { return x.dtype(); }
 Device device(const Tensor& x) { return x.device(); }
@@ -75,11 +81,12 @@ Layout layout(const Tensor& x) { return x.type().layout.value(); }
 Scalar rank(const Tensor& x) { return x.rank(); }
 Scalar numel(const Tensor& x) { return x.numel(); }
 Scalar item_size(const Tensor& x) { return x.item_size(); }
-Scalar storage_offset(const Tensor& x) { return x->offset / x.item_size(); }
-Scalar address(const Tensor& x) { return int64(reinterpret_cast<std::intptr_t>(x.data())); }
+Scalar storage_offset(const Tensor& x) { return plain(x)->offset / x.item_size(); }
+Scalar address(const Tensor& x) { return int64(reinterpret_cast<std::intptr_t>(plain(x).data())); }
 Scalar has_names(const Tensor& x) { return !(names(x) == Names(x.rank())); }
 Scalar is_contiguous(const Tensor& x) { return x.is_contiguous(); }
 Scalar is_leaf(const Tensor& x) { return autograd::is_leaf(x); }
+Scalar has_sparse_layout(const Tensor& x) { return is_sparse(x); }
 template <Property<Device> kDevices>
 Scalar is_on(const Tensor& x) {
   return kDevices.may_be(x.device());
@@ -128,7 +135,7 @@ void set_data(PyObject* self, PyObject* value) {
   require(autograd::is_leaf(before), ErrorKind::Gradient, "only a leaf's data can be replaced");
   Tensor after = unwrap(value).without_history();
   const bool same_type = after.dtype() == before.dtype() && after.device() == before.device() &&
-                         same_sizes(after.shape(), before.shape());
+                         is_sparse(after) == is_sparse(before) && same_sizes(after.shape(), before.shape());
   if (same_type) {
     autograd::move_history(before, after);
   } else {
@@ -181,6 +188,10 @@ PyGetSetDef attributes[] = {
                                    "Whether it has no data.\n\n>>> tt.zeros(1).is_meta\nFalse"),
     attribute<is_on<kAnyCuda>>("is_cuda",
                                "Whether it is on a GPU.\n\n>>> tt.zeros(1).is_cuda\nFalse"),
+    attribute<has_sparse_layout>("is_sparse", "Whether its layout is `Sparse`.\n\n"
+ ">>> tt.eye(2).to_sparse().is_sparse\nTrue"),
+    attribute<is_of<kQuantized>>("is_quantized", "Whether its dtype is a quantized one.\n\n"
+ ">>> tt.zeros(1).is_quantized\nFalse"),
     attribute<is_leaf>("is_leaf",
                        "False only for a result with gradient.\n\n"
                        ">>> (tt.ones(1, requires_grad=True) * 2).is_leaf\nFalse"),

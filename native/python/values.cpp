@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "core/parts.h"
 #include "generated/convert.h"
 
 namespace tt::python {
@@ -35,6 +36,7 @@ Scalar read_int(PyObject* object) {
 }
 
 Tensor on_host(const Tensor& tensor) {
+  require_plain(tensor);
   require(tensor.device() != Device::Meta, ErrorKind::Device,
           "a tensor on the meta device has no data");
   return tensor.device() == Device::Cpu ? tensor : ops::to_cpu(tensor.without_history());

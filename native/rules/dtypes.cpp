@@ -2,11 +2,14 @@
 
 #include <limits>
 
+#include "core/parts.h"
+
 namespace tt::rules {
 namespace {
 
 // The cast that users most likely mean, to reach one of `wanted`.
 std::string cast_to(DTypes wanted) {
+  if (wanted.must_be(kQuantized)) return ".dequantize()";
   constexpr DType preferred[] = {DType::Float32, DType::Int64, DType::Complex64};
   for (DType dtype : preferred) {
     if (wanted.may_be(dtype)) return join(".to(tt.", dtype, ")");
@@ -35,6 +38,7 @@ DTypes agreed_dtype(DTypes a, DTypes b) {
 
 DTypes accepted_dtype(DTypes dtype, DTypes taken, const char* what) {
   if (dtype.may_be(taken)) return dtype & taken;
+  require(!taken.must_be(kQuantized), ErrorKind::DType, "takes ", taken, ", not ", dtype);
   fail(ErrorKind::DType, what ? join("'", what, "' must have ") : "takes ", taken, ", not ", dtype,
        "\n  cast it with ", cast_to(taken));
 }

@@ -8,6 +8,7 @@ import typedtensor as tt
 
 DTYPES = (tt.bool, tt.uint8, tt.int8, tt.int32, tt.int64, tt.float16, tt.bfloat16)
 DTYPES += (tt.float32, tt.float64, tt.complex64)
+QUANTIZED = (tt.qint8, tt.qint8, tt.quint8, tt.qint32)
 SMALL = (-3, -2, -1, -1, 0, 0, 1, 1, 1, 1, 2, 2, 2, 3, 4, 7)
 # Nothing between, where the work would be real and long.
 HUGE = (2**61, 2**62, 2**63 - 1, -(2**62), -(2**62) - 1, -(2**63), 2**64, 10**400)
@@ -25,8 +26,10 @@ class Treacherous:
 class Hostile:
     """Most arguments of one call fit each other, so that the call gets past the first check."""
 
-    def __init__(self, random):
-        self.random = random
+    def __init__(self, random, unplain=0.0):
+        """`unplain` is the chance that a tensor is sparse or quantized."""
+        self.random, self.unplain = random, unplain
+        self.quantizes = bool(unplain) and self.sometimes(0.3)
         self.dtype = self.pick(DTYPES + (tt.float32,) * 12 + (tt.int64,) * 3)
         self.shape = self.any_shape()
         self.device = "meta" if random.random() < 0.05 else "cpu"
@@ -66,7 +69,20 @@ class Hostile:
         if self.sometimes(0.1):
             tensor = tensor.rename([self.pick(("a", "b", None)) for _ in shape])
         wanted = (dtype.is_floating_point or dtype.is_complex) and self.sometimes(0.5)
+        if self.unplain and self.sometimes(self.unplain):
+            if self.quantizes:
+                return self.quantized(tensor)
+            dims = self.pick((len(shape), len(shape), self.random.randint(0, len(shape))))
+            tensor = (tt.ones_like(tensor, device="cpu") if tensor.is_meta else tensor).to_sparse(dims)
+            tensor = tensor.to(self.device)
         return tensor.requires_grad_().alias() if wanted else tensor
+
+    def quantized(self, tensor):
+        dtype = self.pick(QUANTIZED)
+        if not tensor.ndim or self.sometimes(0.5):
+            return tt.quantize_per_tensor(tensor.float(), 0.5, 1, dtype)
+        ones = tt.ones(len(tensor))
+        return tt.quantize_per_channel(tensor.float(), ones, ones.long(), 0, dtype)
 
     def selector(self):
         def bound():
@@ -97,6 +113,9 @@ class Hostile:
         kind, own = parameter.kind.native, parameter.kind.own_dtypes or "kAll"
         dtype = None if own == "kAll" else tt.bool if own == "kBool" else tt.int64
 
+        if own == "DType::Float32" or own == "kFloating":
+            dtype = tt.float32
+
         def dim():
             return self.pick((self.integer(), 0, 0, -1, 1, "a"))
 
@@ -115,7 +134,7 @@ class Hostile:
             "Names ResultNames": lambda: self.several(lambda: self.pick(("a", "b", None, ...))),
             "Subscript": lambda: tuple(self.several(self.selector)),
             "Generator": tt.Generator,
-            "CastTo ResultDType": lambda: self.pick(DTYPES),
+            "CastTo ResultDType": lambda: self.pick(QUANTIZED if self.quantizes else DTYPES),
             "ResultDevice": lambda: self.pick(("cpu", "meta")),
             "ResultLayout": lambda: self.pick((tt.Dense, tt.Dense, tt.Sparse)),
         }

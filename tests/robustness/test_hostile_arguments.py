@@ -27,7 +27,7 @@ def brief(value):
     if isinstance(value, list | tuple) and not any(item is value for item in value):
         return f"[{', '.join(map(brief, value))}]"
     if tt.is_tensor(value):
-        return f"{value.dtype.__name__}{value.shape}" + "@meta" * value.is_meta
+        return f"{value.dtype.__name__}{value.shape}" + "@meta" * value.is_meta + "@sparse" * value.is_sparse
     return ascii(value)[:40]
 
 
@@ -35,9 +35,10 @@ def use(result):
     """A wrong result may crash only when it is read or differentiated."""
     for part in result if isinstance(result, tuple) else [result]:
         if tt.is_tensor(part) and part.numel() < 10**6:
-            part.detach().clone()
+            (part.dequantize() if part.is_quantized else part.detach().to_dense()).clone()
             if part.requires_grad:
-                part.backward(tt.ones_like(part), retain_graph=True)
+                seed = part.detach() if part.is_sparse else tt.ones_like(part)
+                part.backward(seed, retain_graph=True)
 
 
 def first_failure(calls, clear=CLEAR):
@@ -72,8 +73,12 @@ def first_failure(calls, clear=CLEAR):
     return status and f"{last[:].decode(errors='replace').strip()} {ending}"
 
 
+each_mix = pytest.mark.parametrize("unplain", [0.0, 0.6], ids=["plain", "sparse_or_quantized"])
+
+
+@each_mix
 @pytest.mark.parametrize("family", FAMILIES)
-def test_declared_operations(family):
+def test_declared_operations(family, unplain):
     def calls():
         for entry in ENTRIES:
             if entry.operations[0].family != family:
@@ -81,7 +86,7 @@ def test_declared_operations(family):
             for i in range(CALLS * len(entry.operations)):
                 seed = f"{entry.qualified_name} {i}"
                 operation = entry.operations[i % len(entry.operations)]
-                arguments = Hostile(random.Random(seed)).call_of(entry, operation)
+                arguments = Hostile(random.Random(seed), unplain).call_of(entry, operation)
                 yield f"#{i} {entry.qualified_name}", callable_of(tt, entry), *arguments
 
     if failure := first_failure(calls):
@@ -95,6 +100,7 @@ def hand_written():
     unsafe = {
         "set_num_threads",
         "set_grad_enabled",
+        "set_default_device",
         "install_import_hook",
         "save",
         "load",
@@ -115,11 +121,12 @@ def hand_written():
                 yield label, found
 
 
-def test_hand_written_functions():
+@each_mix
+def test_hand_written_functions(unplain):
     def calls():
         for label, function in hand_written():
             for i in range(CALLS):
-                hostile = Hostile(random.Random(f"{label} {i}"))
+                hostile = Hostile(random.Random(f"{label} {i}"), unplain)
                 args = [hostile.anything() for _ in range(i % 4)]
                 if label.startswith("Tensor.") or i % 3 == 0:
                     args.insert(0, hostile.tensor())

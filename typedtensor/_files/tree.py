@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from typedtensor import _properties
-from typedtensor._errors import DeviceError, DTypeError, LayoutError
+from typedtensor._errors import DeviceError
 from typedtensor._native import Tensor, functions
+from typedtensor._sparse import from_parts, has_parts, parts_of
 
 MAX_DEPTH = 64
 _RESERVED_KEY = "__metadata__"
@@ -17,10 +18,6 @@ _RESERVED_KEY = "__metadata__"
 def _stored_form(tensor: Tensor, where: str) -> Tensor:
     if tensor.is_meta:
         raise DeviceError(f"save(): {where} is on the meta device, and has no data")
-    if tensor.layout is not _properties.Dense:
-        raise LayoutError(f"save(): {where} is sparse; save its indices and values, or to_dense()")
-    if tensor.dtype.__name__.startswith("q"):
-        raise DTypeError(f"save(): {where} is quantized; save its int_repr() and its scale")
     plain = tensor.detach().cpu()
     # The format has no complex128, so each is a pair of float64.
     return (
@@ -35,15 +32,17 @@ def describe(value: object, tensors: dict[str, Tensor], path: tuple[object, ...]
     key = ".".join(map(str, path)) if path else "tensor"
     where = repr(key) if path else "the object"
     if isinstance(value, Tensor):
-        while key in tensors or key == _RESERVED_KEY:
-            key += "'"
-        tensors[key] = _stored_form(value, where)
-        return {
-            "tensor": key,
+        facts = {
             "dtype": value.dtype.__name__,
             "names": value.names,
             "requires_grad": value.requires_grad,
         }
+        if has_parts(value):
+            return {"parts": describe(parts_of(value), tensors, path), **facts}
+        while key in tensors or key == _RESERVED_KEY:
+            key += "'"
+        tensors[key] = _stored_form(value, where)
+        return {"tensor": key, **facts}
     if value is None or isinstance(value, bool | str):
         return value
     if isinstance(value, numbers.Real):
@@ -74,7 +73,10 @@ def rebuild(description: Any, tensors: Mapping[str, Tensor]) -> Any:
         return tuple(rebuild(description["tuple"], tensors))
     if "dict" in description:
         return dict(rebuild(description["dict"], tensors))
-    tensor = tensors[description["tensor"]]
-    if description["dtype"] == "complex128":
-        tensor = functions.view_as_complex(tensor)
+    if "parts" in description:
+        tensor = from_parts(rebuild(description["parts"], tensors), description["dtype"])
+    elif description["dtype"] == "complex128":
+        tensor = functions.view_as_complex(tensors[description["tensor"]])
+    else:
+        tensor = tensors[description["tensor"]]
     return tensor.rename(description["names"]).detach().requires_grad_(description["requires_grad"])

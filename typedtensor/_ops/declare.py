@@ -120,5 +120,28 @@ class operation:
         DECLARATIONS.append(replace(self, signature=signature))
 
 
+@dataclass(frozen=True)
+class Variant:
+    """What operations do with sparse or quantized tensors, which all others refuse.
+
+    The operation's rule still gives the shape, dtype and device. The first that fits is taken.
+    """
+
+    takes: Mapping[int | str, Literal["sparse", "quantized", "dense", "number"] | None]
+    """By parameter name or position. Tensors that it leaves out must be plain and dense."""
+    gives: Literal["sparse", "dense"]
+    run: str | None = None
+    """As a `Composite`, which may also use `operation` and `arguments`; by default, its own."""
+    check: str | None = None
+    """What it asks beyond the operation's rule."""
+
+    def of(self, identifiers: str) -> None:
+        """Gives it to operations, by the names of their declarations."""
+        VARIANTS.extend((identifier, self) for identifier in identifiers.split())
+
+
+ONLY_VARIANTS = Composite("")
+"""For an operation that never takes and gives plain dense tensors alone."""
+VARIANTS: list[tuple[str, Variant]] = []
 NO_GRADIENT: Mapping[str, str] = {}
 DECLARATIONS: list[operation] = []

@@ -106,6 +106,7 @@ __all__ = [
     "cumsum",
     "cumulative_trapezoid",
     "deg2rad",
+    "dequantize",
     "det",
     "detach",
     "diag",
@@ -149,6 +150,7 @@ __all__ = [
     "fmod",
     "frac",
     "frexp",
+    "from_int_repr",
     "full",
     "full_like",
     "gather",
@@ -166,6 +168,7 @@ __all__ = [
     "histc",
     "histogram",
     "hsplit",
+    "hspmm",
     "hstack",
     "hypot",
     "imag",
@@ -175,6 +178,7 @@ __all__ = [
     "index_put",
     "index_select",
     "inner",
+    "int_repr",
     "inverse",
     "is_conj",
     "is_neg",
@@ -266,7 +270,15 @@ __all__ = [
     "positive",
     "pow",
     "prod",
+    "q_is_per_channel",
+    "q_per_channel_axis",
+    "q_per_channel_scales",
+    "q_per_channel_zero_points",
+    "q_scale",
+    "q_zero_point",
     "quantile",
+    "quantize_per_channel",
+    "quantize_per_tensor",
     "rad2deg",
     "rand",
     "rand_like",
@@ -307,6 +319,7 @@ __all__ = [
     "slogdet",
     "softmax",
     "sort",
+    "sparse_coo_tensor",
     "split",
     "split_with_sizes",
     "sqrt",
@@ -578,6 +591,8 @@ def cumulative_trapezoid(y: Tensor, x: Tensor, *, dim: builtins.int | str = -1, 
 def cumulative_trapezoid(y: Tensor, x: None = None, *, dx: Number = 1, dim: builtins.int | str = -1, out: Tensor | None = None) -> Tensor: ...
 def deg2rad(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Degrees as radians."""
+def dequantize(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The numbers that a quantized tensor stands for, as float32."""
 def det(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The determinant. It has its gradient at singular matrices too."""
 def detach(input: Tensor) -> Tensor:
@@ -695,6 +710,8 @@ def frac(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """What `trunc` removes."""
 def frexp(input: Tensor, *, out: Sequence[Tensor] | None = None) -> results.MantissaExponent:
     """The parts of `mantissa * 2**exponent`, with the magnitude of the mantissa in [0.5, 1)."""
+def from_int_repr(input: Tensor, scales: Tensor, zero_points: Tensor, axis: builtins.int | str | None, dtype: DTypeLike, *, out: Tensor | None = None) -> Tensor:
+    """The quantized tensor with these integers. With no `axis`, the scale and zero point are 0-d."""
 def full(size: builtins.int | Sequence[builtins.int], fill_value: Number, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """A tensor of one value, whose kind gives the default dtype."""
 def full_like(input: Tensor, fill_value: Number, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None, out: Tensor | None = None) -> Tensor:
@@ -735,6 +752,8 @@ def hsplit(input: Tensor, sections: builtins.int) -> tuple[Tensor, ...]:
     """`tensor_split` on dim 1, or a vector's only dim. The sections must be equal."""
 @overload
 def hsplit(input: Tensor, indices: builtins.int | Sequence[builtins.int]) -> tuple[Tensor, ...]: ...
+def hspmm(mat1: Tensor, mat2: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """A sparse matrix times a dense one, storing only the rows in which `mat1` has entries."""
 def hstack(tensors: Sequence[Tensor], *, out: Tensor | None = None) -> Tensor:
     """Joins tensors along dim 1, or vectors end to end."""
 def hypot(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
@@ -753,6 +772,8 @@ def index_select(input: Tensor, dim: builtins.int | str, index: Tensor, *, out: 
     """The slices along `dim` at the positions in the vector `index`."""
 def inner(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Sums the products over the last dim of both. A 0-d tensor just multiplies the other."""
+def int_repr(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """A copy of a quantized tensor's integers, as int8, uint8 or int32."""
 def inverse(A: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Another name for `inv`."""
 def is_conj(input: Tensor) -> builtins.bool:
@@ -987,11 +1008,27 @@ def pow(input: Tensor | Number, exponent: Tensor | Number, *, out: Tensor | None
     """`input**exponent`. Integers wrap, and cannot be raised to a negative Python number."""
 def prod(input: Tensor, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, out: Tensor | None = None) -> Tensor:
     """The product. Bools and integers multiply to int64."""
+def q_is_per_channel(input: Tensor) -> builtins.bool:
+    """Whether a quantized tensor has a scale for each channel."""
+def q_per_channel_axis(input: Tensor) -> builtins.int:
+    """The dim along which the channels lie."""
+def q_per_channel_scales(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The scale of each channel, as float64. Read-only."""
+def q_per_channel_zero_points(input: Tensor, *, out: Tensor | None = None) -> Tensor:
+    """The zero point of each channel, as int64. Read-only."""
+def q_scale(input: Tensor) -> builtins.float:
+    """The scale of a tensor that is quantized as a whole."""
+def q_zero_point(input: Tensor) -> builtins.int:
+    """The zero point of a tensor that is quantized as a whole."""
 @overload
 def quantile(input: Tensor, q: Tensor, dim: builtins.int | str | None = None, keepdim: builtins.bool = False, *, interpolation: Literal['linear', 'lower', 'higher', 'nearest', 'midpoint'] = 'linear', out: Tensor | None = None) -> Tensor:
     """The value below which a share `q` of the elements lie, or NaN if there is one."""
 @overload
 def quantile(input: Tensor, q: builtins.float, dim: builtins.int | str | None = None, keepdim: builtins.bool = False, *, interpolation: Literal['linear', 'lower', 'higher', 'nearest', 'midpoint'] = 'linear', out: Tensor | None = None) -> Tensor: ...
+def quantize_per_channel(input: Tensor, scales: Tensor, zero_points: Tensor, axis: builtins.int | str, dtype: DTypeLike, *, out: Tensor | None = None) -> Tensor:
+    """As `quantize_per_tensor`, with a scale and a zero point for each slice along `axis`."""
+def quantize_per_tensor(input: Tensor, scale: builtins.float, zero_point: builtins.int, dtype: DTypeLike, *, out: Tensor | None = None) -> Tensor:
+    """Stores `round(input / scale + zero_point)`, with ties to even, held to the dtype's range."""
 def rad2deg(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Radians as degrees."""
 @overload
@@ -1105,6 +1142,8 @@ def softmax(input: Tensor, dim: builtins.int | str, dtype: DTypeLike | None = No
     """`exp(input)`, scaled to sum to 1 along `dim`, without overflow."""
 def sort(input: Tensor, dim: builtins.int | str = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False, out: Sequence[Tensor] | None = None) -> results.ValuesIndices:
     """The sorted values, with NaN as the largest, and where each came from. It is always stable."""
+def sparse_coo_tensor(indices: object, values: object, size: builtins.int | Sequence[builtins.int] | None = None, *, check_invariants: builtins.bool | None = None, is_coalesced: builtins.bool | None = None, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, out: Tensor | None = None) -> Tensor:
+    """A sparse tensor with `values[i]` at the position `indices[:, i]`. Repeats are summed."""
 @overload
 def split(tensor: Tensor, split_size_or_sections: builtins.int, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
     """Pieces of `dim`: all of one size but for the last, or of each size in a list."""

@@ -58,6 +58,10 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def is_meta(self) -> builtins.bool: ...
     @property
     def is_cuda(self) -> builtins.bool: ...
+    @property
+    def is_sparse(self) -> builtins.bool: ...
+    @property
+    def is_quantized(self) -> builtins.bool: ...
     requires_grad: builtins.bool
     grad: Tensor | Any
     data: Tensor
@@ -84,6 +88,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def item(self) -> Any: ...
     def tolist(self) -> Any: ...
     def numpy(self) -> NDArray[Any]: ...
+    def to_scipy(self) -> Any: ...
     def requires_grad_(self, requires_grad: builtins.bool = True) -> Tensor: ...
     def checked(
         self,
@@ -189,6 +194,12 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`x[key]`: a view for ints, slices, `None` and `...`; a copy with index tensors or masks."""
     def __setitem__(self, key: Subscript, value: Tensor | Number) -> None:
         """`x[key] = value`, where `value` broadcasts. Of repeated indices, the last one counts."""
+    def _indices(self) -> Tensor:
+        """Another name for `indices`."""
+    def _nnz(self) -> builtins.int:
+        """How many entries a sparse tensor stores."""
+    def _values(self) -> Tensor:
+        """Another name for `values`."""
     def abs(self) -> Tensor:
         """The absolute value, which is real for a complex number."""
     def abs_(self) -> Self:
@@ -405,6 +416,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`clamp` in place: changes the tensor itself, and returns it."""
     def clone(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """A contiguous copy, through which the gradient flows."""
+    def coalesce(self) -> Tensor:
+        """The sparse tensor itself, since its entries are always in order and without repeats."""
     def conj(self) -> Tensor:
         """The complex conjugate, as a copy. A real tensor is returned as it is."""
     def conj_physical(self) -> Tensor:
@@ -455,6 +468,10 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Degrees as radians."""
     def deg2rad_(self) -> Self:
         """`deg2rad` in place: changes the tensor itself, and returns it."""
+    def dense_dim(self) -> builtins.int:
+        """How many dims each entry of a sparse tensor has."""
+    def dequantize(self) -> Tensor:
+        """The numbers that a quantized tensor stands for, as float32."""
     def det(self) -> Tensor:
         """The determinant. It has its gradient at singular matrices too."""
     def detach(self) -> Tensor:
@@ -694,12 +711,18 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`index_put` in place, at the cost of only the elements written."""
     def index_select(self, dim: builtins.int | str, index: Tensor) -> Tensor:
         """The slices along `dim` at the positions in the vector `index`."""
+    def indices(self) -> Tensor:
+        """The positions of a sparse tensor's entries, in order: (sparse dims, entries). Read-only."""
     def inner(self, other: Tensor) -> Tensor:
         """Sums the products over the last dim of both. A 0-d tensor just multiplies the other."""
     def int(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
         """The tensor as int32."""
+    def int_repr(self) -> Tensor:
+        """A copy of a quantized tensor's integers, as int8, uint8 or int32."""
     def inverse(self) -> Tensor:
         """Another name for `inv`."""
+    def is_coalesced(self) -> builtins.bool:
+        """True of every sparse tensor."""
     def is_conj(self) -> builtins.bool:
         """False, since `conj` computes its result at once."""
     def is_neg(self) -> builtins.bool:
@@ -986,6 +1009,18 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`pow` in place: changes the tensor itself, and returns it."""
     def prod(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None) -> Tensor:
         """The product. Bools and integers multiply to int64."""
+    def q_is_per_channel(self) -> builtins.bool:
+        """Whether a quantized tensor has a scale for each channel."""
+    def q_per_channel_axis(self) -> builtins.int:
+        """The dim along which the channels lie."""
+    def q_per_channel_scales(self) -> Tensor:
+        """The scale of each channel, as float64. Read-only."""
+    def q_per_channel_zero_points(self) -> Tensor:
+        """The zero point of each channel, as int64. Read-only."""
+    def q_scale(self) -> builtins.float:
+        """The scale of a tensor that is quantized as a whole."""
+    def q_zero_point(self) -> builtins.int:
+        """The zero point of a tensor that is quantized as a whole."""
     @overload
     def quantile(self, q: Tensor, dim: builtins.int | str | None = None, keepdim: builtins.bool = False, *, interpolation: Literal['linear', 'lower', 'higher', 'nearest', 'midpoint'] = 'linear') -> Tensor:
         """The value below which a share `q` of the elements lie, or NaN if there is one."""
@@ -1151,6 +1186,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`exp(input)`, scaled to sum to 1 along `dim`, without overflow."""
     def sort(self, dim: builtins.int | str = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False) -> results.ValuesIndices:
         """The sorted values, with NaN as the largest, and where each came from. It is always stable."""
+    def sparse_dim(self) -> builtins.int:
+        """How many leading dims of a sparse tensor its indices cover."""
     @overload
     def split(self, split_size: builtins.int, dim: builtins.int | str = 0) -> tuple[Tensor, ...]:
         """Pieces of `dim`: all of one size but for the last, or of each size in a list."""
@@ -1228,6 +1265,10 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def to(self, device: DeviceLike | None = None, dtype: DTypeLike | None = None, non_blocking: builtins.bool = False, copy: builtins.bool = False, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor: ...
     @overload
     def to(self, other: Tensor, non_blocking: builtins.bool = False, copy: builtins.bool = False, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor: ...
+    def to_dense(self) -> Tensor:
+        """Every element, zeros included. A dense tensor is returned as it is."""
+    def to_sparse(self, sparse_dim: builtins.int | None = None) -> Tensor:
+        """The elements that are not zero, as a sparse tensor. Dims past `sparse_dim` stay dense."""
     def topk(self, k: builtins.int, dim: builtins.int | str = -1, largest: builtins.bool = True, sorted: builtins.bool = True) -> results.ValuesIndices:
         """The `k` largest or smallest values, always in order, and their indices."""
     def trace(self) -> Tensor:
@@ -1298,6 +1339,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Adds an unnamed dim of size 1."""
     def unsqueeze_(self, dim: builtins.int | str) -> Tensor:
         """`unsqueeze` in place: changes the tensor itself, and returns it."""
+    def values(self) -> Tensor:
+        """A sparse tensor's entries, in the order of its indices: (entries, *dense dims). Read-only."""
     @overload
     def var(self, dim: builtins.int | str | Sequence[builtins.int | str] | None = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: builtins.float | None = None) -> Tensor:
         """The variance: the sum of squared distances from the mean, over `count - correction`."""

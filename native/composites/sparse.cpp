@@ -1,0 +1,315 @@
+#include "composites/sparse.h"
+
+#include "composites/convert.h"
+#include "composites/operators.h"
+#include "composites/view.h"
+#include "core/parts.h"
+#include "dispatch/call.h"
+#include "generated/arithmetic.h"
+#include "generated/choose.h"
+#include "generated/compare.h"
+#include "generated/convert.h"
+#include "generated/index.h"
+#include "generated/join.h"
+#include "generated/masks.h"
+#include "generated/ranges.h"
+#include "generated/reduce.h"
+#include "generated/reshape.h"
+#include "generated/sort.h"
+#include "generated/sparse.h"
+#include "generated/view.h"
+#include "rules/axes.h"
+
+// An entry's key is its position among the sparse dims, in row-major order. Every shape's size
+// fits 64 bits, so every key does.
+namespace tt::ops {
+namespace {
+
+Tensor zeros_on(const Tensor& like, const Ints& sizes, DType dtype) {
+  return zeros_of({.device = like.device(), .dtype = dtype, .shape = shape_of(sizes)});
+}
+
+// The sizes of `tensor`, with its first `dims` dims replaced by one of `count`.
+Ints with_rows(const Tensor& tensor, int dims, int64 count) {
+  Ints sizes{count};
+  for (int dim = dims; dim < tensor.rank(); ++dim) sizes.push_back(tensor.size(dim));
+  return sizes;
+}
+
+int64 leading_count(const Shape& shape, int dims) {
+  int64 count = 1;
+  for (int dim = 0; dim < dims; ++dim) count *= shape[dim].size.word();
+  return count;
+}
+
+Tensor as_rows(const Tensor& dense, int dims) {
+  return reshape(dense, with_rows(dense, dims, leading_count(dense.shape(), dims)));
+}
+
+// `dims` lists the rows of `indices` that count, most significant first.
+Tensor keys_along(const Tensor& indices, const Shape& shape, const Ints& dims) {
+  Tensor keys;
+  for (int64 dim : dims) {
+    const Tensor row = select(indices, 0, dim);
+    keys = keys ? add(row, keys, shape[dim].size.word()) : row;
+  }
+  return keys ? keys : zeros_on(indices, {indices.size(1)}, DType::Int64);
+}
+
+// A dim of size 1 is left out, so `shape` may be one that is broadcast.
+Tensor keys_of(const Tensor& indices, const Shape& shape) {
+  Ints dims;
+  for (int dim = 0; dim < indices.size(0); ++dim) {
+    if (!shape[dim].size.is(1)) dims.push_back(dim);
+  }
+  return keys_along(indices, shape, dims);
+}
+
+Tensor indices_of(Tensor keys, const Shape& shape, int dims) {
+  const Tensor indices = Tensor::empty(Ints{dims, keys.size(0)}, DType::Int64, keys.device());
+  for (int dim = dims - 1; dim >= 0 && keys.numel() > 0; --dim) {
+    const Tensor row = copy_(select(indices, 0, dim), keys);
+    if (dim == 0) break;
+    keys = floor_divide(keys, shape[dim].size.word());
+    sub_(row, keys, shape[dim].size.word());
+  }
+  return indices;
+}
+
+// The meta device has no keys to compare, and keeps the entries as they come.
+bool rise(const Tensor& keys) {
+  const int64 pairs = keys.size(0) - 1;
+  return pairs < 1 || keys.device() == Device::Meta ||
+         item(all(lt(narrow(keys, 0, 0, pairs), narrow(keys, 0, 1, pairs)))).as<bool>();
+}
+
+// Sorts the entries, and sums those with one key.
+Tensor from_keys(Tensor keys, Tensor values, const Shape& shape) {
+  if (!rise(keys)) {
+    const Tensor order = argsort(keys);
+    keys = index_select(keys, 0, order);
+    values = index_select(values, 0, order);
+  }
+  if (!rise(keys)) {
+    const Results groups = unique_consecutive_inverse(keys);
+    keys = groups[0];
+    // The terms are added one by one, so a long sum needs the wider dtype.
+    const DType dtype = values.dtype(), wide = kFloating.may_be(dtype)  ? DType::Float64
+                                               : kComplex.may_be(dtype) ? DType::Complex128
+                                                                        : dtype;
+    const Tensor sums = zeros_on(values, with_rows(values, 1, keys.size(0)), wide);
+    values = to(index_add_(sums, 0, groups[1], to(values, wide)), dtype);
+  }
+  const Tensor indices = indices_of(keys, shape, shape.size() - values.rank() + 1);
+  return assembled(indices, values, sizes_of(shape));
+}
+
+// For each of `keys`, whether the rising `stored` has it, and where.
+Results looked_up(const Tensor& stored, const Tensor& keys) {
+  if (stored.numel() == 0) return {zeros_on(keys, keys.sizes(), DType::Bool), keys};
+  const Tensor places = clamp_max(search_sorted(stored, keys, false), stored.numel() - 1);
+  return {eq(index_select(stored, 0, places), keys), places};
+}
+
+Tensor true_positions(const Tensor& mask) { return select(nonzero(mask), 1, 0); }
+
+bool same_indices(const Tensor& a, const Tensor& b) {
+  return a->storage.get() == b->storage.get() && same_sizes(a.shape(), b.shape());
+}
+
+Tensors sparse_operands(const Arguments& arguments) {
+  Tensors found;
+  for (const Value& value : arguments) {
+    if (value.is_tensor() && is_sparse(value.tensor())) found.push_back(value.tensor());
+  }
+  return found;
+}
+
+// Runs the operation where `combine(keys, other keys)` says, if two operands' entries differ.
+Tensor at_entries(const Operation& operation, Arguments& arguments,
+                  Tensor (*combine)(const Tensor&, const Tensor&)) {
+  const Tensors operands = sparse_operands(arguments);
+  const Shape shape = operands[0].shape();
+  Tensor indices = parts_of(operands[0]).indices;
+  if (const Tensor other = parts_of(operands.back()).indices; !same_indices(indices, other)) {
+    const int dims = std::max(indices.size(0), other.size(0));
+    const auto keys = [&](int i) { return keys_of(entries_of(operands[i], dims).indices, shape); };
+    indices = indices_of(combine(keys(0), keys(1)), shape, dims);
+  }
+  for (Value& value : arguments) {
+    if (value.is_tensor()) value = values_at(value.tensor(), indices, shape);
+  }
+  return assembled(indices, call(operation, arguments)[0], sizes_of(shape));
+}
+
+}  // namespace
+
+Entries entries_of(const Tensor& sparse) {
+  const Tensor indices = parts_of(sparse).indices;
+  return {indices, values_of_entries(sparse, indices)};
+}
+
+Entries entries_of(const Tensor& sparse, int sparse_dims) {
+  const Entries entries = entries_of(sparse);
+  const int more = sparse_dims - entries.sparse_dims();
+  if (more <= 0) return entries;
+  const int64 each = leading_count(rules::take_last(sparse.shape(), entries.values.rank() - 1), more);
+  const Tensor within = arange(entries.count() ? each : 0, {}, {}, {}, sparse.device());
+  const Tensor keys = add(within, unsqueeze(keys_of(entries.indices, sparse.shape()), 1), each);
+  return {indices_of(flatten(keys), sparse.shape(), sparse_dims), as_rows(entries.values, more + 1)};
+}
+
+Tensor kept_as_part(const Tensor& tensor) {
+  const bool sealed = tensor->storage->read_only && !tensor->storage->exposed;
+  return sealed && tensor.is_contiguous() ? tensor : clone(tensor);
+}
+
+Tensor joined_parts(const Tensor& indices, const Tensor& values, const Shape& shape) {
+  // Indices are always made here, so they need no copy.
+  return from_parts(shape, values.dtype(), {kept_as_part(values), contiguous(indices)});
+}
+
+Tensor stored_part(const Tensor& sparse, bool values) {
+  return values ? parts_of(sparse).values : parts_of(sparse).indices;
+}
+
+Tensor values_at(const Tensor& tensor, const Tensor& indices, const Shape& shape) {
+  const int dims = indices.size(0);
+  if (!is_sparse(tensor)) {
+    Tensor dense = tensor;
+    while (dense.rank() < shape.size()) dense = unsqueeze(dense, 0);
+    for (int dim = 0; dim < dims && !dense.requires_grad(); ++dim) {
+      if (dense.stride(dim) == 0 && dense.size(dim) > 1) dense = narrow(dense, dim, 0, 1);
+    }
+    return index_select(as_rows(dense, dims), 0, keys_of(indices, dense.shape()));
+  }
+  const Entries entries = entries_of(tensor, dims);
+  if (same_indices(entries.indices, indices)) return entries.values;
+  // Where `tensor` has more sparse dims, several of its entries lie in one wanted row.
+  const Tensor own = keys_of(narrow(entries.indices, 0, 0, dims), shape);
+  const Results found = looked_up(keys_of(indices, shape), own);
+  const Tensor kept = true_positions(found[0]);
+  Tensor rows = index_select(found[1], 0, kept);
+  for (int dim = dims; dim < entries.sparse_dims(); ++dim) {
+    rows = add(index_select(select(entries.indices, 0, dim), 0, kept), rows, tensor.size(dim));
+  }
+  const Tensor zeros = zeros_on(tensor, with_rows(tensor, dims, indices.size(1)), tensor.dtype());
+  const Tensor filled = index_copy(as_rows(zeros, entries.sparse_dims() - dims + 1), 0, rows,
+                                   index_select(entries.values, 0, kept));
+  return reshape_like(filled, zeros.shape());
+}
+
+Tensor host_number(const Scalar& number, DType dtype) { return constant({.dtype = dtype}, number); }
+
+Tensor without_entries(const TensorType& type) {
+  const Device device = type.device.value();
+  return from_parts(type.shape, type.dtype.value(),
+                    {Tensor::empty(Ints{0}, type.dtype.value(), device),
+                     Tensor::empty(Ints{type.shape.size(), 0}, DType::Int64, device)});
+}
+
+Tensor checked_coo(const Tensor& given, const Tensor& values, const TensorType& type) {
+  const Tensor indices = converted(given, {.device = type.device, .dtype = DType::Int64});
+  Shape shape = type.shape;
+  for (int dim = 0; dim < indices.size(0); ++dim) {
+    Size& size = shape[dim].size;
+    if (indices.numel() == 0 || indices.device() == Device::Meta) {
+      require(size.known() || indices.numel() == 0, ErrorKind::Device,
+              "the size depends on the data, and the meta device has none");
+      if (!size.known()) size = 0;
+      continue;
+    }
+    const Tensor row = select(indices, 0, dim);
+    const int64 least = item(amin(row)).as<int64>(), most = item(amax(row)).as<int64>();
+    require(least >= 0, ErrorKind::Index, "index ", least, " for dim ", dim, " is negative");
+    if (!size.known()) size = Size(most) + 1;
+    require(most < size.word(), ErrorKind::Index, "index ", most, " is out of range for dim ", dim,
+            " of size ", size);
+  }
+  Tensor::empty(shape, type.dtype.value(), Device::Meta);  // refuses a size that overflows
+  return from_keys(keys_of(indices, shape), converted(values, type), shape);
+}
+
+Tensor sparsified(const Tensor& input, std::optional<int64> sparse_dims) {
+  if (is_sparse(input)) {
+    const int64 own = parts_of(input).indices.size(0);
+    require(sparse_dims.value_or(own) == own, ErrorKind::Value, "the tensor already has ", own,
+            " sparse dims");
+    return input;
+  }
+  const int dims = sparse_dims.value_or(input.rank());
+  const Tensor rows = as_rows(input, dims);
+  Tensor stored = to(rows, DType::Bool);
+  if (rows.rank() > 1) stored = any(flatten(stored, 1), Ints{1});
+  const Tensor keys = true_positions(stored);
+  return assembled(indices_of(keys, input.shape(), dims), index_select(rows, 0, keys),
+                   input.sizes());
+}
+
+Tensor densified(const Tensor& input) {
+  const Entries entries = entries_of(input);
+  const int64 count = leading_count(input.shape(), entries.sparse_dims());
+  const Tensor rows = zeros_on(input, with_rows(entries.values, 1, count), input.dtype());
+  index_copy_(rows, 0, keys_of(entries.indices, input.shape()), entries.values);
+  return reshape(rows, input.sizes());
+}
+
+Tensor sparse_copy(const Tensor& input, const TensorType& type) {
+  const Entries entries = entries_of(input);
+  return assembled(converted(entries.indices, {.device = type.device, .dtype = DType::Int64}),
+                   converted(entries.values, type), input.sizes());
+}
+
+Tensor with_dims_moved(const Operation& operation, Arguments arguments) {
+  const Tensor input = arguments[0].tensor();
+  // The dense view of a stand-in whose strides are the dims' numbers tells where each goes.
+  Ints numbers;
+  for (int dim = 0; dim < input.rank(); ++dim) numbers.push_back(dim);
+  arguments[0] = Tensor::empty(Ints{0}, DType::Bool, Device::Meta).restrided(input.sizes(), numbers);
+  const Tensor moved = call(operation, arguments)[0];
+  const Ints& order = moved.strides();
+
+  Entries entries = entries_of(input);
+  for (int dim = entries.sparse_dims(); dim < input.rank(); ++dim) {
+    if (order[dim] != dim) entries = entries_of(input, input.rank());
+    if (entries.values.rank() == 1) break;
+  }
+  const Ints sparse_order(order.begin(), order.begin() + entries.sparse_dims());
+  return from_keys(keys_along(entries.indices, input.shape(), sparse_order), entries.values,
+                   moved.shape());
+}
+
+Tensor sparse_sum(const Tensor& input, const Ints& dims, bool keepdim, DType dtype) {
+  const Entries entries = entries_of(input);
+  Ints kept_sparse, summed_dense;
+  Shape shape;
+  for (int dim = 0; dim < input.rank(); ++dim) {
+    const bool summed = dims.contains(dim), sparse = dim < entries.sparse_dims();
+    if (sparse && !summed) kept_sparse.push_back(dim);
+    if (!sparse && summed) summed_dense.push_back(dim - entries.sparse_dims() + 1);
+    if (!summed || keepdim) shape.emplace_back(summed ? 1 : input.size(dim));
+  }
+  Tensor values = to(entries.values, dtype);
+  if (!summed_dense.empty()) values = sum(values, summed_dense, keepdim, dtype);
+  return from_keys(keys_along(entries.indices, input.shape(), kept_sparse), values, shape);
+}
+
+Tensor at_shared_entries(const Operation& operation, Arguments arguments) {
+  return at_entries(operation, arguments, [](const Tensor& a, const Tensor& b) {
+    return index_select(a, 0, true_positions(looked_up(b, a)[0]));
+  });
+}
+
+Tensor at_all_entries(const Operation& operation, Arguments arguments) {
+  return at_entries(operation, arguments,
+                    [](const Tensor& a, const Tensor& b) { return unique(cat({a, b})); });
+}
+
+Tensor at_all_elements(const Operation& operation, Arguments arguments) {
+  for (Value& value : arguments) {
+    if (value.is_tensor() && is_sparse(value.tensor())) value = densified(value.tensor());
+  }
+  return call(operation, arguments)[0];
+}
+
+}  // namespace tt::ops
