@@ -46,10 +46,12 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     # Not `pytorch` or `distributed`: every check of any program would then read all of PyTorch.
     from typedtensor import array_api as array_api
+    from typedtensor import fft as fft
     from typedtensor import fused as fused
     from typedtensor import linalg as linalg
     from typedtensor import nn as nn
     from typedtensor import optim as optim
+    from typedtensor import special as special
     from typedtensor import testing as testing
     from typedtensor._files import from_file as from_file
     from typedtensor._files import load as load
@@ -63,9 +65,11 @@ else:
     _LAZY = {
         "array_api": None,
         "distributed": None,
+        "fft": None,
         "fused": None,
         "linalg": None,
         "pytorch": None,
+        "special": None,
         "testing": None,
         "nn": None,
         "optim": None,

@@ -4,8 +4,8 @@
 #include "core/interruption.h"
 #include "core/modes.h"
 #include "core/threads.h"
-#include "kernels/cpu/fusing.h"
 #include "dispatch/infer.h"
+#include "kernels/cpu/fusing.h"
 #include "kernels/cpu/isa.h"
 #include "python/binding.h"
 #include "python/buffer.h"
@@ -16,8 +16,8 @@
 #include "python/entries.h"
 #include "python/generator_object.h"
 #include "python/infer.h"
-#include "python/lapack.h"
 #include "python/operators.h"
+#include "python/scipy.h"
 #include "python/subscript.h"
 
 namespace py = pybind11;
@@ -123,7 +123,7 @@ void initialise(py::module_& module) {
   connect_operators();
   connect_subscripts();
   connect_contraction_order();
-  connect_lapack();
+  connect_scipy();
   add_autograd(module);
   add_machine(module);
   add_cuda(module);

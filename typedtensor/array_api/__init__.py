@@ -19,6 +19,7 @@ from typedtensor._properties import int16 as int16
 from typedtensor._properties import int32 as int32
 from typedtensor._properties import int64 as int64
 from typedtensor._properties import uint8 as uint8
+from typedtensor.array_api import fft as fft
 from typedtensor.array_api import linalg as linalg
 from typedtensor.array_api._creation import *
 from typedtensor.array_api._dtypes import *

@@ -1,0 +1,19 @@
+// SciPy's special functions, computed in double and rounded once. A `name` is one that
+// `scipy.special.cython_special` exports.
+#pragma once
+
+#include "core/value.h"
+
+namespace tt::cpu {
+
+void special(const Tensor& result, const char* name, const Tensor& input);
+void special(const Tensor& result, const char* name, const Tensor& input, const Tensor& other);
+void airy_function(const Tensor& result, const Tensor& input);
+void spherical_bessel(const Tensor& result, const Tensor& input);
+
+// The polynomial of degree n, plus `previous` times that of degree n - 1. A `shifted` one is taken
+// at 2x - 1.
+void orthogonal_polynomial(const Tensor& result, const char* name, const Operand& x,
+                           const Operand& n, int previous, bool shifted);
+
+}  // namespace tt::cpu

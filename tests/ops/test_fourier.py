@@ -1,0 +1,145 @@
+"""What the parity tests cannot show of Fourier transforms."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import torch
+from mpmath import mp
+
+import typedtensor as tt
+
+random = np.random.default_rng(0)
+
+
+def relative_error(got, wanted):
+    return np.linalg.norm(got - wanted) / np.linalg.norm(wanted)
+
+
+@pytest.mark.parametrize("n", [1, 2, 30, 64, 101])
+def test_against_the_definition(n):
+    values = random.standard_normal(n).astype("f") + 1j * random.standard_normal(n).astype("f")
+    with mp.workprec(100):
+        roots = [mp.expjpi(mp.mpf(-2 * k) / n) for k in range(n)]
+        sums = [mp.fdot(values.tolist(), [roots[j * k % n] for j in range(n)]) for k in range(n)]
+    for dtype in (tt.complex64, tt.complex128):
+        got = tt.fft.fft(tt.tensor(values, dtype=dtype))
+        assert got.dtype is dtype
+        assert relative_error(got.numpy(), np.array(sums, complex)) < 5 * tt.finfo(dtype).eps
+
+
+@pytest.mark.parametrize("shape", [(2**18,), (3, 300_000), (200_003,), (512, 1024), (2, 256, 768)])
+@pytest.mark.parametrize("name", ["fft", "ifft", "rfft", "irfft", "fft2", "ifftn", "rfftn"])
+def test_large_single_precision_transforms(name, shape):
+    if name == "fft2" and len(shape) == 1:
+        shape = (1, *shape)
+    values = random.standard_normal((*shape, 2), dtype="f").view("F")[..., 0]
+    values = values.real if name.startswith("r") else values
+    wanted = getattr(np.fft, name)(values.astype(np.result_type(values, "d")), norm="ortho")
+    got = getattr(tt.fft, name)(tt.tensor(values), norm="ortho")
+    assert got.is_contiguous()
+    assert tt.finfo(got.dtype).eps == 2**-23
+    assert relative_error(got.numpy(), wanted) < 5 * 2**-23
+
+
+def test_results_do_not_depend_on_threads():
+    before, results = tt.get_num_threads(), []
+    signals = tt.randn(37, 2048, dtype=tt.complex64), tt.randn(2**18, dtype=tt.complex64)
+    try:
+        for count in (1, 3):
+            tt.set_num_threads(count)
+            results.append([tt.fft.fftn(x) for x in signals])
+    finally:
+        tt.set_num_threads(before)
+    assert all(map(tt.equal, *results))
+
+
+def test_names_survive():
+    x = tt.randn(2, 40, names=("batch", "time"), requires_grad=True)
+    half = tt.fft.rfft(x, dim="time")
+    assert (half.shape, half.names) == ((2, 21), ("batch", "time"))
+    half.abs().sum().backward()
+    assert x.grad.names == tt.fft.fftshift(x, "time").names == x.names
+    spectra = x.stft(8, return_complex=True)
+    assert spectra.names == ("batch", None, "time")
+    assert spectra.istft(8).names == x.names
+
+
+def test_an_empty_batch_has_an_empty_transform():
+    x = tt.zeros(0, 6, requires_grad=True)
+    back = tt.fft.irfft(tt.fft.rfft(x), 5)
+    back.sum().backward()
+    assert (back.shape, x.grad.shape) == ((0, 5), (0, 6))
+    assert x.stft(4, return_complex=True).istft(4).shape == (0, 6)
+
+
+def test_the_input_is_left_alone_and_the_result_is_ours():
+    x = tt.ones(4, dtype=tt.complex64)
+    result = tt.fft.fft(x)
+    assert result.add_(1).tolist() == [5, 1, 1, 1]
+    assert x.add_(1).tolist() == [2, 2, 2, 2]
+    assert tt.fuse(lambda y: tt.fft.fft(y * 2) + 1)(x).tolist() == [17, 1, 1, 1]
+
+
+def test_short_time_transforms_take_any_batch():
+    signal, window = torch.randn(6, 100), torch.hann_window(16)
+    wanted = torch.stft(signal, 16, window=window, return_complex=True).numpy()
+    x, taper = tt.tensor(signal.numpy()).reshape(2, 3, 100), tt.hann_window(16)
+    spectra = tt.stft(x, 16, window=taper, return_complex=True)
+    np.testing.assert_allclose(spectra.flatten(0, 1).numpy(), wanted, atol=1e-5)
+    np.testing.assert_allclose(spectra.istft(16, window=taper).numpy(), x.numpy(), atol=1e-5)
+
+
+X, Z = tt.ones(20), tt.ones(5, 4, dtype=tt.complex64)
+MISTAKES = [
+    (lambda: tt.fft.fft(X.long()), tt.DTypeError, "cast it"),
+    (lambda: tt.fft.rfft(Z), tt.DTypeError, "complex64"),
+    (lambda: tt.fft.fft(X, 0), ValueError, "'n' must be at least 1"),
+    (lambda: tt.fft.fft(X, norm="Ortho"), (TypeError, ValueError), "ortho"),
+    (lambda: tt.fft.irfft(X[:1]), tt.ShapeError, "at least 1 point"),
+    (lambda: tt.fft.fft2(Z, (3,)), tt.ShapeError, "'s' has 1"),
+    (lambda: tt.fft.fftn(Z, dim=(0, -2)), tt.ShapeError, "twice"),
+    (lambda: tt.fft.rfftn(Z.real, dim=()), tt.ShapeError, "needs a dim"),
+    (lambda: X.stft(8), ValueError, "return_complex=True"),
+    (lambda: X.stft(3, return_complex=True), ValueError, "hop_length"),
+    (lambda: X.stft(32, center=False, return_complex=True), tt.ShapeError, "shorter"),
+    (lambda: X.stft(8, window=X[:8].double(), return_complex=True), tt.DTypeError, "differ"),
+    (lambda: Z.stft(4, onesided=True), ValueError, "onesided"),
+    (lambda: Z.istft(12), tt.ShapeError, "7 or 12 frequencies"),
+    (lambda: Z.istft(8, 9), ValueError, "gaps"),
+    (lambda: Z.istft(8, window=tt.hann_window(8), center=False), ValueError, "uncovered"),
+]
+
+
+@pytest.mark.parametrize(("call", "error", "words"), MISTAKES)
+def test_mistakes_are_named(call, error, words):
+    with pytest.raises(error, match=words):
+        call()
+
+
+@pytest.mark.parametrize("name", ["fft", "ifft", "rfft", "irfft", "hfft", "ihfft"])
+def test_the_array_api_extension(name):
+    values = random.standard_normal((5, 6))
+    x = tt.tensor(values)
+    calls = {name: {"n": 7, "axis": 0, "norm": "forward"}, "fftshift": {"axes": 0}, "ifftshift": {}}
+    if "h" not in name:
+        calls[f"{name}n"] = {"s": (4, 7), "axes": (1, 0), "norm": "ortho"}
+    extension = x.__array_namespace__().fft
+    for called, options in calls.items():
+        got = getattr(extension, called)(x, **options).numpy()
+        np.testing.assert_allclose(got, getattr(np.fft, called)(values, **options), atol=1e-14)
+    for called in ("fftfreq", "rfftfreq"):
+        got = getattr(extension, called)(5, d=0.1, dtype=tt.float64).numpy()
+        np.testing.assert_allclose(got, getattr(np.fft, called)(5, 0.1))
+
+
+def test_scipy_loads_on_first_use(tmp_path):
+    script = """
+import sys, typedtensor as tt
+tt.special.entr(tt.fft.fftshift(tt.ones(2)))
+assert "scipy" not in sys.modules
+tt.special.i0(tt.fft.irfft(tt.ones(2)))
+assert {"scipy.fft", "scipy.special"} <= set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)

@@ -1,0 +1,3 @@
+"""Discrete Fourier transforms."""
+
+from typedtensor._native.functions_fft import *  # noqa: F403
