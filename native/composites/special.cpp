@@ -18,6 +18,7 @@
 namespace tt::ops {
 
 using math::kPi;
+constexpr double kRootTwoPi = 2.50662827463100050242;
 
 Tensor no_derivative(const char* function, const char* parameter) {
   fail(ErrorKind::Gradient, function, " has no derivative by '", parameter,
@@ -42,6 +43,16 @@ Tensor erfcx_gradient(const Tensor& grad, const Tensor& input) {
   const Tensor slope =
       where(far, series * -kTwoOverRootPi, 2 * near * erfcx(near) - kTwoOverRootPi);
   return grad * converted(slope, grad.type());
+}
+
+Tensor normal_density_times(const Tensor& grad, const Tensor& input) {
+  const Tensor x = widened(input);
+  return widened(grad) * exp(x * x * -0.5) / kRootTwoPi;
+}
+
+Tensor ndtri_gradient(const Tensor& grad, const Tensor& quantile) {
+  const Tensor x = widened(quantile);
+  return widened(grad) * exp(x * x * 0.5) * kRootTwoPi;
 }
 
 // The density over the distribution function, whose common factor underflows on the left.

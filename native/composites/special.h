@@ -5,8 +5,6 @@
 
 namespace tt::ops {
 
-inline constexpr double kRootTwoPi = 2.50662827463100050242;
-
 // For a parameter by which a function has no derivative here. It raises, since a gradient of zero
 // would be wrong.
 Tensor no_derivative(const char* function, const char* parameter);
@@ -14,6 +12,8 @@ Tensor no_derivative(const char* function, const char* parameter);
 // The derivatives of I0 and I1, or of those times exp(-|x|).
 Tensor bessel_i_gradient(const Tensor& grad, const Tensor& input, int order, bool scaled);
 Tensor erfcx_gradient(const Tensor& grad, const Tensor& input);
+Tensor normal_density_times(const Tensor& grad, const Tensor& input);
+Tensor ndtri_gradient(const Tensor& grad, const Tensor& quantile);
 Tensor log_ndtr_gradient(const Tensor& grad, const Tensor& input);
 Tensor gamma_density_times(const Tensor& grad, const Tensor& shape, const Tensor& point);
 Tensor logit_gradient(const Tensor& grad, const Tensor& input, std::optional<double> eps);

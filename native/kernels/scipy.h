@@ -9,8 +9,18 @@ namespace tt {
 // The C function that `scipy.special.cython_special` exports under this name.
 extern void* (*find_special_function)(const char* name);
 
-// Calls `scipy.fft.<name>` on the memory of `input`. The result is contiguous, and has `dtype`.
-extern Tensor (*scipy_transform)(const char* name, const Tensor& input, const Ints& sizes,
-                                 const Ints& dims, const char* norm, int workers, DType dtype);
+// The arguments of `scipy.fft.<name>`.
+struct ScipyTransform {
+  const char* name;
+  const Ints& sizes;
+  const Ints& dims;
+  const char* norm;
+  int workers;
+  DType dtype;    // the result's
+  bool in_place;  // only from complex to complex
+};
+
+// Works on the memory of `input`. The result is `input` itself if in place, and else contiguous.
+extern Tensor (*scipy_transform)(const ScipyTransform& call, const Tensor& input);
 
 }  // namespace tt

@@ -36,8 +36,8 @@ void* special_function(const char* name) {
   return address_in(exports, name);
 }
 
-// Memory that NumPy cannot write to is not exposed, so saving it still needs no fingerprint.
-Tensor read_only_alias(const Tensor& tensor) {
+// NumPy has the memory only during the call, so this spares it the fingerprints of exposed memory.
+Tensor lent_alias(const Tensor& tensor, bool writable) {
   struct Lent final : Storage {
     Ref<Storage> owner;
   };
@@ -45,20 +45,21 @@ Tensor read_only_alias(const Tensor& tensor) {
   lent->owner = tensor->storage;
   lent->data = tensor.data() - tensor->offset;
   lent->bytes = tensor->storage->bytes;
-  lent->read_only = true;
+  lent->read_only = !writable;
   const Tensor alias = tensor.without_history();
   alias.attach(lent, tensor.strides(), tensor->offset);
   return alias;
 }
 
-Tensor transform(const char* name, const Tensor& input, const Ints& sizes, const Ints& dims,
-                 const char* norm, int workers, DType dtype) {
+Tensor transform(const ScipyTransform& call, const Tensor& input) {
   static PyObject* function = nullptr;
   if (!function) function = import("typedtensor._fourier", "transform").release();
+  const Object values = Object::own(wrap(lent_alias(input, call.in_place)));
   const Object array = Object::own(PyObject_CallFunction(
-      function, "sOOOsi", name, Object::own(wrap(read_only_alias(input))).get(),
-      to_python(sizes).get(), to_python(dims).get(), norm, workers));
-  const Tensor result = import_buffer(array.get(), dtype);
+      function, "sOOOsi", call.name, values.get(), to_python(call.sizes).get(),
+      to_python(call.dims).get(), call.norm, call.workers));
+  if (call.in_place) return input;
+  const Tensor result = import_buffer(array.get(), call.dtype);
   result->storage->exposed = false;  // Nothing else holds the array.
   return result;
 }

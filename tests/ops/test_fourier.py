@@ -29,7 +29,7 @@ def test_against_the_definition(n):
         assert relative_error(got.numpy(), np.array(sums, complex)) < 5 * tt.finfo(dtype).eps
 
 
-@pytest.mark.parametrize("shape", [(2**18,), (3, 300_000), (200_003,), (512, 1024), (2, 256, 768)])
+@pytest.mark.parametrize("shape", [(2**18,), (3, 150_150), (200_003,), (256, 512), (2, 250, 100)])
 @pytest.mark.parametrize("name", ["fft", "ifft", "rfft", "irfft", "fft2", "ifftn", "rfftn"])
 def test_large_single_precision_transforms(name, shape):
     if name == "fft2" and len(shape) == 1:
@@ -41,6 +41,17 @@ def test_large_single_precision_transforms(name, shape):
     assert got.is_contiguous()
     assert tt.finfo(got.dtype).eps == 2**-23
     assert relative_error(got.numpy(), wanted) < 5 * 2**-23
+
+
+@pytest.mark.parametrize("norm", ["backward", "ortho", "forward"])
+@pytest.mark.parametrize("name", ["fft", "ifft"])
+def test_long_lines_in_double_precision_with_any_strides(name, norm):
+    values = random.standard_normal((131_250, 2, 2)).view("D")[::-1, :, 0].T
+    before = values.copy()
+    got = getattr(tt.fft, name)(tt.from_numpy(values), norm=norm).numpy()
+    wanted = getattr(np.fft, name)(values.astype(np.clongdouble), norm=norm)
+    assert relative_error(got, wanted) < 5 * 2**-52
+    assert np.array_equal(values, before)
 
 
 def test_results_do_not_depend_on_threads():

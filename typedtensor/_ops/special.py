@@ -76,6 +76,18 @@ def entr(input: Tensor) -> Tensor:
 
 
 @in_special(
+    Elementwise("normal_distribution(input)", work=8),
+    gradient="normal_density_times(grad, input)",
+)
+def ndtr(input: Tensor) -> Tensor:
+    """The standard normal distribution function.
+
+    >>> round(tt.special.ndtr(tt.tensor(0.5)).item(), 4)
+    0.6915
+    """
+
+
+@in_special(
     Elementwise("zeta_in_double(input, other)", vectorised=False, work=512),
     gradient={
         "input": 'no_derivative("zeta", "input")',
@@ -141,7 +153,7 @@ def declare_function(
 
 def scipy(name: str) -> str:
     """Cython numbers the versions of a function that takes several types."""
-    fused = "__pyx_fuse_1" if name in ("erfcx", "ndtr", "log_ndtr") else ""
+    fused = "__pyx_fuse_1" if name in ("erfcx", "log_ndtr") else ""
     return f'special(result, "{fused}{name}", input)'
 
 
@@ -188,13 +200,6 @@ declare_function(
     "erfcx_gradient(grad, input)",
 )
 declare_function(
-    "special.ndtr",
-    scipy("ndtr"),
-    "The standard normal distribution function.",
-    0.6915,
-    "grad * exp(input * input * -0.5) / kRootTwoPi",
-)
-declare_function(
     "special.log_ndtr",
     scipy("log_ndtr"),
     "The logarithm of `ndtr`, without underflow.",
@@ -206,7 +211,7 @@ declare_function(
     scipy("ndtri"),
     "The inverse of `ndtr`.",
     0.0,
-    "grad * exp(result * result * 0.5) * kRootTwoPi",
+    "ndtri_gradient(grad, result)",
 )
 
 

@@ -23,11 +23,12 @@ TT_INLINE T erfcx_of_positive(T a) {
   return mul_add(fitted::erfcx_scaled(t), T(0.5), T(0.5)) / (a + T(0.5));
 }
 
-// factor * exp(-a^2), for a up to where that underflows. The square is kept in two exact parts.
+// factor * exp(-rate a^2), for a up to where that underflows and a rate that is a power of two.
+// The square is kept in two exact parts.
 template <Floating T>
-TT_INLINE T times_gaussian(T factor, T a) {
+TT_INLINE T times_gaussian(T factor, T a, T rate = 1) {
   const T short_a = bit_cast<T>(bits_of(a) & ~Bits<T>(is_single<T> ? 0xfff : 0x7ffffff));
-  const T high = -short_a * short_a, low = (short_a - a) * (short_a + a);
+  const T high = -short_a * short_a * rate, low = (short_a - a) * (short_a + a) * rate;
   const PowerOfTwo<T> scale(high + low, T(1 / kLn2));
   const T r = mul_add(scale.n(), -kLn2High<T>, high) + mul_add(scale.n(), -kLn2Low<T>, low);
   return scale.times(mul_add(factor, mul_add(r * r, fitted::exp_tail(r), r), factor));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/formulas/complex_functions.h"
+#include "kernels/formulas/error_function.h"
 #include "kernels/formulas/gamma.h"
 
 namespace tt::math {
@@ -28,6 +29,15 @@ TT_INLINE T log_odds(T x) {
 template <Floating T>
 TT_INLINE T away_from_ends(T x, T margin) {
   return margin < 0 ? x : x < margin ? margin : x > 1 - margin ? 1 - margin : x;
+}
+
+// erfc(-x / sqrt(2)) / 2, but with the exponent taken from x, which rounding has not touched.
+template <Floating T>
+TT_INLINE T normal_distribution(T x) {
+  const T a = at_most(abs(x), by_width<T>(14.5, 38.9)), root_half = T(0.70710678118654752440);
+  const T tail = times_gaussian(erfcx_of_positive(a * root_half) / 2, a, T(0.5));
+  const T z = x * root_half, near_zero = (1 + mul_add(z, fitted::erf_near(z * z), z)) / 2;
+  return a < T(0.5) ? near_zero : x < 0 ? tail : 1 - tail;
 }
 
 // Whole turns are taken off before pi is multiplied in, so the zeros are exact.
