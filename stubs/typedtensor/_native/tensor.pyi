@@ -690,6 +690,18 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`sqrt(input**2 + other**2)`, without overflow."""
     def hypot_(self, other: Tensor) -> Self:
         """`hypot` in place: changes the tensor itself, and returns it."""
+    def i0(self) -> Tensor:
+        """The modified Bessel function of the first kind, of order 0."""
+    def i0_(self) -> Self:
+        """`i0` in place: changes the tensor itself, and returns it."""
+    def igamma(self, other: Tensor) -> Tensor:
+        """The regularised lower incomplete gamma function, of shape `input`, up to `other`."""
+    def igamma_(self, other: Tensor) -> Self:
+        """`igamma` in place: changes the tensor itself, and returns it."""
+    def igammac(self, other: Tensor) -> Tensor:
+        """`1 - igamma(input, other)`, accurate where that is tiny."""
+    def igammac_(self, other: Tensor) -> Self:
+        """`igammac` in place: changes the tensor itself, and returns it."""
     @property
     def imag(self) -> Tensor:
         """A view of the imaginary parts."""
@@ -743,6 +755,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Whether it is positive infinity."""
     def isreal(self) -> Tensor:
         """Whether the imaginary part is zero."""
+    def istft(self, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, normalized: builtins.bool = False, onesided: builtins.bool | None = None, length: builtins.int | None = None, return_complex: builtins.bool = False) -> Tensor:
+        """The inverse of `stft` with the same arguments, cut or padded with zeros to `length`."""
     def kron(self, other: Tensor) -> Tensor:
         """The Kronecker product: each element of `input` becomes a block, itself times `other`."""
     def kthvalue(self, k: builtins.int, dim: builtins.int | str = -1, keepdim: builtins.bool = False) -> results.ValuesIndices:
@@ -819,6 +833,10 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Whether exactly one is non-zero."""
     def logical_xor_(self, other: Tensor) -> Self:
         """`logical_xor` in place: changes the tensor itself, and returns it."""
+    def logit(self, eps: builtins.float | None = None) -> Tensor:
+        """`log(p / (1 - p))`, the inverse of `sigmoid`. `eps` first clamps p to [eps, 1 - eps]."""
+    def logit_(self, eps: builtins.float | None = None) -> Self:
+        """`logit` in place: changes the tensor itself, and returns it."""
     def logsumexp(self, dim: builtins.int | str | Sequence[builtins.int | str], keepdim: builtins.bool = False) -> Tensor:
         """`log(sum(exp(input)))`, without overflow."""
     def long(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
@@ -1174,6 +1192,10 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The sine."""
     def sin_(self) -> Self:
         """`sin` in place: changes the tensor itself, and returns it."""
+    def sinc(self) -> Tensor:
+        """`sin(pi * x) / (pi * x)`, and 1 at zero."""
+    def sinc_(self) -> Self:
+        """`sinc` in place: changes the tensor itself, and returns it."""
     def sinh(self) -> Tensor:
         """The hyperbolic sine."""
     def sinh_(self) -> Self:
@@ -1212,6 +1234,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The standard deviation: the square root of `var`."""
     @overload
     def std(self, unbiased: builtins.bool) -> Tensor: ...
+    def stft(self, n_fft: builtins.int, hop_length: builtins.int | None = None, win_length: builtins.int | None = None, window: Tensor | None = None, center: builtins.bool = True, pad_mode: Literal['constant', 'reflect', 'replicate', 'circular'] = 'reflect', normalized: builtins.bool = False, onesided: builtins.bool | None = None, return_complex: builtins.bool | None = None, align_to_window: builtins.bool | None = None) -> Tensor:
+        """The transforms of overlapping frames: (*batch, time) gives (*batch, frequencies, frames)."""
     def sub(self, other: Tensor | Number, *, alpha: Number = 1) -> Tensor:
         """`input - alpha * other`."""
     def sub_(self, other: Tensor | Number, *, alpha: Number = 1) -> Self:
@@ -1364,6 +1388,10 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def vsplit(self, indices: builtins.int | Sequence[builtins.int]) -> tuple[Tensor, ...]: ...
     def where(self, condition: Tensor, other: Tensor | Number) -> Tensor:
         """`input` where `condition` holds, and `other` elsewhere."""
+    def xlogy(self, other: Tensor | Number) -> Tensor:
+        """`input * log(other)`, and zero where `input` is zero, unless `other` is NaN."""
+    def xlogy_(self, other: Tensor | Number) -> Self:
+        """`xlogy` in place: changes the tensor itself, and returns it."""
     def zero_(self) -> Self:
         """Sets every element to zero."""
     def zeros_like(self, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | None = None) -> Tensor:
