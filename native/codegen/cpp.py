@@ -62,6 +62,8 @@ def output_row(operation: Operation, output: Output) -> str:
     shape = function(
         f"(const Arguments& arguments) -> {returned}", variables, f"return {output.shape}"
     )
+    if operation.style == "Elementwise" and operation.declared.shape is None:
+        shape = "broadcast_operands"
     variables.pop("dtype", None)
     dtype = function(
         "(const Arguments& arguments, DTypes dtype) -> DTypes", variables, f"return {output.dtype}"
@@ -230,6 +232,8 @@ def includes(family: Sequence[Operation], everything: Sequence[Operation]) -> st
         for device in kernel_devices(operation):
             headers.update(functions_in(f"kernels/{device}")[kernel_of(operation) or ""])
     headers |= headers_called_by(code, everything)
+    if any(operation.style == "Elementwise" for operation in family):
+        headers.add("dispatch/shortcut.h")
     always = ["composites/operators.h", "dispatch/entry.h", "dispatch/unpack.h", "rules/axes.h"]
     return "".join(f'#include "{header}"\n' for header in always + sorted(headers))
 

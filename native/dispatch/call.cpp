@@ -7,6 +7,8 @@
 #include "core/parts.h"
 #include "dispatch/infer.h"
 #include "dispatch/record.h"
+#include "dispatch/shortcut.h"
+#include "dispatch/unpack.h"
 #include "dispatch/variants.h"
 #include "generated/convert.h"
 #include "generated/names.h"
@@ -141,7 +143,8 @@ void run_composite(const Operation& operation, const Arguments& arguments, Infer
 void run(const Operation& operation, Arguments& arguments, Inferred& inferred) {
   cast_operands(operation, arguments, inferred.dtype.value());
   Results& results = inferred.results;
-  const bool recorded = inferred.operands_have_gradient && !is_differentiated_by_parts(operation, inferred) &&
+  const bool recorded = inferred.operands_have_gradient &&
+                        !is_differentiated_by_parts(operation, inferred) &&
                         autograd::grad_enabled();
   autograd::Needed differentiable;
   if (recorded) {
@@ -209,6 +212,7 @@ Tensor with_names(Tensor tensor, const Shape& shape) {
 }
 
 Results call(const Operation& operation, Arguments& arguments) {
+  if (Tensor result = call_plainly(operation, arguments)) return as_results(std::move(result));
   Inferred inferred = infer(operation, arguments);
   run(operation, arguments, inferred);
   return std::move(inferred.results);

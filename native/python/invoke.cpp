@@ -33,7 +33,11 @@ void retype(Bound& bound) {
 
 PyObject* invoke(Bound& bound) {
   const Operation& operation = *bound.operation;
-  if (!bound.destination) return wrap_results(operation, call(operation, bound.arguments));
+  if (!bound.destination) {
+    Results results = call(operation, bound.arguments);
+    if (operation.returns == Returns::Tensor) return wrap(std::move(results[0]));
+    return wrap_results(operation, std::move(results));
+  }
   const Results destinations = destinations_of(bound, {});
   if (operation.style == Style::View) {
     retype(bound);

@@ -73,7 +73,8 @@ bool read_all_keywords(const Call& call, const Operation& operation, const Reade
 }
 
 // What `Reader::read` would give for tensors, floats and small ints, in a fraction of its time.
-bool read_commonest(Kind kind, PyObject* object, Arguments& arguments) {
+[[gnu::always_inline]] inline bool read_commonest(Kind kind, PyObject* object,
+                                                  Arguments& arguments) {
   const bool takes_number = kind == Kind::Operand || kind == Kind::Number;
   if (kind <= Kind::Operand && is_tensor(object)) {
     arguments.emplace_back(unwrap(object));
@@ -87,6 +88,25 @@ bool read_commonest(Kind kind, PyObject* object, Arguments& arguments) {
     return false;
   }
   return true;
+}
+
+// What `try_signature` would give when those are all that is passed, and by position.
+bool bind_commonest(const Operation& operation, const Call& call, Arguments& arguments) {
+  if (call.self && self_parameter(operation) != 0) return false;
+  Py_ssize_t next = call.self ? -1 : 0;
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.variadic) return false;
+    if (next < call.positional && !parameter.keyword_only) {
+      PyObject* given = next < 0 ? call.self : call.arguments[next];
+      if (!read_commonest(parameter.kind, given, arguments)) return false;
+      ++next;
+    } else if (parameter.fallback) {
+      arguments.construct_back(parameter.fallback);
+    } else {
+      return false;
+    }
+  }
+  return next == call.positional;
 }
 
 Mismatch try_signature(const Entry& entry, const Operation& operation, const Call& call,
@@ -168,6 +188,11 @@ std::string explain(const Operation& operation, const Mismatch& mismatch) {
 }  // namespace
 
 bool bind(const Entry& entry, const Call& call, const Reader& reader, Bound& bound, bool quietly) {
+  if (!call.keywords && !entry.in_place) {
+    bound.operation = entry.signatures[0];
+    if (bind_commonest(*bound.operation, call, bound.arguments)) return true;
+    bound.arguments.clear();
+  }
   Mismatch closest;
   const Operation* closest_operation = nullptr;
   for (const Operation* operation : entry.signatures) {

@@ -131,6 +131,7 @@ Shape same(const Shape& a, const Shape& b) {
 
 Shape broadcast(const Shape& a, const Shape& b) {
   if (b.empty()) return a;
+  if (a.empty()) return b;
   return broadcast_part(a, b, a, b);
 }
 

@@ -40,7 +40,7 @@ floats, ints = tt.ones(2, 3), tt.ones(2, 3, dtype=tt.int64)
         (lambda: tt.zeros([1] * 65), tt.ShapeError, "at most 64 dims"),
         (lambda: tt.ones(1).expand(2**62, 4), tt.ShapeError, "overflows"),
         (lambda: floats.sum(1.5), TypeError, "'dim' must be .*, not float"),
-        (lambda: floats.sum(axis=0), TypeError, "unexpected keyword argument 'axis'"),
+        (lambda: floats.sum(axes=0), TypeError, "unexpected keyword argument 'axes'"),
         (lambda: floats.transpose(0), TypeError, "missing argument 'dim1'"),
         (lambda: floats.transpose(0, 1, dim1=1), TypeError, "'dim1' twice"),
         (lambda: tt.neg(floats, out=3), TypeError, "'out' must be a tensor"),

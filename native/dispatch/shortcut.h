@@ -1,0 +1,15 @@
+// The commonest calls, at about half the cost of the whole dispatcher.
+#pragma once
+
+#include "dispatch/operation.h"
+
+namespace tt {
+
+// Runs an elementwise operation or a view whose tensors are dense, on the CPU and of one dtype that
+// it takes. Wherever `infer` would have more to do than run the shape rule, it gives no tensor.
+Tensor call_plainly(const Operation& operation, const Arguments& arguments);
+
+// The shape rule of an elementwise operation that declares none.
+Shape broadcast_operands(const Arguments& arguments);
+
+}  // namespace tt
