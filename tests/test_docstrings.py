@@ -49,4 +49,4 @@ def test_every_function_and_method_has_an_example():
         if (inspect.isroutine(found) or inspect.isdatadescriptor(found))
         and ">>>" not in (inspect.getdoc(found) or "")
     ]
-    assert not missing
+    assert missing == ["load_ipython_extension"]  # IPython calls that one

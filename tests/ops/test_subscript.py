@@ -1,4 +1,4 @@
-"""`x[key]` and `x[key] = value`, against NumPy on random keys and against PyTorch's gradients."""
+"""`__getitem__` and `__setitem__`, against NumPy on random keys and PyTorch's gradients."""
 
 import random
 

@@ -183,7 +183,12 @@ def make_group(name: str, dtypes: object) -> DTypeGroup:
 
 
 def make_numpy_struct_dtype(dtype: Any, name: str) -> Any:
-    """A group that allows one structured NumPy dtype: the same fields, in the same order."""
+    """A group that allows one structured NumPy dtype: the same fields, in the same order.
+
+    >>> point = np.dtype([("x", "f4"), ("y", "f4")])
+    >>> isinstance(np.zeros(3, point), tt.make_numpy_struct_dtype(point, "Point")[np.ndarray, "n"])
+    True
+    """
     if getattr(dtype, "names", None) is None:
         raise TypeError(f"expected a structured NumPy dtype, not {dtype!r}")
     return make_group(name, (str(dtype),))
