@@ -1,8 +1,10 @@
 """Sparse-by-dense products. Each peer holds the matrix in its quickest format, CSR."""
 
+import warnings
 from typing import Any
 
 import numpy as np
+
 from harness import Library, Work, row
 
 
@@ -13,6 +15,7 @@ def matrix_in(library: Library, size: int, entries: int) -> Any:
     values = library.random.standard_normal(entries, dtype="float32")
     if library.name == "scipy":
         return scipy.sparse.csr_array((values, tuple(coords)), shape=(size, size))
+    warnings.filterwarnings("ignore", "Sparse")
     made = library.module.sparse_coo_tensor(coords.astype("int64"), values, (size, size))
     return made.to_sparse_csr() if library.name == "torch" else made
 

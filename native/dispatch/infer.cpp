@@ -167,7 +167,7 @@ DTypes dtype_without_operands(const Operation& operation, const Arguments& argum
 }
 
 DTypes working_dtype(const Operation& operation, const Arguments& arguments,
-                     const Agreement& agreed) {
+                     const Agreement& agreed, DTypes taken) {
   DTypes dtype = agreed.dtype;
   const Value* asked = agreed.cast_to ? agreed.cast_to : agreed.result_dtype;
   if (agreed.may_have_parts && dtype.must_be(kQuantized)) {
@@ -178,12 +178,12 @@ DTypes working_dtype(const Operation& operation, const Arguments& arguments,
   }
   if (asked) {
     dtype = property_in<DType>(*asked);
-    require(dtype.may_be(kAll | operation.dtypes), ErrorKind::DType, "cannot make a tensor of ",
-            dtype, "\n  use tt.quantize_per_tensor or tt.quantize_per_channel");
+    require(dtype.may_be(kAll | taken), ErrorKind::DType, "cannot make a tensor of ", dtype,
+            "\n  use tt.quantize_per_tensor or tt.quantize_per_channel");
   } else if (!agreed.has_operands) {
     dtype = dtype_without_operands(operation, arguments, agreed);
   }
-  if (!dtype.must_be(operation.dtypes)) dtype = rules::accepted_dtype(dtype, operation.dtypes);
+  if (!dtype.must_be(taken)) dtype = rules::accepted_dtype(dtype, taken);
   if (agreed.has_numbers) {
     for_each_number(operation, arguments, [&](const Parameter& parameter, const Value& number) {
       if (number.is_unknown()) return;
@@ -285,14 +285,16 @@ Inferred infer(const Operation& operation, Arguments& arguments) {
   const Agreement agreed = agree(operation, arguments);
   Inferred inferred;
   Property<Layout> layout = agreed.has_tensors ? agreed.layout : Layout::Dense;
+  DTypes taken = operation.dtypes;
   if (agreed.may_have_parts || agreed.result_layout || !operation.run) [[unlikely]] {
     Property<Layout> asked;
     if (agreed.result_layout) layout = asked = property_in<Layout>(*agreed.result_layout);
     const VariantChoice choice = choose_variant(operation, arguments, layout, asked);
     inferred.variant = choice.variant;
     layout = choice.layout;
+    if (choice.may_be_quantized) taken = taken | kQuantized;
   }
-  inferred.dtype = working_dtype(operation, arguments, agreed);
+  inferred.dtype = working_dtype(operation, arguments, agreed, taken);
   inferred.operands_have_gradient = agreed.must_have_gradient;
 
   Property<Device> device = agreed.device;

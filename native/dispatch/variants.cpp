@@ -89,7 +89,8 @@ std::string layouts_text(const Operation& operation, const Arguments& arguments,
     if (takes_any(variant, "q")) continue;
     const std::string layouts = layouts_text(operation, arguments, variant.takes);
     given_is_taken |= layouts == given;
-    if (taken.find(layouts) == std::string::npos) taken += join(taken.empty() ? "" : " or ", layouts);
+    if (taken.find(layouts) == std::string::npos)
+      taken += join(taken.empty() ? "" : " or ", layouts);
   }
   require(!given_is_taken, ErrorKind::Layout, "cannot give the layout that is asked for");
   const char* advice = sparse           ? "\n  convert with to_dense(), if it fits in memory"
@@ -114,11 +115,13 @@ VariantChoice choose_variant(const Operation& operation, const Arguments& argume
     if (may_be_plain && !takes_any(variant, "sq")) continue;
     const Answer answer = fits(operation, arguments, variant.takes);
     if (answer == Answer::No) continue;
-    choice = {++candidates == 1 ? &variant : nullptr, choice.layout | variant.gives};
+    choice.variant = ++candidates == 1 && !may_be_plain ? &variant : nullptr;
+    choice.layout = choice.layout | variant.gives;
+    choice.may_be_quantized |= takes_any(variant, "q");
     if (answer == Answer::Yes) break;
   }
   if (may_be_plain) {
-    choice = {nullptr, candidates ? choice.layout | Layout::Dense : shared};
+    choice.layout = candidates ? choice.layout | Layout::Dense : shared;
     choice.layout.variable = shared.variable;
   } else if (candidates == 0) {
     refuse(operation, arguments);

@@ -21,6 +21,7 @@ std::span<const Variant> all_variants();
 struct VariantChoice {
   const Variant* variant = nullptr;  // null for the plain operation, or when mypy cannot tell
   Property<Layout> layout;           // the result's
+  bool may_be_quantized = false;
 };
 
 // `shared` is what the tensors' layouts have in common, and `asked` what `layout=` allows.
