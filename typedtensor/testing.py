@@ -8,6 +8,7 @@ from typing import Any
 import typedtensor as tt
 from typedtensor import Tensor
 from typedtensor._printing import shape_text
+from typedtensor._sparse import has_parts, parts_of
 
 __all__ = ["assert_close", "gradcheck"]
 
@@ -98,8 +99,12 @@ def assert_close(
             return f"the dtype is {got.dtype.__name__}, expected {wanted.dtype.__name__}"
         if check_device and got.device != wanted.device:
             return f"the device is {got.device}, expected {wanted.device}"
+        if (got.layout, got.is_quantized) != (wanted.layout, wanted.is_quantized):
+            return "only one of the two is sparse, or quantized"
         if got.is_meta or wanted.is_meta:
             return None
+        if has_parts(got):
+            return difference(parts_of(got), parts_of(wanted), "its parts")
         return _difference_in_values(got, wanted, rtol, atol, equal_nan)
 
     if found := difference(actual, expected, "actual"):

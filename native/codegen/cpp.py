@@ -267,7 +267,7 @@ def sources(operations: Sequence[Operation], entries: Sequence[Entry]) -> dict[s
     families: dict[str, list[Operation]] = {}
     for operation in operations:
         families.setdefault(operation.family, []).append(operation)
-    files = {}
+    files: dict[str, str] = {}
     for family in families.values():
         files |= family_files(family, operations, entries)
     declarations = "".join(f"std::span<const Entry> {name}_entries();\n" for name in families)

@@ -6,15 +6,16 @@
 #include "core/parts.h"
 #include "dispatch/call.h"
 #include "generated/arithmetic.h"
+#include "generated/bitwise.h"
 #include "generated/choose.h"
 #include "generated/compare.h"
 #include "generated/convert.h"
 #include "generated/index.h"
-#include "generated/join.h"
 #include "generated/masks.h"
 #include "generated/ranges.h"
 #include "generated/reduce.h"
 #include "generated/reshape.h"
+#include "generated/scan.h"
 #include "generated/sort.h"
 #include "generated/sparse.h"
 #include "generated/view.h"
@@ -117,29 +118,50 @@ bool same_indices(const Tensor& a, const Tensor& b) {
   return a->storage.get() == b->storage.get() && same_sizes(a.shape(), b.shape());
 }
 
-Tensors sparse_operands(const Arguments& arguments) {
-  Tensors found;
-  for (const Value& value : arguments) {
-    if (value.is_tensor() && is_sparse(value.tensor())) found.push_back(value.tensor());
-  }
-  return found;
+bool is_sparse_operand(const Value& value) {
+  return value.is_tensor() && is_sparse(value.tensor());
 }
 
-// Runs the operation where `combine(keys, other keys)` says, if two operands' entries differ.
-Tensor at_entries(const Operation& operation, Arguments& arguments,
-                  Tensor (*combine)(const Tensor&, const Tensor&)) {
-  const Tensors operands = sparse_operands(arguments);
-  const Shape shape = operands[0].shape();
-  Tensor indices = parts_of(operands[0]).indices;
-  if (const Tensor other = parts_of(operands.back()).indices; !same_indices(indices, other)) {
-    const int dims = std::max(indices.size(0), other.size(0));
-    const auto keys = [&](int i) { return keys_of(entries_of(operands[i], dims).indices, shape); };
-    indices = indices_of(combine(keys(0), keys(1)), shape, dims);
-  }
-  for (Value& value : arguments) {
-    if (value.is_tensor()) value = values_at(value.tensor(), indices, shape);
-  }
-  return assembled(indices, call(operation, arguments)[0], sizes_of(shape));
+// Each gives two lists of entries the same indices: those that both have, or that either has.
+void intersect(Entries& a, Entries& b, const Shape& shape) {
+  const Results found = looked_up(keys_of(b.indices, shape), keys_of(a.indices, shape));
+  const Tensor kept = true_positions(found[0]);
+  a = {index_select(a.indices, 1, kept), index_select(a.values, 0, kept)};
+  b = {a.indices, index_select(b.values, 0, index_select(found[1], 0, kept))};
+}
+
+// Both are in order, so an entry's new place is a count of the smaller ones.
+Results merged_places(const Tensor& first, const Tensor& second) {
+  const Tensor is_new = logical_not(looked_up(first, second)[0]);
+  const Tensor of_second = sub_(cumsum(is_new, 0), to(is_new, DType::Int64));
+  add_(of_second, search_sorted(first, second, false));
+  const Tensor added = masked_select(second, is_new);
+  const Tensor of_first = arange(first.numel(), {}, {}, {}, first.device());
+  return {add_(of_first, search_sorted(added, first, false)), of_second, added};
+}
+
+void unite(Entries& a, Entries& b, const Shape& shape) {
+  const Results places = merged_places(keys_of(a.indices, shape), keys_of(b.indices, shape));
+  const int64 count = a.count() + places[2].numel();
+  const Tensor indices = zeros_on(a.indices, {a.sparse_dims(), count}, DType::Int64);
+  const auto spread = [&](Entries& entries, const Tensor& to) {
+    const Tensor values = zeros_on(a.values, with_rows(a.values, 1, count), a.values.dtype());
+    entries = {index_copy_(indices, 1, to, entries.indices),
+               index_copy_(values, 0, to, entries.values)};
+  };
+  spread(a, places[0]);
+  spread(b, places[1]);
+}
+
+Tensor of_two_sparse(const Operation& operation, Arguments& arguments,
+                     void (*align)(Entries&, Entries&, const Shape&)) {
+  const Tensor first = arguments[0].tensor(), second = arguments[1].tensor();
+  Entries a = entries_of(first, parts_of(second).indices.size(0));
+  Entries b = entries_of(second, a.sparse_dims());
+  if (!same_indices(a.indices, b.indices)) align(a, b, first.shape());
+  arguments[0] = std::move(a.values);
+  arguments[1] = std::move(b.values);
+  return assembled(a.indices, call(operation, arguments)[0], first.sizes());
 }
 
 }  // namespace
@@ -153,10 +175,12 @@ Entries entries_of(const Tensor& sparse, int sparse_dims) {
   const Entries entries = entries_of(sparse);
   const int more = sparse_dims - entries.sparse_dims();
   if (more <= 0) return entries;
-  const int64 each = leading_count(rules::take_last(sparse.shape(), entries.values.rank() - 1), more);
+  const int64 each =
+      leading_count(rules::take_last(sparse.shape(), entries.values.rank() - 1), more);
   const Tensor within = arange(entries.count() ? each : 0, {}, {}, {}, sparse.device());
   const Tensor keys = add(within, unsqueeze(keys_of(entries.indices, sparse.shape()), 1), each);
-  return {indices_of(flatten(keys), sparse.shape(), sparse_dims), as_rows(entries.values, more + 1)};
+  return {indices_of(flatten(keys), sparse.shape(), sparse_dims),
+          as_rows(entries.values, more + 1)};
 }
 
 Tensor kept_as_part(const Tensor& tensor) {
@@ -265,7 +289,8 @@ Tensor with_dims_moved(const Operation& operation, Arguments arguments) {
   // The dense view of a stand-in whose strides are the dims' numbers tells where each goes.
   Ints numbers;
   for (int dim = 0; dim < input.rank(); ++dim) numbers.push_back(dim);
-  arguments[0] = Tensor::empty(Ints{0}, DType::Bool, Device::Meta).restrided(input.sizes(), numbers);
+  arguments[0] =
+      Tensor::empty(Ints{0}, DType::Bool, Device::Meta).restrided(input.sizes(), numbers);
   const Tensor moved = call(operation, arguments)[0];
   const Ints& order = moved.strides();
 
@@ -294,20 +319,26 @@ Tensor sparse_sum(const Tensor& input, const Ints& dims, bool keepdim, DType dty
   return from_keys(keys_along(entries.indices, input.shape(), kept_sparse), values, shape);
 }
 
+Tensor at_own_entries(const Operation& operation, Arguments arguments) {
+  const Tensor sparse = arguments[!is_sparse_operand(arguments[0])].tensor();
+  const Tensor indices = parts_of(sparse).indices;
+  for (Value& value : arguments) {
+    if (value.is_tensor()) value = values_at(value.tensor(), indices, sparse.shape());
+  }
+  return assembled(indices, call(operation, arguments)[0], sparse.sizes());
+}
+
 Tensor at_shared_entries(const Operation& operation, Arguments arguments) {
-  return at_entries(operation, arguments, [](const Tensor& a, const Tensor& b) {
-    return index_select(a, 0, true_positions(looked_up(b, a)[0]));
-  });
+  return of_two_sparse(operation, arguments, intersect);
 }
 
 Tensor at_all_entries(const Operation& operation, Arguments arguments) {
-  return at_entries(operation, arguments,
-                    [](const Tensor& a, const Tensor& b) { return unique(cat({a, b})); });
+  return of_two_sparse(operation, arguments, unite);
 }
 
 Tensor at_all_elements(const Operation& operation, Arguments arguments) {
   for (Value& value : arguments) {
-    if (value.is_tensor() && is_sparse(value.tensor())) value = densified(value.tensor());
+    if (is_sparse_operand(value)) value = densified(value.tensor());
   }
   return call(operation, arguments)[0];
 }

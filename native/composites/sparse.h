@@ -35,8 +35,9 @@ Tensor sparse_copy(const Tensor& input, const TensorType& type);
 Tensor with_dims_moved(const Operation& operation, Arguments arguments);
 Tensor sparse_sum(const Tensor& input, const Ints& dims, bool keepdim, DType dtype);
 
-// These run a pointwise operation: where all its sparse operands have entries, where any of them
-// has, and everywhere.
+// These run a pointwise operation: at the entries of its one sparse operand, where both of two have
+// entries, where either has, and everywhere.
+Tensor at_own_entries(const Operation& operation, Arguments arguments);
 Tensor at_shared_entries(const Operation& operation, Arguments arguments);
 Tensor at_all_entries(const Operation& operation, Arguments arguments);
 Tensor at_all_elements(const Operation& operation, Arguments arguments);

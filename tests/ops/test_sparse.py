@@ -121,7 +121,7 @@ POINTWISE = [
     operation.name
     for operation in OPERATIONS
     for identifier, variant in VARIANTS
-    if identifier == operation.identifier and "shared" in (variant.run or "")
+    if identifier == operation.identifier and "at_own_entries" in (variant.run or "")
     if len(variant.takes) == 1
 ]
 
@@ -165,6 +165,7 @@ FORMULAS = {
     "a.sum(2).mv(d[0, :, 0])": False,
     "d[:, 0, 0] @ a.sum(2)": False,
     "d[:, 0].addmm(a.sum(2), d[0], beta=2, alpha=3)": False,
+    "d[:, 0, 0].addmv(a.sum(2), d[0, :, 0])": False,
     "linear(a.sum(1), d[0], d[0, :, 0])": False,
     "linear(d, a.sum(1))": False,
 }
@@ -371,3 +372,20 @@ def test_the_meta_device():
     assert (a.T @ tt.ones(3, 2, device="meta")).shape == (3, 2)
     assert (a * 2).to_dense().is_meta
     assert "..." in repr(a)
+
+
+def test_assert_close_compares_entries():
+    a = tt.eye(2).to_sparse()
+    tt.testing.assert_close(a, a * (1 + 1e-7))
+    for other, words in ((a * 2, "values"), (tt.eye(2).flip(0).to_sparse(), "indices")):
+        with pytest.raises(AssertionError, match=words):
+            tt.testing.assert_close(a, other)
+    with pytest.raises(AssertionError, match="sparse"):
+        tt.testing.assert_close(a, tt.eye(2))
+
+
+def test_indices_overwritten_through_dlpack_are_an_error():
+    a = tt.eye(2).to_sparse()
+    torch.from_dlpack(a.indices())[1, 1] = 2**40
+    with pytest.raises(IndexError, match="overwritten"):
+        a @ tt.ones(2, 3)

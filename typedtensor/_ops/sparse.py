@@ -169,7 +169,7 @@ def _values_of_entries(input: Tensor, indices: Index) -> Tensor: ...
 @operation(
     Composite("weighted_rows(rows, columns, values, dense, height, rows_in_order)"),
     dtypes=NUMERIC,
-    check='matched(rows, 0, values, 0), matched(columns, 0, values, 0)',
+    check="matched(rows, 0, values, 0), matched(columns, 0, values, 0)",
     shape="Shape{Dim(height), dim_at(dense, 1)}",
     gradient={
         "values": "row_dots(grad, rows, conj_physical(dense), columns)",
@@ -225,28 +225,40 @@ to_sparse_by("with_dims_moved(operation, arguments)").of(
 )
 
 # Pointwise operations that keep zeros.
-SHARED = "at_shared_entries(operation, arguments)"
+OWN = "at_own_entries(operation, arguments)"
 EVERYWHERE = "at_all_elements(operation, arguments)"
 FIRST_WHOLE, SECOND_WHOLE = "require_unbroadcast(input, other)", "require_unbroadcast(other, input)"
-to_sparse_by(SHARED).of(
+to_sparse_by(OWN).of(
     "abs neg sign sgn signbit floor ceil trunc round frac relu sqrt square nan_to_num sin tan asin"
     " atan sinh tanh asinh atanh expm1 log1p erf erfinv deg2rad rad2deg conj_physical"
     " eager_conjugate isnan isinf isposinf isneginf"
 )
 Variant(
-    {0: "sparse", 1: "number"}, "sparse", SHARED, "require_zero_keeping_power(arguments[1].scalar())"
+    {0: "sparse", 1: "number"}, "sparse", OWN, "require_zero_keeping_power(arguments[1].scalar())"
 ).of("pow")
-Variant({0: "sparse", 1: "sparse"}, "sparse", SHARED, "same(input, other)").of("mul")
-Variant({0: "sparse", 1: "number"}, "sparse", SHARED).of("mul div")
-Variant({0: "number", 1: "sparse"}, "sparse", SHARED).of("mul")
-Variant({0: "sparse", 1: "dense"}, "sparse", SHARED, FIRST_WHOLE).of("mul div")
-Variant({0: "dense", 1: "sparse"}, "sparse", SHARED, SECOND_WHOLE).of("mul")
 Variant(
-    {0: "sparse", 1: "sparse"}, "sparse", "at_all_entries(operation, arguments)", "same(input, other)"
+    {0: "sparse", 1: "sparse"},
+    "sparse",
+    "at_shared_entries(operation, arguments)",
+    "same(input, other)",
+).of("mul")
+Variant({0: "sparse", 1: "number"}, "sparse", OWN).of("mul div")
+Variant({0: "number", 1: "sparse"}, "sparse", OWN).of("mul")
+Variant({0: "sparse", 1: "dense"}, "sparse", OWN, FIRST_WHOLE).of("mul div")
+Variant({0: "dense", 1: "sparse"}, "sparse", OWN, SECOND_WHOLE).of("mul")
+Variant(
+    {0: "sparse", 1: "sparse"},
+    "sparse",
+    "at_all_entries(operation, arguments)",
+    "same(input, other)",
 ).of("add sub")
 # The dense operand has the result's shape, so nothing grows.
-Variant({0: "dense", 1: "sparse"}, "dense", EVERYWHERE, "broadcast_into(input, other)").of("add sub")
-Variant({0: "sparse", 1: "dense"}, "dense", EVERYWHERE, "broadcast_into(other, input)").of("add sub")
+Variant({0: "dense", 1: "sparse"}, "dense", EVERYWHERE, "broadcast_into(input, other)").of(
+    "add sub"
+)
+Variant({0: "sparse", 1: "dense"}, "dense", EVERYWHERE, "broadcast_into(other, input)").of(
+    "add sub"
+)
 
 # Sums and products.
 Variant(
@@ -268,9 +280,7 @@ Variant({0: "sparse", 1: "dense"}, "dense", PRODUCT, matrix(0)).of("matmul mm mv
 Variant({0: "dense", 1: "sparse"}, "dense", PRODUCT, matrix(1)).of("matmul mm")
 Variant({0: "sparse"}, "dense", "mixed_linear(input, weight, bias)", matrix(0)).of("linear")
 Variant({1: "sparse"}, "dense", "mixed_linear(input, weight, bias)", matrix(1)).of("linear")
-Variant(
-    {1: "sparse"},
-    "dense",
-    "scaled_sum(input, mixed_product(arguments[1].tensor(), arguments[2].tensor()), 1, beta, alpha)",
-).of("addmm addmv")
+ADDED = "scaled_sum(input, mixed_product({}), 1, beta, alpha)"
+Variant({1: "sparse"}, "dense", ADDED.format("mat1, mat2")).of("addmm")
+Variant({1: "sparse"}, "dense", ADDED.format("mat, vec")).of("addmv")
 Variant({0: "sparse", 1: "dense"}, "sparse", "stored_rows_product(mat1, mat2)").of("hspmm")
