@@ -183,4 +183,7 @@ def _reword_reveals(reported: list[ErrorInfo], revealed: Mapping[Expression, Val
     for info in reported:
         value = values.get((info.line, info.column))
         if info.message.startswith("Revealed type is") and (text := notation.value_text(value)):
-            info.message = f"Revealed type is {text}"
+            if "Tensor" in text or '"' in text:
+                info.message = f"Revealed type is {text}"
+            elif info.message.endswith(('"int"', '"tuple[int, ...]"')):
+                info.message += f" = {text.removeprefix('int = ')}"

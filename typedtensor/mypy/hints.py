@@ -42,13 +42,19 @@ class Hint:
 
     def spelled(self, spelling: Spelling) -> Hint:
         """`Group[self, "shape"]`. The outer string's axes come first."""
-        group, shape = spelling
+        (group, *extras), shape = spelling[0].split(","), spelling[1]
+        stated = {
+            role: Property(classes[name])
+            for role, classes in notation.CLASS_BITS.items()
+            for name in extras
+            if name in classes
+        }
         dtype = self.properties.dtype
         dtype = replace(dtype, possible=dtype.possible & notation.GROUP_BITS[group] or ANY_VALUE)
         axes: tuple[Axis, ...] | None = grammar.parse(shape) + (self.axes or ())
         if sum(axis.run for axis in axes or ()) > 1:
             axes = None
-        return Hint(self.library, replace(self.properties, dtype=dtype), axes)
+        return Hint(self.library, replace(self.properties, **(stated | {"dtype": dtype})), axes)
 
 
 # By the identity of the type, since types that differ only in their hints are slow to tell apart.
@@ -71,9 +77,8 @@ def _hint_of(declared: Type) -> Hint | None:
         array, spelling = spelled
         inner = hint_of(array)
         proper = get_proper_type(array)
-        if inner is None and isinstance(proper, Instance):
-            inner = Hint(proper.type.fullname)
-        return inner and inner.spelled(spelling)
+        library = proper.type.fullname if isinstance(proper, Instance) else "Array"
+        return (inner or Hint(library)).spelled(spelling)
     proper = get_proper_type(declared)
     if not isinstance(proper, Instance) or not proper.type.has_base(TENSOR):
         return None

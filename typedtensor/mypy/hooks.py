@@ -73,7 +73,7 @@ class TensorPlugin(Plugin):
             return functools.partial(self._analyze, fullname)
         if analyzer.is_typeshed_stub_file:
             return None
-        if fullname in ANNOTATED_TYPE_NAMES or self._stripped_hints(analyzer):
+        if self._stripped_hints(analyzer) or fullname in ANNOTATED_TYPE_NAMES:
             return functools.partial(self._analyze, fullname)
         return None
 
@@ -164,6 +164,10 @@ class TensorPlugin(Plugin):
     def _analyze(self, fullname: str, ctx: AnalyzeTypeContext) -> Type:
         api = ctx.api
         assert isinstance(api, TypeAnalyser)
+        if fullname in ANNOTATED_TYPE_NAMES:
+            # This one was not stripped after all, so its array must not get the hint a second time.
+            for array in ctx.type.args[:1]:
+                self._stripped.pop((array.line, array.column), None)
         self._standing_aside = True
         analyzed = api.visit_unbound_type_nonoptional(ctx.type, False)
         self._standing_aside = False

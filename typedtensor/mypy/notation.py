@@ -91,9 +91,11 @@ def tensor_text(tensor: StaticTensor, library: str = "", shape: str | None = Non
     while arguments and arguments[-1] == "Any":
         arguments.pop()
     array = f"Tensor[{', '.join(arguments)}]" if arguments else "Tensor"
-    if library:
-        array = f"{library.partition('.')[0]}.{library.rpartition('.')[2]}"
     shape = shape_text(tensor.shape) if shape is None else shape
+    if library:
+        path = library.split(".")
+        stated = "".join(f", {argument}" for argument in arguments if argument != "Any")
+        return f'{group}[{".".join(path[:1] + path[1:][-1:])}, "{shape}"{stated}]'
     return array if (group, shape) == ("Shaped", "...") else f'{group}[{array}, "{shape}"]'
 
 

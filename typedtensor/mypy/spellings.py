@@ -48,7 +48,7 @@ from typedtensor.mypy.findings import HINT
 
 _ALIAS = "Hinted@typedtensor"
 
-Spelling = tuple[str, str]  # the group and the shape string
+Spelling = tuple[str, str]  # the group, with any properties after commas, and the shape string
 
 
 def spelling_of(declared: Type) -> tuple[Type, Spelling] | None:
@@ -66,8 +66,9 @@ def spelling_of(declared: Type) -> tuple[Type, Spelling] | None:
 def written_spelling(hint: UnboundType, module: MypyFile) -> Spelling | None:
     """The spelling of an `Annotated[...]` in an annotation, if it is a dtype group in disguise."""
     group = _group_named(hint.name, module)
-    if group is None or len(hint.args) != 2:
+    if group is None or len(hint.args) < 2:
         return None
+    group = _with_properties(group, [getattr(extra, "name", "") for extra in hint.args[2:]])
     shape: object = hint.args[1]
     if isinstance(shape, RawExpressionType) and shape.base_type_name == "builtins.str":
         return group, str(shape.literal_value)
@@ -80,8 +81,11 @@ def expression_spelling(hint: Expression, module: MypyFile) -> tuple[Expression,
     """The array and the spelling of an expression that looks like `Float[Tensor, "n"]`."""
     if isinstance(hint, IndexExpr) and isinstance(hint.index, TupleExpr):
         group, items = _group_named(dotted_name(hint.base), module), hint.index.items
-        if group and len(items) == 2 and isinstance(items[1], StrExpr):
-            return items[0], (group, items[1].value)
+        if group and len(items) >= 2 and isinstance(items[1], StrExpr):
+            return items[0], (
+                _with_properties(group, list(map(dotted_name, items[2:]))),
+                items[1].value,
+            )
     return None
 
 
@@ -150,6 +154,11 @@ def dotted_name(reference: Expression) -> str:
     if isinstance(reference, MemberExpr):
         return get_member_expr_fullname(reference) or ""
     return reference.name if isinstance(reference, NameExpr) else ""
+
+
+def _with_properties(group: str, names: list[str]) -> str:
+    """For `Float[torch.Tensor, "n", WithGradient, CUDA]`."""
+    return ",".join([group, *(name.rpartition(".")[2] for name in names)])
 
 
 def _group_named(name: str, module: MypyFile) -> str | None:
