@@ -6,11 +6,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import typedtensor as tt
-from declarations import ENTRIES
+from declarations import ENTRIES as ALL_ENTRIES
 
 # Distinct from each other and from every constant that a program mentions.
 SIZES = {"a": 5, "b": 7, "c": 11}
+OTHER_SIZES = {"a": 9, "b": 29, "c": 19}
 BATCH = (13, 2)
+ENTRIES = [entry for entry in ALL_ENTRIES if entry.operations[0].family != "gpu"]
 NAMES = {"a": "row", "b": "column", "c": "depth"}
 DTYPES = {"float32": "Float", "float64": "Float", "int64": "Int", "int32": "Int", "bool": "Bool"}
 OPERATORS = ["+", "-", "*", "/", "//", "%", "**", "@", "&", "|", "^", "<", ">=", "==", "!="]
@@ -28,6 +30,7 @@ class Type(NamedTuple):
 
 @dataclass
 class Step:
+    program: "Program"
     text: str
     operation: str
     types: list | None  # of its results, or None if it raised
@@ -38,6 +41,18 @@ class Step:
 class Program:
     parameters: list = field(default_factory=list)
     steps: list = field(default_factory=list)
+    makers: dict = field(default_factory=dict)  # of each argument, from the variables' sizes
+
+    def fails_on_other_sizes(self, last):
+        """Sizes that are derived from distinct ones, such as `b-1` and `(c+1)//2`, can still meet."""
+        tensors = {name: make(OTHER_SIZES) for name, make in self.makers.items()}
+        for number, step in enumerate(self.steps, 1):
+            try:
+                tensors[f"v{number}"] = eval(step.text, {"tt": tt}, tensors)
+            except tt.TensorTypeError:
+                return step is last
+            if step is last:
+                return False
 
 
 def type_of(tensor):
@@ -64,15 +79,19 @@ class Writer:
 
     def add_parameter(self, name, dtype):
         words = self.random.sample([*SIZES, *SIZES, "1", "3"], self.pick([0, 1, 1, 2, 2, 2, 3, 3]))
-        sizes = [SIZES.get(word) or int(word) for word in words]
+        sizes = words
         names = [NAMES.get(word) if self.named else None for word in words]
         words = [f"{n}={word}" if n else word for n, word in zip(names, words, strict=True)]
         if len(words) < 3 and self.chance(0.15):
             words, sizes, names = ["*batch", *words], [*BATCH, *sizes], [None, None, *names]
         device = "meta" if self.chance(0.04) else "cpu"
         gradient = DTYPES[dtype] == "Float" and self.chance(0.3)
-        tensor = (tt.rand(sizes) * 1.9).to(device, getattr(tt, dtype)).rename(names)
-        self.tensors[name] = tensor.requires_grad_(gradient)
+
+        def make(variables):
+            values = tt.rand([variables.get(size) or int(size) for size in sizes]) * 1.9
+            return values.to(device, getattr(tt, dtype)).rename(names).requires_grad_(gradient)
+
+        self.program.makers[name], self.tensors[name] = make, make(SIZES)
         hint = f"{DTYPES[dtype]}[Tensor"
         if self.chance(0.8):
             flag, place = "With" if gradient else "Without", {"cpu": "CPU", "meta": "Meta"}[device]
@@ -175,7 +194,7 @@ class Writer:
             "Names ResultNames": lambda: listed(name() for _ in range(self.pick([rank, 1, 2]))),
             "NamedSizes": lambda: listed(self.some(lambda: self.pick(["1", "-1", "('row', 1)"]))),
             "ResultDType CastTo": lambda: self.pick(
-                [f"{self.variable()}.dtype", *(f"tt.{dtype}" for dtype in DTYPES)]
+                [f"{self.variable()}.dtype", "tt.qint8", *(f"tt.{dtype}" for dtype in DTYPES)]
             ),
             "ResultDevice": lambda: self.pick(["'cpu'", "'meta'", f"{self.variable()}.device"]),
             "Text": lambda: repr(self.pick(["ij->ji", "ij,jk->ik", "...i,...i->...", "i,j->ij"])),
@@ -225,7 +244,7 @@ class Writer:
                     result = eval(text, {"tt": tt}, self.tensors)
             except tt.TensorTypeError as error:
                 if mistaken:
-                    self.program.steps.append(Step(text, label, None, error))
+                    self.program.steps.append(Step(self.program, text, label, None, error))
                     return
             except (TypeError, ValueError, LookupError, ArithmeticError, RuntimeError, SyntaxError):
                 pass  # not a mistake of type
@@ -233,7 +252,9 @@ class Writer:
                 results = list(result) if isinstance(result, tuple) else [result]
                 if not all(isinstance(tensor, tt.Tensor) for tensor in results):
                     continue
-                self.program.steps.append(Step(text, label, list(map(type_of, results))))
+                self.program.steps.append(
+                    Step(self.program, text, label, list(map(type_of, results)))
+                )
                 if isinstance(result, tt.Tensor) and result.numel() <= MAX_ELEMENTS:
                     self.tensors[f"v{len(self.program.steps)}"] = result
                 if not mistaken or len(self.program.steps) > 6:

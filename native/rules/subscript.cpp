@@ -10,7 +10,12 @@ using Kind = Selector::Kind;
 // Whether all its terms are negative, as in `-k`.
 [[gnu::cold]] bool is_negative(Size symbol) {
   const std::string terms = text(symbol);
-  return terms[0] == '-' && terms.find('+') == std::string::npos;
+  int depth = 0;
+  for (char letter : terms) {
+    depth += (letter == '(') - (letter == ')');
+    if (letter == '+' && depth == 0) return false;
+  }
+  return terms[0] == '-';
 }
 
 bool counts_from_end(Size bound) {

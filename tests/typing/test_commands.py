@@ -16,8 +16,12 @@ MESSAGES = {
     'def f(x: Float[Tensor, "n m"]) -> Float[Tensor, "n m"]: return x.T': (
         'f(): the result is Float[Tensor, "m n"], expected Float[Tensor, "n m"]: axis 0 is m, not n'
     ),
-    'def f(x: Float[Tensor, "b d"]) -> None: reveal_type(x.mT)': 'Revealed type is Float[Tensor, "d b"]',
-    'def f(x: Float[Tensor, "b d"]) -> None: reveal_type(2 * len(x))': 'Revealed type is "int" = 2*b',
+    'def f(x: Float[Tensor, "b d"]) -> None: reveal_type(x.mT)': (
+        'Revealed type is Float[Tensor, "d b"]'
+    ),
+    'def f(x: Float[Tensor, "b d"]) -> None: reveal_type(2 * len(x))': (
+        'Revealed type is "int" = 2*b'
+    ),
     "reveal_type([1, 2])": 'Revealed type is "list[int]"',
     'x: Float[Tensor, "b, d"]': "separate axes with spaces, not commas, at character 2 of 'b, d'",
 }

@@ -4,10 +4,9 @@ import re
 from collections import defaultdict
 
 import pytest
-from random_programs import BATCH, SIZES, generate
+from random_programs import BATCH, ENTRIES, SIZES, generate
 from static_checks import PRELUDE, check
 
-from declarations import ENTRIES
 from typedtensor._hints.groups import GROUPS
 
 PROGRAMS = 2400
@@ -50,12 +49,6 @@ def size_of(text):
     return eval(text, SIZES | {"batch": BATCH[0] * BATCH[1]})
 
 
-def is_coincidence(refusal):
-    """Sizes that are derived from distinct ones, such as `b-1` and `(c+1)//2`, can still meet."""
-    sizes = re.search(r"sizes (\S+) and (\S+) differ", refusal)
-    return sizes and sizes[1] != sizes[2] and size_of(sizes[1]) == size_of(sizes[2])
-
-
 def agrees(match, actual):
     group, properties, shape, bare_properties = match.groups()
     gradient, _, device, *_ = [*(properties or bare_properties or "Any").split(", "), "Any", "Any"]
@@ -96,7 +89,7 @@ def test_what_mypy_refuses_fails_when_run(steps):
         if refusals
         and step.error is None
         and not STRICTER.search(refusals[0])
-        and not is_coincidence(refusals[0])
+        and not step.program.fails_on_other_sizes(step)
     ]
     assert not wrong, "\n\n".join(wrong)
 

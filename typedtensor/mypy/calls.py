@@ -101,7 +101,7 @@ def _run(frame: Frame, node: SymbolNode, receiver: Value, given: Call) -> tuple[
     """The result of a call, and its receiver afterwards."""
     function, signature = sources.function_in(node), signatures.signature_of(node)
     instance = receiver if isinstance(receiver, Object) else None
-    if function is None:
+    if function is None or (isinstance(node, nodes.Decorator) and frame.program.is_mapped(node)):
         return UNKNOWN, receiver
     if instance and function.info and layers.is_framework(function.info):
         result, after = layers.call_method(frame, function.name, instance, given)

@@ -8,7 +8,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from mypy.errorcodes import ErrorCode
-from mypy.nodes import ClassDef, Context, Expression, FuncDef, MypyFile, Node, SymbolNode, TypeInfo
+from mypy.nodes import (
+    ClassDef,
+    Context,
+    Decorator,
+    Expression,
+    FuncDef,
+    MypyFile,
+    Node,
+    SymbolNode,
+    TypeInfo,
+)
 from mypy.options import Options
 from mypy.types import Type
 
@@ -83,6 +93,13 @@ class Program:
         home = self.home_of(function)
         found = function if home == self.module.fullname else self._parsed(home, function.fullname)
         return found if isinstance(found, FuncDef) and found.line >= 0 else None
+
+    def is_mapped(self, function: Decorator) -> bool:
+        home = self.home_of(function.func)
+        if home == self.module.fullname:
+            return sources.adds_axes(function)
+        source = None if sources.is_ours(home) else self.source(home)
+        return source is not None and function.name in source.mapped
 
     def class_body_of(self, info: TypeInfo) -> ClassDef | None:
         own = info.module_name == self.module.fullname

@@ -143,7 +143,10 @@ class _Translation:
         if isinstance(value, _PASSED_AS_THEY_ARE):
             return value
         if isinstance(value, slice):
-            return slice(*map(self.native, (value.start, value.stop, value.step)))
+            parts = value.start, value.stop, value.step
+            return slice(
+                *(values.SOME_INT if _may_count_from_end(p) else self.native(p) for p in parts)
+            )
         if isinstance(value, Choice):
             index = notation.sole_index(value.property)
             plain = index is not None and not value.property.variable
@@ -192,6 +195,14 @@ class _Translation:
                 tuple(self.runs.get(dim.size, dim) for dim in shape) if whole else UNCHECKED_SHAPE
             )
         return result if shape is result.shape else replace(result, shape=shape)
+
+
+def _may_count_from_end(bound: Value) -> bool:
+    """`-(k-1)` does and `512-n` does not, and their forms cannot be told apart."""
+    if not isinstance(bound, Polynomial) or max(bound.terms.values()) < 0:
+        return False
+    degree = max(map(len, bound.terms))
+    return all(count < 0 for term, count in bound.terms.items() if len(term) == degree)
 
 
 def _extrapolated(of_two: object, of_three: object, count: Size | None) -> object:

@@ -109,6 +109,24 @@ class Source:
                     pending.append((f"{prefix}{statement.name}.", statement.defs.body))
         return found
 
+    @functools.cached_property
+    def mapped(self) -> set[str]:
+        """Those under `vmap` and its kin, which add axes yet are typed as changing nothing."""
+        bodies = [
+            found.defs.body for found in self.definitions.values() if isinstance(found, ClassDef)
+        ]
+        return {
+            statement.name
+            for body in (self.statements, *bodies)
+            for statement in flattened(body)
+            if isinstance(statement, Decorator) and adds_axes(statement)
+        }
+
+
+def adds_axes(function: Decorator) -> bool:
+    parts = (part for d in function.original_decorators for part in get_subexpressions(d))
+    return any(getattr(part, "name", "").endswith(("vmap", "pmap", "vectorize")) for part in parts)
+
 
 _parsed: dict[str, tuple[str, Source | None]] = {}
 
