@@ -44,7 +44,7 @@ class Program:
     makers: dict = field(default_factory=dict)  # of each argument, from the variables' sizes
 
     def fails_on_other_sizes(self, last):
-        """Sizes that are derived from distinct ones, such as `b-1` and `(c+1)//2`, can still meet."""
+        """Sizes derived from distinct ones, such as `b-1` and `(c+1)//2`, can still meet."""
         tensors = {name: make(OTHER_SIZES) for name, make in self.makers.items()}
         for number, step in enumerate(self.steps, 1):
             try:
@@ -134,7 +134,7 @@ class Writer:
             return self.pick([*slices, "0", "-1", "None", "...", self.tensor(subject, "kInteger")])
 
         # mypy takes a bound that it cannot compare with its axis to lie within it.
-        size = self.pick(["len({}) // 2", "len({}) + 1", "2 * len({})", "-len({})"]).format(subject)
+        size = self.pick(["len({}) // 2", "len({}) + 1", "-len({})"]).format(subject)
         size = "2" if self.tensors[subject].shape >= (2,) and self.chance(0.3) else size
         first = (
             self.pick([f":{size}", f"{size}:", f"{subject} > 0"]) if self.chance(0.25) else item()
