@@ -1,57 +1,20 @@
-"""Times each row in typedtensor and in its peers, and prints a Markdown table of the ratios.
+"""Times each row in typedtensor and in its peers, and prints Markdown tables of the ratios.
 
 Each library has a process of its own. They take turns, and the best of the rounds counts.
 """
 
 import argparse
-import multiprocessing
 import os
-import re
 import statistics
-import time
-import timeit
-from concurrent.futures import ProcessPoolExecutor
-from functools import lru_cache
+from contextlib import closing
 from pathlib import Path
 
-from harness import OURS, Library, Row, load_rows
+from harness import OURS, Row, load_rows
+from workers import HUGE_PAGES, Workers, peak_megabytes
 
-ROUND_SECONDS = 0.05
-# Long enough for the last library's idle threads to stop spinning.
-PAUSE_SECONDS = 0.12
-
-
-@lru_cache(maxsize=1)
-def prepared(library: str, title: str) -> tuple[timeit.Timer, int]:
-    work = load_rows()[title].prepare(Library(library))
-    timer = (
-        timeit.Timer(work[0], globals=work[1]) if isinstance(work, tuple) else timeit.Timer(work)
-    )
-    timer.timeit(1)
-    calls = 1
-    while timer.timeit(calls) < ROUND_SECONDS / 2:
-        calls *= 2
-    return timer, calls
-
-
-def seconds_per_call(library: str, title: str) -> float:
-    timer, calls = prepared(library, title)
-    return timer.timeit(calls) / calls
-
-
-def peak_megabytes() -> float:
-    found = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
-    return int(found[1]) / 1024 if found else float("nan")
-
-
-class Workers(dict[str, ProcessPoolExecutor]):
-    def __missing__(self, library: str) -> ProcessPoolExecutor:
-        self[library] = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
-        return self[library]
-
-    def close(self) -> None:
-        for worker in self.values():
-            worker.shutdown()
+# Work that takes less allocates no huge page.
+WORTH_HUGE_PAGES = 2e-4
+COLUMNS = "| Work | typedtensor | Fastest peer | Ratio | Target | |\n|---|---|---|---|---|---|"
 
 
 def duration(seconds: float) -> str:
@@ -61,47 +24,73 @@ def duration(seconds: float) -> str:
     return f"{seconds:.3g} s"
 
 
-def measure(row: Row, shared: Workers, rounds: int) -> tuple[float, str]:
-    workers = Workers() if row.memory else shared
-    best = dict.fromkeys((OURS, *row.peers), float("inf"))
-    for _ in range(rounds):
-        for library in best:
-            time.sleep(PAUSE_SECONDS)
-            seconds = workers[library].submit(seconds_per_call, library, row.title).result()
-            best[library] = min(best[library], seconds)
-    peer = min(row.peers, key=best.__getitem__)
-    ratio = best[peer] / best[OURS]
+def measure(row: Row, workers: Workers, rounds: int) -> tuple[float, str]:
+    best = {library: workers.time(library, row.title) for library in (OURS, *row.peers)}
+    if best.get("torch", 0) > WORTH_HUGE_PAGES:
+        best[HUGE_PAGES] = workers.time(HUGE_PAGES, row.title)
+    for _ in range(rounds - 1):
+        best = {
+            library: min(old, workers.time(library, row.title)) for library, old in best.items()
+        }
+    ours = best.pop(OURS)
+    peer = min(best, key=best.__getitem__)
+    ratio = best[peer] / ours
     notes = ["short"] * (ratio < row.target)
     if row.memory:
-        ours, theirs = (workers[name].submit(peak_megabytes).result() for name in (OURS, peer))
-        notes.append(f"peak {ours:.0f} MB against {theirs:.0f} MB")
-        workers.close()
-    cells = (duration(best[OURS]), f"{duration(best[peer])} ({peer})", f"{ratio:.2f}×")
+        least = min(workers.ask(library, peak_megabytes) for library in best)
+        notes.append(f"peak {workers.ask(OURS, peak_megabytes):.0f} MB against {least:.0f} MB")
+    cells = (duration(ours), f"{duration(best[peer])} ({peer})", f"{ratio:.2f}×")
     return ratio, f"| {row.title} | {' | '.join(cells)} | {row.target:g}× | {'; '.join(notes)} |"
+
+
+def draw(ratios: dict[str, list[float]], path: Path) -> None:
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(8, 0.3 * len(ratios) + 1), layout="constrained")
+    axes = figure.subplots()
+    for family, values in sorted(ratios.items(), key=lambda p: statistics.geometric_mean(p[1])):
+        axes.plot(values, [family] * len(values), "o", color="tab:blue", alpha=0.4)
+        axes.plot([statistics.geometric_mean(values)], [family], "|", color="black", markersize=16)
+    axes.axvline(1, color="tab:red")
+    axes.set_xscale("log")
+    axes.xaxis.set_major_formatter("{x:g}×")
+    axes.set_xlabel("Speed against the fastest peer: each row, and the geometric mean")
+    with rc_context({"svg.fonttype": "none"}):
+        figure.savefig(path)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "words", nargs="*", help="only rows of this family, or with it in the title"
+        "words", nargs="*", help="only rows of this family or with this in the title"
     )
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--chart", type=Path, help="an image file to draw the ratios in")
     options = parser.parse_args()
     # These would hold NumPy to an older kernel.
     for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
         os.environ.pop(variable, None)
-    workers = Workers()
-    ratios = []
-    print("| Work | typedtensor | Fastest peer | Ratio | Target | |\n|---|---|---|---|---|---|")
-    for row in load_rows().values():
-        if not options.words or any(w == row.family or w in row.title for w in options.words):
-            ratio, line = measure(row, workers, options.rounds)
-            ratios.append(ratio)
-            print(line, flush=True)
-    workers.close()
-    if not ratios:
+    rows = [
+        row
+        for row in load_rows().values()
+        if not options.words or any(w == row.family or w in row.title for w in options.words)
+    ]
+    if not rows:
         parser.error("no row matches")
-    print(f"\nGeometric mean of {len(ratios)} rows: {statistics.geometric_mean(ratios):.2f}×")
+    ratios: dict[str, list[float]] = {}
+    with closing(Workers()) as shared:
+        for row in rows:
+            if row.family not in ratios:
+                print(f"\n### {row.family.capitalize()}\n\n{COLUMNS}")
+            with closing(Workers()) as fresh:
+                ratio, line = measure(row, fresh if row.memory else shared, options.rounds)
+            ratios.setdefault(row.family, []).append(ratio)
+            print(line, flush=True)
+    everything = [ratio for family in ratios.values() for ratio in family]
+    print(f"\nGeometric mean of {len(rows)} rows: {statistics.geometric_mean(everything):.2f}×")
+    if options.chart:
+        draw(ratios, options.chart)
 
 
 if __name__ == "__main__":
