@@ -7,9 +7,10 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT / "native"))
 
 from codegen.entries import entries_of  # noqa: E402
-from codegen.model import load_operations  # noqa: E402
+from codegen.model import declare, load_operations  # noqa: E402
 
 OPERATIONS = load_operations()
+VARIANTS = declare.VARIANTS
 ENTRIES = entries_of(OPERATIONS)
 
 

@@ -11,10 +11,9 @@ import scipy.sparse
 import torch
 
 import typedtensor as tt
-from declarations import OPERATIONS
+from declarations import OPERATIONS, VARIANTS
 from parity.bridge import to_array, to_torch
 from typedtensor import _native
-from typedtensor._ops.declare import VARIANTS
 from typedtensor._static import Property, StaticDim, StaticTensor
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -124,6 +123,7 @@ POINTWISE = [
     if identifier == operation.identifier and "at_own_entries" in (variant.run or "")
     if len(variant.takes) == 1
 ]
+assert "sin" in POINTWISE
 
 
 @pytest.mark.parametrize("name", POINTWISE)
@@ -267,6 +267,12 @@ def test_nothing_grows_with_the_shape():
     assert values.grad.tolist() == pytest.approx([(math.sin(3) + 3 * math.cos(3)) / 2] * 2)
     assert pickle.loads(pickle.dumps(copy.deepcopy(a.detach())))._nnz() == 2
     assert "layout=Sparse" in repr(a)
+
+
+def test_division_leaves_zeros_alone():
+    a, d = holey(4, 5), torch.rand(5, dtype=torch.float64) + 1
+    agree(ours(a).to_sparse() / ours(d), a / d)
+    same_entries(ours(a).to_sparse() / 0, a.to_sparse() / 0)
 
 
 def test_names():
