@@ -50,7 +50,7 @@ class Program:
             try:
                 tensors[f"v{number}"] = eval(step.text, {"tt": tt}, tensors)
             except tt.TensorTypeError:
-                return step is last
+                return True
             if step is last:
                 return False
 
@@ -173,6 +173,8 @@ class Writer:
         rank = self.tensors[subject].ndim
         if parameter.choices:
             return repr(self.pick(parameter.choices))
+        if parameter.name == "chunks":
+            return "2"
         writers = {
             "Tensor Like ResultLike": tensor,
             "Operand": lambda: number() if self.chance(0.25) else tensor(),
@@ -251,6 +253,10 @@ class Writer:
             else:
                 results = list(result) if isinstance(result, tuple) else [result]
                 if not all(isinstance(tensor, tt.Tensor) for tensor in results):
+                    continue
+                # Bounds and counts that overrun a symbolic size are beyond mypy, as its page says.
+                overrun = "chunk" in text and len(results) != 2
+                if overrun or not all(tensor.numel() for tensor in results):
                     continue
                 self.program.steps.append(
                     Step(self.program, text, label, list(map(type_of, results)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 from mypy import nodes, operators
@@ -17,6 +17,7 @@ from typedtensor.mypy import (
     calls,
     conditions,
     declared,
+    displays,
     functions,
     layers,
     notation,
@@ -30,7 +31,7 @@ from typedtensor.mypy import (
 from typedtensor.mypy.declared import Scope
 from typedtensor.mypy.frames import Call, Frame, merge
 from typedtensor.mypy.hints import PROPERTIES_MODULE
-from typedtensor.mypy.values import UNKNOWN, Array, Function, Items, Many, Object, Table, Value
+from typedtensor.mypy.values import UNKNOWN, Array, Function, Items, Object, Table, Value
 
 _KEYWORDS = {"None": None, "True": True, "False": False, "Ellipsis": ...}
 _PROPERTY_CLASSES = {name for classes in notation.CLASS_BITS.values() for name in classes}
@@ -316,68 +317,6 @@ def _conditional(frame: Frame, expression: nodes.ConditionalExpr) -> Value:
     )
 
 
-def _display(frame: Frame, expression: nodes.TupleExpr | nodes.ListExpr | nodes.SetExpr) -> Value:
-    items: list[Value] = []
-    for item in expression.items:
-        if isinstance(item, nodes.StarExpr):
-            items += sequences.items_of(frame, evaluate(frame, item.expr), item).items
-        else:
-            items.append(evaluate(frame, item))
-    if isinstance(expression, nodes.SetExpr):
-        return UNKNOWN
-    if len(items) > values.MAX_ITEMS and Items(tuple(items)).counted:
-        items = [Many(values.join_all(items), len(items))]
-    return values.sequence(items, isinstance(expression, nodes.ListExpr))
-
-
-def _dict(frame: Frame, expression: nodes.DictExpr) -> Value:
-    entries = [
-        (key and evaluate(frame, key), evaluate(frame, value)) for key, value in expression.items
-    ]
-    named = {key: value for key, value in entries if isinstance(key, str)}
-    return Table(named) if named and len(named) == len(entries) else UNKNOWN
-
-
-def _comprehension(
-    frame: Frame,
-    loops: nodes.GeneratorExpr | nodes.DictionaryComprehension,
-    results: Sequence[Expression],
-) -> Items:
-    def run(level: int) -> list[Value]:
-        if level == len(loops.indices):
-            return [[evaluate(frame, result) for result in results][-1]]
-        items = sequences.items_of(frame, evaluate(frame, loops.sequences[level]), loops)
-        exact = len(loops.indices) == 1 and not loops.condlists[level]
-        unrolled = exact and items.counted and len(frame.loops) < 2
-        made: list[Value] = []
-        for item in items.items if unrolled else [values.generalised(values.element_of(items))]:
-            places.assign(frame, loops.indices[level], item)
-            for condition in loops.condlists[level]:
-                holds, _ = conditions.outcomes(frame, condition)
-                if holds is None:
-                    return []
-                frame.state = holds
-                conditions.mark_undecided(frame, condition, holds)
-            made += run(level + 1)
-        if unrolled or not made:
-            return made
-        element = values.generalised(values.element_of(Items(tuple(made))))
-        return [Many(element, sequences.length_of(items) if exact else None)]
-
-    outer, history = frame.state, frame.history
-    frame.state, frame.history = outer.copy(), {}
-    made = run(0)
-    outer.moved, own = (
-        frame.state.moved,
-        {n for index in loops.indices for n in mentioned_names(index)},
-    )
-    inner, frame.state, frame.history = frame.state, outer, history
-    for name in inner.variables.keys() - own:
-        if inner.variables[name] is not outer.variables.get(name, UNKNOWN):
-            frame.bind(name, UNKNOWN)
-    return values.sequence(made, mutable=True)
-
-
 def _lambda(frame: Frame, expression: nodes.LambdaExpr) -> Value:
     frame.capture(mentioned_names(expression), set())
     if frame.findings is not None and not frame.is_followed:
@@ -403,11 +342,6 @@ def _await(frame: Frame, expression: nodes.AwaitExpr) -> Value:
     return value.result if isinstance(value, values.Awaitable) else UNKNOWN
 
 
-def _dict_comprehension(frame: Frame, expression: nodes.DictionaryComprehension) -> Value:
-    made = _comprehension(frame, expression, list(filter(None, (expression.key, expression.value))))
-    return Table({}, values.generalised(values.element_of(made)))
-
-
 def _literal(frame: Frame, expression: nodes.IntExpr) -> Value:
     too_large = type(expression.value) is int and expression.value >= symbolic.MAX_COEFFICIENT
     return values.SOME_INT if too_large else expression.value
@@ -424,13 +358,13 @@ _HANDLERS: dict[type, Callable[[Frame, Any], Value]] = {
     nodes.UnaryExpr: _unary,
     nodes.ComparisonExpr: _comparison,
     nodes.ConditionalExpr: _conditional,
-    nodes.TupleExpr: _display,
-    nodes.ListExpr: _display,
-    nodes.SetExpr: _display,
-    nodes.DictExpr: _dict,
-    nodes.GeneratorExpr: lambda frame, e: _comprehension(frame, e, [e.left_expr]),
+    nodes.TupleExpr: displays.listed,
+    nodes.ListExpr: displays.listed,
+    nodes.SetExpr: displays.listed,
+    nodes.DictExpr: displays.mapping,
+    nodes.GeneratorExpr: lambda frame, e: displays.comprehension(frame, e, [e.left_expr]),
     nodes.ListComprehension: lambda frame, e: evaluate(frame, e.generator),
-    nodes.DictionaryComprehension: _dict_comprehension,
+    nodes.DictionaryComprehension: displays.dict_comprehension,
     nodes.LambdaExpr: _lambda,
     nodes.AssignmentExpr: _walrus,
     nodes.YieldExpr: _yield,

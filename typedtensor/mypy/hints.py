@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from mypy.types import (
     Instance,
@@ -43,7 +44,7 @@ class Hint:
     def spelled(self, spelling: Spelling) -> Hint:
         """`Group[self, "shape"]`. The outer string's axes come first."""
         (group, *extras), shape = spelling[0].split(","), spelling[1]
-        stated = {
+        stated: dict[str, Any] = {
             role: Property(classes[name])
             for role, classes in notation.CLASS_BITS.items()
             for name in extras

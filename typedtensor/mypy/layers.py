@@ -13,8 +13,18 @@ from typedtensor.mypy.values import UNKNOWN, Items, Many, Object, Table, Value
 
 _HELD = "<held>"
 _CONTAINERS = ("Sequential", "ModuleList", "ParameterList", "ModuleDict", "ParameterDict")
+_FRAMEWORK_MODULES = ("module", "container", "containers")
 _LEAVES_TENSORS_ALONE = frozenset(
-    ("forward", "parameters", "named_parameters", "state_dict", "train", "eval", "zero_grad", "__len__")
+    (
+        "forward",
+        "parameters",
+        "named_parameters",
+        "state_dict",
+        "train",
+        "eval",
+        "zero_grad",
+        "__len__",
+    )
 )
 
 
@@ -23,9 +33,6 @@ def is_framework(info: TypeInfo) -> bool:
     if not info.fullname.startswith(("typedtensor.nn.", "torch.nn.")):
         return False
     return info.name in ("Module", *_CONTAINERS) or info.module_name.endswith(_FRAMEWORK_MODULES)
-
-
-_FRAMEWORK_MODULES = ("module", "container", "containers")
 
 
 def is_module(info: TypeInfo) -> bool:

@@ -21,19 +21,17 @@ from typedtensor.mypy import (
     daemon,
     expressions,
     functions,
+    loops,
     notation,
     places,
-    sequences,
     sources,
-    stdlib,
     values,
 )
 from typedtensor.mypy.findings import code_of
-from typedtensor.mypy.frames import Call, Frame, Loop, State, merge
+from typedtensor.mypy.frames import Call, Frame, State, merge
 from typedtensor.mypy.values import UNKNOWN, Items, Object, Table, Value
 
 MAX_PATHS = 4
-MAX_LOOP_PASSES = 3
 _STRAIGHT = (
     nodes.AssignmentStmt,
     nodes.OperatorAssignmentStmt,
@@ -75,14 +73,14 @@ def gradient_mode(context: Expression, current: bool | None) -> bool | None:
     return _GRADIENT_MODES.get(name, current)
 
 
-def _run(frame: Frame, state: State | None, block: Block | None) -> list[State]:
+def run_from(frame: Frame, state: State | None, block: Block | None) -> list[State]:
     if state is None or (block and block.is_unreachable):
         return []
     frame.state = state
     return run_block(frame, block.body) if block else [state]
 
 
-def _one(states: Sequence[State]) -> list[State]:
+def as_one(states: Sequence[State]) -> list[State]:
     return [merge(states)] if states else []
 
 
@@ -176,13 +174,15 @@ def _if(frame: Frame, statement: nodes.IfStmt) -> list[State]:
         either = holds or fails
         holds, fails = (None, either) if statement.body[0].is_unreachable else (either, None)
     if not holds or not fails:
-        return _run(frame, holds, statement.body[0]) + _run(frame, fails, statement.else_body)
+        return run_from(frame, holds, statement.body[0]) + run_from(
+            frame, fails, statement.else_body
+        )
     conditions.mark_undecided(frame, condition, holds, fails)
     separable, jumps = _is_flag(frame, condition) and _is_exhaustive(statement), frame.jumps
-    sides = [_run(frame, holds, statement.body[0]), _run(frame, fails, statement.else_body)]
+    sides = [run_from(frame, holds, statement.body[0]), run_from(frame, fails, statement.else_body)]
     ends = sides[0] + sides[1]
     if not ends or (not all(sides) and frame.jumps > jumps):
-        return _one(ends)  # what follows runs only under the condition
+        return as_one(ends)  # what follows runs only under the condition
     merged = merge(ends)
     merged.conditions, merged.guarded, merged.before_split = *before, None
     if (
@@ -229,90 +229,6 @@ def _loses_types(states: list[State], merged: State) -> bool:
     )
 
 
-def _for(frame: Frame, statement: nodes.ForStmt) -> list[State]:
-    items = sequences.items_of(frame, expressions.evaluate(frame, statement.expr), statement.expr)
-    if not items.counted or not 0 < len(items.items) <= stdlib.MAX_UNROLLED or len(frame.loops) > 1:
-        element = values.generalised(values.element_of(items))
-
-        def enter() -> tuple[State | None, State | None]:
-            finished = frame.state.copy()
-            places.assign(frame, statement.index, element)
-            return frame.state, finished
-
-        return _loop(frame, statement, enter)
-    breaks: list[State] = []
-    paths = [frame.state]
-    for item in items.items:
-        for frame.state in paths:
-            places.assign(frame, statement.index, item)
-            paths = _one(_pass(frame, frame.state, statement.body, breaks))
-    return _one([*(_run(frame, paths[0], statement.else_body) if paths else ()), *breaks])
-
-
-def _while(frame: Frame, statement: nodes.WhileStmt) -> list[State]:
-    def enter() -> tuple[State | None, State | None]:
-        holds, fails = conditions.outcomes(frame, statement.expr)
-        if holds and fails:
-            holds.guarded = True
-        return holds, fails
-
-    return _loop(frame, statement, enter)
-
-
-def _pass(frame: Frame, state: State | None, body: Block, breaks: list[State]) -> list[State]:
-    """One run of a loop's body; the states in which it goes round again."""
-    frame.loops.append(Loop(breaks))
-    ends = _run(frame, state, body)
-    return ends + frame.loops.pop().continues
-
-
-def _loop(
-    frame: Frame,
-    statement: nodes.ForStmt | nodes.WhileStmt,
-    enter: Callable[[], tuple[State | None, State | None]],
-) -> list[State]:
-    """Widens the variables until a pass changes none of them."""
-    head = frame.state
-    mistakes = frame.findings.mistakes if frame.findings else []
-    kept = len(mistakes)
-    passes = MAX_LOOP_PASSES if len(frame.loops) < 3 else 0
-    for count in range(passes + 1):
-        if count == passes:
-            for name in expressions.mentioned_names(statement) & head.variables.keys():
-                frame.state = head
-                frame.bind(name, UNKNOWN)
-        frame.state, breaks = head.copy(), list[State]()
-        going, finished = enter()
-        following = merge([head, *_pass(frame, going, statement.body, breaks)])
-        following.conditions, following.guarded = head.conditions, head.guarded
-        settled = following.moved == head.moved and all(
-            following.variables[name] == value for name, value in head.variables.items()
-        )
-        if settled or count == passes:
-            break
-        # The first pass is a real one, except in branches that may be meant for later passes.
-        if count == 0:
-            mistakes[kept:] = [m for m in mistakes[kept:] if m.conditions <= head.conditions]
-            kept = len(mistakes)
-        del mistakes[kept:]
-        head = following
-    if finished:
-        finished.variables = following.variables | finished.variables
-    ends = _one([*_run(frame, finished, statement.else_body), *breaks])
-    for state in ends:
-        state.conditions, state.guarded, state.before_split = head.conditions, head.guarded, None
-    return ends
-
-
-def _jump(frame: Frame, statement: nodes.BreakStmt | nodes.ContinueStmt) -> list[State]:
-    for loop in frame.loops[-1:]:
-        (loop.breaks if isinstance(statement, nodes.BreakStmt) else loop.continues).append(
-            frame.state
-        )
-    frame.jumps += 1
-    return []
-
-
 def _with(frame: Frame, statement: nodes.WithStmt) -> list[State]:
     before = frame.records_gradients, frame.default_device
     for context, target in zip(statement.expr, statement.target, strict=True):
@@ -324,7 +240,7 @@ def _with(frame: Frame, statement: nodes.WithStmt) -> list[State]:
         frame.records_gradients = gradient_mode(context, frame.records_gradients)
         if target:
             places.assign(frame, target, UNKNOWN)
-    ends = _run(frame, frame.state, statement.body)
+    ends = run_from(frame, frame.state, statement.body)
     frame.records_gradients, frame.default_device = before
     return ends
 
@@ -332,20 +248,20 @@ def _with(frame: Frame, statement: nodes.WithStmt) -> list[State]:
 def _try(frame: Frame, statement: nodes.TryStmt) -> list[State]:
     # A handler may start from any point of the body.
     interrupted, history, frame.history = frame.state.copy(), frame.history, {}
-    ends = _one(_run(frame, frame.state, statement.body))
+    ends = as_one(run_from(frame, frame.state, statement.body))
     assigned, frame.history = frame.history, history
     frame.state = interrupted
     for name, value in assigned.items():
         frame.bind(name, values.join(interrupted.variables.get(name, value), value))
     interrupted.conditions, interrupted.guarded = interrupted.conditions + 1, True
-    ends = _run(frame, ends[0], statement.else_body) if ends else []
+    ends = run_from(frame, ends[0], statement.else_body) if ends else []
     for variable, handler in zip(statement.vars, statement.handlers, strict=True):
         frame.state = interrupted.copy()
         if variable:
             frame.bind(variable.name, UNKNOWN)
-        ends += _run(frame, frame.state, handler)
-    after = _run(frame, merge(ends or [interrupted]), statement.finally_body)
-    return _one(after) if ends else []
+        ends += run_from(frame, frame.state, handler)
+    after = run_from(frame, merge(ends or [interrupted]), statement.finally_body)
+    return as_one(after) if ends else []
 
 
 def _match(frame: Frame, statement: nodes.MatchStmt) -> list[State]:
@@ -359,8 +275,10 @@ def _match(frame: Frame, statement: nodes.MatchStmt) -> list[State]:
         conditions.mark_undecided(frame, statement.subject, frame.state)
         for name in expressions.mentioned_names(pattern) & start.variables.keys():
             frame.bind(name, UNKNOWN)
-        ends += _run(frame, conditions.outcomes(frame, guard)[0] if guard else frame.state, body)
-    return _one(ends)
+        ends += run_from(
+            frame, conditions.outcomes(frame, guard)[0] if guard else frame.state, body
+        )
+    return as_one(ends)
 
 
 def _delete(frame: Frame, statement: nodes.DelStmt) -> None:
@@ -391,10 +309,10 @@ _HANDLERS: dict[type, Callable[[Frame, Any], list[State] | None]] = {
     nodes.RaiseStmt: _raise,
     nodes.AssertStmt: _assert,
     nodes.IfStmt: _if,
-    nodes.ForStmt: _for,
-    nodes.WhileStmt: _while,
-    nodes.BreakStmt: _jump,
-    nodes.ContinueStmt: _jump,
+    nodes.ForStmt: loops.run_for,
+    nodes.WhileStmt: loops.run_while,
+    nodes.BreakStmt: loops.jump,
+    nodes.ContinueStmt: loops.jump,
     nodes.WithStmt: _with,
     nodes.TryStmt: _try,
     nodes.MatchStmt: _match,
