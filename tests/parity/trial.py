@@ -35,7 +35,7 @@ class Run:
 
     def derivative(self, outputs, inputs, directions, create_graph=False):
         pairs = [
-            (output, direction)
+            (output, direction.to(output.device))
             for output, direction in zip(outputs, directions, strict=True)
             if direction is not None and output.requires_grad
         ]
