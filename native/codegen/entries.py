@@ -52,7 +52,8 @@ def shown_value(parameter: Parameter) -> str:
     """Its default, or the only value that it takes, which tells its signature from others."""
     if parameter.has_default:
         return f"={parameter.default!r}"
-    return f"={choices[0]!r}" if len(choices := parameter.choices or ()) == 1 else ""
+    choices = () if parameter.kind.item_choices else parameter.choices or ()
+    return f"={choices[0]!r}" if len(choices) == 1 else ""
 
 
 def with_keyword_marker(parts: list[str], parameters: Sequence[Parameter]) -> list[str]:

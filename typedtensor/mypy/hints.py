@@ -55,7 +55,8 @@ class Hint:
         axes: tuple[Axis, ...] | None = grammar.parse(shape) + (self.axes or ())
         if sum(axis.run for axis in axes or ()) > 1:
             axes = None
-        return Hint(self.library, replace(self.properties, **(stated | {"dtype": dtype})), axes)
+        stated["dtype"] = dtype
+        return Hint(self.library, replace(self.properties, **stated), axes)
 
 
 # By the identity of the type, since types that differ only in their hints are slow to tell apart.
