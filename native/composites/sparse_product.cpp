@@ -23,10 +23,22 @@ namespace {
 template <class Visit>
 void in_pieces(int64 count, const Tensor& dense, const Visit& visit) {
   const int64 elements = dense.device() == Device::Cpu ? 1 << 17 : 1 << 25;
-  const int64 step = dense.device() == Device::Meta ? count + 1 : elements / (dense.size(1) + 1) + 1;
+  const int64 step =
+      dense.device() == Device::Meta ? count + 1 : elements / (dense.size(1) + 1) + 1;
   for (int64 start = 0; start == 0 || start < count; start += step) {
     visit([&](const Tensor& all) { return narrow(all, 0, start, std::min(step, count - start)); });
   }
+}
+
+// Made at a matrix's first product, and kept.
+Tensor compressed_form(const Tensor& sparse, const Tensor& indices) {
+  if (sparse.device() != Device::Cpu || !kFloating.may_be(sparse.dtype())) return {};
+  // They differ if it has dense dims, or if another thread has just written to it.
+  if (parts_of(sparse).indices->storage.get() != indices->storage.get()) return {};
+  if (!derived_from_parts(sparse)) {
+    derived_from_parts(sparse) = cpu::compressed_rows(indices, sparse.size(0), sparse.size(1));
+  }
+  return derived_from_parts(sparse);
 }
 
 // Contracts the first dim of `dense` with the columns of `sparse`, or if `transposed`, its rows.
@@ -38,7 +50,8 @@ Tensor contracted(const Tensor& sparse, bool transposed, const Tensor& dense) {
   sizes[0] = sparse.size(transposed);
   const Tensor product = product_of_entries(
       select(entries.indices, 0, transposed), select(entries.indices, 0, !transposed),
-      entries.values, reshape(dense, {dense.size(0), width}), sizes[0], !transposed);
+      entries.values, reshape(dense, {dense.size(0), width}), sizes[0], !transposed,
+      transposed ? Tensor() : compressed_form(sparse, entries.indices));
   return dense.rank() == 2 ? product : reshape(product, sizes);
 }
 
@@ -56,9 +69,9 @@ Tensor mixed_product(const Tensor& left, const Tensor& right) {
 }
 
 Tensor mixed_linear(const Tensor& input, const Tensor& weight, const Tensor& bias) {
-  const Tensor product = is_sparse(input)
-                             ? contracted(input, false, t(weight))
-                             : movedim(contracted(weight, false, movedim(input, {-1}, {0})), {0}, {-1});
+  const Tensor product =
+      is_sparse(input) ? contracted(input, false, t(weight))
+                       : movedim(contracted(weight, false, movedim(input, {-1}, {0})), {0}, {-1});
   return contiguous(bias ? product + bias : product);
 }
 
@@ -71,7 +84,8 @@ Tensor stored_rows_product(const Tensor& sparse, const Tensor& dense) {
 }
 
 Tensor weighted_rows(const Tensor& rows, const Tensor& columns, const Tensor& values,
-                     const Tensor& dense, int64 height, bool rows_in_order) {
+                     const Tensor& dense, int64 height, bool rows_in_order,
+                     const Tensor& compressed) {
   const Tensor weights = widened(values), source = contiguous(widened(dense));
   const TensorType type{.device = dense.device(),
                         .dtype = source.dtype(),
@@ -79,7 +93,7 @@ Tensor weighted_rows(const Tensor& rows, const Tensor& columns, const Tensor& va
   if (dense.device() == Device::Cpu && kFloating.may_be(dense.dtype())) {
     const Tensor result = Tensor::empty(type.shape, source.dtype(), Device::Cpu);
     cpu::sum_weighted_rows(result, contiguous(rows), contiguous(columns), contiguous(weights),
-                           source, rows_in_order);
+                           source, rows_in_order, compressed);
     return to(result, dense.dtype());
   }
   const Tensor result = zeros_of(type);

@@ -13,7 +13,8 @@ Tensor stored_rows_product(const Tensor& sparse, const Tensor& dense);
 
 // Adds `values[i] * dense[columns[i]]` to row `rows[i]` of zeros.
 Tensor weighted_rows(const Tensor& rows, const Tensor& columns, const Tensor& values,
-                     const Tensor& dense, int64 height, bool rows_in_order);
+                     const Tensor& dense, int64 height, bool rows_in_order,
+                     const Tensor& compressed);
 // `(left[rows] * right[columns]).sum(1)`, in little memory.
 Tensor row_dots(const Tensor& left, const Tensor& rows, const Tensor& right, const Tensor& columns);
 

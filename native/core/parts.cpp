@@ -5,6 +5,7 @@ namespace {
 
 struct PartsStorage final : Storage {
   Parts parts;
+  Tensor derived;
 };
 
 Parts& held_by(const Tensor& tensor) { return static_cast<PartsStorage&>(*tensor->storage).parts; }
@@ -47,6 +48,10 @@ Parts parts_of(const Tensor& tensor) {
   return parts;
 }
 
+Tensor& derived_from_parts(const Tensor& tensor) {
+  return static_cast<PartsStorage&>(*tensor->storage).derived;
+}
+
 bool same_parts(const Tensor& a, const Tensor& b) {
   return memory_of(held_by(a).values) == memory_of(held_by(b).values) &&
          memory_of(held_by(a).indices) == memory_of(held_by(b).indices) &&
@@ -56,6 +61,7 @@ bool same_parts(const Tensor& a, const Tensor& b) {
 
 void replace_parts(const Tensor& destination, const Tensor& source) {
   held_by(destination) = held_by(source);
+  derived_from_parts(destination) = derived_from_parts(source);
   ++destination->storage->version;
 }
 

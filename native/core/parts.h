@@ -27,6 +27,8 @@ void require_plain(const Tensor& tensor);
 // Nothing else may be able to write to the parts, which become read-only.
 Tensor from_parts(const Shape& shape, DType dtype, const Parts& parts);
 Parts parts_of(const Tensor& tensor);
+// What a product has derived from these very parts, for the next one. Absent at first.
+Tensor& derived_from_parts(const Tensor& tensor);
 bool same_parts(const Tensor& a, const Tensor& b);
 void replace_parts(const Tensor& destination, const Tensor& source);
 

@@ -237,7 +237,7 @@ def test_gradients_of_repeated_values_and_from_other_entries():
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64", "int64"])
-@pytest.mark.parametrize("width", [1, 3, 16, 119])
+@pytest.mark.parametrize("width", [1, 3, 7, 16, 119])
 @pytest.mark.parametrize("density", [0.002, 0.2])
 def test_products_against_scipy(dtype, width, density):
     random = np.random.default_rng(0)
@@ -246,6 +246,14 @@ def test_products_against_scipy(dtype, width, density):
     right, left = (random.integers(-9, 9, s).astype(dtype) for s in ((400, width), (width, 1500)))
     np.testing.assert_array_equal((sparse @ tt.tensor(right)).numpy(), matrix @ right)
     np.testing.assert_array_equal((tt.tensor(left) @ sparse).numpy(), left @ matrix)
+
+
+def test_a_product_follows_a_write():
+    first, second, dense = holey(4, 30), holey(4, 30), holey(30, 2)
+    sparse = ours(first).to_sparse()
+    agree(sparse @ ours(dense), first @ dense)
+    sparse.detach().copy_(ours(second).to_sparse())
+    agree(sparse @ ours(dense), second @ dense)
 
 
 def test_hspmm():
@@ -390,8 +398,9 @@ def test_assert_close_compares_entries():
         tt.testing.assert_close(a, tt.eye(2))
 
 
-def test_indices_overwritten_through_dlpack_are_an_error():
-    a = tt.eye(2).to_sparse()
+@pytest.mark.parametrize("size", [2, 8])
+def test_indices_overwritten_through_dlpack_are_an_error(size):
+    a = tt.ones(size, size).to_sparse()
     torch.from_dlpack(a.indices())[1, 1] = 2**40
     with pytest.raises(IndexError, match="overwritten"):
-        a @ tt.ones(2, 3)
+        a @ tt.ones(size, 3)

@@ -167,7 +167,7 @@ def _values_of_entries(input: Tensor, indices: Index) -> Tensor: ...
 
 
 @operation(
-    Composite("weighted_rows(rows, columns, values, dense, height, rows_in_order)"),
+    Composite("weighted_rows(rows, columns, values, dense, height, rows_in_order, compressed)"),
     dtypes=NUMERIC,
     check="matched(rows, 0, values, 0), matched(columns, 0, values, 0)",
     shape="Shape{Dim(height), dim_at(dense, 1)}",
@@ -178,7 +178,13 @@ def _values_of_entries(input: Tensor, indices: Index) -> Tensor: ...
     },
 )
 def _product_of_entries(
-    rows: Index, columns: Index, values: Tensor, dense: Tensor, height: int, rows_in_order: bool
+    rows: Index,
+    columns: Index,
+    values: Tensor,
+    dense: Tensor,
+    height: int,
+    rows_in_order: bool,
+    compressed: Index | None = None,
 ) -> Tensor: ...
 
 
