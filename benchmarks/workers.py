@@ -1,4 +1,4 @@
-"""A process for each library, which is stopped between its turns so that its threads cannot spin."""
+"""A process for each library, stopped between its turns so that its threads cannot spin."""
 
 import multiprocessing
 import os

@@ -1,7 +1,7 @@
 """One mistake for each of a tensor's five properties.
 
-    typedtensor check examples/mistakes.py    # mypy reports all five
-    python examples/mistakes.py               # and each raises when it runs
+typedtensor check examples/mistakes.py    # mypy reports all five
+python examples/mistakes.py               # and each raises when it runs
 """
 
 from typing import Any

@@ -100,7 +100,8 @@ def to_numpy(self: Tensor) -> NDArray[Any]:
     import ml_dtypes
 
     bits = memoryview(self.view(_properties.int16))
-    return np.asarray(bits.toreadonly() if self.requires_grad else bits).view(ml_dtypes.bfloat16)
+    array: NDArray[Any] = np.asarray(bits.toreadonly() if self.requires_grad else bits)
+    return array.view(np.dtype(ml_dtypes.bfloat16))
 
 
 def _holds_python_numbers(data: object) -> bool:

@@ -17,7 +17,11 @@ if TYPE_CHECKING:
 def sparse_coo_tensor(
     indices: object, values: object, size: Sequence[int] | None = None, **options: Any
 ) -> Tensor:
-    if isinstance(indices, list | tuple) and indices and all(isinstance(i, Tensor) for i in indices):
+    if (
+        isinstance(indices, list | tuple)
+        and indices
+        and all(isinstance(i, Tensor) for i in indices)
+    ):
         indices = functions.stack(indices)
     elif not isinstance(indices, Tensor):
         indices = index_tensor(indices)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
+from torch.utils.dlpack import from_dlpack
 
 import typedtensor as tt
 from typedtensor import Tensor
@@ -23,7 +24,7 @@ def _theirs(tensor: Tensor | None) -> torch.Tensor | None:
         return None
     # PyTorch has neither negative strides nor read-only memory.
     shareable = min(tensor.stride(), default=0) >= 0 and not tt._native.is_read_only(tensor)
-    return torch.from_dlpack(tensor.detach() if shareable else tensor.detach().clone())
+    return from_dlpack(tensor.detach() if shareable else tensor.detach().clone())
 
 
 def _replaced(tree: Any, kind: type, change: Callable[[Any], Any]) -> Any:
@@ -45,7 +46,7 @@ class _Node(torch.autograd.Function):
         return tuple(map(_theirs, outputs))
 
     @staticmethod
-    @torch.autograd.function.once_differentiable  # type: ignore[untyped-decorator]
+    @torch.autograd.function.once_differentiable
     def backward(ctx: Any, *grads: torch.Tensor) -> Any:
         # Whether the graph is needed again is not ours to know; it goes when PyTorch's does.
         tt.autograd.backward(ctx.outputs, map(_ours, grads), retain_graph=True)
@@ -72,7 +73,6 @@ def bridge(function: Callable[..., Any]) -> Callable[..., Any]:
     def bridged(*args: Any, **kwargs: Any) -> Any:
         sources: list[torch.Tensor] = []
         inputs: list[Tensor] = []
-        outputs: list[Tensor] = []
 
         def take(source: torch.Tensor) -> Tensor:
             if not source.requires_grad:
@@ -84,7 +84,9 @@ def bridge(function: Callable[..., Any]) -> Callable[..., Any]:
         with tt.set_grad_enabled(torch.is_grad_enabled()):
             args, kwargs = _replaced((args, kwargs), torch.Tensor, take)
             result = function(*args, **kwargs)
-        _replaced(result, Tensor, lambda output: output.requires_grad and outputs.append(output))
+        returned: list[Tensor] = []
+        _replaced(result, Tensor, returned.append)
+        outputs = [output for output in returned if output.requires_grad]
         # The anchor makes PyTorch call backward even when only our parameters need it.
         anchor = torch.empty(0, requires_grad=True)
         joined = iter(_Node.apply(inputs, outputs, *sources, anchor) if outputs else ())  # type: ignore[no-untyped-call]

@@ -19,7 +19,8 @@ Tensor selected(const Tensor& tensor, int dim, int64 index) {
 Tensor named(Tensor tensor, const Shape& shape) { return with_names(std::move(tensor), shape); }
 
 Tensor filled(const TensorType& type, int value) {
-  return type.layout.must_be(Layout::Sparse) ? ops::without_entries(type) : ops::constant(type, value);
+  return type.layout.must_be(Layout::Sparse) ? ops::without_entries(type)
+                                             : ops::constant(type, value);
 }
 
 Tensor fitted(Tensor gradient, const TensorType& type) {

@@ -22,7 +22,8 @@ bool is_plain(const TensorType& type, DTypes dtype) {
 
 // Whether an argument that is not a tensor is valid as it stands, and asks nothing of the result.
 bool is_settled(Kind kind, const Value& value, const Tensor& first) {
-  if (value.is_none() || kind == Kind::Int || kind == Kind::Ints || kind == Kind::Float) return true;
+  if (value.is_none() || kind == Kind::Int || kind == Kind::Ints || kind == Kind::Float)
+    return true;
   if (kind == Kind::Dim) return uint64(value.size().word()) < uint64(first.rank());
   if (kind != Kind::Operand && kind != Kind::Number) return kind == Kind::InPlace;
   return first.type().dtype.must_be(kInexact) && value.scalar().kind() <= Scalar::Kind::Real;

@@ -135,7 +135,8 @@ void set_data(PyObject* self, PyObject* value) {
   require(autograd::is_leaf(before), ErrorKind::Gradient, "only a leaf's data can be replaced");
   Tensor after = unwrap(value).without_history();
   const bool same_type = after.dtype() == before.dtype() && after.device() == before.device() &&
-                         is_sparse(after) == is_sparse(before) && same_sizes(after.shape(), before.shape());
+                         is_sparse(after) == is_sparse(before) &&
+                         same_sizes(after.shape(), before.shape());
   if (same_type) {
     autograd::move_history(before, after);
   } else {
@@ -188,10 +189,12 @@ PyGetSetDef attributes[] = {
                                    "Whether it has no data.\n\n>>> tt.zeros(1).is_meta\nFalse"),
     attribute<is_on<kAnyCuda>>("is_cuda",
                                "Whether it is on a GPU.\n\n>>> tt.zeros(1).is_cuda\nFalse"),
-    attribute<has_sparse_layout>("is_sparse", "Whether its layout is `Sparse`.\n\n"
- ">>> tt.eye(2).to_sparse().is_sparse\nTrue"),
-    attribute<is_of<kQuantized>>("is_quantized", "Whether its dtype is a quantized one.\n\n"
- ">>> tt.zeros(1).is_quantized\nFalse"),
+    attribute<has_sparse_layout>("is_sparse",
+                                 "Whether its layout is `Sparse`.\n\n"
+                                 ">>> tt.eye(2).to_sparse().is_sparse\nTrue"),
+    attribute<is_of<kQuantized>>("is_quantized",
+                                 "Whether its dtype is a quantized one.\n\n"
+                                 ">>> tt.zeros(1).is_quantized\nFalse"),
     attribute<is_leaf>("is_leaf",
                        "False only for a result with gradient.\n\n"
                        ">>> (tt.ones(1, requires_grad=True) * 2).is_leaf\nFalse"),

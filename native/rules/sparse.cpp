@@ -20,7 +20,8 @@ Shape coo_shape(const Shape& indices, const Shape& values, const std::optional<S
   if (!size) {
     require(table[0].size.value() <= kMaxRank, ErrorKind::Shape, "a tensor has at most ", kMaxRank,
             " dims, but 'indices' has ", table[0].size, " rows");
-    return Shape(table[0].size.value(), Dim(Size::unknown())) + take_last(values, dense_dims.value());
+    return Shape(table[0].size.value(), Dim(Size::unknown())) +
+           take_last(values, dense_dims.value());
   }
   require(!differ(table[0].size + dense_dims, given.size()) && !below(given.size(), dense_dims),
           ErrorKind::Shape, "size ", *size, " does not have the ", table[0].size,

@@ -15,7 +15,8 @@ void require_zero_keeping_power(const Scalar& exponent);
 
 DTypes stored_integers(DTypes quantized);
 void require_quantization(double scale, Size zero_point, DType dtype);
-void require_channels(const Shape& input, const Shape& scales, const Shape& zero_points, int64 axis);
+void require_channels(const Shape& input, const Shape& scales, const Shape& zero_points,
+                      int64 axis);
 void require_stored_form(const TensorType& integers, const Shape& scales, const Shape& zero_points,
                          std::optional<int64> axis, DType dtype);
 

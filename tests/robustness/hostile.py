@@ -73,7 +73,9 @@ class Hostile:
             if self.quantizes:
                 return self.quantized(tensor)
             dims = self.pick((len(shape), len(shape), self.random.randint(0, len(shape))))
-            tensor = (tt.ones_like(tensor, device="cpu") if tensor.is_meta else tensor).to_sparse(dims)
+            tensor = (tt.ones_like(tensor, device="cpu") if tensor.is_meta else tensor).to_sparse(
+                dims
+            )
             tensor = tensor.to(self.device)
         return tensor.requires_grad_().alias() if wanted else tensor
 

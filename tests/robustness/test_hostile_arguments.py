@@ -27,7 +27,11 @@ def brief(value):
     if isinstance(value, list | tuple) and not any(item is value for item in value):
         return f"[{', '.join(map(brief, value))}]"
     if tt.is_tensor(value):
-        return f"{value.dtype.__name__}{value.shape}" + "@meta" * value.is_meta + "@sparse" * value.is_sparse
+        return (
+            f"{value.dtype.__name__}{value.shape}"
+            + "@meta" * value.is_meta
+            + "@sparse" * value.is_sparse
+        )
     return ascii(value)[:40]
 
 

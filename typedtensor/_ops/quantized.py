@@ -73,7 +73,9 @@ def from_int_repr(
 
 def reader(identifier: str, run: str, dtype: str, shape: str = "Shape()") -> operation:
     Variant({0: "quantized"}, "dense", run).of(identifier)
-    return operation(ONLY_VARIANTS, dtypes=QUANTIZED, shape=shape, dtype=dtype, gradient=NO_GRADIENT)
+    return operation(
+        ONLY_VARIANTS, dtypes=QUANTIZED, shape=shape, dtype=dtype, gradient=NO_GRADIENT
+    )
 
 
 @reader("dequantize", "dequantized(input)", "DType::Float32", "input")
@@ -137,7 +139,10 @@ def q_per_channel_scales(input: Tensor) -> Tensor:
 
 
 @reader(
-    "q_per_channel_zero_points", "quantization_of(input, true).zero_points", "DType::Int64", CHANNELS
+    "q_per_channel_zero_points",
+    "quantization_of(input, true).zero_points",
+    "DType::Int64",
+    CHANNELS,
 )
 def q_per_channel_zero_points(input: Tensor) -> Tensor:
     """The zero point of each channel, as int64. Read-only.

@@ -126,5 +126,6 @@ def tensordot(x1: Tensor, x2: Tensor, /, *, axes: Any = 2) -> Tensor:
 
 
 def vecdot(x1: Tensor, x2: Tensor, /, *, axis: int = -1) -> Tensor:
-    x1, x2 = promoted(x1.movedim(axis, -1), x2.movedim(axis, -1))
-    return (x1.conj().unsqueeze(-2) @ x2.unsqueeze(-1))[..., 0, 0]
+    return matmul(x1.movedim(axis, -1).conj().unsqueeze(-2), x2.movedim(axis, -1).unsqueeze(-1))[
+        ..., 0, 0
+    ]

@@ -90,8 +90,8 @@ cumulative_prod = _scan(tt.cumprod, 1)
 def diff(
     x: Tensor, /, *, axis: int = -1, n: int = 1, prepend: Any = None, append: Any = None
 ) -> Tensor:
-    x, prepend, append = promoted(x, prepend, append)
-    return x.diff(n, axis, prepend, append)
+    values, before, after = promoted(x, prepend, append)
+    return tt.diff(values, n, axis, before, after)
 
 
 def nonzero(x: Tensor, /) -> tuple[Tensor, ...]:

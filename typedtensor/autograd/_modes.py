@@ -38,7 +38,9 @@ def _stepwise(steps: Any, enabled: bool) -> Generator[Any, Any, Any]:
             resume, sent = steps.throw, error
 
 
-_awaited_stepwise = coroutine(lambda steps, enabled: (yield from _stepwise(steps, enabled)))
+@coroutine
+def _awaited_stepwise(steps: Any, enabled: bool) -> Generator[Any, Any, Any]:
+    return (yield from _stepwise(steps, enabled))
 
 
 class _GradMode:
@@ -81,7 +83,7 @@ class _BareDecorator(_GradMode):
     if TYPE_CHECKING:
 
         @overload
-        def __new__(cls) -> Self: ...
+        def __new__(cls, /) -> Self: ...
         @overload
         def __new__(cls, function: F, /) -> F: ...  # type: ignore[misc]
 
