@@ -100,8 +100,9 @@ def to_numpy(self: Tensor) -> NDArray[Any]:
     import ml_dtypes
 
     bits = memoryview(self.view(_properties.int16))
-    array: NDArray[Any] = np.asarray(bits.toreadonly() if self.requires_grad else bits)
-    return array.view(np.dtype(ml_dtypes.bfloat16))
+    shared = np.asarray(bits.toreadonly() if self.requires_grad else bits)
+    relabelled: NDArray[Any] = shared.view(ml_dtypes.bfloat16)
+    return relabelled
 
 
 def _holds_python_numbers(data: object) -> bool:

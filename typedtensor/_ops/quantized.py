@@ -36,7 +36,8 @@ def quantize_per_tensor(
 ) -> Tensor:
     """Stores `round(input / scale + zero_point)`, with ties to even, held to the dtype's range.
 
-    >>> tt.quantize_per_tensor(tt.tensor([-1.0, 0.25, 99.0]), 0.1, 10, tt.quint8).int_repr().tolist()
+    >>> x = tt.tensor([-1.0, 0.25, 99.0])
+    >>> tt.quantize_per_tensor(x, 0.1, 10, tt.quint8).int_repr().tolist()
     [0, 12, 255]
     """
 
@@ -66,7 +67,8 @@ def from_int_repr(
     """The quantized tensor with these integers. With no `axis`, the scale and zero point are 0-d.
 
     >>> integers = tt.tensor([3, 5], dtype=tt.int8)
-    >>> tt.from_int_repr(integers, tt.tensor(0.5), tt.tensor(1), None, tt.qint8).dequantize().tolist()
+    >>> x = tt.from_int_repr(integers, tt.tensor(0.5), tt.tensor(1), None, tt.qint8)
+    >>> x.dequantize().tolist()
     [1.0, 2.0]
     """
 

@@ -5,6 +5,7 @@
 
 #include "core/overlap.h"
 #include "core/threads.h"
+#include "kernels/cpu/add_row.h"
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/working_copy.h"
 #include "kernels/formulas/complex.h"
@@ -179,6 +180,9 @@ void merge_run(char* indexed, const char* index, char* dense, const int64* steps
   if constexpr (is_floating<T>) {
     if (b == 0 && a == sizeof(T) && c == sizeof(T)) {
       T* row = reinterpret_cast<T*>(indexed + axis.offset(load<int64>(index)));
+      if (kMerge == Merge::Add && count >= 32) {
+        return TT_ACTIVE(add_row<T>)(row, reinterpret_cast<const T*>(dense), count);
+      }
       // Blocks of a fixed length become vector code.
       for (constexpr int kBlock = 8; i + kBlock <= count; i += kBlock) {
         T values[kBlock];
