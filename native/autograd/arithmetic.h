@@ -7,6 +7,7 @@ namespace tt::autograd::arithmetic {
 
 Tensor added(const Tensor& a, const Tensor& b);
 Tensor copied(const Tensor& tensor);
+Tensor on_host(const Tensor& tensor);
 Tensor selected(const Tensor& tensor, int dim, int64 index);
 Tensor filled(const TensorType& type, int value);
 // Sums what was broadcast, and casts, to give the gradient of a tensor of that type.

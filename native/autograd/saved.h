@@ -22,6 +22,9 @@ class Saved {
   uint64 fingerprint_ = 0;
 };
 
+// Call before code that does not count versions, such as NumPy, may write to the tensor's memory.
+void expose(const Tensor& tensor);
+
 [[noreturn]] void fail_already_released(const char* operation);
 
 }  // namespace tt::autograd

@@ -63,13 +63,6 @@ void regain_memory(Storage& storage) {
   if (!storage.data) storage.data = static_cast<char*>(allocate_bytes(storage.bytes));
 }
 
-void Storage::expose() {
-  run_deferred_kernels();
-  if (exposed) return;
-  exposed = true;
-  if (times_saved > 0) fingerprint_when_exposed = fingerprint(data, bytes);
-}
-
 uint64 fingerprint(const char* data, int64 bytes, uint64 seed) {
   constexpr int kLanes = 8;
   int64 at = 0;

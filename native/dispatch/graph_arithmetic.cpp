@@ -13,6 +13,9 @@ namespace tt::autograd::arithmetic {
 
 Tensor added(const Tensor& a, const Tensor& b) { return ops::add(a, b); }
 Tensor copied(const Tensor& tensor) { return ops::clone(tensor); }
+Tensor on_host(const Tensor& tensor) {
+  return tensor.device() == Device::Cpu ? tensor : ops::to_cpu(tensor);
+}
 Tensor selected(const Tensor& tensor, int dim, int64 index) {
   return ops::select(tensor, dim, index);
 }

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "autograd/history.h"
+#include "autograd/saved.h"
 #include "core/overlap.h"
 #include "core/parts.h"
 #include "python/tensor_object.h"
@@ -57,7 +58,7 @@ int export_buffer(PyObject* self, Py_buffer* view, int flags) {
       exported->sizes.push_back(tensor.size(i));
       exported->byte_strides.push_back(tensor.stride(i) * tensor.item_size());
     }
-    if (!read_only) tensor->storage->expose();
+    if (!read_only) autograd::expose(tensor);
     const bool with_shape = has(flags, PyBUF_ND);
     *view = {.buf = tensor.data(),
              .obj = Py_NewRef(self),
@@ -104,7 +105,7 @@ Tensor over_foreign_memory(Ref<Storage> storage, TensorType type, Ints strides, 
   const Extent extent = extent_of(tensor);
   storage->data = first + extent.begin;
   storage->bytes = extent.end - extent.begin;
-  storage->exposed = tensor.device() == Device::Cpu;
+  storage->exposed = true;
   tensor->offset = -extent.begin;
   return tensor;
 }

@@ -1,6 +1,7 @@
 #include "python/dlpack.h"
 
 #include "autograd/history.h"
+#include "autograd/saved.h"
 #include "kernels/cuda/runtime/memory.h"
 #include "python/buffer.h"
 
@@ -144,7 +145,7 @@ Object export_dlpack(const Tensor& tensor, bool versioned, bool copied) {
   if (tensor.requires_grad()) refuse("the tensor has a gradient; export its detach()");
   const bool read_only = tensor->storage->read_only;
   if (read_only && !versioned) refuse("only DLPack 1.0 can mark the tensor as read-only");
-  if (!read_only && tensor.device() == Device::Cpu) tensor->storage->expose();
+  if (!read_only) autograd::expose(tensor);
   cuda::mark_lent(*tensor->storage, false);
   if (!versioned) return capsule_of(tensor, Plain{});
   return capsule_of(

@@ -74,6 +74,19 @@ def test_a_write_by_the_consumer_is_noticed_by_backward():
         loss.backward()
 
 
+@pytest.mark.parametrize("shared_first", [True, False])
+def test_a_write_to_shared_gpu_memory_is_noticed_by_backward(gpu, shared_first):
+    x, weight = tt.ones(2, device=gpu), tt.ones(2, device=gpu, requires_grad=True)
+    # An import counts its own versions, as another library would.
+    other = tt.from_dlpack(x) if shared_first else None
+    loss = (x * weight).sum()
+    other = other if shared_first else tt.from_dlpack(x)
+    loss.backward(retain_graph=True)
+    other.mul_(2)
+    with pytest.raises(tt.GradientError, match="changed in place"):
+        loss.backward()
+
+
 def test_copies_and_old_producers():
     class Old:
         def __dlpack__(self, stream=None):
