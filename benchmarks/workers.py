@@ -10,10 +10,16 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 
-from harness import Library, load_rows
+from harness import OURS, Library, load_rows
 
 ROUND_SECONDS = 0.04
 HUGE_PAGES = "torch, huge pages"
+# Peers that are a library under a setting.
+SETTINGS = {
+    HUGE_PAGES: ("torch", {"THP_MEM_ALLOC_ENABLE": "1"}),
+    "AVX2": (OURS, {"TYPEDTENSOR_ISA": "avx2"}),
+    "one thread": (OURS, {"OMP_NUM_THREADS": "1"}),
+}
 
 
 @lru_cache(maxsize=1)
@@ -44,8 +50,7 @@ def peak_megabytes() -> float:
 
 
 def start(peer: str) -> int:
-    if peer == HUGE_PAGES:
-        os.environ["THP_MEM_ALLOC_ENABLE"] = "1"
+    os.environ.update(SETTINGS.get(peer, (peer, {}))[1])
     return os.getpid()
 
 
@@ -64,7 +69,7 @@ class Workers:
         return answer
 
     def time(self, peer: str, title: str) -> float:
-        return self.ask(peer, seconds_per_call, "torch" if peer == HUGE_PAGES else peer, title)
+        return self.ask(peer, seconds_per_call, SETTINGS.get(peer, (peer, {}))[0], title)
 
     def close(self) -> None:
         for pool, process in self.processes.values():

@@ -1,0 +1,47 @@
+// Prints the machine's memory bandwidth in bytes per second, and its float32 peak in FLOP per
+// second.
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+#include <vector>
+
+using Vector = float __attribute__((vector_size(64)));
+
+template <class Work>
+double best_seconds(int threads, const Work& work) {
+  double best = 1e9;
+  for (int round = 0; round < 10; ++round) {
+    const auto start = std::chrono::steady_clock::now();
+    {
+      std::vector<std::jthread> running;
+      for (int i = 0; i < threads; ++i) running.emplace_back(work, i);
+    }
+    best = std::min(
+        best, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+  }
+  return best;
+}
+
+int main(int, char** arguments) {
+  const int threads = std::atoi(arguments[1]);
+  constexpr long kFloats = 1 << 27, kSteps = 10'000'000, kChains = 12;
+  std::vector<float> memory(kFloats, 1);
+  // In place, so that each line is read once and written once.
+  const double pass = best_seconds(threads, [&](int i) {
+    for (long at = kFloats * i / threads; at < kFloats * (i + 1) / threads; ++at) memory[at] += 1;
+  });
+  const double chains = best_seconds(threads, [&](int i) {
+    Vector sums[kChains];
+    for (int k = 0; k < kChains; ++k) sums[k] = Vector{} + memory[k + threads] * k;
+    for (long step = 0; step < kSteps; ++step) {
+#pragma GCC unroll 12
+      for (Vector& sum : sums) sum = sum * 0.5f + 1;
+    }
+    Vector total{};
+    for (const Vector& sum : sums) total += sum;
+    for (int lane = 0; lane < 16; ++lane) memory[kFloats - 1 - i] += total[lane];
+  });
+  std::printf("%g %g\n", 8 * kFloats / pass, 2. * 16 * kChains * kSteps * threads / chains);
+}
