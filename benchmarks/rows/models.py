@@ -1,4 +1,4 @@
-"""The example models, beside the same networks in PyTorch. The first two download their weights."""
+"""The example models, beside the same networks in PyTorch. All but the last download weights."""
 
 import importlib
 import sys
@@ -22,20 +22,25 @@ def published(repository: str) -> Any:
     return load_file(hf_hub_download(repository, "model.safetensors"))
 
 
-@row("DistilGPT-2, 32 greedy tokens", target=1, peers=("torch",), memory=True)
-def gpt2(library: Library) -> Work:
-    if library.name == OURS:
-        ours = example("gpt2")
-        model = ours.pretrained()
-        return lambda: list(ours.generate(model, PROMPT, 32))
-    from torch_models import distilgpt2_greedy
+def gpt2_row(title: str, prompt: list[int], count: int) -> None:
+    @row(f"DistilGPT-2, {title}", target=1.5, peers=("torch",), memory=True)
+    def gpt2(library: Library) -> Work:
+        if library.name == OURS:
+            ours = example("gpt2")
+            model = ours.pretrained()
+            return lambda: list(ours.generate(model, prompt, count))
+        from torch_models import distilgpt2_greedy
 
-    weights = published("distilbert/distilgpt2")
-    return lambda: distilgpt2_greedy(weights, PROMPT, 32)
+        weights = published("distilbert/distilgpt2")
+        return lambda: distilgpt2_greedy(weights, prompt, count)
+
+
+gpt2_row("a prompt of 128 tokens", (PROMPT * 19)[:128], 1)
+gpt2_row("32 greedy tokens", PROMPT, 32)
 
 
 def resnet_row(batch: int) -> None:
-    @row(f"ResNet-18, batch of {batch}", target=1, peers=("torch",), memory=True)
+    @row(f"ResNet-18, batch of {batch}", target=1.5, peers=("torch",), memory=True)
     def resnet(library: Library) -> Work:
         images, unrecorded = library.randn(batch, 3, 224, 224), library.module.inference_mode()
         if library.name == OURS:
@@ -52,7 +57,7 @@ resnet_row(1)
 resnet_row(8)
 
 
-@row("small transformer, a training step", target=1, peers=("torch",), memory=True)
+@row("small transformer, a training step", target=1.5, peers=("torch",), memory=True)
 def transformer(library: Library) -> Work:
     ours = example("transformer")
     config, steps = ours.Config(), 10**6
