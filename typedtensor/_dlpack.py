@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from typedtensor import _native
 from typedtensor._errors import DeviceError
 from typedtensor._native import Tensor
+from typedtensor._properties import Dense
 
 if TYPE_CHECKING:
     from typedtensor._native.tensor import DeviceLike
@@ -37,6 +38,10 @@ def _moved(tensor: Tensor, dl_device: tuple[int, int], copy: bool | None) -> Ten
     return tensor.cpu() if kind == HOST else tensor.cuda(index)
 
 
+def _runs_backwards(tensor: Tensor) -> bool:
+    return tensor.layout is Dense and any(stride < 0 for stride in tensor.stride())
+
+
 def to_dlpack(
     self: Tensor,
     *,
@@ -51,7 +56,8 @@ def to_dlpack(
     array([1., 1.], dtype=float32)
     """
     tensor = self if dl_device is None else _moved(self, dl_device, copy)
-    if copy and tensor is self:
+    # PyTorch ends the process on a negative stride, and a producer cannot tell who is asking.
+    if tensor is self and (copy or (copy is None and _runs_backwards(self))):
         tensor = self.clone()
     if stream is not None and not isinstance(stream, int):
         raise TypeError(f"__dlpack__(): 'stream' must be an int, not {type(stream).__name__}")

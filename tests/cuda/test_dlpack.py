@@ -39,8 +39,9 @@ def test_negative_strides():
     array = np.arange(12.0).reshape(3, 4)[::-1, ::-2]
     tensor = tt.from_dlpack(array)
     assert tensor.tolist() == array.tolist()
-    back = np.from_dlpack(tensor)
+    back = np.from_dlpack(tensor, copy=False)
     assert back.strides == array.strides and np.shares_memory(back, array)
+    assert torch.from_dlpack(tensor).tolist() == array.tolist()
 
 
 def test_read_only_memory_stays_so():
