@@ -166,6 +166,47 @@ def test_wide_three_by_three_convolution(random, shape, outputs, padding):
     check_convolution(random, images(random, shape, "float32"), weight, (1, 1), padding, (1, 1), 1)
 
 
+@pytest.mark.parametrize(
+    ("shape", "outputs", "depth_window"),
+    [
+        ((1, 16, 3, 6, 6), 16, (3, 1, 0, 1)),
+        ((1, 70, 4, 4, 5), 67, (3, 1, 1, 1)),
+        ((2, 19, 7, 17, 15), 37, (3, 1, 1, 1)),
+        ((2, 40, 9, 9, 8), 70, (2, 2, 3, 3)),
+        ((3, 17, 8, 7, 7), 16, (1, 3, 1, 1)),
+        ((1, 16, 1, 9, 9), 20, (5, 1, 2, 1)),
+    ],
+)
+def test_wide_three_by_three_convolution_of_volumes(random, shape, outputs, depth_window):
+    kernel, *along_depth = depth_window
+    weight = small_integers(random, (outputs, shape[1], kernel, 3, 3))
+    window = [(value, 1, 1) for value in along_depth]
+    check_convolution(random, images(random, shape, "float32"), weight, *window, 1)
+
+
+@pytest.mark.parametrize("stride", [1, 2])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_three_by_three_convolution_of_single_channels(random, stride, dtype):
+    for width, padding in itertools.product([7, 15, 16, 17, 32, 33, 34, 35, 301], [0, 1, 2, 19]):
+        groups, outputs = [(1, 19), (3, 2), (18, 1)][random.integers(3)]
+        height, pads = random.choice([3, 4, 21]), (int(random.choice([0, 1, 4])), padding)
+        x = small_integers(random, (2, groups, height, width + 2), dtype)
+        x[..., 0] = x[..., -1] = np.nan
+        x = x[:, :, :: random.choice([1, -1]), 1:-1]
+        weight = small_integers(random, (groups * outputs, 1, 3, 3), dtype)
+        check_convolution(random, x, weight, (stride, stride), pads, (1, 1), groups)
+
+
+@pytest.mark.parametrize("stride", [1, 2])
+def test_an_infinity_at_the_edge_reaches_only_its_own_weights(stride):
+    x = tt.ones(1, 1, 3, 21)
+    x[0, 0, 0, -1] = tt.inf
+    weight = tt.ones(1, 1, 3, 3, requires_grad=True)
+    F.conv2d(x, weight, stride=stride).sum().backward()
+    count = 18 // stride + 1
+    assert weight.grad[0, 0].tolist() == [[count, count, tt.inf], [count] * 3, [count] * 3]
+
+
 def test_an_infinity_reaches_only_its_own_windows():
     x = tt.ones(1, 16, 12, 12)
     x[0, 0, 0, 0] = tt.inf
@@ -247,6 +288,8 @@ def causal_attention(query, key):
         (tt.matmul, [(20, 30_000), (30_000, 20)]),
         (F.conv2d, [(3, 20, 30, 30), (70, 20, 3, 3)]),
         (F.conv2d, [(3, 20, 30, 30), (130, 20, 2, 2)]),
+        (F.conv2d, [(5, 1, 90, 70), (20, 1, 3, 3)]),
+        (F.conv3d, [(1, 20, 6, 12, 12), (70, 20, 3, 3, 3)]),
         (F.conv1d, [(8, 3, 5000), (2, 3, 9)]),
         (lambda x, weight: F.conv2d(x, weight, groups=40), [(9, 40, 30, 30), (40, 1, 3, 3)]),
         (causal_attention, [(1, 400, 32), (1, 400, 32)]),

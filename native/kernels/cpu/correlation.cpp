@@ -4,6 +4,7 @@
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/depthwise.h"
 #include "kernels/cpu/partial_sums.h"
+#include "kernels/cpu/planewise.h"
 #include "kernels/cpu/winograd.h"
 
 namespace tt::cpu {
@@ -151,6 +152,9 @@ void correlate(const Correlation& job, T* result, const T* input, const Weights<
   if constexpr (is_same<T, float>) {
     if (winograd(job, result, input, weights, bias)) return;
   }
+  if constexpr (!is_integer<T>) {
+    if (Planewise<T>::suits(job)) return Planewise<T>(job).correlate(result, input, weights, bias);
+  }
   if (Depthwise<T>::suits(job)) return Depthwise<T>(job).correlate(result, input, weights, bias);
   // Short sums do not repay transposing the result.
   const int64 lanes = active_tiles<T>().lanes;
@@ -166,6 +170,9 @@ void correlate_with_grad(const Correlation& job, const Tensor& result, const T* 
                          const T* grad) {
   if constexpr (is_same<T, float>) {
     if (winograd_with_grad(job, result, input, grad)) return;
+  }
+  if constexpr (!is_integer<T>) {
+    if (Planewise<T>::suits(job)) return Planewise<T>(job).correlate_with_grad(result, input, grad);
   }
   if (Depthwise<T>::suits(job)) return Depthwise<T>(job).correlate_with_grad(result, input, grad);
   const Tiles<T>& tiles = active_tiles<T>();

@@ -40,6 +40,16 @@ struct Axis {
   int64 step = 1;
   // Output o lies at first_output + o * output_step.
   int64 first_output = 0, output_step = 1;
+
+  // As in a plain 3 x 3 layer or its transpose, with the outputs side by side.
+  bool has_three_adjacent_taps() const {
+    if (taps.size() != 3 || output_step != 1) return false;
+    const int64 span = taps[2].shift - taps[0].shift;
+    return span == 2 || span == -2;
+  }
+  // For such an axis: whether the taps run backwards, as when transposed, and the least shift.
+  bool is_flipped() const { return taps[1].shift < taps[0].shift; }
+  int64 corner() const { return taps[1].shift - 1; }
 };
 using Axes = std::array<Axis, kAxes>;
 

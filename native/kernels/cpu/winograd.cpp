@@ -12,11 +12,12 @@ namespace {
 
 constexpr int kCells = 16;
 
-// A tile is 2 x 2 outputs. A box is a block of them, along images, rows and columns.
+// A tile is 2 x 2 outputs. A box is a block of them, along planes, rows and columns. A plane
+// is one depth of one image.
 class Tiling {
  public:
   Tiling(const Correlation& job, int64 most_tiles)
-      : sizes_{job.axes[0].outputs, blocks_in(job.axes[2].outputs, 2),
+      : sizes_{job.axes[0].outputs * job.axes[1].outputs, blocks_in(job.axes[2].outputs, 2),
                blocks_in(job.axes[3].outputs, 2)} {
     for (int axis = 2; axis >= 0; --axis) {
       extents_[axis] = even_block(sizes_[axis], most(most_tiles, 1));
@@ -57,36 +58,49 @@ class Cells {
   Scratch<float> data_;
 };
 
+// Plane i of a tiling lies in image i / count, at depth first + i % count * step.
+struct Depths {
+  int64 count, first, step;
+};
+Depths input_depths(const Correlation& job, int64 tap) {
+  return {job.axes[1].outputs, job.axes[1].taps[tap].shift, job.axes[1].step};
+}
+Depths output_depths(const Correlation& job) {
+  return {job.axes[1].outputs, job.axes[1].first_output, job.axes[1].output_step};
+}
+
 // Moves between the squares of a box in a tensor and their transforms, through a copy of one
-// image's part that has its channels side by side. The square of tile (y, x) starts at pixel (2y,
+// plane's part that has its channels side by side. The square of tile (y, x) starts at pixel (2y,
 // 2x) + `corner`.
 class SquareMover {
  public:
   SquareMover(const Images& images, int side, int64 top, int64 left)
       : images_(images), side_(side), corner_{top, left} {}
 
-  // `cells` get a row for each tile, `stride` apart.
-  void read(const Cells& cells, int64 stride, const Tiling::Box& box, const float* data,
-            int64 channels) {
+  // `cells` get a row for each tile, `stride` apart, which is written from `column` on.
+  void read(const Cells& cells, int64 stride, int64 column, const Tiling::Box& box,
+            const Depths& depths, const float* data, int64 channels) {
     const auto transform = side_ == 4 ? steps_.from_inputs : steps_.from_outputs;
     prepare(box, channels);
     __builtin_memset(outside_, 0, channels * sizeof(float));
     for (int64 n = 0; n < box.count[0]; ++n) {
-      for_each_stretch(box.first[0] + n, [&](float* copy, int64 offset, int64 count) {
-        tiles_.copy({copy, pixel_}, {data + offset, images_.strides[3], images_.channel_stride},
-                    count, channels);
-      });
+      const bool real =
+          for_each_stretch(box.first[0] + n, depths, [&](float* copy, int64 offset, int64 count) {
+            tiles_.copy({copy, pixel_}, {data + offset, images_.strides[3], images_.channel_stride},
+                        count, channels);
+          });
+      if (!real) __builtin_memset(copy_, 0, size_[0] * size_[1] * pixel_ * sizeof(float));
       for_each_run(box, n, [&](int64 tile, int64 count, float* const* square) {
         Squares squares{{}, {}, channels, count, stride, 2 * pixel_};
-        for (int i = 0; i < kCells; ++i) squares.to[i] = cells[i] + tile * stride;
+        for (int i = 0; i < kCells; ++i) squares.to[i] = cells[i] + tile * stride + column;
         for (int i = 0; i < side_ * side_; ++i) squares.from[i] = square[i];
         transform(squares);
       });
     }
   }
 
-  bool write(const Cells& cells, int64 stride, const Tiling::Box& box, float* data,
-             int64 channels) {
+  bool write(const Cells& cells, int64 stride, const Tiling::Box& box, const Depths& depths,
+             float* data, int64 channels) {
     bool finite = true;
     prepare(box, channels);
     for (int64 n = 0; n < box.count[0]; ++n) {
@@ -96,7 +110,7 @@ class SquareMover {
         for (int i = 0; i < kCells; ++i) squares.from[i] = cells[i] + tile * stride;
         finite &= steps_.to_outputs(squares);
       });
-      for_each_stretch(box.first[0] + n, [&](float* copy, int64 offset, int64 count) {
+      for_each_stretch(box.first[0] + n, depths, [&](float* copy, int64 offset, int64 count) {
         tiles_.copy({data + offset, images_.channel_stride}, {copy, 1, pixel_}, channels, count);
       });
     }
@@ -116,13 +130,18 @@ class SquareMover {
     copy_ = outside_ + pixel_;
   }
 
+  // False, with nothing done, for a plane that lies in the padding.
   template <class Body>
-  void for_each_stretch(int64 image, const Body& body) const {
+  bool for_each_stretch(int64 plane, const Depths& depths, const Body& body) const {
+    const int64 image = plane / depths.count, z = depths.first + plane % depths.count * depths.step;
+    if (z < 0 || z >= images_.sizes[1]) return false;
     const PerAxis& strides = images_.strides;
-    const int64 offset = image * strides[0] + begin_[0] * strides[2] + begin_[1] * strides[3];
-    if (size_[1] * strides[3] == strides[2]) return body(copy_, offset, size_[0] * size_[1]);
-    for (int64 y = 0; y < size_[0]; ++y)
-      body(copy_ + y * size_[1] * pixel_, offset + y * strides[2], size_[1]);
+    const int64 offset =
+        image * strides[0] + z * strides[1] + begin_[0] * strides[2] + begin_[1] * strides[3];
+    const int64 rows = size_[1] * strides[3] == strides[2] ? size_[0] : 1;
+    for (int64 y = 0; y < size_[0]; y += rows)
+      body(copy_ + y * size_[1] * pixel_, offset + y * strides[2], rows * size_[1]);
+    return true;
   }
 
   // Calls `body(tile, count, first square)` for runs of neighbouring tiles. One that reaches
@@ -157,44 +176,39 @@ class SquareMover {
   Buffer<float> buffer_;
 };
 
-// Transposed, the taps come in the opposite order.
-bool is_flipped(const Correlation& job, int axis) {
-  return job.axes[axis].taps[1].shift < job.axes[axis].taps[0].shift;
-}
-int64 corner_of(const Correlation& job, int axis) { return job.axes[axis].taps[1].shift - 1; }
+// In three dims, each tap along the depth counts as another set of input channels.
+int64 layers_of(const Correlation& job) { return int64(job.axes[1].taps.size()); }
 
 bool suits(const Correlation& job) {
   if (job.groups != 1 || job.input.channels < 16 || job.output.channels < 16) return false;
-  if (job.input.sizes[1] != 1 || job.output.sizes[1] != 1 || job.axes[1].taps.size() != 1 ||
-      job.axes[1].taps[0].shift != 0) {
-    return false;
-  }
   for (const Axis& axis : {job.axes[2], job.axes[3]}) {
-    if (axis.step != 1 || axis.output_step != 1 || axis.taps.size() != 3 || axis.outputs < 2)
-      return false;
-    const int64 span = axis.taps[2].shift - axis.taps[0].shift;
-    if (span != 2 && span != -2) return false;
+    if (axis.step != 1 || !axis.has_three_adjacent_taps() || axis.outputs < 2) return false;
   }
   // Fewer tiles would not repay transforming the weights.
   return Tiling(job, 1).all_tiles() >= 16;
 }
 
 // Transforms the weights from some input channels to one panel of output channels, as rows
-// `row` onward of `cells`.
-void transform_weights(const Cells& cells, int64 row, const Correlation& job,
+// `row` onward of `cells`. Each further layer starts `layer_rows` later.
+void transform_weights(const Cells& cells, int64 row, int64 layer_rows, const Correlation& job,
                        const Weights<float>& weights, int64 output, int64 input, int64 inputs,
                        Buffer<float>& buffer) {
   const int64 width = active_tiles<float>().width,
               columns = least(width, job.output.channels - output);
   constexpr int64 kBand = 16;
+  const int64 taps = weights.all_taps;
+  const bool flipped = job.axes[3].is_flipped();
   for (int64 done = 0; done < inputs; done += kBand) {
     const int64 count = least(kBand, inputs - done);
-    float* panel = buffer.at_least(kBand * 9 * width);
+    float* panel = buffer.at_least(kBand * taps * width);
     weights.pack(panel, 0, output, columns, input + done, count);
-    Squares squares{{}, {}, columns, count, width, 9 * width};
-    for (int i = 0; i < kCells; ++i) squares.to[i] = cells[i] + (row + done) * width;
-    for (int i = 0; i < 9; ++i) squares.from[i] = panel + (is_flipped(job, 3) ? 8 - i : i) * width;
-    TT_ACTIVE(winograd_tiles()).from_weights(squares);
+    for (int64 layer = 0; layer < layers_of(job); ++layer, panel += 9 * width) {
+      Squares squares{{}, {}, columns, count, width, taps * width};
+      for (int i = 0; i < kCells; ++i)
+        squares.to[i] = cells[i] + (layer * layer_rows + row + done) * width;
+      for (int i = 0; i < 9; ++i) squares.from[i] = panel + (flipped ? 8 - i : i) * width;
+      TT_ACTIVE(winograd_tiles()).from_weights(squares);
+    }
   }
 }
 
@@ -202,23 +216,25 @@ void transform_weights(const Cells& cells, int64 row, const Correlation& job,
 
 bool winograd(const Correlation& job, float* result, const float* input,
               const Weights<float>& weights, const float* bias) {
-  if (!suits(job) || weights.all_taps != 9) return false;
+  const int64 layers = layers_of(job);
+  if (!suits(job) || weights.all_taps != 9 * layers) return false;
   const Tiles<float>& tiles = active_tiles<float>();
   const int64 inputs = job.input.channels, outputs = job.output.channels, width = tiles.width;
-  const int64 panels = blocks_in(outputs, width), stride = (blocks_in(inputs, 16) | 1) * 16;
+  const int64 depth = layers * inputs;
+  const int64 panels = blocks_in(outputs, width), stride = (blocks_in(depth, 16) | 1) * 16;
   // Weights that outgrow the cache need more tiles to repay each fetch.
-  const Tiling tiling(job, inputs * outputs <= 64 * 64 ? 56 : 112);
+  const Tiling tiling(job, depth * outputs <= 64 * 64 ? 56 : 112);
   const int64 boxes = tiling.boxes();
 
   const bool shares_weights = boxes > 2;
-  const int64 depth_block = even_block(inputs, shares_weights ? 256 : 64, 16);
-  const Cells shared(shares_weights ? panels * inputs * width : 0);
+  const int64 input_block = even_block(inputs, shares_weights ? 256 : 64, 16);
+  const Cells shared(shares_weights ? panels * depth * width : 0);
   const int64 bands = blocks_in(inputs, 32);
   parallel_for(shares_weights ? panels * bands : 0, 2, [&](int64 begin, int64 end) {
     Buffer<float> buffer;
     for (int64 task = begin; task < end; ++task) {
       const int64 panel = task / bands, from = task % bands * 32;
-      transform_weights(shared, panel * inputs + from, job, weights, panel * width, from,
+      transform_weights(shared, panel * depth + from, inputs, job, weights, panel * width, from,
                         least(32, inputs - from), buffer);
     }
   });
@@ -227,34 +243,41 @@ bool winograd(const Correlation& job, float* result, const float* input,
   const int64 threads = thread_count();
   const int64 bunches =
       least(boxes >= 4 * threads ? 1 : threads / std::gcd(threads, boxes), panels);
-  const int64 grain = grain_for(tiling.most_tiles() * inputs * outputs / bunches);
+  const int64 grain = grain_for(tiling.most_tiles() * depth * outputs / bunches);
   std::atomic<bool> finite = true;
   parallel_for(boxes * bunches, grain, [&](int64 begin, int64 end) {
-    SquareMover reader(job.input, 4, corner_of(job, 2), corner_of(job, 3)),
+    SquareMover reader(job.input, 4, job.axes[2].corner(), job.axes[3].corner()),
         writer(job.output, 2, 0, 0);
     const Cells squares(tiling.most_tiles() * stride), sums(tiling.most_tiles() * width);
-    const Cells own(shares_weights ? 0 : depth_block * width);
+    const Cells own(shares_weights ? 0 : layers * input_block * width);
     Buffer<float> buffer;
     for (int64 task = begin; task < end && finite; ++task) {
       const Tiling::Box box = tiling.box(task / bunches);
       const int64 bunch = task % bunches;
-      if (task == begin || bunch == 0) reader.read(squares, stride, box, input, inputs);
+      for (int64 layer = 0; layer < layers && (task == begin || bunch == 0); ++layer) {
+        reader.read(squares, stride, layer * inputs, box, input_depths(job, layer), input, inputs);
+      }
       for (int64 panel = panels * bunch / bunches; panel < panels * (bunch + 1) / bunches;
            ++panel) {
         const int64 channel = panel * width, columns = least(width, outputs - channel);
-        for (int64 k = 0; k < inputs; k += depth_block) {
-          const int64 deep = least(depth_block, inputs - k);
-          if (!shares_weights) transform_weights(own, 0, job, weights, channel, k, deep, buffer);
+        for (int64 k = 0; k < inputs; k += input_block) {
+          const int64 deep = least(input_block, inputs - k);
+          if (!shares_weights)
+            transform_weights(own, 0, deep, job, weights, channel, k, deep, buffer);
           for (int i = 0; i < kCells; ++i) {
             // Cell (1, 1) goes once into each output.
             const Matrix<const float> start{bias && i == 5 ? bias + channel : nullptr, 0};
             const Matrix<float> c{sums[i], width};
-            tiles.multiply_packed(
-                {box.tiles(), columns, deep, {squares[i] + k, stride}, {}, c, k ? c : start},
-                shares_weights ? shared[i] + (panel * inputs + k) * width : own[i]);
+            for (int64 layer = 0, at = k; layer < layers; ++layer, at += inputs) {
+              tiles.multiply_packed(
+                  {box.tiles(), columns, deep, {squares[i] + at, stride}, {}, c, at ? c : start},
+                  shares_weights ? shared[i] + (panel * depth + at) * width
+                                 : own[i] + layer * deep * width);
+            }
           }
         }
-        if (!writer.write(sums, width, box, result + channel * job.output.channel_stride, columns))
+        if (!writer.write(sums, width, box, output_depths(job),
+                          result + channel * job.output.channel_stride, columns))
           finite = false;
       }
     }
@@ -267,7 +290,10 @@ bool winograd_with_grad(const Correlation& job, const Tensor& result, const floa
   if (!suits(job)) return false;
   const Tiles<float>& tiles = active_tiles<float>();
   const int64 inputs = job.input.channels, outputs = job.output.channels, width = tiles.width;
-  const int64 input_block = even_block(inputs, 64, 16), stride = (input_block / 16 | 1) * 16;
+  const int64 layers = layers_of(job), all_taps = 9 * layers;
+  const int64 input_block = even_block(inputs, layers == 1 ? 64 : 32, 16),
+              depth_block = layers * input_block;
+  const int64 stride = (depth_block / 16 | 1) * 16;
   const int64 output_block = even_block(outputs, 64, width), panels = output_block / width;
   const int64 input_blocks = blocks_in(inputs, input_block);
   const int64 blocks = input_blocks * blocks_in(outputs, output_block);
@@ -276,11 +302,11 @@ bool winograd_with_grad(const Correlation& job, const Tensor& result, const floa
   const PartialSums partial(result, slices);
   std::atomic<bool> finite = true;
   parallel_for(slices * blocks, 1, [&](int64 begin, int64 end) {
-    SquareMover reader(job.input, 4, corner_of(job, 2), corner_of(job, 3)),
+    SquareMover reader(job.input, 4, job.axes[2].corner(), job.axes[3].corner()),
         grads(job.output, 2, 0, 0);
     const Cells squares(tiling.most_tiles() * stride), factors(tiling.most_tiles() * width);
-    const Cells sums(panels * input_block * width);
-    const Scratch<float> taps(input_block * 9 * width);
+    const Cells sums(panels * depth_block * width);
+    const Scratch<float> taps(input_block * all_taps * width);
     for (int64 task = begin; task < end && finite; ++task) {
       const int64 slice = task / blocks, from = task % input_blocks * input_block;
       const int64 to = task % blocks / input_blocks * output_block;
@@ -289,13 +315,17 @@ bool winograd_with_grad(const Correlation& job, const Tensor& result, const floa
       const int64 first = boxes * slice / slices;
       for (int64 index = first; index < boxes * (slice + 1) / slices; ++index) {
         const Tiling::Box box = tiling.box(index);
-        reader.read(squares, stride, box, input + from * job.input.channel_stride, rows);
+        for (int64 layer = 0; layer < layers; ++layer) {
+          reader.read(squares, stride, layer * rows, box, input_depths(job, layer),
+                      input + from * job.input.channel_stride, rows);
+        }
         for (int64 done = 0; done < channels; done += width) {
           const int64 columns = least(width, channels - done);
-          grads.read(factors, width, box, grad + (to + done) * job.output.channel_stride, columns);
+          grads.read(factors, width, 0, box, output_depths(job),
+                     grad + (to + done) * job.output.channel_stride, columns);
           for (int i = 0; i < kCells; ++i) {
-            const Matrix<float> c{sums[i] + done * input_block, width};
-            tiles.multiply_packed({rows,
+            const Matrix<float> c{sums[i] + done * depth_block, width};
+            tiles.multiply_packed({layers * rows,
                                    columns,
                                    box.tiles(),
                                    {squares[i], 1, stride},
@@ -307,12 +337,16 @@ bool winograd_with_grad(const Correlation& job, const Tensor& result, const floa
         }
       }
       for (int64 done = 0; done < channels; done += width) {
-        Squares all{{}, {}, least(width, channels - done), rows, 9 * width, width};
-        for (int i = 0; i < 9; ++i) all.to[i] = &taps[i * width];
-        for (int i = 0; i < kCells; ++i) all.from[i] = sums[i] + done * input_block;
-        if (!TT_ACTIVE(winograd_tiles()).to_weights(all)) finite = false;
-        tiles.copy({partial.slice<float>(slice) + ((to + done) * inputs + from) * 9, inputs * 9},
-                   {taps.data(), 1, width}, all.channels, rows * 9);
+        Squares all{{}, {}, least(width, channels - done), rows, all_taps * width, width};
+        for (int64 layer = 0; layer < layers; ++layer) {
+          for (int i = 0; i < 9; ++i) all.to[i] = &taps[(9 * layer + i) * width];
+          for (int i = 0; i < kCells; ++i)
+            all.from[i] = sums[i] + done * depth_block + layer * rows * width;
+          if (!TT_ACTIVE(winograd_tiles()).to_weights(all)) finite = false;
+        }
+        tiles.copy({partial.slice<float>(slice) + ((to + done) * inputs + from) * all_taps,
+                    inputs * all_taps},
+                   {taps.data(), 1, width}, all.channels, rows * all_taps);
       }
     }
   });

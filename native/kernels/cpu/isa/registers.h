@@ -56,6 +56,9 @@ class FirstLanes {
   TT_INLINE void store(T* to, Vector<T> vector) const {
     _mm512_mask_storeu_ps(to, mask_, __m512(vector));
   }
+  TT_INLINE void store_even(T* to, Vector<T> vector) const {
+    _mm512_mask_storeu_ps(to, mask_ & (sizeof(T) == 4 ? 0x5555 : 0x3333), __m512(vector));
+  }
 
  private:
   __mmask16 mask_;
@@ -90,6 +93,50 @@ class FirstLanes {
   TT_INLINE T lane(const T* from, int i) const { return i < count_ ? from[i] : T(0); }
   int64 count_;
 #endif
+};
+
+// Reads the lanes from `begin` up to `end`, either of which may lie outside the vector, and touches
+// no other memory. Other lanes read as zero.
+template <class T>
+class LaneRange {
+ public:
+#if TT_VECTOR_BYTES == 64
+  TT_INLINE LaneRange(int64 begin, int64 end)
+      : mask_(((1u << words(end)) - 1) & -(1u << words(begin))) {}
+  TT_INLINE Vector<T> load(const T* from) const {
+    return Vector<T>(_mm512_maskz_loadu_ps(mask_, from));
+  }
+
+ private:
+  __mmask16 mask_;
+#elif TT_VECTOR_BYTES == 32
+  TT_INLINE LaneRange(int64 begin, int64 end) {
+    const Vector<int32> places{0, 1, 2, 3, 4, 5, 6, 7};
+    mask_ = __m256i((places >= words(begin)) & (places < words(end)));
+  }
+  TT_INLINE Vector<T> load(const T* from) const {
+    return Vector<T>(_mm256_maskload_ps(reinterpret_cast<const float*>(from), mask_));
+  }
+
+ private:
+  __m256i mask_;
+#else
+  TT_INLINE LaneRange(int64 begin, int64 end) : begin_(begin), end_(end) {}
+  TT_INLINE Vector<T> load(const T* from) const {
+    if (begin_ <= 0 && end_ >= kLanes<T>) return registers::load(from);
+    Vector<T> some = {};
+    TT_UNROLL for (int i = 0; i < kLanes<T>; ++i) {
+      if (i >= begin_ && i < end_) some[i] = from[i];
+    }
+    return some;
+  }
+
+ private:
+  int64 begin_, end_;
+#endif
+  TT_INLINE static int32 words(int64 lanes) {
+    return int32(least(most(lanes, 0), kLanes<T>) * (sizeof(T) / 4));
+  }
 };
 
 // a * b + c, rounded once where the instruction set can.
@@ -131,6 +178,10 @@ TT_INLINE V shuffle(V a, V b) {
 
 struct EvenLanes {
   static consteval int of(int lane, int) { return 2 * lane; }
+};
+
+struct OddLanes {
+  static consteval int of(int lane, int) { return 2 * lane + 1; }
 };
 
 // Of the runs of kRun lanes, the even ones (or the odd ones) from a and b in turn.

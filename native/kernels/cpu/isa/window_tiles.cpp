@@ -42,8 +42,23 @@ void stage(Matrix<T> staged, Matrix<const T> from, int64 rows, Segments segments
   }
 }
 
+// Each lane of one half, twice.
+template <int kHalf>
+struct Doubled {
+  static consteval int of(int lane, int lanes) { return (kHalf * lanes + lane) / 2; }
+};
+
 template <class T>
 [[gnu::noinline]] void scatter(T* to, int64 step, Vector<T> values, int64 count) {
+#if TT_VECTOR_BYTES == 64
+  if (step == 2) {
+    constexpr int lanes = kLanes<T>;
+    FirstLanes<T>(least(2 * count, lanes)).store_even(to, shuffle<Doubled<0>>(values, values));
+    FirstLanes<T>(most(2 * count - lanes, 0))
+        .store_even(to + lanes, shuffle<Doubled<1>>(values, values));
+    return;
+  }
+#endif
   for (int64 i = 0; i < count; ++i) to[i * step] = values[i];
 }
 

@@ -1,0 +1,97 @@
+#include "kernels/cpu/plane_tiles.h"
+
+#include "kernels/cpu/isa/registers.h"
+
+namespace tt::cpu::TT_ISA {
+namespace {
+
+using namespace registers;
+
+template <class T>
+struct Taps {
+  Vector<T> at[3];
+};
+
+// Calls `body(offset, lanes in use, windows)` for each vector of outputs. It walks down a strip of
+// columns, so the rows that windows share stay in registers. Spare lanes are zero.
+template <int kStep, class T, class Body>
+TT_INLINE void for_each_vector(const PlaneWindows<T>& windows, const Body& body) {
+  constexpr int lanes = kLanes<T>;
+  const auto [data, height, width, row_stride, top, left, step, rows, columns] = windows;
+  for (int64 column = 0; column < columns; column += lanes) {
+    const int64 count = least(lanes, columns - column), x = left + column * kStep;
+    const auto range = [&](int64 shift, int64 needed) __attribute__((always_inline)) {
+      return LaneRange<T>(-x - shift, least(windows.width - x - shift, needed));
+    };
+    const LaneRange<T> first = range(0, kStep * count), third = range(2, kStep * (count - 1) + 1);
+    const LaneRange<T> second = kStep == 1 ? range(1, count) : range(lanes, 2 * count - lanes);
+    const LaneRange<T> fourth = range(lanes + 2, 2 * count - 1 - lanes);
+    const auto read = [&, data = data, height = height, row_stride = row_stride](int64 y)
+                          __attribute__((always_inline)) -> Taps<T> {
+      if (uint64(y) >= uint64(height)) return {};
+      const T* from = data + y * row_stride + x;
+      if constexpr (kStep == 1) {
+        return {{first.load(from), second.load(from + 1), third.load(from + 2)}};
+      } else {
+        const Vector<T> low = first.load(from), high = second.load(from + lanes);
+        return {{shuffle<EvenLanes>(low, high), shuffle<OddLanes>(low, high),
+                 shuffle<EvenLanes>(third.load(from + 2), fourth.load(from + lanes + 2))}};
+      }
+    };
+    const FirstLanes<T> some(count);
+    Taps<T> upper = read(top), middle = kStep == 1 ? read(top + 1) : upper;
+    for (int64 row = 0, y = top; row < rows; ++row, y += kStep) {
+      if constexpr (kStep == 2) middle = read(y + 1);
+      const Taps<T> lower = read(y + 2);
+      const Taps<T> window[] = {upper, middle, lower};
+      body(row * columns + column, some, window);
+      upper = kStep == 1 ? middle : lower;
+      middle = lower;
+    }
+  }
+}
+
+template <class T, class Body>
+TT_INLINE void for_each_vector(const PlaneWindows<T>& windows, const Body& body) {
+  windows.step == 1 ? for_each_vector<1>(windows, body) : for_each_vector<2>(windows, body);
+}
+
+template <class T>
+void correlate(T* result, const PlaneWindows<T>& windows, const T* weights, T bias) {
+  Vector<T> factors[kPlaneTaps];
+  TT_UNROLL for (int k = 0; k < kPlaneTaps; ++k) factors[k] = splat(weights[k]);
+  for_each_vector(windows, [&](int64 offset, FirstLanes<T> some, const Taps<T>* window)
+                               __attribute__((always_inline)) {
+                                 Vector<T> sum = splat(bias);
+                                 TT_UNROLL for (int k = 0; k < kPlaneTaps; ++k) {
+                                   sum = multiply_add(factors[k], window[k / 3].at[k % 3], sum);
+                                 }
+                                 some.store(result + offset, sum);
+                               });
+}
+
+template <class T>
+void accumulate(T* sums, const PlaneWindows<T>& windows, const T* grad) {
+  Vector<T> own[kPlaneTaps] = {};
+  for_each_vector(windows, [&](int64 offset, FirstLanes<T> some, const Taps<T>* window)
+                               __attribute__((always_inline)) {
+                                 const Vector<T> factors = some.load(grad + offset);
+                                 TT_UNROLL for (int k = 0; k < kPlaneTaps; ++k) {
+                                   own[k] = multiply_add(factors, window[k / 3].at[k % 3], own[k]);
+                                 }
+                               });
+  TT_UNROLL for (int k = 0; k < kPlaneTaps; ++k, sums += kLanes<T>)
+      store(sums, load(sums) + own[k]);
+}
+
+}  // namespace
+
+template <class T>
+const PlaneTiles<T>& plane_tiles() {
+  static constexpr PlaneTiles<T> tiles{correlate<T>, accumulate<T>};
+  return tiles;
+}
+template const PlaneTiles<float>& plane_tiles();
+template const PlaneTiles<double>& plane_tiles();
+
+}  // namespace tt::cpu::TT_ISA
