@@ -197,6 +197,19 @@ def test_three_by_three_convolution_of_single_channels(random, stride, dtype):
         check_convolution(random, x, weight, (stride, stride), pads, (1, 1), groups)
 
 
+@pytest.mark.parametrize("padding", [0, 1, 2, 3])
+def test_upsampling_of_single_channels(random, padding):
+    weight, bias = small_integers(random, (3, 2, 3, 3)), small_integers(random, 6)
+    x = small_integers(random, (2, 3, 40, 37))
+    sizes = [2 * size + 2 - 2 * padding for size in x.shape[2:]]
+    window = (2, 2), (padding, padding), (1, 1), 3
+    exact = convolution_by_taps(np.zeros((2, 6, *sizes), "float32"), weight, lambda _: x, *window)[
+        2
+    ]
+    got = F.conv_transpose2d(*map(tt.from_numpy, (x, weight, bias)), 2, padding, 1, 3)
+    np.testing.assert_array_equal(got.numpy(), exact + bias[:, None, None])
+
+
 @pytest.mark.parametrize("stride", [1, 2])
 def test_an_infinity_at_the_edge_reaches_only_its_own_weights(stride):
     x = tt.ones(1, 1, 3, 21)

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "kernels/cpu/correlation.h"
+#include "kernels/cpu/planewise.h"
 #include "kernels/cpu/working_copy.h"
 
 namespace tt::cpu {
@@ -39,8 +40,7 @@ struct Geometry {
 
   // Transposed, input i adds to output i * stride + tap * dilation - padding. So the outputs of
   // each phase of the stride are an unstrided convolution with some of the taps.
-  std::vector<Axis> phases(int axis, int64 size) const {
-    const int64 step = stride[axis];
+  std::vector<Axis> phases(int axis, int64 size, int64 step) const {
     std::map<int64, Axis> found;
     for (int64 tap = 0; tap < kernel[axis]; ++tap) {
       const int64 reach = tap * dilation[axis] - padding[axis];
@@ -83,6 +83,22 @@ Weights<T> weights_for(const Correlation& job, const T* data, const PerAxis& ker
   return weights;
 }
 
+// Transposed with a stride of 2, single channels get all four phases in one pass. False if the job,
+// whose axes are not yet set, does not suit that.
+template <class T>
+bool correlate_spread(const Geometry& geometry, Correlation job, T* result, const T* input,
+                      const T* weights, const T* bias) {
+  if (geometry.stride != PerAxis{1, 1, 2, 2} || geometry.kernel != PerAxis{1, 1, 3, 3})
+    return false;
+  for (int axis = 0; axis < kAxes; ++axis) {
+    job.axes[axis] = geometry.phases(axis, job.output.sizes[axis], 1)[0];
+  }
+  if (!Planewise<T>::suits(job)) return false;
+  Planewise<T>(job).correlate(result, input, weights_for(job, weights, geometry.kernel, true), bias,
+                              true);
+  return true;
+}
+
 // Calls `body.operator()<T>(result, input, weight, bias)` with all of them in a dtype that has
 // tiles, and the last two as pointers to contiguous elements.
 template <class Body>
@@ -121,11 +137,15 @@ void convolution_transposed(const Tensor& result, const Tensor& input, const Ten
   const auto each_phase = [&]<class T>(const Tensor& to, const Tensor& from, const T* weights,
                                        const T* biases) {
     Correlation job{{}, {from, geometry.rank}, {to, geometry.rank}, groups};
+    if constexpr (!is_integer<T>) {
+      if (correlate_spread(geometry, job, to.data<T>(), from.data<const T>(), weights, biases))
+        return;
+    }
     std::vector<Axis> phases[kAxes];
     bool covered = true;
     int64 count = 1;
     for (int axis = 0; axis < kAxes; ++axis) {
-      phases[axis] = geometry.phases(axis, job.output.sizes[axis]);
+      phases[axis] = geometry.phases(axis, job.output.sizes[axis], geometry.stride[axis]);
       covered &= int64(phases[axis].size()) == least(geometry.stride[axis], job.output.sizes[axis]);
       count *= int64(phases[axis].size());
     }

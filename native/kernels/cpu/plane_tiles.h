@@ -20,6 +20,9 @@ struct PlaneWindows {
 template <class T>
 struct PlaneTiles {
   void (*correlate)(T* result, const PlaneWindows<T>& windows, const T* weights, T bias);
+  // The same with a step of 1, over the plane spread to the even rows and columns of one twice its
+  // size. That is the transpose of a step of 2.
+  void (*correlate_spread)(T* result, const PlaneWindows<T>& windows, const T* weights, T bias);
   // `sums` has a vector for each tap, whose lanes add up to that weight's gradient.
   void (*accumulate)(T* sums, const PlaneWindows<T>& windows, const T* grad);
 };

@@ -25,7 +25,10 @@ class Planewise {
 
   explicit Planewise(const Correlation& job) : job_(job) {}
 
-  void correlate(T* result, const T* input, const Weights<T>& weights, const T* bias) const {
+  // If `spread`, the job's shifts count places in an input with a zero after each row and column.
+  void correlate(T* result, const T* input, const Weights<T>& weights, const T* bias,
+                 bool spread = false) const {
+    const auto correlate_plane = spread ? steps_.correlate_spread : steps_.correlate;
     const bool flipped = job_.axes[3].is_flipped();
     const Scratch<T> taps(channels_ * kPlaneTaps);
     for (int64 channel = 0; channel < channels_; ++channel) {
@@ -38,8 +41,8 @@ class Planewise {
     parallel_for(bands_ * channels_, grain(1), [&](int64 begin, int64 end) {
       for_each_plane(begin, end, input,
                      [&](int64 channel, int64 offset, const PlaneWindows<T>& windows) {
-                       steps_.correlate(result + offset, windows, &taps[channel * kPlaneTaps],
-                                        bias ? bias[channel] : T(0));
+                       correlate_plane(result + offset, windows, &taps[channel * kPlaneTaps],
+                                       bias ? bias[channel] : T(0));
                      });
     });
   }

@@ -70,6 +70,52 @@ void correlate(T* result, const PlaneWindows<T>& windows, const T* weights, T bi
                                });
 }
 
+// One half of the lanes of a and b in turn.
+template <int kHalf>
+struct Interleaved {
+  static consteval int of(int lane, int lanes) {
+    return (kHalf * lanes + lane) / 2 + lane % 2 * lanes;
+  }
+};
+
+// Along each axis, a window that starts at an even place meets inputs with its outer taps, and
+// one that starts at an odd place with its middle tap.
+template <class T>
+void correlate_spread(T* result, const PlaneWindows<T>& windows, const T* weights, T bias) {
+  constexpr int lanes = kLanes<T>;
+  const auto [data, height, width, row_stride, top, left, step, rows, columns] = windows;
+  Vector<T> factors[kPlaneTaps];
+  TT_UNROLL for (int k = 0; k < kPlaneTaps; ++k) factors[k] = splat(weights[k]);
+  const bool starts_odd = left & 1;
+  for (int64 column = 0; column < columns; column += 2 * lanes) {
+    const int64 x = (left + column + 1) >> 1, count = least(2 * lanes, columns - column);
+    const LaneRange<T> near(-x, width - x), far(-x - 1, width - x - 1);
+    const FirstLanes<T> low(least(count, lanes)), high(most(count - lanes, 0));
+    for (int64 row = 0; row < rows; ++row) {
+      Vector<T> outer = splat(bias), middle = outer;
+      const auto add = [&](int64 y, const Vector<T>* taps) __attribute__((always_inline)) {
+        const bool inside = uint64(y) < uint64(windows.height);
+        const T* from = windows.data + (inside ? y * windows.row_stride : 0) + x;
+        const Vector<T> a = inside ? near.load(from) : Vector<T>{},
+                        b = inside ? far.load(from + 1) : Vector<T>{};
+        outer = multiply_add(taps[2], b, multiply_add(taps[0], a, outer));
+        middle = multiply_add(taps[1], starts_odd ? a : b, middle);
+      };
+      const int64 y = (top + row + 1) >> 1;
+      if ((top + row) & 1) {
+        add(y, factors + 3);
+      } else {
+        add(y, factors);
+        add(y + 1, factors + 6);
+      }
+      const Vector<T> first = starts_odd ? middle : outer, second = starts_odd ? outer : middle;
+      T* const to = result + row * columns + column;
+      low.store(to, shuffle<Interleaved<0>>(first, second));
+      if (count > lanes) high.store(to + lanes, shuffle<Interleaved<1>>(first, second));
+    }
+  }
+}
+
 template <class T>
 void accumulate(T* sums, const PlaneWindows<T>& windows, const T* grad) {
   Vector<T> own[kPlaneTaps] = {};
@@ -88,7 +134,7 @@ void accumulate(T* sums, const PlaneWindows<T>& windows, const T* grad) {
 
 template <class T>
 const PlaneTiles<T>& plane_tiles() {
-  static constexpr PlaneTiles<T> tiles{correlate<T>, accumulate<T>};
+  static constexpr PlaneTiles<T> tiles{correlate<T>, correlate_spread<T>, accumulate<T>};
   return tiles;
 }
 template const PlaneTiles<float>& plane_tiles();
