@@ -65,9 +65,10 @@ def chain(a: Any, b: Any, c: Any) -> Any:
 
 def add_fused_row(size: str) -> None:
     def prepare(library: Library) -> Work:
-        arrays = library.random.standard_normal((3, SIZES[size]), np.float32)
+        # One at a time, so that the peak memory counts no second copy of the inputs.
+        arrays = (library.random.standard_normal(SIZES[size], np.float32) for _ in "abc")
         if library.name == "numexpr":
-            variables = {"a": arrays[0], "b": arrays[1], "c": arrays[2], "half": np.float32(0.5)}
+            variables = {**dict(zip("abc", arrays, strict=True)), "half": np.float32(0.5)}
             evaluate = importlib.import_module("numexpr").evaluate
             return lambda: evaluate("(a * b + c) * half - a * c", variables)
         fused: Callable[..., object] = chain

@@ -17,7 +17,7 @@ constexpr int64 kTemporaryBytes = 32768;
 constexpr int64 kLongestBlock = 512, kShortestBlock = 64;
 // Short enough for the processor to fetch from memory for several steps at once.
 constexpr int64 kStreamingBlockBytes = 512;
-constexpr int64 kLookAhead = 1536;  // bytes
+constexpr int64 kLookAhead = 3072;  // bytes
 constexpr int64 kWidest = sizeof(Complex<double>);
 
 // A value's elements are `step` bytes apart from a base, and the first is that of the whole tensor,

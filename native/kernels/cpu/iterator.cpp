@@ -1,6 +1,7 @@
 #include "kernels/cpu/iterator.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 #include "kernels/cpu/blocks.h"
@@ -281,11 +282,12 @@ void Plan::run(int64 begin, int64 end) const {
   }
 }
 
-// Once threads are worth waking, finer shares keep them evenly loaded.
+// Once threads are worth waking, finer shares keep them evenly loaded. A power of two starts each
+// on a cache line, which whole vectors and streaming stores need.
 template <class Body>
 void share_out(int64 count, int64 grain, const Body& body) {
   if (count <= grain) return body(0, count);
-  parallel_for(count, std::max(grain / kSharesPerGrain, int64(1)), body);
+  parallel_for(count, std::bit_ceil(uint64(grain / kSharesPerGrain)), body);
 }
 
 bool is_direct(const Source& source, int64 numel) {
