@@ -1,7 +1,7 @@
 """Each declared error bound, on every instruction set.
 
 mpmath judges a sample. For float32 and the 16-bit dtypes, SciPy and NumPy in double precision judge
-300,000 values and every value respectively.
+300,000 values and every value respectively, and mpmath each 16-bit case near a rounding boundary.
 """
 
 import pickle
@@ -117,16 +117,37 @@ def exact_values(name, inputs):
     return high, low
 
 
+def unit_at(size, dtype):
+    limits = ml_dtypes.finfo(dtype)
+    exponent = np.frexp(np.clip(size, float(limits.tiny), float(limits.max)))[1] - 1
+    return np.ldexp(1.0, exponent - limits.nmant)
+
+
+def near_a_tie(values, dtype):
+    """Within 0.01 ULP of halfway between two values of the dtype, or of where it overflows."""
+    size = np.abs(values)
+    unit = unit_at(size, dtype)
+    return (np.abs(size / unit % 1 - 0.5) < 0.01) & (
+        size < float(ml_dtypes.finfo(dtype).max) + unit
+    )
+
+
+def values_for_halves(name, inputs):
+    """Elsewhere the verdict is the same for any oracle that is right to 0.009 of a 16-bit ULP."""
+    high = ORACLES[name][1](*(x.astype(np.float64) for x in inputs))
+    low, close = np.zeros_like(high), near_a_tie(high, inputs[0].dtype)
+    high[close], low[close] = exact_values(name, [x[close].astype(np.float64) for x in inputs])
+    return high, low
+
+
 def worst_error(name, inputs, high, low=0.0):
     dtype = inputs[0].dtype
-    limits = ml_dtypes.finfo(dtype)
     got = getattr(tt, name)(*map(tt.tensor, inputs)).numpy().astype(np.float64)
     size = np.abs(high)
     if name in REFLECTED:
         x = inputs[0].astype(np.float64)
         size = np.where(x < 0, np.maximum(size, 8 + np.log1p(np.abs(x))), size)
-    exponent = np.frexp(np.clip(size, float(limits.tiny), float(limits.max)))[1] - 1
-    errors = np.abs((got - high) - low) / np.ldexp(1.0, exponent - limits.nmant)
+    errors = np.abs((got - high) - low) / unit_at(size, dtype)
     rounded = high.astype(dtype).astype(np.float64)
     errors[(np.isinf(got) & (got == rounded)) | (np.isnan(got) & np.isnan(high))] = 0
     if name == "lgamma":  # SciPy overflows early, and gives -inf for -inf.
@@ -156,13 +177,13 @@ def test_the_declared_bounds_hold(tmp_path):
         for dtype in (np.float32, np.float64):
             inputs = arguments(name, dtype, SAMPLED)
             cases.append((name, inputs, exact_values(name, inputs)))
-        patterns = [every_pattern, shuffled][: 1 + (name in BINARY)]
-        for inputs in (
-            arguments(name, np.float32, DENSE),
-            [bits.view(np.float16) for bits in patterns],
-            [bits.view(ml_dtypes.bfloat16) for bits in patterns],
-        ):
-            cases.append((name, inputs, [in_double(*(x.astype(np.float64) for x in inputs))]))
+        inputs = arguments(name, np.float32, DENSE)
+        cases.append((name, inputs, [in_double(*(x.astype(np.float64) for x in inputs))]))
+        for dtype in (np.float16, ml_dtypes.bfloat16):
+            inputs = [
+                bits.view(dtype) for bits in (every_pattern, shuffled)[: 1 + (name in BINARY)]
+            ]
+            cases.append((name, inputs, values_for_halves(name, inputs)))
     (tmp_path / "cases").write_bytes(pickle.dumps(cases))
     run_under_each(check_bounds, tmp_path / "cases")
     (tmp_path / "cases").unlink()
@@ -171,6 +192,28 @@ def test_the_declared_bounds_hold(tmp_path):
 def test_an_error_is_noticed():
     x = np.float32([1.0])
     assert 2.5 < worst_error("exp", [x], np.exp(x.astype(np.float64)) + 4 * 2.0**-22)[0] < 5.5
+
+
+def test_ties_are_found():
+    values = np.array([1 + 2.0**-11, 1 + 2.0**-10, -65520, 2.0**-25, 65552, np.inf, np.nan])
+    assert np.flatnonzero(near_a_tie(values, np.float16)).tolist() == [0, 2, 3]
+
+
+def check_gelu():
+    x = np.float32([*np.linspace(-15, 15, 200_001), *2.0 ** np.arange(-99, 128), -3e38])
+    leaf = tt.tensor(x, requires_grad=True)
+    result = tt.nn.functional.gelu(leaf)
+    (slope,) = tt.autograd.grad(result.sum(), leaf)
+    x, eps = x.astype(np.float64), np.finfo(np.float32).eps
+    share, bend = special.ndtr(x), x * np.exp(-x * x / 2) / np.sqrt(2 * np.pi)
+    assert (np.abs(result.detach().numpy() - x * share) <= 1.5 * eps * np.abs(x)).all()
+    assert np.abs(slope.numpy() - (share + bend)).max() <= 1.5 * eps
+    tail = (x > -13) & (x < -4)
+    np.testing.assert_allclose(slope.numpy()[tail], (share + bend)[tail], rtol=0.03)
+
+
+def test_gelu_and_its_slope_in_float32():
+    run_under_each(check_gelu)
 
 
 @pytest.mark.parametrize("n", [1, 2, 3, 8, 30])

@@ -12,12 +12,31 @@ inline constexpr double kNormalPeak = 0.39894228040143267794;
 
 template <Floating T>
 TT_INLINE T normal_share(T x) {
-  return T(0.5) + T(0.5) * erf(x * T(kSqrt2 / 2));
+  if constexpr (is_single<T>) {
+    // One polynomial gives the logarithm of the tail, where erf needs two.
+    const T a = abs(x), rate = fitted::normal_tail(a);
+    const NormalPowerOfTwo<T, -1> scale(a, rate);
+    const T tail = a > 6 ? T(0) : exp2_near_zero(mul_add(a, rate, -scale.n())) * scale.value();
+    return x < 0 ? tail : 1 - tail;
+  } else {
+    return T(0.5) + T(0.5) * erf(x * T(kSqrt2 / 2));
+  }
 }
 
 template <Floating T>
 TT_INLINE T gelu_slope(T x) {
-  return normal_share(x) + x * T(kNormalPeak) * exp(T(-0.5) * x * x);
+  if constexpr (is_single<T>) {
+    // Both terms share one Gaussian, whose power of two is zero at the bound on `a`.
+    constexpr T kRate = T(-0.5 / kLn2);
+    const T a = at_most(abs(x), T(13.27)), near = at_most(a, T(5)), square = a * a;
+    const NormalPowerOfTwo<T> scale(square, kRate);
+    const T gaussian = exp2_near_zero(mul_add(square, kRate, -scale.n())) * scale.value();
+    const T on_left = gaussian * mul_add(near, fitted::mills_tail(near),
+                                         mul_add(abs(x), T(-kNormalPeak), T(0.5)));
+    return x < 0 ? on_left : 1 - on_left;
+  } else {
+    return normal_share(x) + x * T(kNormalPeak) * exp(T(-0.5) * x * x);
+  }
 }
 
 template <Floating T>

@@ -88,12 +88,14 @@ TT_INLINE T expm1(T x) {
 
 template <Floating T>
 TT_INLINE T sigmoid(T x) {
-  const T bounded = -at_most(abs(x), kExpLimit<T>);
-  const NormalPowerOfTwo<T, 64> scale(bounded, T(1 / kLn2));
-  const T small = exp_near_zero(without_ln2s(bounded, scale.n())) * scale.value() * T(0x1p-64);
-  // Not top / (1 + small), which would carry the whole rounding error of that sum.
-  const T top = x < 0 ? small : T(1);
-  return mul_add(-top, small / (1 + small), top);
+  // Each sign is placed where a multiply-add takes it for nothing.
+  const T a = at_most(abs(x), kExpLimit<T>);
+  const NormalPowerOfTwo<T, 64> scale(a, T(-1 / kLn2));
+  const T r = mul_add(scale.n(), -kLn2Low<T>, -mul_add(scale.n(), kLn2High<T>, a));
+  const T raised = exp_near_zero(r) * scale.value();  // 2^64 exp(-a)
+  // Not top / (1 + exp(-a)), which would carry the whole rounding error of that sum.
+  const T top = x < 0 ? raised * T(0x1p-64) : T(1);
+  return mul_add(top, raised / (T(-0x1p64) - raised), top);
 }
 
 template <Floating T>

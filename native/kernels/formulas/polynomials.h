@@ -207,6 +207,19 @@ TT_INLINE T erfcx_scaled(T x) {
   }
 }
 
+// log2(2 Phi(-x)) / x, for the normal distribution function Phi.
+TT_INLINE float normal_tail(float x) {
+  return polynomial(x, -1.15110641, -0.459195672, -0.0525392786, 0.00713179712, -0.000193269324,
+      -0.000161417391, 3.38978824e-05, -2.35745927e-06);
+}
+
+// (Phi(-x) exp(x^2 / 2) - 1 / 2) / x.
+TT_INLINE float mills_tail(float x) {
+  return polynomial(x, -0.398941171, 0.249977871, -0.132827836, 0.0619736388, -0.0255387277,
+      0.00906045812, -0.00262084647, 0.00057433349, -8.70559344e-05, 7.98232775e-06,
+      -3.29531141e-07);
+}
+
 // erfinv(y) / y, for x = -log(1 - y^2) - 2.
 template <Floating T>
 TT_INLINE T erfinv_near(T x) {
