@@ -11,12 +11,17 @@ TORCH = ("torch",)
 
 
 def on_one_tensor(
-    statement: str, shape: tuple[int, ...], target: float, peers: Sequence[str] = TORCH
+    statement: str,
+    shape: tuple[int, ...],
+    target: float,
+    peers: Sequence[str] = TORCH,
+    in_numpy: str | None = None,
 ) -> None:
     @row(f"{statement}, {shape}", target=target, peers=peers)
     def prepare(library: Library) -> Work:
         x = library.randn(*shape)
-        return statement, {"x": x, "lib": library.module}
+        spelling = in_numpy if in_numpy and library.name == "numpy" else statement
+        return spelling, {"x": x, "lib": library.module}
 
 
 on_one_tensor("x.sum()", (8,), 1, BOTH)
@@ -35,8 +40,11 @@ on_one_tensor("x.logsumexp(1)", (1500, 1001), 0.5)
 on_one_tensor("x.median(1)", (1500, 1001), 0.5)
 on_one_tensor("x.quantile(0.9, 1)", (300, 1001), 0.5)
 on_one_tensor("x.histc(100)", (1_000_000,), 0.5)
-on_one_tensor("x.sort()", (1_000_000,), 0.9)
-on_one_tensor("x.sort()", (5000, 101), 0.9)
+# NumPy's unstable argsort and a second sort are quicker than any of its ways to stable indices.
+for sorted_shape in ((1_000_000,), (500, 1001), (5000, 101)):
+    on_one_tensor("x.sort()", sorted_shape, 0.9, BOTH, in_numpy="lib.sort(x), x.argsort()")
+for sorted_shape in ((1_000_000,), (10_007,), (101, 5000)):
+    on_one_tensor("x.msort()", sorted_shape, 0.9, BOTH, in_numpy="lib.sort(x, 0)")
 on_one_tensor("x.topk(50)", (16, 50_257), 0.5)
 on_one_tensor("x.cummax(1)", (1500, 1001), 0.5)
 on_one_tensor("x.unique_consecutive()", (1_000_000,), 0.5)

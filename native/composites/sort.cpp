@@ -14,6 +14,7 @@
 #include "generated/sort.h"
 #include "generated/statistics.h"
 #include "generated/view.h"
+#include "kernels/cpu/sort.h"
 
 namespace tt::ops {
 namespace {
@@ -34,6 +35,16 @@ Results values_at(const Tensor& input, const Tensor& positions, int64 dim, bool 
   const Tensor values = gather(input, dim, positions);
   if (keepdim) return {values, positions};
   return {squeeze(values, Ints{dim}), squeeze(positions, Ints{dim})};
+}
+
+Tensor sorted_along_first(const Tensor& input) {
+  if (input.device() != Device::Cpu || input.requires_grad() ||
+      !cpu::can_sort_values(input.dtype())) {
+    return sort(input, 0)[0];
+  }
+  const Tensor result = Tensor::empty(input.shape(), input.dtype(), input.device());
+  cpu::sorted_values(result, input, 0);
+  return result;
 }
 
 Tensor middle_value(const Tensor& input, bool skip_nan) {

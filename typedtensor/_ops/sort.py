@@ -35,7 +35,7 @@ def sort(
     """
 
 
-@operation(Composite("sort(input, 0)[0]"), dtypes=ORDERED)
+@operation(Composite("sorted_along_first(input)"), dtypes=ORDERED)
 def msort(input: Tensor) -> Tensor:
     """The values, sorted along the first dim.
 

@@ -7,6 +7,7 @@
 #include "core/threads.h"
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/fold.h"
+#include "kernels/cpu/key_sort.h"
 #include "kernels/cpu/lines.h"
 #include "kernels/formulas/ordering.h"
 
@@ -17,6 +18,9 @@ constexpr DTypes kKeyed = kWorking - kComplex;
 constexpr int64 kWork = 16;  // per element
 
 using math::key_of;
+
+// Without them the radix sort is quicker than the quicksort.
+bool has_wide_vectors() { return active_isa != Isa::baseline; }
 
 struct Entry {
   uint64 key;
@@ -154,7 +158,7 @@ const Entry* best_of(Entry* entries, const T* x, int64 length, int64 wanted, boo
 }
 
 // Calls `body(positions, line, entries)` for each line, with room for `room` entries.
-template <class Body>
+template <class Item = Entry, class Body>
 void for_each_line(const Tensor& result, const Tensor& input, int64 dim, int64 room,
                    const Body& body) {
   if (result.numel() == 0) return;
@@ -163,7 +167,7 @@ void for_each_line(const Tensor& result, const Tensor& input, int64 dim, int64 r
   visit<kKeyed>(dtype, [&]<class T>() {
     for_each_batch({{input, dtype}}, {{result, DType::Int64}}, dim, grain_for(kWork * length),
                    [&](const LineBatch& batch) {
-                     const Scratch<Entry> entries(room);
+                     const Scratch<Item> entries(room);
                      for (int64 row = 0; row < batch.count; ++row) {
                        body(batch.lines<int64>(1) + row * results,
                             batch.lines<const T>(0) + row * length, entries.data());
@@ -177,6 +181,12 @@ void for_each_line(const Tensor& result, const Tensor& input, int64 dim, int64 r
 void sorted_positions(const Tensor& result, const Tensor& input, int64 dim, bool descending) {
   const int64 length = input.size(dim), wanted = result.size(dim);
   const bool few = 4 * room_for_best(wanted) <= length;
+  if (wanted == length && length <= kLongestKeyedLine && has_wide_vectors()) {
+    return for_each_line<int64>(
+        result, input, dim, length, [&]<class T>(int64* positions, const T* x, int64* spare) {
+          TT_ACTIVE(LineSort<T>::positions)(positions, spare, x, length, descending);
+        });
+  }
   for_each_line(result, input, dim, few ? room_for_best(wanted) : 2 * length,
                 [&](int64* positions, const auto* x, Entry* entries) {
                   if (!few) make_entries(entries, x, length, descending);
@@ -184,6 +194,24 @@ void sorted_positions(const Tensor& result, const Tensor& input, int64 dim, bool
                                            : sorted(entries, length);
                   for (int64 i = 0; i < wanted; ++i) positions[i] = order[i].position;
                 });
+}
+
+// Widening a 16-bit float would lose the bits of a NaN.
+bool can_sort_values(DType dtype) { return has_wide_vectors() && !kHalf.may_be(dtype); }
+
+void sorted_values(const Tensor& result, const Tensor& input, int64 dim) {
+  const DType dtype = working_dtype(input.dtype());
+  const int64 length = input.size(dim);
+  visit<kKeyed>(dtype, [&]<class T>() {
+    for_each_batch({{input, dtype}}, {{result, dtype}}, dim, grain_for(kWork * length),
+                   [&](const LineBatch& batch) {
+                     const Scratch<T> spare(length);
+                     for (int64 at = 0; at < batch.count * length; at += length) {
+                       TT_ACTIVE(LineSort<T>::values)(batch.lines<T>(1) + at, spare.data(),
+                                                      batch.lines<const T>(0) + at, length);
+                     }
+                   });
+  });
 }
 
 void ranked_position(const Tensor& result, const Tensor& input, int64 dim, int64 rank) {

@@ -8,6 +8,9 @@ namespace tt::cpu {
 
 // The first `result.size(dim)` positions of each sorted line.
 void sorted_positions(const Tensor& result, const Tensor& input, int64 dim, bool descending);
+// Each line in rising order, for when neither positions nor a gradient are wanted.
+void sorted_values(const Tensor& result, const Tensor& input, int64 dim);
+bool can_sort_values(DType dtype);
 
 // These have a result whose `dim` has size 1. `rank` counts from 0.
 void ranked_position(const Tensor& result, const Tensor& input, int64 dim, int64 rank);

@@ -1,0 +1,38 @@
+// A quicksort of integer keys in vector registers. Equal keys cannot be told apart, so a stable
+// order comes from making each element's position the low bits of its key.
+#pragma once
+
+#include "core/numbers.h"
+#include "kernels/cpu/isa.h"
+
+namespace tt::cpu {
+
+// Two positions must fit in one key.
+inline constexpr int64 kLongestKeyedLine = int64(1) << 31;
+
+// Keys on their way to `sorted`, which is one of the two buffers.
+template <class Key>
+struct Unsorted {
+  Key *keys, *spare, *sorted;
+  int64 count;
+  bool pivot_was_poor = false;
+};
+
+// Sorts in place, on several threads if there are enough keys. For int32 and int64.
+template <class Key>
+void sort_keys(Key* keys, Key* spare, int64 count);
+
+// `split` leaves the lower keys in `part` and returns the higher ones; `finish` sorts a part.
+TT_DECLARE_PER_ISA(template <class Key> struct Quicksort {
+  static Unsorted<Key> split(Unsorted<Key> & part);
+  static void finish(Unsorted<Key> part);
+};)
+
+// For float, double and int64. `spare` has room for `length` of the results.
+TT_DECLARE_PER_ISA(template <class T> struct LineSort {
+  static void positions(int64 * positions, int64 * spare, const T* x, int64 length,
+                        bool descending);
+  static void values(T * values, void* spare, const T* x, int64 length);
+};)
+
+}  // namespace tt::cpu
