@@ -135,7 +135,7 @@ class LaneRange {
   int64 begin_, end_;
 #endif
   TT_INLINE static int32 words(int64 lanes) {
-    return int32(least(most(lanes, 0), kLanes<T>) * (sizeof(T) / 4));
+    return int32((lanes < 0 ? 0 : lanes < kLanes<T> ? lanes : kLanes<T>)*(sizeof(T) / 4));
   }
 };
 
