@@ -70,6 +70,8 @@ def backward(
     >>> x.grad.tolist()
     [2.0, 4.0]
     """
+    if gradient is None and inputs is None and not (retain_graph or create_graph):
+        return _native.backward_from(self)
     if gradient is not None and not isinstance(gradient, Tensor):
         raise TypeError(f"backward(): 'gradient' must be a tensor, not {type(gradient).__name__}")
     targets = () if inputs is None else (inputs,) if isinstance(inputs, Tensor) else tuple(inputs)

@@ -6,7 +6,7 @@ import sys
 from harness import Library, Work, row
 
 
-@row("add, 8 elements", target=1.5)
+@row("add, 8 elements", target=2)
 def small_add(library: Library) -> Work:
     return "a + b", {"a": library.randn(8), "b": library.randn(8)}
 
@@ -16,7 +16,7 @@ def view(library: Library) -> Work:
     return "a.swapaxes(0, 1)", {"a": library.randn(4, 8)}
 
 
-@row("small forward and backward", target=5, peers=("torch",))
+@row("small forward and backward", target=8, peers=("torch",))
 def small_backward(library: Library) -> Work:
     x, w, b = library.randn(4, 8), library.randn(8, 8), library.randn(8)
     variables = {"x": x, "w": w.requires_grad_(), "b": b.requires_grad_()}

@@ -62,6 +62,13 @@ void add_autograd(py::module_& module) {
       return py::none();
     });
   });
+  // The usual call, without the cost of converting lists.
+  module.def("backward_from", [](const Tensor& output) {
+    return named("backward", [&] {
+      autograd::backward({{output}, {Tensor()}});
+      return py::none();
+    });
+  });
   module.def("gradients", [](const Tensors& outputs, const Seeds& seeds, const Tensors& inputs,
                              bool retain, bool create) {
     return named("grad", [&] {

@@ -12,6 +12,9 @@ PyTypeObject* tensor_type = nullptr;
 
 namespace {
 
+// The memory of the last plain tensor to die, since most die just before the next is made.
+void* spare_object = nullptr;
+
 TensorObject& object_of(PyObject* object) { return *reinterpret_cast<TensorObject*>(object); }
 
 PyObject* adopt(PyObject* object, Tensor tensor) {
@@ -43,7 +46,11 @@ void destroy(PyObject* object) {
   disown(object);
   if (object_of(object).weak_references) PyObject_ClearWeakRefs(object);
   object_of(object).tensor.~Tensor();
-  type->tp_free(object);
+  if (type == tensor_type && !spare_object) {
+    spare_object = object;
+  } else {
+    type->tp_free(object);
+  }
   Py_DECREF(type);
 }
 
@@ -74,7 +81,9 @@ PyObject* wrap(Tensor tensor) {
   auto* live = static_cast<PyObject*>(tensor->python);
   // A subclass's instance runs finalisers before `destroy` sees it.
   if (live && Py_REFCNT(live) > 0) return Py_NewRef(live);
-  return adopt(PyObject_New(PyObject, tensor_type), std::move(tensor));
+  auto* spare = static_cast<PyObject*>(std::exchange(spare_object, nullptr));
+  return adopt(spare ? PyObject_Init(spare, tensor_type) : PyObject_New(PyObject, tensor_type),
+               std::move(tensor));
 }
 
 void repoint(PyObject* object, Tensor tensor) {

@@ -47,6 +47,7 @@ def backward(
     create_graph: bool,
     /,
 ) -> None: ...
+def backward_from(output: Tensor, /) -> None: ...
 def gradients(
     outputs: Sequence[Tensor],
     seeds: Sequence[Tensor | None],
