@@ -143,7 +143,8 @@ Tensor all_combinations(const Tensor& input, bool with_replacement, const Shape&
 Tensor powers_of(const Tensor& x, bool increasing, const TensorType& type) {
   const Tensor column = unsqueeze(converted(x, type), 1);
   const int64 count = type.shape[1].size.word();
-  if (count == 0 || x.numel() == 0) return clone(expand(column, sizes_of(type.shape)));
+  if (count <= 1) return constant(type, true);  // with no gradient, as in PyTorch
+  if (x.numel() == 0) return clone(expand(column, sizes_of(type.shape)));
   // Each round doubles the columns, by the power that follows the last one.
   Tensor powers = constant(column.type(), true);
   for (int64 have = 1; have < count; have = powers.size(1)) {

@@ -196,6 +196,13 @@ def test_vander_has_a_gradient():
     assert x.grad.tolist() == [1, 1 + 2 * 2 + 3 * 2**2]
 
 
+@pytest.mark.parametrize("size", [0, 1, 3])
+@pytest.mark.parametrize("columns", [None, 0, 1, 2])
+def test_vander_keeps_a_gradient_where_pytorch_does(size, columns):
+    ours, theirs = (m.vander(m.ones(size, requires_grad=True), columns) for m in (tt, torch))
+    assert (ours.requires_grad, ours.tolist()) == (theirs.requires_grad, theirs.tolist())
+
+
 def test_product_has_second_derivatives_at_two_zeros():
     factors = tt.tensor([0.0, 0.0, 3.0], requires_grad=True)
     product = tt.ones(1).scatter_reduce(0, index(3), factors, "prod")
