@@ -6,17 +6,28 @@ slices stand for themselves, and these classes for the rest.
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+import functools
+from abc import abstractmethod
 from dataclasses import dataclass
+from typing import NamedTuple, TypeVar, dataclass_transform
 
 ANY_VALUE = 0xFFFF_FFFF
+_Class = TypeVar("_Class")
 
 
-class Symbol(ABC):
+@dataclass_transform(frozen_default=True)
+def record(cls: type[_Class]) -> type[_Class]:
+    """A dataclass that only mypy holds frozen: a truly frozen one is much slower to make."""
+    return dataclass(cls, slots=True, unsafe_hash=True)
+
+
+class Symbol:
     """A size that is not a constant. Equal symbols must compare and hash alike.
 
     Arithmetic gives an int where the result is constant, and None where it is unknown.
     """
+
+    __slots__ = ()
 
     @abstractmethod
     def combine(self, operator: str, left: int | Symbol, right: int | Symbol) -> StaticSize:
@@ -34,7 +45,7 @@ class Symbol(ABC):
 StaticSize = int | Symbol | None
 
 
-@dataclass(frozen=True)
+@record
 class Property:
     """Bit i of `possible` stands for item i of the property's tuple in `_properties`.
 
@@ -46,8 +57,11 @@ class Property:
     variable: int = 0
 
 
-@dataclass(frozen=True)
-class StaticDim:
+# There are few different ones, so the rules' results share them.
+shared_property = functools.cache(Property)
+
+
+class StaticDim(NamedTuple):
     """One dim, or with `run` any number of them (`*batch`, `...`) whose product is `size`."""
 
     size: StaticSize
@@ -59,7 +73,7 @@ class StaticDim:
 UNCHECKED_SHAPE = (StaticDim(None, run=True),)
 
 
-@dataclass(frozen=True)
+@record
 class StaticTensor:
     gradient: Property = Property()
     layout: Property = Property()
@@ -68,7 +82,7 @@ class StaticTensor:
     shape: tuple[StaticDim, ...] = UNCHECKED_SHAPE
 
 
-@dataclass(frozen=True)
+@record
 class Unknown:
     """An argument whose value is not known: a `bool`, `int`, `float`, `complex`, or anything."""
 

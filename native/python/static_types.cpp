@@ -5,23 +5,54 @@
 namespace tt::python {
 namespace {
 
-Object load(const char* name) { return import("typedtensor._static", name); }
+// Rules run for every operation of a checked program, so what they look up is kept for good.
+struct Import {
+  const char* name;
+  PyObject* found = nullptr;
+
+  Object get() {
+    if (!found) found = import("typedtensor._static", name).release();
+    return Object::borrow(found);
+  }
+};
+
+struct Attribute {
+  const char* name;
+  PyObject* interned = nullptr;
+
+  Object of(const Object& object) {
+    if (!interned) interned = Object::own(PyUnicode_InternFromString(name)).release();
+    return Object::own(PyObject_GetAttr(object.get(), interned));
+  }
+};
+
+namespace imported {
+Import tensor{"StaticTensor"}, dim{"StaticDim"}, property{"Property"}, symbol{"Symbol"},
+    unknown{"Unknown"}, shared_property{"shared_property"};
+}
+
+namespace attribute {
+Attribute possible{"possible"}, variable{"variable"}, gradient{"gradient"}, layout{"layout"},
+    device{"device"}, dtype{"dtype"}, shape{"shape"}, size{"size"}, name{"name"}, run{"run"},
+    may_be_1{"may_be_1"}, kind{"kind"}, factors{"factors"};
+}
 
 bool is(PyObject* object, const Object& type) {
   return PyType_Check(type.get()) &&
          PyObject_TypeCheck(object, reinterpret_cast<PyTypeObject*>(type.get()));
 }
 
-uint32 field(const Object& object, const char* name) {
-  const uint32 bits = PyLong_AsUnsignedLongMask(object.attribute(name).get());
+uint32 field(const Object& object, Attribute& name) {
+  const uint32 bits = PyLong_AsUnsignedLongMask(name.of(object).get());
   if (PyErr_Occurred()) throw PythonError();
   return bits;
 }
 
 template <class Enum>
 Property<Enum> read_property(const Object& object, int values) {
-  auto property = Property<Enum>::of_mask(field(object, "possible") & (~0u >> (32 - values)));
-  property.variable = field(object, "variable");
+  auto property =
+      Property<Enum>::of_mask(field(object, attribute::possible) & (~0u >> (32 - values)));
+  property.variable = field(object, attribute::variable);
   require(!property.none(), ErrorKind::Value, "a property must have some possible value");
   return property;
 }
@@ -36,7 +67,7 @@ void for_each(const Object& iterable, const Visit& visit) {
 
 // The kind of number that an `Unknown` stands for, if it says.
 std::optional<Scalar::Kind> number_kind(PyObject* unknown) {
-  const std::optional<DType> dtype = read_dtype(Object::borrow(unknown).attribute("kind").get());
+  const std::optional<DType> dtype = read_dtype(attribute::kind.of(Object::borrow(unknown)).get());
   if (!dtype) return std::nullopt;
   if (kIntegral.may_be(*dtype))
     return dtype == DType::Bool ? Scalar::Kind::Bool : Scalar::Kind::Integer;
@@ -46,11 +77,11 @@ std::optional<Scalar::Kind> number_kind(PyObject* unknown) {
 }  // namespace
 
 StaticTypes::StaticTypes()
-    : tensor_class_(load("StaticTensor")),
-      dim_class_(load("StaticDim")),
-      property_class_(load("Property")),
-      symbol_class_(load("Symbol")),
-      unknown_class_(load("Unknown")),
+    : tensor_class_(imported::tensor.get()),
+      dim_class_(imported::dim.get()),
+      property_class_(imported::property.get()),
+      symbol_class_(imported::symbol.get()),
+      unknown_class_(imported::unknown.get()),
       outer_(std::exchange(current, this)) {}
 
 StaticTypes::~StaticTypes() { current = outer_; }
@@ -61,15 +92,15 @@ Tensor StaticTypes::tensor(PyObject* object) {
   }
   if (!is(object, tensor_class_)) return {};
   const Object given = Object::borrow(object);
-  TensorType type{read_property<Gradient>(given.attribute("gradient"), 2),
-                  read_property<Layout>(given.attribute("layout"), 2),
-                  read_property<Device>(given.attribute("device"), 32),
-                  read_property<DType>(given.attribute("dtype"), kDTypeCount)};
-  for_each(given.attribute("shape"), [&](const Object& entry) {
-    Dim dim(read_size(entry.attribute("size").get()),
-            read_name(entry.attribute("name").get()).value_or(Name()));
-    dim.run = field(entry, "run");
-    dim.may_be_1 = field(entry, "may_be_1");
+  TensorType type{read_property<Gradient>(attribute::gradient.of(given), 2),
+                  read_property<Layout>(attribute::layout.of(given), 2),
+                  read_property<Device>(attribute::device.of(given), 32),
+                  read_property<DType>(attribute::dtype.of(given), kDTypeCount)};
+  for_each(attribute::shape.of(given), [&](const Object& entry) {
+    Dim dim(read_size(attribute::size.of(entry).get()),
+            read_name(attribute::name.of(entry).get()).value_or(Name()));
+    dim.run = field(entry, attribute::run);
+    dim.may_be_1 = field(entry, attribute::may_be_1);
     type.shape.push_back(dim);
   });
   return Tensor::with_type(std::move(type));
@@ -128,8 +159,8 @@ Object StaticTypes::write(Size size) {
 
 Object StaticTypes::write(const TensorType& type) {
   const auto property = [&](auto known) {
-    return Object::own(
-        PyObject_CallFunction(property_class_.get(), "II", known.possible, known.variable));
+    return Object::own(PyObject_CallFunction(imported::shared_property.get().get(), "II",
+                                             known.possible, known.variable));
   };
   const Object shape = tuple_of(type.shape, [&](const Dim& dim) {
     return Object::own(PyObject_CallFunction(dim_class_.get(), "OzOO", write(dim.size).get(),
@@ -159,7 +190,7 @@ Answer StaticTypes::equal(Size a, Size b) {
 
 std::vector<Size> StaticTypes::factors(Size size) {
   std::vector<Size> found;
-  for_each(Object::own(PyObject_CallMethod(write(size).get(), "factors", nullptr)),
+  for_each(Object::own(PyObject_CallNoArgs(attribute::factors.of(write(size)).get())),
            [&](const Object& factor) { found.push_back(read_size(factor.get())); });
   return found;
 }

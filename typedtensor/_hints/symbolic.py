@@ -9,6 +9,7 @@ import enum
 import functools
 import itertools
 import math
+import weakref
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from typing import NamedTuple, TypeAlias
@@ -45,39 +46,32 @@ Terms: TypeAlias = Mapping[Monomial, int]
 
 
 class Polynomial(Symbol):
-    __slots__ = ("_hash", "terms")
+    """Equal polynomials are one object, so comparing and hashing them costs next to nothing."""
 
-    def __init__(self, terms: Terms) -> None:
-        self.terms = terms
-        self._hash = hash(frozenset(terms.items()))
+    __slots__ = ("__weakref__", "terms")
+    terms: Terms
 
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Polynomial) and self.terms == other.terms
+    def __new__(cls, terms: Terms) -> Polynomial:
+        key = frozenset(terms.items())
+        polynomial = _polynomials.get(key)
+        if polynomial is None:
+            polynomial = _polynomials[key] = object.__new__(cls)
+            polynomial.terms = terms
+        return polynomial
 
     def __repr__(self) -> str:
-        if is_opaque(self):
-            return "_"
-        order = sorted(self.terms, key=lambda term: (self.terms[term] < 0, not term, term))
-        words = (_term_text(term, self.terms[term]) for term in order)
-        return "+".join(words).replace("+-", "-")
+        return _text(self)
 
     def combine(self, operator: str, left: int | Symbol, right: int | Symbol) -> Size | None:
-        assert isinstance(left, int | Polynomial) and isinstance(right, int | Polynomial)
+        assert isinstance(left, (int, Polynomial)) and isinstance(right, (int, Polynomial))
         return calculate(operator, left, right)
 
     def equals(self, other: int | Symbol) -> bool | None:
-        assert isinstance(other, int | Polynomial)
+        assert isinstance(other, (int, Polynomial))
         return comparison.get()(self, other)
 
     def factors(self) -> list[Symbol]:
-        if len(self.terms) != 1:
-            return []
-        if sole_atom(self):
-            return [self]
-        return [polynomial_of(atom) for atom in dict.fromkeys(*self.terms)]
+        return _factors(self)
 
 
 Size: TypeAlias = int | Polynomial
@@ -85,8 +79,12 @@ Size: TypeAlias = int | Polynomial
 # Whether two sizes are equal depends on what the code around them has established.
 comparison: ContextVar[Callable[[Size, Size], bool | None]] = ContextVar("comparison")
 _serial_numbers = itertools.count()
+_polynomials = weakref.WeakValueDictionary[object, Polynomial]()
+# A function works with the same few sizes again and again.
+_remembered = functools.lru_cache(maxsize=256, typed=True)
 
 
+@_remembered
 def polynomial_of(atom: Atom) -> Polynomial:
     return Polynomial({(atom,): 1})
 
@@ -123,19 +121,26 @@ def sole_atom(size: Size) -> Atom | None:
     return None
 
 
-@functools.lru_cache(maxsize=4096)
+@_remembered
+def atoms_in(size: Size) -> frozenset[Atom]:
+    """Its variables and quotients, without looking inside the quotients."""
+    return frozenset(itertools.chain.from_iterable(terms_of(size)))
+
+
+@_remembered
 def variables_in(size: Size) -> frozenset[Atom]:
     found: set[Atom] = set()
-    for atom in itertools.chain.from_iterable(terms_of(size)):
+    for atom in atoms_in(size):
         found |= variables_in(atom.parts[0]) | variables_in(atom.parts[1]) if atom.parts else {atom}
     return frozenset(found)
 
 
+@_remembered
 def is_opaque(size: Size) -> bool:
     return any(atom.origin is Origin.OPAQUE for atom in variables_in(size))
 
 
-@functools.lru_cache(maxsize=4096, typed=True)
+@_remembered
 def calculate(operator: str, left: Size | None, right: Size | None) -> Size | None:
     """`left operator right`, for the operators of the shape grammar."""
     if left is None or right is None:
@@ -161,6 +166,7 @@ def calculate(operator: str, left: Size | None, right: Size | None) -> Size | No
     return result if result is not None and _is_small(result) else None
 
 
+@_remembered
 def add(left: Size, right: Size, times: int = 1) -> Size:
     if isinstance(left, int) and isinstance(right, int):
         return left + times * right
@@ -170,6 +176,7 @@ def add(left: Size, right: Size, times: int = 1) -> Size:
     return size_of(terms)
 
 
+@_remembered
 def multiply(left: Size, right: Size) -> Size:
     if isinstance(left, int) and isinstance(right, int):
         return left * right
@@ -182,6 +189,7 @@ def multiply(left: Size, right: Size) -> Size:
     return size_of(terms)
 
 
+@_remembered
 def exact_quotient(dividend: Size, divisor: Size) -> Size | None:
     """Long division, if it leaves nothing over."""
     quotient: Size = 0
@@ -198,6 +206,7 @@ def exact_quotient(dividend: Size, divisor: Size) -> Size | None:
     return None
 
 
+@_remembered
 def floor_divide(dividend: Size, divisor: Size) -> Size:
     if isinstance(dividend, int) and isinstance(divisor, int):
         return dividend // divisor
@@ -221,6 +230,7 @@ def floor_divide(dividend: Size, divisor: Size) -> Size:
     return add(whole, _quotient(rest, divisor))
 
 
+@_remembered
 def cancel(left: Size, right: Size) -> tuple[Size, Size]:
     """Both sizes, divided by the product that all their terms share."""
     terms = [*terms_of(left).items(), *terms_of(right).items()]
@@ -231,6 +241,8 @@ def cancel(left: Size, right: Size) -> tuple[Size, Size]:
         if all(without(term, (*common, atom)) is not None for term, _ in terms):
             common += (atom,)
     factor = math.gcd(*(count for _, count in terms))
+    if factor == 1 and not common:
+        return left, right
 
     def divided(size: Size) -> Size:
         return size_of({without(t, common) or (): n // factor for t, n in terms_of(size).items()})
@@ -262,11 +274,18 @@ def substitute(size: Size, values: Mapping[Atom, Size]) -> Size:
     return total
 
 
+@_remembered
+def _factors(size: Polynomial) -> list[Symbol]:
+    if len(size.terms) != 1:
+        return []
+    return [polynomial_of(atom) for atom in dict.fromkeys(*size.terms)]
+
+
 def _quotient(dividend: Size, divisor: Size) -> Polynomial:
     name = f"{_bracketed(dividend, '+-')}//{_bracketed(divisor, '+-*/')}"
     atoms = sorted(variables_in(dividend) | variables_in(divisor))
     # Atoms are sorted, so two that print alike must differ before their `parts` are compared.
-    owner = f"{atoms}{hash((dividend, divisor))}"
+    owner = f"{[atom.owner for atom in atoms]}{hash((dividend, divisor))}"
     inner = (atom for part in (dividend, divisor) for term in terms_of(part) for atom in term)
     nesting = 1 + max(atom.nesting for atom in inner)
     return polynomial_of(Atom(name, Origin.QUOTIENT, owner, nesting, (dividend, divisor)))
@@ -287,8 +306,18 @@ def _is_small(size: Size) -> bool:
     )
 
 
+@_remembered
+def _text(size: Polynomial) -> str:
+    if is_opaque(size):
+        return "_"
+    order = sorted(size.terms, key=lambda term: (size.terms[term] < 0, not term, term))
+    words = (_term_text(term, size.terms[term]) for term in order)
+    return "+".join(words).replace("+-", "-")
+
+
 def _bracketed(size: Size, signs: str) -> str:
-    return f"({size})" if any(sign in str(size) for sign in signs) else str(size)
+    text = str(size)
+    return text if set(signs).isdisjoint(text) else f"({text})"
 
 
 def _term_text(term: Monomial, count: int) -> str:

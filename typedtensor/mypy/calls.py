@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from mypy import nodes, types
 from mypy.nodes import FuncDef, SymbolNode, TypeInfo
 from mypy.types import CallableType, Type, get_proper_type
@@ -35,9 +33,9 @@ _FROM_DATA = ("tensor", "asarray", "as_tensor", "from_numpy")
 
 def call(frame: Frame, callee: Value, given: Call) -> Value:
     if isinstance(callee, values.Method):
-        if isinstance(callee.receiver, StaticTensor | values.Array):
+        if isinstance(callee.receiver, (StaticTensor, values.Array)):
             return tensors.call_method(frame, callee.receiver, callee.name, given)
-        assert isinstance(callee.receiver, Items | Table)
+        assert isinstance(callee.receiver, (Items, Table))
         return sequences.call_method(frame, callee.receiver, callee.name, given)
     if isinstance(callee, Function):
         return call_function(frame, callee, given)
@@ -48,7 +46,7 @@ def call(frame: Frame, callee: Value, given: Call) -> Value:
         forwards = layers.is_module(callee.info) and (own is None or layers.is_framework(own.info))
         method = objects.attribute(frame, callee, "forward" if forwards else "__call__", given.node)
         if isinstance(method, Function):
-            return call_function(frame, method, replace(given, target=None))
+            return call_function(frame, method, given.changing(None))
     if isinstance(callee, Callback):
         arguments = signatures.bound_arguments(callee.type, given)
         checked = signatures.check_arguments(frame, callee.type, arguments, given.node, "callback")
@@ -65,7 +63,7 @@ def call_function(frame: Frame, callee: Function, given: Call) -> Value:
     if operation := operations.operation_named(node.fullname):
         in_place = operation.endswith("_") and given.args
         apply = operations.apply_in_place if in_place else operations.apply
-        return apply(frame, operation, replace(given, target=_first_argument(given)), node)
+        return apply(frame, operation, given.changing(_first_argument(given)), node)
     if node.fullname in stdlib.FUNCTIONS:
         return stdlib.FUNCTIONS[node.fullname](frame, given)
     if sources.is_ours(node.fullname) and receiver is None and node.name in _FROM_DATA:
@@ -162,12 +160,16 @@ def _is_worth_following(frame: Frame, function: FuncDef, building: bool) -> bool
     """The user's own functions of tensors are not followed: their signatures are their promise."""
     if building and function.name in sources.CONSTRUCTORS:
         return True
-    if building and (body := frame.program.body_of(function)) and sources.changed_attributes(body):
+    if (
+        building
+        and (body := frame.program.body_of(function))
+        and frame.program.changed_attributes(body)
+    ):
         return True
     signature = function.type if isinstance(function.type, CallableType) else None
     if signature is None or isinstance(get_proper_type(signature.ret_type), types.NoneType):
         return False
-    if any(declared.hints_in(signature.ret_type)):
+    if declared.hints_in(signature.ret_type):
         return sources.is_ours(function.fullname) and not function.name.endswith("_")
     made = declared.class_value(signature.ret_type)
     if isinstance(made, Object):

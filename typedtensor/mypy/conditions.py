@@ -195,14 +195,14 @@ def _equal(frame: Frame, a: Value, b: Value) -> bool | None:
     if isinstance(a, _CONSTANTS) and isinstance(b, _CONSTANTS):
         return a == b
     mixed = any(
-        isinstance(x, str) and isinstance(y, Polynomial | Items) for x, y in ((a, b), (b, a))
+        isinstance(x, str) and isinstance(y, (Polynomial, Items)) for x, y in ((a, b), (b, a))
     )
     return False if mixed else None
 
 
 def _identical(frame: Frame, a: Value, b: Value) -> bool | None:
     if a is not None and b is not None:
-        by_value = isinstance(a, bool | type | Choice) and isinstance(b, bool | type | Choice)
+        by_value = isinstance(a, (bool, type, Choice)) and isinstance(b, (bool, type, Choice))
         return _equal(frame, a, b) if by_value else None
     other = b if a is None else a
     if other is None:

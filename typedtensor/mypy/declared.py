@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from mypy import types
 from mypy.nodes import Var
@@ -13,7 +13,7 @@ from typedtensor._hints import grammar, symbolic
 from typedtensor._hints.symbolic import Origin, Size
 from typedtensor._static import UNCHECKED_SHAPE, Property, StaticDim, StaticTensor, Unknown
 from typedtensor.mypy import notation, values
-from typedtensor.mypy.hints import TENSOR, Hint, hint_of
+from typedtensor.mypy.hints import TENSOR, Hint, hint_of, read_once
 from typedtensor.mypy.values import UNKNOWN, Dims, Items, Many, Object, Table, Value
 
 _NUMBERS = {f"builtins.{kind.__name__}": Unknown(kind) for kind in (bool, int, float, complex)}
@@ -59,6 +59,7 @@ def plain_tuple(declared: Type) -> list[Type] | None:
     return None if any(isinstance(item, types.UnpackType) for item in fixed.items) else fixed.items
 
 
+@read_once
 def alternatives(declared: Type) -> list[Type] | None:
     """The items of a union other than None, with their hints."""
     union = get_proper_type(declared)
@@ -68,15 +69,15 @@ def alternatives(declared: Type) -> list[Type] | None:
     return [item for item in items if not isinstance(get_proper_type(item), types.NoneType)]
 
 
-def hints_in(declared: Type) -> Iterator[Hint]:
+@read_once
+def hints_in(declared: Type) -> tuple[Hint, ...]:
     if hint := hint_of(declared):
-        yield hint
-    elif type(declared) is Instance and not declared.args:
-        return
-    elif not _is_recursive(declared):
-        inner = element_type(declared) or entry_type(declared) or awaited_type(declared)
-        for part in [inner] if inner else plain_tuple(declared) or alternatives(declared) or ():
-            yield from hints_in(part)
+        return (hint,)
+    if (type(declared) is Instance and not declared.args) or _is_recursive(declared):
+        return ()
+    inner = element_type(declared) or entry_type(declared) or awaited_type(declared)
+    parts = [inner] if inner else plain_tuple(declared) or alternatives(declared) or ()
+    return tuple(hint for part in parts for hint in hints_in(part))
 
 
 def class_value(inferred: Type | None) -> Value:
@@ -104,7 +105,7 @@ def no_argument(argument: grammar.Argument) -> Size | None:
     return None
 
 
-@dataclass
+@dataclass(slots=True)
 class Scope:
     """The variables of the shape strings of one signature, call or object."""
 
@@ -141,24 +142,24 @@ class Scope:
                 dims = self._dims(name, run=True)
                 loose = all(dim.run for dim in dims) or not axis.may_be_1
                 shape += (
-                    [replace(d, may_be_1=axis.may_be_1) for d in dims] if loose else UNCHECKED_SHAPE
+                    [d._replace(may_be_1=axis.may_be_1) for d in dims] if loose else UNCHECKED_SHAPE
                 )
             else:
                 size, label = self.size(axis.size, invent=True), axis.name
-                if name and not label and sum(a.size == axis.size for a in axes) == 1:
-                    label = next((dim.name for dim in self.sizes[name]), None)
+                bound = self.sizes[name] if name and not label else ()
+                if bound and bound[0].name and sum(a.size == axis.size for a in axes) == 1:
+                    label = bound[0].name
                 shape.append(StaticDim(size, label, may_be_1=axis.may_be_1))
         return tuple(shape)
 
     def array(self, hint: Hint) -> Value:
-        def solved(role: str) -> Property:
-            declared: Property = getattr(hint.properties, role)
+        def solved(declared: Property) -> Property:
             if not declared.variable or self.origin is Origin.DECLARED:
                 return declared
             bound = self.properties.get(declared.variable, Property())
             return Property(bound.possible & declared.possible or declared.possible, bound.variable)
 
-        gradient, layout, device, dtype = map(solved, values.PROPERTIES)
+        gradient, layout, device, dtype = map(solved, values.properties_of(hint.properties))
         if not hint.library and not dtype.possible & notation.GROUP_BITS["Inexact"]:
             gradient = notation.WITHOUT_GRADIENT
         tensor = StaticTensor(gradient, layout, device, dtype, self.shape(hint.axes))
@@ -216,14 +217,12 @@ class Scope:
         return self.sizes[name]
 
 
-def named_variables(hints: Iterator[Hint]) -> Mapping[str, bool]:
-    """The variables in some hints, each with whether it stands alone somewhere, which binds it."""
-    found: dict[str, bool] = {}
-    for axis in (axis for hint in hints for axis in hint.axes or ()):
-        for leaf in grammar.leaves(axis.size):
-            if isinstance(leaf, grammar.Variable):
-                found[leaf.name] = found.get(leaf.name, False) or leaf is axis.size
-    return found
+@read_once
+def variables_of(declared: Type) -> tuple[str, ...]:
+    """The variables of the shape strings in a type, each once."""
+    axes = (axis for hint in hints_in(declared) for axis in hint.axes or ())
+    leaves = (leaf for axis in axes for leaf in grammar.leaves(axis.size))
+    return tuple(dict.fromkeys(leaf.name for leaf in leaves if isinstance(leaf, grammar.Variable)))
 
 
 def _is_recursive(declared: Type) -> bool:

@@ -44,7 +44,7 @@ def evaluate(frame: Frame, expression: Expression) -> Value:
 
 
 def member(frame: Frame, holder: Value, name: str, node: Context) -> Value:
-    if isinstance(holder, StaticTensor | Array):
+    if isinstance(holder, (StaticTensor, Array)):
         return tensors.attribute(frame, holder, name, node)
     if isinstance(holder, Object):
         value = objects.attribute(frame, holder, name, node)
@@ -53,7 +53,7 @@ def member(frame: Frame, holder: Value, name: str, node: Context) -> Value:
     if isinstance(holder, MypyFile):
         symbol = holder.names.get(name)
         return _symbol(frame, symbol.node) if symbol else UNKNOWN
-    if isinstance(holder, Items | Table):
+    if isinstance(holder, (Items, Table)):
         return values.Method(holder, name)
     if isinstance(holder, TypeInfo):
         found = frame.program.member(holder, name)
@@ -234,7 +234,7 @@ def _index(frame: Frame, expression: nodes.IndexExpr) -> Value:
     key = evaluate(frame, expression.index)
     if isinstance(holder, Object) and holder.info.is_named_tuple:
         holder = objects.as_items(frame, holder, expression)
-    if isinstance(holder, StaticTensor | Object):
+    if isinstance(holder, (StaticTensor, Object)):
         return calls.call(
             frame, member(frame, holder, "__getitem__", expression), Call(expression, (key,))
         )
@@ -243,7 +243,16 @@ def _index(frame: Frame, expression: nodes.IndexExpr) -> Value:
 
 def _slice(frame: Frame, expression: nodes.SliceExpr) -> Value:
     parts = expression.begin_index, expression.end_index, expression.stride
-    return slice(*(part and evaluate(frame, part) for part in parts))
+    return slice(*(part and _bound(frame, part) for part in parts))
+
+
+def _bound(frame: Frame, expression: Expression) -> Value:
+    """`-(n-k)` counts from the end, which its value, `k-n`, no longer shows."""
+    value = evaluate(frame, expression)
+    negated = isinstance(expression, nodes.UnaryExpr) and expression.op == "-"
+    if negated and isinstance(value, symbolic.Polynomial) and max(value.terms.values()) > 0:
+        return values.SOME_INT
+    return value
 
 
 def _operator(frame: Frame, expression: nodes.OpExpr) -> Value:
@@ -287,7 +296,7 @@ def _unary(frame: Frame, expression: nodes.UnaryExpr) -> Value:
         return value
     return (
         -value
-        if isinstance(value, int | float | complex)
+        if isinstance(value, (int, float, complex))
         else binary(frame, "-", 0, value, expression)
     )
 

@@ -20,8 +20,10 @@ class Equations:
 
     def tidy(self, size: Size) -> Size:
         """Turns `heads*(d//heads)` back into `d`, where that is known to hold."""
+        if not self.exact or self.exact.isdisjoint(symbolic.atoms_in(size)):
+            return size
         for quotient in self.exact:
-            if isinstance(size, int) or not any(quotient in term for term in size.terms):
+            if quotient not in symbolic.atoms_in(size):
                 continue
             assert quotient.parts
             dividend, divisor = quotient.parts
@@ -92,6 +94,8 @@ class Evidence:
         self, a: Size, b: Size, known: Equations, guarded: bool, promised: bool = False
     ) -> bool | None:
         """`guarded`: an unread condition may relate them. `promised`: `b` is a declared result."""
+        if a is b:
+            return True
         if isinstance(difference := add(a, b, -1), int):
             return difference == 0
         if known.imply(a, b):

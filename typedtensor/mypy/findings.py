@@ -8,6 +8,7 @@ from mypy.errorcodes import ErrorCode
 from mypy.nodes import Context, Expression
 
 from typedtensor import _errors
+from typedtensor._static import record
 
 ANY_PROPERTY = ErrorCode("tensor", "Check the types of tensors", "typedtensor")
 
@@ -40,7 +41,7 @@ def code_of(error: type[Exception]) -> ErrorCode:
     return CODES[_ROLES.get(error, "shape")]
 
 
-@dataclass(frozen=True)
+@record
 class Finding:
     node: Context
     message: str

@@ -24,6 +24,7 @@ from mypy.types import Type
 
 from typedtensor._hints import symbolic
 from typedtensor._hints.symbolic import Size
+from typedtensor._static import record
 from typedtensor.mypy import sources
 from typedtensor.mypy.facts import NO_EQUATIONS, Equations, Evidence
 from typedtensor.mypy.findings import Finding, Findings
@@ -43,7 +44,7 @@ MAX_FOLLOWED_CALLS = 2000  # from one function
 MAX_CALL_DEPTH = 12
 
 
-@dataclass(frozen=True)
+@record
 class Blueprint:
     """What a constructor leaves behind when its arguments are symbols."""
 
@@ -63,6 +64,8 @@ class Program:
         self.blueprints: dict[tuple[TypeInfo, str], Blueprint] = {}
         self.layers: dict[object, Object] = {}  # ours, by their class and arguments
         self.calls_left = MAX_FOLLOWED_CALLS
+        self.body_of = functools.cache(self._body_of)
+        self.changed_attributes = functools.cache(sources.changed_attributes)
 
     @functools.cached_property
     def set_from_outside(self) -> set[str]:
@@ -89,7 +92,7 @@ class Program:
             return function.info.module_name
         return function.fullname.rpartition(".")[0] or self.module.fullname
 
-    def body_of(self, function: FuncDef) -> FuncDef | None:
+    def _body_of(self, function: FuncDef) -> FuncDef | None:
         home = self.home_of(function)
         found = function if home == self.module.fullname else self._parsed(home, function.fullname)
         return found if isinstance(found, FuncDef) and found.line >= 0 else None
@@ -157,7 +160,7 @@ class Loop:
     continues: list[State] = field(default_factory=list)
 
 
-@dataclass
+@dataclass(eq=False, slots=True)
 class Frame:
     """One run of a function or a module: the one being checked, or one that a call has led into."""
 
@@ -233,13 +236,16 @@ class Frame:
             self.findings = findings
 
 
-@dataclass(frozen=True)
+@record
 class Call:
     node: Context
     args: tuple[Value, ...] = ()
     keywords: Mapping[str, Value] = field(default_factory=dict)
     more_keywords: bool = False  # a `**mapping` whose keys are not known
     target: Expression | None = None  # where the receiver is kept, if the call changes it
+
+    def changing(self, target: Expression | None) -> Call:
+        return Call(self.node, self.args, self.keywords, self.more_keywords, target)
 
     def on(self, receiver: Value) -> Call:
         args = self.args if receiver is None else (receiver, *self.args)

@@ -49,7 +49,7 @@ def parameter_values(
     parameters = list(zip(names, signature.arg_kinds, signature.arg_types, strict=True))
     # An array's hint may mention any other parameter.
     parameters = parameters[receiver is not None :]
-    for name, kind, annotation in sorted(parameters, key=lambda p: any(declared.hints_in(p[2]))):
+    for name, kind, annotation in sorted(parameters, key=lambda p: bool(declared.hints_in(p[2]))):
         if kind == nodes.ARG_STAR:
             given[name] = Items((Many(scope.value(annotation)),))
         elif kind == nodes.ARG_STAR2:
@@ -104,13 +104,13 @@ def check_result(frame: Frame, value: Value, node: Context, yielded: bool = Fals
         expected = declared.element_type(expected) if yielded else None
     elif function.is_coroutine:
         expected = declared.awaited_type(function.type.ret_type)
-    if expected is None or not any(declared.hints_in(expected)):
+    if expected is None or not declared.hints_in(expected):
         return
     scope = places.local_scope(frame, node)
     matcher = Matcher(frame, scope, promised=True)
     matcher.expect(value, expected, "the yielded value" if yielded else "the result")
     fits = matcher.check(node, f"{function.name}(): ")
-    for name in declared.named_variables(declared.hints_in(expected)):
+    for name in declared.variables_of(expected):
         unbound = fits and name not in frame.state.sizes
         dims = scope.sizes.get(name, ()) if unbound else ()
         frame.unbound_results.setdefault(name, set()).add(dims[0].size if len(dims) == 1 else None)
@@ -200,7 +200,7 @@ def lasting(frame: Frame) -> dict[str, Value]:
     """The variables of a finished frame, as a function that is called at any time finds them."""
     return {
         name: UNKNOWN
-        if isinstance(value, bool | str | Table | None)
+        if isinstance(value, (bool, str, Table, type(None)))
         or (isinstance(value, Items) and value.mutable)
         else objects.aged(value)
         for name, value in frame.history.items()

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+import functools
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
 
 from mypy.types import (
     Instance,
@@ -21,7 +22,7 @@ from mypy.types import (
 from typedtensor._hints import grammar
 from typedtensor._hints.grammar import Axis
 from typedtensor._properties import MAX_CUDA_DEVICES
-from typedtensor._static import ANY_VALUE, Property, StaticTensor
+from typedtensor._static import ANY_VALUE, Property, StaticTensor, record
 from typedtensor.mypy import notation
 from typedtensor.mypy.spellings import Spelling, spelling_of
 from typedtensor.mypy.values import PROPERTIES, UNCHECKED
@@ -31,7 +32,7 @@ PROPERTIES_MODULE = "typedtensor._properties"
 _ANY_RUN = Axis(None, run=True, text="...")
 
 
-@dataclass(frozen=True)
+@record
 class Hint:
     library: str = ""  # the class of another library's array
     properties: StaticTensor = UNCHECKED
@@ -59,22 +60,33 @@ class Hint:
         return Hint(self.library, replace(self.properties, **stated), axes)
 
 
-# By the identity of the type, since types that differ only in their hints are slow to tell apart.
-_read: dict[int, tuple[Type, Hint | None]] = {}
+_Type = TypeVar("_Type", bound=Type)
+_Fact = TypeVar("_Fact")
+_read: list[dict[int, Any]] = []
+
+
+def read_once(read: Callable[[_Type], _Fact]) -> Callable[[_Type], _Fact]:
+    """Remembers by identity, since types that differ only in their hints are slow to tell apart."""
+    known: dict[int, tuple[_Type, _Fact]] = {}
+    _read.append(known)
+
+    @functools.wraps(read)
+    def remembering(declared: _Type) -> _Fact:
+        if (entry := known.get(id(declared))) is None:
+            entry = known[id(declared)] = declared, read(declared)
+        return entry[1]
+
+    return remembering
 
 
 def forget_hints() -> None:
     """The daemon changes aliases in place, so what was read lasts for one check only."""
-    _read.clear()
+    for known in _read:
+        known.clear()
 
 
+@read_once
 def hint_of(declared: Type) -> Hint | None:
-    if id(declared) not in _read:
-        _read[id(declared)] = declared, _hint_of(declared)
-    return _read[id(declared)][1]
-
-
-def _hint_of(declared: Type) -> Hint | None:
     if spelled := spelling_of(declared):
         array, spelling = spelled
         inner = hint_of(array)

@@ -36,10 +36,10 @@ def sizes_for(frame: Frame, receiver: Value, signature: CallableType) -> dict[st
     """
     if not isinstance(receiver, Object) or receiver.building:
         return {}
-    given = declared.named_variables(h for t in signature.arg_types for h in declared.hints_in(t))
-    wanted = declared.named_variables(declared.hints_in(signature.ret_type)).keys() - given.keys()
+    given = {name for part in signature.arg_types for name in declared.variables_of(part)}
+    wanted = set(declared.variables_of(signature.ret_type)) - given
     if given and _is_checked(frame, receiver.info):
-        wanted |= given.keys()
+        wanted |= given
     kept = objects.attributes_of(frame, receiver).get(_SIZES) if wanted else None
     changing = objects.changing_attributes(frame.program, receiver.info) if kept else None
     if not isinstance(kept, dict) or changing is None:
@@ -59,7 +59,7 @@ def leaves_sizes_open(function: FuncDef, receiver: Value) -> bool:
         return False
     hints = [h for t in (*signature.arg_types, signature.ret_type) for h in declared.hints_in(t)]
     sizes = [axis.size for hint in hints if not hint.library for axis in hint.axes or ()]
-    return bool(sizes) and all(isinstance(size, grammar.Variable | None) for size in sizes)
+    return bool(sizes) and all(isinstance(size, (grammar.Variable, type(None))) for size in sizes)
 
 
 def try_out(frame: Frame, function: FuncDef, arguments: Mapping[str, Value], call: Call) -> Value:

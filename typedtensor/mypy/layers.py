@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from dataclasses import replace
 
 from mypy.nodes import FuncDef, TypeInfo
@@ -28,6 +29,7 @@ _LEAVES_TENSORS_ALONE = frozenset(
 )
 
 
+@functools.lru_cache(maxsize=1024)
 def is_framework(info: TypeInfo) -> bool:
     """Whether a class is `Module` or a container, or a base of theirs; ours or PyTorch's."""
     if not info.fullname.startswith(("typedtensor.nn.", "torch.nn.")):

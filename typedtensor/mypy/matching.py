@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mypy.nodes import Context
 from mypy.types import Type, TypedDictType, get_proper_type
 
 from typedtensor._hints import grammar, symbolic
 from typedtensor._hints.grammar import Axis
-from typedtensor._static import ANY_VALUE, Property, StaticDim, StaticTensor
+from typedtensor._static import ANY_VALUE, Property, StaticDim, StaticTensor, record
 from typedtensor.mypy import declared, notation, values
 from typedtensor.mypy.declared import Scope
 from typedtensor.mypy.findings import CODES
 from typedtensor.mypy.frames import Frame
 from typedtensor.mypy.hints import Hint, hint_of
-from typedtensor.mypy.values import Dims, Items, Many, Table, Value, is_size, type_of
+from typedtensor.mypy.values import Array, Dims, Items, Many, Table, Value, is_size, type_of
+
+HOLDS_ARRAYS = (StaticTensor, Array, Items, Table)  # nothing else is matched against a type
 
 
-@dataclass(frozen=True)
+@record
 class Demand:
     label: str  # "argument 'x'", "the result"
     value: Value
@@ -43,6 +45,8 @@ class Matcher:
         self.sources: dict[str, tuple[Demand, int]] = {}
 
     def expect(self, value: Value, expected: Type, label: str) -> None:
+        if not isinstance(value, HOLDS_ARRAYS):
+            return
         tensor = type_of(value)
         if hint := hint_of(expected):
             if tensor:
@@ -71,6 +75,8 @@ class Matcher:
         return True
 
     def solve(self) -> None:
+        if not self.demands and not self.choices:
+            return
         demands = self.demands + [choice[0] for choice in self.choices if len(choice) == 1]
         later: list[tuple[Demand, Axis, int, Dims]] = []
         for demand in demands:
@@ -126,9 +132,8 @@ class Matcher:
             found: Property = getattr(demand.tensor, role)
             if role == "gradient" and not self.frame.records_gradients:
                 continue
-            shown = f"its {role} is {notation.property_text(role, found)}"
             if not found.possible & wanted.possible:
-                raise Mismatch(demand, role, shown)
+                raise Mismatch(demand, role, _stated(role, found))
             if not wanted.variable:
                 continue
             bound = self.scope.properties.get(wanted.variable, wanted if self.promised else found)
@@ -139,7 +144,7 @@ class Matcher:
             ):
                 name, value = (notation.property_text(role, p) for p in (wanted, bound))
                 reason = f"{name} may be any other" if name == value else f"{name} = {value}"
-                raise Mismatch(demand, role, f"{shown}, but {reason}")
+                raise Mismatch(demand, role, f"{_stated(role, found)}, but {reason}")
             if not self.promised:
                 both = Property(bound.possible & found.possible, bound.variable or found.variable)
                 self.scope.properties[wanted.variable] = both
@@ -186,7 +191,7 @@ class Matcher:
             return
         name = axis.size.name
         if axis.name:
-            dims = (replace(dims[0], name=None),)
+            dims = (dims[0]._replace(name=None),)
         if name not in self.scope.sizes:
             if not axis.may_be_1 or (not axis.run and _is_never_1(dims[0])):
                 self.scope.sizes[name], self.sources[name] = dims, (demand, index)
@@ -197,18 +202,18 @@ class Matcher:
         bound = self.scope.sizes[name]
         source, source_index = self.sources.get(name, (None, 0))
         pairs = _paired(dims, bound, axis.may_be_1)
-        found, wanted = notation.shape_text(dims), notation.shape_text(bound)
-        place = f"axis {index} is {found}"
-        if axis.run:
-            place, wanted = f'the axes from {index} on are "{found}"', f'"{wanted}"'
-        reason = f"not {name}" if wanted.strip('"*') == name else f"but {name} = {wanted}"
-        if source:
-            reason += f", from axis {source_index} of {source.label}"
         if pairs is None or not all(
             self._agree(a, b, axis)
             and (source is demand or not (a.name and b.name) or a.name == b.name)
             for a, b in pairs
         ):
+            found, wanted = notation.shape_text(dims), notation.shape_text(bound)
+            place = f"axis {index} is {found}"
+            if axis.run:
+                place, wanted = f'the axes from {index} on are "{found}"', f'"{wanted}"'
+            reason = f"not {name}" if wanted.strip('"*') == name else f"but {name} = {wanted}"
+            if source:
+                reason += f", from axis {source_index} of {source.label}"
             raise Mismatch(demand, "shape", f"{place}, {reason}")
         if not axis.may_be_1 and not self.promised and len(pairs) == len(dims) == len(bound):
             self.scope.sizes[name] = tuple(map(better_dim, bound, dims))
@@ -228,7 +233,7 @@ class Matcher:
 def better_dim(first: StaticDim, second: StaticDim) -> StaticDim:
     """Of two descriptions of one dim, the first, with its gaps filled from the second."""
     vague = not is_size(first.size) or first.may_be_1 or symbolic.is_opaque(first.size)
-    return replace(second if vague and second.size else first, name=first.name or second.name)
+    return (second if vague and second.size else first)._replace(name=first.name or second.name)
 
 
 def refined(value: Value, promise: Value) -> Value:
@@ -242,8 +247,7 @@ def refined(value: Value, promise: Value) -> Value:
         vague = value is values.UNKNOWN or (hinted is not None and value is not None)
         return promise if vague else value
 
-    def both(role: str) -> Property:
-        a, b = getattr(found, role), getattr(hinted, role)
+    def both(a: Property, b: Property) -> Property:
         return Property(a.possible & b.possible or b.possible, a.variable or b.variable)
 
     shape = hinted.shape
@@ -254,7 +258,9 @@ def refined(value: Value, promise: Value) -> Value:
         and found.shape != values.UNCHECKED.shape
     ):
         shape = found.shape
-    gradient, layout, device, dtype = map(both, values.PROPERTIES)
+    gradient, layout, device, dtype = map(
+        both, values.properties_of(found), values.properties_of(hinted)
+    )
     return values.retyped(promise, StaticTensor(gradient, layout, device, dtype, shape))
 
 
@@ -283,6 +289,10 @@ def _is_never_1(dim: StaticDim) -> bool:
 
 def _is_number(option: Type) -> bool:
     return values.kind_of(declared.class_value(option)) is not None
+
+
+def _stated(role: str, found: Property) -> str:
+    return f"its {role} is {notation.property_text(role, found)}"
 
 
 def _dims(count: int) -> str:

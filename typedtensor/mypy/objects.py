@@ -47,7 +47,7 @@ def self_of(info: TypeInfo, building: bool = False) -> Object:
 def construct(frame: Frame, info: TypeInfo, call: Call) -> Value:
     """Models repeat their layers, so one of ours that is made of plain sizes is made only once."""
     given = (*call.args, *call.keywords.values())
-    plain = all(isinstance(value, int | float | str | Polynomial | None) for value in given)
+    plain = all(isinstance(value, (int, float, str, Polynomial, type(None))) for value in given)
     if (
         not plain
         or frame.default_device
@@ -147,7 +147,7 @@ def stored(frame: Frame, instance: Object, name: str) -> Value:
     if instance.building or (instance.fresh and not frame.state.moved):
         return value
     # Flags and gaps in the user's own objects are often set from outside.
-    if not sources.is_ours(instance.info.fullname) and isinstance(value, bool | str | None):
+    if not sources.is_ours(instance.info.fullname) and isinstance(value, (bool, str, type(None))):
         return UNKNOWN
     return aged(value, movable=layers.is_module(instance.info))
 
@@ -160,14 +160,14 @@ def aged(value: Value, movable: bool = False) -> Value:
             return replace(leaf, fresh=False, building=False) if leaf.fresh else leaf
         if not isinstance(leaf, StaticTensor):
             return leaf
-        inexact = notation.GROUP_BITS["Inexact"]
-        if leaf.dtype.possible & inexact:
-            leaf = replace(leaf, gradient=Property())
+        gradient, layout, device, dtype = values.properties_of(leaf)
+        if dtype.possible & notation.GROUP_BITS["Inexact"]:
+            gradient = Property()
         if movable:
             kinds = (notation.GROUP_BITS[group] for group in ("Float", "Complex"))
-            dtype = leaf.dtype.possible | sum(bits for bits in kinds if bits & leaf.dtype.possible)
-            leaf = replace(leaf, device=Property(), dtype=Property(dtype))
-        return leaf
+            possible = dtype.possible | sum(bits for bits in kinds if bits & dtype.possible)
+            device, dtype = Property(), Property(possible)
+        return StaticTensor(gradient, layout, device, dtype, leaf.shape)
 
     return values.transform(value, age)
 
@@ -216,7 +216,7 @@ def changing_attributes(program: Program, info: TypeInfo) -> set[str] | None:
                 for statement in sources.flattened(body.defs.body):
                     function = sources.function_in(statement)
                     if function and function.name not in sources.CONSTRUCTORS:
-                        changing |= sources.changed_attributes(statement)
+                        changing |= program.changed_attributes(statement)
             elif any(map(_is_ordinary_method, base.names.values())):
                 changing = None
         program.changing[info] = changing
@@ -264,7 +264,7 @@ def _default(frame: Frame, info: TypeInfo, name: str) -> Value:
                 value = expressions.evaluate(
                     Frame(frame.program, home, Evidence()), statement.rvalue
                 )
-                return UNKNOWN if isinstance(value, Object | Table) else value
+                return UNKNOWN if isinstance(value, (Object, Table)) else value
         if name in base.names:
             break
     return UNKNOWN

@@ -22,6 +22,7 @@ from typedtensor.mypy.values import UNKNOWN, Choice, Items, Many, Object, Value
 
 _FUNCTIONS = "typedtensor._native.functions"
 _PASSED_AS_THEY_ARE = (int, float, complex, str, type(None), type(...), type, Polynomial, Unknown)
+_LARGE = 2**64  # a size beside which constants do not count
 _CHOICES = {
     "dtype": _properties.DTYPES,
     "device": _properties.DEVICES,
@@ -62,6 +63,8 @@ def apply(frame: Frame, name: str, call: Call, stub: SymbolNode | None = None) -
         return UNKNOWN
     except (TypeError, ValueError, IndexError, ArithmeticError, RuntimeError):
         return UNKNOWN  # a call that fits no signature is mypy's to report
+    if name == "vander" and isinstance(result, StaticTensor) and result.shape[-1].size in (0, 1):
+        result = replace(result, gradient=notation.WITHOUT_GRADIENT)  # only ones, as in PyTorch
     if isinstance(result, tuple):
         return _named(tuple(map(translation.finished, result)), stub)
     return UNKNOWN if result is None else translation.finished(result)
@@ -145,7 +148,7 @@ class _Translation:
         if isinstance(value, slice):
             parts = value.start, value.stop, value.step
             return slice(
-                *(values.SOME_INT if _may_count_from_end(p) else self.native(p) for p in parts)
+                *(values.SOME_INT if self.hides_sign(p) else self.native(p) for p in parts)
             )
         if isinstance(value, Choice):
             index = notation.sole_index(value.property)
@@ -171,6 +174,22 @@ class _Translation:
                 return None
         return translated
 
+    def hides_sign(self, bound: Value) -> bool:
+        """The rules count a bound from the end if all its terms are negative, and only then."""
+        if not isinstance(bound, Polynomial):
+            return False
+        from_end, variables = max(bound.terms.values()) < 0, symbolic.variables_in(bound)
+        sample = symbolic.substitute(bound, dict.fromkeys(variables, _LARGE))
+        if len(variables) == 1 and isinstance(sample, int) and sample:
+            return (sample < 0) != from_end
+        if any(
+            atom.parts and _leads_with_minus(atom.parts[0]) for atom in symbolic.atoms_in(bound)
+        ):
+            return True
+        negated = symbolic.add(0, bound, -1)
+        is_minus_size = any(dim.size == negated for tensor in self.tensors for dim in tensor.shape)
+        return not from_end and (is_minus_size or _leads_with_minus(bound))
+
     def is_faithful(self, call: Call) -> bool:
         """A run passed as one size misstates a rank, unless it is matched against itself."""
         own = call.args[0].shape if call.args and isinstance(call.args[0], StaticTensor) else ()
@@ -183,10 +202,10 @@ class _Translation:
             result = replace(result, device=self.frame.default_device.property)
         shape, known = result.shape, self.frame.state.known
         if known.exact and any(
-            known.tidy(d.size) != d.size for d in shape if values.is_size(d.size)
+            known.tidy(d.size) != d.size for d in shape if isinstance(d.size, Polynomial)
         ):
             shape = tuple(
-                replace(dim, size=known.tidy(dim.size)) if isinstance(dim.size, Polynomial) else dim
+                dim._replace(size=known.tidy(dim.size)) if isinstance(dim.size, Polynomial) else dim
                 for dim in shape
             )
         if self.runs and not any(dim.run for dim in shape):
@@ -197,12 +216,11 @@ class _Translation:
         return result if shape is result.shape else replace(result, shape=shape)
 
 
-def _may_count_from_end(bound: Value) -> bool:
+def _leads_with_minus(bound: Size) -> bool:
     """`-(k-1)` does and `512-n` does not, and their forms cannot be told apart."""
-    if not isinstance(bound, Polynomial) or max(bound.terms.values()) < 0:
-        return False
-    degree = max(map(len, bound.terms))
-    return all(count < 0 for term, count in bound.terms.items() if len(term) == degree)
+    terms = symbolic.terms_of(bound)
+    degree = max(map(len, terms))
+    return all(count < 0 for term, count in terms.items() if len(term) == degree)
 
 
 def _extrapolated(of_two: object, of_three: object, count: Size | None) -> object:

@@ -35,7 +35,7 @@ def assign(frame: Frame, target: Expression, value: Value, annotation: Type | No
         if annotation := annotation or frame.declared.get(target.name):
             value = annotated(frame, value, annotation, f"'{target.name}'", target)
         frame.bind(target.name, symbolic.opaque() if value == values.SOME_INT else value)
-    elif isinstance(target, nodes.TupleExpr | nodes.ListExpr):
+    elif isinstance(target, (nodes.TupleExpr, nodes.ListExpr)):
         stars = [i for i, item in enumerate(target.items) if isinstance(item, nodes.StarExpr)]
         items = sequences.items_of(frame, value, target)
         if not stars:
@@ -77,7 +77,7 @@ def forget_vague_sizes(frame: Frame, scope: Scope) -> None:
 
 
 def annotated(frame: Frame, value: Value, annotation: Type, label: str, node: Context) -> Value:
-    if not any(declared.hints_in(annotation)):
+    if not declared.hints_in(annotation):
         return value
     scope = local_scope(frame, node)
     matcher = Matcher(frame, scope)
@@ -98,7 +98,7 @@ def update(frame: Frame, target: Expression | None, value: Value) -> None:
         frame.bind(next(iter(frame.arguments)), value)
     elif isinstance(target, nodes.NameExpr):
         frame.bind(target.name, value)
-    elif isinstance(target, nodes.MemberExpr | nodes.IndexExpr):
+    elif isinstance(target, (nodes.MemberExpr, nodes.IndexExpr)):
         outer = target.expr if isinstance(target, nodes.MemberExpr) else target.base
         with frame.silenced():
             holder = expressions.evaluate(frame, outer)
@@ -106,7 +106,7 @@ def update(frame: Frame, target: Expression | None, value: Value) -> None:
             update(frame, outer, objects.with_attribute(frame, holder, target.name, value))
         elif isinstance(holder, Object):
             update(frame, outer, replace(holder, attributes={}))
-        elif isinstance(holder, Items | Table):
+        elif isinstance(holder, (Items, Table)):
             update(frame, outer, UNKNOWN)
 
 
@@ -178,7 +178,7 @@ def _assign_attribute(frame: Frame, target: nodes.MemberExpr, value: Value) -> V
             matcher = Matcher(frame, scope)
             matcher.expect(value, written, f"'{target.name}'")
             matcher.check(target)
-            if values.type_of(value) or (value is UNKNOWN and any(declared.hints_in(written))):
+            if values.type_of(value) or (value is UNKNOWN and declared.hints_in(written)):
                 value = refined(value, scope.value(written))
         if value == values.SOME_INT:
             value = symbolic.opaque()
@@ -193,5 +193,5 @@ def _assign_attribute(frame: Frame, target: nodes.MemberExpr, value: Value) -> V
 def _assign_item(frame: Frame, target: nodes.IndexExpr, value: Value) -> None:
     holder = expressions.evaluate(frame, target.base)
     call = Call(target, (expressions.evaluate(frame, target.index), value), target=target.base)
-    if isinstance(holder, StaticTensor | Items | Table | Object):
+    if isinstance(holder, (StaticTensor, Items, Table, Object)):
         calls.call(frame, expressions.member(frame, holder, "__setitem__", target), call)

@@ -23,7 +23,8 @@ from typedtensor.mypy import (
 )
 from typedtensor.mypy.declared import Scope
 from typedtensor.mypy.frames import Call, Frame
-from typedtensor.mypy.matching import Matcher
+from typedtensor.mypy.hints import read_once
+from typedtensor.mypy.matching import HOLDS_ARRAYS, Matcher
 from typedtensor.mypy.values import UNKNOWN, Function, Items, Many, Table, Value
 
 
@@ -88,8 +89,10 @@ def check_arguments(
     )
     for name, kind, expected in parameters:
         value = arguments.get(name)
+        if not isinstance(value, (*HOLDS_ARRAYS, Function)):
+            continue
         label = f"argument {name if name.isdigit() else repr(name)}"
-        if kind.is_star() and isinstance(value, Items | Table):
+        if kind.is_star() and isinstance(value, (Items, Table)):
             for item in value.items if isinstance(value, Items) else value.entries.values():
                 matcher.expect(
                     item.element if isinstance(item, Many) else item,
@@ -135,6 +138,7 @@ def returns_self(signature: CallableType) -> bool:
     return isinstance(result, types.TypeVarType) and signature.arg_types[:1] == [result]
 
 
+@read_once
 def is_hinted(signature: CallableType) -> bool:
     parts: list[Type] = [*signature.arg_types, signature.ret_type]
     return any(hint.axes is not None for part in parts for hint in declared.hints_in(part))

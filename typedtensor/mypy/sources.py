@@ -161,7 +161,7 @@ def flattened(body: Sequence[Statement]) -> Iterator[Statement]:
         blocks: Sequence[nodes.Block | None] = ()
         if isinstance(statement, nodes.IfStmt):
             blocks = [*statement.body, statement.else_body]
-        elif isinstance(statement, nodes.ForStmt | nodes.WhileStmt):
+        elif isinstance(statement, (nodes.ForStmt, nodes.WhileStmt)):
             blocks = [statement.body, statement.else_body]
         elif isinstance(statement, nodes.TryStmt):
             blocks = [
@@ -183,7 +183,7 @@ def rebound_outer_names(body: Sequence[Statement]) -> set[str]:
     """The names that functions in `body` declare `global` or `nonlocal`."""
     names: set[str] = set()
     for statement in flattened(body):
-        if isinstance(statement, nodes.GlobalDecl | nodes.NonlocalDecl):
+        if isinstance(statement, (nodes.GlobalDecl, nodes.NonlocalDecl)):
             names.update(statement.names)
         elif isinstance(statement, ClassDef):
             names |= rebound_outer_names(statement.defs.body)
@@ -200,7 +200,7 @@ def changed_attributes(method: Statement) -> set[str]:
     for function in filter(None, map(function_in, parts)):
         for statement in flattened(function.body.body):
             changed += _targets(statement)
-            if isinstance(statement, Decorator | FuncDef):
+            if isinstance(statement, (Decorator, FuncDef)):
                 names |= changed_attributes(statement)
         for call in get_subexpressions(function.body):
             if isinstance(call, nodes.CallExpr) and isinstance(call.callee, nodes.MemberExpr):
@@ -238,7 +238,7 @@ def _targets(statement: Statement) -> list[nodes.Expression]:
         return [statement.lvalue]
     targets = list(statement.lvalues) if isinstance(statement, nodes.AssignmentStmt) else []
     for target in targets:
-        if isinstance(target, nodes.TupleExpr | nodes.ListExpr):
+        if isinstance(target, (nodes.TupleExpr, nodes.ListExpr)):
             targets += target.items
     return targets
 
@@ -254,7 +254,7 @@ def _imported_by(module: MypyFile) -> Iterator[str]:
     for statement in module.imports:
         if isinstance(statement, nodes.Import):
             yield from (name for name, _ in statement.ids)
-        elif isinstance(statement, nodes.ImportFrom | nodes.ImportAll):
+        elif isinstance(statement, (nodes.ImportFrom, nodes.ImportAll)):
             parent, _ = correct_relative_import(
                 module.fullname, statement.relative, statement.id, module.is_package_init_file()
             )

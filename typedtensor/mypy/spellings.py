@@ -72,7 +72,7 @@ def written_spelling(hint: UnboundType, module: MypyFile) -> Spelling | None:
     shape: object = hint.args[1]
     if isinstance(shape, RawExpressionType) and shape.base_type_name == "builtins.str":
         return group, str(shape.literal_value)
-    if isinstance(shape, UnboundType | UnionType) and shape.original_str_expr is not None:
+    if isinstance(shape, (UnboundType, UnionType)) and shape.original_str_expr is not None:
         return group, shape.original_str_expr
     return None
 
@@ -96,7 +96,7 @@ def hints_in_expressions(analyzer: SemanticAnalyzer) -> dict[tuple[int, int], li
     """
     statement = analyzer.statement
     found: dict[tuple[int, int], list[Spelling]] = {}
-    if not isinstance(statement, AssignmentStmt | TypeAliasStmt | ReturnStmt | ExpressionStmt):
+    if not isinstance(statement, (AssignmentStmt, TypeAliasStmt, ReturnStmt, ExpressionStmt)):
         return found
     for expression in get_subexpressions(statement):
         if isinstance(expression, IndexExpr) and (

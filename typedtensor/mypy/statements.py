@@ -67,7 +67,7 @@ def run_block(frame: Frame, body: Sequence[Statement]) -> list[State]:
 def gradient_mode(context: Expression, current: bool | None) -> bool | None:
     """Whether gradients are recorded under a `with` item or a decorator."""
     callee = context.callee if isinstance(context, nodes.CallExpr) else context
-    name = callee.name if isinstance(callee, nodes.NameExpr | nodes.MemberExpr) else ""
+    name = callee.name if isinstance(callee, (nodes.NameExpr, nodes.MemberExpr)) else ""
     if name in _GRADIENT_MODES and isinstance(context, nodes.CallExpr) and context.args:
         return None
     return _GRADIENT_MODES.get(name, current)
@@ -93,7 +93,7 @@ def _rejoined(paths: list[State]) -> State:
 
 def _is_straight(statement: Statement) -> bool:
     return isinstance(statement, _STRAIGHT) and not any(
-        isinstance(part, nodes.ConditionalExpr | nodes.GeneratorExpr)
+        isinstance(part, (nodes.ConditionalExpr, nodes.GeneratorExpr))
         for part in get_subexpressions(statement)
     )
 
@@ -113,7 +113,7 @@ def _augmented(frame: Frame, statement: nodes.OperatorAssignmentStmt) -> None:
     left = expressions.evaluate(frame, statement.lvalue)
     right = expressions.evaluate(frame, statement.rvalue)
     in_place = isinstance(left, StaticTensor) and statement.op != "@"
-    if in_place or isinstance(left, Object | Table) or (isinstance(left, Items) and left.mutable):
+    if in_place or isinstance(left, (Object, Table)) or (isinstance(left, Items) and left.mutable):
         name = f"__i{operators.op_methods[statement.op][2:]}"
         call = Call(statement, (right,), target=statement.lvalue)
         calls.call(frame, expressions.member(frame, left, name, statement), call)
@@ -157,7 +157,7 @@ def _assert(frame: Frame, statement: nodes.AssertStmt) -> list[State]:
     before, frame.asserting = frame.state.copy(), True
     holds, _ = conditions.outcomes(frame, statement.expr)
     frame.asserting = False
-    if holds is None and isinstance(statement.expr, nodes.NameExpr | nodes.IntExpr):
+    if holds is None and isinstance(statement.expr, (nodes.NameExpr, nodes.IntExpr)):
         return []
     return [holds or before]
 
@@ -203,7 +203,7 @@ def _is_flag(frame: Frame, condition: Expression) -> bool:
         condition = condition.expr
     if isinstance(condition, nodes.RefExpr):
         with frame.silenced():
-            return not isinstance(expressions.evaluate(frame, condition), Polynomial | Items)
+            return not isinstance(expressions.evaluate(frame, condition), (Polynomial, Items))
     return conditions.tested_for_none(condition) is not None
 
 

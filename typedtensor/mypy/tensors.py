@@ -121,7 +121,7 @@ def from_data(frame: Frame, call: Call) -> Value:
     if len(call.args) > 1:
         options["dtype"] = call.args[1] or options["dtype"]
     made = operations.apply(frame, "empty", replace(call, args=(sizes_of(like),), keywords=options))
-    if isinstance(made, StaticTensor) and not isinstance(data, Items | int | float):
+    if isinstance(made, StaticTensor) and not isinstance(data, (Items, int, float)):
         # An existing tensor may be handed back as it is.
         unsure = isinstance(data, StaticTensor) or data is UNKNOWN
         if unsure and "requires_grad" not in options:
@@ -291,7 +291,7 @@ def _requires_grad_(frame: Frame, tensor: StaticTensor, call: Call) -> Value:
             f"requires_grad_(): only float and complex tensors can have a gradient, not {dtype}"
         )
         frame.report(call.node, message, CODES["gradient"])
-    if gradient != tensor.gradient and isinstance(call.target, nodes.RefExpr | nodes.IndexExpr):
+    if gradient != tensor.gradient and isinstance(call.target, (nodes.RefExpr, nodes.IndexExpr)):
         places.forget_gradients(frame)
         places.update(frame, call.target, replace(tensor, gradient=gradient))
     return replace(tensor, gradient=gradient)
@@ -342,7 +342,7 @@ def property_of(role: str, value: Value) -> Property:
 
 
 def _numpy(frame: Frame, tensor: StaticTensor, call: Call) -> Value:
-    shape = tuple(replace(dim, name=None) for dim in tensor.shape)
+    shape = tuple(dim._replace(name=None) for dim in tensor.shape)
     return Array(_NDARRAY, StaticTensor(dtype=Property(tensor.dtype.possible), shape=shape))
 
 

@@ -16,7 +16,7 @@ from mypy.types import CallableType
 
 from typedtensor._hints import symbolic
 from typedtensor._hints.symbolic import Polynomial, Size
-from typedtensor._static import UNCHECKED_SHAPE, Property, StaticDim, StaticTensor, Unknown
+from typedtensor._static import UNCHECKED_SHAPE, Property, StaticDim, StaticTensor, Unknown, record
 
 Value: TypeAlias = object
 Dims: TypeAlias = tuple[StaticDim, ...]
@@ -29,7 +29,7 @@ MAX_ITEMS = 64
 PROPERTIES = ("gradient", "layout", "device", "dtype")
 
 
-@dataclass(frozen=True)
+@record
 class Array:
     """Another library's array. Its hint is known, and its operations are not."""
 
@@ -37,7 +37,7 @@ class Array:
     type: StaticTensor
 
 
-@dataclass(frozen=True)
+@record
 class Choice:
     """`x.dtype`, `x.device` or `x.layout`."""
 
@@ -45,7 +45,7 @@ class Choice:
     property: Property
 
 
-@dataclass(frozen=True)
+@record
 class Many:
     """Any number of items in a sequence. In a shape, `run` is the `*batch` that they come from."""
 
@@ -54,7 +54,7 @@ class Many:
     run: StaticDim | None = None
 
 
-@dataclass(frozen=True)
+@record
 class Items:
     """A tuple, a list or anything else that can be iterated."""
 
@@ -63,10 +63,10 @@ class Items:
 
     @property
     def counted(self) -> bool:
-        return not any(isinstance(item, Many) for item in self.items)
+        return Many not in map(type, self.items)
 
 
-@dataclass(frozen=True)
+@record
 class Table:
     """A mapping with string keys: those of `entries`, and others whose values are like `rest`."""
 
@@ -74,12 +74,12 @@ class Table:
     rest: Value = UNKNOWN
 
 
-@dataclass(frozen=True)
+@record
 class Awaitable:
     result: Value
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Object:
     """An instance. One made elsewhere has no `attributes`; its sizes are named after `path`."""
 
@@ -91,13 +91,13 @@ class Object:
     building: bool = False
 
 
-@dataclass(frozen=True)
+@record
 class Function:
     node: SymbolNode
     receiver: Value = None
 
 
-@dataclass(frozen=True)
+@record
 class Method:
     """A method of a value that is no `Object`."""
 
@@ -105,7 +105,7 @@ class Method:
     name: str
 
 
-@dataclass(frozen=True)
+@record
 class Callback:
     """A value of a `Callable` type, with the size variables of the signature that declared it."""
 
@@ -129,6 +129,10 @@ def type_of(value: Value) -> StaticTensor | None:
     if isinstance(value, Array):
         return value.type
     return value if isinstance(value, StaticTensor) else None
+
+
+def properties_of(tensor: StaticTensor) -> tuple[Property, Property, Property, Property]:
+    return tensor.gradient, tensor.layout, tensor.device, tensor.dtype
 
 
 def retyped(value: Value, tensor: StaticTensor) -> Value:
@@ -165,7 +169,7 @@ def generalised(value: Value) -> Value:
         if isinstance(leaf, Object) and leaf.attributes:
             return replace(leaf, attributes={k: generalised(v) for k, v in leaf.attributes.items()})
         if tensor := type_of(leaf):
-            dims = (replace(d, size=size_in(forget(d.size))) for d in tensor.shape)
+            dims = (d._replace(size=size_in(forget(d.size))) for d in tensor.shape)
             return retyped(leaf, replace(tensor, shape=tuple(dims)))
         return leaf
 
@@ -190,7 +194,7 @@ def join(a: Value, b: Value, common: SizeJoin = _no_common_size) -> Value:
         return a
     if a is None or b is None:
         other = b if a is None else a
-        return other if isinstance(other, StaticTensor | Array | Object | Items) else UNKNOWN
+        return other if isinstance(other, (StaticTensor, Array, Object, Items)) else UNKNOWN
     if is_size(a) and is_size(b):
         return int_value(common(a, b))
     if isinstance(a, StaticTensor) and isinstance(b, StaticTensor):
@@ -215,7 +219,7 @@ def kind_of(value: Value) -> type | None:
         return value.kind
     if isinstance(value, Polynomial):
         return int
-    return type(value) if isinstance(value, int | float | complex) else None
+    return type(value) if isinstance(value, (int, float, complex)) else None
 
 
 def join_names(
