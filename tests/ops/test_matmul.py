@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pytest
+import torch
 
 import typedtensor as tt
 from typedtensor.nn import functional as F
@@ -179,3 +180,21 @@ def test_cdist_and_its_second_derivative_agree_with_differences(p, rows):
 
     for got, wanted in zip(derivatives(tt.cdist(x, y, p)), derivatives(spelled_out), strict=True):
         np.testing.assert_allclose(got.numpy(), wanted.numpy(), rtol=1e-8, atol=1e-9)
+
+
+def test_einsum_on_jumbled_equations_gives_pytorchs_result_or_a_clear_error():
+    random = np.random.default_rng(0)
+    pieces = ["i", "j", "i", "j", "K", ",", "->", "...", " ", ".", "-", ">", "1", "é", "\0"]
+    array = random.random((2, 2))
+    accepted = 0
+    for _ in range(5000):
+        equation = "".join(random.choice(np.array(pieces, object), random.integers(8)))
+        count = equation.count(",") + 1
+        try:
+            found = tt.einsum(equation, *[tt.tensor(array)] * count)
+        except (ValueError, tt.ShapeError):
+            continue
+        expected = torch.einsum(equation.replace(" ", ""), *[torch.tensor(array)] * count)
+        np.testing.assert_allclose(found.numpy(), expected.numpy(), rtol=1e-12, err_msg=equation)
+        accepted += 1
+    assert accepted > 50
