@@ -28,8 +28,11 @@ for module in pkgutil.iter_modules(families.__path__):
 
 @functools.cache
 def opinfos():
+    from torch.testing._internal import common_utils
     from torch.testing._internal.common_methods_invocations import op_db
 
+    # It looks for a test of PyTorch's own by reading the whole stack, which takes most of our time.
+    common_utils.extract_test_fn = lambda: None
     by_name = {}
     for info in op_db:
         if info.supported_dtypes("cpu"):
