@@ -122,6 +122,7 @@ def allocate_ever_larger():
 
 
 @on_linux
+@pytest.mark.own_memory
 def test_the_cache_stays_in_proportion():
     # One block of each size would be 600 MB.
     assert int(run_afresh(allocate_ever_larger)) < 300
