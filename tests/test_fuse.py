@@ -198,6 +198,7 @@ def print_growth_in_megabytes(fused):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.own_memory
 def test_only_the_result_takes_memory():
     fused, plain = (int(run_afresh(print_growth_in_megabytes, each)) for each in (True, False))
     assert fused < 80 < plain
