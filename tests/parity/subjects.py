@@ -30,9 +30,10 @@ for module in pkgutil.iter_modules(families.__path__):
 def opinfos():
     from torch.testing._internal import common_utils
     from torch.testing._internal.common_methods_invocations import op_db
+    from torch.testing._internal.opinfo import core
 
     # It looks for a test of PyTorch's own by reading the whole stack, which takes most of our time.
-    common_utils.extract_test_fn = lambda: None
+    common_utils.extract_test_fn = core.extract_test_fn = lambda: None
     by_name = {}
     for info in op_db:
         if info.supported_dtypes("cpu"):
