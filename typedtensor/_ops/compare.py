@@ -135,7 +135,7 @@ def isneginf(input: Tensor) -> Tensor:
 def isreal(input: Tensor) -> Tensor:
     """Whether the imaginary part is zero.
 
-    >>> tt.isreal(tt.tensor([(1+0j), 1j])).tolist()
+    >>> tt.isreal(tt.tensor([1 + 0j, 1j])).tolist()
     [True, False]
     """
 

@@ -55,7 +55,7 @@ def angle(input: Tensor) -> Tensor:
 def conj_physical(input: Tensor) -> Tensor:
     """The complex conjugate. A real tensor is returned as it is.
 
-    >>> tt.conj_physical(tt.tensor([(1+2j)])).tolist()
+    >>> tt.conj_physical(tt.tensor([1 + 2j])).tolist()
     [(1-2j)]
     """
 

@@ -92,7 +92,7 @@ def sign(input: Tensor) -> Tensor:
 def sgn(input: Tensor) -> Tensor:
     """`sign`, and for a complex number the point of the unit circle in its direction.
 
-    >>> tt.sgn(tt.tensor([(-0-2j), 0j])).tolist()
+    >>> tt.sgn(tt.tensor([-0 - 2j, 0j])).tolist()
     [-1j, 0j]
     """
 
