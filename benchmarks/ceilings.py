@@ -8,7 +8,6 @@ from pathlib import Path
 
 from run import duration
 
-import typedtensor as tt
 from harness import OURS
 from workers import Workers
 
@@ -17,6 +16,8 @@ FLOPS = {f"matmul, {size}²": 2 * size**3 for size in (512, 1000, 2048)}
 
 
 def ceilings() -> list[float]:
+    import typedtensor as tt  # Not above, where a worker would load it before its setting.
+
     source = Path(__file__).with_suffix(".cpp")
     flags = ["-std=c++20", "-O3", "-march=native", "-ffp-contract=fast", "-pthread"]
     with tempfile.TemporaryDirectory() as folder:

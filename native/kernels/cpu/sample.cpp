@@ -74,10 +74,7 @@ void shuffle_indices(const Tensor& result, Generator* generator) {
     // Choosing ahead lets the swaps' cache misses overlap.
     int64 partners[kDrawBatch];
     const int64 count = std::min(kDrawBatch, result.numel() - first);
-    for (int64 i = 0; i < count; ++i) {
-      const math::RandomBlock block = math::philox(stream, first + i);
-      partners[i] = math::integer_below(first + i + 1, block.first_half(), block.second_half());
-    }
+    TT_ACTIVE(draw_partners)(stream, first, count, partners);
     for (int64 i = 0; i < count; ++i) {
       order[first + i] = first + i;
       std::swap(order[first + i], order[partners[i]]);

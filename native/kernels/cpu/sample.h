@@ -20,4 +20,8 @@ inline constexpr int64 kDrawBatch = 1024;
 TT_DECLARE_PER_ISA(void draw_batch(const Distribution& distribution, math::RandomStream stream,
                                    DType dtype, int64 first, int64 count, void* values);)
 
+// For each position of a batch, a position up to it to swap with.
+TT_DECLARE_PER_ISA(void draw_partners(math::RandomStream stream, int64 first, int64 count,
+                                      int64* partners);)
+
 }  // namespace tt::cpu

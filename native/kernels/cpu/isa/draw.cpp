@@ -52,6 +52,15 @@ constexpr decltype(&transform<Law::Uniform, T>) kTransforms[] = {
 
 }  // namespace
 
+void draw_partners(math::RandomStream stream, int64 first, int64 count, int64* partners) {
+  alignas(64) uint32 words[4 * kDrawBatch];
+  fill_words(stream, first, count, words);
+  for (int64 i = 0; i < count; ++i) {
+    partners[i] = math::integer_below(first + i + 1, bits_at<uint64>(words, 2 * i),
+                                      bits_at<uint64>(words, 2 * i + 1));
+  }
+}
+
 void draw_batch(const Distribution& distribution, math::RandomStream stream, DType dtype,
                 int64 first, int64 count, void* values) {
   alignas(64) uint32 words[4 * kDrawBatch];
