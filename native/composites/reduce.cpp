@@ -23,9 +23,11 @@ Tensor widened(const Tensor& input) {
 }
 
 Tensor mean_without_nan(const Tensor& input, const MaybeDims& dims, bool keepdim) {
-  const Tensor total = nansum(widened(input), dims, keepdim);
-  const Tensor count = sum(eq(input, input), dims, keepdim);
-  return to(total / to(count, total.dtype()), input.dtype());
+  Tensor values = widened(input);
+  const Tensor count = to(sum(eq(input, input), dims, keepdim), values.dtype());
+  // As in PyTorch, the mean of nothing has a gradient of NaN too.
+  if (values.requires_grad()) values = values * unreduced(count / count, input.shape(), dims);
+  return to(nansum(values, dims, keepdim) / count, input.dtype());
 }
 
 Tensor any_logsumexp(const Tensor& input, const Ints& dims, bool keepdim) {

@@ -184,7 +184,8 @@ def test_the_gradient_of_a_zero_deviation_or_norm_is_zero():
 
 def test_nan_and_infinity():
     x = tt.tensor([[math.nan, math.nan], [1.0, math.nan]], requires_grad=True)
-    assert tt.autograd.grad(x.nanmean(1), x, tt.ones(2))[0].tolist() == [[0, 0], [1, 0]]
+    (found,) = tt.autograd.grad(x.nanmean(1), x, tt.ones(2))
+    assert found[0].isnan().all() and found[1].tolist() == [1, 0]
     variance, mean = tt.var_mean(tt.tensor([math.inf, 1.0]))
     assert math.isnan(variance.item())
     assert mean.item() == math.inf

@@ -29,7 +29,11 @@ spec(
     F + "multilabel_margin_loss",
     differences=[
         Difference("NaN in reductions and searches", has_nan),
-        Difference("Counts and losses of nothing", lambda s: s.args[0].numel() == 0),
+        Difference(
+            "Counts and losses of nothing",
+            lambda s: s.args[0].numel() == 0,
+            ["values", "gradients"],
+        ),
     ],
 )
 

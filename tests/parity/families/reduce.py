@@ -15,7 +15,6 @@ def has_nan(sample):
 
 INFINITE = Difference("Infinity or NaN", has_infinity)
 spec("var_mean", "std_mean", "trapezoid", "prod", differences=[INFINITE])
-spec("nanmean", differences=[Difference("NaN in reductions and searches", has_nan, ["gradients"])])
 
 
 def logcumsumexp(input, dim):
