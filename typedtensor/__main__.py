@@ -20,7 +20,7 @@ def main() -> int:
     shapes.add_argument("file", type=Path)
     given, for_mypy = parser.parse_known_args()
     if importlib.util.find_spec("mypy") is None:
-        parser.error('this needs mypy: pip install "typedtensor[mypy]"')
+        parser.error('this needs mypy; in your clone of typedtensor, run: pip install ".[mypy]"')
     if given.command == "shapes" and not given.file.is_file():
         parser.error(f"{given.file} is not a file")
 

@@ -89,5 +89,5 @@ def test_a_missing_library_is_named(monkeypatch):
         raise pathfinder.DynamicLibNotFoundError(name)
 
     monkeypatch.setattr(pathfinder, "load_nvidia_dynamic_lib", missing)
-    with pytest.raises(tt.DeviceError, match=r"library cublas.*typedtensor\[cuda\]"):
+    with pytest.raises(tt.DeviceError, match=r"library cublas.*\.\[cuda\]"):
         _toolkit.library_path("cublas")

@@ -20,7 +20,7 @@ OPTIONS = (
     "-DTT_PROGRAM",
 )
 DIGEST_BYTES = hashlib.sha256().digest_size
-ADVICE = 'install it with: pip install "typedtensor[cuda]"'
+ADVICE = 'in your clone of typedtensor, run: pip install ".[cuda]"'
 
 
 def library_path(name: str) -> bytes:
