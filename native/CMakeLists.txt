@@ -29,6 +29,10 @@ include_directories("${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
 # Without contraction a loop's vector body and its scalar tail round alike. Integers wrap.
 add_compile_options(-Wall -ffp-contract=off -fno-math-errno -fno-trapping-math -fwrapv)
 
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_compile_options(-fno-plt)
+endif()
+
 set(TT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 set(kernel_optimisation -O3)
 if(TT_SANITIZE)
@@ -53,8 +57,22 @@ file(GLOB sources CONFIGURE_DEPENDS core/*.cpp rules/*.cpp kernels/*.cpp kernels
      kernels/cuda/runtime/*.cpp
      autograd/*.cpp dispatch/*.cpp composites/*.cpp python/*.cpp python/*/*.cpp)
 file(GLOB generated_sources "${generated}/*.cpp")
-Python_add_library(_native MODULE WITH_SOABI ${sources} ${generated_sources})
-target_link_libraries(_native PRIVATE pybind11::headers Threads::Threads ${CMAKE_DL_LIBS})
+# A small call is little but calls among these, so they are inlined into each other at link time.
+file(GLOB call_sources CONFIGURE_DEPENDS core/*.cpp dispatch/*.cpp autograd/*.cpp kernels/strid*.cpp
+     kernels/pieces.cpp rules/axes.cpp rules/broadcast.cpp rules/reshape.cpp rules/view.cpp
+     */subscript.cpp python/entries.cpp python/invoke.cpp python/operators.cpp python/results.cpp
+     python/signature.cpp python/tensor_object.cpp)
+list(REMOVE_ITEM sources ${call_sources})
+add_library(operations OBJECT ${sources} ${generated_sources})
+target_link_libraries(operations PRIVATE pybind11::headers Python::Module)
+
+Python_add_library(_native MODULE WITH_SOABI ${call_sources})
+target_link_libraries(_native PRIVATE operations pybind11::headers Threads::Threads ${CMAKE_DL_LIBS})
+if(NOT TT_SANITIZE)
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT inlines_at_link_time)
+  set_property(TARGET _native PROPERTY INTERPROCEDURAL_OPTIMIZATION ${inlines_at_link_time})
+endif()
 
 file(GLOB isa_sources CONFIGURE_DEPENDS kernels/cpu/isa/*.cpp)
 file(GLOB generated_isa_sources "${generated}/isa/*.cpp")

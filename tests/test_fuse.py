@@ -1,4 +1,5 @@
 import inspect
+import operator
 import random
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 
 import typedtensor as tt
-from afresh import peak_megabytes, run_afresh
+from afresh import peak_megabytes, run_afresh, run_under_each
 
 ROWS, COLUMNS = 131, 257
 
@@ -37,6 +38,7 @@ STEPS = [
     lambda a, b: (a < 0.1).to(a.dtype),
     lambda a, b: a.clamp(-1, 2).double().exp().to(a.dtype),
 ]
+ARITHMETIC = [operator.add, operator.sub, operator.mul, operator.truediv]
 INTERRUPTIONS = [
     lambda a, b: a - b.sum().clamp(-1, 1),
     lambda a, b: a.mul_(0.5),
@@ -71,6 +73,37 @@ def test_random_programs_give_the_plain_values(dtype):
         program = random_program(seed)
         for fused, plain in zip(tt.fuse(program)(*inputs()), program(*inputs()), strict=True):
             assert_same(fused, plain)
+
+
+def arithmetic_program(seed):
+    """Operands repeat, results are used much later, and some are kept and most are dropped."""
+
+    def program(*values):
+        choose, values = random.Random(seed), list(values)
+        for _ in range(choose.choice([2, 5, 12, 70])):
+            pair = [choose.choice(values[-2:]), choose.choice([*values, values[-1], 0.75, -3])]
+            choose.shuffle(pair)
+            values.append(choose.choice(ARITHMETIC)(*pair))
+            if choose.random() < 0.1:
+                values.append(-values[-1])
+        return [value for value in values[:-1] if choose.random() < 0.1] + values[-1:]
+
+    return program
+
+
+def check_arithmetic():
+    for seed in range(120):
+        dtype, program = (np.float32, np.float64)[seed % 2], arithmetic_program(seed)
+        shapes = [(COLUMNS,) if seed % 3 == 0 else (ROWS, COLUMNS), *[(ROWS, COLUMNS)] * 2]
+        arrays = [normal(*shape, seed=i).numpy().astype(dtype) for i, shape in enumerate(shapes)]
+        with np.errstate(all="ignore"):
+            wanted = program(*arrays)
+        for got, exact in zip(tt.fuse(program)(*map(tt.tensor, arrays)), wanted, strict=True):
+            assert np.array_equal(got.numpy(), exact, equal_nan=True), seed
+
+
+def test_arithmetic_in_registers_is_numpys_to_the_bit():
+    run_under_each(check_arithmetic)
 
 
 @pytest.mark.parametrize("order", [(0, 1, 2), (2, 1, 0), (1, 2, 0), (0, 2, 1)])

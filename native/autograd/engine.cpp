@@ -15,6 +15,18 @@ namespace {
 
 using Nodes = std::unordered_set<const Node*>;
 
+// Takes a container's nodes from the pool of small objects, which is quicker than `malloc`.
+template <class T>
+struct Pooled {
+  using value_type = T;
+  Pooled() = default;
+  template <class Other>
+  Pooled(const Pooled<Other>&) {}
+  T* allocate(std::size_t count) { return static_cast<T*>(allocate_object(count * sizeof(T))); }
+  void deallocate(T* items, std::size_t count) { release_object(items, count * sizeof(T)); }
+  bool operator==(const Pooled&) const = default;
+};
+
 // The targets, and the nodes that lead to one.
 Nodes leading_to(const std::vector<Edge>& roots, const std::vector<Edge>& targets) {
   std::map<uint64, const Node*> by_age;
@@ -85,7 +97,7 @@ void walk(const Pass& pass, const std::vector<Edge>& roots, const Nodes* useful,
     Ref<Node> node;
     Gradients gradients;
   };
-  std::map<uint64, Pending, std::greater<>> pending;
+  std::map<uint64, Pending, std::greater<>, Pooled<std::pair<const uint64, Pending>>> pending;
   const auto send = [&](const Edge& edge, Tensor gradient) {
     Pending& target = pending[edge.node->age];
     if (!target.node) target = {edge.node, Gradients(edge.node->output_count)};

@@ -121,10 +121,10 @@ void follow_base(const Tensor& view) {
 
 void link_view(const Tensor& view, const Tensor& input) {
   // A gradient that is a view of a temporary can then be kept without a copy.
-  if (!grad_enabled() && modes.names_ignored && !input->base && !input->python) return;
-  view->base = base_of(input).impl();
+  if (!input->base && !input->python && !grad_enabled() && modes.names_ignored) return;
+  view->base = input->base ? input->base.get() : input.impl();
   const bool untracked = (input->base && input->rewrites == kUntracked) ||
-                         (!grad_enabled() && view->base->type.gradient.must_be(Gradient::With));
+                         (view->base->type.gradient.must_be(Gradient::With) && !grad_enabled());
   view->rewrites = untracked ? kUntracked : view->base->rewrites;
 }
 

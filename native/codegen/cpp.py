@@ -138,6 +138,7 @@ def descriptor(operation: Operation) -> str:
     fields = structure(
         name=quoted(operation.name),
         parameters=spans["parameters"],
+        self=next((str(i) for i, p in enumerate(operation.parameters) if p.name == "input"), None),
         dtypes=declared.dtypes,
         device=declared.device,
         bits_as_bool=declared.bits_as_bool,
@@ -149,6 +150,7 @@ def descriptor(operation: Operation) -> str:
         run=declared.run != declare.ONLY_VARIANTS and runner(operation, "cpu"),
         run_on_cuda="cuda" in devices and runner(operation, "cuda"),
         differentiated_by_parts=operation.by_parts,
+        regroups=isinstance(declared.run, declare.Composite) and declared.run.regroups,
         derivatives=spans["derivatives"],
     )
     return f"{text}extern constexpr Operation {name}_operation = {fields};\n"
@@ -227,7 +229,7 @@ def includes(family: Sequence[Operation], everything: Sequence[Operation]) -> st
             text for output in operation.outputs for text in (output.shape, output.dtype)
         ]
         if not isinstance(run, declare.Elementwise):
-            expressions += vars(run).values()
+            expressions += [text for text in vars(run).values() if isinstance(text, str)]
         code += " ".join(expressions) + " "
         for device in kernel_devices(operation):
             headers.update(functions_in(f"kernels/{device}")[kernel_of(operation) or ""])

@@ -188,6 +188,7 @@ extern const Formula {name} = {{
 {scalar_function(operation)}}}
 )source",
     {len(used)}, {{{roles}}}, {divisor}, {work(operation)},
+    Arithmetic::{run.arithmetic},
     {{{f"TT_LOOPS({name}_loops)" if run.vectorised else f"&cpu::baseline::{name}_loops"}}}}};
 }}
 """

@@ -6,6 +6,7 @@
 #include "composites/operators.h"
 #include "composites/view.h"
 #include "generated/convert.h"
+#include "generated/creation.h"
 #include "generated/index.h"
 #include "generated/join.h"
 #include "generated/reorder.h"
@@ -143,8 +144,8 @@ Tensor all_combinations(const Tensor& input, bool with_replacement, const Shape&
 Tensor powers_of(const Tensor& x, bool increasing, const TensorType& type) {
   const Tensor column = unsqueeze(converted(x, type), 1);
   const int64 count = type.shape[1].size.word();
-  if (count <= 1) return constant(type, true);  // with no gradient, as in PyTorch
-  if (x.numel() == 0) return clone(expand(column, sizes_of(type.shape)));
+  if (x.numel() == 0 || count == 0) return clone(expand(column, sizes_of(type.shape)));
+  if (count == 1) return fill_(clone(column), 1);  // whose gradient is zero
   // Each round doubles the columns, by the power that follows the last one.
   Tensor powers = constant(column.type(), true);
   for (int64 have = 1; have < count; have = powers.size(1)) {

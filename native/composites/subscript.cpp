@@ -116,7 +116,7 @@ Tensor unrecorded_view(const Tensor& input, const Subscript& key) {
                       rules::subscripted(type, key)};
   }));
   Placement place = subscripted_place(input, key);
-  view.attach(input->storage, std::move(place.strides), input->offset);
+  view.attach(input->storage, place.strides, input->offset);
   if (view.numel() > 0) view->offset += place.byte_shift;
   autograd::link_view(view, input);
   return view;

@@ -39,10 +39,8 @@ inline constexpr DTypes kOrdered = kBool | kReal;
 inline constexpr DTypes kNumeric = kReal | kComplex;
 inline constexpr DTypes kAll = kBool | kNumeric;
 
-constexpr int64 size_of(DType dtype) {
-  constexpr uint8 bytes[kDTypeCount] = {1, 1, 1, 2, 4, 8, 2, 2, 4, 8, 8, 16, 1, 1, 4};
-  return bytes[int(dtype)];
-}
+inline constexpr uint8 kItemSizes[kDTypeCount] = {1, 1, 1, 2, 4, 8, 2, 2, 4, 8, 8, 16, 1, 1, 4};
+constexpr int64 size_of(DType dtype) { return kItemSizes[int(dtype)]; }
 
 // The dtype that arithmetic is done in.
 constexpr DType computed_dtype(DType dtype) { return kHalf.may_be(dtype) ? DType::Float32 : dtype; }

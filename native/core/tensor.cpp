@@ -68,17 +68,24 @@ void Tensor::allocate(const Ints& sizes) const {
   allocate();
 }
 
-void Tensor::attach(Ref<Storage> storage, Ints strides, int64 byte_offset) const {
+void Tensor::attach(Ref<Storage> storage, const Ints& strides, int64 byte_offset) const {
   impl_->numel = checked_numel(shape(), item_size());
   impl_->contiguous = numel() == 0 || has_contiguous_strides(shape(), strides);
-  impl_->strides = std::move(strides);
+  impl_->strides = strides;
+  impl_->offset = byte_offset;
+  impl_->storage = std::move(storage);
+}
+
+void Tensor::attach_contiguous(Ref<Storage> storage, int64 byte_offset) const {
+  impl_->numel = checked_numel(shape(), item_size());
+  write_contiguous_strides(shape(), impl_->strides);
   impl_->offset = byte_offset;
   impl_->storage = std::move(storage);
 }
 
 Tensor Tensor::restrided(const Ints& sizes, Ints strides, int64 shift) const {
   Tensor view = with_type({.device = device(), .dtype = dtype(), .shape = shape_of(sizes)});
-  view.attach(impl_->storage, std::move(strides), impl_->offset + shift * item_size());
+  view.attach(impl_->storage, strides, impl_->offset + shift * item_size());
   return view;
 }
 

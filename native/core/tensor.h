@@ -71,7 +71,8 @@ class Tensor {
   // kernel whose result's size depends on the data passes the sizes.
   void allocate() const;
   void allocate(const Ints& sizes) const;
-  void attach(Ref<Storage> storage, Ints strides, int64 byte_offset) const;
+  void attach(Ref<Storage> storage, const Ints& strides, int64 byte_offset) const;
+  void attach_contiguous(Ref<Storage> storage, int64 byte_offset) const;
 
   // The same memory with no history, for kernels. `shift` counts elements.
   Tensor restrided(const Ints& sizes, Ints strides, int64 shift = 0) const;

@@ -44,6 +44,14 @@ void parallel_for(int64 count, int64 grain, const Body& body) {
       &body);
 }
 
+// Runs work that cannot be shared out as a body of `parallel_for` runs, but on this thread.
+template <class Body>
+void run_alone(const Body& body) {
+  run_chunks(
+      1, 1, [](const void* context, int64, int64) { (*static_cast<const Body*>(context))(); },
+      &body);
+}
+
 // The grain for items that each cost about `work` simple operations.
 constexpr int64 grain_for(int64 work) {
   constexpr int64 kWorthAThread = 32768;

@@ -22,7 +22,7 @@ class Value {
     Unknown,  // under mypy: an argument that is not a literal
     Tensor,
     Scalar,  // also flags, sizes, dims, dtypes, devices and choices, as integers
-    Name,    // a dim given by name, until the dispatcher finds its index
+    Name,    // the name to give a dim
     Object,  // lists, text and generators
   };
 

@@ -1,5 +1,8 @@
 #include "dispatch/call.h"
 
+#include <cstdio>
+#include <cstdlib>
+
 #include "autograd/history.h"
 #include "autograd/views.h"
 #include "core/interruption.h"
@@ -16,6 +19,12 @@
 
 namespace tt {
 namespace {
+
+#ifdef TT_SANITIZE
+constexpr bool kChecksShortcuts = true;
+#else
+constexpr bool kChecksShortcuts = false;
+#endif
 
 bool sizes_known(const Shape& shape) {
   for (const Dim& dim : shape) {
@@ -103,6 +112,21 @@ void require_as_typed(const Operation& operation, const Tensor& got, const Tenso
           got.dtype(), " ", got.shape(), ", but its rule says ", type.dtype, " ", type.shape);
 }
 
+// Holds the shortcut to the rules that it passes by.
+void require_as_inferred(const Operation& operation, Arguments arguments, const Tensor& result) {
+  try {
+    const Inferred inferred = infer(operation, arguments);
+    const TensorType& type = inferred.results[0].type();
+    require_as_typed(operation, result, type);
+    require(!inferred.variant && names_of(type.shape) == names_of(result.shape()) &&
+                (!autograd::grad_enabled() || type.gradient.may_be(result.type().gradient)),
+            ErrorKind::Runtime, "another type");
+  } catch (const Error&) {
+    std::fprintf(stderr, "the shortcut of %s disagrees with its rule\n", operation.name);
+    std::abort();
+  }
+}
+
 // An operation's own gradient is for plain tensors, unless it takes none.
 bool is_differentiated_by_parts(const Operation& operation, const Inferred& inferred) {
   return operation.differentiated_by_parts || (inferred.variant && operation.run);
@@ -167,6 +191,14 @@ void run(const Operation& operation, Arguments& arguments, Inferred& inferred) {
   if (inferred.wants_leaves) autograd::set_requires_grad(results[0], true);
 }
 
+// Apart, so that the shortcut does not pay for its stack frame.
+[[gnu::noinline]] void call_by_the_rules(const Operation& operation, Arguments& arguments,
+                                         Results& results) {
+  Inferred inferred = infer(operation, arguments);
+  run(operation, arguments, inferred);
+  results = std::move(inferred.results);
+}
+
 void require_writable_memory(const Tensor& destination) {
   require(!destination->storage->read_only, ErrorKind::Value,
           "the tensor's memory is read-only; change a clone() of it");
@@ -212,10 +244,13 @@ Tensor with_names(Tensor tensor, const Shape& shape) {
 }
 
 Results call(const Operation& operation, Arguments& arguments) {
-  if (Tensor result = call_plainly(operation, arguments)) return as_results(std::move(result));
-  Inferred inferred = infer(operation, arguments);
-  run(operation, arguments, inferred);
-  return std::move(inferred.results);
+  Results results;
+  if (!call_plainly(operation, arguments, results)) {
+    call_by_the_rules(operation, arguments, results);
+  } else if (kChecksShortcuts) {
+    require_as_inferred(operation, arguments, results[0]);
+  }
+  return results;
 }
 
 void call_into(const Operation& operation, Arguments& arguments, const Results& destinations,

@@ -19,12 +19,4 @@ struct Entry {
 // One list per family of declarations.
 std::vector<std::span<const Entry>> all_entries();
 
-// The parameter that a method's receiver, or an in-place form's destination, stands for.
-inline int self_parameter(const Operation& operation) {
-  for (std::size_t i = 0; i < operation.parameters.size(); ++i) {
-    if (std::string_view(operation.parameters[i].name) == "input") return i;
-  }
-  return 0;
-}
-
 }  // namespace tt

@@ -96,6 +96,7 @@ using Runner = void (*)(const Arguments&, DType dtype, Results& results);
 struct Operation {
   const char* name;
   std::span<const Parameter> parameters;
+  int self = 0;  // the parameter that a method's receiver, or an in-place destination, stands for
   DTypes dtypes;
   Property<Device> device = Property<Device>::of_mask(0);  // the result's, if it is fixed
   bool bits_as_bool = false;
@@ -106,6 +107,7 @@ struct Operation {
   Runner run = nullptr;  // on the CPU, or anywhere for views and composites
   Runner run_on_cuda = nullptr;
   bool differentiated_by_parts = false;  // a composite that declares no gradient of its own
+  bool regroups = false;  // a composite that gives a contiguous tensor's memory another shape
   std::span<const Derivative> derivatives;
 };
 

@@ -20,11 +20,30 @@ bool is_plain(const TensorType& type, DTypes dtype) {
          type.device.must_be(Device::Cpu);
 }
 
-// Whether an argument that is not a tensor is valid as it stands, and asks nothing of the result.
-bool is_settled(Kind kind, const Value& value, const Tensor& first) {
+// Makes a dim count from the start.
+bool settle_dim(Value& value, int places) {
+  const int64 dim = value.size().word();
+  if (dim < -places || dim >= places) return false;
+  if (dim < 0) value = dim + places;
+  return true;
+}
+
+bool are_distinct_dims(const Ints& dims, int rank) {
+  uint64 seen = 0;
+  for (int64 dim : dims) {
+    if (dim < 0 || dim >= rank || (seen >> dim & 1)) return false;
+    seen |= uint64(1) << dim;
+  }
+  return true;
+}
+
+// Whether an argument that is not a tensor is valid, and asks nothing of the result.
+bool settle(Kind kind, Value& value, const Tensor& first) {
   if (value.is_none() || kind == Kind::Int || kind == Kind::Ints || kind == Kind::Float)
     return true;
-  if (kind == Kind::Dim) return uint64(value.size().word()) < uint64(first.rank());
+  if (kind == Kind::Dim) return settle_dim(value, first.rank());
+  if (kind == Kind::NewDim) return settle_dim(value, first.rank() + 1);
+  if (kind == Kind::Dims) return are_distinct_dims(value.unbox<Ints>(), first.rank());
   if (kind != Kind::Operand && kind != Kind::Number) return kind == Kind::InPlace;
   return first.type().dtype.must_be(kInexact) && value.scalar().kind() <= Scalar::Kind::Real;
 }
@@ -39,43 +58,47 @@ Shape broadcast_operands(const Arguments& arguments) {
   return shape;
 }
 
-Tensor call_plainly(const Operation& operation, const Arguments& arguments) {
-  const bool is_view = operation.style == Style::View;
-  if (!operation.run || (!is_view && operation.style != Style::Elementwise)) return {};
+bool call_plainly(const Operation& operation, Arguments& arguments, Results& results) {
+  const bool is_view = operation.style == Style::View || operation.regroups;
+  if (!operation.run || (!is_view && operation.style != Style::Elementwise)) return false;
   const Output& output = operation.outputs[0];
   if (operation.returns != Returns::Tensor || operation.check || output.dtype ||
       !arguments[0].is_tensor()) {
-    return {};
+    return false;
   }
   const Tensor& first = arguments[0].tensor();
   const DTypes dtype = first.type().dtype;
-  if (!dtype.must_be(operation.dtypes & kAll)) return {};
+  if (!dtype.must_be(operation.dtypes & kAll)) return false;
   bool alike = output.shape == broadcast_operands, with_gradient = false;
   for (int i = 0; i < arguments.size(); ++i) {
     const Parameter& parameter = operation.parameters[i];
     if (!arguments[i].is_tensor()) {
-      if (!is_settled(parameter.kind, arguments[i], first)) return {};
+      if (!settle(parameter.kind, arguments[i], first)) return false;
       continue;
     }
     const Tensor& tensor = arguments[i].tensor();
     if (parameter.kind > Kind::Operand || !parameter.own_dtypes.none() ||
         !is_plain(tensor.type(), dtype)) {
-      return {};
+      return false;
     }
     autograd::refresh(tensor);
     with_gradient |= parameter.differentiable && tensor.requires_grad();
     alike = alike && (i == 0 || identical(tensor.shape(), first.shape()));
   }
+  if (operation.regroups && (with_gradient || !first.is_contiguous())) return false;
 
-  Results results;
   const Tensor& result = results.emplace_back(new TensorImpl([&] {
     return TensorType{.dtype = dtype, .shape = alike ? first.shape() : output.shape(arguments)};
   }));
   if (!is_view) result.allocate();
-  operation.run(arguments, dtype.value(), results);
+  if (operation.regroups) {
+    result.attach_contiguous(first->storage, first->offset);
+  } else {
+    operation.run(arguments, dtype.value(), results);
+  }
   if (is_view && operation.parameters[0].differentiable) autograd::link_view(result, first);
   if (with_gradient && autograd::grad_enabled()) record(operation, arguments, results, {true});
-  return std::move(results[0]);
+  return true;
 }
 
 }  // namespace tt

@@ -3,8 +3,8 @@
 namespace tt {
 namespace {
 
-void place_one(const Tensor& view, const Tensor& input, Placement& placement) {
-  view.attach(input->storage, std::move(placement.strides), input->offset + placement.byte_shift);
+void place_one(const Tensor& view, const Tensor& input, const Placement& placement) {
+  view.attach(input->storage, placement.strides, input->offset + placement.byte_shift);
   // An empty view may start anywhere, so keep it from pointing outside the storage.
   if (view.numel() == 0) view->offset = input->offset;
 }
@@ -52,7 +52,7 @@ Tensor call_in_place(const Operation& operation, std::initializer_list<Value> va
   return destination[0];
 }
 
-void place(Results& results, const Tensor& input, Placement placement) {
+[[gnu::flatten]] void place(Results& results, const Tensor& input, Placement placement) {
   place_one(results[0], input, placement);
 }
 

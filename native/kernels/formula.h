@@ -14,6 +14,9 @@ struct Loops {
   Loop of[int(DType::Complex128) + 1];
 };
 
+// An operator that `tt.fuse` can apply to registers.
+enum class Arithmetic : uint8 { None, Add, Subtract, Multiply, Divide };
+
 struct Formula {
   // How a parameter reaches the formula, whose `T` is the operands' computed type.
   enum class Role : uint8 {
@@ -38,6 +41,7 @@ struct Formula {
   Input inputs[kMaxInputs];
   int divisor;            // the position of the argument that must hold no integer zero, or -1
   int work;               // roughly what an element costs, in additions
+  Arithmetic arithmetic;  // what it does to its first two inputs, where all the others are 1
   const Loops* loops[3];  // by `cpu::Isa`; the baseline's serve where another has none
 };
 

@@ -9,18 +9,16 @@ namespace tt {
 // The C function that `scipy.special.cython_special` exports under this name.
 extern void* (*find_special_function)(const char* name);
 
-// The arguments of `scipy.fft.<name>`.
 struct ScipyTransform {
-  const char* name;
+  const char *last, *others;  // the functions of `scipy.fft` for the last of `dims`, and the rest
   const Ints& sizes;
   const Ints& dims;
   const char* norm;
   int workers;
-  DType dtype;    // the result's
-  bool in_place;  // only from complex to complex
 };
 
-// Works on the memory of `input`. The result is `input` itself if in place, and else contiguous.
-extern Tensor (*scipy_transform)(const ScipyTransform& call, const Tensor& input);
+// Works on the memory of both, which may be one tensor.
+extern void (*scipy_transform)(const ScipyTransform& call, const Tensor& result,
+                               const Tensor& input);
 
 }  // namespace tt

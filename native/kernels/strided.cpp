@@ -77,7 +77,7 @@ int64 Strided::numel() const {
 }
 
 Odometer::Odometer(const Strided& space, int64 position) : space_(space) {
-  for (int64& offset : offsets) offset = 0;
+  for (int k = 0; k < space.operands; ++k) offsets[k] = 0;
   for (int dim = 0; dim < space.rank; ++dim) {
     index[dim] = 0;
     if (position == 0) continue;

@@ -28,6 +28,7 @@ Placement same_place(const Tensor& input, int64 shift) {
 }
 
 Placement reshaped_place(const Tensor& input, const Shape& shape) {
+  if (input.is_contiguous()) return {contiguous_strides(shape)};
   std::optional<Ints> strides = strides_for_shape(input, shape);
   require(bool(strides), ErrorKind::Shape, "shape ", input.shape(), " with strides ",
           input.strides(), " cannot be seen as ", shape, " without a copy; use reshape");

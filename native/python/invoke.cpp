@@ -29,15 +29,8 @@ void retype(Bound& bound) {
   repoint(bound.destination, std::move(after));
 }
 
-}  // namespace
-
-PyObject* invoke(Bound& bound) {
+[[gnu::noinline]] PyObject* invoke_into_destination(Bound& bound) {
   const Operation& operation = *bound.operation;
-  if (!bound.destination) {
-    Results results = call(operation, bound.arguments);
-    if (operation.returns == Returns::Tensor) return wrap(std::move(results[0]));
-    return wrap_results(operation, std::move(results));
-  }
   const Results destinations = destinations_of(bound, {});
   if (operation.style == Style::View) {
     retype(bound);
@@ -45,10 +38,18 @@ PyObject* invoke(Bound& bound) {
     call_into(operation, bound.arguments, destinations, bound.in_place);
   }
   if (is_tensor(bound.destination)) return Py_NewRef(bound.destination);
-  return wrap_results(operation, destinations);
+  return wrap_results(operation, Results(destinations));
 }
 
-PyObject* invoke(const Entry& entry, const Call& call) noexcept {
+}  // namespace
+
+PyObject* invoke(Bound& bound) {
+  if (bound.destination) return invoke_into_destination(bound);
+  return wrap_results(*bound.operation, call(*bound.operation, bound.arguments));
+}
+
+// One function, with all but the rare paths in it.
+[[gnu::flatten]] PyObject* invoke(const Entry& entry, const Call& call) noexcept {
   return guarded(entry.name, [&] {
     Bound bound;
     bind(entry, call, {}, bound);

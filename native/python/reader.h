@@ -33,6 +33,15 @@ struct Reader {
 // An exact int that is safe as a size, without the work of `Reader::size`.
 inline std::optional<int64> small_int(PyObject* object) {
   if (!PyLong_CheckExact(object)) return std::nullopt;
+  // One digit is read with no call.
+  auto* const integer = reinterpret_cast<PyLongObject*>(object);
+#if PY_VERSION_HEX >= 0x030C0000
+  if (PyUnstable_Long_IsCompact(integer)) return PyUnstable_Long_CompactValue(integer);
+#else
+  if (const int64 sign = Py_SIZE(object); sign >= -1 && sign <= 1) {
+    return sign ? sign * integer->ob_digit[0] : 0;
+  }
+#endif
   int overflow;
   const int64 number = PyLong_AsLongLongAndOverflow(object, &overflow);
   if (overflow || number < Size::kLowest) return std::nullopt;

@@ -23,6 +23,13 @@ std::string class_name(const std::string& fields) {
   return name;
 }
 
+[[gnu::noinline]] PyObject* wrap_other(const Operation& operation, const Results& results) {
+  if (operation.returns == Returns::Number) return to_python(item_of(results[0])).release();
+  Object tuple = tuple_of(results, [](const Tensor& tensor) { return Object::own(wrap(tensor)); });
+  if (operation.returns == Returns::List) return tuple.release();
+  return PyObject_CallObject(classes.at(&operation), tuple.get());
+}
+
 }  // namespace
 
 void add_results_class(PyObject* module, const Operation& operation) {
@@ -39,12 +46,9 @@ void add_results_class(PyObject* module, const Operation& operation) {
   classes[&operation] = Object::borrow(module).attribute(name.c_str()).release();
 }
 
-PyObject* wrap_results(const Operation& operation, Results results) {
+PyObject* wrap_results(const Operation& operation, Results&& results) {
   if (operation.returns == Returns::Tensor) return wrap(std::move(results[0]));
-  if (operation.returns == Returns::Number) return to_python(item_of(results[0])).release();
-  Object tuple = tuple_of(results, [](const Tensor& tensor) { return Object::own(wrap(tensor)); });
-  if (operation.returns == Returns::List) return tuple.release();
-  return PyObject_CallObject(classes.at(&operation), tuple.get());
+  return wrap_other(operation, results);
 }
 
 }  // namespace tt::python

@@ -8,6 +8,6 @@ namespace tt::python {
 
 // Makes the named tuple for an operation with several results, in `module`.
 void add_results_class(PyObject* module, const Operation& operation);
-PyObject* wrap_results(const Operation& operation, Results results);
+PyObject* wrap_results(const Operation& operation, Results&& results);
 
 }  // namespace tt::python

@@ -2,7 +2,6 @@
 
 #include "kernels/lapack.h"
 #include "kernels/scipy.h"
-#include "python/buffer.h"
 #include "python/tensor_object.h"
 #include "python/values.h"
 
@@ -51,17 +50,14 @@ Tensor lent_alias(const Tensor& tensor, bool writable) {
   return alias;
 }
 
-Tensor transform(const ScipyTransform& call, const Tensor& input) {
+void transform(const ScipyTransform& call, const Tensor& result, const Tensor& input) {
   static PyObject* function = nullptr;
   if (!function) function = import("typedtensor._fourier", "transform").release();
-  const Object values = Object::own(wrap(lent_alias(input, call.in_place)));
-  const Object array = Object::own(PyObject_CallFunction(
-      function, "sOOOsi", call.name, values.get(), to_python(call.sizes).get(),
-      to_python(call.dims).get(), call.norm, call.workers));
-  if (call.in_place) return input;
-  const Tensor result = import_buffer(array.get(), call.dtype);
-  result->storage->exposed = false;  // Nothing else holds the array.
-  return result;
+  const Object from = Object::own(wrap(lent_alias(input, input.impl() == result.impl())));
+  const Object to = Object::own(wrap(lent_alias(result, true)));
+  Object::own(PyObject_CallFunction(function, "ssOOOOsi", call.last, call.others, from.get(),
+                                    to.get(), to_python(call.sizes).get(),
+                                    to_python(call.dims).get(), call.norm, call.workers));
 }
 
 }  // namespace

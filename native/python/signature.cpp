@@ -90,13 +90,32 @@ bool read_all_keywords(const Call& call, const Operation& operation, const Reade
   return true;
 }
 
+// The sizes of `x.view(8, 4)`, or the dims of `x.permute(1, 0)`.
+bool read_small_ints(const Parameter& parameter, std::span<PyObject* const> items,
+                     Arguments& arguments) {
+  if (items.empty() || (parameter.kind != Kind::Ints && parameter.kind != Kind::Dims)) return false;
+  const auto list = make<Box<Ints>>(Ints());
+  for (PyObject* item : items) {
+    const std::optional<int64> number = small_int(item);
+    if (!number) return false;
+    list->content.push_back(*number);
+  }
+  arguments.emplace_back(list);
+  return true;
+}
+
 // What `try_signature` would give when those are all that is passed, and by position.
 bool bind_commonest(const Operation& operation, const Call& call, Arguments& arguments) {
-  if (call.self && self_parameter(operation) != 0) return false;
+  if (call.self && operation.self != 0) return false;
   Py_ssize_t next = call.self ? -1 : 0;
   for (const Parameter& parameter : operation.parameters) {
-    if (parameter.variadic) return false;
-    if (next < call.positional && !parameter.keyword_only) {
+    if (parameter.variadic) {
+      if (next < 0 ||
+          !read_small_ints(parameter, {call.arguments + next, call.arguments + call.positional},
+                           arguments))
+        return false;
+      next = call.positional;
+    } else if (next < call.positional && !parameter.keyword_only) {
       PyObject* given = next < 0 ? call.self : call.arguments[next];
       if (!read_commonest(parameter.kind, given, arguments)) return false;
       ++next;
@@ -112,7 +131,7 @@ bool bind_commonest(const Operation& operation, const Call& call, Arguments& arg
 Mismatch try_signature(const Entry& entry, const Operation& operation, const Call& call,
                        const Reader& reader, Bound& bound) {
   const int count = operation.parameters.size();
-  const int self = call.self || entry.in_place ? self_parameter(operation) : -1;
+  const int self = call.self || entry.in_place ? operation.self : -1;
   const bool takes_any_keyword =
       count > 0 && operation.parameters.back().variadic && operation.parameters.back().keyword_only;
   const bool takes_out = !call.self && !entry.in_place && operation.style != Style::View &&
@@ -185,14 +204,8 @@ std::string explain(const Operation& operation, const Mismatch& mismatch) {
               mismatch.culprit ? ", not " + shown(mismatch.culprit) : "");
 }
 
-}  // namespace
-
-bool bind(const Entry& entry, const Call& call, const Reader& reader, Bound& bound, bool quietly) {
-  if (!call.keywords && !entry.in_place) {
-    bound.operation = entry.signatures[0];
-    if (bind_commonest(*bound.operation, call, bound.arguments)) return true;
-    bound.arguments.clear();
-  }
+[[gnu::noinline]] bool bind_any(const Entry& entry, const Call& call, const Reader& reader,
+                                Bound& bound, bool quietly) {
   Mismatch closest;
   const Operation* closest_operation = nullptr;
   for (const Operation* operation : entry.signatures) {
@@ -217,6 +230,17 @@ bool bind(const Entry& entry, const Call& call, const Reader& reader, Bound& bou
     }
   }
   fail(ErrorKind::Type, message);
+}
+
+}  // namespace
+
+bool bind(const Entry& entry, const Call& call, const Reader& reader, Bound& bound, bool quietly) {
+  if (!call.keywords && !entry.in_place) {
+    bound.operation = entry.signatures[0];
+    if (bind_commonest(*bound.operation, call, bound.arguments)) return true;
+    bound.arguments.clear();
+  }
+  return bind_any(entry, call, reader, bound, quietly);
 }
 
 Results destinations_of(const Bound& bound, const Reader& reader) {

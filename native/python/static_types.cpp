@@ -163,10 +163,12 @@ Object StaticTypes::write(const TensorType& type) {
                                              known.possible, known.variable));
   };
   const Object shape = tuple_of(type.shape, [&](const Dim& dim) {
-    return Object::own(PyObject_CallFunction(dim_class_.get(), "OzOO", write(dim.size).get(),
-                                             dim.name ? text(dim.name).c_str() : nullptr,
-                                             dim.run ? Py_True : Py_False,
-                                             dim.may_be_1 ? Py_True : Py_False));
+    const Object fields = Object::own(Py_BuildValue(
+        "((OzOO))", write(dim.size).get(), dim.name ? text(dim.name).c_str() : nullptr,
+        dim.run ? Py_True : Py_False, dim.may_be_1 ? Py_True : Py_False));
+    // As `StaticDim._make` does, but with no call of Python code.
+    auto* const named_tuple = reinterpret_cast<PyTypeObject*>(dim_class_.get());
+    return Object::own(PyTuple_Type.tp_new(named_tuple, fields.get(), nullptr));
   });
   return Object::own(PyObject_CallFunctionObjArgs(
       tensor_class_.get(), property(type.gradient).get(), property(type.layout).get(),

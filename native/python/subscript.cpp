@@ -73,14 +73,29 @@ std::span<PyObject* const> parts_of(PyObject* const& key) {
   return {&PyTuple_GET_ITEM(key, 0), std::size_t(PyTuple_GET_SIZE(key))};
 }
 
-// Whether it holds only Python's own ints, slices of them, None and `...`.
-bool is_plain(PyObject* key) {
-  const auto is_bound = [](PyObject* part) { return part == Py_None || PyLong_CheckExact(part); };
+// As `read_subscript`, but only for small ints, slices of them, None and `...`.
+bool read_plain(PyObject* key, Subscript& subscript) {
+  const auto read = [](PyObject* part, auto& size) {
+    const std::optional<int64> number = small_int(part);
+    if (number) size = Size(std::min(*number, -Size::kLowest));
+    return number || part == Py_None;
+  };
+  subscript.clear();
   for (PyObject* part : parts_of(key)) {
-    if (is_bound(part) || part == Py_Ellipsis) continue;
-    const auto* slice = reinterpret_cast<PySliceObject*>(part);
-    if (!PySlice_Check(part) || !is_bound(slice->start) || !is_bound(slice->stop) ||
-        !is_bound(slice->step)) {
+    Selector& selector = subscript.emplace_back();
+    if (PySlice_Check(part)) {
+      const auto* slice = reinterpret_cast<PySliceObject*>(part);
+      selector.kind = Selector::Kind::Slice;
+      if (!read(slice->start, selector.start) || !read(slice->stop, selector.stop) ||
+          !read(slice->step, selector.step) || selector.step.is(0)) {
+        return false;
+      }
+    } else if (part == Py_None || part == Py_Ellipsis) {
+      selector.kind = part == Py_None ? Selector::Kind::NewDim : Selector::Kind::Ellipsis;
+    } else if (const std::optional<int64> index = small_int(part)) {
+      selector.kind = Selector::Kind::Integer;
+      selector.start = *index;
+    } else {
       return false;
     }
   }
@@ -93,23 +108,25 @@ bool has_nothing_to_record(const Tensor& tensor) {
   return !tensor.requires_grad() && type.layout.must_be(Layout::Dense) && type.dtype.must_be(kAll);
 }
 
-PyObject* get_subscript(PyObject* self, PyObject* object) {
+[[gnu::noinline]] Tensor any_subscript(const Tensor& tensor, PyObject* object) {
+  Subscript key = read_subscript({}, object);
+  const bool is_view =
+      std::none_of(key.begin(), key.end(), [](const Selector& part) { return bool(part.tensor); });
+  Arguments arguments;
+  arguments.emplace_back(tensor);
+  arguments.push_back(Value::box(std::move(key)));
+  const Operation& operation = is_view ? ops::basic_subscript_operation : ops::getitem_operation;
+  return std::move(call(operation, arguments)[0]);
+}
+
+[[gnu::flatten]] PyObject* get_subscript(PyObject* self, PyObject* object) {
   return guarded("__getitem__", [&] {
-    if (is_plain(object) && has_nothing_to_record(unwrap(self))) {
-      // Reading a plain key runs no Python code, so one list can serve every call.
-      static Subscript& plain = *new Subscript;
-      plain.clear();
-      for (PyObject* part : parts_of(object)) plain.push_back(read_selector({}, part));
+    // Reading a plain key runs no Python code, so one list can serve every call.
+    static Subscript& plain = *new Subscript;
+    if (has_nothing_to_record(unwrap(self)) && read_plain(object, plain)) {
       return wrap(ops::unrecorded_view(unwrap(self), plain));
     }
-    Subscript key = read_subscript({}, object);
-    const bool is_view = std::none_of(key.begin(), key.end(),
-                                      [](const Selector& part) { return bool(part.tensor); });
-    Arguments arguments;
-    arguments.emplace_back(unwrap(self));
-    arguments.push_back(Value::box(std::move(key)));
-    const Operation& operation = is_view ? ops::basic_subscript_operation : ops::getitem_operation;
-    return wrap(std::move(call(operation, arguments)[0]));
+    return wrap(any_subscript(unwrap(self), object));
   });
 }
 

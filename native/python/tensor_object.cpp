@@ -41,7 +41,7 @@ PyObject* create(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
   });
 }
 
-void destroy(PyObject* object) {
+[[gnu::flatten]] void destroy(PyObject* object) {
   PyTypeObject* type = Py_TYPE(object);
   disown(object);
   if (object_of(object).weak_references) PyObject_ClearWeakRefs(object);

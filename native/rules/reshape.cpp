@@ -4,8 +4,8 @@ namespace tt::rules {
 namespace {
 
 // Gives the one -1 in `target` the size that makes `count` elements.
-Shape filled_to(Size count, Shape target, const Shape& shown) {
-  const Shape asked = target;
+Shape filled_to(Size count, const Shape& asked, const Shape& shown) {
+  Shape target = asked;
   Dim* gap = nullptr;
   Size rest = 1;
   for (Dim& dim : target) {
@@ -25,8 +25,10 @@ Shape filled_to(Size count, Shape target, const Shape& shown) {
     if (!count.known() || !rest.known()) return target;
     rest = rest * gap->size;
   }
-  require(!differ(count, rest), ErrorKind::Shape, "cannot reshape ", shown, " to ", asked, "\n  ",
-          count, " elements do not ", gap ? "divide into it" : "equal ", gap ? "" : text(rest));
+  if (differ(count, rest)) {
+    fail(ErrorKind::Shape, "cannot reshape ", shown, " to ", asked, "\n  ", count,
+         " elements do not ", gap ? "divide into it" : join("equal ", rest));
+  }
   return target;
 }
 
@@ -45,7 +47,7 @@ std::optional<int> sole_holder(const Shape& shape, Size variable) {
 }
 
 // Reshaping keeps the order of the elements, so it cannot swap two size variables.
-void refuse_reordering(const Shape& input, const Shape& target) {
+[[gnu::noinline]] void refuse_reordering(const Shape& input, const Shape& target) {
   struct Move {
     Size variable;
     int from, to;
@@ -67,7 +69,7 @@ void refuse_reordering(const Shape& input, const Shape& target) {
 }
 
 // Nor can it carry a factor, such as the number of heads, past a dim that stays whole.
-void refuse_crossing(const Shape& input, const Shape& target) {
+[[gnu::noinline]] void refuse_crossing(const Shape& input, const Shape& target) {
   for (int from = 0; from < input.size(); ++from) {
     const Size size = input[from].size;
     if (!size.is_symbol() || sole_holder(input, size) != from) continue;
@@ -107,7 +109,7 @@ Shape sized(const Sizes& sizes) {
   return unchecked_sizes(sizes);
 }
 
-Shape reshaped(const Shape& input, const Sizes& target) {
+[[gnu::flatten]] Shape reshaped(const Shape& input, const Sizes& target) {
   return viewed_as(input, unchecked_sizes(target));
 }
 

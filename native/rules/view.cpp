@@ -41,9 +41,12 @@ Shape squeezed(const Shape& input, const std::optional<Ints>& dims) {
   return result;
 }
 
-Shape unsqueezed(Shape input, int64 dim) {
-  input.insert(insertion_position(input, dim), Dim(1));
-  return input;
+Shape unsqueezed(const Shape& input, int64 dim) {
+  const Dim* const place = input.begin() + insertion_position(input, dim);
+  Shape result(input.begin(), place);
+  result.emplace_back(1);
+  result.append(place, input.end());
+  return result;
 }
 
 Shape selected(Shape input, int64 dim, Size index) {

@@ -1,14 +1,17 @@
 """What the parity tests cannot show of Fourier transforms."""
 
+import itertools
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+import scipy.fft
 import torch
 from mpmath import mp
 
 import typedtensor as tt
+from afresh import run_under_each
 
 random = np.random.default_rng(0)
 
@@ -29,7 +32,9 @@ def test_against_the_definition(n):
         assert relative_error(got.numpy(), np.array(sums, complex)) < 5 * tt.finfo(dtype).eps
 
 
-@pytest.mark.parametrize("shape", [(2**18,), (3, 150_150), (200_003,), (256, 512), (2, 250, 100)])
+@pytest.mark.parametrize(
+    "shape", [(2**18,), (3, 150_150), (200_003,), (256, 512), (2, 250, 100), (3, 259, 384)]
+)
 @pytest.mark.parametrize("name", ["fft", "ifft", "rfft", "irfft", "fft2", "ifftn", "rfftn"])
 def test_large_single_precision_transforms(name, shape):
     if name == "fft2" and len(shape) == 1:
@@ -43,27 +48,95 @@ def test_large_single_precision_transforms(name, shape):
     assert relative_error(got.numpy(), wanted) < 5 * 2**-23
 
 
+BATCHES = [
+    (9, 2),
+    (8, 3),
+    (17, 4),
+    (33, 50),
+    (16, 400),
+    (14, 2002),
+    (26, 17),
+    (19, 1018),
+    (8, 2039),
+    (21, 1024),
+    (8, 7290),
+    (3, 12, 20),
+    (2, 18, 9),
+    (2, 9, 8, 30),
+]
+
+
+def check_batches():
+    """Lengths with each radix, batches that leave lanes idle, and transforms of several dims."""
+    for number, (shape, single) in enumerate(itertools.product(BATCHES, "fd")):
+        real, imag = random.standard_normal((2, *shape)).astype(single)
+        norm = ("backward", "ortho", "forward")[number % 3]
+        for name in ("fft", "ifft", "rfft", "ihfft", "irfft", "hfft"):
+            values = real if name in ("rfft", "ihfft") else real + 1j * imag
+            for dims in ((-1,), (-2,), (-2, -1), (-1, 0)):
+                exact = values.astype(np.result_type(values, np.longdouble))
+                wanted = getattr(scipy.fft, f"{name}n")(exact, axes=dims, norm=norm)
+                for x in (tt.tensor(values), tt.tensor(values).mT.contiguous().mT):
+                    got = getattr(tt.fft, f"{name}n")(x, dim=dims, norm=norm).numpy()
+                    error = relative_error(got, wanted) / np.finfo(single).eps
+                    assert error < 5, (name, shape, dims, single, error)
+
+
+def test_batches_of_short_lines_on_every_instruction_set():
+    run_under_each(check_batches)
+
+
+@pytest.mark.parametrize("name", ["fft", "rfft", "irfft"])
+@pytest.mark.parametrize("length", [64, 46])
+def test_a_line_is_not_touched_by_its_neighbours(length, name):
+    values = random.standard_normal((20, 66))[::-1, : length + (name == "irfft")]
+    wanted = getattr(np.fft, name)(values)
+    values[1::2] = [[np.nan], [np.inf], [1e300], [0], [-np.inf]] * 2
+    got = getattr(tt.fft, name)(tt.from_numpy(values)).numpy()
+    assert relative_error(got[::2], wanted[::2]) < 5 * 2**-52
+    assert np.isnan(got[1]).all() and not got[7].any()
+    assert name != "rfft" or not got[::2, [0, -1]].imag.any()
+
+
 @pytest.mark.parametrize("norm", ["backward", "ortho", "forward"])
-@pytest.mark.parametrize("name", ["fft", "ifft"])
-def test_long_lines_in_double_precision_with_any_strides(name, norm):
-    values = random.standard_normal((131_250, 2, 2)).view("D")[::-1, :, 0].T
+@pytest.mark.parametrize("name", ["fft", "ifft", "rfft", "ihfft", "irfft", "hfft"])
+@pytest.mark.parametrize("length", [131_250, 131_251, 2 * 257 * 255])
+def test_long_lines_in_double_precision_with_any_strides(length, name, norm):
+    values = random.standard_normal((length, 2, 2)).view("D")[::-1, :, 0].T
+    values = values.real if name in ("rfft", "ihfft") else values
     before = values.copy()
     got = getattr(tt.fft, name)(tt.from_numpy(values), norm=norm).numpy()
-    wanted = getattr(np.fft, name)(values.astype(np.clongdouble), norm=norm)
+    wanted = getattr(np.fft, name)(values.astype(np.result_type(values, "g")), norm=norm)
     assert relative_error(got, wanted) < 5 * 2**-52
     assert np.array_equal(values, before)
 
 
 def test_results_do_not_depend_on_threads():
     before, results = tt.get_num_threads(), []
-    signals = tt.randn(37, 2048, dtype=tt.complex64), tt.randn(2**18, dtype=tt.complex64)
+    shapes = [(37, 2048), (2**18,), (301, 1001), (3, 100_003), (70, 11, 770)]
+    signals = [tt.randn(shape, dtype=tt.complex64) for shape in shapes]
     try:
         for count in (1, 3):
             tt.set_num_threads(count)
-            results.append([tt.fft.fftn(x) for x in signals])
+            results.append([f(x) for x in signals for f in (tt.fft.fftn, tt.fft.irfftn)])
     finally:
         tt.set_num_threads(before)
     assert all(map(tt.equal, *results))
+
+
+def test_a_thread_may_transform_after_the_main_one_has_ended(tmp_path):
+    script = """
+import threading, typedtensor as tt
+x = tt.ones(301, 1001)
+tt.fft.rfft(x)
+def late():
+    threading.main_thread().join()
+    print(tt.fft.rfft(x)[:, 0].real.mean().round().item())
+threading.Thread(target=late).start()
+"""
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path).strip() == b"1001.0"
+    )
 
 
 def test_names_survive():

@@ -198,9 +198,12 @@ def test_vander_has_a_gradient():
 
 @pytest.mark.parametrize("size", [0, 1, 3])
 @pytest.mark.parametrize("columns", [None, 0, 1, 2])
-def test_vander_keeps_a_gradient_where_pytorch_does(size, columns):
-    ours, theirs = (m.vander(m.ones(size, requires_grad=True), columns) for m in (tt, torch))
-    assert (ours.requires_grad, ours.tolist()) == (theirs.requires_grad, theirs.tolist())
+def test_vander_keeps_a_gradient_with_any_number_of_columns(size, columns):
+    x = tt.ones(size, requires_grad=True)
+    powers = tt.vander(x, columns)
+    assert powers.tolist() == torch.vander(torch.ones(size), columns).tolist()
+    powers.sum().backward()
+    assert x.grad.tolist() == [sum(range(powers.shape[1]))] * size
 
 
 def test_product_has_second_derivatives_at_two_zeros():

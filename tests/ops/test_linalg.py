@@ -43,7 +43,9 @@ def assert_orthonormal(columns):
 
 
 @each_dtype
-@pytest.mark.parametrize("shape", [(2, 5, 3), (2, 3, 5), (120, 70), (70, 120), (1, 7), (7, 1)])
+@pytest.mark.parametrize(
+    "shape", [(2, 5, 3), (2, 3, 5), (120, 70), (70, 120), (1, 7), (7, 1), (2, 300, 17), (70, 141)]
+)
 def test_rectangular_decompositions_rebuild_their_matrix(shape, dtype):
     a, k = normal(*shape, dtype=dtype), min(shape[-2:])
     for full in (False, True):
@@ -95,6 +97,18 @@ def test_spectra_follow_extreme_scales(power, dtype):
     for name in ("eigvals", "eigvalsh", "svdvals"):
         found = getattr(linalg, name)(tt.tensor(a * scale)).numpy() / scale
         assert_near(np.sort(np.abs(found)), np.sort(np.abs(getattr(np.linalg, name)(a))))
+
+
+@each_dtype
+@pytest.mark.parametrize("power", [-0.9, 0, 0.95])
+@pytest.mark.parametrize("shape", [(400, 33), (33, 400)])
+def test_singular_values_of_a_long_matrix_of_any_scale_and_rank(shape, power, dtype):
+    a, scale = normal(*shape, dtype=dtype), float(np.finfo(dtype).max) ** power
+    a[:2], a[:, :2] = 0, 0
+    assert_near(linalg.svdvals(tt.tensor(a * scale)).numpy() / scale, scipy.linalg.svdvals(a))
+    a[5, 5] = math.nan
+    with pytest.raises(linalg.LinAlgError, match="holds NaN"):
+        linalg.svd(tt.tensor(a))
 
 
 def test_eig_in_real_numbers_packs_as_lapack_does():

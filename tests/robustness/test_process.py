@@ -39,6 +39,22 @@ def test_ctrl_c_stops_a_long_kernel(work, threads, tmp_path):
     assert run(script, tmp_path) == ["stopped", "1000000.0"]
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.own_memory
+def test_ctrl_c_stops_a_shuffle(tmp_path):
+    script = """
+        import re, signal
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        signal.setitimer(signal.ITIMER_REAL, 0.02)
+        try:
+            tt.randperm(2**29)
+        except KeyboardInterrupt:
+            print(int(re.search(r"VmHWM:(.*)kB", open("/proc/self/status").read())[1]) / 2**22)
+    """
+    (share_written,) = run(script, tmp_path)
+    assert float(share_written) < 0.75
+
+
 @pytest.mark.own_memory
 def test_a_million_calls_leak_nothing(tmp_path):
     script = """

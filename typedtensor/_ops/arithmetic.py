@@ -7,7 +7,7 @@ from .kinds import INEXACT, NUMERIC, REAL, Number, Operand, Tensor
 
 
 @operation(
-    Elementwise("alpha == 1 ? input + other : input + alpha * other"),
+    Elementwise("alpha == 1 ? input + other : input + alpha * other", arithmetic="Add"),
     gradient={"input": "grad", "other": "times_conj(grad, alpha)"},
 )
 def add(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
@@ -19,7 +19,7 @@ def add(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
 
 
 @operation(
-    Elementwise("alpha == 1 ? input - other : input - alpha * other"),
+    Elementwise("alpha == 1 ? input - other : input - alpha * other", arithmetic="Subtract"),
     dtypes=NUMERIC,
     gradient={"input": "grad", "other": "times_conj(-grad, alpha)"},
     aliases=("subtract",),
@@ -33,7 +33,7 @@ def sub(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
 
 
 @operation(
-    Elementwise("input * other"),
+    Elementwise("input * other", arithmetic="Multiply"),
     gradient={"input": "times_conj(grad, other)", "other": "times_conj(grad, input)"},
     aliases=("multiply",),
 )
@@ -46,7 +46,7 @@ def mul(input: Operand, other: Operand) -> Tensor:
 
 
 @operation(
-    Elementwise("input / other"),
+    Elementwise("input / other", arithmetic="Divide"),
     dtypes=INEXACT,
     gradient={
         "input": "over_conj(grad, other)",

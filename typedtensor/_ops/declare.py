@@ -28,6 +28,9 @@ class Elementwise:
     where only the common case vectorises."""
     work: int | None = None
     """What an element costs, in additions, which decides when threads are worth waking."""
+    arithmetic: Literal["Add", "Subtract", "Multiply", "Divide"] | None = None
+    """What it does to its two operands where any other number is 1. `tt.fuse` then keeps it in
+    registers."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,8 @@ class Composite:
     """
 
     expression: str
+    regroups: bool = False
+    """Whether, for a contiguous tensor, it is that very memory in the result's shape."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from .kinds import (
     Tensors,
 )
 
-REGROUP = Composite("reshape_like(input, result_type.shape)")
+REGROUP = Composite("reshape_like(input, result_type.shape)", regroups=True)
 IN_PLACE = View("reshaped_place(input, result_type.shape)")
 BACK = "reshape_like(grad, input_shape)"
 

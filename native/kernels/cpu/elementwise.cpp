@@ -1,5 +1,6 @@
 #include "kernels/cpu/elementwise.h"
 
+#include "kernels/cpu/blocks.h"
 #include "kernels/cpu/fusing.h"
 #include "kernels/cpu/isa.h"
 #include "kernels/formula_numbers.h"
@@ -10,7 +11,7 @@ namespace {
 
 using Role = Formula::Role;
 
-// Up to this many bytes, Python numbers are written out in full and the iterator is not needed.
+// Up to this many bytes, what is broadcast is written out in full and the iterator is not needed.
 constexpr int64 kSmallBytes = 256;
 
 Loop loop_of(const Formula& formula, DType dtype) {
@@ -41,6 +42,36 @@ bool holds_zero(const Value& operand) {
   return found;
 }
 
+Arithmetic arithmetic_of(const Formula& formula, const Arguments& arguments) {
+  for (int i = 2; i < formula.input_count; ++i) {
+    const Value& factor = arguments[formula.inputs[i].position];
+    if (!factor.is_scalar() || !factor.scalar().is(1)) return Arithmetic::None;
+  }
+  return formula.arithmetic;
+}
+
+// An element for each of a small result's, from a tensor that is contiguous or that repeats a
+// contiguous part along the first dims, as a bias does. Null for any other.
+const void* in_full(const Tensor& tensor, const Tensor& result, char* room) {
+  if (tensor.is_contiguous() && tensor.numel() == result.numel()) return tensor.data();
+  const int64 bytes = result.numel() * tensor.item_size();
+  if (bytes > kSmallBytes) return nullptr;
+  int64 part = 1;
+  int dim = -1;
+  for (;
+       dim >= -tensor.rank() && tensor.stride(dim) == part && tensor.size(dim) == result.size(dim);
+       --dim) {
+    part *= tensor.size(dim);
+  }
+  for (; dim >= -tensor.rank(); --dim) {
+    if (tensor.size(dim) != 1 && tensor.stride(dim) != 0) return nullptr;
+  }
+  const int64 size = tensor.item_size();
+  block_mover(size)({room, size, part * size}, {tensor.data(), size, 0}, part,
+                    result.numel() / part);
+  return room;
+}
+
 void write_copies(const Scalar& number, DType dtype, void* elements, int64 count) {
   visit<kAll - kHalf>(dtype, [&]<class T>() {
     const T value = number.as<T>();
@@ -63,6 +94,7 @@ void elementwise(const Formula& formula, DType dtype, const Tensor& result,
 
   alignas(64) char numbers[Formula::kMaxInputs][kSmallBytes];
   Source sources[Formula::kMaxInputs];
+  const void* elements[Formula::kMaxInputs];
   bool small = result.is_contiguous() && result.dtype() == loop_dtype && numel <= kSmallBytes;
   for (int i = 0; i < formula.input_count; ++i) {
     const auto [role, position] = formula.inputs[i];
@@ -71,9 +103,12 @@ void elementwise(const Formula& formula, DType dtype, const Tensor& result,
     if (argument.is_tensor() && !is_uniform(role)) {
       const Tensor& tensor = argument.tensor();
       sources[i] = Source::of(tensor, wanted);
-      small =
-          small && tensor.is_contiguous() && tensor.numel() == numel && tensor.dtype() == wanted;
-    } else if (is_uniform(role)) {
+      elements[i] =
+          small && tensor.dtype() == wanted ? in_full(tensor, result, numbers[i]) : nullptr;
+      small = elements[i];
+      continue;
+    }
+    if (is_uniform(role)) {
       write_copies(number_for(argument, role, dtype, result), wanted, numbers[i], 1);
       sources[i] = Source::uniform(numbers[i]);
     } else {
@@ -82,13 +117,11 @@ void elementwise(const Formula& formula, DType dtype, const Tensor& result,
                    small ? numel : 1);
       sources[i] = Source::repeated(numbers[i], wanted);
     }
+    elements[i] = numbers[i];
   }
-  if (small) {
-    const void* inputs[Formula::kMaxInputs];
-    for (int i = 0; i < formula.input_count; ++i) inputs[i] = sources[i].elements();
-    return loop(result.data(), inputs, numel);
-  }
-  iterate_or_defer(loop, result, loop_dtype, sources, formula.input_count, formula.work);
+  if (small) return loop(result.data(), elements, numel);
+  iterate_or_defer(loop, result, loop_dtype, sources, formula.input_count, formula.work,
+                   arithmetic_of(formula, arguments));
 }
 
 }  // namespace tt::cpu

@@ -4,6 +4,7 @@
 
 #include "core/allocator.h"
 #include "kernels/cpu/blocks.h"
+#include "kernels/cpu/fused_stages.h"
 #include "kernels/cpu/iterator.h"
 #include "kernels/cpu/streaming.h"
 
@@ -33,8 +34,9 @@ struct Place {
 
 struct FusedPass::Layout {
   const FusedPass& pass;
+  const Stages& stages;
   const Tensor& result;  // the one that the iterator walks, which tells each run's position
-  const char* start;
+  char* start;
   int64 block;
   int streamed;  // the value that goes from its temporary into `result`, or -1
   Place places[kMaxValues];
@@ -49,7 +51,7 @@ bool FusedPass::has_room_for(int inputs) const {
   }
   return temporary * kShortestBlock <= kTemporaryBytes && strided < kMaxSources &&
          values.size() + 2 * inputs + 2 <= kMaxValues &&
-         operands_.size() + 3 * inputs + 3 <= kMaxOperands;
+         operands.size() + 3 * inputs + 3 <= kMaxOperands;
 }
 
 int FusedPass::add(Value value) {
@@ -57,11 +59,12 @@ int FusedPass::add(Value value) {
   return values.size() - 1;
 }
 
-int FusedPass::add_step(Loop loop, DType dtype, const int* inputs, int count, int64 work) {
+int FusedPass::add_step(Loop loop, DType dtype, const int* inputs, int count, int64 work,
+                        Arithmetic arithmetic) {
   const int result = add({Kind::Computed, dtype});
-  steps_.push_back({loop, int(operands_.size())});
-  operands_.push_back(result);
-  operands_.insert(operands_.end(), inputs, inputs + count);
+  steps.push_back({loop, arithmetic, operands.size()});
+  operands.push_back(result);
+  operands.append(inputs, inputs + count);
   work_ += work;
   return result;
 }
@@ -83,62 +86,96 @@ void FusedPass::run_blocks(void* result, const void* const* inputs, int64 count)
                                     : data + position * step;
   };
   const void* pointers[kMaxOperands];
-  SmallVector<std::pair<int, int64>, 32> moving;  // which pointers move on after a block, how far
-  const std::vector<int>& operands = layout.pass.operands_;
-  for (int i = 0; i < int(operands.size()); ++i) {
+  SmallVector<std::pair<int, int64>, 32> moving;  // which pointers move on, and their steps
+  const auto& operands = layout.pass.operands;
+  for (int i = 0; i < operands.size(); ++i) {
     pointers[i] = address_of(operands[i]);
-    const int64 step = layout.places[operands[i]].step;
-    if (step != 0 && count > layout.block) moving.push_back({i, step * layout.block});
+    if (const int64 step = layout.places[operands[i]].step) moving.push_back({i, step});
   }
 
-  for (int64 done = 0; done < count; done += layout.block) {
-    const int64 length = std::min(layout.block, count - done);
+  const Stages& stages = layout.stages;
+  for (int64 done = 0, length; done < count; done += length) {
+    length = std::min(count - done, layout.block);
+    if (length > kMachineTile && !stages.instructions.empty()) length -= length % kMachineTile;
     for (const Place& input : layout.prefetched) {
       const char* ahead = input.data + (position + done) * input.step + kLookAhead;
       for (int64 at = 0; at < length * input.step; at += 64) __builtin_prefetch(ahead + at);
     }
-    for (const auto [loop, first] : layout.pass.steps_) {
-      loop(const_cast<void*>(pointers[first]), pointers + first + 1, length);
+    for (const Stage& stage : stages.list) {
+      if (stage.machine && length % kMachineTile == 0) {
+        const Instruction* const instructions = stages.instructions.data();
+        stage.machine(instructions + stage.first_instruction, instructions + stage.end_instruction,
+                      pointers, 0, length);
+        continue;
+      }
+      for (int i = stage.first_step; i < stage.end_step; ++i) {
+        const Step& step = layout.pass.steps[i];
+        step.loop(const_cast<void*>(pointers[step.first]), pointers + step.first + 1, length);
+      }
     }
     if (layout.streamed >= 0) {
       stream_bytes(static_cast<char*>(result) + done * item_size, address_of(layout.streamed),
                    length * item_size);
     }
-    for (const auto& [i, bytes] : moving)
-      pointers[i] = static_cast<const char*>(pointers[i]) + bytes;
+    for (const auto& [i, step] : moving) {
+      pointers[i] = static_cast<const char*>(pointers[i]) + step * length;
+    }
   }
   if (layout.streamed >= 0) finish_streaming();
 }
 
+// For one stage that needs no memory but that of whole tensors, and so no blocks.
+void FusedPass::run_in_registers(const Layout& layout) {
+  const void* pointers[kMaxOperands];
+  for (int i = 0; i < layout.pass.operands.size(); ++i) {
+    pointers[i] = layout.places[layout.pass.operands[i]].data;
+  }
+  // Other threads read as little as possible of what this one has just written.
+  const RegisterMachine machine = layout.stages.list[0].machine;
+  const Instruction *first = layout.stages.instructions.begin(),
+                    *last = layout.stages.instructions.end();
+  const int64 count = layout.result.numel(), tiled = count - count % kMachineTile;
+  const void* const inputs = &layout;
+  if (tiled < count)
+    run_blocks(layout.start + tiled * layout.result.item_size(), &inputs, count - tiled);
+  share_out(tiled, grain_for(1),
+            [=, &pointers](int64 begin, int64 end) { machine(first, last, pointers, begin, end); });
+}
+
 void FusedPass::run() const {
-  const auto is_output = [](const Value& value) {
-    return value.kind == Kind::Computed && value.tensor;
-  };
-  const auto last_output = std::find_if(values.rbegin(), values.rend(), is_output);
-  if (last_output == values.rend()) return;
-  const Tensor* result = &last_output->tensor;
+  int last_output = -1;
+  for (int i = 0; i < values.size(); ++i) {
+    if (values[i].kind == Kind::Computed && values[i].tensor) last_output = i;
+  }
+  if (last_output < 0) return;
+  const Tensor* result = &values[last_output].tensor;
   const auto is_whole = [&](const Tensor& tensor) {
     return tensor.is_contiguous() && tensor.numel() == result->numel();
   };
 
   int64 temporary = 0, repeated = 0;
-  bool streams = is_worth_streaming(result->numel() * result->item_size());
+  bool all_whole = true;
   for (const Value& value : values) {
     if (value.kind == Kind::Computed) temporary += size_of(value.dtype);
     if (value.kind == Kind::Repeated) repeated += size_of(value.dtype);
-    if (value.kind == Kind::Read && !is_whole(value.tensor)) streams = false;
+    if (value.kind == Kind::Read && !is_whole(value.tensor)) all_whole = false;
   }
+  const Stages stages(*this);
+  const bool streams = all_whole && is_worth_streaming(result->numel() * result->item_size());
+  const bool in_registers = all_whole && !streams && stages.list.size() == 1 &&
+                            stages.list[0].machine && !stages.list[0].needs_temporaries;
   int64 block = streams ? std::max(kStreamingBlockBytes / result->item_size(), kShortestBlock)
-                        : kLongestBlock;
+                : in_registers ? kMachineTile
+                               : kLongestBlock;
   while (block * temporary > kTemporaryBytes) block /= 2;
 
-  const int streamed = streams ? values.rend() - last_output - 1 : -1;
-  Layout layout{*this, *result, result->data(), block, streamed};
+  const int streamed = streams ? last_output : -1;
+  Layout layout{*this, stages, *result, result->data(), block, streamed};
   const Scratch<char> numbers(repeated * block);
   Source sources[kMaxSources] = {Source::uniform(&layout)};
   int source_count = 1;
   temporary = repeated = 0;
-  for (int i = 0; i < int(values.size()); ++i) {
+  for (int i = 0; i < values.size(); ++i) {
     const auto& [kind, dtype, tensor, number] = values[i];
     const int64 size = size_of(dtype);
     char* const bytes = reinterpret_cast<char*>(const_cast<Complex<double>*>(&number));
@@ -159,6 +196,7 @@ void FusedPass::run() const {
       sources[source_count++] = Source::of(tensor, dtype);
     }
   }
+  if (in_registers) return run_in_registers(layout);
   iterate(run_blocks, *result, result->dtype(), sources, source_count, work_, /*into_result=*/true);
 }
 

@@ -1,8 +1,7 @@
 // Several elementwise loops, run one after another on each block of elements while it is in the
-// L1 cache. They are the very loops that run singly, so the values are the same.
+// L1 cache. They are the very loops that run singly, or exactly rounded arithmetic, so the values
+// are the same.
 #pragma once
-
-#include <vector>
 
 #include "core/tensor.h"
 #include "kernels/formula.h"
@@ -29,24 +28,27 @@ class FusedPass {
   bool has_room_for(int inputs) const;
   // These give the index of a value.
   int add(Value value);
-  int add_step(Loop loop, DType dtype, const int* inputs, int count, int64 work);
+  int add_step(Loop loop, DType dtype, const int* inputs, int count, int64 work,
+               Arithmetic arithmetic = Arithmetic::None);
   int cast(int value, DType dtype);
 
   // Fills the computed values that have tensors, which must be contiguous and of one shape.
   void run() const;
 
-  std::vector<Value> values;
-
- private:
   struct Step {
     Loop loop;
-    int first;  // where its result, and then its inputs, are in `operands_`
+    Arithmetic arithmetic;
+    int first;  // where its result, and then its inputs, are in `operands`
   };
+  SmallVector<Value, 16> values;
+  SmallVector<Step, 16> steps;
+  SmallVector<int, 64> operands;  // indices of values
+
+ private:
   struct Layout;
   static void run_blocks(void* result, const void* const* inputs, int64 count);
+  static void run_in_registers(const Layout& layout);
 
-  std::vector<Step> steps_;
-  std::vector<int> operands_;
   int64 work_ = 0;
 };
 

@@ -67,7 +67,7 @@ bool is_same_view(const Tensor& a, const Tensor& b) {
 constexpr int kAbsent = -1, kInAnotherOrder = -2;
 
 int waiting_value_of(const Tensor& tensor) {
-  for (std::size_t i = 0; i < waiting.values.size(); ++i) {
+  for (int i = 0; i < waiting.values.size(); ++i) {
     const FusedPass::Value& value = waiting.values[i];
     if (!value.tensor || value.tensor->storage.get() != tensor->storage.get()) continue;
     if (is_same_view(value.tensor, tensor)) return i;
@@ -114,7 +114,7 @@ void end_fusing() {
 bool is_fusing() { return depth > 0; }
 
 void iterate_or_defer(Loop loop, const Tensor& result, DType loop_dtype, const Source* sources,
-                      int source_count, int64 work) {
+                      int source_count, int64 work, Arithmetic arithmetic) {
   if (!loop || !may_wait(result)) {
     return iterate(loop, result, loop_dtype, sources, source_count, work);
   }
@@ -126,7 +126,7 @@ void iterate_or_defer(Loop loop, const Tensor& result, DType loop_dtype, const S
     inputs[i] = value_of(sources[i]);
     reads_exposed_memory |= sources[i].tensor && (*sources[i].tensor)->storage->exposed;
   }
-  const int computed = waiting.add_step(loop, loop_dtype, inputs, source_count, work);
+  const int computed = waiting.add_step(loop, loop_dtype, inputs, source_count, work, arithmetic);
   const int stored = waiting.cast(computed, result.dtype());
   waiting.values[stored].tensor = awaited(result);
   // NumPy could change such an input with no warning, so it must be read now.

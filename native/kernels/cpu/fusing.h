@@ -14,6 +14,6 @@ bool is_fusing();
 
 // As `iterate`, but perhaps later. A uniform source must point to at least 16 bytes.
 void iterate_or_defer(Loop loop, const Tensor& result, DType loop_dtype, const Source* sources,
-                      int source_count, int64 work = 1);
+                      int source_count, int64 work = 1, Arithmetic arithmetic = Arithmetic::None);
 
 }  // namespace tt::cpu

@@ -1,7 +1,6 @@
 #include "kernels/cpu/iterator.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstdlib>
 
 #include "kernels/cpu/blocks.h"
@@ -17,7 +16,6 @@ constexpr int64 kStraightTile = 1024;  // elements; small, so that loads and ari
 constexpr int64 kTransposedTile = 4096;
 constexpr int64 kTransposedRows = 32;
 constexpr int64 kShortRow = 32;  // a shorter row is not worth a call of the loop
-constexpr int64 kSharesPerGrain = 8;
 
 // The result (stream 0), or a source that is not uniform.
 struct Stream {
@@ -280,14 +278,6 @@ void Plan::run(int64 begin, int64 end) const {
     }
     if (streams_[0].buffer >= 0) scatter(start(0), buffers, tile);
   }
-}
-
-// Once threads are worth waking, finer shares keep them evenly loaded. A power of two starts each
-// on a cache line, which whole vectors and streaming stores need.
-template <class Body>
-void share_out(int64 count, int64 grain, const Body& body) {
-  if (count <= grain) return body(0, count);
-  parallel_for(count, std::bit_ceil(uint64(grain / kSharesPerGrain)), body);
 }
 
 bool is_direct(const Source& source, int64 numel) {

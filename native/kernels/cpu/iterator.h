@@ -2,6 +2,8 @@
 // directly where an operand's memory suits, else through a buffer that stays in the L1 cache.
 #pragma once
 
+#include <bit>
+
 #include "core/tensor.h"
 #include "core/threads.h"
 #include "kernels/formula.h"
@@ -26,6 +28,15 @@ struct Source {
 };
 
 inline constexpr int kMaxSources = 15;
+
+// Once threads are worth waking, finer shares keep them evenly loaded. A power of two starts each
+// on a cache line, which whole vectors and streaming stores need.
+template <class Body>
+void share_out(int64 count, int64 grain, const Body& body) {
+  constexpr int64 kSharesPerGrain = 8;
+  if (count <= grain) return body(0, count);
+  parallel_for(count, std::bit_ceil(uint64(grain / kSharesPerGrain)), body);
+}
 
 // Fills `result` from what `loop` computes as `loop_dtype`. With no loop it copies the only source,
 // whose dtype must be the result's. `work` is what an element costs, in additions. The result

@@ -186,17 +186,12 @@ void run_on_matrices(const Ints& batch, int64 rows, int64 columns,
     return parallel_for(count, (grain_for(work) + whole - 1) / whole * whole,
                         [&](int64 begin, int64 end) { body(context, begin, end); });
   }
-  const auto in_turn = [&] {
+  run_alone([&] {
     for (int64 item = 0; item < count; ++item) {
       stop_if_interrupted();
       body(context, item, item + 1);
     }
-  };
-  // As one chunk, which this thread runs.
-  run_chunks(
-      count, count,
-      [](const void* turns, int64, int64) { (*static_cast<decltype(&in_turn)>(turns))(); },
-      &in_turn);
+  });
 }
 
 Tensor no_failures(const Ints& batch) {

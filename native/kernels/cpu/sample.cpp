@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/interruption.h"
 #include "core/threads.h"
 #include "kernels/cpu/blocks.h"
 #include "kernels/cpu/copy.h"
@@ -70,16 +71,20 @@ void sample_each(const Tensor& result, math::ElementLaw law, const Tensor& first
 void shuffle_indices(const Tensor& result, Generator* generator) {
   const math::RandomStream stream = next_stream(*generator);
   int64* const order = result.data<int64>();
-  for (int64 first = 0; first < result.numel(); first += kDrawBatch) {
-    // Choosing ahead lets the swaps' cache misses overlap.
-    int64 partners[kDrawBatch];
-    const int64 count = std::min(kDrawBatch, result.numel() - first);
-    TT_ACTIVE(draw_partners)(stream, first, count, partners);
-    for (int64 i = 0; i < count; ++i) {
-      order[first + i] = first + i;
-      std::swap(order[first + i], order[partners[i]]);
+  const auto shuffle = [&] {
+    for (int64 first = 0; first < result.numel(); first += kDrawBatch) {
+      if (first % (64 * kDrawBatch) == 0) stop_if_interrupted();
+      // Choosing ahead lets the swaps' cache misses overlap.
+      int64 partners[kDrawBatch];
+      const int64 count = std::min(kDrawBatch, result.numel() - first);
+      TT_ACTIVE(draw_partners)(stream, first, count, partners);
+      for (int64 i = 0; i < count; ++i) {
+        order[first + i] = first + i;
+        std::swap(order[first + i], order[partners[i]]);
+      }
     }
-  }
+  };
+  result.numel() > grain_for(1) ? run_alone(shuffle) : shuffle();
 }
 
 }  // namespace tt::cpu

@@ -4,6 +4,8 @@
 
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/matrices.h"
+#include "kernels/cpu/tall_qr.h"
+#include "rules/dtypes.h"
 
 namespace tt::cpu {
 namespace {
@@ -42,24 +44,109 @@ char* vector_of(const Tensor& vectors, int64 item) {
   return vectors.data() + item * vectors.size(-1) * vectors.item_size();
 }
 
-// The exponent of the largest number, where it is so far from 0 that `geev` might scale the matrix.
-// The `geev` of SciPy 1.17 does not scale the eigenvalues back, so it must never have to.
-template <class T>
-int extreme_exponent(const char* data, int64 bytes) {
-  const T* numbers = reinterpret_cast<const T*>(data);
-  double largest = 0;
-  for (int64 i = 0; i < bytes / int64(sizeof(T)); ++i) {
-    largest = __builtin_fmax(largest, __builtin_fabs(numbers[i]));
-  }
-  return largest > 0x1p30 || (largest > 0 && largest < 0x1p-30) ? __builtin_ilogb(largest) : 0;
+// Calls `use(numbers, count)` on the real numbers that make up elements of `dtype`.
+template <class Use>
+void as_reals(char* data, int64 bytes, DType dtype, const Use& use) {
+  visit<kFloating - kHalf>(rules::real_of(dtype).value(), [&]<class T>() {
+    use(reinterpret_cast<T*>(data), bytes / int64(sizeof(T)));
+  });
 }
 
-template <class T>
-void scale_by_power_of_two(char* data, int64 bytes, int exponent) {
-  T* numbers = reinterpret_cast<T*>(data);
-  for (int64 i = 0; exponent && i < bytes / int64(sizeof(T)); ++i) {
-    numbers[i] = __builtin_ldexp(numbers[i], exponent);
+void scale_by_power_of_two(char* data, int64 bytes, DType dtype, int exponent) {
+  as_reals(data, exponent ? bytes : 0, dtype, [&](auto* numbers, int64 count) {
+    for (int64 i = 0; i < count; ++i) numbers[i] = __builtin_ldexp(numbers[i], exponent);
+  });
+}
+
+// Divides a finite matrix by a power of two if its largest number is far from 1; gives the
+// exponent.
+int moderate(const ColumnMajor& matrix, DType dtype) {
+  const int64 bytes = int64(matrix.rows) * matrix.columns * matrix.item_size;
+  double largest = 0;
+  as_reals(matrix.data, bytes, dtype, [&](const auto* numbers, int64 count) {
+    for (int64 i = 0; i < count; ++i) largest = std::max(largest, __builtin_fabs(numbers[i]));
+  });
+  const bool extreme = largest > 0x1p30 || (largest > 0 && largest < 0x1p-30);
+  const int exponent = extreme ? __builtin_ilogb(largest) : 0;
+  scale_by_power_of_two(matrix.data, bytes, dtype, -exponent);
+  return exponent;
+}
+
+// The arrays of `gesdd`. A `width` of 0 asks for the values alone.
+struct SingularWork {
+  SingularWork(DType dtype, int m, int n, int width, int height)
+      : matrix(dtype, m, n),
+        left(dtype, m, width),
+        right(dtype, height, n),
+        work(dtype, reals_for(std::min(m, n), std::max(m, n), width), 8 * int64(std::min(m, n))),
+        complex(kComplex.may_be(dtype)) {}
+
+  static int64 reals_for(int64 k, int64 longer, bool vectors) {
+    return vectors ? k * (2 * longer > 3 * k ? 2 * longer + 2 * k + 7 : 5 * k + 7) : 7 * k;
   }
+
+  int run(const Routine& gesdd, char* values) {
+    const int m = matrix.rows;
+    const char job = left.columns == 0 ? 'N' : left.columns == right.rows ? 'S' : 'A';
+    const auto call = [&](auto... last) {
+      gesdd(job, m, matrix.columns, matrix.data, m, values, left.data, m, right.data, right.rows,
+            work.items, work.count, last..., work.integers, &work.info);
+    };
+    return work.run([&] { complex ? call(work.reals) : call(); });
+  }
+
+  ColumnMajor matrix, left, right;
+  LapackWork work;
+  bool complex;
+};
+
+void decompose_directly(const Problem& problem, const Matrices& lefts, const Tensor& values,
+                        const Matrices& rights, bool vectors) {
+  const Routine gesdd(problem.dtype, "gesdd");
+  for_matrices(problem.batch, problem.m, problem.n, [&](int64 begin, int64 end) {
+    SingularWork svd(problem.dtype, problem.m, problem.n, vectors ? lefts[begin].columns : 0,
+                     vectors ? rights[begin].rows : 1);
+    for (int64 item = begin; item < end; ++item) {
+      copy_matrix(svd.matrix, problem.inputs[item]);
+      if (!problem.admits(svd.matrix, item)) continue;
+      problem.record(item, svd.run(gesdd, vector_of(values, item)));
+      if (!vectors) continue;
+      copy_matrix(lefts[item], svd.left);
+      copy_matrix(rights[item], svd.right);
+    }
+  });
+}
+
+// A wide matrix is decomposed as its transpose.
+void decompose_through_qr(const Problem& problem, const Matrices& lefts, const Tensor& values,
+                          const Matrices& rights, bool vectors) {
+  const Routine gesdd(problem.dtype, "gesdd");
+  const TallQr::Routines qr(problem.dtype);
+  const int k = problem.k;
+  const bool wide = problem.m < problem.n;
+  const auto upright = [&](const Matrix& matrix) { return wide ? matrix.transposed() : matrix; };
+  for_matrices(problem.batch, problem.m, problem.n, [&](int64 begin, int64 end) {
+    SingularWork svd(problem.dtype, k, k, vectors ? k : 0, vectors ? k : 1);
+    for (int64 item = begin; item < end; ++item) {
+      const Matrix given = upright(problem.inputs[item]);
+      const ColumnMajor a(problem.dtype, given.rows, k);
+      copy_matrix(a, given);
+      if (!problem.admits(a, item)) continue;
+      // `gesdd` guards against overflow by itself, but `geqrt` does not.
+      const int exponent = moderate(a, problem.dtype);
+      const TallQr factors(qr, a);
+      factors.copy_triangle(svd.matrix);
+      char* const found = vector_of(values, item);
+      problem.record(item, svd.run(gesdd, found));
+      scale_by_power_of_two(found, k * values.item_size(), problem.dtype, exponent);
+      if (!vectors) continue;
+      const Matrix longer = upright((wide ? rights : lefts)[item]);
+      const ColumnMajor product(problem.dtype, longer.rows, longer.columns);
+      factors.expand(product, svd.left);
+      copy_matrix(longer, product);
+      copy_matrix(upright((wide ? lefts : rights)[item]), svd.right);
+    }
+  });
 }
 
 // For a real matrix LAPACK gives real and imaginary parts apart, and one vector per conjugate pair.
@@ -166,9 +253,6 @@ void decompose_general(const Tensor& values, const Tensor& vectors, const Tensor
   const Matrices outputs(vectors ? vectors : input, problem.batch);
   const Routine geev(problem.dtype, "geev");
   const bool single = values.dtype() == DType::Complex64;
-  const auto exponent_of = single ? extreme_exponent<float> : extreme_exponent<double>;
-  const auto scale = single ? scale_by_power_of_two<float> : scale_by_power_of_two<double>;
-  const int64 bytes = int64(n) * n * input.item_size();
   for_matrices(problem.batch, n, n, [&](int64 begin, int64 end) {
     const ColumnMajor a(problem.dtype, n, n), v(problem.dtype, n, vectors ? n : 0),
         parts(problem.dtype, n, 2);
@@ -177,8 +261,8 @@ void decompose_general(const Tensor& values, const Tensor& vectors, const Tensor
       copy_matrix(a, problem.inputs[item]);
       if (!problem.admits(a, item)) continue;
       char* w = vector_of(values, item);
-      const int exponent = exponent_of(a.data, bytes);
-      scale(a.data, bytes, -exponent);
+      // The `geev` of SciPy 1.17 does not scale the eigenvalues back, so it must never have to.
+      const int exponent = moderate(a, problem.dtype);
       const int outcome = work.run([&] {
         if (problem.complex) {
           geev('N', job, n, a.data, n, w, v.data, 1, v.data, n, work.items, work.count, work.reals,
@@ -196,7 +280,7 @@ void decompose_general(const Tensor& values, const Tensor& vectors, const Tensor
       } else if (vectors) {
         copy_matrix(output, v);
       }
-      scale(w, n * values.item_size(), exponent);
+      scale_by_power_of_two(w, n * values.item_size(), problem.dtype, exponent);
     }
   });
   require_no_failure(problem.info, kNoConvergence);
@@ -209,29 +293,12 @@ void decompose_singular(const Tensor& u, const Tensor& values, const Tensor& vh,
     return;
   }
   const Problem problem(input);
-  const int m = problem.m, n = problem.n, width = u ? u.size(-1) : 0, height = u ? vh.size(-2) : 1;
-  const int64 k = problem.k, longer = m < n ? n : m;
-  const char job = !u ? 'N' : width == height ? 'S' : 'A';
-  const int64 reals = u ? k * (2 * longer > 3 * k ? 2 * longer + 2 * k + 7 : 5 * k + 7) : 7 * k;
   const Matrices lefts(u ? u : input, problem.batch), rights(u ? vh : input, problem.batch);
-  const Routine gesdd(problem.dtype, "gesdd");
-  for_matrices(problem.batch, m, n, [&](int64 begin, int64 end) {
-    const ColumnMajor a(problem.dtype, m, n), left(problem.dtype, m, width),
-        right(problem.dtype, height, n);
-    LapackWork work(problem.dtype, reals, 8 * k);
-    for (int64 item = begin; item < end; ++item) {
-      copy_matrix(a, problem.inputs[item]);
-      if (!problem.admits(a, item)) continue;
-      const auto call = [&](auto... last) {
-        gesdd(job, m, n, a.data, m, vector_of(values, item), left.data, m, right.data, height,
-              work.items, work.count, last..., work.integers, &work.info);
-      };
-      problem.record(item, work.run([&] { problem.complex ? call(work.reals) : call(); }));
-      if (!u) continue;
-      copy_matrix(lefts[item], left);
-      copy_matrix(rights[item], right);
-    }
-  });
+  if (TallQr::suits(std::max(problem.m, problem.n), problem.k)) {
+    decompose_through_qr(problem, lefts, values, rights, bool(u));
+  } else {
+    decompose_directly(problem, lefts, values, rights, bool(u));
+  }
   require_no_failure(problem.info, kNoConvergence);
 }
 
