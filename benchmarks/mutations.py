@@ -26,8 +26,10 @@ train(model, images, labels, 1), accuracy(model, images, labels)
 """,
     "gpt2": """
 model = GPT2(Config(vocabulary=53, positions=47, width=35, heads=5, layers=2, end_token=-1))
+caches = model.new_caches(2, 19)
 with tt.no_grad():
-    choose(model.logits(model(tt.randint(53, (2, 11)), model.new_caches(2, 19), 6)[:, -1]), 1.0, 13)
+    model(tt.randint(53, (2, 6)), caches, 0)
+    choose(model.logits(model(tt.randint(53, (2, 11)), caches, 6)[:, -1]), 1.0, 13)
 list(generate(model, [1, 2, 3, 4], 2))
 """,
     "resnet": """

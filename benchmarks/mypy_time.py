@@ -1,9 +1,10 @@
 """mypy's processor time with the plugin against without, on code that is all tensor operations.
 
-python benchmarks/mypy_time.py [--rounds 3]
+python benchmarks/mypy_time.py [--rounds 7]
 """
 
 import argparse
+import itertools
 import os
 import resource
 import subprocess
@@ -41,6 +42,17 @@ class Block{number}(nn.Module):
 SIZES = (0, 20, 200)  # blocks: a model file, and ten of them in one
 
 
+def versions(count: int) -> dict[str, str]:
+    """The file as three runs in a row find it. The first has an empty cache."""
+    blocks = [BLOCK.format(number=number) for number in range(count)]
+    edited = [block.replace("tt.tanh(", "tt.relu(\n") for block in blocks]
+    return {
+        "empty cache": IMPORTS + "".join(blocks),
+        "one class edited": IMPORTS + "".join(edited[:1] + blocks[1:]) + "\n",
+        "every class edited": IMPORTS + "".join(blocks).replace("tanh", "sigmoid") + "\n\n",
+    }
+
+
 def seconds(folder: Path, cache: str) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     command = [sys.executable, "-m", "mypy", "--cache-dir", cache, "model.py"]
@@ -52,34 +64,30 @@ def seconds(folder: Path, cache: str) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def measure(plugin: bool, rounds: int) -> dict[tuple[str, int], float]:
-    """The best time from an empty cache, and after an edit, for each size."""
-    best: dict[tuple[str, int], float] = {}
+def measure(rounds: int) -> tuple[dict[tuple[str, int], float], ...]:
+    """The best time for each state and size, without the plugin and with it. The two take turns."""
+    best: tuple[dict[tuple[str, int], float], ...] = {}, {}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "mypy.ini").write_text("[mypy]\n" + "plugins = typedtensor.mypy\n" * plugin)
-        (folder / "model.py").touch()
-        seconds(folder, "bytecode-warm-up")
-        for blocks in SIZES:
-            code = IMPORTS + "".join(BLOCK.format(number=number) for number in range(blocks))
-            for round in range(rounds):
-                for state in ("cold", "edited"):
-                    (folder / "model.py").write_text(f"{code}# {state}\n")
-                    taken = seconds(folder, f"cache{blocks}-{round}")
-                    best[state, blocks] = min(best.get((state, blocks), taken), taken)
+        for round, blocks, plugin in itertools.product(range(rounds), SIZES, (False, True)):
+            (folder / "mypy.ini").write_text("[mypy]\n" + "plugins = typedtensor.mypy\n" * plugin)
+            for state, code in versions(blocks).items():
+                (folder / "model.py").write_text(code)
+                taken = seconds(folder, f"cache{round}-{blocks}-{plugin}")
+                best[plugin][state, blocks] = min(best[plugin].get((state, blocks), taken), taken)
     return best
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=3)
-    rounds = parser.parse_args().rounds
-    without, with_plugin = measure(False, rounds), measure(True, rounds)
-    print("| Cache | Lines | Without | With | Ratio (at most 1.3) |\n|---|---|---|---|---|")
-    for (state, blocks), plain in sorted(without.items()):
-        ours, lines = with_plugin[state, blocks], blocks * BLOCK.count("\n")
+    parser.add_argument("--rounds", type=int, default=7)
+    without, with_plugin = measure(parser.parse_args().rounds)
+    print("| Run | Lines | Without the plugin | With it | Ratio |\n|---|---|---|---|---|")
+    for state, blocks in itertools.product(versions(0), SIZES[1:]):
+        plain, ours = without[state, blocks], with_plugin[state, blocks]
+        lines = blocks * BLOCK.count("\n")
         print(f"| {state} | {lines} | {plain:.2f} s | {ours:.2f} s | {ours / plain:.2f} |")
-    empty, small, large = (with_plugin["edited", blocks] for blocks in SIZES)
+    empty, small, large = (with_plugin["every class edited", blocks] for blocks in SIZES)
     growth = (large - empty) / (small - empty)
     print(f"\nBeyond an empty file's time, ten times the code takes {growth:.1f} times as long.")
 

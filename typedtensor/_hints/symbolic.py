@@ -9,10 +9,9 @@ import enum
 import functools
 import itertools
 import math
-import weakref
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar, cast
 
 from typedtensor._static import Symbol
 
@@ -48,7 +47,7 @@ Terms: TypeAlias = Mapping[Monomial, int]
 class Polynomial(Symbol):
     """Equal polynomials are one object, so comparing and hashing them costs next to nothing."""
 
-    __slots__ = ("__weakref__", "terms")
+    __slots__ = ("terms",)
     terms: Terms
 
     def __new__(cls, terms: Terms) -> Polynomial:
@@ -79,9 +78,22 @@ Size: TypeAlias = int | Polynomial
 # Whether two sizes are equal depends on what the code around them has established.
 comparison: ContextVar[Callable[[Size, Size], bool | None]] = ContextVar("comparison")
 _serial_numbers = itertools.count()
-_polynomials = weakref.WeakValueDictionary[object, Polynomial]()
-# A function works with the same few sizes again and again.
-_remembered = functools.lru_cache(maxsize=256, typed=True)
+_polynomials: dict[object, Polynomial] = {}
+_memories: list[Callable[[], None]] = [_polynomials.clear]
+_Function = TypeVar("_Function", bound=Callable[..., object])
+
+
+def _remembered(function: _Function) -> _Function:
+    """A program works with the same few sizes again and again."""
+    remembering = functools.lru_cache(maxsize=256, typed=True)(function)
+    _memories.append(remembering.cache_clear)
+    return cast(_Function, remembering)
+
+
+def forget_sizes() -> None:
+    """Frees all polynomials. One made before this no longer equals its like made after."""
+    for clear in _memories:
+        clear()
 
 
 @_remembered
@@ -112,6 +124,7 @@ def size_of(terms: Terms) -> Size:
     return Polynomial(kept) if any(kept) else kept.get((), 0)
 
 
+@_remembered
 def sole_atom(size: Size) -> Atom | None:
     """The atom that a size consists of, if it is nothing more."""
     if isinstance(size, Polynomial) and len(size.terms) == 1:
@@ -250,6 +263,22 @@ def cancel(left: Size, right: Size) -> tuple[Size, Size]:
     return divided(left), divided(right)
 
 
+@_remembered
+def undivided(size: Size, exact: frozenset[Atom]) -> Size:
+    """Turns `heads*(d//heads)` back into `d`, for the quotients that leave no remainder."""
+    for quotient in exact:
+        if quotient not in atoms_in(size):
+            continue
+        assert quotient.parts
+        dividend, divisor = quotient.parts
+        whole = multiply(polynomial_of(quotient), divisor)
+        for term, count in terms_of(size).items():
+            product = Polynomial({term: count}) if quotient in term else None
+            if product and (rest := exact_quotient(product, whole)) is not None:
+                size = add(add(size, product, -1), multiply(rest, dividend))
+    return size
+
+
 def without(term: Monomial, atoms: Iterable[Atom]) -> Monomial | None:
     rest = list(term)
     for atom in atoms:
@@ -291,10 +320,12 @@ def _quotient(dividend: Size, divisor: Size) -> Polynomial:
     return polynomial_of(Atom(name, Origin.QUOTIENT, owner, nesting, (dividend, divisor)))
 
 
+@_remembered
 def _leading_term(size: Size) -> tuple[Monomial, int]:
     return max(terms_of(size).items(), key=lambda item: (len(item[0]), item[0][::-1]))
 
 
+@_remembered
 def _is_small(size: Size) -> bool:
     if isinstance(size, int):
         return abs(size) < MAX_COEFFICIENT

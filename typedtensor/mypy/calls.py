@@ -14,6 +14,8 @@ from typedtensor.mypy import (
     layers,
     objects,
     operations,
+    overloads,
+    patterns,
     places,
     sequences,
     signatures,
@@ -92,7 +94,7 @@ def _call_class(frame: Frame, info: TypeInfo, given: Call) -> Value:
         instance := declared.class_value(types.Instance(info, [])), Object
     ):
         return UNKNOWN
-    return objects.construct(frame, instance.info, given)
+    return patterns.construct(frame, instance.info, given)
 
 
 def _run(frame: Frame, node: SymbolNode, receiver: Value, given: Call) -> tuple[Value, Value]:
@@ -105,7 +107,9 @@ def _run(frame: Frame, node: SymbolNode, receiver: Value, given: Call) -> tuple[
         result, after = layers.call_method(frame, function.name, instance, given)
         return (after if signature and signatures.returns_self(signature) else result), after
     promise: Value = UNKNOWN
-    if signature:
+    if choices := overloads.hinted_signatures(node):
+        promise = overloads.result_of(frame, function.name, choices, receiver, given)
+    elif signature:
         arguments = signatures.bound_arguments(signature, given.on(receiver))
         is_class_call = function.name in ("__init__", "forward")
         name = instance.info.name if instance and is_class_call else function.name

@@ -11,10 +11,11 @@ from mypy.nodes import Context, Expression, FuncDef
 from mypy.scope import Scope
 from mypy.types import Type
 
-from typedtensor.mypy import expressions, functions, notation, sources, statements
+from typedtensor.mypy import expressions, functions, notation, overloads, sources, statements
 from typedtensor.mypy.facts import Evidence
 from typedtensor.mypy.findings import RIGID_SIZES, Findings
 from typedtensor.mypy.frames import MAX_FOLLOWED_CALLS, Frame, Program, State
+from typedtensor.mypy.passed import Passed
 from typedtensor.mypy.values import UNKNOWN, Value
 
 # mypy checks the written-out form itself, where it knows both types.
@@ -44,9 +45,15 @@ class ModuleCheck:
     types: Mapping[Expression, Type]
     assigned: dict[Expression, Value] = field(default_factory=dict)
 
-    def everything(self) -> None:
-        for function, decorators in definitions(self.top_level()):
-            self.function(function, decorators)
+    def everything(self, passed: Passed | None) -> None:
+        for definition in self.top_level():
+            if passed and passed.spares(definition):
+                continue
+            quiet = [self.function(*function) for function in definitions([definition])]
+            if passed:
+                passed.note(definition, all(quiet))
+        if passed:
+            passed.save()
 
     def top_level(self) -> Sequence[nodes.Node]:
         """Gives the definitions that can be reached."""
@@ -54,9 +61,12 @@ class ModuleCheck:
         self._guarded(frame, None, lambda: self._run_top_level(frame))
         return frame.nested
 
-    def function(self, function: FuncDef, decorators: Sequence[Expression]) -> None:
+    def function(self, function: FuncDef, decorators: Sequence[Expression]) -> bool:
+        """Whether the plugin had nothing to say about it."""
         frame = self._frame(Findings())
-        self._guarded(frame, function, lambda: self._run_function(frame, function, decorators))
+        return self._guarded(
+            frame, function, lambda: self._run_function(frame, function, decorators)
+        )
 
     def _frame(
         self, findings: Findings | None, enclosing: Mapping[str, Value] | None = None
@@ -85,6 +95,8 @@ class ModuleCheck:
         if unchecked or (function.is_dynamic() and not self.program.options.check_untyped_defs):
             return
         frame.function = function
+        if frame.findings:
+            frame.findings.overload_lines |= overloads.lines_of(frame, function)
         for decorator in decorators:
             frame.records_gradients = statements.gradient_mode(decorator, frame.records_gradients)
         functions.check(frame)
@@ -110,11 +122,11 @@ class ModuleCheck:
                 frame.state.variables = {a.variable.name: UNKNOWN for a in node.arguments}
                 expressions.evaluate(frame, node.expr())
 
-    def _guarded(self, frame: Frame, function: FuncDef | None, run: Callable[[], None]) -> None:
+    def _guarded(self, frame: Frame, function: FuncDef | None, run: Callable[[], None]) -> bool:
         module, options, errors = self.program.module, self.program.options, self.errors
         self.program.calls_left = MAX_FOLLOWED_CALLS
         outer = errors.file, errors.target_module, errors.options, errors.scope
-        scope = Scope()
+        scope, finished = Scope(), True
         errors.set_file(module.path, module.fullname, options, scope)
         with scope.saved_scope(
             (module.fullname, (function.info or None) if function else None, function)
@@ -126,22 +138,34 @@ class ModuleCheck:
                     raise
                 message = f"typedtensor could not finish checking this code: {error!r}"
                 errors.report(function.line if function else 1, -1, message, severity="note")
+                finished = False
             assert frame.findings is not None
+            amended = self._amend(frame.findings)
             self._publish(frame.findings)
         errors.set_file(*outer)
+        return finished and not amended and not frame.findings.mistakes
 
-    def _publish(self, findings: Findings) -> None:
-        self.assigned |= findings.assigned
+    def _amend(self, findings: Findings) -> bool:
+        """Corrects mypy's own messages; whether there were any that it may have touched."""
         reported = self.errors.error_info_map.get(self.errors.file, [])
+        count = len(reported)
         if findings.instance_tests:
             places = {(node.line, node.column) for node in findings.instance_tests}
             reported[:] = [info for info in reported if not _refuses_hint(info, places)]
+        if lines := findings.overload_lines:
+            code = errorcodes.OVERLOAD_CANNOT_MATCH
+            reported[:] = [info for info in reported if info.code != code or info.line not in lines]
         if findings.stale_lines:
             reported[:] = [info for info in reported if not _is_stale(info, findings.stale_lines)]
         if findings.revealed:
             _reword_reveals(reported, findings.revealed)
+        return len(reported) != count or bool(findings.revealed)
+
+    def _publish(self, findings: Findings) -> None:
+        self.assigned |= findings.assigned
         if not findings.mistakes:
             return
+        reported = self.errors.error_info_map.get(self.errors.file, [])
         taken = {
             info.line for info in reported if info.code in _MYPY_OWN and "Tensor[" in info.message
         }

@@ -84,7 +84,9 @@ def binary(frame: Frame, sign: str, left: Value, right: Value, node: Context) ->
         size = symbolic.calculate(sign, values.size_in(left), values.size_in(right))
         if size is None:
             return UNKNOWN if sign == "**" else values.SOME_INT
-        return frame.state.known.tidy(size)
+        size = frame.state.known.tidy(size)
+        frame.evidence.note_arithmetic(sign, left, right, size)
+        return size
     if kinds <= {int, float} and (sign == "/" or float in kinds):
         return Unknown(float)
     if isinstance(left, Items) and isinstance(right, Items) and sign == "+":
@@ -179,8 +181,10 @@ def _super(frame: Frame, expression: nodes.SuperExpr) -> Value:
     return UNKNOWN
 
 
-def _call(frame: Frame, expression: nodes.CallExpr) -> Value:
+def _special_form(frame: Frame, expression: nodes.CallExpr) -> Value:
+    """`cast` and its kin, which only look like calls."""
     special = expression.analyzed
+    assert special is not None
     if isinstance(special, nodes.CastExpr):
         value = evaluate(frame, special.expr)
         hinted = any(hint.axes is not None for hint in declared.hints_in(special.type))
@@ -195,26 +199,29 @@ def _call(frame: Frame, expression: nodes.CallExpr) -> Value:
             seen = frame.findings.revealed
             seen[special.expr] = values.join(seen.get(special.expr, value), value)
         return value
-    if special is not None:
-        return evaluate(frame, special)
+    return evaluate(frame, special)
+
+
+def _call(frame: Frame, expression: nodes.CallExpr) -> Value:
+    if expression.analyzed is not None:
+        return _special_form(frame, expression)
     callee = evaluate(frame, expression.callee)
     positional: list[Value] = []
     keywords: dict[str, Value] = {}
     more_keywords = False
-    for argument, kind, name in zip(
-        expression.args, expression.arg_kinds, expression.arg_names, strict=True
-    ):
-        value = evaluate(frame, argument)
-        if kind == nodes.ARG_STAR:
+    kinds = expression.arg_kinds
+    for position, argument in enumerate(expression.args):
+        value, kind = evaluate(frame, argument), kinds[position]
+        if kind is nodes.ARG_POS:
+            positional.append(value)
+        elif kind == nodes.ARG_STAR:
             positional += sequences.items_of(frame, value, argument).items
         elif kind == nodes.ARG_STAR2:
             complete = isinstance(value, Table) and value.entries and value.rest is UNKNOWN
             keywords |= value.entries if isinstance(value, Table) and complete else {}
             more_keywords |= not complete
-        elif name is None:
-            positional.append(value)
         else:
-            keywords[name] = value
+            keywords[expression.arg_names[position] or ""] = value
     target: Expression | None = expression.callee
     if not isinstance(target, nodes.SuperExpr):
         target = target.expr if isinstance(target, nodes.MemberExpr) else None
@@ -243,16 +250,7 @@ def _index(frame: Frame, expression: nodes.IndexExpr) -> Value:
 
 def _slice(frame: Frame, expression: nodes.SliceExpr) -> Value:
     parts = expression.begin_index, expression.end_index, expression.stride
-    return slice(*(part and _bound(frame, part) for part in parts))
-
-
-def _bound(frame: Frame, expression: Expression) -> Value:
-    """`-(n-k)` counts from the end, which its value, `k-n`, no longer shows."""
-    value = evaluate(frame, expression)
-    negated = isinstance(expression, nodes.UnaryExpr) and expression.op == "-"
-    if negated and isinstance(value, symbolic.Polynomial) and max(value.terms.values()) > 0:
-        return values.SOME_INT
-    return value
+    return slice(*(part and evaluate(frame, part) for part in parts))
 
 
 def _operator(frame: Frame, expression: nodes.OpExpr) -> Value:

@@ -3,45 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from typedtensor._hints import symbolic
 from typedtensor._hints.symbolic import Atom, Origin, Polynomial, Size, add, variables_in
-from typedtensor._static import StaticDim
+from typedtensor._static import StaticDim, record
 
 _DIVISIBLE = 2**10 * 3**3 * 5**2 * 7
 
 
-@dataclass(frozen=True)
+@record
 class Equations:
     values: Mapping[Atom, Size] = field(default_factory=dict)
     exact: frozenset[Atom] = frozenset()  # quotients that leave no remainder
     zeros: frozenset[Size] = frozenset()  # equations that fix no single variable
 
     def tidy(self, size: Size) -> Size:
-        """Turns `heads*(d//heads)` back into `d`, where that is known to hold."""
-        if not self.exact or self.exact.isdisjoint(symbolic.atoms_in(size)):
-            return size
-        for quotient in self.exact:
-            if quotient not in symbolic.atoms_in(size):
-                continue
-            assert quotient.parts
-            dividend, divisor = quotient.parts
-            whole = symbolic.multiply(symbolic.polynomial_of(quotient), divisor)
-            for term, count in symbolic.terms_of(size).items():
-                product = Polynomial({term: count}) if quotient in term else None
-                if product and (rest := symbolic.exact_quotient(product, whole)) is not None:
-                    size = add(add(size, product, -1), symbolic.multiply(rest, dividend))
-        return size
+        return symbolic.undivided(size, self.exact) if self.exact else size
 
     def reduce(self, size: Size) -> Size:
-        return self.tidy(symbolic.substitute(self.tidy(size), self.values))
+        size = self.tidy(size)
+        return self.tidy(symbolic.substitute(size, self.values)) if self.values else size
 
     def imply(self, a: Size, b: Size) -> bool:
         if a == b or self is NO_EQUATIONS:
             return a == b
-        difference = add(*symbolic.cancel(self.reduce(a), self.reduce(b)), -1)
-        return difference == 0 or not self.zeros.isdisjoint((difference, add(0, difference, -1)))
+        a, b = self.reduce(a), self.reduce(b)
+        if a == b or not self.zeros:
+            return a == b
+        difference = add(*symbolic.cancel(a, b), -1)
+        return not self.zeros.isdisjoint((difference, add(0, difference, -1)))
 
     def including(self, a: Size, b: Size) -> Equations:
         difference = add(*symbolic.cancel(self.reduce(a), self.reduce(b)), -1)
@@ -85,6 +76,21 @@ class Evidence:
         self.rigid = rigid
         self.trusted = NO_EQUATIONS
         self.shapes: set[tuple[StaticDim, ...]] = set()
+        self.negated: set[Size] = set()
+
+    def note_arithmetic(self, sign: str, left: object, right: object, result: Size) -> None:
+        """`-(n-k)` is negative, which its value, `k-n`, no longer shows."""
+        if isinstance(result, int) or not min(result.terms.values()) < 0 < max(
+            result.terms.values()
+        ):
+            return
+        operands = [side for side in (left, right) if isinstance(side, (int, Polynomial))]
+        if sign == "-":
+            negates = isinstance(left, int) and left <= 0
+        else:
+            negates = sign in ("*", "//") and any(isinstance(n, int) and n < 0 for n in operands)
+        if negates or not self.negated.isdisjoint(operands):
+            self.negated.add(result)
 
     def trust(self, a: Size, b: Size) -> None:
         if is_informative(a) and is_informative(b):

@@ -56,4 +56,5 @@ class Findings:
     revealed: dict[Expression, object] = field(default_factory=dict)
     assigned: dict[Expression, object] = field(default_factory=dict)
     stale_lines: set[int] = field(default_factory=set)  # that read a tensor variable reassigned
+    overload_lines: set[int] = field(default_factory=set)  # of overloads that their hints may part
     instance_tests: list[Context] = field(default_factory=list)  # `isinstance` with a hint's alias

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from mypy.errorcodes import ErrorCode
@@ -28,6 +27,7 @@ from typedtensor._static import record
 from typedtensor.mypy import sources
 from typedtensor.mypy.facts import NO_EQUATIONS, Equations, Evidence
 from typedtensor.mypy.findings import Finding, Findings
+from typedtensor.mypy.hints import TENSOR
 from typedtensor.mypy.values import (
     UNKNOWN,
     Choice,
@@ -62,14 +62,22 @@ class Program:
         self.globals: dict[str, Mapping[str, Value]] = {}
         self.changing: dict[TypeInfo, set[str] | None] = {}
         self.blueprints: dict[tuple[TypeInfo, str], Blueprint] = {}
-        self.layers: dict[object, Object] = {}  # ours, by their class and arguments
+        self.patterns: dict[object, Object | None] = {}  # our layers, by class and arguments
         self.calls_left = MAX_FOLLOWED_CALLS
+        self.member = functools.cache(self._member)
         self.body_of = functools.cache(self._body_of)
         self.changed_attributes = functools.cache(sources.changed_attributes)
 
     @functools.cached_property
     def set_from_outside(self) -> set[str]:
         return sources.attributes_set_from_outside(self.module.defs)
+
+    @functools.cached_property
+    def tensor_class(self) -> TypeInfo:
+        module, _, name = TENSOR.rpartition(".")
+        info = self.modules[module].names[name].node
+        assert isinstance(info, TypeInfo)
+        return info
 
     def source(self, name: str) -> sources.Source | None:
         if name == self.module.fullname:
@@ -80,7 +88,7 @@ class Program:
         self.consulted.add(name)
         return sources.source_of(module, self.options)
 
-    def member(self, info: TypeInfo, name: str) -> SymbolNode | None:
+    def _member(self, info: TypeInfo, name: str) -> SymbolNode | None:
         for base in info.mro:
             self.consulted.add(base.module_name)
             if name in base.names:
@@ -227,13 +235,22 @@ class Frame:
             finding = Finding(self.site or node, message, code, note, self.state.conditions)
             self.findings.mistakes.append(finding)
 
-    @contextmanager
-    def silenced(self) -> Iterator[None]:
-        findings, self.findings = self.findings, None
-        try:
-            yield
-        finally:
-            self.findings = findings
+    def silenced(self) -> _Silence:
+        return _Silence(self, self.findings)
+
+
+@record
+class _Silence:
+    """Several times quicker than a `contextmanager`."""
+
+    frame: Frame
+    findings: Findings | None
+
+    def __enter__(self) -> None:
+        self.frame.findings = None
+
+    def __exit__(self, *error: object) -> None:
+        self.frame.findings = self.findings
 
 
 @record

@@ -44,20 +44,23 @@ class Hint:
 
     def spelled(self, spelling: Spelling) -> Hint:
         """`Group[self, "shape"]`. The outer string's axes come first."""
-        (group, *extras), shape = spelling[0].split(","), spelling[1]
-        stated: dict[str, Any] = {
-            role: Property(classes[name])
-            for role, classes in notation.CLASS_BITS.items()
-            for name in extras
-            if name in classes
-        }
-        dtype = self.properties.dtype
-        dtype = replace(dtype, possible=dtype.possible & notation.GROUP_BITS[group] or ANY_VALUE)
-        axes: tuple[Axis, ...] | None = grammar.parse(shape) + (self.axes or ())
-        if sum(axis.run for axis in axes or ()) > 1:
-            axes = None
-        stated["dtype"] = dtype
-        return Hint(self.library, replace(self.properties, **stated), axes)
+        axes = grammar.parse(spelling[1]) + (self.axes or ())
+        clear = sum(axis.run for axis in axes) <= 1
+        return Hint(self.library, _grouped(self.properties, spelling[0]), axes if clear else None)
+
+
+@functools.cache
+def _grouped(properties: StaticTensor, group_and_extras: str) -> StaticTensor:
+    group, *extras = group_and_extras.split(",")
+    stated: dict[str, Any] = {
+        role: Property(classes[name])
+        for role, classes in notation.CLASS_BITS.items()
+        for name in extras
+        if name in classes
+    }
+    possible = properties.dtype.possible & notation.GROUP_BITS[group] or ANY_VALUE
+    stated["dtype"] = replace(properties.dtype, possible=possible)
+    return replace(properties, **stated)
 
 
 _Type = TypeVar("_Type", bound=Type)

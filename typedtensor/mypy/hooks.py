@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
-import hashlib
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from mypy import nodes
@@ -27,7 +28,8 @@ from mypy.typeanal import TypeAnalyser
 from mypy.types import ANNOTATED_TYPE_NAMES, AnyType, FunctionLike, Type, TypeOfAny, TypeType
 from mypy.typevars import fill_typevars_with_any
 
-from typedtensor.mypy import checking, conditions, daemon, hints, sources, spellings
+from typedtensor._hints import symbolic
+from typedtensor.mypy import checking, conditions, daemon, hints, passed, sources, spellings
 from typedtensor.mypy.frames import Program
 from typedtensor.mypy.spellings import Spelling
 
@@ -41,7 +43,25 @@ def _fingerprint() -> str:
     package = Path(__file__).parent.parent
     files = [*package.glob("_native.*"), *package.glob("mypy/*.py"), *package.glob("_hints/*.py")]
     stamps = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)
-    return hashlib.blake2b(repr(stamps).encode(), digest_size=12).hexdigest()
+    return sources.digest(repr(stamps).encode())
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """What a check holds dies with it, yet would set off passes over all of mypy's data."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        _forget()
+        if was_enabled:
+            gc.enable()
+
+
+def _forget() -> None:
+    hints.forget_hints()
+    symbolic.forget_sizes()
 
 
 class TensorPlugin(Plugin):
@@ -52,6 +72,7 @@ class TensorPlugin(Plugin):
         self._statement: nodes.Statement | None = None
         self._stripped: dict[tuple[int, int], list[Spelling]] = {}
         self._standing_aside = False
+        self._surroundings = passed.Surroundings()
 
     @property
     def modules(self) -> dict[str, MypyFile]:
@@ -73,7 +94,11 @@ class TensorPlugin(Plugin):
             return functools.partial(self._analyze, fullname)
         if analyzer.is_typeshed_stub_file:
             return None
-        if self._stripped_hints(analyzer) or fullname in ANNOTATED_TYPE_NAMES:
+        if (
+            self._stripped_hints(analyzer)
+            or fullname in ANNOTATED_TYPE_NAMES
+            or (not analyzer.is_stub_file and spellings.local_alias(fullname, analyzer))
+        ):
             return functools.partial(self._analyze, fullname)
         return None
 
@@ -106,8 +131,17 @@ class TensorPlugin(Plugin):
         errors = speaker.errors if speaker else None
         if errors is None or not sources.is_checked(file) or file.path in errors.ignored_files:
             return set()
+        with _collector_paused():
+            return self._check(file, errors, checker)
+
+    def _check(self, file: MypyFile, errors: Errors, checker: TypeChecker | None) -> set[str]:
         check = self._new_check(file, errors, checker)
-        check.everything()
+        # An observer wants every function's types.
+        check.everything(
+            None
+            if observers
+            else passed.recalled(check.program, self._surroundings, _fingerprint())
+        )
         for observer in observers:
             observer(check)
         consulted = check.program.consulted & self.modules.keys()
@@ -123,7 +157,7 @@ class TensorPlugin(Plugin):
     def _new_check(
         self, file: MypyFile, errors: Errors, checker: TypeChecker | None
     ) -> checking.ModuleCheck:
-        hints.forget_hints()
+        _forget()
         options = checker.options if checker else self.options.clone_for_module(file.fullname)
         types = checker._type_maps[0] if checker else {}
         return checking.ModuleCheck(Program(file, self.modules, options), errors, types)
@@ -174,6 +208,7 @@ class TensorPlugin(Plugin):
         if not isinstance(api.api, SemanticAnalyzer):
             return analyzed
         self._analyzer = analyzer = api.api
+        analyzed = spellings.local_alias(fullname, analyzer) or analyzed
         found = self._stripped_hints(analyzer).get((ctx.type.line, ctx.type.column), [])
         if fullname in ANNOTATED_TYPE_NAMES:
             spelling = spellings.written_spelling(ctx.type, analyzer.cur_mod_node)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from mypy.nodes import FuncDef, TypeInfo
 
-from typedtensor._static import Property, StaticTensor
+from typedtensor._static import StaticTensor
 from typedtensor.mypy import calls, notation, objects, places, sequences, sources, values
 from typedtensor.mypy.frames import Call, Frame
 from typedtensor.mypy.values import UNKNOWN, Items, Many, Object, Table, Value
@@ -48,9 +48,8 @@ def is_container(method: FuncDef) -> bool:
 def parameter(call: Call) -> Value:
     data = call.argument(0, "data")
     tensor = data if isinstance(data, StaticTensor) else values.UNCHECKED
-    flags: dict[Value, Property] = {True: notation.WITH_GRADIENT, False: notation.WITHOUT_GRADIENT}
-    flag = call.argument(1, "requires_grad", True)
-    return replace(tensor, gradient=flags[flag] if isinstance(flag, bool) else Property())
+    gradient = notation.gradient_asked(call.argument(1, "requires_grad", True))
+    return StaticTensor(gradient, tensor.layout, tensor.device, tensor.dtype, tensor.shape)
 
 
 def held_by(frame: Frame, instance: Object) -> Value:

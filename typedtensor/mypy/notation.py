@@ -48,6 +48,12 @@ def variable_number(name: str) -> int:
     return _type_variables.index(name)
 
 
+def gradient_asked(requires_grad: object) -> Property:
+    if not isinstance(requires_grad, bool):
+        return Property()
+    return WITH_GRADIENT if requires_grad else WITHOUT_GRADIENT
+
+
 def sole_index(value: Property) -> int | None:
     """Which value a property has, if it can have only one."""
     return value.possible.bit_length() - 1 if value.possible.bit_count() == 1 else None

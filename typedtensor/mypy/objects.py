@@ -9,7 +9,7 @@ from mypy import nodes
 from mypy.nodes import Context, TypeInfo
 from mypy.types import CallableType
 
-from typedtensor._hints.symbolic import Origin, Polynomial
+from typedtensor._hints.symbolic import Origin
 from typedtensor._static import Property, StaticTensor
 from typedtensor.mypy import (
     calls,
@@ -23,8 +23,7 @@ from typedtensor.mypy import (
     values,
 )
 from typedtensor.mypy.declared import Scope, annotation_of, class_value
-from typedtensor.mypy.facts import NO_EQUATIONS, Evidence
-from typedtensor.mypy.findings import Findings
+from typedtensor.mypy.facts import Evidence
 from typedtensor.mypy.frames import Blueprint, Call, Frame, Program
 from typedtensor.mypy.values import UNKNOWN, Function, Items, Object, Table, Value
 
@@ -44,34 +43,7 @@ def self_of(info: TypeInfo, building: bool = False) -> Object:
     return Object(info, "", info.fullname, {} if building else None, building, building)
 
 
-def construct(frame: Frame, info: TypeInfo, call: Call) -> Value:
-    """Models repeat their layers, so one of ours that is made of plain sizes is made only once."""
-    given = (*call.args, *call.keywords.values())
-    plain = all(isinstance(value, (int, float, str, Polynomial, type(None))) for value in given)
-    if (
-        not plain
-        or frame.default_device
-        or call.more_keywords
-        or not sources.is_ours(info.fullname)
-    ):
-        return _construct(frame, info, call)
-    key = info, given, tuple(map(type, given)), tuple(call.keywords)
-    if key not in frame.program.layers:
-        apart = Frame(
-            frame.program, frame.module, Evidence(), findings=Findings(), callers=frame.callers
-        )
-        made = _construct(apart, info, call)
-        if (
-            apart.findings != Findings()
-            or apart.state.known is not NO_EQUATIONS
-            or not made.attributes
-        ):
-            return _construct(frame, info, call)
-        frame.program.layers[key] = made
-    return Object(info, attributes=frame.program.layers[key].attributes, fresh=True)
-
-
-def _construct(frame: Frame, info: TypeInfo, call: Call) -> Object:
+def construct(frame: Frame, info: TypeInfo, call: Call) -> Object:
     instance = Object(info, attributes={}, fresh=True, building=True)
     constructor = frame.program.member(info, "__new__" if info.is_named_tuple else "__init__")
     function = sources.function_in(constructor)

@@ -63,8 +63,6 @@ def apply(frame: Frame, name: str, call: Call, stub: SymbolNode | None = None) -
         return UNKNOWN
     except (TypeError, ValueError, IndexError, ArithmeticError, RuntimeError):
         return UNKNOWN  # a call that fits no signature is mypy's to report
-    if name == "vander" and isinstance(result, StaticTensor) and result.shape[-1].size in (0, 1):
-        result = replace(result, gradient=notation.WITHOUT_GRADIENT)  # only ones, as in PyTorch
     if isinstance(result, tuple):
         return _named(tuple(map(translation.finished, result)), stub)
     return UNKNOWN if result is None else translation.finished(result)
@@ -178,6 +176,8 @@ class _Translation:
         """The rules count a bound from the end if all its terms are negative, and only then."""
         if not isinstance(bound, Polynomial):
             return False
+        if bound in self.frame.evidence.negated:
+            return True
         from_end, variables = max(bound.terms.values()) < 0, symbolic.variables_in(bound)
         sample = symbolic.substitute(bound, dict.fromkeys(variables, _LARGE))
         if len(variables) == 1 and isinstance(sample, int) and sample:
@@ -201,13 +201,9 @@ class _Translation:
         if self.frame.default_device and not self.tensors and not self.placed:
             result = replace(result, device=self.frame.default_device.property)
         shape, known = result.shape, self.frame.state.known
-        if known.exact and any(
-            known.tidy(d.size) != d.size for d in shape if isinstance(d.size, Polynomial)
-        ):
-            shape = tuple(
-                dim._replace(size=known.tidy(dim.size)) if isinstance(dim.size, Polynomial) else dim
-                for dim in shape
-            )
+        for axis, dim in enumerate(shape) if known.exact else ():
+            if type(dim.size) is Polynomial and (size := known.tidy(dim.size)) is not dim.size:
+                shape = (*shape[:axis], dim._replace(size=size), *shape[axis + 1 :])
         if self.runs and not any(dim.run for dim in shape):
             whole = all(sum(dim.size == size for dim in shape) == 1 for size in self.runs)
             shape = (

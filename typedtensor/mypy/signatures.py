@@ -36,7 +36,7 @@ def signature_of(node: SymbolNode) -> CallableType | None:
     if function.is_property or isinstance(node, FuncDef):
         return function.type
     if not isinstance(node, nodes.Decorator):
-        return None  # overloads are mypy's to choose among
+        return None  # it is overloaded
     inner, outer = function.type, get_proper_type(node.var.type)
     if not isinstance(outer, CallableType):
         return inner if isinstance(outer, types.AnyType) and is_hinted(inner) else None

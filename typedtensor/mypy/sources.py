@@ -56,7 +56,7 @@ def uses_hints(module: MypyFile, modules: Mapping[str, MypyFile]) -> bool:
     """Whether a module imports typedtensor or jaxtyping, directly or not."""
     pending, seen = [module], {module.fullname}
     while pending:
-        for name in _imported_by(pending.pop()):
+        for name in imported_by(pending.pop()):
             if name.partition(".")[0] in ("typedtensor", "jaxtyping"):
                 return True
             if name in seen or (imported := modules.get(name)) is None:
@@ -65,7 +65,7 @@ def uses_hints(module: MypyFile, modules: Mapping[str, MypyFile]) -> bool:
             if stamp_of(imported).startswith(_USES_HINTS):
                 return True
             # One that is not finished shares an import cycle with this module.
-            if imported.defs and not imported.is_stub and not _is_installed(imported):
+            if imported.defs and not imported.is_stub and not is_installed(imported):
                 pending.append(imported)
     return False
 
@@ -75,13 +75,13 @@ def add_stamp(module: MypyFile, modules: Mapping[str, MypyFile]) -> None:
         return
     if is_ours(module.fullname) or uses_hints(module, modules):
         kind = _USES_HINTS
-    elif not _is_installed(module) and not any(_has_behaviour(s) for s in flattened(module.defs)):
+    elif not is_installed(module) and not any(_has_behaviour(s) for s in flattened(module.defs)):
         kind = _HOLDS_DATA
     else:
         return
     text = modules["builtins"].names["str"].node
     assert isinstance(text, nodes.TypeInfo)
-    stamp = nodes.Var(STAMP, LiteralType(kind + _digest(_read(module)), Instance(text, [])))
+    stamp = nodes.Var(STAMP, LiteralType(kind + digest(read(module)), Instance(text, [])))
     stamp._fullname = f"{module.fullname}.{STAMP}"
     module.names[STAMP] = nodes.SymbolTableNode(
         nodes.GDEF, stamp, module_public=False, module_hidden=True
@@ -134,8 +134,8 @@ _parsed: dict[str, tuple[str, Source | None]] = {}
 def source_of(module: MypyFile, options: Options) -> Source | None:
     stamp = stamp_of(module)
     if stamp and _parsed.get(module.path, ("",))[0] != stamp:
-        text, source = _read(module), None
-        if stamp.endswith(_digest(text)):
+        text, source = read(module), None
+        if stamp.endswith(digest(text)):
             whole = Options()
             whole.python_version = options.python_version
             tree = parse(text, module.path, module.fullname, Errors(whole), whole, eager=True)
@@ -250,7 +250,7 @@ def _has_behaviour(statement: Statement) -> bool:
     return function is not None and not function.name.startswith("__") and not function.is_property
 
 
-def _imported_by(module: MypyFile) -> Iterator[str]:
+def imported_by(module: MypyFile) -> Iterator[str]:
     for statement in module.imports:
         if isinstance(statement, nodes.Import):
             yield from (name for name, _ in statement.ids)
@@ -263,14 +263,14 @@ def _imported_by(module: MypyFile) -> Iterator[str]:
                 yield from (f"{parent}.{name}" for name, _ in statement.names)
 
 
-def _is_installed(module: MypyFile) -> bool:
+def is_installed(module: MypyFile) -> bool:
     return "site-packages" in module.path or "dist-packages" in module.path
 
 
-def _read(module: MypyFile) -> bytes:
+def read(module: MypyFile) -> bytes:
     path = Path(module.path)
     return path.read_bytes() if path.is_file() else b""
 
 
-def _digest(text: bytes) -> str:
+def digest(text: bytes) -> str:
     return hashlib.blake2b(text, digest_size=12).hexdigest()

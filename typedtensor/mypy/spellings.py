@@ -111,6 +111,15 @@ def hints_in_expressions(analyzer: SemanticAnalyzer) -> dict[tuple[int, int], li
     return found
 
 
+def local_alias(fullname: str, analyzer: SemanticAnalyzer) -> Type | None:
+    """The hint that an alias inside a function stands for, which mypy would expand and lose."""
+    for scope in reversed(analyzer.locals):
+        symbol = scope.get(fullname.rpartition(".")[2]) if scope else None
+        if symbol and isinstance(alias := symbol.node, TypeAlias) and alias.fullname == fullname:
+            return alias.target if spelling_of(alias.target) and not alias.alias_tvars else None
+    return None
+
+
 def hinted(array: Type, spelling: Spelling, where: Context, analyzer: SemanticAnalyzer) -> Type:
     group, shape = spelling
     try:

@@ -15,7 +15,7 @@ from typedtensor._static import Property, StaticDim, StaticTensor, Unknown
 from typedtensor.mypy import calls, notation, operations, places, sources, spellings, values
 from typedtensor.mypy.findings import CODES, HINT
 from typedtensor.mypy.frames import Call, Frame
-from typedtensor.mypy.hints import TENSOR, Hint
+from typedtensor.mypy.hints import Hint
 from typedtensor.mypy.matching import Demand, Matcher, refined
 from typedtensor.mypy.values import SOME_BOOL, SOME_INT, UNKNOWN, Array, Choice, Items, Many, Value
 
@@ -29,6 +29,8 @@ _FLAGS = {
     "is_floating_point": ("dtype", notation.GROUP_BITS["Float"]),
     "is_complex": ("dtype", notation.GROUP_BITS["Complex"]),
 }
+_READ_ELEMENTS = ("tolist", "numpy", "item", "stride", "storage_offset", "data_ptr")
+_NO_ELEMENTS = "a sparse tensor has no array of elements; use to_dense(), or indices() and values()"
 _ARRAY_RESHAPERS = ("resize", "resize_", "squeeze_", "unsqueeze_", "transpose_", "t_", "swapaxes_")
 
 
@@ -71,6 +73,9 @@ def call_method(frame: Frame, value: StaticTensor | Array, name: str, call: Call
             return _size(frame, value.type, call)
         places.forget_shapes(frame, value)
         return UNKNOWN
+    if name in _READ_ELEMENTS and value.layout.possible == notation.SPARSE.possible:
+        message = f"{name}(): {_NO_ELEMENTS}"
+        frame.report(call.node, message, CODES["layout"])
     if name in _METHODS:
         return _METHODS[name](frame, value, call)
     if name in _FLAGS:
@@ -186,10 +191,7 @@ def _type_of_data(data: Value) -> StaticTensor:
 
 
 def _stub(frame: Frame, name: str) -> nodes.SymbolNode | None:
-    module, _, class_name = TENSOR.rpartition(".")
-    info = frame.program.modules[module].names[class_name].node
-    assert isinstance(info, nodes.TypeInfo)
-    return frame.program.member(info, name)
+    return frame.program.member(frame.program.tensor_class, name)
 
 
 def _with_roles_named(call: Call) -> Call:
@@ -282,9 +284,7 @@ def _backward(frame: Frame, tensor: StaticTensor, call: Call) -> Value:
 
 def _requires_grad_(frame: Frame, tensor: StaticTensor, call: Call) -> Value:
     flag = call.argument(0, "requires_grad", True)
-    gradient = Property()
-    if isinstance(flag, bool):
-        gradient = notation.WITH_GRADIENT if flag else notation.WITHOUT_GRADIENT
+    gradient = notation.gradient_asked(flag)
     if flag is True and not tensor.dtype.possible & notation.GROUP_BITS["Inexact"]:
         dtype = notation.property_text("dtype", tensor.dtype)
         message = (
@@ -303,10 +303,7 @@ def _checked(frame: Frame, tensor: StaticTensor, call: Call) -> Value:
         axes = grammar.parse(shape) if isinstance(shape, str) else None
     except grammar.ShapeSyntaxError as error:
         frame.report(call.node, spellings.bad_shape_message(error), HINT)
-    flag = call.keywords.get("requires_grad")
-    gradient = Property()
-    if isinstance(flag, bool):
-        gradient = notation.WITH_GRADIENT if flag else notation.WITHOUT_GRADIENT
+    gradient = notation.gradient_asked(call.keywords.get("requires_grad"))
     layout, device, dtype = (
         property_of(role, call.keywords.get(role)) for role in values.PROPERTIES[1:]
     )
