@@ -1,7 +1,7 @@
 """Each declared error bound, on every instruction set.
 
-mpmath judges a sample. For float32 and the 16-bit dtypes, SciPy and NumPy in double precision judge
-300,000 values and every value respectively, and mpmath each 16-bit case near a rounding boundary.
+mpmath judges every 16-bit value and a sample of the wider ones. SciPy and NumPy in double precision
+judge 300,000 more in float32.
 """
 
 import pickle
@@ -123,23 +123,6 @@ def unit_at(size, dtype):
     return np.ldexp(1.0, exponent - limits.nmant)
 
 
-def near_a_tie(values, dtype):
-    """Within 0.01 ULP of halfway between two values of the dtype, or of where it overflows."""
-    size = np.abs(values)
-    unit = unit_at(size, dtype)
-    return (np.abs(size / unit % 1 - 0.5) < 0.01) & (
-        size < float(ml_dtypes.finfo(dtype).max) + unit
-    )
-
-
-def values_for_halves(name, inputs):
-    """Elsewhere the verdict is the same for any oracle that is right to 0.009 of a 16-bit ULP."""
-    high = ORACLES[name][1](*(x.astype(np.float64) for x in inputs))
-    low, close = np.zeros_like(high), near_a_tie(high, inputs[0].dtype)
-    high[close], low[close] = exact_values(name, [x[close].astype(np.float64) for x in inputs])
-    return high, low
-
-
 def worst_error(name, inputs, high, low=0.0):
     dtype = inputs[0].dtype
     got = getattr(tt, name)(*map(tt.tensor, inputs)).numpy().astype(np.float64)
@@ -183,7 +166,7 @@ def test_the_declared_bounds_hold(tmp_path):
             inputs = [
                 bits.view(dtype) for bits in (every_pattern, shuffled)[: 1 + (name in BINARY)]
             ]
-            cases.append((name, inputs, values_for_halves(name, inputs)))
+            cases.append((name, inputs, exact_values(name, [x.astype(np.float64) for x in inputs])))
     (tmp_path / "cases").write_bytes(pickle.dumps(cases))
     run_under_each(check_bounds, tmp_path / "cases")
     (tmp_path / "cases").unlink()
@@ -192,11 +175,6 @@ def test_the_declared_bounds_hold(tmp_path):
 def test_an_error_is_noticed():
     x = np.float32([1.0])
     assert 2.5 < worst_error("exp", [x], np.exp(x.astype(np.float64)) + 4 * 2.0**-22)[0] < 5.5
-
-
-def test_ties_are_found():
-    values = np.array([1 + 2.0**-11, 1 + 2.0**-10, -65520, 2.0**-25, 65552, np.inf, np.nan])
-    assert np.flatnonzero(near_a_tie(values, np.float16)).tolist() == [0, 2, 3]
 
 
 def check_gelu():
