@@ -10,8 +10,10 @@ from contextlib import closing
 from pathlib import Path
 
 from harness import OURS, Row, load_rows
+from targets import summary
 from workers import HUGE_PAGES, Workers, peak_megabytes
 
+PAGE = Path(__file__).resolve().parents[1] / "docs/benchmarks.md"
 # Work that takes less allocates no huge page.
 WORTH_HUGE_PAGES = 2e-4
 COLUMNS = "| Work | typedtensor | Fastest peer | Ratio | Target | |\n|---|---|---|---|---|---|"
@@ -60,13 +62,23 @@ def draw(ratios: dict[str, list[float]], path: Path) -> None:
         figure.savefig(path)
 
 
+def rewrite_sections(bodies: dict[str, str]) -> None:
+    sections = PAGE.read_text(encoding="utf-8").split("\n## ")
+    for i, section in enumerate(sections):
+        if (heading := section.partition("\n")[0]) in bodies:
+            sections[i] = f"{heading}\n{bodies[heading].rstrip()}\n"
+    PAGE.write_text("\n## ".join(sections), encoding="utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "words", nargs="*", help="only rows of this family or with this in the title"
     )
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--chart", type=Path, help="an image file to draw the ratios in")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument(
+        "--publish", action="store_true", help=f"rewrite the figures of {PAGE.name}"
+    )
     options = parser.parse_args()
     # These would hold NumPy to an older kernel.
     for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
@@ -76,21 +88,28 @@ def main() -> None:
         for row in load_rows().values()
         if not options.words or any(w == row.family or w in row.title for w in options.words)
     ]
-    if not rows:
-        parser.error("no row matches")
-    ratios: dict[str, list[float]] = {}
+    if not rows or (options.publish and options.words):
+        parser.error("--publish needs every row" if rows else "no row matches")
+    ratios: dict[str, float] = {}
+    families: dict[str, list[float]] = {}
+    lines: list[str] = []
     with closing(Workers()) as shared:
         for row in rows:
-            if row.family not in ratios:
-                print(f"\n### {row.family.capitalize()}\n\n{COLUMNS}")
             with closing(Workers()) as fresh:
                 ratio, line = measure(row, fresh if row.memory else shared, options.rounds)
-            ratios.setdefault(row.family, []).append(ratio)
+            if row.family not in families:
+                line = f"\n### {row.family.capitalize()}\n\n{COLUMNS}\n{line}"
+            ratios[row.title] = ratio
+            families.setdefault(row.family, []).append(ratio)
+            lines.append(line)
             print(line, flush=True)
-    everything = [ratio for family in ratios.values() for ratio in family]
-    print(f"\nGeometric mean of {len(rows)} rows: {statistics.geometric_mean(everything):.2f}×")
-    if options.chart:
-        draw(ratios, options.chart)
+    if options.words:
+        return
+    headline = "\n".join(summary(ratios, {row.title: row.target for row in rows}))
+    print(f"\n{headline}")
+    if options.publish:
+        draw(families, PAGE.with_suffix(".svg"))
+        rewrite_sections({"Summary": f"\n{headline}\n", "All rows": "\n".join(lines)})
 
 
 if __name__ == "__main__":

@@ -21,13 +21,19 @@ def transform(name: str, *shape: int, dtype: str) -> None:
 transform("fft", 2**20, dtype="complex64")
 transform("fft", 10**6, dtype="complex128")
 transform("rfft", 2**20, dtype="float32")
+transform("irfft", 100_001, dtype="complex128")
 transform("fft", 1024, 1024, dtype="complex64")
 transform("rfft", 1024, 4096, dtype="float32")
+transform("fft", 1001, 1001, dtype="complex64")
+transform("fft", 1000, 1009, dtype="complex64")
+transform("rfft", 500, 2001, dtype="float32")
+transform("fft", 1_000_003, dtype="complex64")
+transform("irfft", 3001, 201, dtype="complex128")
 transform("fft2", 1024, 1024, dtype="complex64")
 transform("rfft2", 16, 256, 256, dtype="float32")
 
 
-@row("stft, 16 x 160000", target=0.5, peers=("torch",))
+@row("stft, 16 x 160000", target=0.9, peers=("torch",))
 def short_time(library: Library) -> Work:
     lib, signal = library.module, library.randn(16, 160_000)
     window = lib.hann_window(400)

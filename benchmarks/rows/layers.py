@@ -8,7 +8,9 @@ from harness import Library, Work, row
 def layer(
     title: str, name: str, *shapes: tuple[int, ...], memory: bool = False, **options: Any
 ) -> None:
-    @row(f"{name.removeprefix('scaled_dot_product_')}, {title}", target=1, peers=("torch",))
+    target = 0.9 if name.startswith("conv") else 1
+
+    @row(f"{name.removeprefix('scaled_dot_product_')}, {title}", target=target, peers=("torch",))
     def forward(library: Library) -> Work:
         function = getattr(library.module.nn.functional, name)
         operands = [library.randn(*shape) for shape in shapes]
@@ -16,7 +18,7 @@ def layer(
 
     @row(
         f"{name.removeprefix('scaled_dot_product_')}, {title}, with backward",
-        target=1,
+        target=target,
         peers=("torch",),
         memory=memory,
     )

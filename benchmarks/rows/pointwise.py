@@ -63,10 +63,10 @@ def chain(a: Any, b: Any, c: Any) -> Any:
     return (a * b + c) * 0.5 - a * c
 
 
-def add_fused_row(size: str) -> None:
+def add_fused_row(size: str, count: int) -> None:
     def prepare(library: Library) -> Work:
         # One at a time, so that the peak memory counts no second copy of the inputs.
-        arrays = (library.random.standard_normal(SIZES[size], np.float32) for _ in "abc")
+        arrays = (library.random.standard_normal(count, np.float32) for _ in "abc")
         if library.name == "numexpr":
             variables = {**dict(zip("abc", arrays, strict=True)), "half": np.float32(0.5)}
             evaluate = importlib.import_module("numexpr").evaluate
@@ -84,5 +84,5 @@ def add_fused_row(size: str) -> None:
     row(f"five operations, fused, {size}", target=3, peers=peers, memory=size == "1e7")(prepare)
 
 
-for size in SIZES:
-    add_fused_row(size)
+for size, count in sorted({**SIZES, "1e6": 1_000_003}.items()):
+    add_fused_row(size, count)
