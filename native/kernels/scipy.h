@@ -10,11 +10,9 @@ namespace tt {
 extern void* (*find_special_function)(const char* name);
 
 struct ScipyTransform {
-  const char *last, *others;  // the functions of `scipy.fft` for the last of `dims`, and the rest
-  const Ints& sizes;
-  const Ints& dims;
+  const char* name;  // of a function of `scipy.fft`
+  long long size, dim;
   const char* norm;
-  int workers;
 };
 
 // Works on the memory of both, which may be one tensor.

@@ -55,9 +55,8 @@ void transform(const ScipyTransform& call, const Tensor& result, const Tensor& i
   if (!function) function = import("typedtensor._fourier", "transform").release();
   const Object from = Object::own(wrap(lent_alias(input, input.impl() == result.impl())));
   const Object to = Object::own(wrap(lent_alias(result, true)));
-  Object::own(PyObject_CallFunction(function, "ssOOOOsi", call.last, call.others, from.get(),
-                                    to.get(), to_python(call.sizes).get(),
-                                    to_python(call.dims).get(), call.norm, call.workers));
+  Object::own(PyObject_CallFunction(function, "sOOLLs", call.name, from.get(), to.get(), call.size,
+                                    call.dim, call.norm));
 }
 
 }  // namespace

@@ -60,6 +60,17 @@ BATCHES = [
     (8, 2039),
     (21, 1024),
     (8, 7290),
+    (17, 2001),
+    (9, 61 * 59),
+    (10, 17 * 17 * 4),
+    (67, 134),
+    (33, 8192),
+    (32, 4099),
+    (2, 1024),
+    (3, 1031),
+    (2310, 3),
+    (70, 64, 3),
+    (40, 3, 33),
     (3, 12, 20),
     (2, 18, 9),
     (2, 9, 8, 30),
@@ -75,9 +86,10 @@ def check_batches():
             values = real if name in ("rfft", "ihfft") else real + 1j * imag
             for dims in ((-1,), (-2,), (-2, -1), (-1, 0)):
                 exact = values.astype(np.result_type(values, np.longdouble))
-                wanted = getattr(scipy.fft, f"{name}n")(exact, axes=dims, norm=norm)
+                sizes = [shape[dim] for dim in dims]
+                wanted = getattr(scipy.fft, f"{name}n")(exact, sizes, dims, norm)
                 for x in (tt.tensor(values), tt.tensor(values).mT.contiguous().mT):
-                    got = getattr(tt.fft, f"{name}n")(x, dim=dims, norm=norm).numpy()
+                    got = getattr(tt.fft, f"{name}n")(x, sizes, dims, norm).numpy()
                     error = relative_error(got, wanted) / np.finfo(single).eps
                     assert error < 5, (name, shape, dims, single, error)
 
@@ -87,7 +99,7 @@ def test_batches_of_short_lines_on_every_instruction_set():
 
 
 @pytest.mark.parametrize("name", ["fft", "rfft", "irfft"])
-@pytest.mark.parametrize("length", [64, 46])
+@pytest.mark.parametrize("length", [64, 46, 142])
 def test_a_line_is_not_touched_by_its_neighbours(length, name):
     values = random.standard_normal((20, 66))[::-1, : length + (name == "irfft")]
     wanted = getattr(np.fft, name)(values)
@@ -100,15 +112,33 @@ def test_a_line_is_not_touched_by_its_neighbours(length, name):
 
 @pytest.mark.parametrize("norm", ["backward", "ortho", "forward"])
 @pytest.mark.parametrize("name", ["fft", "ifft", "rfft", "ihfft", "irfft", "hfft"])
-@pytest.mark.parametrize("length", [131_250, 131_251, 2 * 257 * 255])
+@pytest.mark.parametrize("length", [131_250, 131_251, 2 * 257 * 255, 257 * 255, 2 * 65_537])
 def test_long_lines_in_double_precision_with_any_strides(length, name, norm):
     values = random.standard_normal((length, 2, 2)).view("D")[::-1, :, 0].T
     values = values.real if name in ("rfft", "ihfft") else values
     before = values.copy()
-    got = getattr(tt.fft, name)(tt.from_numpy(values), norm=norm).numpy()
-    wanted = getattr(np.fft, name)(values.astype(np.result_type(values, "g")), norm=norm)
+    got = getattr(tt.fft, name)(tt.from_numpy(values), length, norm=norm).numpy()
+    wanted = getattr(np.fft, name)(values.astype(np.result_type(values, "g")), length, norm=norm)
     assert relative_error(got, wanted) < 5 * 2**-52
     assert np.array_equal(values, before)
+
+
+@pytest.mark.parametrize("shape", [(20, 45), (20, 71), (1, 257 * 255), (1, 65_537)])
+def test_the_sum_of_a_real_signal_of_odd_length_is_real(shape):
+    values = random.standard_normal(shape)
+    spectra = tt.fft.rfft(tt.tensor(values))
+    assert not spectra[:, 0].imag.any()
+    spectra[:, 0] += 1e30j
+    assert relative_error(tt.fft.irfft(spectra, shape[1]).numpy(), values) < 10 * 2**-52
+
+
+@pytest.mark.parametrize("length", [2**15, 2**15 + 3])
+@pytest.mark.parametrize("name", ["fftn", "rfftn", "irfftn"])
+@pytest.mark.parametrize("dims", [(0, 1), (1, 0)])
+def test_a_long_dim_beside_another(dims, name, length):
+    values = random.standard_normal((3, length))
+    got = getattr(tt.fft, name)(tt.tensor(values), dim=dims).numpy()
+    assert relative_error(got, getattr(np.fft, name)(values.astype("g"), axes=dims)) < 5 * 2**-52
 
 
 def test_results_do_not_depend_on_threads():

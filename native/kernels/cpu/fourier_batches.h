@@ -1,13 +1,10 @@
 #pragma once
 
-#include "core/tensor.h"
-#include "rules/fourier.h"
+#include "kernels/cpu/fourier_pass.h"
 
 namespace tt::cpu {
 
-// As `fourier`, where each dim has many short lines.
-// False, with nothing done, for any other transform.
-bool transform_in_lanes(const Tensor& result, const Tensor& input, Transform kind,
-                        const Ints& sizes, const Ints& dims, bool inverse, Divisor divisor);
+// False, with nothing done, unless the pass has many short lines.
+bool transform_in_lanes(const Tensor& to, const Tensor& from, const FourierPass& pass);
 
 }  // namespace tt::cpu

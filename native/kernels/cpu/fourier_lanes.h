@@ -7,10 +7,13 @@
 
 namespace tt::cpu {
 
-// A transform of `length` complex points. A real signal of twice that length counts as one.
+inline constexpr int kLargestRadix = 61;
+
+// A transform of `length` complex points.
 struct FourierPlan {
   int length;
-  const int* radices;  // 4 or primes up to 13, whose product is `length`
+  bool halved;         // whether they are the even and odd samples of a real signal
+  const int* radices;  // 4 or primes up to `kLargestRadix`, whose product is `length`
   const int* places;   // where each output is left
   const void* roots;   // of unity, for the whole signal's length, in the exponent's direction
   // With any other factor, it is Bluestein's convolution of the signal times `chirp`.
@@ -29,11 +32,23 @@ struct FourierLines {
   int64 inner;
 };
 
+// Each of `count` roots of unity is the product of its own factor and a common one.
+struct RootRun {
+  const void* own;
+  Complex<double> common;
+  int64 count;
+};
+
 struct FourierLanes {
   int lanes;
   // A group is up to `lanes` neighbours along `inner`. `FourierTables` knows how much room.
   void (*transform_group)(const FourierPlan& plan, const FourierLines& lines, int64 group,
                           void* room);
+  // The other two work on neighbours in one long line. This multiplies each by its root.
+  void (*rotate)(void* to, const void* from, const RootRun& roots);
+  // As `convert_halves`, for a multiple of 16 points from `first` on and for their mirror images.
+  void (*exchange_run)(void* to, const void* from, int64 first, int64 length, const RootRun& roots,
+                       double scale);
 };
 
 TT_DECLARE_PER_ISA(FourierLanes fourier_lanes(bool is_double);)

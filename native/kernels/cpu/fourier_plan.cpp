@@ -1,9 +1,10 @@
 #include "kernels/cpu/fourier_plan.h"
 
-#include <cmath>
+#include <algorithm>
 #include <map>
 
 #include "core/allocator.h"
+#include "kernels/cpu/fourier_roots.h"
 #include "kernels/formulas/complex.h"
 
 namespace tt::cpu {
@@ -12,11 +13,14 @@ namespace {
 constexpr std::size_t kKeptTables = 32;
 
 // Empty if `length` has a larger factor.
-std::vector<int> radices_of(int64 length, int largest = 13) {
+std::vector<int> radices_of(int64 length, int largest = kLargestRadix) {
   std::vector<int> radices;
-  for (int radix : {13, 11, 7, 5, 3, 4, 2}) {
-    for (; radix <= largest && length % radix == 0; length /= radix) radices.push_back(radix);
-  }
+  const auto take = [&](int radix) {
+    for (; length % radix == 0; length /= radix) radices.push_back(radix);
+  };
+  for (int radix = 3; radix <= largest; radix += 2) take(radix);
+  std::ranges::reverse(radices);
+  take(4), take(2);
   return length == 1 ? radices : std::vector<int>();
 }
 
@@ -24,15 +28,6 @@ int64 convolution_length(int64 length) {
   int64 padded = 2 * length - 1;
   while (radices_of(padded, 5).empty()) ++padded;
   return padded;
-}
-
-// From the nearest axis, so that a root on one is exact and the ends of a half spectrum are real.
-Complex<double> root_of_unity(int64 power, int64 order, bool inverse) {
-  const int64 quarters = (8 * power + order) / (2 * order);
-  const double angle = math::kPi * double(4 * power - quarters * order) / double(2 * order);
-  Complex<double> root{std::cos(angle), std::sin(angle)};
-  for (int64 turn = 0; turn < quarters % 4; ++turn) root = {-root.imag, root.real};
-  return inverse ? root : math::conj(root);
 }
 
 }  // namespace
@@ -72,6 +67,7 @@ FourierTables::FourierTables(int length, bool halved, bool inverse)
   if (radices_.empty()) prepare_convolution(length, inverse);
   for (bool is_double : {false, true}) {
     plans_[is_double] = {length,
+                         halved,
                          radices_.data(),
                          places_.data(),
                          roots_.data(is_double),

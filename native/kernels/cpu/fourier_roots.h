@@ -7,6 +7,14 @@ namespace tt::cpu {
 
 // All tensors are contiguous and complex. `inverse` turns the sign of the exponent to plus.
 
+Complex<double> root_of_unity(int64 power, int64 order, bool inverse);
+
+// Bluestein's: element k is the root of twice the length to the power k².
+void fill_chirp(const Tensor& line, bool inverse);
+
+// Element by element, for as many as `factors` has. `to` may be `from`.
+void multiply(const Tensor& to, const Tensor& from, const Tensor& factors);
+
 // Multiplies element (j, k) of each matrix by the root of its size to the power j k.
 void twiddle(const Tensor& matrices, bool inverse);
 

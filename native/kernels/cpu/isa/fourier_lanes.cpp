@@ -19,6 +19,14 @@ struct Point {
     return {multiply_add(real, splat(root.real), imag * -root.imag),
             multiply_add(real, splat(root.imag), imag * root.real)};
   }
+  TT_INLINE Point operator*(Point other) const {
+    return {multiply_add(real, other.real, -(imag * other.imag)),
+            multiply_add(real, other.imag, imag * other.real)};
+  }
+  TT_INLINE Point plus_times(Point other, T factor) const {
+    return {multiply_add(other.real, splat(factor), real),
+            multiply_add(other.imag, splat(factor), imag)};
+  }
   TT_INLINE Point conjugate() const { return {real, -imag}; }
   TT_INLINE Point times_i() const { return {-imag, real}; }
 };
@@ -46,7 +54,8 @@ TT_INLINE void butterfly(Point<T> (&x)[kRadix], const Complex<T>* roots, int ste
       Point<T> even = first, odd = {};
       TT_UNROLL for (int j = 1; j <= kPairs; ++j) {
         const Complex<T> root = roots[j * k % kRadix * step];
-        even = even + sums[j - 1] * root.real, odd = odd + gaps[j - 1] * root.imag;
+        even = even.plus_times(sums[j - 1], root.real);
+        odd = odd.plus_times(gaps[j - 1], root.imag);
       }
       x[k] = even + odd, x[kRadix - k] = even - odd;
     }
@@ -69,12 +78,51 @@ void split(Point<T>* points, int blocks, int length, const Complex<T>* roots, in
   }
 }
 
-template <class T, int kRadix, int... kOthers>
-auto split_by(int radix) {
-  if constexpr (sizeof...(kOthers) > 0) {
-    if (radix != kRadix) return split_by<T, kOthers...>(radix);
+// The same for a prime whose points do not fit in the registers.
+template <class T>
+void split_widely(Point<T>* points, int blocks, int length, const Complex<T>* roots, int step,
+                  int radix) {
+  constexpr int kAtOnce = 2;
+  const int part = length / radix, pairs = radix / 2;
+  Complex<T> own_roots[kLargestRadix];
+  for (int k = 0; k < radix; ++k) own_roots[k] = roots[k * part * step];
+  for (; blocks > 0; --blocks, points += length) {
+    for (int j = 0; j < part; ++j) {
+      Point<T>* const x = points + j;
+      const Point<T> first = x[0];
+      Point<T> sums[kLargestRadix / 2], gaps[kLargestRadix / 2], total = first;
+      for (int pair = 0; pair < pairs; ++pair) {
+        const Point<T> low = x[(pair + 1) * part], high = x[(radix - 1 - pair) * part];
+        sums[pair] = low + high, gaps[pair] = (low - high).times_i(), total = total + sums[pair];
+      }
+      x[0] = total;
+      for (int k = 1; k <= pairs; k += kAtOnce) {
+        Point<T> even[kAtOnce] = {first, first}, odd[kAtOnce] = {};
+        int power[kAtOnce] = {};
+        for (int pair = 0; pair < pairs; ++pair) {
+          TT_UNROLL for (int i = 0; i < kAtOnce; ++i) {
+            power[i] += k + i, power[i] -= power[i] >= radix ? radix : 0;
+            even[i] = even[i].plus_times(sums[pair], own_roots[power[i]].real);
+            odd[i] = odd[i].plus_times(gaps[pair], own_roots[power[i]].imag);
+          }
+        }
+        TT_UNROLL for (int i = 0; i < kAtOnce; ++i) {
+          const int low = k + i, high = radix - low;
+          if (low > pairs) break;
+          x[low * part] = j ? (even[i] + odd[i]) * roots[j * low * step] : even[i] + odd[i];
+          x[high * part] = j ? (even[i] - odd[i]) * roots[j * high * step] : even[i] - odd[i];
+        }
+      }
+    }
   }
-  return &split<kRadix, T>;
+}
+
+template <int... kRadices, class T>
+void split_by(int radix, Point<T>* points, int blocks, int length, const Complex<T>* roots,
+              int step) {
+  const bool unrolled =
+      ((radix == kRadices && (split<kRadices>(points, blocks, length, roots, step), true)) || ...);
+  if (!unrolled) split_widely(points, blocks, length, roots, step, radix);
 }
 
 // Decimation in frequency, depth first until a block fits in the L1 cache.
@@ -82,7 +130,7 @@ template <class T>
 void transform(Point<T>* points, int length, const int* radix, const Complex<T>* roots, int step) {
   constexpr int kFitting = 16384 / sizeof(Point<T>);
   for (int blocks = 1; length > 1; blocks *= *radix++) {
-    split_by<T, 2, 3, 4, 5, 7, 11, 13> (*radix)(points, blocks, length, roots, step);
+    split_by<2, 3, 4, 5, 7, 11, 13>(*radix, points, blocks, length, roots, step);
     const bool fits = length <= kFitting;
     length /= *radix, step *= *radix;
     if (fits) continue;
@@ -108,21 +156,19 @@ void convolve(Point<T>* points, const FourierPlan& plan) {
     points[k] = product[padded.places[k]].conjugate() * chirp[k];
 }
 
-// A real signal's even and odd samples are one complex signal. Point k of its transform comes from
-// points k and length - k of the real one's, and the other way round.
-template <class T>
-TT_INLINE Point<T> to_half_spectrum(Point<T> point, Point<T> mirror, Complex<T> root) {
-  return (point + mirror.conjugate() - ((point - mirror.conjugate()) * root).times_i()) * T(0.5);
+// A real signal's even and odd samples are one complex signal. Points k and length - k of its
+// transform come from those of the real one's, and the other way round, with `root` turned by half.
+template <class T, class Root>
+TT_INLINE void exchange(Point<T>& point, Point<T>& mirror, Root root) {
+  const Point<T> sum = point + mirror.conjugate();
+  const Point<T> turned = ((point - mirror.conjugate()) * root).times_i();
+  mirror = (sum - turned).conjugate(), point = sum + turned;
 }
 
 template <class T>
 void from_half_spectrum(Point<T>* points, int length, const Complex<T>* roots) {
   points[0].imag = points[length].imag = Vector<T>{};
-  for (int k = 0; 2 * k <= length; ++k) {
-    const Point<T> mirror = points[length - k].conjugate(), sum = points[k] + mirror;
-    const Point<T> turned = ((points[k] - mirror) * roots[k]).times_i();
-    points[length - k] = (sum - turned).conjugate(), points[k] = sum + turned;
-  }
+  for (int k = 0; 2 * k <= length; ++k) exchange(points[k], points[length - k], roots[k]);
 }
 
 template <class T>
@@ -130,41 +176,55 @@ TT_INLINE FirstLanes<T> up_to(int64 count) {
   return FirstLanes<T>(count < 0 ? 0 : count < kLanes<T> ? count : kLanes<T>);
 }
 
-// Lines that are rows, of `count` points each.
+// Of a real signal of odd length, whose samples lie two to a point.
+template <class T>
+void spread_samples(Point<T>* points, int length) {
+  for (int k = length - 1; k >= 0; --k)
+    points[k] = {k % 2 ? points[k / 2].imag : points[k / 2].real, Vector<T>{}};
+}
+
+template <class T>
+void mirror_spectrum(Point<T>* points, int length) {
+  points[0].imag = Vector<T>{};
+  for (int k = 1; 2 * k < length; ++k) points[length - k] = points[k].conjugate();
+}
+
+// Lines that are rows. It moves `count` real numbers of each line, two to a point.
 template <class T>
 struct Rows {
   static constexpr int kStep = kLanes<T> / 2;
 
-  void load(Point<T>* points, const T* from, int count) const {
-    for (int first = 0; first < count; first += kStep, from += kLanes<T>) {
-      const FirstLanes<T> some = up_to<T>(2 * (count - first));
+  void load(Point<T>* points, const T* from) const {
+    for (int first = 0; 2 * first < count; first += kStep, from += kLanes<T>) {
+      const FirstLanes<T> some = up_to<T>(count - 2 * first);
       Vector<T> square[kLanes<T>];
       TT_UNROLL for (int i = 0; i < kLanes<T>; ++i) {
-        square[i] = some.load(from + (i < lines ? i : 0) * 2 * count);
+        square[i] = some.load(from + (i < lines ? i : 0) * count);
       }
       transpose<T>(square);
       TT_UNROLL for (int i = 0; i < kStep; ++i) {
-        if (first + i < count) points[first + i] = {square[2 * i], square[2 * i + 1]};
+        if (2 * (first + i) < count) points[first + i] = {square[2 * i], square[2 * i + 1]};
       }
     }
   }
 
   template <class Output>
-  TT_INLINE void store(T* to, int count, const Output& output) const {
-    for (int first = 0; first < count; first += kStep, to += kLanes<T>) {
+  TT_INLINE void store(T* to, const Output& output) const {
+    for (int first = 0; 2 * first < count; first += kStep, to += kLanes<T>) {
       Vector<T> square[kLanes<T>];
       TT_UNROLL for (int i = 0; i < kStep; ++i) {
-        const Point<T> point = output(first + i < count ? first + i : 0);
+        const Point<T> point = output(2 * (first + i) < count ? first + i : 0);
         square[2 * i] = point.real, square[2 * i + 1] = point.imag;
       }
       transpose<T>(square);
-      const FirstLanes<T> some = up_to<T>(2 * (count - first));
+      const FirstLanes<T> some = up_to<T>(count - 2 * first);
       TT_UNROLL for (int i = 0; i < kLanes<T>; ++i) {
-        if (i < lines) some.store(to + i * 2 * count, square[i]);
+        if (i < lines) some.store(to + i * count, square[i]);
       }
     }
   }
 
+  int count;
   int64 lines;
 };
 
@@ -175,11 +235,11 @@ struct Interleaved {
   }
 };
 
-// Lines that are columns.
+// The same for complex lines that are columns.
 template <class T>
 struct Columns {
-  void load(Point<T>* points, const T* from, int count) const {
-    for (int k = 0; k < count; ++k, from += row) {
+  void load(Point<T>* points, const T* from) const {
+    for (int k = 0; 2 * k < count; ++k, from += 2 * inner) {
       prefetch_below(from);
       const Vector<T> a = low.load(from), b = high.load(from + kLanes<T>);
       points[k] = {shuffle<EvenLanes>(a, b), shuffle<OddLanes>(a, b)};
@@ -187,8 +247,8 @@ struct Columns {
   }
 
   template <class Output>
-  TT_INLINE void store(T* to, int count, const Output& output) const {
-    for (int k = 0; k < count; ++k, to += row) {
+  TT_INLINE void store(T* to, const Output& output) const {
+    for (int k = 0; 2 * k < count; ++k, to += 2 * inner) {
       prefetch_below(to);
       const Point<T> point = output(k);
       low.store(to, shuffle<Interleaved<0>>(point.real, point.imag));
@@ -197,54 +257,121 @@ struct Columns {
   }
 
   TT_INLINE void prefetch_below(const T* place) const {
-    __builtin_prefetch(place + 8 * row), __builtin_prefetch(place + 8 * row + kLanes<T>);
+    __builtin_prefetch(place + 16 * inner), __builtin_prefetch(place + 16 * inner + kLanes<T>);
   }
 
-  int64 row;  // in real numbers
-  FirstLanes<T> low, high;
+  int count;
+  int64 lines, inner;
+  FirstLanes<T> low = up_to<T>(2 * lines), high = up_to<T>(2 * lines - kLanes<T>);
 };
 
 template <class T>
 void transform_group(const FourierPlan& plan, const FourierLines& lines, int64 group, void* room) {
-  const int length = plan.length;
-  const int taken = length + (lines.kind == Transform::HalfToReal);
-  const int given = length + (lines.kind == Transform::RealToHalf);
+  const int length = plan.length, samples = plan.halved ? 2 * length : length;
+  const bool from_real = lines.kind == Transform::RealToHalf;
+  const bool to_real = lines.kind == Transform::HalfToReal;
   auto* const points = static_cast<Point<T>*>(room);
   const auto* const roots = static_cast<const Complex<T>*>(plan.roots);
 
-  const int64 groups = (lines.inner - 1) / kLanes<T> + 1;
-  const int64 first = group % groups * kLanes<T>, left = lines.inner - first;
-  const Rows<T> rows{left};
-  const Columns<T> columns{2 * lines.inner, up_to<T>(2 * left), up_to<T>(2 * left - kLanes<T>)};
-  const auto start = [&](int count, bool in_rows) {
-    return 2 * (group / groups * lines.inner * count + first * (in_rows ? count : 1));
+  const int64 inner = lines.inner, groups = (inner - 1) / kLanes<T> + 1;
+  const int64 first = group % groups * kLanes<T>, left = inner - first;
+  // Calls `use` with what moves this group's lines of one array, and with where they start.
+  const auto reach = [&](bool real, bool in_rows, const auto& use) __attribute__((always_inline)) {
+    const int count = real ? samples : 2 * (from_real || to_real ? samples / 2 + 1 : samples);
+    const int64 start = group / groups * inner * count + first * (in_rows ? count : 2);
+    if (in_rows) return use(Rows<T>{count, left}, start);
+    use(Columns<T>{count, left, inner}, start);
   };
-  const T* const input = static_cast<const T*>(lines.input) + start(taken, lines.input_in_rows);
-  T* const output = static_cast<T*>(lines.output) + start(given, lines.output_in_rows);
   const auto store = [&](const auto& point) {
-    lines.output_in_rows ? rows.store(output, given, point) : columns.store(output, given, point);
+    reach(to_real, lines.output_in_rows, [&](const auto& mover, int64 start) {
+      mover.store(static_cast<T*>(lines.output) + start, point);
+    });
   };
 
-  lines.input_in_rows ? rows.load(points, input, taken) : columns.load(points, input, taken);
-  if (taken > length) from_half_spectrum(points, length, roots);
+  reach(from_real, lines.input_in_rows, [&](const auto& mover, int64 start) {
+    mover.load(points, static_cast<const T*>(lines.input) + start);
+  });
+  if (to_real)
+    plan.halved ? from_half_spectrum(points, length, roots) : mirror_spectrum(points, length);
+  if (from_real && !plan.halved) spread_samples(points, length);
   if (plan.convolution) {
     convolve(points, plan);
   } else {
-    transform(points, length, plan.radices, roots, lines.kind == Transform::Complex ? 1 : 2);
+    transform(points, length, plan.radices, roots, plan.halved ? 2 : 1);
   }
+  // The sum of real numbers, which a convolution leaves with some noise.
+  if (from_real && !plan.halved) points[0].imag = Vector<T>{};
+
   const auto result = [=, places = plan.places, scale = T(lines.scale)](int k)
                           __attribute__((always_inline)) { return points[places[k]] * scale; };
-  if (given == length) return store(result);
-  store([=](int k) __attribute__((always_inline)) {
-    return to_half_spectrum(result(k < length ? k : 0), result(k ? length - k : 0), roots[k]);
-  });
+  if (from_real && plan.halved) {
+    store([=](int k) __attribute__((always_inline)) {
+      Point<T> point = result(k < length ? k : 0), mirror = result(k ? length - k : 0);
+      exchange(point, mirror, Complex<T>{-roots[k].real, -roots[k].imag});
+      return point * T(0.5);
+    });
+  } else if (to_real && !plan.halved) {
+    store([=](int k) __attribute__((always_inline)) {
+      return Point<T>{result(2 * k).real, result(2 * k + 1 < length ? 2 * k + 1 : 0).real};
+    });
+  } else {
+    store(result);
+  }
+}
+
+// Up to a vector of neighbours in one line, a point to a lane.
+template <class T>
+struct Neighbours : Columns<T> {
+  explicit Neighbours(int64 count) : Columns<T>{2, count, 0} {}
+
+  TT_INLINE Point<T> load(const void* line, int64 first) const {
+    Point<T> points;
+    Columns<T>::load(&points, static_cast<const T*>(line) + 2 * first);
+    return points;
+  }
+  TT_INLINE void store(void* line, int64 first, Point<T> points) const {
+    Columns<T>::store(static_cast<T*>(line) + 2 * first, [&](int) { return points; });
+  }
+  TT_INLINE Point<T> load(const RootRun& roots, int64 first) const {
+    return load(roots.own, first) * Complex<T>{T(roots.common.real), T(roots.common.imag)};
+  }
+};
+
+template <class T>
+void rotate(void* to, const void* from, const RootRun& roots) {
+  for (int64 k = 0; k < roots.count; k += kLanes<T>) {
+    const Neighbours<T> some(roots.count - k);
+    some.store(to, k, some.load(from, k) * some.load(roots, k));
+  }
+}
+
+struct Backwards {
+  static consteval int of(int lane, int lanes) { return lanes - 1 - lane; }
+};
+
+template <class T>
+void exchange_run(void* to, const void* from, int64 first, int64 length, const RootRun& roots,
+                  double scale) {
+  const Neighbours<T> all(kLanes<T>);
+  const auto backwards = [](Point<T> x) {
+    return Point<T>{shuffle<Backwards>(x.real, x.real), shuffle<Backwards>(x.imag, x.imag)};
+  };
+  for (int64 k = 0; k < roots.count; k += kLanes<T>) {
+    const int64 opposite = length - (first + k) - (kLanes<T> - 1);
+    Point<T> point = all.load(from, first + k), mirror = backwards(all.load(from, opposite));
+    exchange(point, mirror, all.load(roots, k));
+    all.store(to, opposite, backwards(mirror * T(scale)));
+    all.store(to, first + k, point * T(scale));
+  }
 }
 
 }  // namespace
 
 FourierLanes fourier_lanes(bool is_double) {
-  return is_double ? FourierLanes{kLanes<double>, transform_group<double>}
-                   : FourierLanes{kLanes<float>, transform_group<float>};
+  return is_double ? FourierLanes{kLanes<double>, transform_group<double>, rotate<double>,
+                                  exchange_run<double>}
+                   : FourierLanes{kLanes<float>, transform_group<float>, rotate<float>,
+                                  exchange_run<float>};
 }
 
 }  // namespace tt::cpu::TT_ISA
