@@ -74,6 +74,7 @@ def forms_of(operation: Operation, module: str, name: str) -> Iterator[Entry]:
         and receiver.kind.native in ("Tensor", "Operand")
     )
     if declared.attribute:
+        assert len(operation.parameters) == 1, f"the attribute {name} can take only its tensor"
         yield Entry("", name, "Attribute", False)
         return
     if not operation.only_in_place:

@@ -46,7 +46,7 @@ PyMethodDef* define(const Entry& entry) {
 }
 
 PyObject* get_attribute(PyObject* self, void* entry) {
-  return invoke(*static_cast<const Entry*>(entry), {self, nullptr, 0, nullptr});
+  return invoke_attribute(*static_cast<const Entry*>(entry), self);
 }
 
 void add_function(PyObject* module, const Entry& entry) {

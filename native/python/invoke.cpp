@@ -57,4 +57,13 @@ PyObject* invoke(Bound& bound) {
   });
 }
 
+[[gnu::flatten]] PyObject* invoke_attribute(const Entry& entry, PyObject* self) noexcept {
+  return guarded(entry.name, [&] {
+    const Operation& operation = *entry.signatures[0];
+    Arguments arguments;
+    arguments.emplace_back(unwrap(self));
+    return wrap_results(operation, call(operation, arguments));
+  });
+}
+
 }  // namespace tt::python
