@@ -29,8 +29,8 @@ __all__ = ["ROOT", "Operation", "Output", "Parameter", "declare", "kinds", "load
 
 PLAIN_KINDS = {
     bool: kinds.Kind("Bool", "builtins.bool"),
-    int: kinds.Kind("Int", "builtins.int"),
-    float: kinds.Kind("Float", "builtins.float"),
+    int: kinds.Kind("Int", "SupportsIndex"),
+    float: kinds.Kind("Float", "SupportsFloat"),
     str: kinds.Kind("Text", "str"),
 }
 
@@ -163,7 +163,9 @@ def read_parameter(given: inspect.Parameter) -> Parameter:
     if not wanted or get_origin(wanted[0]) is Literal:
         choices = get_args(wanted[0]) if wanted else ()
         native = PLAIN_KINDS[type(choices[0]) if choices else str].native
-        kind = kinds.Kind(native, f"Literal[{', '.join(map(repr, choices))}]" if choices else "")
+        literal = f"Literal[{', '.join(map(repr, choices))}]" if choices else ""
+        # A choice often comes from a variable of type `str`. The plugin finds a misspelt one.
+        kind = kinds.Kind(native, f"{literal} | str" if choices and native == "Text" else literal)
     elif get_origin(wanted[0]) is Annotated:
         kind = get_args(wanted[0])[1]
         choices = kind.item_choices

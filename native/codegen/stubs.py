@@ -1,7 +1,7 @@
 """The stubs of the native functions, methods and named results."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from textwrap import indent
@@ -17,11 +17,12 @@ NOTICE = """\
 FUNCTION_IMPORTS = """\
 import builtins
 from collections.abc import Sequence
-from typing import Any, Literal, overload
+from typing import Any, Literal, SupportsFloat, SupportsIndex, overload
 
 from typedtensor._native import Generator, results
 from typedtensor._native.tensor import (
     DeviceLike,
+    DimLike,
     DTypeLike,
     LayoutLike,
     NameOrGap,
@@ -30,6 +31,7 @@ from typedtensor._native.tensor import (
     Tensor,
 )
 """
+NUMPY_SPELLINGS = {"dim": "axis", "keepdim": "keepdims"}  # as in native/python/signature.cpp
 
 
 def results_class(operation: Operation) -> str:
@@ -59,15 +61,30 @@ def annotated(parameter: Parameter) -> str:
     return f"{stars}{parameter.name}: {annotation}{default.replace('-...', '...')}"
 
 
-def headers(entry: Entry, operation: Operation) -> list[str]:
-    """A `*shape` may also be passed as `shape=`, which takes a second signature."""
-    parameters = entry.parameters(operation)
+def variants(parameters: list[Parameter]) -> Iterator[list[Parameter]]:
+    """`shape=` for a `*shape`, and `axis=` for a required `dim`, each take a further signature."""
+    yield parameters
     by_keyword = [
         replace(p, variadic=False, keyword_only=True) if p.variadic and not p.keyword_only else p
         for p in parameters
     ]
+    if by_keyword != parameters:
+        yield by_keyword
+    for position, dim in enumerate(by_keyword):
+        if dim.name == "dim" and not dim.has_default:
+            rest = [replace(dim, name=NUMPY_SPELLINGS["dim"]), *by_keyword[position + 1 :]]
+            yield [*by_keyword[:position], *(replace(p, keyword_only=True) for p in rest)]
+
+
+def headers(entry: Entry, operation: Operation) -> list[str]:
     found = []
-    for variant in [parameters] if by_keyword == parameters else [parameters, by_keyword]:
+    for variant in variants(entry.parameters(operation)):
+        other_spellings = [
+            replace(p, name=NUMPY_SPELLINGS[p.name], keyword_only=True)
+            for p in variant
+            if p.name in NUMPY_SPELLINGS and p.has_default
+        ]
+        variant = [*variant, *other_spellings]
         parts = list(map(annotated, variant))
         if entry.takes_out(operation):
             out = "Sequence[Tensor]" if operation.returns == "Tuple" else "Tensor"

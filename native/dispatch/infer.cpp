@@ -273,7 +273,7 @@ const Shape& subject_shape(const Operation& operation, const Arguments& argument
     int best_score = -1;
     for (const Tensor& tensor : arguments[i].unbox<Tensors>()) {
       int score = tensor.rank() * (kMaxRank + 1);
-      for (const Dim& dim : tensor.shape()) score += bool(dim.name);
+      for (const Dim& dim : tensor.shape()) score += dim.name || dim.run;
       if (score > best_score) best = &tensor.shape(), best_score = score;
     }
     return *best;

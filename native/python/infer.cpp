@@ -1,5 +1,7 @@
 #include "python/infer.h"
 
+#include <algorithm>
+
 #include "dispatch/infer.h"
 #include "python/entries.h"
 #include "python/operators.h"
@@ -46,6 +48,27 @@ Object infer_bound(Bound& bound, const Reader& reader, StaticTypes& types) {
   return tuple_of(results, [&](const Tensor& result) { return types.write(result.type()); });
 }
 
+// An argument of which nothing is known may fit several signatures, as in `x.to(anything)`.
+Object infer_each_that_fits(const Entry& entry, const Call& call, StaticTypes& types) {
+  const Reader reader{&types};
+  Object candidates = Object::own(PyList_New(0));
+  std::exception_ptr refusal;
+  for (const Operation* const& signature : entry.signatures) {
+    Entry alone = entry;
+    alone.signatures = {&signature, 1};
+    Bound bound;
+    try {
+      if (!bind(alone, call, reader, bound, /*quietly=*/true)) continue;
+      check(PyList_Append(candidates.get(), infer_bound(bound, reader, types).get()));
+    } catch (const Error&) {
+      if (!refusal) refusal = std::current_exception();
+    }
+  }
+  if (PyList_GET_SIZE(candidates.get()) > 0) return candidates;
+  if (refusal) std::rethrow_exception(refusal);
+  return Object();
+}
+
 }  // namespace
 
 Object infer_statically(const std::string& name, PyObject* arguments, PyObject* keywords) {
@@ -76,6 +99,11 @@ Object infer_statically(const std::string& name, PyObject* arguments, PyObject* 
     const Reader reader{&types};
     Bound bound;
     try {
+      if (entry->signatures.size() > 1 &&
+          std::ranges::any_of(values, [&](PyObject* value) { return types.is_anything(value); })) {
+        if (Object candidates = infer_each_that_fits(*entry, call, types))
+          return candidates.release();
+      }
       bind(*entry, call, reader, bound);
       return infer_bound(bound, reader, types).release();
     } catch (const Undecidable&) {

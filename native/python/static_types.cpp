@@ -135,13 +135,18 @@ std::optional<Value> StaticTypes::value(Kind kind, PyObject* object) {
     if (kind == Kind::Float) return Value::unknown();
   } else if (is(object, unknown_class_)) {
     const std::optional<Scalar::Kind> number = number_kind(object);
-    if (!number) return kind <= Kind::Operand ? Value(tensor(object)) : Value::unknown();
+    const bool takes_tensor = kind <= Kind::Operand || kind == Kind::ResultLike;
+    if (!number) return takes_tensor ? Value(tensor(object)) : Value::unknown();
     if (takes_number) return Value(Scalar::some(*number));
     const bool takes_bool =
         kind == Kind::Bool || kind == Kind::InPlace || kind == Kind::RequiresGrad;
     if (takes_bool ? number == Scalar::Kind::Bool : kind == Kind::Float) return Value::unknown();
   }
   return std::nullopt;
+}
+
+bool StaticTypes::is_anything(PyObject* object) const {
+  return is(object, unknown_class_) && !number_kind(object);
 }
 
 Size StaticTypes::read_size(PyObject* object) {

@@ -14,6 +14,8 @@ class StaticTypes final : public StandIns, public Algebra {
   std::optional<Size> size(PyObject* object) override;
   std::optional<Value> value(Kind kind, PyObject* object) override;
   Object write(const TensorType& type);
+  // Whether it is an `Unknown` that need not even be a number.
+  bool is_anything(PyObject* object) const;
 
  private:
   Size apply(Operator op, Size a, Size b) override;

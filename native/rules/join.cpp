@@ -29,6 +29,12 @@ Shape same_as_earlier(const Shape& earlier, const Shape& shape, const std::vecto
   }
 }
 
+// Such a vector may be joined to a tensor of any rank.
+bool may_be_empty_vector(const Shape& shape) {
+  return is_empty_vector(shape) ||
+         (shape.size() == 1 && !shape[0].run && shape[0].size.is_unknown());
+}
+
 // Gives a shape of unknown rank the dims of another, since the two must agree.
 Shape like_fixed(const Shape& shape, const Shape& fixed) {
   return has_run(shape) && !has_run(fixed) ? Shape(fixed.size(), Dim(Size::unknown())) : shape;
@@ -41,15 +47,18 @@ Shape concatenated(const std::vector<Shape>& shapes, int64 dim) {
   const Shape* model = &shapes[0];
   for (const Shape& shape : shapes) {
     require(!shape.empty(), ErrorKind::Shape, "0-d tensors have no dim to join; use stack");
-    if (is_empty_vector(*model) ||
-        (has_run(*model) && !has_run(shape) && !is_empty_vector(shape))) {
+    if (may_be_empty_vector(*model) ||
+        (has_run(*model) && !has_run(shape) && !may_be_empty_vector(shape))) {
       model = &shape;
     }
   }
   std::optional<Shape> result;
   Size total = 0;
   for (std::size_t i = 0; i < shapes.size(); ++i) {
-    if (is_empty_vector(shapes[i]) && model->size() != 1) continue;
+    if (may_be_empty_vector(shapes[i]) && (model->size() != 1 || has_run(*model))) {
+      if (has_run(*model)) total = total + shapes[i][0].size;
+      continue;
+    }
     Shape shape = like_fixed(shapes[i], *model);
     if (has_run(shape) || dim < shape.size()) {
       Dim& joined = shape[position(shape, dim)];

@@ -22,6 +22,7 @@ void require_deviation(double value) {
 
 void require_interval(double low, double high, DTypes dtype) {
   require(low <= high, ErrorKind::Value, "the range from ", low, " to ", high, " is empty");
+  if (!dtype.known()) return;
   const int digits = digits_of(dtype.value());
   const double largest = digits == 11   ? 65504
                          : digits == 53 ? 0x1.fffffffffffffp1023
@@ -33,6 +34,7 @@ void require_interval(double low, double high, DTypes dtype) {
 void require_integer_range(Size low, std::optional<Size> high, DTypes dtype) {
   require(!high || below(low, *high) || !low.known() || !high->known(), ErrorKind::Value,
           "the range from ", low, " to ", high.value_or(0), " is empty");
+  if (!dtype.known()) return;
   const DType known = dtype.value();
   const int64 largest = counts_to(known);
   const bool is_unsigned = known == DType::Bool || known == DType::UInt8;

@@ -8,6 +8,7 @@ Shape covariance_shape(const Shape& input) {
   require(rank_of(input) <= 2, ErrorKind::Shape, "'input' must have at most 2 dims, but has shape ",
           input);
   if (input.size() < 2 || input[0].size.is(1)) return {};
+  if (input[0].size.is_unknown()) throw Undecidable();
   return {input[0], input[0]};
 }
 
@@ -32,7 +33,9 @@ void require_bincount(const Shape& input, const Shape* weights, Size least_lengt
 
 DTypes weighted_count_dtype(DTypes weights) {
   if (weights.must_be(DType::Float32)) return weights;
-  return (weights & DType::Float32) | DType::Float64;
+  const DTypes sums = (weights & DType::Float32) | DType::Float64;
+  // Under mypy, weights of which nothing is known may be None.
+  return weights.may_be(kComplex) ? sums | DType::Int64 : sums;
 }
 
 Shape bins_shape(Size count) {

@@ -3,6 +3,7 @@
 import functools
 import math
 import re
+from dataclasses import replace
 
 import pytest
 import torch
@@ -15,13 +16,14 @@ from parity.spec import SPECS, Sample, leaves_of
 from parity.subjects import DTYPES, SUBJECTS, spread
 from parity.trial import CLEAR_ERRORS, Findings, Trial, changing_a_clone
 from typedtensor import _native, _properties
-from typedtensor._static import Property, StaticDim, StaticTensor
+from typedtensor._static import UNCHECKED_SHAPE, Property, StaticDim, StaticTensor, Unknown
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 each_subject = pytest.mark.parametrize(
     "subject", [subject for subject in SUBJECTS if not subject.spec.tested_in], ids=str
 )
 torch.set_num_threads(1)
+HALF_PRECISION = 1 << _properties.DTYPES.index(tt.float16)
 
 
 def finish(findings, *, at_least=0):
@@ -133,25 +135,75 @@ def static_form(leaf):
     )
 
 
+def vaguer_forms(leaf):
+    if isinstance(leaf, int | float | complex):
+        yield Unknown(type(leaf))
+    elif isinstance(leaf, StaticTensor):
+        yield StaticTensor(shape=leaf.shape)
+        yield replace(leaf, dtype=Property(leaf.dtype.possible | HALF_PRECISION))
+        yield replace(leaf, shape=UNCHECKED_SHAPE)
+        yield replace(leaf, shape=(StaticDim(None),) * len(leaf.shape))
+
+
+def partly_forgotten(given):
+    """The arguments as they are, then with each unknown, and each number or tensor vaguer."""
+    yield given
+    for position in range(len(given.args)):
+        yield Sample(*given.args[:position], Unknown(), *given.args[position + 1 :], **given.kwargs)
+    for keyword in given.kwargs:
+        yield Sample(*given.args, **{**given.kwargs, keyword: Unknown()})
+    for chosen, leaf in enumerate(given.leaves()):
+        for vaguer in vaguer_forms(leaf):
+            leaves = given.leaves()
+            leaves[chosen] = vaguer
+            yield given.map(lambda _, rest=leaves: rest.pop(0))
+
+
 def check_static_rule(trial, ours):
-    """What mypy would infer from literal sizes is what the run time gives, or unchecked."""
-    given = trial.given.map(static_form)
-    try:
-        inferred = _native.infer(trial.subject.entries[0].qualified_name, given.args, given.kwargs)
-    except tt.TensorTypeError:
-        raise
-    except TypeError:
-        return  # Such as a 0-d tensor for a number, which the stubs do not offer.
+    """What mypy would infer is what the run time gives, or unchecked."""
+    name = trial.subject.entries[0].qualified_name
+    for given in partly_forgotten(trial.given.map(static_form)):
+        try:
+            inferred = _native.infer(name, given.args, given.kwargs)
+        except tt.TensorTypeError as error:
+            raise Mismatch(f"the static rule refuses {given}: {error}") from None
+        except (TypeError, ValueError):
+            continue  # Such as a 0-d tensor for a number, which leaves the result unchecked.
+        candidates = inferred if isinstance(inferred, list) else [inferred]
+        wrong = [fault_in(candidate, ours.outputs) for candidate in candidates]
+        if all(wrong):
+            raise Mismatch(f"the static rule gives another {wrong[0]} for {given}: {inferred}")
+
+
+def fault_in(inferred, outputs):
     if inferred is None:
-        return
-    for static, actual in zip(leaves_of(inferred), map(static_form, ours.outputs), strict=True):
-        facts = ("gradient", "layout", "device", "dtype")
-        wrong = [f for f in facts if not getattr(static, f).possible & getattr(actual, f).possible]
-        if not any(dim.run for dim in static.shape):
-            pairs = zip(static.shape, actual.shape, strict=True)
-            wrong += ["shape" for said, got in pairs if said.size not in (None, got.size)]
-        if wrong:
-            raise Mismatch(f"the static rule gives another {wrong[0]}: {static}")
+        return None
+    if len(leaves_of(inferred)) != len(outputs):
+        return "number of results"
+    faults = map(contradiction, leaves_of(inferred), map(static_form, outputs))
+    return next(filter(None, faults), None)
+
+
+def contradiction(static, actual):
+    for fact in ("gradient", "layout", "device", "dtype"):
+        if not getattr(static, fact).possible & getattr(actual, fact).possible:
+            return fact
+    if any(dim.run for dim in static.shape):
+        return None
+    if len(static.shape) != len(actual.shape):
+        return "rank"
+    pairs = zip(static.shape, actual.shape, strict=True)
+    return "shape" if any(said.size not in (None, got.size) for said, got in pairs) else None
+
+
+def check_numpy_spellings(trial):
+    spellings = {"dim": "axis", "keepdim": "keepdims"}
+
+    def respelt(*args, **kwargs):
+        return trial.subject.ours(*args, **{spellings.get(k, k): v for k, v in kwargs.items()})
+
+    if spellings.keys() & trial.given.kwargs.keys():
+        trial.check_values(trial.run(respelt).outputs)
 
 
 def check_meta(trial):
@@ -204,6 +256,7 @@ def forms_agree(subject, sample, device):
         return False
     check_static_rule(trial, ours)
     check_meta(trial)
+    check_numpy_spellings(trial)
     main = subject.entries[0]
     takes_out = all(map(main.takes_out, main.operations))
     if takes_out and sample.tensors() and not {"requires_grad", "inplace"} & set(sample.kwargs):

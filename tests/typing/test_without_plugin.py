@@ -1,6 +1,7 @@
 """What mypy, pyright and pyrefly make of the stubs alone, and whether the stubs are true."""
 
 import json
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -110,5 +111,12 @@ def test_stubtest(tmp_path):
     (tmp_path / "allowed").write_text(
         r"typedtensor\._native\.tensor\.(\w+Like|NameOrGap|Number|Subscript|Tensor\.__buffer__)"
     )
-    finished = run(tmp_path, "mypy.stubtest", "--allowlist=allowed", "typedtensor._native")
-    assert finished.returncode == 0, finished.stdout + finished.stderr
+    options = "--concise", "--allowlist=allowed", "typedtensor._native"
+    finished = run(tmp_path, "mypy.stubtest", *options)
+    # `help` shows one spelling of each parameter. The parity tests call NumPy's.
+    spellings = re.compile(
+        r'not have parameter "(axis|keepdims)"|stub parameter "dim" has a default'
+    )
+    complaints = finished.stdout.splitlines()
+    assert complaints and not finished.stderr
+    assert [line for line in complaints if not spellings.search(line)] == []

@@ -58,22 +58,22 @@ IndicesOrMasks = Annotated[
 Like = Annotated[object, Kind("Like", "Tensor")]
 """A tensor of which only the shape is read."""
 
-Number = Annotated[object, Kind("Number", "Number")]
+Number = Annotated[object, Kind("Number", "Number | Tensor")]
 """A Python number that takes the operands' dtype, and must fit it."""
-AnyNumber = Annotated[object, Kind("AnyNumber", "Number")]
-Ints = Annotated[object, Kind("Ints", "builtins.int | Sequence[builtins.int]")]
+AnyNumber = Annotated[object, Kind("AnyNumber", "Number | Tensor")]
+Ints = Annotated[object, Kind("Ints", "SupportsIndex | Sequence[SupportsIndex]")]
 SizesOrNone = Annotated[
-    object, Kind("Ints", "builtins.int | Sequence[builtins.int | None]", item_choices=(None,))
+    object, Kind("Ints", "SupportsIndex | Sequence[SupportsIndex | None]", item_choices=(None,))
 ]
 """Rules get `kNoSize` for a None."""
-Floats = Annotated[object, Kind("Floats", "builtins.float | Sequence[builtins.float]")]
+Floats = Annotated[object, Kind("Floats", "SupportsFloat | Sequence[SupportsFloat]")]
 
 # Dims of the first tensor parameter, by index or name. Rules and kernels get checked indices.
-Dim = Annotated[object, Kind("Dim", "builtins.int | str")]
-DIMS = Kind("Dims", "builtins.int | str | Sequence[builtins.int | str]")
+Dim = Annotated[object, Kind("Dim", "DimLike")]
+DIMS = Kind("Dims", "DimLike | Sequence[DimLike]")
 Dims = Annotated[object, DIMS]
 RepeatableDims = Annotated[object, replace(DIMS, may_repeat=True)]
-NewDim = Annotated[object, Kind("NewDim", "builtins.int | str")]
+NewDim = Annotated[object, Kind("NewDim", "DimLike")]
 """Where to insert a dim; a name means before the dim of that name."""
 DimPairs = Annotated[object, Kind("DimPairs", f"Sequence[{DIMS.stub}]")]
 """As many dims of the first parameter as of the second; rules and kernels get them in one list."""
@@ -81,9 +81,9 @@ DimPairs = Annotated[object, Kind("DimPairs", f"Sequence[{DIMS.stub}]")]
 Name = Annotated[object, Kind("Name", "str")]
 Names = Annotated[object, Kind("Names", "NameOrGap | Sequence[NameOrGap]")]
 NamedSizes = Annotated[
-    object, Kind("NamedSizes", "Sequence[builtins.int | tuple[str, builtins.int]]")
+    object, Kind("NamedSizes", "Sequence[SupportsIndex | tuple[str, SupportsIndex]]")
 ]
-KeywordSizes = Annotated[object, Kind("NamedSizes", "builtins.int")]
+KeywordSizes = Annotated[object, Kind("NamedSizes", "SupportsIndex")]
 """For `**sizes`, which rules get as a `Shape`."""
 Subscript = Annotated[object, Kind("Subscript", "Subscript")]
 """What stands between the brackets of `x[...]`."""

@@ -167,7 +167,10 @@ class ModuleCheck:
             return
         reported = self.errors.error_info_map.get(self.errors.file, [])
         taken = {
-            info.line for info in reported if info.code in _MYPY_OWN and "Tensor[" in info.message
+            info.line
+            for info in reported
+            if (info.code in _MYPY_OWN and "Tensor[" in info.message)
+            or " to unpack" in info.message
         }
         seen: set[Context] = set()
         for finding in findings.mistakes:

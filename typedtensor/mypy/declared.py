@@ -13,7 +13,7 @@ from typedtensor._hints import grammar, symbolic
 from typedtensor._hints.symbolic import Origin, Size
 from typedtensor._static import UNCHECKED_SHAPE, Property, StaticDim, StaticTensor, Unknown
 from typedtensor.mypy import notation, values
-from typedtensor.mypy.hints import TENSOR, Hint, hint_of, read_once
+from typedtensor.mypy.hints import PROPERTIES_MODULE, TENSOR, Hint, hint_of, read_once
 from typedtensor.mypy.values import UNKNOWN, Dims, Items, Many, Object, Table, Value
 
 _NUMBERS = {f"builtins.{kind.__name__}": Unknown(kind) for kind in (bool, int, float, complex)}
@@ -91,6 +91,8 @@ def class_value(inferred: Type | None) -> Value:
         return values.UNCHECKED
     if proper.type.module_name in ("builtins", "typing", "collections", "types", "enum"):
         return _NUMBERS.get(proper.type.fullname, UNKNOWN)
+    if proper.type.module_name == PROPERTIES_MODULE and proper.type.name in values.PROPERTIES:
+        return values.Choice(proper.type.name, Property())
     return Object(proper.type)
 
 

@@ -128,6 +128,13 @@ class Evidence:
             return False
         if self.rigid or (Origin.DECLARED in origins and self._side_by_side(a, b)):
             return True
+        # `view(-1, 784)` of "b f" gives `b*f//784`, which is `b` if `f` may be 784.
+        for quotient, other in ((a, b), (b, a)):
+            atom = symbolic.sole_atom(quotient)
+            if atom and atom.parts and set() < variables_in(other) < variables_in(atom.parts[0]):
+                dividend, divisor = atom.parts
+                whole = symbolic.cancel(dividend, symbolic.multiply(other, divisor))
+                return self._differ(*whole, guarded, promised=False)
         more = symbolic.size_of({term: n for term, n in difference.terms.items() if n > 0})
         less = add(more, difference, -1)
         if more == 0 or less == 0:

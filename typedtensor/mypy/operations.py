@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from mypy import errorcodes
 from mypy.nodes import OverloadedFuncDef, SymbolNode
 from mypy.types import CallableType, TupleType, get_proper_type
 
@@ -22,6 +24,7 @@ from typedtensor.mypy.values import UNKNOWN, Choice, Items, Many, Object, Value
 
 _FUNCTIONS = "typedtensor._native.functions"
 _PASSED_AS_THEY_ARE = (int, float, complex, str, type(None), type(...), type, Polynomial, Unknown)
+_WRONG_CHOICE = re.compile(r".* must be one of '.*, not '.*")
 _LARGE = 2**64  # a size beside which constants do not count
 _CHOICES = {
     "dtype": _properties.DTYPES,
@@ -61,8 +64,11 @@ def apply(frame: Frame, name: str, call: Call, stub: SymbolNode | None = None) -
             message = "; ".join(line.strip() for line in str(error).splitlines())
             frame.report(call.node, message, code_of(type(error)), operands and f"given {operands}")
         return UNKNOWN
-    except (TypeError, ValueError, IndexError, ArithmeticError, RuntimeError):
-        return UNKNOWN  # a call that fits no signature is mypy's to report
+    except (TypeError, ValueError, IndexError, ArithmeticError, RuntimeError) as error:
+        # A call that fits no signature is mypy's to report, but the stubs admit any string.
+        if misspelling := _WRONG_CHOICE.match(str(error)):
+            frame.report(call.node, misspelling[0], errorcodes.ARG_TYPE)
+        return UNKNOWN
     if isinstance(result, tuple):
         return _named(tuple(map(translation.finished, result)), stub)
     return UNKNOWN if result is None else translation.finished(result)
@@ -119,9 +125,10 @@ class _Translation:
 
             token = symbolic.comparison.set(compare)
             try:
-                return _native.infer(name, tuple(args), keywords)
+                found = _native.infer(name, tuple(args), keywords)
             finally:
                 symbolic.comparison.reset(token)
+            return _common_to(found) if isinstance(found, list) else found
 
         result, known = run(), self.frame.state.known
         # Where the rule would refuse two sizes that differed, they are equal from here on.
@@ -210,6 +217,12 @@ class _Translation:
                 tuple(self.runs.get(dim.size, dim) for dim in shape) if whole else UNCHECKED_SHAPE
             )
         return result if shape is result.shape else replace(result, shape=shape)
+
+
+def _common_to(candidates: Sequence[object]) -> object:
+    if all(isinstance(candidate, StaticTensor) for candidate in candidates):
+        return values.join_all(candidates)
+    return candidates[0] if candidates.count(candidates[0]) == len(candidates) else None
 
 
 def _leads_with_minus(bound: Size) -> bool:

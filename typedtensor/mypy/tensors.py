@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from mypy import nodes
 from mypy.nodes import Context, Expression
+from mypy.types import Instance, LiteralType, NoneType, Type, UnionType, get_proper_type
 
 from typedtensor import _properties
 from typedtensor._hints import grammar, symbolic
@@ -15,7 +16,7 @@ from typedtensor._static import Property, StaticDim, StaticTensor, Unknown
 from typedtensor.mypy import calls, notation, operations, places, sources, spellings, values
 from typedtensor.mypy.findings import CODES, HINT
 from typedtensor.mypy.frames import Call, Frame
-from typedtensor.mypy.hints import Hint
+from typedtensor.mypy.hints import PROPERTIES_MODULE, Hint
 from typedtensor.mypy.matching import Demand, Matcher, refined
 from typedtensor.mypy.values import SOME_BOOL, SOME_INT, UNKNOWN, Array, Choice, Items, Many, Value
 
@@ -29,6 +30,7 @@ _FLAGS = {
     "is_floating_point": ("dtype", notation.GROUP_BITS["Float"]),
     "is_complex": ("dtype", notation.GROUP_BITS["Complex"]),
 }
+_DEVICE_CLASSES = ("builtins.str", "builtins.int", f"{PROPERTIES_MODULE}.device")
 _READ_ELEMENTS = ("tolist", "numpy", "item", "stride", "storage_offset", "data_ptr")
 _NO_ELEMENTS = "a sparse tensor has no array of elements; use to_dense(), or indices() and values()"
 _ARRAY_RESHAPERS = ("resize", "resize_", "squeeze_", "unsqueeze_", "transpose_", "t_", "swapaxes_")
@@ -85,7 +87,7 @@ def call_method(frame: Frame, value: StaticTensor | Array, name: str, call: Call
         name == "__setitem__" or name in _AUGMENTED or (name.endswith("_") and name[-2:] != "__")
     )
     if name == "to":
-        call = _with_roles_named(call)
+        call = _with_roles_named(frame, call)
     if in_place:
         return operations.apply_in_place(frame, f"Tensor.{name}", call.on(value), stub)
     if f"Tensor.{name}" in operations.names():
@@ -194,8 +196,25 @@ def _stub(frame: Frame, name: str) -> nodes.SymbolNode | None:
     return frame.program.member(frame.program.tensor_class, name)
 
 
-def _with_roles_named(call: Call) -> Call:
+def _names_a_device(declared: Type | None) -> bool:
+    given = get_proper_type(declared)
+    if isinstance(given, UnionType):
+        return all(map(_names_a_device, given.items))
+    given = given.fallback if isinstance(given, LiteralType) else given
+    return isinstance(given, NoneType) or (
+        isinstance(given, Instance) and given.type.fullname in _DEVICE_CLASSES
+    )
+
+
+def _with_roles_named(frame: Frame, call: Call) -> Call:
     """A rule cannot tell a set of dtypes from a set of devices by position alone."""
+    if (
+        call.args
+        and call.args[0] is UNKNOWN
+        and isinstance(call.node, nodes.CallExpr)
+        and _names_a_device(frame.types.get(call.node.args[0]))
+    ):
+        call = replace(call, args=(Choice("device", Property()), *call.args[1:]))
     if not any(isinstance(arg, Choice) for arg in call.args):
         return call
     keywords = dict(call.keywords)

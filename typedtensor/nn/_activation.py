@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import typedtensor as tt
 from typedtensor import Tensor
@@ -108,9 +108,9 @@ class GELU(_Pointwise):
 
     _shown = ("approximate",)
 
-    def __init__(self, approximate: Literal["none", "tanh"] = "none") -> None:
+    def __init__(self, approximate: str = "none") -> None:
         super().__init__()
-        self.approximate: Literal["none", "tanh"] = approximate
+        self.approximate = approximate
 
     def forward(self, input: Tensor) -> Tensor:
         return F.gelu(input, approximate=self.approximate)

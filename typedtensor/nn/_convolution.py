@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import typedtensor as tt
 from typedtensor import ShapeError, Tensor
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from typedtensor._native.tensor import DeviceLike, DTypeLike
 
 _Sizes: TypeAlias = int | Sequence[int]
-_PaddingMode: TypeAlias = Literal["zeros", "reflect", "replicate", "circular"]
 
 
 def _per_axis(name: str, sizes: _Sizes, rank: int) -> tuple[int, ...]:
@@ -80,11 +79,11 @@ class _Conv(_Sliding):
         out_channels: int,
         kernel_size: _Sizes,
         stride: _Sizes = 1,
-        padding: _Sizes | Literal["same", "valid"] = 0,
+        padding: _Sizes | str = 0,
         dilation: _Sizes = 1,
         groups: int = 1,
         bias: bool = True,
-        padding_mode: _PaddingMode = "zeros",
+        padding_mode: str = "zeros",
         device: DeviceLike | None = None,
         dtype: DTypeLike | None = None,
     ) -> None:
@@ -103,7 +102,7 @@ class _Conv(_Sliding):
         self.padding: Any = (
             padding if isinstance(padding, str) else _per_axis("padding", padding, self._rank())
         )
-        self.padding_mode: _PaddingMode = padding_mode
+        self.padding_mode = padding_mode
         sizes = (out_channels, in_channels // groups, *self.kernel_size)
         self.weight = Parameter(tt.empty(sizes, device=device, dtype=dtype))
         self.bias = Parameter(tt.empty(out_channels, device=device, dtype=dtype)) if bias else None
@@ -133,7 +132,7 @@ class _ConvTranspose(_Sliding):
         groups: int = 1,
         bias: bool = True,
         dilation: _Sizes = 1,
-        padding_mode: Literal["zeros"] = "zeros",
+        padding_mode: str = "zeros",
         device: DeviceLike | None = None,
         dtype: DTypeLike | None = None,
     ) -> None:

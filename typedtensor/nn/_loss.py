@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-from typing import Literal, TypeAlias
-
 from typedtensor import Tensor
 from typedtensor.nn import functional as F
 from typedtensor.nn._module import Module
-
-_Reduction: TypeAlias = Literal["none", "mean", "sum"]
 
 
 class _Loss(Module):
     _shown = ("reduction",)
 
-    def __init__(self, *, reduction: _Reduction = "mean") -> None:
+    def __init__(self, *, reduction: str = "mean") -> None:
         super().__init__()
-        self.reduction: _Reduction = reduction
+        self.reduction = reduction
 
 
 class _WeightedLoss(_Loss):
     weight: Tensor | None
 
-    def __init__(self, weight: Tensor | None = None, *, reduction: _Reduction = "mean") -> None:
+    def __init__(self, weight: Tensor | None = None, *, reduction: str = "mean") -> None:
         super().__init__(reduction=reduction)
         self.register_buffer("weight", weight)
 
@@ -44,7 +40,7 @@ class L1Loss(_Loss):
 class SmoothL1Loss(_Loss):
     """`smooth_l1_loss`."""
 
-    def __init__(self, *, reduction: _Reduction = "mean", beta: float = 1.0) -> None:
+    def __init__(self, *, reduction: str = "mean", beta: float = 1.0) -> None:
         super().__init__(reduction=reduction)
         self.beta = beta
 
@@ -55,7 +51,7 @@ class SmoothL1Loss(_Loss):
 class HuberLoss(_Loss):
     """`huber_loss`."""
 
-    def __init__(self, reduction: _Reduction = "mean", delta: float = 1.0) -> None:
+    def __init__(self, reduction: str = "mean", delta: float = 1.0) -> None:
         super().__init__(reduction=reduction)
         self.delta = delta
 
@@ -70,7 +66,7 @@ class CrossEntropyLoss(_WeightedLoss):
         self,
         weight: Tensor | None = None,
         *,
-        reduction: _Reduction = "mean",
+        reduction: str = "mean",
         ignore_index: int = -100,
         label_smoothing: float = 0.0,
     ) -> None:
@@ -96,7 +92,7 @@ class NLLLoss(_WeightedLoss):
         self,
         weight: Tensor | None = None,
         *,
-        reduction: _Reduction = "mean",
+        reduction: str = "mean",
         ignore_index: int = -100,
     ) -> None:
         super().__init__(weight, reduction=reduction)
@@ -124,7 +120,7 @@ class BCEWithLogitsLoss(_WeightedLoss):
         self,
         weight: Tensor | None = None,
         *,
-        reduction: _Reduction = "mean",
+        reduction: str = "mean",
         pos_weight: Tensor | None = None,
     ) -> None:
         super().__init__(weight, reduction=reduction)
@@ -141,11 +137,9 @@ class KLDivLoss(Module):
 
     _shown = ("reduction",)
 
-    def __init__(
-        self, *, reduction: _Reduction | Literal["batchmean"] = "mean", log_target: bool = False
-    ) -> None:
+    def __init__(self, *, reduction: str = "mean", log_target: bool = False) -> None:
         super().__init__()
-        self.reduction: _Reduction | Literal["batchmean"] = reduction
+        self.reduction = reduction
         self.log_target = log_target
 
     def forward(self, input: Tensor, target: Tensor) -> Tensor:

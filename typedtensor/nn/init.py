@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 import typedtensor as tt
 from typedtensor import Generator, ShapeError, Tensor
@@ -27,7 +27,6 @@ __all__ = [
 ]
 
 T = TypeVar("T", bound=Tensor)
-FanMode = Literal["fan_in", "fan_out"]
 
 _LINEAR = ("linear", "sigmoid", *(f"conv{t}{n}d" for t in ("", "_transpose") for n in (1, 2, 3)))
 _GAINS = dict.fromkeys(_LINEAR, 1.0) | {"tanh": 5 / 3, "relu": math.sqrt(2), "selu": 3 / 4}
@@ -175,7 +174,7 @@ def xavier_normal_(tensor: T, gain: float = 1.0, generator: Generator | None = N
 def kaiming_uniform_(
     tensor: T,
     a: float = 0,
-    mode: FanMode = "fan_in",
+    mode: str = "fan_in",
     nonlinearity: str = "leaky_relu",
     generator: Generator | None = None,
 ) -> T:
@@ -191,7 +190,7 @@ def kaiming_uniform_(
 def kaiming_normal_(
     tensor: T,
     a: float = 0,
-    mode: FanMode = "fan_in",
+    mode: str = "fan_in",
     nonlinearity: str = "leaky_relu",
     generator: Generator | None = None,
 ) -> T:

@@ -67,14 +67,18 @@ def record_function(
     saved: Sequence[Tensor | None],
     /,
 ) -> list[Tensor]: ...
+
+_Inferred = StaticTensor | tuple[StaticTensor, ...] | None
+
 def operation_names() -> list[str]:
     """Every name that `infer` takes, such as `"add"`, `"Tensor.add_"` and `"Tensor.__add__"`."""
 
 def infer(
     name: str, args: tuple[object, ...], kwargs: dict[str, object], /
-) -> StaticTensor | tuple[StaticTensor, ...] | None:
+) -> _Inferred | list[_Inferred]:
     """Runs an operation's rule alone, on the stand-ins of `_static`; a method's tensor comes first.
 
     It gives None where it cannot tell, raises a `TensorTypeError` for a proven mistake, and a plain
-    `TypeError` when no signature fits.
+    `TypeError` when no signature fits. Where an `Unknown` leaves the signature open, it gives a
+    list with the result of each that may be meant.
     """

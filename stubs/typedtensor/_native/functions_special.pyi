@@ -2,11 +2,12 @@
 # mypy: disable-error-code="overload-overlap, overload-cannot-match, override, misc"
 import builtins
 from collections.abc import Sequence
-from typing import Any, Literal, overload
+from typing import Any, Literal, SupportsFloat, SupportsIndex, overload
 
 from typedtensor._native import Generator, results
 from typedtensor._native.tensor import (
     DeviceLike,
+    DimLike,
     DTypeLike,
     LayoutLike,
     NameOrGap,
