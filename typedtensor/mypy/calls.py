@@ -9,6 +9,7 @@ from mypy.types import CallableType, Type, get_proper_type
 from typedtensor._static import Property, StaticTensor
 from typedtensor.mypy import (
     declared,
+    deferral,
     functions,
     instances,
     layers,
@@ -145,6 +146,12 @@ def _run_body(
     )
     if body := wanted and frame.program.body_of(function):
         arguments = signatures.bound_arguments(body, whole)
+        if (
+            isinstance(receiver, Object)
+            and building
+            and deferral.can_wait(function, body, receiver, given)
+        ):
+            return None, deferral.constructed(frame, function, arguments, given)
         if not tried:
             result, after = functions.follow(frame, function, arguments, given.node)
             return result, after if building else receiver

@@ -12,6 +12,7 @@ from typedtensor.mypy import (
     expressions,
     places,
     sequences,
+    sources,
     values,
 )
 from typedtensor.mypy.frames import Frame
@@ -74,7 +75,7 @@ def comprehension(
     made = run(0)
     outer.moved, own = (
         frame.state.moved,
-        {n for index in loops.indices for n in expressions.mentioned_names(index)},
+        {n for index in loops.indices for n in sources.mentioned_names(index)},
     )
     inner, frame.state, frame.history = frame.state, outer, history
     for name in inner.variables.keys() - own:

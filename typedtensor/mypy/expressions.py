@@ -7,7 +7,6 @@ from typing import Any
 
 from mypy import nodes, operators
 from mypy.nodes import Context, Expression, MypyFile, TypeInfo
-from mypy.traverser import NameAndMemberCollector
 from mypy.types import Instance, get_proper_type
 
 from typedtensor import _properties
@@ -40,7 +39,9 @@ _PROPERTY_CLASSES = {name for classes in notation.CLASS_BITS.values() for name i
 def evaluate(frame: Frame, expression: Expression) -> Value:
     handler = _HANDLERS.get(type(expression))
     value = handler(frame, expression) if handler else UNKNOWN
-    return declared.class_value(frame.types.get(expression)) if value is UNKNOWN else value
+    if value is UNKNOWN and (inferred := frame.types.get(expression)):
+        return declared.class_value(inferred)
+    return value
 
 
 def member(frame: Frame, holder: Value, name: str, node: Context) -> Value:
@@ -103,12 +104,6 @@ def class_of(node: nodes.SymbolNode | None) -> nodes.SymbolNode | None:
     """Looks through an alias of a class."""
     target = get_proper_type(node.target) if isinstance(node, nodes.TypeAlias) else None
     return target.type if isinstance(target, Instance) else node
-
-
-def mentioned_names(node: nodes.Node) -> set[str]:
-    collector = NameAndMemberCollector()
-    node.accept(collector)
-    return {name.name for name in collector.name_exprs}
 
 
 def _symbol(frame: Frame, node: nodes.SymbolNode | None) -> Value:
@@ -325,7 +320,7 @@ def _conditional(frame: Frame, expression: nodes.ConditionalExpr) -> Value:
 
 
 def _lambda(frame: Frame, expression: nodes.LambdaExpr) -> Value:
-    frame.capture(mentioned_names(expression), set())
+    frame.capture(sources.mentioned_names(expression), set())
     if frame.findings is not None and not frame.is_followed:
         frame.nested.append(expression)
     return UNKNOWN

@@ -53,19 +53,29 @@ class Blueprint:
     trusted: Equations = NO_EQUATIONS
 
 
+@record
+class Library:
+    """What has been read of our own layers, which holds for every module that uses them."""
+
+    patterns: dict[object, Object | None] = field(default_factory=dict)  # by class and arguments
+    changing: dict[TypeInfo, set[str] | None] = field(default_factory=dict)
+
+
 class Program:
     """Looks things up for the check of one module, and notes which modules that check relies on."""
 
-    def __init__(self, module: MypyFile, modules: Mapping[str, MypyFile], options: Options) -> None:
-        self.module, self.modules, self.options = module, modules, options
+    def __init__(
+        self, module: MypyFile, modules: Mapping[str, MypyFile], options: Options, library: Library
+    ) -> None:
+        self.module, self.modules, self.options, self.library = module, modules, options, library
         self.consulted: set[str] = set()
         self.globals: dict[str, Mapping[str, Value]] = {}
         self.changing: dict[TypeInfo, set[str] | None] = {}
         self.blueprints: dict[tuple[TypeInfo, str], Blueprint] = {}
-        self.patterns: dict[object, Object | None] = {}  # our layers, by class and arguments
         self.calls_left = MAX_FOLLOWED_CALLS
         self.member = functools.cache(self._member)
         self.body_of = functools.cache(self._body_of)
+        self.names_in = functools.cache(sources.names_in)
         self.changed_attributes = functools.cache(sources.changed_attributes)
 
     @functools.cached_property

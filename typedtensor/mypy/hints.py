@@ -83,7 +83,6 @@ def read_once(read: Callable[[_Type], _Fact]) -> Callable[[_Type], _Fact]:
 
 
 def forget_hints() -> None:
-    """The daemon changes aliases in place, so what was read lasts for one check only."""
     for known in _read:
         known.clear()
 

@@ -30,7 +30,7 @@ from mypy.typevars import fill_typevars_with_any
 
 from typedtensor._hints import symbolic
 from typedtensor.mypy import checking, conditions, daemon, hints, passed, sources, spellings
-from typedtensor.mypy.frames import Program
+from typedtensor.mypy.frames import Library, Program
 from typedtensor.mypy.spellings import Spelling
 
 # Told of each module that has been checked.
@@ -54,14 +54,9 @@ def _collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
-        _forget()
+        symbolic.forget_sizes()
         if was_enabled:
             gc.enable()
-
-
-def _forget() -> None:
-    hints.forget_hints()
-    symbolic.forget_sizes()
 
 
 class TensorPlugin(Plugin):
@@ -72,6 +67,8 @@ class TensorPlugin(Plugin):
         self._statement: nodes.Statement | None = None
         self._stripped: dict[tuple[int, int], list[Spelling]] = {}
         self._standing_aside = False
+        self._library = Library()
+        hints.forget_hints()
         self._surroundings = passed.Surroundings()
 
     @property
@@ -157,10 +154,16 @@ class TensorPlugin(Plugin):
     def _new_check(
         self, file: MypyFile, errors: Errors, checker: TypeChecker | None
     ) -> checking.ModuleCheck:
-        _forget()
+        symbolic.forget_sizes()
+        # The daemon changes aliases and classes in place.
+        if self.options.fine_grained_incremental:
+            hints.forget_hints()
+            self._library = Library()
         options = checker.options if checker else self.options.clone_for_module(file.fullname)
         types = checker._type_maps[0] if checker else {}
-        return checking.ModuleCheck(Program(file, self.modules, options), errors, types)
+        return checking.ModuleCheck(
+            Program(file, self.modules, options, self._library), errors, types
+        )
 
     def _watch(self, file: MypyFile, consulted: set[str]) -> None:
         targets = {file.fullname}

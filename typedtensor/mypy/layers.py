@@ -37,6 +37,7 @@ def is_framework(info: TypeInfo) -> bool:
     return info.name in ("Module", *_CONTAINERS) or info.module_name.endswith(_FRAMEWORK_MODULES)
 
 
+@functools.lru_cache(maxsize=1024)
 def is_module(info: TypeInfo) -> bool:
     return any(map(is_framework, info.mro))
 

@@ -12,6 +12,7 @@ from typedtensor.mypy import (
     expressions,
     places,
     sequences,
+    sources,
     statements,
     stdlib,
     values,
@@ -73,7 +74,7 @@ def _loop(
     passes = MAX_LOOP_PASSES if len(frame.loops) < 3 else 0
     for count in range(passes + 1):
         if count == passes:
-            for name in expressions.mentioned_names(statement) & head.variables.keys():
+            for name in sources.mentioned_names(statement) & head.variables.keys():
                 frame.state = head
                 frame.bind(name, UNKNOWN)
         frame.state, breaks = head.copy(), list[State]()

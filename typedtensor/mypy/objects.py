@@ -129,7 +129,7 @@ def aged(value: Value, movable: bool = False) -> Value:
 
     def age(leaf: Value) -> Value:
         if isinstance(leaf, Object):
-            return replace(leaf, fresh=False, building=False) if leaf.fresh else leaf
+            return Object(leaf.info, leaf.path, leaf.owner, leaf.attributes) if leaf.fresh else leaf
         if not isinstance(leaf, StaticTensor):
             return leaf
         gradient, layout, device, dtype = values.properties_of(leaf)
@@ -177,7 +177,8 @@ def as_items(frame: Frame, instance: Object, node: Context) -> Items | None:
 
 def changing_attributes(program: Program, info: TypeInfo) -> set[str] | None:
     """Those that methods other than the constructor change; None if the code cannot be read."""
-    if info not in program.changing:
+    known = program.library.changing if sources.is_ours(info.fullname) else program.changing
+    if info not in known:
         changing: set[str] | None = set()
         for base in info.mro:
             if changing is None or base.module_name in ("builtins", "typing", "abc"):
@@ -191,8 +192,8 @@ def changing_attributes(program: Program, info: TypeInfo) -> set[str] | None:
                         changing |= program.changed_attributes(statement)
             elif any(map(_is_ordinary_method, base.names.values())):
                 changing = None
-        program.changing[info] = changing
-    return program.changing[info]
+        known[info] = changing
+    return known[info]
 
 
 def _is_settled(program: Program, info: TypeInfo, name: str) -> bool:

@@ -12,7 +12,6 @@ import contextlib
 import json
 import os
 import re
-import string
 import time
 import unicodedata
 from collections import defaultdict
@@ -27,7 +26,6 @@ from typedtensor.mypy import sources
 from typedtensor.mypy.frames import Program
 
 _DEFINITIONS = (nodes.ClassDef, nodes.FuncDef, nodes.Decorator, nodes.OverloadedFuncDef)
-_PUNCTUATION_AS_SPACES = dict.fromkeys(map(ord, string.punctuation.replace("_", "")), " ")
 
 
 class Surroundings:
@@ -69,11 +67,10 @@ class Passed:
         self._program, self._others = program, others
         self._file = Path(options.cache_dir, "typedtensor", f"{module.fullname}.json")
         self._starts = [_first_line(statement) for statement in module.defs]
-        self._users: defaultdict[str, list[int]] = defaultdict(list)
-        self._defined: list[set[str]] = []
+        self._parts: list[tuple[str, set[str]]] = []  # the text of each, and what it may define
         texts: defaultdict[str, str] = defaultdict(str)
         loose = []
-        lines = re.split("\r\n?|\n", text)
+        lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         own = {
             name
             for name, symbol in module.names.items()
@@ -81,21 +78,16 @@ class Passed:
         }
         variables = own - {s.name for s in module.defs if isinstance(s, _DEFINITIONS)}
         ends = [*self._starts[1:], len(lines) + 1]
-        for part, (statement, start, end) in enumerate(
-            zip(module.defs, self._starts, ends, strict=True)
-        ):
+        for statement, start, end in zip(module.defs, self._starts, ends, strict=True):
             written = "\n".join(lines[start - 1 : max(end - 1, statement.end_line or 0)])
-            words = set(written.translate(_PUNCTUATION_AS_SPACES).split())
-            for word in words:
-                self._users[word].append(part)
             defined = set()
             if isinstance(statement, _DEFINITIONS):
                 defined.add(statement.name)
                 texts[statement.name] += written
-            if not defined or "global" in words:
-                defined |= words & variables
+            if not defined or _mentions(written, "global"):
+                defined |= variables.intersection(re.findall(r"\w+", written))
                 loose.append(written)
-            self._defined.append(defined)
+            self._parts.append((written, defined))
         self._digests = {name: sources.digest(text.encode()) for name, text in texts.items()}
         shared = rules, _settings(options), sorted(program.set_from_outside), loose
         self._shared = sources.digest(repr(shared).encode())
@@ -134,10 +126,14 @@ class Passed:
             return set()
         changed = {name for name, _ in self._digests.items() ^ memory["digests"].items()}
         pending = list(changed)
-        while pending:
-            for part in self._users[pending.pop()]:
-                pending += self._defined[part] - changed
-                changed |= self._defined[part]
+        unchanged = self._parts
+        while pending and unchanged:
+            name = pending.pop()
+            unchanged = [part for part in unchanged if not part[1] <= changed]
+            for written, defined in unchanged:
+                if _mentions(written, name):
+                    pending += defined - changed
+                    changed |= defined
         self._program.consulted.update(memory["consulted"])
         return set(memory["passed"]) - changed
 
@@ -157,6 +153,10 @@ def recalled(program: Program, surroundings: Surroundings, rules: str) -> Passed
     text = unicodedata.normalize("NFKC", util.decode_python_encoding(source))
     others = {stamp for name, stamp in surroundings.stamps.items() if name != module.fullname}
     return Passed(program, text, others, rules)
+
+
+def _mentions(text: str, name: str) -> bool:
+    return name in text and re.search(rf"\b{name}\b", text) is not None
 
 
 def _settings(options: Options) -> object:

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from mypy.nodes import TypeInfo
 
 from typedtensor._hints import symbolic
 from typedtensor._hints.symbolic import Atom, Origin, Polynomial, Size
-from typedtensor._static import StaticDim, StaticTensor
-from typedtensor.mypy import objects, sources
+from typedtensor._static import StaticDim, StaticTensor, Unknown
+from typedtensor.mypy import objects, sources, values
 from typedtensor.mypy.facts import NO_EQUATIONS, Equations, Evidence
 from typedtensor.mypy.findings import Findings
 from typedtensor.mypy.frames import Call, Frame
-from typedtensor.mypy.values import Function, Items, Many, Object, Table, Value
+from typedtensor.mypy.values import Choice, Function, Items, Many, Object, Table, Value
 
-_PLAIN = (int, float, str, Polynomial, type(None))
+_CONSTANT = (int, float, str, type(None), Unknown, Choice)
 
 
 class _Curious(Evidence):
@@ -34,7 +35,7 @@ def construct(frame: Frame, info: TypeInfo, call: Call) -> Object:
     given = (*call.args, *call.keywords.values())
     if (
         not sources.is_ours(info.fullname)
-        or not all(isinstance(value, _PLAIN) for value in given)
+        or not all(isinstance(value, Polynomial) or _is_constant(value) for value in given)
         or frame.default_device
         or call.more_keywords
     ):
@@ -45,8 +46,12 @@ def construct(frame: Frame, info: TypeInfo, call: Call) -> Object:
         symbolic.polynomial_of(atoms[value]) if isinstance(value, Polynomial) else value
         for value in given
     ]
-    key = info, *general, *map(type, given), *call.keywords
-    if key not in frame.program.patterns:
+    named = (atoms[value] if isinstance(value, Polynomial) else value for value in given)
+    key, patterns = (
+        (info, *named, *map(type, given), *call.keywords),
+        frame.program.library.patterns,
+    )
+    if key not in patterns:
         count = len(call.args)
         keywords = dict(zip(call.keywords, general[count:], strict=True))
         evidence = _Curious()
@@ -55,12 +60,21 @@ def construct(frame: Frame, info: TypeInfo, call: Call) -> Object:
         )
         made = objects.construct(apart, info, Call(call.node, tuple(general[:count]), keywords))
         silent = apart.findings == Findings() and apart.state.known is NO_EQUATIONS
-        frame.program.patterns[key] = made if silent and not evidence.asked else None
-    pattern = frame.program.patterns[key]
+        # What is not known of one instance is not the same in the next.
+        made = replace(made, attributes=values.generalised_attributes(made.attributes or {}))
+        patterns[key] = made if silent and not evidence.asked else None
+    pattern = patterns[key]
     if pattern is None or not pattern.attributes:
         return objects.construct(frame, info, call)
+    frame.program.member(info, "")  # which notes that the check relies on all its bases
     sizes: dict[Atom, Size] = {atom: size for size, atom in atoms.items()}
     return Object(info, attributes=_filled_in(pattern.attributes, sizes), fresh=True)
+
+
+def _is_constant(value: Value) -> bool:
+    if isinstance(value, Items):
+        return all(type(item) is int for item in value.items)
+    return isinstance(value, _CONSTANT)
 
 
 def _filled_in(entries: Mapping[str, Value], sizes: Mapping[Atom, Size]) -> Mapping[str, Value]:

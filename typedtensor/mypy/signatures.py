@@ -50,15 +50,15 @@ def bound_arguments(signature: CallableType | FuncDef, given: Call) -> dict[str,
     arguments: dict[str, Value] = {}
     positional, keywords = list(given.args), dict(given.keywords)
     for name, kind in zip(names, signature.arg_kinds, strict=True):
-        if kind == nodes.ARG_STAR:
+        if kind is nodes.ARG_STAR:
             arguments[name], positional = values.sequence(positional), []
-        elif kind == nodes.ARG_STAR2:
+        elif kind is nodes.ARG_STAR2:
             arguments[name] = UNKNOWN if given.more_keywords else Table(keywords)
-        elif kind.is_positional() and positional and not isinstance(positional[0], Many):
+        elif positional and kind.is_positional() and not isinstance(positional[0], Many):
             arguments[name] = positional.pop(0)
         elif name in keywords:
             arguments[name] = keywords.pop(name)
-        elif kind.is_positional() and positional:
+        elif positional and kind.is_positional():
             arguments[name], positional = UNKNOWN, [Many(UNKNOWN)]
         elif given.more_keywords:
             arguments[name] = UNKNOWN

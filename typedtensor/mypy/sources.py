@@ -18,6 +18,7 @@ from mypy.nodes import ClassDef, Decorator, FuncDef, MypyFile, OverloadedFuncDef
 from mypy.options import Options
 from mypy.parse import parse
 from mypy.server.subexpr import get_subexpressions
+from mypy.traverser import NameAndMemberCollector
 from mypy.types import Instance, LiteralType, get_proper_type
 from mypy.util import correct_relative_import
 
@@ -39,6 +40,14 @@ MUTATORS = frozenset(
 )
 # The methods that set the attribute which their first argument names.
 REGISTRARS = frozenset(("register_buffer", "register_parameter", "register_module", "add_module"))
+_COMPOUND = {
+    nodes.IfStmt,
+    nodes.ForStmt,
+    nodes.WhileStmt,
+    nodes.TryStmt,
+    nodes.WithStmt,
+    nodes.MatchStmt,
+}
 _USES_HINTS, _HOLDS_DATA = "hints ", "data "
 
 
@@ -146,6 +155,8 @@ def source_of(module: MypyFile, options: Options) -> Source | None:
 
 def function_in(node: object) -> FuncDef | None:
     """The definition that runs: an overloaded function's implementation, a property's getter."""
+    if type(node) is FuncDef:
+        return node
     if isinstance(node, OverloadedFuncDef):
         parts = node.unanalyzed_items or node.items
         node = node.impl or (parts[-1] if isinstance(parts[-1], FuncDef) else parts[0])
@@ -158,6 +169,8 @@ def flattened(body: Sequence[Statement]) -> Iterator[Statement]:
     """The statements of one scope, at any depth."""
     for statement in body:
         yield statement
+        if type(statement) not in _COMPOUND:
+            continue
         blocks: Sequence[nodes.Block | None] = ()
         if isinstance(statement, nodes.IfStmt):
             blocks = [*statement.body, statement.else_body]
@@ -177,6 +190,17 @@ def flattened(body: Sequence[Statement]) -> Iterator[Statement]:
         for block in blocks:
             if block:
                 yield from flattened(block.body)
+
+
+def mentioned_names(node: nodes.Node) -> set[str]:
+    collector = NameAndMemberCollector()
+    node.accept(collector)
+    return {name.name for name in collector.name_exprs}
+
+
+def names_in(definition: Statement) -> tuple[set[str], set[str]]:
+    """The names that it mentions, and those outside it that it may assign."""
+    return mentioned_names(definition), rebound_outer_names([definition])
 
 
 def rebound_outer_names(body: Sequence[Statement]) -> set[str]:

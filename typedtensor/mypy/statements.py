@@ -273,7 +273,7 @@ def _match(frame: Frame, statement: nodes.MatchStmt) -> list[State]:
     ):
         frame.state = start.copy()
         conditions.mark_undecided(frame, statement.subject, frame.state)
-        for name in expressions.mentioned_names(pattern) & start.variables.keys():
+        for name in sources.mentioned_names(pattern) & start.variables.keys():
             frame.bind(name, UNKNOWN)
         ends += run_from(
             frame, conditions.outcomes(frame, guard)[0] if guard else frame.state, body
@@ -292,7 +292,7 @@ def _definition(
     statement: nodes.FuncDef | nodes.Decorator | nodes.OverloadedFuncDef | nodes.ClassDef,
 ) -> None:
     frame.state.variables.pop(statement.name, None)
-    frame.capture(expressions.mentioned_names(statement), sources.rebound_outer_names([statement]))
+    frame.capture(*frame.program.names_in(statement))
     if statement not in frame.nested:
         frame.nested.append(statement)
 

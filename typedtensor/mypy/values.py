@@ -7,7 +7,7 @@ tensor and an `Unknown` for whatever cannot be told. The classes here cover the 
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias, TypeGuard
 
@@ -77,6 +77,32 @@ class Table:
 @record
 class Awaitable:
     result: Value
+
+
+class Deferred(Mapping[str, Value]):
+    """Attributes that are worked out when one is first read.
+
+    `recipes` stands for the constructor calls that may have made them, and `general` says that
+    they have no opaque sizes. So a loop can join them, and settle, without reading any.
+    """
+
+    def __init__(
+        self, make: Callable[[], Mapping[str, Value]], recipes: tuple[object, ...], general: bool
+    ) -> None:
+        self._make, self.recipes, self.general = make, recipes, general
+
+    @functools.cached_property
+    def _made(self) -> Mapping[str, Value]:
+        return self._make()
+
+    def __getitem__(self, name: str) -> Value:
+        return self._made[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._made)
+
+    def __len__(self) -> int:
+        return len(self._made)
 
 
 @dataclass(eq=False, slots=True)
@@ -166,14 +192,26 @@ def generalised(value: Value) -> Value:
     def forget(leaf: Value) -> Value:
         if isinstance(leaf, Polynomial) and symbolic.is_opaque(leaf):
             return SOME_INT
-        if isinstance(leaf, Object) and leaf.attributes:
-            return replace(leaf, attributes={k: generalised(v) for k, v in leaf.attributes.items()})
-        if tensor := type_of(leaf):
+        if isinstance(leaf, Object) and leaf.attributes is not None:
+            attributes = generalised_attributes(leaf.attributes)
+            return leaf if attributes is leaf.attributes else replace(leaf, attributes=attributes)
+        if (tensor := type_of(leaf)) and any(forget(d.size) is not d.size for d in tensor.shape):
             dims = (d._replace(size=size_in(forget(d.size))) for d in tensor.shape)
             return retyped(leaf, replace(tensor, shape=tuple(dims)))
         return leaf
 
     return transform(value, forget)
+
+
+def generalised_attributes(attributes: Mapping[str, Value]) -> Mapping[str, Value]:
+    """The same mapping, if that changes nothing."""
+
+    def make() -> Mapping[str, Value]:
+        return {name: generalised(value) for name, value in attributes.items()}
+
+    if isinstance(attributes, Deferred):
+        return attributes if attributes.general else Deferred(make, attributes.recipes, True)
+    return attributes if (made := make()) == attributes else made
 
 
 SizeJoin: TypeAlias = Callable[[Size, Size], Size | None]
@@ -236,10 +274,25 @@ def join_names(
 def _join_objects(a: Object, b: Object, common: SizeJoin) -> Object:
     if a.attributes is None or b.attributes is None:
         return a if a.attributes is None and not a.path else Object(a.info)
-    attributes = join_names(a.attributes, b.attributes, common)
-    if a.fresh <= b.fresh and attributes == a.attributes:
+    attributes = _join_attributes(a.attributes, b.attributes, common)
+    if a.fresh <= b.fresh and attributes is a.attributes:
         return a
     return replace(a, attributes=attributes, fresh=a.fresh and b.fresh)
+
+
+def _join_attributes(
+    a: Mapping[str, Value], b: Mapping[str, Value], common: SizeJoin
+) -> Mapping[str, Value]:
+    """`a` itself, if that holds of both."""
+    if a is b:
+        return a
+    if not isinstance(a, Deferred) or not isinstance(b, Deferred):
+        return a if (joined := join_names(a, b, common)) == a else joined
+    if new := [recipe for recipe in b.recipes if recipe not in a.recipes]:
+        a = Deferred(
+            functools.partial(join_names, a, b, _no_common_size), (*a.recipes, *new), False
+        )
+    return generalised_attributes(a)
 
 
 def _join_tensors(a: StaticTensor, b: StaticTensor, common: SizeJoin) -> StaticTensor:
