@@ -23,7 +23,10 @@ template <class T>
 Plan plan_for(const Product<T>& product, const Tiles<T>& tiles) {
   const auto [rows, columns, depth, a, b, c, addend] = product;
   constexpr int64 kDotBlock = 16384 / sizeof(T);
-  if (depth >= 2 * tiles.lanes) {
+  // A matrix by a vector would otherwise use one lane, or be transposed first.
+  const bool by_vector =
+      least(rows, columns) == 1 && most(rows, columns) >= tiles.lanes && depth > 8;
+  if (depth >= 2 * tiles.lanes || by_vector) {
     const int64 block = even_block(depth, kDotBlock, tiles.width);
     if (rows * columns == 1) return {Plan::Method::Dots, false, 1024 * tiles.lanes};
     // Adding up each vector's lanes must cost less than transposing b would.

@@ -4,6 +4,7 @@
 
 #include "core/interruption.h"
 #include "core/threads.h"
+#include "kernels/cpu/blocks.h"
 #include "kernels/cpu/copy.h"
 #include "rules/dtypes.h"
 
@@ -23,6 +24,8 @@ namespace tt::cpu {
 namespace {
 
 constexpr int64 kTile = 32;
+// From this many elements on, OpenBLAS starts threads of its own.
+constexpr int64 kThreadedMatrix = 10000;
 
 int64 least(int64 a, int64 b) { return a < b ? a : b; }
 int64 most(int64 a, int64 b) { return a < b ? b : a; }
@@ -75,15 +78,15 @@ void copy_matrix(const Matrix& to, const Matrix& from) {
   if (to.rows > 1 && (to.column_stride > to.row_stride || to.columns == 1)) {
     return copy_matrix(to.transposed(), from.transposed());
   }
-  const bool by_rows = to.column_stride == 1 && from.column_stride == 1 && to.columns >= kTile;
-  for (int64 top = 0; top < to.rows; top += by_rows ? 1 : kTile) {
-    if (by_rows) {
-      std::memcpy(block_of(to, top, 0, 1, 1).data, block_of(from, top, 0, 1, 1).data,
-                  int64(to.columns) * to.item_size);
-      continue;
-    }
-    for (int64 left = 0; left < to.columns; left += kTile) {
-      copy_any_tile(block_of(to, top, left, kTile, kTile), block_of(from, top, left, kTile, kTile));
+  const auto in_bytes = [](const Matrix& tile) {
+    return Block{tile.data, tile.column_stride * tile.item_size, tile.row_stride * tile.item_size};
+  };
+  const MoveBlock move = block_mover(to.item_size);
+  const int64 width = from.column_stride == 1 ? to.columns : 2 * kTile;
+  for (int64 top = 0; top < to.rows; top += 2 * kTile) {
+    for (int64 left = 0; left < to.columns; left += width) {
+      const Matrix tile = block_of(to, top, left, 2 * kTile, width);
+      move(in_bytes(tile), in_bytes(block_of(from, top, left, 1, 1)), tile.columns, tile.rows);
     }
   }
 }
@@ -180,7 +183,7 @@ void run_on_matrices(const Ints& batch, int64 rows, int64 columns,
                      void (*body)(const void*, int64, int64), const void* context) {
   int64 count = 1;
   for (int64 size : batch) count *= size;
-  if (rows * columns < kLargeMatrix) {
+  if (rows * columns < kThreadedMatrix) {
     const int64 work = rows * columns * (least(rows, columns) + 4) + 64;
     const int64 whole = rows <= kSmallSide ? kGroupSize : 1;
     return parallel_for(count, (grain_for(work) + whole - 1) / whole * whole,

@@ -98,7 +98,7 @@ class LapackWork {
   std::optional<Scratch<char>> memory_[3];
 };
 
-// From this many elements on, OpenBLAS starts threads of its own.
+// From this many elements on, LAPACK's blocked routines pay.
 inline constexpr int64 kLargeMatrix = 4096;
 
 // Calls `body(begin, end)` on ranges of a batch, without the interpreter lock if they are much

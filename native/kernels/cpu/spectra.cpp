@@ -63,8 +63,19 @@ void scale_by_power_of_two(char* data, int64 bytes, DType dtype, int exponent) {
 int moderate(const ColumnMajor& matrix, DType dtype) {
   const int64 bytes = int64(matrix.rows) * matrix.columns * matrix.item_size;
   double largest = 0;
-  as_reals(matrix.data, bytes, dtype, [&](const auto* numbers, int64 count) {
-    for (int64 i = 0; i < count; ++i) largest = std::max(largest, __builtin_fabs(numbers[i]));
+  as_reals(matrix.data, bytes, dtype, [&]<class T>(const T* numbers, int64 count) {
+    constexpr int kChains = 16;
+    T largests[kChains] = {};
+    const auto meet = [&](int chain, T number) {
+      largests[chain] = std::max(largests[chain], std::abs(number));
+    };
+    int64 i = 0;
+    for (; i + kChains <= count; i += kChains) {
+#pragma GCC unroll 16
+      for (int chain = 0; chain < kChains; ++chain) meet(chain, numbers[i + chain]);
+    }
+    for (; i < count; ++i) meet(0, numbers[i]);
+    largest = *std::ranges::max_element(largests);
   });
   const bool extreme = largest > 0x1p30 || (largest > 0 && largest < 0x1p-30);
   const int exponent = extreme ? __builtin_ilogb(largest) : 0;

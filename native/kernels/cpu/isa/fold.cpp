@@ -90,6 +90,8 @@ void load_block(void* packed, const FoldBlock& block) {
       cast_loop(DType::Float32, DType::Float16)(to, &source, count);  // the processor's own cast
     } else if (stride == 1) {
       for (int64 i = 0; i < count; ++i) to[i] = cast<Wide>(load_element<T>(x, i));
+    } else if (stride == 2) {  // as the parts of complex numbers have
+      for (int64 i = 0; i < count; ++i) to[i] = cast<Wide>(load_element<T>(x, 2 * i));
     } else {
       for (int64 i = 0; i < count; ++i) to[i] = cast<Wide>(load_element<T>(x, i * stride));
     }

@@ -85,6 +85,15 @@ template <class T>
 void multiply_thin(const Product<T>& product) {
   constexpr int kAtOnce = 4;
   const auto [rows, columns, depth, a, b, c, addend] = product;
+  // A masked store holds up the loads near it, which in a batch are the next item's.
+  if (columns == 1) {
+    for (int64 row = 0; row < rows; ++row) {
+      Vector<T> sum = {};
+      for (int64 k = 0; k < depth; ++k) sum = multiply_add(splat(a(row, k)), splat(b(k, 0)), sum);
+      c(row, 0) = addend.data ? sum[0] + addend(row, 0) : sum[0];
+    }
+    return;
+  }
   const FirstLanes<T> some(columns);
   const auto some_rows = [&]<int kRows>(int64 row) __attribute__((always_inline)) {
     Vector<T> sums[kRows] = {};
