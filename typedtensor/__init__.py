@@ -28,11 +28,16 @@ from typedtensor._native import Tensor as Tensor
 from typedtensor._native import get_num_threads as get_num_threads
 from typedtensor._native import set_num_threads as set_num_threads
 from typedtensor._native.functions import *
+from typedtensor._promotion import get_default_dtype as get_default_dtype
 from typedtensor._promotion import promote_types as promote_types
 from typedtensor._promotion import result_type as result_type
 from typedtensor._properties import *
 from typedtensor._random import *
 from typedtensor._sparse import from_scipy as from_scipy
+from typedtensor._tensor_methods import Size as Size
+from typedtensor._tensor_methods import broadcast_shapes as broadcast_shapes
+from typedtensor._tensor_methods import is_complex as is_complex
+from typedtensor._tensor_methods import is_floating_point as is_floating_point
 from typedtensor._tensor_methods import is_tensor as is_tensor
 from typedtensor._tensor_methods import numel as numel
 from typedtensor.autograd import enable_grad as enable_grad
@@ -51,6 +56,7 @@ if TYPE_CHECKING:
     from typedtensor import linalg as linalg
     from typedtensor import nn as nn
     from typedtensor import optim as optim
+    from typedtensor import sparse as sparse
     from typedtensor import special as special
     from typedtensor import testing as testing
     from typedtensor._files import from_file as from_file
@@ -69,6 +75,7 @@ else:
         "fused": None,
         "linalg": None,
         "pytorch": None,
+        "sparse": None,
         "special": None,
         "testing": None,
         "nn": None,

@@ -27,6 +27,15 @@ def _place(given: dtype) -> tuple[int, int]:
     raise DTypeError(f"{given!r} is not a dtype that can be promoted")
 
 
+def get_default_dtype() -> dtype:
+    """That of a tensor made from Python floats, which cannot be changed.
+
+    >>> tt.get_default_dtype()
+    typedtensor.float32
+    """
+    return _NUMBERS[float]
+
+
 def promote_types(type1: dtype, type2: dtype) -> dtype:
     """The smallest dtype whose kind and width are at least those of both.
 

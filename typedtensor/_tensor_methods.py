@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from typedtensor import _native, _properties
+from typedtensor import _construct, _native, _properties
 from typedtensor._checks import tensor_checked, tensor_unchecked
 from typedtensor._construct import to_numpy
 from typedtensor._dlpack import dlpack_device, to_dlpack
@@ -17,6 +17,12 @@ from typedtensor._sparse import from_parts, has_parts, parts_of, to_scipy
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+    from typedtensor._native.tensor import DeviceLike, DTypeLike
+
+    Size = tuple[int, ...]
+else:
+    Size = tuple  # PyTorch's name for the class of a shape
 
 
 def numel(input: Tensor) -> int:
@@ -35,6 +41,51 @@ def is_tensor(obj: object) -> bool:
     False
     """
     return isinstance(obj, Tensor)
+
+
+def is_floating_point(input: Tensor) -> bool:
+    """Whether its dtype is a real float.
+
+    >>> tt.is_floating_point(tt.zeros(2))
+    True
+    """
+    return Tensor.is_floating_point(input)
+
+
+def is_complex(input: Tensor) -> bool:
+    """Whether its dtype is complex.
+
+    >>> tt.is_complex(tt.zeros(2))
+    False
+    """
+    return Tensor.is_complex(input)
+
+
+def broadcast_shapes(*shapes: int | Sequence[int]) -> tuple[int, ...]:
+    """The shape that tensors of these shapes broadcast to.
+
+    >>> tt.broadcast_shapes((2, 1), (3,))
+    (2, 3)
+    """
+    tensors = [functions.empty(shape, device="meta") for shape in ((), *shapes)]
+    return functions.broadcast_tensors(*tensors)[0].shape
+
+
+def new_tensor(
+    self: Tensor,
+    data: object,
+    *,
+    dtype: DTypeLike | None = None,
+    device: DeviceLike | None = None,
+    requires_grad: bool = False,
+) -> Tensor:
+    """`tensor(data)`, with this tensor's dtype and device unless others are given.
+
+    >>> tt.zeros(1).new_tensor([1, 2]).tolist()
+    [1.0, 2.0]
+    """
+    dtype, device = dtype or self.dtype, self.device if device is None else device
+    return _construct.tensor(data, dtype=dtype, device=device, requires_grad=requires_grad)
 
 
 def is_pinned(self: Tensor) -> bool:
@@ -189,6 +240,7 @@ _MEMBERS: dict[str, object] = {
     "backward": backward,
     "checked": tensor_checked,
     "is_pinned": is_pinned,
+    "new_tensor": new_tensor,
     "numpy": to_numpy,
     "requires_grad_": requires_grad_,
     "unchecked": tensor_unchecked,

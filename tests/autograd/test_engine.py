@@ -47,6 +47,8 @@ def test_grad_and_inputs_leave_other_leaves_alone():
     assert (a.grad, b.grad.tolist()) == (None, [2.0])
     with pytest.raises(tt.GradientError, match="do not depend on input 1"):
         tt.autograd.grad(a * 2, [a, b])
+    # In PyTorch's order, `only_inputs` comes before `allow_unused`.
+    assert tt.autograd.grad(a * 2, [a, b], None, None, False, False, True)[1] is None
 
 
 def test_third_derivative():

@@ -26,6 +26,18 @@ def case(name, *settings, **keywords):
     return lambda *args, **kwargs: pytest.param(name, (settings, keywords), (args, kwargs), id=name)
 
 
+class Part:
+    """A setting that is itself a layer."""
+
+    def __init__(self, name, *settings):
+        self.name, self.settings = name, settings
+
+
+def made(nn, name, args, kwargs):
+    args = [made(nn, arg.name, arg.settings, {}) if isinstance(arg, Part) else arg for arg in args]
+    return getattr(nn, name)(*args, **kwargs)
+
+
 torch.manual_seed(0)
 PLAIN = "ReLU ReLU6 SiLU Mish SELU Hardsigmoid Hardswish Sigmoid Tanh LogSigmoid Softsign"
 PLAIN += " GELU GLU Identity Flatten"
@@ -135,6 +147,53 @@ CASES = [
     case("NLLLoss", shares(3))(x(2, 3), torch.tensor([0, 2])),
     case("BCELoss")(shares(4).requires_grad_(), shares(4)),
     case("BCEWithLogitsLoss", pos_weight=shares(3))(x(2, 3), shares(2, 3)),
+    case("RNNCell", 3, 4)(x(2, 3)),
+    case("RNNCell", 3, 4, False, "relu")(x(3), x(4)),
+    case("GRUCell", 3, 4)(x(2, 3), x(2, 4)),
+    case("LSTMCell", 3, 4)(x(2, 3)),
+    case("LSTMCell", 3, 4, bias=False)(x(3), (x(4), x(4))),
+    *(
+        each
+        for rank in (1, 2, 3)
+        for each in (
+            case(f"InstanceNorm{rank}d", 3)(x(3, *[4] * rank)),
+            case(f"InstanceNorm{rank}d", 3, 0.01, 0.3, True, True)(x(2, 3, *[4] * rank)),
+            case(f"ConstantPad{rank}d", 1, 0.5)(x(2, 3, *[4] * rank)),
+            *(
+                case(f"{kind}Pad{rank}d", (1, 2, 0, 3, 2, 1)[: 2 * rank])(x(2, 3, *[4] * rank))
+                for kind in ("Zero", "Reflection", "Replication", "Circular")
+            ),
+        )
+    ),
+    case("PixelShuffle", 2)(x(2, 12, 3, 5)),
+    case("PixelShuffle", 3)(x(9, 2, 1)),
+    case("PixelUnshuffle", 2)(x(2, 2, 3, 4, 6)),
+    case("Unfold", (2, 3), padding=1, stride=2)(x(2, 3, 4, 5)),
+    case("Fold", (4, 5), 2, dilation=(1, 2))(x(2, 12, 9)),
+    case("CosineSimilarity")(x(2, 5, 3), x(5, 1)),
+    case("CosineSimilarity", -1)(x(4, 1, 3), x(5, 3)),
+    case("PairwiseDistance")(x(4, 3), x(3)),
+    case("PairwiseDistance", 1.5, 0.1, True)(x(2, 4, 3), x(2, 4, 3)),
+    case("TransformerEncoderLayer", 8, 2, 6, 0.0)(x(5, 2, 8), None, hidden_keys(2, 5)),
+    case("TransformerEncoderLayer", 8, 2, 6, 0.0, "gelu", 0.1, True, True, False)(
+        SELF, CAUSAL, is_causal=True
+    ),
+    case("TransformerDecoderLayer", 8, 2, 6, 0.0, norm_first=True)(
+        x(5, 8), x(3, 8), CAUSAL, x(5, 3)
+    ),
+    case("TransformerEncoder", Part("TransformerEncoderLayer", 8, 2, 6, 0.0), 2)(
+        x(5, 2, 8), CAUSAL
+    ),
+    case(
+        "TransformerDecoder", Part("TransformerDecoderLayer", 8, 2, 6, 0.0), 2, Part("LayerNorm", 8)
+    )(x(5, 2, 8), x(3, 2, 8), memory_key_padding_mask=hidden_keys(2, 3)),
+    case("Transformer", 8, 2, 1, 2, 6, 0.0, batch_first=True)(
+        x(2, 3, 8),
+        SELF,
+        tgt_mask=CAUSAL,
+        src_key_padding_mask=hidden_keys(2, 3),
+        tgt_key_padding_mask=hidden_keys(2, 5),
+    ),
     case("KLDivLoss", reduction="batchmean")(x(2, 3), shares(2, 3)),
 ]
 
@@ -168,13 +227,12 @@ def results_and_gradients(library, layer, call):
 @pytest.mark.parametrize(("name", "settings", "call"), CASES)
 def test_layer_matches_pytorch(name, settings, call, device):
     torch.manual_seed(0)
-    theirs = getattr(torch.nn, name)(*settings[0], **settings[1]).double()
+    theirs = made(torch.nn, name, *settings).double()
     if name == "Hardsigmoid":
         theirs.forward = hardsigmoid_in_double
     for parameter in theirs.parameters():
         torch.nn.init.normal_(parameter, std=0.5)
-    args, kwargs = carried(settings, device)
-    ours = getattr(tt.nn, name)(*args, **kwargs).to(device, tt.float64)
+    ours = made(tt.nn, name, *carried(settings, device)).to(device, tt.float64)
     assert list(ours.state_dict()) == list(theirs.state_dict())
     ours.load_state_dict(carried(theirs.state_dict(), device))
     for training in (True, True, False):
@@ -188,7 +246,7 @@ def test_layer_matches_pytorch(name, settings, call, device):
 
 def test_every_layer_has_a_case():
     holders = {"Module", "ModuleDict", "ModuleList", "ParameterDict", "ParameterList", "Sequential"}
-    layers = {name for name in dir(tt.nn) if name[0].isupper()} - holders - {"Parameter"}
+    layers = {name for name in dir(tt.nn) if name[0].isupper()} - holders - {"Buffer", "Parameter"}
     assert layers == {each.id for each in CASES}
 
 
@@ -201,6 +259,9 @@ def test_every_layer_has_a_case():
         ("Embedding", (300, 50, 3)),
         ("LSTM", (50, 100)),
         ("MultiheadAttention", (300, 4, 0.0, True, True)),
+        ("GRUCell", (50, 100)),
+        ("TransformerDecoderLayer", (64, 4, 128)),
+        ("Transformer", (64, 4, 1, 1, 128)),
         ("BatchNorm2d", (3,)),
         ("PReLU", (3,)),
     ],
@@ -232,6 +293,19 @@ def test_sequence_layers_keep_names():
     assert (output.names, hidden.names) == (("batch", "seq", None), (None, "batch", None))
     attention = tt.nn.MultiheadAttention(8, 2, batch_first=True)
     assert attention(steps, steps, steps)[0].names == steps.names
+    assert tt.nn.TransformerEncoderLayer(8, 2, batch_first=True)(steps).names == steps.names
+
+
+def test_the_causal_mask_is_pytorchs():
+    ours, theirs = (lib.nn.Transformer.generate_square_subsequent_mask(3) for lib in (tt, torch))
+    assert_same(ours, theirs)
+
+
+def test_shuffled_pixels_keep_their_names_and_are_a_copy():
+    image = tt.zeros(4, 2, 2, names=("channel", "row", "column"))
+    for layer in (tt.nn.PixelShuffle(2), tt.nn.PixelUnshuffle(2), tt.nn.PixelShuffle(1)):
+        assert layer(image).add_(1).names == image.names
+    assert not image.any()
 
 
 STEPS = tt.zeros(5, 2, 8)
@@ -244,6 +318,12 @@ STEPS = tt.zeros(5, 2, 8)
         (lambda nn: nn.Conv2d(3, 4, (3, 3, 3)), "one number or 2"),
         (lambda nn: nn.ConvTranspose1d(2, 2, 3, 2)(STEPS, [30]), "17 to 18"),
         (lambda nn: nn.BatchNorm2d(2)(STEPS), "_height"),
+        (lambda nn: nn.InstanceNorm3d(2)(STEPS), "4 or 5 dims"),
+        (lambda nn: nn.PixelShuffle(2)(STEPS), "squares of side 2"),
+        (lambda nn: nn.PixelUnshuffle(4)(STEPS), "squares of side 4"),
+        (lambda nn: nn.ZeroPad2d((1, 2)), "one number or 4"),
+        (lambda nn: nn.GRUCell(8, 4)(STEPS[0], tt.zeros(1, 4)), r"expected \(2, 4\)"),
+        (lambda nn: nn.TransformerEncoderLayer(6, 2)(STEPS), "6"),
         (lambda nn: nn.LSTM(7, 4)(STEPS), "7"),
         (lambda nn: nn.GRU(8, 4)(STEPS, tt.zeros(1, 1, 4)), r"expected \(1, 2, 4\)"),
         (lambda nn: nn.RNN(8, 4)(STEPS[:0]), "at least one step"),

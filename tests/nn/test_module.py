@@ -243,3 +243,28 @@ def test_summary_of_a_model_too_large_for_any_memory(capsys):
     assert "100,000,010,000,010 parameters" in capsys.readouterr().out
     with pytest.raises(tt.ShapeError, match=r"in mix \(Linear\)"):
         tt.summary(model, x[..., :3])
+
+
+def test_an_assigned_buffer_is_registered_as_in_pytorch(tmp_path):
+    import copy
+    import pickle
+
+    import torch
+
+    def made(library):
+        module = library.nn.Module()
+        module.kept = library.nn.Buffer(library.ones(2))
+        module.passing = library.nn.Buffer(library.zeros(3), persistent=False)
+        module.kept = module.kept + 1
+        return module.double()
+
+    ours, theirs = made(tt), made(torch)
+    for module in (ours, copy.deepcopy(ours), pickle.loads(pickle.dumps(ours))):
+        assert list(module.state_dict()) == list(theirs.state_dict())
+        for (name, got), (key, wanted) in zip(
+            module.named_buffers(), theirs.named_buffers(), strict=True
+        ):
+            assert (name, got.tolist(), got.dtype) == (key, wanted.tolist(), tt.float64)
+    ours.kept = tt.nn.Buffer(tt.ones(2))
+    tt.save(copy.deepcopy(ours).state_dict(), tmp_path / "state")
+    assert tt.load(tmp_path / "state")["kept"].tolist() == [1, 1]

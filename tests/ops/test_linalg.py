@@ -301,7 +301,7 @@ def test_names_follow_rows_and_columns():
 
 
 @each_dtype
-@pytest.mark.parametrize("n", [3, 16, 20])
+@pytest.mark.parametrize("n", [3, 16, 20, 90])
 def test_results_do_not_depend_on_the_threads_or_the_batch(n, dtype):
     a, before = tt.tensor(normal(301, n, n, dtype=dtype)), tt.get_num_threads()
     functions = (

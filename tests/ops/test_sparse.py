@@ -256,6 +256,13 @@ def test_a_product_follows_a_write():
     agree(sparse @ ours(dense), second @ dense)
 
 
+def test_the_sparse_module():
+    a, b, c = holey(4, 5).to_sparse(), holey(5, 3), holey(4, 3)
+    sparse = ours(a.to_dense()).to_sparse()
+    agree(tt.sparse.mm(sparse, ours(b)), torch.sparse.mm(a, b))
+    agree(tt.sparse.addmm(ours(c), sparse, ours(b), beta=2), torch.sparse.addmm(c, a, b, beta=2))
+
+
 def test_hspmm():
     matrix, dense = holey(6, 2), holey(2, 3)
     expected = torch.hspmm(matrix.to_sparse(), dense)

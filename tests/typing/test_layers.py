@@ -25,6 +25,11 @@ SIZED = {
     "Unflatten(1, (2, 3))": "b 6",
     "GRU(6, 9, batch_first=True)": "b n 6",
     "LSTM(6, 9, 2, bidirectional=True)": "n b 6",
+    "GRUCell(6, 9)": "b 6",
+    "LSTMCell(6, 9)": "b 6",
+    "InstanceNorm2d(6, affine=True)": "b 6 h w",
+    "TransformerEncoderLayer(6, 2, 5)": "n b 6",
+    "TransformerEncoder(nn.TransformerEncoderLayer(6, 2, 5), 2)": "n b 6",
     "Sequential(nn.Conv2d(6, 2, 3), nn.ReLU(), nn.MaxPool2d(2), nn.Flatten())": "b 6 h w",
 }
 UNSIZED = {
@@ -32,6 +37,10 @@ UNSIZED = {
     "MaxPool1d(3, ceil_mode=True)": "b n w",
     "AdaptiveAvgPool2d((2, 3))": "b n h w",
     "AdaptiveMaxPool1d(4)": "b n w",
+    "ReflectionPad2d((1, 2, 3, 0))": "b n h w",
+    "PixelShuffle(2)": "b 12 h w",
+    "PixelUnshuffle(5)": "b n 10 w",
+    "Unfold(3)": "b n h w",
     "Dropout(0.1)": "b n",
     "GELU()": "b n",
     "Softmax(-1)": "b n",
@@ -41,7 +50,7 @@ LAYERS = SIZED | UNSIZED
 
 
 def program(layer, shape):
-    first = "[0]" * layer.startswith(("GRU", "LSTM"))
+    first = "[0]" * layer.startswith(("GRU(", "LSTM"))
     return f"nn.{layer}(x){first}", f'def f(x: Float32[Tensor, "{shape}"]) -> None:\n'
 
 

@@ -73,6 +73,15 @@ def type_as(input: Tensor, other: ResultLike) -> Tensor:
     """
 
 
+@operation(CAST, name="type", function=False)
+def to_type(input: Tensor, dtype: ResultDType, non_blocking: bool = False) -> Tensor:
+    """The tensor with another dtype.
+
+    >>> tt.zeros(2).type(tt.int64).dtype
+    typedtensor.int64
+    """
+
+
 @operation(CAST, device="Device::Cpu", name="cpu", function=False, memory_format=True)
 def to_cpu(input: Tensor) -> Tensor:
     """The tensor in host memory.

@@ -220,8 +220,9 @@ to_sparse_by("sparse_copy(input, result_type)").of(
     "clone cast_copy alias rename rename_some refine_names"
 )
 to_sparse_by(None).of(
-    "to to_device to_match type_as to_cpu to_cuda positive to_bool to_uint8 to_int8 to_int16"
-    " to_int32 to_int64 to_float16 to_bfloat16 to_float32 to_float64 to_complex64 to_complex128"
+    "to to_device to_match to_type type_as to_cpu to_cuda positive to_bool to_uint8 to_int8"
+    " to_int16 to_int32 to_int64 to_float16 to_bfloat16 to_float32 to_float64 to_complex64"
+    " to_complex128"
 )
 Variant(
     {0: "sparse", 1: "sparse"}, "sparse", "sparse_copy(src, result_type)", "same(input, src)"

@@ -56,14 +56,16 @@ def grad(
     grad_outputs: Seeds = None,
     retain_graph: bool | None = None,
     create_graph: bool = False,
-    *,
+    only_inputs: bool = True,
     allow_unused: bool = False,
+    *,
     materialize_grads: bool = False,
 ) -> tuple[Tensor | Any, ...]:
     """The gradient of `outputs` for each of `inputs`, leaving every `grad` alone.
 
     With `create_graph` it can be differentiated again. An input that was not used is an error,
-    None with `allow_unused`, or zeros with `materialize_grads`.
+    None with `allow_unused`, or zeros with `materialize_grads`. As in PyTorch, `only_inputs`
+    changes nothing.
 
     >>> x = tt.tensor(3.0, requires_grad=True)
     >>> (slope,) = tt.autograd.grad(x * x * x, x, create_graph=True)

@@ -89,8 +89,7 @@ def _call_class(frame: Frame, info: TypeInfo, given: Call) -> Value:
         place = tensors.property_of("device", given.args[0] if len(given.args) == 1 else UNKNOWN)
         return values.Choice("device", Property() if given.keywords else place)
     if info.has_base(TENSOR):
-        is_parameter = sources.is_ours(info.fullname) and info.name == "Parameter"
-        return layers.parameter(given) if is_parameter else values.UNCHECKED
+        return layers.member_tensor(info, given)
     if info.is_enum or not isinstance(
         instance := declared.class_value(types.Instance(info, [])), Object
     ):

@@ -46,9 +46,14 @@ def is_container(method: FuncDef) -> bool:
     return bool(method.info) and is_framework(method.info) and method.info.name != "Module"
 
 
-def parameter(call: Call) -> Value:
+def member_tensor(info: TypeInfo, call: Call) -> StaticTensor:
+    """What a call of `Parameter`, `Buffer` or any other class of tensor gives."""
+    if not info.fullname.startswith("typedtensor.nn."):
+        return values.UNCHECKED
     data = call.argument(0, "data")
     tensor = data if isinstance(data, StaticTensor) else values.UNCHECKED
+    if info.name == "Buffer":
+        return tensor
     gradient = notation.gradient_asked(call.argument(1, "requires_grad", True))
     return StaticTensor(gradient, tensor.layout, tensor.device, tensor.dtype, tensor.shape)
 

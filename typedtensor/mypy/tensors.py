@@ -12,7 +12,7 @@ from mypy.types import Instance, LiteralType, NoneType, Type, UnionType, get_pro
 from typedtensor import _properties
 from typedtensor._hints import grammar, symbolic
 from typedtensor._hints.symbolic import Size
-from typedtensor._static import Property, StaticDim, StaticTensor, Unknown
+from typedtensor._static import UNCHECKED_SHAPE, Property, StaticDim, StaticTensor, Unknown
 from typedtensor.mypy import calls, notation, operations, places, sources, spellings, values
 from typedtensor.mypy.findings import CODES, HINT
 from typedtensor.mypy.frames import Call, Frame
@@ -357,6 +357,15 @@ def property_of(role: str, value: Value) -> Property:
     return Property()
 
 
+def _rename(frame: Frame, tensor: StaticTensor, call: Call) -> Value:
+    """Names that are not known leave the sizes as they are."""
+    result = operations.apply(frame, "Tensor.rename", call.on(tensor))
+    if isinstance(result, StaticTensor) and result.shape != UNCHECKED_SHAPE:
+        return result
+    shape = tuple(dim._replace(name=None) for dim in tensor.shape)
+    return replace(result if isinstance(result, StaticTensor) else values.UNCHECKED, shape=shape)
+
+
 def _numpy(frame: Frame, tensor: StaticTensor, call: Call) -> Value:
     shape = tuple(dim._replace(name=None) for dim in tensor.shape)
     return Array(_NDARRAY, StaticTensor(dtype=Property(tensor.dtype.possible), shape=shape))
@@ -372,5 +381,6 @@ _METHODS: dict[str, Callable[[Frame, StaticTensor, Call], Value]] = {
     "requires_grad_": _requires_grad_,
     "checked": _checked,
     "unchecked": lambda frame, tensor, call: values.UNCHECKED,
+    "rename": _rename,
     "numpy": _numpy,
 }

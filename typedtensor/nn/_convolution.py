@@ -16,10 +16,10 @@ from typedtensor.nn._parameter import Parameter
 if TYPE_CHECKING:
     from typedtensor._native.tensor import DeviceLike, DTypeLike
 
-_Sizes: TypeAlias = int | Sequence[int]
+Sizes: TypeAlias = int | Sequence[int]
 
 
-def _per_axis(name: str, sizes: _Sizes, rank: int) -> tuple[int, ...]:
+def per_axis(name: str, sizes: Sizes, rank: int) -> tuple[int, ...]:
     if not isinstance(sizes, Sequence):
         return (sizes,) * rank
     if len(sizes) != rank:
@@ -43,9 +43,9 @@ class _Sliding(Module):
         self,
         in_channels: int,
         out_channels: int,
-        kernel_size: _Sizes,
-        stride: _Sizes,
-        dilation: _Sizes,
+        kernel_size: Sizes,
+        stride: Sizes,
+        dilation: Sizes,
         groups: int,
     ) -> None:
         super().__init__()
@@ -56,9 +56,9 @@ class _Sliding(Module):
             )
         self.in_channels = in_channels
         self.out_channels = out_channels
-        self.kernel_size = _per_axis("kernel_size", kernel_size, self._rank())
-        self.stride = _per_axis("stride", stride, self._rank())
-        self.dilation = _per_axis("dilation", dilation, self._rank())
+        self.kernel_size = per_axis("kernel_size", kernel_size, self._rank())
+        self.stride = per_axis("stride", stride, self._rank())
+        self.dilation = per_axis("dilation", dilation, self._rank())
         self.groups = groups
 
     def _rank(self) -> int:
@@ -77,10 +77,10 @@ class _Conv(_Sliding):
         self,
         in_channels: int,
         out_channels: int,
-        kernel_size: _Sizes,
-        stride: _Sizes = 1,
-        padding: _Sizes | str = 0,
-        dilation: _Sizes = 1,
+        kernel_size: Sizes,
+        stride: Sizes = 1,
+        padding: Sizes | str = 0,
+        dilation: Sizes = 1,
         groups: int = 1,
         bias: bool = True,
         padding_mode: str = "zeros",
@@ -100,7 +100,7 @@ class _Conv(_Sliding):
         ):
             raise ValueError(f"'padding' may be 'valid', or 'same' at stride 1, but is {padding!r}")
         self.padding: Any = (
-            padding if isinstance(padding, str) else _per_axis("padding", padding, self._rank())
+            padding if isinstance(padding, str) else per_axis("padding", padding, self._rank())
         )
         self.padding_mode = padding_mode
         sizes = (out_channels, in_channels // groups, *self.kernel_size)
@@ -125,13 +125,13 @@ class _ConvTranspose(_Sliding):
         self,
         in_channels: int,
         out_channels: int,
-        kernel_size: _Sizes,
-        stride: _Sizes = 1,
-        padding: _Sizes = 0,
-        output_padding: _Sizes = 0,
+        kernel_size: Sizes,
+        stride: Sizes = 1,
+        padding: Sizes = 0,
+        output_padding: Sizes = 0,
         groups: int = 1,
         bias: bool = True,
-        dilation: _Sizes = 1,
+        dilation: Sizes = 1,
         padding_mode: str = "zeros",
         device: DeviceLike | None = None,
         dtype: DTypeLike | None = None,
@@ -139,8 +139,8 @@ class _ConvTranspose(_Sliding):
         super().__init__(in_channels, out_channels, kernel_size, stride, dilation, groups)
         if padding_mode != "zeros":
             raise ValueError(f"'padding_mode' must be 'zeros', not {padding_mode!r}")
-        self.padding = _per_axis("padding", padding, self._rank())
-        self.output_padding = _per_axis("output_padding", output_padding, self._rank())
+        self.padding = per_axis("padding", padding, self._rank())
+        self.output_padding = per_axis("output_padding", output_padding, self._rank())
         sizes = (in_channels, out_channels // groups, *self.kernel_size)
         self.weight = Parameter(tt.empty(sizes, device=device, dtype=dtype))
         self.bias = Parameter(tt.empty(out_channels, device=device, dtype=dtype)) if bias else None

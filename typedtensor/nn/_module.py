@@ -11,7 +11,7 @@ from typedtensor._errors import DTypeError
 from typedtensor._native import Tensor, functions
 from typedtensor.autograd import no_grad
 from typedtensor.nn._hooks import Hook, call_with_hooks
-from typedtensor.nn._parameter import Parameter, clear_gradients
+from typedtensor.nn._parameter import Buffer, Parameter, clear_gradients
 from typedtensor.nn._state import IncompatibleKeys, load_tensors
 
 if TYPE_CHECKING:
@@ -81,6 +81,8 @@ class Module:
         elif value is not None and name in self._persistence:
             self._persistence = {k: v for k, v in self._persistence.items() if k != name}
         super().__setattr__(name, value)
+        if isinstance(value, Buffer):
+            self._persistence = {**self._persistence, name: value.persistent}
 
     def _fit(self) -> Fit | None:
         """The sizes that a layer takes and gives, for `Sequential` to compare."""

@@ -12,6 +12,7 @@ from typedtensor.nn import init
 from typedtensor.nn._fit import SAME_SHAPE, Fit
 from typedtensor.nn._module import Module
 from typedtensor.nn._parameter import Parameter
+from typedtensor.nn._state import shape_text
 
 if TYPE_CHECKING:
     from typedtensor._native.tensor import DeviceLike, DTypeLike
@@ -143,7 +144,7 @@ class GroupNorm(_Norm):
         return F.group_norm(input, self.num_groups, self.weight, self.bias, self.eps)
 
 
-class _BatchNorm(_Norm):
+class _OverChannels(_Norm):
     running_mean: Tensor | Any
     running_var: Tensor | Any
     num_batches_tracked: Tensor | Any
@@ -184,6 +185,8 @@ class _BatchNorm(_Norm):
         super().reset_parameters()
         self.reset_running_stats()
 
+
+class _BatchNorm(_OverChannels):
     def _normalised(self, input: Tensor) -> Tensor:
         mean, variance, momentum = self.running_mean, self.running_var, self.momentum
         learns = self.training and self.track_running_stats and mean is not None
@@ -246,3 +249,64 @@ class BatchNorm3d(_BatchNorm):
 
     def _fit(self) -> Fit:
         return Fit({-4: self.num_features}, {})
+
+
+class _InstanceNorm(_OverChannels):
+    def __init__(
+        self,
+        num_features: int,
+        eps: float = 1e-5,
+        momentum: float | None = 0.1,
+        affine: bool = False,
+        track_running_stats: bool = False,
+        device: DeviceLike | None = None,
+        dtype: DTypeLike | None = None,
+        *,
+        bias: bool = True,
+    ) -> None:
+        super().__init__(
+            num_features, eps, momentum, affine, track_running_stats, device, dtype, bias=bias
+        )
+
+    def _normalised(self, input: Tensor, rank: int) -> Tensor:
+        if input.ndim != rank + 1 and input.ndim != rank + 2:
+            raise ShapeError(
+                f"{type(self).__name__}: the input must have {rank + 1} or {rank + 2} dims, but has"
+                f" shape {shape_text(input)}"
+            )
+        output = F.instance_norm(
+            input.unsqueeze(0) if input.ndim == rank + 1 else input,
+            self.running_mean,
+            self.running_var,
+            self.weight,
+            self.bias,
+            self.training or not self.track_running_stats,
+            self.momentum or 0.0,
+            self.eps,
+        )
+        return output.squeeze(0) if input.ndim == rank + 1 else output
+
+
+class InstanceNorm1d(_InstanceNorm):
+    """`instance_norm` of (batch, num_features, length). The batch is optional.
+
+    >>> tt.nn.InstanceNorm1d(1, eps=0)(tt.tensor([[1.0, 5.0]])).tolist()
+    [[-1.0, 1.0]]
+    """
+
+    def forward(self, input: Tensor) -> Tensor:
+        return self._normalised(input, 1)
+
+
+class InstanceNorm2d(_InstanceNorm):
+    """As `InstanceNorm1d`, of (batch, num_features, height, width)."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return self._normalised(input, 2)
+
+
+class InstanceNorm3d(_InstanceNorm):
+    """As `InstanceNorm1d`, of (batch, num_features, depth, height, width)."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return self._normalised(input, 3)

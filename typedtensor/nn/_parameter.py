@@ -1,4 +1,4 @@
-"""The tensors that a module learns."""
+"""The tensors that a module learns, and those that it only keeps."""
 
 from __future__ import annotations
 
@@ -26,6 +26,27 @@ class Parameter(Tensor):
 
     def __repr__(self) -> str:
         return f"Parameter containing:\n{super().__repr__()}"
+
+
+class Buffer(Tensor):
+    """A tensor that a module registers as a buffer when it is assigned to an attribute.
+
+    >>> module = tt.nn.Module()
+    >>> module.count = tt.nn.Buffer(tt.zeros(()))
+    >>> list(module.state_dict())
+    ['count']
+    """
+
+    __module__ = "typedtensor.nn"
+    persistent: bool
+
+    def __new__(cls, data: Tensor | None = None, *, persistent: bool = True) -> Self:
+        if data is not None and not isinstance(data, Tensor):
+            raise TypeError(f"Buffer(): takes a tensor, not {type(data).__name__}")
+        buffer = super().__new__(cls, functions.empty(0) if data is None else data)
+        buffer.requires_grad = data is not None and data.requires_grad
+        buffer.persistent = persistent
+        return buffer
 
 
 def clear_gradients(tensors: Iterable[Tensor], set_to_none: bool) -> None:

@@ -1,24 +1,27 @@
-"""Recurrent layers, with PyTorch's equations and the names of its parameters."""
+"""Recurrent layers, which run a cell over a sequence."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import typedtensor as tt
 from typedtensor import Float, ShapeError, Tensor
 from typedtensor.nn import functional as F
-from typedtensor.nn import init
+from typedtensor.nn._cells import (
+    State,
+    checked_nonlinearity,
+    elman_step,
+    gru_step,
+    lstm_step,
+    reset_recurrent,
+)
 from typedtensor.nn._module import Module
 from typedtensor.nn._parameter import Parameter
 from typedtensor.nn._state import shape_text
 
 if TYPE_CHECKING:
     from typedtensor._native.tensor import DeviceLike, DTypeLike
-
-# The hidden vector, and for an LSTM the cell as well.
-_State: TypeAlias = Sequence[Tensor]
 
 
 class _Recurrent(Module):
@@ -57,18 +60,16 @@ class _Recurrent(Module):
         return [f"_l{layer}", f"_l{layer}_reverse"][: 1 + self.bidirectional]
 
     def reset_parameters(self) -> None:
-        bound = 1 / math.sqrt(self.hidden_size)
-        for parameter in self.parameters():
-            init.uniform_(parameter, -bound, bound)
+        reset_recurrent(self, self.hidden_size)
 
     def flatten_parameters(self) -> None:
         """Does nothing: the weights need no particular layout."""
 
-    def _advance(self, incoming: Tensor, recurrent: Tensor, state: _State) -> _State:
+    def _advance(self, incoming: Tensor, recurrent: Tensor, state: State) -> State:
         """The next state, from the gates' shares of the input and of the hidden vector."""
         raise NotImplementedError
 
-    def _sweep(self, inputs: Tensor, state: _State, suffix: str) -> tuple[Tensor, _State]:
+    def _sweep(self, inputs: Tensor, state: State, suffix: str) -> tuple[Tensor, State]:
         """One direction of one layer."""
         own = {
             kind: getattr(self, kind + suffix, None) for kind in ("bias_ih", "bias_hh", "weight_hr")
@@ -83,7 +84,7 @@ class _Recurrent(Module):
             outputs.append(state[0])
         return tt.stack(outputs[order]), state
 
-    def _first_states(self, steps: Tensor, given: _State | None, count: int) -> list[Tensor]:
+    def _first_states(self, steps: Tensor, given: State | None, count: int) -> list[Tensor]:
         leading = (self.num_layers * (1 + self.bidirectional), *steps.shape[1:-1])
         shapes = [(*leading, self.proj_size or self.hidden_size), (*leading, self.hidden_size)][
             :count
@@ -98,7 +99,7 @@ class _Recurrent(Module):
                 )
         return [state.rename(None) for state in given]
 
-    def _run(self, input: Tensor, given: _State | None, count: int) -> tuple[Tensor, list[Tensor]]:
+    def _run(self, input: Tensor, given: State | None, count: int) -> tuple[Tensor, list[Tensor]]:
         swaps = self.batch_first and input.ndim == 3
         if input.ndim not in (2, 3) or input.size(int(swaps)) == 0:
             raise ShapeError(
@@ -110,7 +111,7 @@ class _Recurrent(Module):
         starts = zip(
             *(state.unbind() for state in self._first_states(steps, given, count)), strict=True
         )
-        ends: list[_State] = []
+        ends: list[State] = []
         for layer in range(self.num_layers):
             inputs = F.dropout(steps, self.dropout, self.training) if layer else steps
             sweeps = [self._sweep(inputs, next(starts), suffix) for suffix in self._suffixes(layer)]
@@ -180,17 +181,11 @@ class RNN(_OneState):
         dtype: DTypeLike | None = None,
     ) -> None:
         super().__init__(input_size, hidden_size, num_layers, batch_first, dropout, bidirectional)
-        if nonlinearity not in ("tanh", "relu"):
-            raise ValueError(
-                f"RNN(): 'nonlinearity' must be 'tanh' or 'relu', not {nonlinearity!r}"
-            )
-        self.nonlinearity = nonlinearity
+        self.nonlinearity = checked_nonlinearity(self, nonlinearity)
         _add_weights(self, 1, bias, device, dtype)
 
-    def _advance(self, incoming: Tensor, recurrent: Tensor, state: _State) -> _State:
-        if self.nonlinearity == "tanh":
-            return (tt.fused.add_tanh(incoming, recurrent),)
-        return (F.relu(incoming + recurrent),)
+    def _advance(self, incoming: Tensor, recurrent: Tensor, state: State) -> State:
+        return elman_step(incoming, recurrent, self.nonlinearity)
 
 
 class GRU(_OneState):
@@ -215,11 +210,8 @@ class GRU(_OneState):
         super().__init__(input_size, hidden_size, num_layers, batch_first, dropout, bidirectional)
         _add_weights(self, 3, bias, device, dtype)
 
-    def _advance(self, incoming: Tensor, recurrent: Tensor, state: _State) -> _State:
-        sizes = [2 * self.hidden_size, self.hidden_size]
-        (gates, new), (past_gates, past) = incoming.split(sizes, -1), recurrent.split(sizes, -1)
-        reset, keep = (gates + past_gates).sigmoid().chunk(2, -1)
-        return (tt.fused.add_tanh(new, reset * past).lerp(state[0], keep),)
+    def _advance(self, incoming: Tensor, recurrent: Tensor, state: State) -> State:
+        return gru_step(incoming, recurrent, state)
 
 
 class LSTM(_Recurrent):
@@ -259,7 +251,5 @@ class LSTM(_Recurrent):
         output, (hidden, cell) = self._run(input, hx, 2)
         return output, (hidden, cell)
 
-    def _advance(self, incoming: Tensor, recurrent: Tensor, state: _State) -> _State:
-        write, keep, new, read = (incoming + recurrent).chunk(4, -1)
-        cell = tt.fused.mul_mul_add(keep.sigmoid(), state[1], write.sigmoid(), new.tanh())
-        return read.sigmoid() * cell.tanh(), cell
+    def _advance(self, incoming: Tensor, recurrent: Tensor, state: State) -> State:
+        return lstm_step(incoming, recurrent, state)

@@ -89,6 +89,14 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def item(self) -> Any: ...
     def tolist(self) -> Any: ...
     def numpy(self) -> NDArray[Any]: ...
+    def new_tensor(
+        self,
+        data: object,
+        *,
+        dtype: DTypeLike | None = None,
+        device: DeviceLike | None = None,
+        requires_grad: builtins.bool = False,
+    ) -> Tensor: ...
     def to_scipy(self) -> Any: ...
     def requires_grad_(self, requires_grad: builtins.bool = True) -> Tensor: ...
     def checked(
@@ -1433,6 +1441,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Rounds towards zero."""
     def trunc_(self) -> Self:
         """`trunc` in place: changes the tensor itself, and returns it."""
+    def type(self, dtype: DTypeLike, non_blocking: builtins.bool = False) -> Tensor:
+        """The tensor with another dtype."""
     def type_as(self, other: Tensor) -> Tensor:
         """The tensor with the dtype and device of `other`."""
     def unbind(self, dim: DimLike = 0, *, axis: DimLike = 0) -> tuple[Tensor, ...]:

@@ -16,6 +16,7 @@ def copies(make):
 spec("copy_", samples=copies)
 spec("cpu", "detach", "zero_", opinfo="", samples=of_each_rank)
 spec("alias", samples=of_each_rank, oracle=torch.ops.aten.alias)
+spec("type", samples=lambda make: [Sample(make(3), torch.float64)])
 spec("type_as", samples=lambda make: [Sample(make(3), make(2, dtype=torch.float64))])
 spec("fill_", opinfo="fill", samples=lambda make: [Sample(make(2, 3), make())])
 spec("empty", "empty_like", "new_empty", random=True)

@@ -1,0 +1,320 @@
+"""The transformer of "Attention is all you need", and its parts."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeAlias
+
+import typedtensor as tt
+from typedtensor import Float, Tensor
+from typedtensor.nn import functional as F
+from typedtensor.nn import init
+from typedtensor.nn._activation import Dropout
+from typedtensor.nn._attention import MultiheadAttention
+from typedtensor.nn._containers import ModuleList
+from typedtensor.nn._linear import Linear
+from typedtensor.nn._module import Module
+from typedtensor.nn._normalisation import LayerNorm
+
+if TYPE_CHECKING:
+    from typedtensor._native.tensor import DeviceLike, DTypeLike
+
+_Step: TypeAlias = Callable[[Tensor], Tensor]
+_ACTIVATIONS: dict[str, _Step] = {"relu": F.relu, "gelu": F.gelu}
+
+
+class _Layer(Module):
+    """Sublayer i has `norm{i}` and `dropout{i}`, counted from 1."""
+
+    _reads_memory = False
+
+    def __init__(
+        self,
+        d_model: int,
+        nhead: int,
+        dim_feedforward: int = 2048,
+        dropout: float = 0.1,
+        activation: str | _Step = "relu",
+        layer_norm_eps: float = 1e-5,
+        batch_first: bool = False,
+        norm_first: bool = False,
+        bias: bool = True,
+        device: DeviceLike | None = None,
+        dtype: DTypeLike | None = None,
+    ) -> None:
+        super().__init__()
+        if isinstance(activation, str) and activation not in _ACTIVATIONS:
+            raise ValueError(
+                f"'activation' must be 'relu', 'gelu' or a function, not {activation!r}"
+            )
+
+        def attention() -> MultiheadAttention:
+            return MultiheadAttention(
+                d_model, nhead, dropout, bias, batch_first=batch_first, device=device, dtype=dtype
+            )
+
+        def norm() -> LayerNorm:
+            return LayerNorm(d_model, layer_norm_eps, True, bias, device, dtype)
+
+        self.d_model = d_model
+        self.norm_first = norm_first
+        self.self_attn = attention()
+        if self._reads_memory:
+            self.multihead_attn = attention()
+        self.linear1 = Linear(d_model, dim_feedforward, bias, device, dtype)
+        self.dropout = Dropout(dropout)
+        self.linear2 = Linear(dim_feedforward, d_model, bias, device, dtype)
+        self.norm1, self.dropout1 = norm(), Dropout(dropout)
+        self.norm2, self.dropout2 = norm(), Dropout(dropout)
+        if self._reads_memory:
+            self.norm3, self.dropout3 = norm(), Dropout(dropout)
+        self.activation = _ACTIVATIONS[activation] if isinstance(activation, str) else activation
+
+    def _feed_forward(self, x: Tensor) -> Tensor:
+        return self.linear2(self.dropout(self.activation(self.linear1(x))))
+
+    def _through(self, x: Tensor, *sublayers: _Step) -> Tensor:
+        for number, sublayer in enumerate(sublayers, 1):
+            norm, dropout = getattr(self, f"norm{number}"), getattr(self, f"dropout{number}")
+            x = (
+                x + dropout(sublayer(norm(x)))
+                if self.norm_first
+                else norm(x + dropout(sublayer(x)))
+            )
+        return x
+
+
+def _attending(
+    attention: MultiheadAttention,
+    memory: Tensor | None,
+    mask: Tensor | None,
+    padding: Tensor | None,
+    is_causal: bool | None,
+) -> _Step:
+    """With no memory, the input attends to itself."""
+
+    def attend(x: Tensor) -> Tensor:
+        keys = x if memory is None else memory
+        return attention(x, keys, keys, padding, False, mask, is_causal=bool(is_causal))[0]
+
+    return attend
+
+
+class TransformerEncoderLayer(_Layer):
+    """Self-attention and then a feed-forward network, each with a residual and a layer norm.
+
+    The input and the masks are as in `MultiheadAttention`.
+
+    >>> tt.nn.TransformerEncoderLayer(8, 2, 16)(tt.zeros(5, 3, 8)).shape
+    (5, 3, 8)
+    """
+
+    @tt.checked
+    def forward(
+        self,
+        src: Float[Tensor, "*steps {self.d_model}"],
+        src_mask: Tensor | None = None,
+        src_key_padding_mask: Tensor | None = None,
+        is_causal: bool | None = False,
+    ) -> Float[Tensor, "*steps {self.d_model}"]:
+        attend = _attending(self.self_attn, None, src_mask, src_key_padding_mask, is_causal)
+        return self._through(src, attend, self._feed_forward)
+
+
+class TransformerDecoderLayer(_Layer):
+    """As `TransformerEncoderLayer`, with attention to `memory` between its two parts.
+
+    >>> tt.nn.TransformerDecoderLayer(8, 2, 16)(tt.zeros(5, 3, 8), tt.zeros(7, 3, 8)).shape
+    (5, 3, 8)
+    """
+
+    _reads_memory = True
+
+    @tt.checked
+    def forward(
+        self,
+        tgt: Float[Tensor, "*steps {self.d_model}"],
+        memory: Float[Tensor, "... {self.d_model}"],
+        tgt_mask: Tensor | None = None,
+        memory_mask: Tensor | None = None,
+        tgt_key_padding_mask: Tensor | None = None,
+        memory_key_padding_mask: Tensor | None = None,
+        tgt_is_causal: bool | None = False,
+        memory_is_causal: bool = False,
+    ) -> Float[Tensor, "*steps {self.d_model}"]:
+        own = _attending(self.self_attn, None, tgt_mask, tgt_key_padding_mask, tgt_is_causal)
+        across = _attending(
+            self.multihead_attn, memory, memory_mask, memory_key_padding_mask, memory_is_causal
+        )
+        return self._through(tgt, own, across, self._feed_forward)
+
+
+class _Stack(Module):
+    def __init__(self, layer: Module, num_layers: int, norm: Module | None) -> None:
+        super().__init__()
+        self.layers = ModuleList([copy.deepcopy(layer) for _ in range(num_layers)])
+        self.num_layers = num_layers
+        self.norm = norm
+
+
+class TransformerEncoder(_Stack):
+    """Copies of `encoder_layer` in a row, and then `norm`. The last two flags change nothing.
+
+    >>> layer = tt.nn.TransformerEncoderLayer(8, 2, 16)
+    >>> tt.nn.TransformerEncoder(layer, 2)(tt.zeros(5, 3, 8)).shape
+    (5, 3, 8)
+    """
+
+    def __init__(
+        self,
+        encoder_layer: Module,
+        num_layers: int,
+        norm: Module | None = None,
+        enable_nested_tensor: bool = True,
+        mask_check: bool = True,
+    ) -> None:
+        super().__init__(encoder_layer, num_layers, norm)
+
+    def forward(
+        self,
+        src: Float[Tensor, "*steps features"],
+        mask: Tensor | None = None,
+        src_key_padding_mask: Tensor | None = None,
+        is_causal: bool | None = None,
+    ) -> Float[Tensor, "*steps features"]:
+        for layer in self.layers:
+            src = layer(
+                src,
+                src_mask=mask,
+                src_key_padding_mask=src_key_padding_mask,
+                is_causal=bool(is_causal),
+            )
+        return src if self.norm is None else self.norm(src)
+
+
+class TransformerDecoder(_Stack):
+    """Copies of `decoder_layer` in a row, and then `norm`.
+
+    >>> layer = tt.nn.TransformerDecoderLayer(8, 2, 16)
+    >>> tt.nn.TransformerDecoder(layer, 2)(tt.zeros(5, 3, 8), tt.zeros(7, 3, 8)).shape
+    (5, 3, 8)
+    """
+
+    def __init__(self, decoder_layer: Module, num_layers: int, norm: Module | None = None) -> None:
+        super().__init__(decoder_layer, num_layers, norm)
+
+    def forward(
+        self,
+        tgt: Float[Tensor, "*steps features"],
+        memory: Tensor,
+        tgt_mask: Tensor | None = None,
+        memory_mask: Tensor | None = None,
+        tgt_key_padding_mask: Tensor | None = None,
+        memory_key_padding_mask: Tensor | None = None,
+        tgt_is_causal: bool | None = None,
+        memory_is_causal: bool = False,
+    ) -> Float[Tensor, "*steps features"]:
+        for layer in self.layers:
+            tgt = layer(
+                tgt,
+                memory,
+                tgt_mask=tgt_mask,
+                memory_mask=memory_mask,
+                tgt_key_padding_mask=tgt_key_padding_mask,
+                memory_key_padding_mask=memory_key_padding_mask,
+                tgt_is_causal=bool(tgt_is_causal),
+                memory_is_causal=memory_is_causal,
+            )
+        return tgt if self.norm is None else self.norm(tgt)
+
+
+class Transformer(Module):
+    """An encoder of `src`, and a decoder of `tgt` that attends to the encoder's result.
+
+    >>> tt.nn.Transformer(8, 2, 1, 1, 16)(tt.zeros(7, 3, 8), tt.zeros(5, 3, 8)).shape
+    (5, 3, 8)
+    """
+
+    def __init__(
+        self,
+        d_model: int = 512,
+        nhead: int = 8,
+        num_encoder_layers: int = 6,
+        num_decoder_layers: int = 6,
+        dim_feedforward: int = 2048,
+        dropout: float = 0.1,
+        activation: str | _Step = "relu",
+        custom_encoder: Module | None = None,
+        custom_decoder: Module | None = None,
+        layer_norm_eps: float = 1e-5,
+        batch_first: bool = False,
+        norm_first: bool = False,
+        bias: bool = True,
+        device: DeviceLike | None = None,
+        dtype: DTypeLike | None = None,
+    ) -> None:
+        super().__init__()
+        self.d_model = d_model
+        self.nhead = nhead
+        self.batch_first = batch_first
+        sizes = d_model, nhead, dim_feedforward, dropout, activation, layer_norm_eps
+        settings = (*sizes, batch_first, norm_first, bias, device, dtype)
+
+        def norm() -> LayerNorm:
+            return LayerNorm(d_model, layer_norm_eps, True, bias, device, dtype)
+
+        if custom_encoder is None:
+            custom_encoder = TransformerEncoder(
+                TransformerEncoderLayer(*settings), num_encoder_layers, norm()
+            )
+        if custom_decoder is None:
+            custom_decoder = TransformerDecoder(
+                TransformerDecoderLayer(*settings), num_decoder_layers, norm()
+            )
+        self.encoder: Module = custom_encoder
+        self.decoder: Module = custom_decoder
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        for parameter in self.parameters():
+            if parameter.ndim > 1:
+                init.xavier_uniform_(parameter)
+
+    @tt.checked
+    def forward(
+        self,
+        src: Float[Tensor, "... {self.d_model}"],
+        tgt: Float[Tensor, "*steps {self.d_model}"],
+        src_mask: Tensor | None = None,
+        tgt_mask: Tensor | None = None,
+        memory_mask: Tensor | None = None,
+        src_key_padding_mask: Tensor | None = None,
+        tgt_key_padding_mask: Tensor | None = None,
+        memory_key_padding_mask: Tensor | None = None,
+        src_is_causal: bool | None = None,
+        tgt_is_causal: bool | None = None,
+        memory_is_causal: bool = False,
+    ) -> Float[Tensor, "*steps {self.d_model}"]:
+        memory = self.encoder(
+            src, mask=src_mask, src_key_padding_mask=src_key_padding_mask, is_causal=src_is_causal
+        )
+        decoded: Tensor = self.decoder(
+            tgt,
+            memory,
+            tgt_mask=tgt_mask,
+            memory_mask=memory_mask,
+            tgt_key_padding_mask=tgt_key_padding_mask,
+            memory_key_padding_mask=memory_key_padding_mask,
+            tgt_is_causal=tgt_is_causal,
+            memory_is_causal=memory_is_causal,
+        )
+        return decoded
+
+    @staticmethod
+    def generate_square_subsequent_mask(
+        sz: int, device: DeviceLike | None = None, dtype: DTypeLike | None = None
+    ) -> Tensor:
+        """The float mask that hides later steps."""
+        return tt.full((sz, sz), -math.inf, device=device, dtype=dtype).triu(1)
