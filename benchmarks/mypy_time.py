@@ -53,13 +53,15 @@ def versions(count: int) -> dict[str, str]:
     }
 
 
-def seconds(folder: Path, cache: str) -> float:
+def seconds(folder: Path, cache: str, reports_errors: bool = False) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    command = [sys.executable, "-m", "mypy", "--cache-dir", cache, "model.py"]
+    command = [sys.executable, "-m", "mypy", "--cache-dir", cache]
     # As in an installed wheel, the plugin's bytecode is compiled once.
     bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
     environment = os.environ | bytecode | {"MYPYPATH": str(STUBS)}
-    subprocess.run(command, cwd=folder, env=environment, check=True, stdout=subprocess.DEVNULL)
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    if done.returncode != reports_errors or done.stderr:
+        sys.exit(done.stdout + done.stderr)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
@@ -70,7 +72,8 @@ def measure(rounds: int) -> tuple[dict[tuple[str, int], float], ...]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for round, blocks, plugin in itertools.product(range(rounds), SIZES, (False, True)):
-            (folder / "mypy.ini").write_text("[mypy]\n" + "plugins = typedtensor.mypy\n" * plugin)
+            settings = "[mypy]\nfiles = model.py\n" + "plugins = typedtensor.mypy\n" * plugin
+            (folder / "mypy.ini").write_text(settings)
             for state, code in versions(blocks).items():
                 (folder / "model.py").write_text(code)
                 taken = seconds(folder, f"cache{round}-{blocks}-{plugin}")
