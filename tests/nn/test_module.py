@@ -246,11 +246,6 @@ def test_summary_of_a_model_too_large_for_any_memory(capsys):
 
 
 def test_an_assigned_buffer_is_registered_as_in_pytorch(tmp_path):
-    import copy
-    import pickle
-
-    import torch
-
     def made(library):
         module = library.nn.Module()
         module.kept = library.nn.Buffer(library.ones(2))

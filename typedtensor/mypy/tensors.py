@@ -357,17 +357,21 @@ def property_of(role: str, value: Value) -> Property:
     return Property()
 
 
+def _unnamed_shape(tensor: StaticTensor) -> tuple[StaticDim, ...]:
+    return tuple(dim._replace(name=None) for dim in tensor.shape)
+
+
 def _rename(frame: Frame, tensor: StaticTensor, call: Call) -> Value:
     """Names that are not known leave the sizes as they are."""
     result = operations.apply(frame, "Tensor.rename", call.on(tensor))
     if isinstance(result, StaticTensor) and result.shape != UNCHECKED_SHAPE:
         return result
-    shape = tuple(dim._replace(name=None) for dim in tensor.shape)
-    return replace(result if isinstance(result, StaticTensor) else values.UNCHECKED, shape=shape)
+    renamed = result if isinstance(result, StaticTensor) else values.UNCHECKED
+    return replace(renamed, shape=_unnamed_shape(tensor))
 
 
 def _numpy(frame: Frame, tensor: StaticTensor, call: Call) -> Value:
-    shape = tuple(dim._replace(name=None) for dim in tensor.shape)
+    shape = _unnamed_shape(tensor)
     return Array(_NDARRAY, StaticTensor(dtype=Property(tensor.dtype.possible), shape=shape))
 
 

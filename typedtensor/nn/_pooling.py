@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar
 
 from typedtensor import Tensor
 from typedtensor.nn import functional as F
+from typedtensor.nn._convolution import Sizes
 from typedtensor.nn._fit import Fit, any_extent
 from typedtensor.nn._module import Module
-
-_Sizes: TypeAlias = int | Sequence[int]
 
 
 class _Pool(Module):
@@ -24,7 +23,7 @@ class _Windowed(_Pool):
     _shown = ("kernel_size", "stride", "padding")
 
     def __init__(
-        self, kernel_size: _Sizes, stride: _Sizes | None, padding: _Sizes, ceil_mode: bool
+        self, kernel_size: Sizes, stride: Sizes | None, padding: Sizes, ceil_mode: bool
     ) -> None:
         super().__init__()
         self.kernel_size = kernel_size
@@ -36,10 +35,10 @@ class _Windowed(_Pool):
 class _MaxPool(_Windowed):
     def __init__(
         self,
-        kernel_size: _Sizes,
-        stride: _Sizes | None = None,
-        padding: _Sizes = 0,
-        dilation: _Sizes = 1,
+        kernel_size: Sizes,
+        stride: Sizes | None = None,
+        padding: Sizes = 0,
+        dilation: Sizes = 1,
         return_indices: bool = False,
         ceil_mode: bool = False,
     ) -> None:
@@ -52,9 +51,9 @@ class _MaxPool(_Windowed):
 class _AvgPool(_Windowed):
     def __init__(
         self,
-        kernel_size: _Sizes,
-        stride: _Sizes | None = None,
-        padding: _Sizes = 0,
+        kernel_size: Sizes,
+        stride: Sizes | None = None,
+        padding: Sizes = 0,
         ceil_mode: bool = False,
         count_include_pad: bool = True,
         divisor_override: int | None = None,
@@ -209,7 +208,7 @@ class Upsample(Module):
 
     def __init__(
         self,
-        size: _Sizes | None = None,
+        size: Sizes | None = None,
         scale_factor: float | Sequence[float] | None = None,
         mode: str = "nearest",
         align_corners: bool | None = None,
