@@ -59,6 +59,7 @@ __all__ = [
 ]
 
 MAX_CUDA_DEVICES = 30
+ANY_VALUE = 0xFFFF_FFFF  # as a set of a property's values, with a bit for each
 _entered = threading.local()
 
 

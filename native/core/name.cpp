@@ -28,7 +28,8 @@ Name Name::intern(std::string_view spelling) {
   return {id};
 }
 
-std::string text(Name name) { return table().spellings[name.id]; }
+std::string_view spelling(Name name) { return table().spellings[name.id]; }
+std::string text(Name name) { return std::string(spelling(name)); }
 std::string text(const Names& names) { return tuple_text(names); }
 
 }  // namespace tt

@@ -23,6 +23,7 @@ inline constexpr Name kEllipsisName{1};
 using Names = SmallVector<Name, 6>;
 
 // "None" for the unnamed.
+std::string_view spelling(Name name);
 std::string text(Name name);
 std::string text(const Names& names);
 

@@ -15,6 +15,5 @@ Object submodule(PyObject* module, const std::string& name);
 
 // By "add", "nn.functional.relu" or "Tensor.add_". Null if there is none.
 const Entry* find_entry(std::string_view name);
-std::vector<std::string> entry_names();
 
 }  // namespace tt::python

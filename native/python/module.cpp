@@ -15,8 +15,9 @@
 #include "python/custom_function.h"
 #include "python/entries.h"
 #include "python/generator_object.h"
-#include "python/infer.h"
+#include "python/mypy/interpret.h"
 #include "python/operators.h"
+#include "python/rule_probe.h"
 #include "python/scipy.h"
 #include "python/subscript.h"
 
@@ -139,11 +140,13 @@ void initialise(py::module_& module) {
              [](py::handle object, DType dtype) { return import_buffer(object.ptr(), dtype); });
   module.def("is_read_only", [](const Tensor& tensor) { return tensor->storage->read_only; });
   module.def("claim_memory", [](const Tensor& tensor) { tensor->storage->exposed = false; });
-  module.def("operation_names", operation_names);
+  module.def("interpret", [](py::handle program, py::handle only) {
+    return py::reinterpret_steal<py::object>(interpret(program.ptr(), only.ptr()).release());
+  });
   module.def("infer",
              [](const std::string& name, const py::tuple& arguments, const py::dict& keywords) {
                return py::reinterpret_steal<py::object>(
-                   infer_statically(name, arguments.ptr(), keywords.ptr()).release());
+                   probe_rule(name, arguments.ptr(), keywords.ptr()).release());
              });
 }
 

@@ -6,7 +6,7 @@
 
 namespace tt::python {
 
-// Under mypy, reads the objects of typedtensor/_static.py. Each gives nothing for any other.
+// Under mypy, reads what stands for tensors and numbers. Each gives nothing for any other object.
 class StandIns {
  public:
   virtual Tensor tensor(PyObject* object) = 0;

@@ -324,7 +324,7 @@ def test_mypy_and_the_run_time_agree_on_each_pair(name):
         outcomes = []
         for ask in (
             lambda: 1 + function(*given).is_sparse,  # noqa: B023
-            lambda: _native.infer(name, tuple(map(static, pair, given)), {}).layout.possible,  # noqa: B023
+            lambda: _native.infer(name, tuple(map(static, pair, given)), {})[0].layout.possible,  # noqa: B023
         ):
             try:
                 outcomes.append(ask())

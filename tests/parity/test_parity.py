@@ -169,8 +169,7 @@ def check_static_rule(trial, ours):
             raise Mismatch(f"the static rule refuses {given}: {error}") from None
         except (TypeError, ValueError):
             continue  # Such as a 0-d tensor for a number, which leaves the result unchecked.
-        candidates = inferred if isinstance(inferred, list) else [inferred]
-        wrong = [fault_in(candidate, ours.outputs) for candidate in candidates]
+        wrong = [fault_in(candidate, ours.outputs) for candidate in inferred]
         if all(wrong):
             raise Mismatch(f"the static rule gives another {wrong[0]} for {given}: {inferred}")
 

@@ -11,7 +11,7 @@ from typedtensor._checks.formulas import inputs_of
 from typedtensor._checks.mismatch import Names, Place, place_text
 from typedtensor._hints.grammar import Axis, Variable
 from typedtensor._hints.spec import ANY_CUDA, ArraySpec, Kind
-from typedtensor._static import ANY_VALUE
+from typedtensor._properties import ANY_VALUE
 
 Dims = tuple[tuple[int, str | None], ...]
 

@@ -15,7 +15,7 @@ from typedtensor import _properties as properties
 from typedtensor._errors import AnnotationError
 from typedtensor._hints.arrays import DTypeGroup, hint_text
 from typedtensor._hints.grammar import Axis, Variable
-from typedtensor._static import ANY_VALUE
+from typedtensor._properties import ANY_VALUE
 
 ANY_CUDA = ANY_VALUE & ~3
 ANY_RUN = Axis(None, run=True, text="...")

@@ -11,11 +11,10 @@ from pathlib import Path
 from mypy import build
 from mypy.errors import CompileError
 from mypy.main import main, process_options
-from mypy.nodes import Expression
+from mypy.nodes import Expression, MypyFile
 
-from typedtensor.mypy import hooks, notation, spellings
-from typedtensor.mypy.checking import ModuleCheck
-from typedtensor.mypy.values import Value, is_size
+from typedtensor.mypy import hooks, spellings
+from typedtensor.mypy.findings import Findings
 
 _SETTINGS = ("--config-file", str(Path(__file__).with_name("settings.ini")))
 _WIDEST_ALIGNED = 72
@@ -30,11 +29,11 @@ def shapes(file: Path, arguments: Sequence[str]) -> int:
         text = stream.read()
     (source,), options = process_options([*_SETTINGS, *arguments, str(file)])
     source.text = text  # which keeps mypy from answering out of its cache
-    assigned: dict[Expression, Value] = {}
+    assigned: dict[Expression, str] = {}
 
-    def collect(finished: ModuleCheck) -> None:
-        if finished.program.module.fullname == source.module:
-            assigned.update(finished.assigned)
+    def collect(module: MypyFile, findings: Findings) -> None:
+        if module.fullname == source.module:
+            assigned.update(findings.assigned)
 
     hooks.observers.append(collect)
     try:
@@ -49,14 +48,13 @@ def shapes(file: Path, arguments: Sequence[str]) -> int:
     return int(any(": error: " in message for message in messages))
 
 
-def _annotated(text: str, assigned: dict[Expression, Value]) -> str:
+def _annotated(text: str, assigned: dict[Expression, str]) -> str:
     # By line, the names that share each description.
     found: defaultdict[int, dict[str, list[str]]] = defaultdict(dict)
     for target in sorted(assigned, key=lambda node: node.column):
-        value, name = assigned[target], spellings.dotted_name(target)
-        shown = notation.value_text(value)
-        if name and shown and not (is_size(value) and name.rpartition(".")[2] == str(value)):
-            description = f" = {value}" if is_size(value) else f": {shown}"
+        shown, name = assigned[target], spellings.dotted_name(target)
+        if name and shown and shown != f"int = {name.rpartition('.')[2]}":
+            description = shown.removeprefix("int") if shown.startswith("int = ") else f": {shown}"
             found[target.line].setdefault(description, []).append(name)
     lines = text.removesuffix("\n").split("\n")
     width = min(max((len(lines[number - 1]) for number in found), default=0), _WIDEST_ALIGNED)

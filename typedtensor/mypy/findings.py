@@ -1,14 +1,9 @@
-"""The error codes, and what the interpreter has to say about a function."""
+"""The error codes, and what the interpreter has to say about a module."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-
-from mypy.errorcodes import ErrorCode
-from mypy.nodes import Context, Expression
-
-from typedtensor import _errors
-from typedtensor._static import record
+from mypy.errorcodes import ARG_TYPE, ErrorCode
+from mypy.nodes import Context, Expression, FuncDef
 
 ANY_PROPERTY = ErrorCode("tensor", "Check the types of tensors", "typedtensor")
 
@@ -17,11 +12,16 @@ def _code(name: str, description: str) -> ErrorCode:
     return ErrorCode(f"tensor-{name}", description, "typedtensor", sub_code_of=ANY_PROPERTY)
 
 
-CODES = {
-    role: _code(role, f"Check the {role} of tensors")
-    for role in ("gradient", "layout", "device", "dtype", "shape")
-}
 HINT = _code("hint", "Check that shape strings are well formed")
+# In the order of `Code` in native/analysis/findings.h.
+CODES = (
+    *(
+        _code(role, f"Check the {role} of tensors")
+        for role in ("gradient", "layout", "device", "dtype", "shape")
+    ),
+    HINT,
+    ARG_TYPE,
+)
 RIGID_SIZES = ErrorCode(
     "tensor-rigid-sizes",
     "Never let a size variable stand for a fixed size",
@@ -29,32 +29,20 @@ RIGID_SIZES = ErrorCode(
     default_enabled=False,
 )
 
-_ROLES: dict[type[Exception], str] = {
-    _errors.GradientError: "gradient",
-    _errors.LayoutError: "layout",
-    _errors.DeviceError: "device",
-    _errors.DTypeError: "dtype",
-}
+# The function, or None for the top level; the place; the message; an index of `CODES`; a note.
+Mistake = tuple[FuncDef | None, Context, str, int, str]
 
 
-def code_of(error: type[Exception]) -> ErrorCode:
-    return CODES[_ROLES.get(error, "shape")]
-
-
-@record
-class Finding:
-    node: Context
-    message: str
-    code: ErrorCode
-    note: str = ""
-    conditions: int = 0  # how many undecided conditions lie on the way to it
-
-
-@dataclass
 class Findings:
-    mistakes: list[Finding] = field(default_factory=list)
-    revealed: dict[Expression, object] = field(default_factory=dict)
-    assigned: dict[Expression, object] = field(default_factory=dict)
-    stale_lines: set[int] = field(default_factory=set)  # that read a tensor variable reassigned
-    overload_lines: set[int] = field(default_factory=set)  # of overloads that their hints may part
-    instance_tests: list[Context] = field(default_factory=list)  # `isinstance` with a hint's alias
+    """`_native.interpret` fills it in."""
+
+    def __init__(self) -> None:
+        self.mistakes: list[Mistake] = []
+        self.failures: list[tuple[FuncDef | None, Exception]] = []  # of the interpreter itself
+        # The types of expressions; empty for one that holds no array and no size.
+        self.revealed: dict[Expression, str] = {}
+        self.assigned: dict[Expression, str] = {}
+        self.stale: list[Context] = []  # that read a variable which has been reassigned
+        self.overloads: list[Context] = []  # that their hints may part
+        self.instance_tests: list[Context] = []  # `isinstance` with a hint
+        self.consulted: set[str] = set()  # the modules that all this relies on

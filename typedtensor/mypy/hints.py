@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from typing import Any, TypeVar
+from collections.abc import Mapping
+from typing import NamedTuple
 
+from mypy.nodes import Expression, IndexExpr, MypyFile, RefExpr, TypeAlias, TypeInfo
 from mypy.types import (
+    AnyType,
     Instance,
     LiteralType,
     TupleType,
@@ -22,96 +23,99 @@ from mypy.types import (
 from typedtensor._hints import grammar
 from typedtensor._hints.grammar import Axis
 from typedtensor._properties import MAX_CUDA_DEVICES
-from typedtensor._static import ANY_VALUE, Property, StaticTensor, record
-from typedtensor.mypy import notation
-from typedtensor.mypy.spellings import Spelling, spelling_of
-from typedtensor.mypy.values import PROPERTIES, UNCHECKED
+from typedtensor._properties import ANY_VALUE
+from typedtensor.mypy import notation, spellings
+from typedtensor.mypy.notation import CLASS_BITS, Bits, Properties
+from typedtensor.mypy.spellings import Spelling
 
 TENSOR = "typedtensor._native.tensor.Tensor"
-PROPERTIES_MODULE = "typedtensor._properties"
+_PROPERTIES_MODULE = "typedtensor._properties"
 _ANY_RUN = Axis(None, run=True, text="...")
 
 
-@record
-class Hint:
+class Hint(NamedTuple):
     library: str = ""  # the class of another library's array
-    properties: StaticTensor = UNCHECKED
+    properties: Properties = ((ANY_VALUE, 0),) * len(CLASS_BITS)
     axes: tuple[Axis, ...] | None = None
 
-    def __str__(self) -> str:
-        shape = "..." if self.axes is None else " ".join(axis.text for axis in self.axes)
-        return notation.tensor_text(self.properties, self.library, shape)
 
-    def spelled(self, spelling: Spelling) -> Hint:
-        """`Group[self, "shape"]`. The outer string's axes come first."""
-        axes = grammar.parse(spelling[1]) + (self.axes or ())
-        clear = sum(axis.run for axis in axes) <= 1
-        return Hint(self.library, _grouped(self.properties, spelling[0]), axes if clear else None)
+_ANY_TENSOR = Hint()
 
 
-@functools.cache
-def _grouped(properties: StaticTensor, group_and_extras: str) -> StaticTensor:
-    group, *extras = group_and_extras.split(",")
-    stated: dict[str, Any] = {
-        role: Property(classes[name])
-        for role, classes in notation.CLASS_BITS.items()
-        for name in extras
-        if name in classes
-    }
-    possible = properties.dtype.possible & notation.GROUP_BITS[group] or ANY_VALUE
-    stated["dtype"] = replace(properties.dtype, possible=possible)
-    return replace(properties, **stated)
-
-
-_Type = TypeVar("_Type", bound=Type)
-_Fact = TypeVar("_Fact")
-_read: list[dict[int, Any]] = []
-
-
-def read_once(read: Callable[[_Type], _Fact]) -> Callable[[_Type], _Fact]:
-    """Remembers by identity, since types that differ only in their hints are slow to tell apart."""
-    known: dict[int, tuple[_Type, _Fact]] = {}
-    _read.append(known)
-
-    @functools.wraps(read)
-    def remembering(declared: _Type) -> _Fact:
-        if (entry := known.get(id(declared))) is None:
-            entry = known[id(declared)] = declared, read(declared)
-        return entry[1]
-
-    return remembering
-
-
-def forget_hints() -> None:
-    for known in _read:
-        known.clear()
-
-
-@read_once
 def hint_of(declared: Type) -> Hint | None:
-    if spelled := spelling_of(declared):
+    if spelled := spellings.spelling_of(declared):
         array, spelling = spelled
-        inner = hint_of(array)
+        if inner := hint_of(array):
+            return _spelled(inner, spelling)
         proper = get_proper_type(array)
         library = proper.type.fullname if isinstance(proper, Instance) else "Array"
-        return (inner or Hint(library)).spelled(spelling)
+        return _spelled(Hint(library), spelling)
     proper = get_proper_type(declared)
     if not isinstance(proper, Instance) or not proper.type.has_base(TENSOR):
         return None
-    if len(proper.args) != len(PROPERTIES) + 1:
-        return Hint()
-    gradient, layout, device, dtype = map(_property, PROPERTIES, proper.args)
-    return Hint("", StaticTensor(gradient, layout, device, dtype), _axes(proper.args[-1]))
+    if len(proper.args) != len(CLASS_BITS) + 1 or set(map(type, proper.args)) == {AnyType}:
+        return _ANY_TENSOR
+    return Hint("", tuple(map(_property, CLASS_BITS, proper.args)), _axes(proper.args[-1]))
 
 
-def _property(role: str, declared: Type) -> Property:
+def hint_in(expression: Expression, module: MypyFile) -> Hint | None:
+    """A hint that is written as an expression, as in a call of `isinstance`."""
+    if spelled := spellings.expression_spelling(expression, module):
+        array, spelling = spelled
+        inner = hint_in(array, module)
+        info = array_class(array, module)
+        if inner is None and info:
+            inner = hint_of(Instance(info, [])) or Hint(info.fullname)
+        return _spelled(inner, spelling) if inner and not spellings.fault_in(spelling[1]) else None
+    if isinstance(expression, RefExpr) and isinstance(expression.node, TypeAlias):
+        target = expression.node.target
+        return hint_of(target) if spellings.spelling_of(target) else None
+    return None
+
+
+def array_class(expression: Expression, module: MypyFile) -> TypeInfo | None:
+    """The class that a hint, written as an expression, is about."""
+    if spelled := spellings.expression_spelling(expression, module):
+        return array_class(spelled[0], module)
+    if isinstance(expression, IndexExpr):
+        return array_class(expression.base, module)
+    node = expression.node if isinstance(expression, RefExpr) else None
+    if isinstance(node, TypeAlias) and isinstance(target := get_proper_type(node.target), Instance):
+        return target.type
+    return node if isinstance(node, TypeInfo) else None
+
+
+def shape_hint(shape: str) -> Hint | str:
+    """For `x.checked(shape)`: the hint, or what is wrong with the string."""
+    return spellings.fault_in(shape) or Hint(axes=grammar.parse(shape))
+
+
+def _spelled(inner: Hint, spelling: Spelling) -> Hint:
+    """`Group[inner, "shape"]`. The outer string's axes come first."""
+    outer = _grouped(inner.library, inner.properties, spelling)
+    if inner.axes is None:
+        return outer
+    axes = (*(outer.axes or ()), *inner.axes)
+    return outer._replace(axes=axes if sum(axis.run for axis in axes) <= 1 else None)
+
+
+@functools.lru_cache(maxsize=4096)
+def _grouped(library: str, inner: Properties, spelling: Spelling) -> Hint:
+    group, *extras = spelling[0].split(",")
+    properties = list(inner)
+    for position, bits in filter(None, map(notation.meaning_of, extras)):
+        properties[position] = bits
+    dtypes, variable = inner[-1]
+    properties[-1] = dtypes & notation.GROUP_BITS[group] or ANY_VALUE, variable
+    return Hint(library, tuple(properties), grammar.parse(spelling[1]))
+
+
+def _property(role: str, declared: Type) -> Bits:
     variable = get_proper_type(declared)
     if isinstance(variable, TypeVarType):
         bound = UnionType(variable.values) if variable.values else variable.upper_bound
-        return Property(
-            _bits(notation.CLASS_BITS[role], bound), notation.variable_number(variable.name)
-        )
-    return Property(_bits(notation.CLASS_BITS[role], declared))
+        return _bits(CLASS_BITS[role], bound), notation.variable_number(variable.name)
+    return _bits(CLASS_BITS[role], declared), 0
 
 
 def _bits(classes: Mapping[str, int], declared: Type) -> int:
@@ -121,7 +125,7 @@ def _bits(classes: Mapping[str, int], declared: Type) -> int:
         for item in value.items:
             bits |= _bits(classes, item)
         return bits
-    if not isinstance(value, Instance) or value.type.module_name != PROPERTIES_MODULE:
+    if not isinstance(value, Instance) or value.type.module_name != _PROPERTIES_MODULE:
         return ANY_VALUE
     index = get_proper_type(value.args[0]) if value.type.name == "CUDA" and value.args else None
     if isinstance(index, LiteralType) and index.value in range(MAX_CUDA_DEVICES):

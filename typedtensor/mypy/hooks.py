@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 import functools
-import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 from mypy import nodes
@@ -28,13 +26,14 @@ from mypy.typeanal import TypeAnalyser
 from mypy.types import ANNOTATED_TYPE_NAMES, AnyType, FunctionLike, Type, TypeOfAny, TypeType
 from mypy.typevars import fill_typevars_with_any
 
-from typedtensor._hints import symbolic
-from typedtensor.mypy import checking, conditions, daemon, hints, passed, sources, spellings
-from typedtensor.mypy.frames import Library, Program
+from typedtensor import _native
+from typedtensor.mypy import daemon, hints, reporting, sources, spellings
+from typedtensor.mypy.findings import Findings
+from typedtensor.mypy.program import Program
 from typedtensor.mypy.spellings import Spelling
 
 # Told of each module that has been checked.
-observers: list[Callable[[checking.ModuleCheck], None]] = []
+observers: list[Callable[[MypyFile, Findings], None]] = []
 
 
 @functools.cache
@@ -46,19 +45,6 @@ def _fingerprint() -> str:
     return sources.digest(repr(stamps).encode())
 
 
-@contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
-    """What a check holds dies with it, yet would set off passes over all of mypy's data."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        symbolic.forget_sizes()
-        if was_enabled:
-            gc.enable()
-
-
 class TensorPlugin(Plugin):
     def __init__(self, options: Options) -> None:
         super().__init__(options)
@@ -67,9 +53,6 @@ class TensorPlugin(Plugin):
         self._statement: nodes.Statement | None = None
         self._stripped: dict[tuple[int, int], list[Spelling]] = {}
         self._standing_aside = False
-        self._library = Library()
-        hints.forget_hints()
-        self._surroundings = passed.Surroundings()
 
     @property
     def modules(self) -> dict[str, MypyFile]:
@@ -128,68 +111,39 @@ class TensorPlugin(Plugin):
         errors = speaker.errors if speaker else None
         if errors is None or not sources.is_checked(file) or file.path in errors.ignored_files:
             return set()
-        with _collector_paused():
-            return self._check(file, errors, checker)
-
-    def _check(self, file: MypyFile, errors: Errors, checker: TypeChecker | None) -> set[str]:
-        check = self._new_check(file, errors, checker)
-        # An observer wants every function's types.
-        check.everything(
-            None
-            if observers
-            else passed.recalled(check.program, self._surroundings, _fingerprint())
-        )
+        findings = self._check(file, errors, checker)
         for observer in observers:
-            observer(check)
-        consulted = check.program.consulted & self.modules.keys()
+            observer(file, findings)
+        consulted = findings.consulted - {file.fullname}
         if self.options.fine_grained_incremental:
-            self._watch(file, consulted)
-        return consulted - {file.fullname}
+            daemon.watch(file, self.modules, consulted)
+        return consulted
+
+    def _check(
+        self,
+        file: MypyFile,
+        errors: Errors,
+        checker: TypeChecker | None,
+        only: MypyFile | nodes.FuncDef | None = None,
+    ) -> Findings:
+        options = checker.options if checker else self.options.clone_for_module(file.fullname)
+        types = checker._type_maps[0] if checker else {}
+        program = Program(file, self.modules, options, types, keeps_assigned=bool(observers))
+        findings: Findings = _native.interpret(program, only)
+        reporting.report(findings, program, errors)
+        return findings
 
     def _note_checker(self) -> None:
         checker = checker_state.type_checker
         if isinstance(checker, TypeChecker) and not checker.is_stub:
             self._checkers[checker.tree.fullname] = checker
 
-    def _new_check(
-        self, file: MypyFile, errors: Errors, checker: TypeChecker | None
-    ) -> checking.ModuleCheck:
-        symbolic.forget_sizes()
-        # The daemon changes aliases and classes in place.
-        if self.options.fine_grained_incremental:
-            hints.forget_hints()
-            self._library = Library()
-        options = checker.options if checker else self.options.clone_for_module(file.fullname)
-        types = checker._type_maps[0] if checker else {}
-        return checking.ModuleCheck(
-            Program(file, self.modules, options, self._library), errors, types
-        )
-
-    def _watch(self, file: MypyFile, consulted: set[str]) -> None:
-        targets = {file.fullname}
-        for function, _ in checking.definitions(list(sources.flattened(file.defs))):
-            daemon.watch_function(function, self.modules)
-            targets.add(function.fullname)
-        daemon.watch_top_level(file, self.modules)
-        for name in consulted - {file.fullname}:
-            file.plugin_deps.setdefault(f"<{name}.{sources.STAMP}>", set()).update(targets)
-
     def _check_again(self, ctx: FunctionContext) -> Type:
         checker = ctx.api
         assert isinstance(checker, TypeChecker)
         if not checker.current_node_deferred:
-            check = self._new_check(checker.tree, checker.errors, checker)
-            current = checker.tscope.function
-            if current is None:
-                check.top_level()
-            for function, decorators in checking.definitions(
-                list(sources.flattened(checker.tree.defs))
-            ):
-                if current and (function.fullname, function.line) == (
-                    current.fullname,
-                    ctx.context.line,
-                ):
-                    check.function(function, decorators)
+            for finished in daemon.finished(checker.tree, checker.tscope.function, ctx.context):
+                self._check(checker.tree, checker.errors, checker, finished)
         return ctx.default_return_type
 
     def _stripped_hints(self, analyzer: SemanticAnalyzer) -> dict[tuple[int, int], list[Spelling]]:
@@ -224,8 +178,8 @@ class TensorPlugin(Plugin):
 def _hinted_class(args: list[list[nodes.Expression]], api: object) -> nodes.TypeInfo | None:
     """The array class of a hint that is the second argument of `isinstance`."""
     assert isinstance(api, TypeChecker)
-    if len(args) == 2 and args[1] and conditions.hint_in(args[1][0], api.tree):
-        return conditions.array_class(args[1][0], api.tree)
+    if len(args) == 2 and args[1] and hints.hint_in(args[1][0], api.tree):
+        return hints.array_class(args[1][0], api.tree)
     return None
 
 

@@ -1,4 +1,4 @@
-"""The bits of a `Property`, and types printed as people write them."""
+"""The bits of a tensor's properties, and types printed as people write them."""
 
 from __future__ import annotations
 
@@ -6,8 +6,11 @@ from collections.abc import Iterable
 
 from typedtensor._hints.groups import GROUPS
 from typedtensor._properties import DEVICES, DTYPES
-from typedtensor._static import ANY_VALUE, Property, StaticDim, StaticTensor
-from typedtensor.mypy.values import Array, Dims, Items, Many, Value, is_size
+from typedtensor._properties import ANY_VALUE
+
+# The values that a property may have, and the number of its type variable or 0.
+Bits = tuple[int, int]
+Properties = tuple[Bits, ...]  # one for each role
 
 # Ours come first, as the rules number them; the rest belong to other libraries' arrays.
 _DTYPE_NAMES = tuple(
@@ -16,7 +19,7 @@ _DTYPE_NAMES = tuple(
         + [name for names in GROUPS.values() for name in names or ()]
     )
 )
-OUR_DTYPES = (1 << len(DTYPES)) - 1
+_OUR_DTYPES = (1 << len(DTYPES)) - 1
 
 
 def _dtype_bits(names: Iterable[str]) -> int:
@@ -24,18 +27,11 @@ def _dtype_bits(names: Iterable[str]) -> int:
 
 
 GROUP_BITS = {group: _dtype_bits(names) if names else ANY_VALUE for group, names in GROUPS.items()}
-WITHOUT_GRADIENT, WITH_GRADIENT = Property(1), Property(2)
-DENSE, SPARSE = Property(1), Property(2)
-CPU, META, ANY_CUDA = Property(1), Property(2), Property(ANY_VALUE & ~3)
-
-# By the name of the class that stands for the value.
+# By role, in the order of `Role` in native/analysis/array.h, and by the class that stands for it.
 CLASS_BITS: dict[str, dict[str, int]] = {
-    "gradient": {
-        "WithoutGradient": WITHOUT_GRADIENT.possible,
-        "WithGradient": WITH_GRADIENT.possible,
-    },
-    "layout": {"Dense": DENSE.possible, "Sparse": SPARSE.possible},
-    "device": {"CPU": CPU.possible, "Meta": META.possible, "CUDA": ANY_CUDA.possible},
+    "gradient": {"WithoutGradient": 1, "WithGradient": 2},
+    "layout": {"Dense": 1, "Sparse": 2},
+    "device": {"CPU": 1, "Meta": 2, "CUDA": ANY_VALUE & ~3},
     "dtype": {dtype.__name__: 1 << i for i, dtype in enumerate(DTYPES)},
 }
 
@@ -48,81 +44,45 @@ def variable_number(name: str) -> int:
     return _type_variables.index(name)
 
 
-def gradient_asked(requires_grad: object) -> Property:
-    if not isinstance(requires_grad, bool):
-        return Property()
-    return WITH_GRADIENT if requires_grad else WITHOUT_GRADIENT
+def meaning_of(cls: str) -> tuple[int, Bits] | None:
+    """The position of the role that a class such as `float32` has, and its value."""
+    for position, classes in enumerate(CLASS_BITS.values()):
+        if cls in classes:
+            return position, (classes[cls], 0)
+    return None
 
 
-def sole_index(value: Property) -> int | None:
-    """Which value a property has, if it can have only one."""
-    return value.possible.bit_length() - 1 if value.possible.bit_count() == 1 else None
-
-
-def property_text(role: str, value: Property) -> str:
-    if value.variable:
-        return _type_variables[value.variable]
-    index = sole_index(value)
+def property_text(role: str, bits: Bits) -> str:
+    possible, variable = bits
+    if variable:
+        return _type_variables[variable]
+    index = possible.bit_length() - 1 if possible.bit_count() == 1 else None
     if role == "dtype":
-        return _group(value.possible, OUR_DTYPES) if index is None else _DTYPE_NAMES[index]
+        return _group(possible, _OUR_DTYPES) if index is None else _DTYPE_NAMES[index]
     if role == "device" and index is not None and DEVICES[index].index is not None:
         return f"CUDA[Literal[{DEVICES[index].index}]]"
-    names = [name for name, bits in CLASS_BITS[role].items() if bits & value.possible]
+    names = [name for name, value in CLASS_BITS[role].items() if value & possible]
     return "Any" if len(names) == len(CLASS_BITS[role]) else " | ".join(names)
 
 
-def dim_text(dim: StaticDim) -> str:
-    size = "_" if dim.size is None else str(dim.size)
-    if size == "_":
-        return "..." if dim.run else f"{dim.name}=_" if dim.name else size
-    marks = "*" * dim.run + "#" * dim.may_be_1
-    return f"{dim.name}={marks}{size}" if dim.name else marks + size
-
-
-def shape_text(shape: Dims) -> str:
-    return " ".join(map(dim_text, shape))
-
-
-def tensor_text(tensor: StaticTensor, library: str = "", shape: str | None = None) -> str:
-    group = _group(tensor.dtype.possible, ANY_VALUE if library else OUR_DTYPES)
-    arguments = [
-        property_text(role, getattr(tensor, role)) for role in ("gradient", "layout", "device")
-    ]
-    if not tensor.dtype.possible & GROUP_BITS["Inexact"] and tensor.gradient == WITHOUT_GRADIENT:
+def array_text(properties: Properties, library: str, shape: str, is_hint: bool) -> str:
+    *arguments, dtype = map(property_text, CLASS_BITS, properties)
+    dtypes, dtype_variable = properties[-1]
+    group = _group(dtypes, ANY_VALUE if library else _OUR_DTYPES)
+    if not dtypes & GROUP_BITS["Inexact"] and arguments[0] == "WithoutGradient":
         arguments[0] = "Any"  # it goes without saying
-    if tensor.dtype.variable or (group == "Shaped" and sole_index(tensor.dtype) is not None):
-        arguments.append(property_text("dtype", tensor.dtype))
-    if shape is None and arguments == ["Any", "Dense", "Any"]:
+    if dtype_variable or (group == "Shaped" and dtypes.bit_count() == 1):
+        arguments.append(dtype)
+    if not is_hint and arguments == ["Any", "Dense", "Any"]:
         arguments = []  # most operations give it, and it is not worth the room
     while arguments and arguments[-1] == "Any":
         arguments.pop()
-    array = f"Tensor[{', '.join(arguments)}]" if arguments else "Tensor"
-    shape = shape_text(tensor.shape) if shape is None else shape
     if library:
         path = library.split(".")
         stated = "".join(f", {argument}" for argument in arguments if argument != "Any")
         return f'{group}[{".".join(path[:1] + path[1:][-1:])}, "{shape}"{stated}]'
+    array = f"Tensor[{', '.join(arguments)}]" if arguments else "Tensor"
     return array if (group, shape) == ("Shaped", "...") else f'{group}[{array}, "{shape}"]'
-
-
-def value_text(value: Value) -> str | None:
-    """None for a value that holds no array and no size."""
-    if isinstance(value, StaticTensor):
-        return tensor_text(value)
-    if isinstance(value, Array):
-        return tensor_text(value.type, value.library)
-    if is_size(value):
-        return None if str(value) == "_" else f"int = {value}"
-    if isinstance(value, Many):
-        return (
-            dim_text(value.run)
-            if value.run
-            else (text := value_text(value.element)) and f"{text}, ..."
-        )
-    if isinstance(value, Items) and any(words := [value_text(item) for item in value.items]):
-        listed = ", ".join((word or "_").removeprefix("int = ") for word in words)
-        return f"[{listed}]" if value.mutable else f"({listed})"
-    return None
 
 
 def _group(possible: int, among: int) -> str:

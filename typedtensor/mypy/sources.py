@@ -9,37 +9,20 @@ from __future__ import annotations
 import functools
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from mypy import nodes
 from mypy.errors import Errors
-from mypy.nodes import ClassDef, Decorator, FuncDef, MypyFile, OverloadedFuncDef, Statement
+from mypy.nodes import ClassDef, Decorator, FuncDef, MypyFile, Statement
 from mypy.options import Options
 from mypy.parse import parse
 from mypy.server.subexpr import get_subexpressions
-from mypy.traverser import NameAndMemberCollector
 from mypy.types import Instance, LiteralType, get_proper_type
 from mypy.util import correct_relative_import
 
+from typedtensor.mypy.declarations import function_in
+
 STAMP = "source@typedtensor"
-CONSTRUCTORS = ("__init__", "__post_init__")
-MUTATORS = frozenset(
-    (
-        "append",
-        "extend",
-        "insert",
-        "pop",
-        "remove",
-        "clear",
-        "sort",
-        "reverse",
-        "update",
-        "setdefault",
-    )
-)
-# The methods that set the attribute which their first argument names.
-REGISTRARS = frozenset(("register_buffer", "register_parameter", "register_module", "add_module"))
 _COMPOUND = {
     nodes.IfStmt,
     nodes.ForStmt,
@@ -101,9 +84,9 @@ def is_checked(module: MypyFile) -> bool:
     return stamp_of(module).startswith(_USES_HINTS)
 
 
-@dataclass(frozen=True)
 class Source:
-    statements: Sequence[Statement]
+    def __init__(self, statements: Sequence[Statement]) -> None:
+        self.statements = statements
 
     @functools.cached_property
     def definitions(self) -> dict[str, FuncDef | ClassDef | None]:
@@ -153,18 +136,6 @@ def source_of(module: MypyFile, options: Options) -> Source | None:
     return _parsed[module.path][1] if stamp else None
 
 
-def function_in(node: object) -> FuncDef | None:
-    """The definition that runs: an overloaded function's implementation, a property's getter."""
-    if type(node) is FuncDef:
-        return node
-    if isinstance(node, OverloadedFuncDef):
-        parts = node.unanalyzed_items or node.items
-        node = node.impl or (parts[-1] if isinstance(parts[-1], FuncDef) else parts[0])
-    if isinstance(node, Decorator):
-        node = node.func
-    return node if isinstance(node, FuncDef) else None
-
-
 def flattened(body: Sequence[Statement]) -> Iterator[Statement]:
     """The statements of one scope, at any depth."""
     for statement in body:
@@ -190,81 +161,6 @@ def flattened(body: Sequence[Statement]) -> Iterator[Statement]:
         for block in blocks:
             if block:
                 yield from flattened(block.body)
-
-
-def mentioned_names(node: nodes.Node) -> set[str]:
-    collector = NameAndMemberCollector()
-    node.accept(collector)
-    return {name.name for name in collector.name_exprs}
-
-
-def names_in(definition: Statement) -> tuple[set[str], set[str]]:
-    """The names that it mentions, and those outside it that it may assign."""
-    return mentioned_names(definition), rebound_outer_names([definition])
-
-
-def rebound_outer_names(body: Sequence[Statement]) -> set[str]:
-    """The names that functions in `body` declare `global` or `nonlocal`."""
-    names: set[str] = set()
-    for statement in flattened(body):
-        if isinstance(statement, (nodes.GlobalDecl, nodes.NonlocalDecl)):
-            names.update(statement.names)
-        elif isinstance(statement, ClassDef):
-            names |= rebound_outer_names(statement.defs.body)
-        elif function := function_in(statement):
-            names |= rebound_outer_names(function.body.body)
-    return names
-
-
-def changed_attributes(method: Statement) -> set[str]:
-    """The attributes of `self` that a method assigns, or whose container it changes."""
-    changed: list[nodes.Expression] = []
-    names: set[str] = set()
-    parts = method.items if isinstance(method, OverloadedFuncDef) else [method]
-    for function in filter(None, map(function_in, parts)):
-        for statement in flattened(function.body.body):
-            changed += _targets(statement)
-            if isinstance(statement, (Decorator, FuncDef)):
-                names |= changed_attributes(statement)
-        for call in get_subexpressions(function.body):
-            if isinstance(call, nodes.CallExpr) and isinstance(call.callee, nodes.MemberExpr):
-                if call.callee.name in MUTATORS:
-                    changed.append(call.callee.expr)
-                elif call.callee.name in REGISTRARS and call.args:
-                    names.add(call.args[0].value if isinstance(call.args[0], nodes.StrExpr) else "")
-    for target in changed:
-        if isinstance(target, nodes.IndexExpr):
-            changed.append(target.base)
-        elif isinstance(target, nodes.MemberExpr):
-            if isinstance(target.expr, nodes.NameExpr):
-                names.add(target.name)
-            elif target.name not in ("data", "grad", "requires_grad"):
-                changed.append(target.expr)
-    return names
-
-
-def attributes_set_from_outside(body: Sequence[Statement]) -> set[str]:
-    """The names in `thing.name = ...`, at any depth, where the thing is not `self`."""
-    names: set[str] = set()
-    for statement in flattened(body):
-        for target in _targets(statement):
-            if isinstance(target, nodes.MemberExpr) and getattr(target.expr, "name", "") != "self":
-                names.add(target.name)
-        if isinstance(statement, ClassDef):
-            names |= attributes_set_from_outside(statement.defs.body)
-        elif function := function_in(statement):
-            names |= attributes_set_from_outside(function.body.body)
-    return names
-
-
-def _targets(statement: Statement) -> list[nodes.Expression]:
-    if isinstance(statement, nodes.OperatorAssignmentStmt):
-        return [statement.lvalue]
-    targets = list(statement.lvalues) if isinstance(statement, nodes.AssignmentStmt) else []
-    for target in targets:
-        if isinstance(target, (nodes.TupleExpr, nodes.ListExpr)):
-            targets += target.items
-    return targets
 
 
 def _has_behaviour(statement: Statement) -> bool:

@@ -122,25 +122,19 @@ def local_alias(fullname: str, analyzer: SemanticAnalyzer) -> Type | None:
 
 def hinted(array: Type, spelling: Spelling, where: Context, analyzer: SemanticAnalyzer) -> Type:
     group, shape = spelling
-    try:
-        grammar.parse(shape)
-    except grammar.ShapeSyntaxError as error:
-        analyzer.fail(bad_shape_message(error), where, code=HINT)
+    if fault := fault_in(shape):
+        analyzer.fail(fault, where, code=HINT)
         shape = "..."
     text = LiteralType(f"{group} {shape}", analyzer.named_type("builtins.str"))
     return TypeAliasType(_alias_of(analyzer), [array, text], where.line, where.column)
 
 
-def is_well_formed(spelling: Spelling) -> bool:
+def fault_in(shape: str) -> str | None:
     try:
-        grammar.parse(spelling[1])
-    except grammar.ShapeSyntaxError:
-        return False
-    return True
-
-
-def bad_shape_message(error: grammar.ShapeSyntaxError) -> str:
-    return f"{error.problem}, at character {error.position + 1} of {error.source[:100]!r}"
+        grammar.parse(shape)
+    except grammar.ShapeSyntaxError as error:
+        return f"{error.problem}, at character {error.position + 1} of {error.source[:100]!r}"
+    return None
 
 
 def _alias_of(analyzer: SemanticAnalyzer) -> TypeAlias:

@@ -6,7 +6,6 @@ from typing_extensions import disjoint_base
 from typedtensor._native import cuda as cuda
 from typedtensor._native.tensor import Tensor as Tensor
 from typedtensor._properties import dtype
-from typedtensor._static import StaticTensor
 
 @disjoint_base
 class Generator:
@@ -68,17 +67,17 @@ def record_function(
     /,
 ) -> list[Tensor]: ...
 
-_Inferred = StaticTensor | tuple[StaticTensor, ...] | None
-
-def operation_names() -> list[str]:
-    """Every name that `infer` takes, such as `"add"`, `"Tensor.add_"` and `"Tensor.__add__"`."""
-
-def infer(
-    name: str, args: tuple[object, ...], kwargs: dict[str, object], /
-) -> _Inferred | list[_Inferred]:
+def infer(name: str, args: tuple[object, ...], kwargs: dict[str, object], /) -> list[Any]:
     """Runs an operation's rule alone, on the stand-ins of `_static`; a method's tensor comes first.
 
-    It gives None where it cannot tell, raises a `TensorTypeError` for a proven mistake, and a plain
-    `TypeError` when no signature fits. Where an `Unknown` leaves the signature open, it gives a
-    list with the result of each that may be meant.
+    It gives the result of each signature that may be meant: a tensor, a tuple of them, or None where
+    it cannot tell. It raises a `TensorTypeError` for a proven mistake, and a plain `TypeError` when
+    no signature fits.
+    """
+
+def interpret(program: object, only: object, /) -> Any:
+    """The `Findings` for a `Program` of `typedtensor.mypy`.
+
+    `only` is one of its functions, its module for the top level, or None for all of them. The types
+    are vague here so that a check of a user's program need not read mypy's own source.
     """
