@@ -1,18 +1,22 @@
-"""mypy's processor time with the plugin against without, on code that is all tensor operations.
+"""mypy's processor time with the plugin against without.
 
-python benchmarks/mypy_time.py [--rounds 7]
+python benchmarks/mypy_time.py [--rounds 9]
 """
 
 import argparse
-import itertools
+import importlib.metadata
 import os
+import re
 import resource
+import statistics
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-STUBS = Path(__file__).resolve().parents[1] / "stubs"
+ROOT = Path(__file__).resolve().parents[1]
+SETTINGS = "[mypy]\nfiles = code\ncheck_untyped_defs = true\nignore_missing_imports = true\n"
+KEPT = "typedtensor|typing|math|collections|dataclasses|__future__"
 IMPORTS = "import math\nimport typedtensor as tt\nfrom typedtensor import Bool, Float, Tensor, nn\n"
 BLOCK = """
 
@@ -39,58 +43,93 @@ class Block{number}(nn.Module):
         x = x + (weights @ self.split(v)).transpose(1, 2).reshape(b, t, d)
         return x + self.down(tt.tanh(self.up(x)))
 """
-SIZES = (0, 20, 200)  # blocks: a model file, and ten of them in one
+WARM_RUNS = 3  # in each round, since they are short
+
+Files = dict[str, str]
+Pairs = list[tuple[float, float]]  # seconds without the plugin, and with it just before or after
 
 
-def versions(count: int) -> dict[str, str]:
-    """The file as three runs in a row find it. The first has an empty cache."""
-    blocks = [BLOCK.format(number=number) for number in range(count)]
-    edited = [block.replace("tt.tanh(", "tt.relu(\n") for block in blocks]
+def blocks(count: int, first: int = 0) -> str:
+    return IMPORTS + "".join(BLOCK.format(number=first + number) for number in range(count))
+
+
+def ported(code: str) -> str:
+    """With typedtensor for PyTorch, and no other library, which would add to both times."""
+    code = re.sub(r"(?m)^import torch$", "import typedtensor as torch", code)
+    code = re.sub(r"(?m)^(\s*(?:from|import)) torch\b", r"\1 typedtensor", code)
+    return re.sub(
+        rf"(?m)^(\s*(?:from|import)) (?!{KEPT})\.*",
+        r"\1 absent_",
+        code,
+    )
+
+
+def programs() -> dict[str, Files]:
+    library = importlib.metadata.distribution("transformers")
+    models = sorted(Path(str(library.locate_file("transformers/models"))).glob("*/modeling_*.py"))
     return {
-        "empty cache": IMPORTS + "".join(blocks),
-        "one class edited": IMPORTS + "".join(edited[:1] + blocks[1:]) + "\n",
-        "every class edited": IMPORTS + "".join(blocks).replace("tanh", "sigmoid") + "\n\n",
+        "An empty file": {"model.py": IMPORTS},
+        **{f"{count} blocks": {"model.py": blocks(count)} for count in (20, 200, 2000)},
+        "200 files of one block": {f"model{i}.py": blocks(1, i) for i in range(200)},
+        f"transformers {library.version}": {
+            file.name: ported(file.read_text("utf-8")) for file in models[::8]
+        },
     }
 
 
-def seconds(folder: Path, cache: str, reports_errors: bool = False) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    command = [sys.executable, "-m", "mypy", "--cache-dir", cache]
+def seconds(folder: Path, cache: str, plugin: bool) -> float:
+    (folder / "mypy.ini").write_text(SETTINGS + "plugins = typedtensor.mypy\n" * plugin)
+    command = [sys.executable, "-m", "mypy", "--cache-dir", f"{cache}-{plugin}"]
     # As in an installed wheel, the plugin's bytecode is compiled once.
-    bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(folder / "bytecode")}
-    environment = os.environ | bytecode | {"MYPYPATH": str(STUBS)}
+    bytecode = {
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": str(folder.parent / "bytecode"),
+    }
+    environment = os.environ | bytecode | {"MYPYPATH": str(ROOT / "stubs")}
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-    if done.returncode != reports_errors or done.stderr:
-        sys.exit(done.stdout + done.stderr)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    if done.returncode > 1 or done.stderr or "could not finish" in done.stdout:
+        sys.exit(done.stdout + done.stderr)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def measure(rounds: int) -> tuple[dict[tuple[str, int], float], ...]:
-    """The best time for each state and size, without the plugin and with it. The two take turns."""
-    best: tuple[dict[tuple[str, int], float], ...] = {}, {}
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        for round, blocks, plugin in itertools.product(range(rounds), SIZES, (False, True)):
-            settings = "[mypy]\nfiles = model.py\n" + "plugins = typedtensor.mypy\n" * plugin
-            (folder / "mypy.ini").write_text(settings)
-            for state, code in versions(blocks).items():
-                (folder / "model.py").write_text(code)
-                taken = seconds(folder, f"cache{round}-{blocks}-{plugin}")
-                best[plugin][state, blocks] = min(best[plugin].get((state, blocks), taken), taken)
-    return best
+def measure(folder: Path, files: Files, rounds: int) -> tuple[Pairs, Pairs]:
+    """From an empty cache, and from a warm one after an edit of every file."""
+    (folder / "code").mkdir(parents=True)
+    cold: Pairs = []
+    warm: Pairs = []
+    for round in range(rounds):
+        for edit in range(WARM_RUNS + 1):
+            for name, text in files.items():
+                (folder / "code" / name).write_text(text + "\n" * edit, "utf-8")
+            order = (True, False) if (round + edit) % 2 else (False, True)
+            taken = {plugin: seconds(folder, f"cache{round}", plugin) for plugin in order}
+            (warm if edit else cold).append((taken[False], taken[True]))
+    return cold, warm
+
+
+def cells(pairs: Pairs) -> str:
+    plain = statistics.median(without for without, _ in pairs)
+    return f"{plain:.2f} s | {statistics.median(ours / without for without, ours in pairs):.2f}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=7)
-    without, with_plugin = measure(parser.parse_args().rounds)
-    print("| Run | Lines | Without the plugin | With it | Ratio |\n|---|---|---|---|---|")
-    for state, blocks in itertools.product(versions(0), SIZES[1:]):
-        plain, ours = without[state, blocks], with_plugin[state, blocks]
-        lines = blocks * BLOCK.count("\n")
-        print(f"| {state} | {lines} | {plain:.2f} s | {ours:.2f} s | {ours / plain:.2f} |")
-    empty, small, large = (with_plugin["every class edited", blocks] for blocks in SIZES)
+    parser.add_argument("--rounds", type=int, default=9)
+    rounds = parser.parse_args().rounds
+    print(
+        "| Program | Lines | Empty cache | With the plugin | Every file edited | With the plugin |"
+    )
+    print("|---|---|---|---|---|---|")
+    best = {}
+    with tempfile.TemporaryDirectory() as root:
+        for name, files in programs().items():
+            cold, warm = measure(Path(root, name), files, rounds)
+            lines = sum(text.count("\n") for text in files.values())
+            print(f"| {name} | {lines:,} | {cells(cold)} | {cells(warm)} |", flush=True)
+            best[name] = min(ours for _, ours in warm)
+    empty, small, large = (best[name] for name in ("An empty file", "200 blocks", "2000 blocks"))
     growth = (large - empty) / (small - empty)
     print(f"\nBeyond an empty file's time, ten times the code takes {growth:.1f} times as long.")
 

@@ -6,46 +6,32 @@ namespace {
 
 bool is_settled(Program& program, const Class& cls, Name name) {
   if (!is_ours(cls.fullname) && program.set_from_outside().contains(name)) return false;
-  const std::optional<NameSet>& changing = changing_attributes(program, cls);
+  const std::optional<NameSet>& changing = cls.changing_attributes();
   return cls.is_named_tuple || (changing && !changing->contains(name));
 }
 
-std::optional<NameSet> find_changing_attributes(const Class& cls) {
-  NameSet changing;
-  for (const Class* base : cls.bases) {
-    if (among(base->module, {"builtins", "typing", "abc"})) continue;
-    if (base->is_framework) {
-      changing.insert(Name::intern("training"));
-    } else if (const Node* definition = base->definition()) {
-      for (const Node* method : definitions_in((*definition)[1])) {
-        if (method->form == Form::Class || is_constructor(method->name)) continue;
-        changing.merge(changed_attributes(*method));
-      }
-    } else if (base->has_ordinary_methods()) {
-      return std::nullopt;
-    }
-  }
-  return changing;
-}
-
-Value declared_attribute(Frame& frame, const Value& self, const Variable& variable, const Node& node) {
+Value declared_attribute(Frame& frame, const Value& self, const Variable& variable,
+                         const Node& node) {
   const Instance& instance = self.get<Instance>();
   const Name name = variable.name;
   const Named arguments = as_self(self);
   Scope scope(frame);
   scope.read_from(&arguments, node);
   if (!is_settled(frame.program, *instance.cls, name)) return scope.value(*variable.type());
-  scope.origin = Origin::Parameter, scope.owner = instance.owner, scope.prefix = prefix_of(instance);
+  scope.origin = Origin::Parameter, scope.owner = instance.owner,
+  scope.prefix = prefix_of(instance);
   const bool assigned = attributes_of(frame, instance)->all().contains(name);
   // Any other attribute may be computed from its neighbours, so it is nobody's sibling.
-  const Owner owner = instance.cls->has_field(name) ? instance.owner : part_of(instance.owner, text(name));
+  const Owner owner =
+      instance.cls->has_field(name) ? instance.owner : part_of(instance.owner, text(name));
   return scope.value(*variable.type(), assigned ? "" : scope.prefix + text(name), owner);
 }
 
 }  // namespace
 
 Ref<const Attributes> attributes_of(Frame& frame, const Instance& instance) {
-  return instance.attributes ? instance.attributes : blueprint_of(frame.program, instance).attributes;
+  return instance.attributes ? instance.attributes
+                             : blueprint_of(frame.program, instance).attributes;
 }
 
 Instance with_attribute(Frame& frame, const Instance& instance, Name name, Value value) {
@@ -64,7 +50,7 @@ Value stored(Frame& frame, const Instance& instance, Name name) {
 
 Value attribute(Frame& frame, const Value& self, Name name, const Node& node) {
   const Instance& instance = self.get<Instance>();
-  const Symbol& symbol = instance.cls->member(name);
+  const Symbol symbol = instance.cls->member(name);
   if (const Function* function = symbol.function) {
     if (function->is_property) return call_function(frame, {function, self}, {&node});
     return Bound{function, function->is_static ? Value::none() : self};
@@ -72,20 +58,17 @@ Value attribute(Frame& frame, const Value& self, Name name, const Node& node) {
   const Value value = stored(frame, instance, name);
   const Variable* variable = symbol.variable;
   if (!value.is_anything() || !variable) return value;
-  return variable->written() ? declared_attribute(frame, self, *variable, node) : instance_of(variable->cls());
+  return variable->written() ? declared_attribute(frame, self, *variable, node)
+                             : instance_of(variable->cls());
 }
 
 Value as_items(Frame& frame, const Value& self, const Node& node) {
   const Instance& instance = self.get<Instance>();
   if (!instance.cls->is_named_tuple) return held_by(frame, instance);
   Items fields;
-  for (const Name name : instance.cls->fields()) fields.items.push_back(attribute(frame, self, name, node));
+  for (const Name name : instance.cls->fields())
+    fields.items.push_back(attribute(frame, self, name, node));
   return fields;
-}
-
-const std::optional<NameSet>& changing_attributes(Program& program, const Class& cls) {
-  if (!program.changing.contains(&cls)) program.changing.emplace(&cls, find_changing_attributes(cls));
-  return program.changing[&cls];
 }
 
 Named as_self(const Value& instance) {

@@ -18,9 +18,11 @@ bool is_worth_following(const Frame& frame, const Function& function, bool build
   }
   const Type* result = function.declared() ? function.declared()->result : nullptr;
   if (!result || result->kind == Type::Kind::None) return false;
-  if (!result->hints.empty()) return is_ours(function.fullname) && !function.fullname.ends_with('_');
+  if (!result->hints.empty())
+    return is_ours(function.fullname) && !function.fullname.ends_with('_');
   if (instance_of(result->instance_class()).is<Instance>()) return result->cls->is_module;
-  return frame.building || (frame.is_followed() && is_ours(function.fullname)) || function.is_property;
+  return frame.building || (frame.is_followed() && is_ours(function.fullname)) ||
+         function.is_property;
 }
 
 Outcome run_body(Frame& frame, const Function& function, const Value& receiver, const Call& given) {
@@ -29,7 +31,8 @@ Outcome run_body(Frame& frame, const Function& function, const Value& receiver, 
   Value result;
   if ((tried || is_worth_following(frame, function, building)) && can_follow(function)) {
     const Named arguments = bound_arguments(function.parameters(), given.on(receiver));
-    if (const auto waiting = building ? deferred(frame, function, arguments, given) : std::nullopt) {
+    if (const auto waiting =
+            building ? deferred(frame, function, arguments, given) : std::nullopt) {
       return {Value::none(), *waiting};
     }
     if (!tried) {
@@ -59,8 +62,9 @@ Outcome run(Frame& frame, const Function& function, const Value& receiver, const
   } else if (signature) {
     const Named arguments = bound_arguments(signature->formals, given.on(receiver));
     const bool is_class_call = instance && among(function.name, {"__init__", "forward"});
-    std::optional<Scope> scope = check_arguments(frame, *signature, arguments, *given.node,
-                                                 is_class_call ? instance->cls->name : function.name, receiver);
+    std::optional<Scope> scope =
+        check_arguments(frame, *signature, arguments, *given.node,
+                        is_class_call ? instance->cls->name : function.name, receiver);
     if (!scope) return {Scope(frame).value(*signature->result), receiver};
     promise = scope->value(*signature->result);
     if (instance && instance->building && function.name == "__init__") {
@@ -72,7 +76,8 @@ Outcome run(Frame& frame, const Function& function, const Value& receiver, const
   // The decorator may be `no_grad`.
   if (function.is_decorated && !function.is_property) result = aged(frame.program, result);
   if (result.is_anything() || (signature && signature->has_shape_strings())) {
-    result = refined(result, frame.records_gradients == true ? promise : aged(frame.program, promise));
+    result =
+        refined(result, frame.records_gradients == true ? promise : aged(frame.program, promise));
   }
   return {result, after};
 }
@@ -89,8 +94,9 @@ Value call_class(Frame& frame, const Class& cls, const Call& given) {
 
 Value call_back(Frame& frame, const Callback& callee, const Call& given) {
   const Named arguments = bound_arguments(callee.signature->formals, given);
-  Scope scope = check_arguments(frame, *callee.signature, arguments, *given.node, Name::intern("callback"))
-                    .value_or(Scope(frame));
+  Scope scope =
+      check_arguments(frame, *callee.signature, arguments, *given.node, Name::intern("callback"))
+          .value_or(Scope(frame));
   for (const auto& [name, dims] : *callee.sizes) {
     if (!scope.sizes->contains(name)) scope.sizes->set(name, dims);
   }
@@ -125,12 +131,13 @@ Value call(Frame& frame, const Value& callee, const Call& given) {
 
 Value call_function(Frame& frame, const Bound& callee, const Call& given) {
   const Function& function = *callee.function;
-  if (function.rule && (!function.fullname.ends_with('_') || given.args.empty())) {
-    return apply(frame, function.rule, given, &function);
-  }
   if (function.rule) {
+    const bool is_bound = !callee.receiver.is_none();  // to an instance of a subclass of `Tensor`
+    if (!changes_in_place(spelling(function.name)) || given.args.empty() || is_bound) {
+      return apply(frame, function.rule, given.on(callee.receiver), &function);
+    }
     const Node* changed = given.node->form == Form::Call ? &(*given.node)[1] : nullptr;
-    return apply_in_place(frame, function.rule, given.changing(changed), false);
+    return apply_in_place(frame, function.name, function.rule, given.changing(changed));
   }
   if (const Builtin builtin = find_builtin(function.fullname)) return builtin(frame, given);
   if (is_ours(function.fullname) && callee.receiver.is_none() &&

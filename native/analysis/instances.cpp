@@ -7,12 +7,14 @@ namespace {
 Name sizes_attribute() { return Name::intern("<sizes>"); }
 
 bool has_checked(const Node& decorators) {
-  return std::ranges::any_of(decorators.parts, [](auto* decorator) { return decorator->name == "checked"; });
+  return std::ranges::any_of(decorators.parts,
+                             [](auto* decorator) { return decorator->name == "checked"; });
 }
 
 bool is_checked(const Class& cls) {
   const auto checks_constructor = [](const Node* method) {
-    return method->form == Form::Decorated && method->name == "__init__" && has_checked((*method)[0]);
+    return method->form == Form::Decorated && method->name == "__init__" &&
+           has_checked((*method)[0]);
   };
   return std::ranges::any_of(cls.bases, [&](const Class* base) {
     const Node* definition = is_ours(base->fullname) ? nullptr : base->definition();
@@ -51,13 +53,14 @@ Bindings sizes_for(Frame& frame, const Value& receiver, const Signature& signatu
   if (wanted.empty()) return {};
   const Value kept = attributes_of(frame, *instance)->all().get(sizes_attribute());
   if (!kept.is<Bindings>()) return {};
-  const std::optional<NameSet>& changing = changing_attributes(frame.program, *instance->cls);
+  const std::optional<NameSet>& changing = instance->cls->changing_attributes();
   const auto changes = [&](Name field) { return changing->contains(field); };
   // Fields are read afresh at each call.
   if (!changing || std::ranges::any_of(instance->cls->fields(), changes)) return {};
   Bindings bound;
   for (const auto& [name, dims] : kept.get<Bindings>()) {
-    if (wanted.contains(name) && !frame.program.set_from_outside().contains(name)) bound.set(name, dims);
+    if (wanted.contains(name) && !frame.program.set_from_outside().contains(name))
+      bound.set(name, dims);
   }
   return bound;
 }
@@ -86,12 +89,14 @@ Value try_out(Frame& frame, const Function& function, const Named& arguments, co
   const Value result = follow(frame, function, arguments, *call.node, /*reports=*/true).result;
   if (!frame.findings || frame.findings->mistakes.size() == before) return result;
   Findings own;
-  Frame alone({.program = frame.program, .findings = &own, .callers = frame.callers}, *function.home);
+  Frame alone({.program = frame.program, .findings = &own, .callers = frame.callers},
+              *function.home);
   alone.function = &function;
   alone.callers.push_back(&function);
   check_body(alone);
   std::vector<Mistake>& mistakes = frame.findings->mistakes;
-  mistakes[before].message.insert(0, join("in ", function.owner_name(), ".", function.name, "(): "));
+  mistakes[before].message.insert(0,
+                                  join("in ", function.owner_name(), ".", function.name, "(): "));
   mistakes.resize(before + own.mistakes.empty());
   return {};
 }

@@ -172,8 +172,6 @@ Value stored(Frame& frame, const Instance& instance, Name name);
 Value attribute(Frame& frame, const Value& instance, Name name, const Node& node);
 // Those of a named tuple or a container of modules; anything for other instances.
 Value as_items(Frame& frame, const Value& instance, const Node& node);
-// Those that methods other than the constructor change; nothing if the code cannot be read.
-const std::optional<NameSet>& changing_attributes(Program& program, const Class& cls);
 // For hints that mention `{self.size}`.
 Named as_self(const Value& instance);
 inline std::string prefix_of(const Instance& instance) {
@@ -222,7 +220,7 @@ Bits gradient_asked(const Value& requires_grad);
 
 // The result of an operation; a mistake is reported, and gives an unchecked result.
 Value apply(Frame& frame, Rule rule, const Call& call, const Function* stub = nullptr);
-// `keeps_shape`: whatever the rule says, as an operator does.
-Value apply_in_place(Frame& frame, Rule rule, const Call& call, bool keeps_shape);
+bool changes_in_place(std::string_view operation);
+Value apply_in_place(Frame& frame, Name operation, Rule rule, const Call& call);
 
 }  // namespace tt::analysis

@@ -15,7 +15,8 @@ Value extrapolated(const Value& of_two, const Value& of_three, Size count) {
     const Size a = two[i].size, b = three[i].size;
     if (a != b && multiply(b, 2) != multiply(a, 3)) return joined(of_two, of_three);
   }
-  return joined(of_two, of_three, [&](Size a, Size b) { return add(a, multiply(add(count, -2), subtract(b, a))); });
+  return joined(of_two, of_three,
+                [&](Size a, Size b) { return add(a, multiply(add(count, -2), subtract(b, a))); });
 }
 
 // As a named tuple, if the stub has one of that length.
@@ -46,7 +47,8 @@ void report_refusal(Frame& frame, Rule rule, const Error& error, const Call& cal
   if (const std::optional<Code> code = code_of(error.kind)) {
     if (!translation.is_faithful(call)) return;
     const std::string operands = arrays_text(frame.program, translation.tensors);
-    return frame.report(*call.node, on_one_line(message), *code, operands.empty() ? "" : "given " + operands);
+    return frame.report(*call.node, on_one_line(message), *code,
+                        operands.empty() ? "" : "given " + operands);
   }
   // A call that fits no signature is mypy's to report, but the stubs admit any string.
   const std::string first_line = message.substr(0, message.find('\n'));
@@ -76,15 +78,24 @@ Value apply(Frame& frame, Rule rule, const Call& call, const Function* stub) {
   return several(results, stub);
 }
 
-Value apply_in_place(Frame& frame, Rule rule, const Call& call, bool keeps_shape) {
+bool changes_in_place(std::string_view operation) {
+  if (!operation.ends_with("__")) return operation.ends_with('_');
+  return operation == "__setitem__" ||
+         (operation.starts_with("__i") &&
+          !among(operation, {"__int__", "__index__", "__invert__", "__iter__", "__init__"}));
+}
+
+Value apply_in_place(Frame& frame, Name operation, Rule rule, const Call& call) {
   const Value result = apply(frame, rule, call);
   const Array* before = call.args[0].tensor();
   if (!before) return result;
   Array after = result.tensor() ? *result.tensor() : before->with(Role::Gradient, {});
-  if (!result.tensor() && !keeps_shape) after.shape = Shape::unchecked();
+  const bool is_operator = spelling(operation).ends_with("__");
+  if (!result.tensor() && !is_operator) after.shape = Shape::unchecked();
   if (frame.records_gradients != true) after.gradient = before->gradient;
   if (after.gradient != before->gradient) {
-    forget_gradients(frame, after.gradient == kNoGradient ? std::nullopt : std::optional(kNoGradient));
+    forget_gradients(frame,
+                     after.gradient == kNoGradient ? std::nullopt : std::optional(kNoGradient));
   }
   if (!std::ranges::equal(after.shape, before->shape, {}, &Dim::size, &Dim::size)) {
     forget_shapes(frame, call.args[0]);

@@ -78,7 +78,10 @@ Size Polynomials::intern(Terms terms) {
   return by_hash_.emplace(hash, append(std::move(terms)))->second;
 }
 
-Owner new_owner() { return Owner(++Polynomials::current().owners); }
+Owner new_owner() {
+  static int64 count = 0;
+  return Owner(++count);
+}
 
 Owner part_of(Owner owner, const std::string& path) {
   return Polynomials::current().parts.try_emplace({owner, path}, new_owner()).first->second;

@@ -1,5 +1,5 @@
-// Sizes as polynomials over variables and floor quotients, kept in a normal form. Equal ones are one
-// `Size`. A result past the limits, or from an unknown operand, is unknown.
+// Sizes as polynomials over variables and floor quotients, kept in a normal form. Equal ones are
+// one `Size`. A result past the limits, or from an unknown operand, is unknown.
 #pragma once
 
 #include <deque>
@@ -71,7 +71,6 @@ class Polynomials {
   std::unordered_map<std::string, Size> variables;
   std::map<std::pair<int64, int64>, Size> quotients;
   std::map<std::pair<Owner, std::string>, Owner> parts;
-  int64 owners = 0;
 
  private:
   Size append(Terms terms);

@@ -14,11 +14,6 @@ struct Blueprint {
   Equations known, trusted;
 };
 
-struct TensorMember {
-  const Function* stub = nullptr;
-  Rule rule;
-};
-
 class Program {
  public:
   // The class of the type that mypy gave an expression; null if that is no instance.
@@ -57,8 +52,6 @@ class Program {
   int calls_left = kMostFollowedCalls;
   std::unordered_map<const Module*, NameMap<Value>> globals;
   std::map<std::pair<const Class*, Owner>, Blueprint> blueprints;
-  std::unordered_map<const Class*, std::optional<NameSet>> changing;
-  std::unordered_map<Name, TensorMember, NameHash> tensor_members;
 
  protected:
   ~Program() = default;

@@ -8,6 +8,24 @@ void gather_variables(const Formula& size, Names& variables) {
   for (const Formula& operand : size.operands) gather_variables(operand, variables);
 }
 
+std::optional<NameSet> find_changing_attributes(const Class& cls) {
+  NameSet changing;
+  for (const Class* base : cls.bases) {
+    if (among(base->module, {"builtins", "typing", "abc"})) continue;
+    if (base->is_framework) {
+      changing.insert(Name::intern("training"));
+    } else if (const Node* definition = base->definition()) {
+      for (const Node* method : definitions_in((*definition)[1])) {
+        if (method->form == Form::Class || is_constructor(method->name)) continue;
+        changing.merge(changed_attributes(*method));
+      }
+    } else if (base->has_ordinary_methods()) {
+      return std::nullopt;
+    }
+  }
+  return changing;
+}
+
 }  // namespace
 
 void Type::gather_hints() {
@@ -20,13 +38,21 @@ void Type::gather_hints() {
   }
 }
 
-const Symbol& Class::member(Name wanted) const {
-  if (const auto known = members.find(wanted); known != members.end()) return known->second;
-  Symbol found;
+const Symbol& Symbols::operator()(Name name) const {
+  const auto found = known_.find(name);
+  return found != known_.end() ? found->second : known_.emplace(name, read_(name)).first->second;
+}
+
+Symbol Class::member(Name wanted) const {
   for (const Class* base : bases) {
-    if (!found.exists) found = base->own_member(wanted);
+    if (const Symbol& found = base->own_member(wanted); found.exists) return found;
   }
-  return members[wanted] = found;
+  return {};
+}
+
+const std::optional<NameSet>& Class::changing_attributes() const {
+  if (!changing) changing.emplace(find_changing_attributes(*this));
+  return *changing;
 }
 
 bool Function::has_hinted_overloads() const {
@@ -40,7 +66,8 @@ bool Function::has_hinted_overloads() const {
 Formals Function::parameters() const {
   Formals formals;
   const Node& listed = definition() ? (*definition())[0] : Node::absent();
-  for (const Node* parameter : listed.parts) formals.push_back({parameter->name, parameter->passing});
+  for (const Node* parameter : listed.parts)
+    formals.push_back({parameter->name, parameter->passing});
   return formals;
 }
 

@@ -60,9 +60,20 @@ struct Symbol {
   const Variable* variable = nullptr;
 };
 
+// Each symbol is read when it is first asked for.
+class Symbols {
+ public:
+  void operator=(std::function<Symbol(Name)> read) { read_ = std::move(read); }
+  const Symbol& operator()(Name name) const;
+
+ private:
+  std::function<Symbol(Name)> read_;
+  mutable std::unordered_map<Name, Symbol, NameHash> known_;
+};
+
 struct Module {
   Handle handle = nullptr;
-  std::function<Symbol(Name)> symbol;
+  Symbols symbol;
   Lazy<const Node*> body;  // null where the code cannot be read
 };
 
@@ -79,17 +90,20 @@ struct Class {
   bool is_framework = false;
   bool is_module = false;
 
-  std::function<Symbol(Name)> own_member;
+  Symbols own_member;
   Lazy<const Node*> definition;  // null where the code cannot be read
   // Those of a named tuple, or those that a dataclass's constructor takes.
   Lazy<std::vector<Name>> fields;
   Lazy<bool> has_ordinary_methods;
 
-  const Symbol& member(Name name) const;
+  Symbol member(Name name) const;
   bool has_field(Name name) const { return std::ranges::count(fields(), name) > 0; }
   bool derives_from(const Class& base) const { return std::ranges::count(bases, &base) > 0; }
 
-  mutable std::unordered_map<Name, Symbol, NameHash> members;
+  // Those that methods other than the constructor change; nothing if the code cannot be read.
+  const std::optional<NameSet>& changing_attributes() const;
+
+  mutable std::optional<std::optional<NameSet>> changing;
 };
 
 // The definition that runs: an overloaded function's implementation, a property's getter.

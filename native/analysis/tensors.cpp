@@ -5,12 +5,10 @@
 namespace tt::analysis {
 namespace {
 
-const TensorMember& tensor_member(Program& program, Name name) {
-  if (!program.tensor_members.contains(name)) {
-    program.tensor_members[name] = {program.tensor_class()->member(name).function,
-                                    program.rule(join("Tensor.", name))};
-  }
-  return program.tensor_members[name];
+// Its stub, and its rule if it is a declared operation.
+std::pair<const Function*, Rule> tensor_member(Program& program, Name name) {
+  const Function* stub = program.tensor_class()->member(name).function;
+  return {stub, stub ? stub->rule : Rule()};
 }
 
 // What a flag such as `is_cuda` asks.
@@ -33,7 +31,9 @@ Value answer_to(const Choice& question, const Array& tensor) {
   return is_sure ? Value::flag(true) : Value::some(Number::Bool);
 }
 
-Size rank_of(const Array& array) { return count_runs(array.shape) ? Size::unknown() : array.shape.size(); }
+Size rank_of(const Array& array) {
+  return count_runs(array.shape) ? Size::unknown() : array.shape.size();
+}
 
 Shape unnamed(Shape shape) {
   for (Dim& dim : shape) dim.name = {};
@@ -45,7 +45,9 @@ Value size(Frame& frame, const Array& array, const Call& call) {
   if (dim.is_none()) return sizes_of(array);
   const Shape& shape = array.shape;
   const auto refuse = [&](const std::string& problem) {
-    frame.report(*call.node, join("size(): ", array_text(frame.program, array), " has no ", problem), Code::Shape);
+    frame.report(*call.node,
+                 join("size(): ", array_text(frame.program, array), " has no ", problem),
+                 Code::Shape);
     return Size::unknown();
   };
   if (const std::string* wanted = dim.as<std::string>()) {
@@ -81,7 +83,8 @@ void require_one_element(Frame& frame, const Array& tensor, const char* problem,
 
 Value item(Frame& frame, const Array& tensor, const Call& call) {
   // `batch.item()` is common where the author knows that the batch has one element.
-  if (std::ranges::any_of(tensor.shape, [](const Dim& dim) { return dim.size.known() && dim.size != 1; })) {
+  if (std::ranges::any_of(tensor.shape,
+                          [](const Dim& dim) { return dim.size.known() && dim.size != 1; })) {
     require_one_element(frame, tensor, "item(): needs a tensor of one element", call);
   }
   const DTypeGroups& groups = frame.program.groups;
@@ -93,8 +96,10 @@ Value item(Frame& frame, const Array& tensor, const Call& call) {
 
 Value backward(Frame& frame, const Array& tensor, const Call& call) {
   if (!tensor.gradient.may_be(kWithGradient)) {
-    frame.report(*call.node, "backward(): needs a tensor with a gradient, not " + array_text(frame.program, tensor),
-                 Code::Gradient);
+    frame.report(
+        *call.node,
+        "backward(): needs a tensor with a gradient, not " + array_text(frame.program, tensor),
+        Code::Gradient);
   } else if (call.argument(0, "gradient").is_none()) {
     require_one_element(frame, tensor, "backward(): without 'gradient', needs one element", call);
   }
@@ -110,7 +115,8 @@ Value set_requires_grad(Frame& frame, const Array& tensor, const Call& call) {
                  Code::Gradient);
   }
   const Value changed = tensor.with(Role::Gradient, gradient);
-  const bool is_kept = call.target && (call.target->is_reference() || call.target->form == Form::Index);
+  const bool is_kept =
+      call.target && (call.target->is_reference() || call.target->form == Form::Index);
   if (gradient != tensor.gradient && is_kept) {
     forget_gradients(frame);
     update(frame, call.target, changed);
@@ -128,9 +134,10 @@ Value checked(Frame& frame, const Value& tensor, const Call& call) {
     frame.report(*call.node, error.message, Code::Hint);
   }
   for (const Role role : kRoles) {
-    hint.array[role] = role == Role::Gradient
-                           ? gradient_asked(call.keywords.get(Name::intern("requires_grad")))
-                           : property_of(role, call.keywords.get(Name::intern(kRoleNames[int(role)])));
+    hint.array[role] =
+        role == Role::Gradient
+            ? gradient_asked(call.keywords.get(Name::intern("requires_grad")))
+            : property_of(role, call.keywords.get(Name::intern(kRoleNames[int(role)])));
   }
   return narrowed(frame, tensor, hint, *call.node, "checked");
 }
@@ -139,7 +146,8 @@ Value checked(Frame& frame, const Value& tensor, const Call& call) {
 Value rename(Frame& frame, const Value& tensor, const Call& call) {
   const Value result = apply(frame, frame.program.rule("Tensor.rename"), call.on(tensor));
   const Array renamed = result.tensor() ? *result.tensor() : Array();
-  return renamed.shape == Shape::unchecked() ? renamed.with(unnamed(tensor.tensor()->shape)) : renamed;
+  return renamed.shape == Shape::unchecked() ? renamed.with(unnamed(tensor.tensor()->shape))
+                                             : renamed;
 }
 
 std::optional<Value> call_hand_written(Frame& frame, const Value& value, std::string_view name,
@@ -155,7 +163,9 @@ std::optional<Value> call_hand_written(Frame& frame, const Value& value, std::st
   if (name == "unchecked") return Array();
   if (name == "rename") return rename(frame, value, call);
   if (name == "numpy") {
-    return Array{.dtype = {tensor.dtype.possible}, .shape = unnamed(tensor.shape), .library = Name::intern(kNumpyArray)};
+    return Array{.dtype = {tensor.dtype.possible},
+                 .shape = unnamed(tensor.shape),
+                 .library = Name::intern(kNumpyArray)};
   }
   if (const auto question = question_of(frame.program, name)) return answer_to(*question, tensor);
   return std::nullopt;
@@ -170,15 +180,13 @@ Call with_roles_named(Frame& frame, Call call) {
   }
   if (std::ranges::none_of(args, &Value::is<Choice>)) return call;
   for (int i = 0; i < std::min(args.size(), 2); ++i) {
-    const Role role = args[i].is<Choice>() ? args[i].get<Choice>().role : i ? Role::DType : Role::Device;
+    const Role role = args[i].is<Choice>() ? args[i].get<Choice>().role
+                      : i                  ? Role::DType
+                                           : Role::Device;
     call.keywords.set(Name::intern(kRoleNames[int(role)]), args[i]);
   }
   args.clear();
   return call;
-}
-
-bool is_augmented(std::string_view name) {
-  return name.starts_with("__i") && !among(name, {"__int__", "__index__", "__invert__", "__iter__", "__init__"});
 }
 
 }  // namespace
@@ -188,13 +196,16 @@ Value array_attribute(Frame& frame, const Value& value, Name name, const Node& n
   if (name == "shape") return sizes_of(array);
   if (name == "ndim") return rank_of(array);
   if (array.library) {
-    const bool reshapes = among(name, {"resize", "resize_", "squeeze_", "unsqueeze_", "transpose_", "t_", "swapaxes_"});
-    return reshapes || (name == "size" && array.library != kNumpyArray) ? Method{value, name} : Value();
+    const bool reshapes = among(
+        name, {"resize", "resize_", "squeeze_", "unsqueeze_", "transpose_", "t_", "swapaxes_"});
+    return reshapes || (name == "size" && array.library != kNumpyArray) ? Method{value, name}
+                                                                        : Value();
   }
   const auto [stub, rule] = tensor_member(frame.program, name);
   if (stub && !stub->is_property) return Method{value, name};
   if (rule) return apply(frame, rule, {&node, {value}}, stub);
-  if (const auto question = question_of(frame.program, spelling(name))) return answer_to(*question, array);
+  if (const auto question = question_of(frame.program, spelling(name)))
+    return answer_to(*question, array);
   for (const Role role : {Role::Layout, Role::Device, Role::DType}) {
     if (name == kRoleNames[int(role)]) return Choice{role, array[role]};
   }
@@ -223,21 +234,21 @@ Value call_array_method(Frame& frame, const Value& value, Name method, const Cal
   if (array.layout.must_be(only(Layout::Sparse)) &&
       among(name, {"tolist", "numpy", "item", "stride", "storage_offset", "data_ptr"})) {
     frame.report(*call.node,
-                 join(name, "(): a sparse tensor has no array of elements; use to_dense(), or "
-                            "indices() and values()"),
+                 join(name,
+                      "(): a sparse tensor has no array of elements; use to_dense(), or "
+                      "indices() and values()"),
                  Code::Layout);
   }
-  if (const std::optional<Value> result = call_hand_written(frame, value, name, call)) return *result;
+  if (const std::optional<Value> result = call_hand_written(frame, value, name, call))
+    return *result;
   const auto [stub, rule] = tensor_member(frame.program, method);
-  const bool is_special = name.ends_with("__");
-  if (is_special ? name == "__setitem__" || is_augmented(name) : name.ends_with('_')) {
-    return apply_in_place(frame, rule, call.on(value), is_special);
-  }
+  if (changes_in_place(name)) return apply_in_place(frame, method, rule, call.on(value));
   const Call given = name == "to" ? with_roles_named(frame, call) : call;
   if (!rule) return stub ? call_function(frame, {stub, value}, given) : Value();
   const Value result = apply(frame, rule, given.on(value), stub);
   // A rule gives no list whose length is a symbol.
-  if (result.is_anything() && name == "unbind") return rows(frame, value, *call.node, call.argument(0, "dim", 0));
+  if (result.is_anything() && name == "unbind")
+    return rows(frame, value, *call.node, call.argument(0, "dim", 0));
   return result;
 }
 
@@ -246,14 +257,16 @@ Size size_of(const Dim& dim) { return dim.may_be_1 ? Size::unknown() : dim.size;
 Items sizes_of(const Array& array) {
   Items sizes;
   for (const Dim& dim : array.shape) {
-    sizes.items.push_back(dim.run ? Many{Size::unknown(), Size::unknown(), dim} : Value(size_of(dim)));
+    sizes.items.push_back(dim.run ? Many{Size::unknown(), Size::unknown(), dim}
+                                  : Value(size_of(dim)));
   }
   return sizes;
 }
 
 Value rows(Frame& frame, const Value& tensor, const Node& node, const Value& dim) {
   const Silence silence(frame);
-  const Value row = apply(frame, frame.program.rule("select"), {&node, {tensor, dim, Size::unknown()}});
+  const Value row =
+      apply(frame, frame.program.rule("select"), {&node, {tensor, dim, Size::unknown()}});
   return any_items(row, size(frame, tensor.get<Array>(), {&node, {dim}}).size());
 }
 

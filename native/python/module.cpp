@@ -140,6 +140,9 @@ void initialise(py::module_& module) {
              [](py::handle object, DType dtype) { return import_buffer(object.ptr(), dtype); });
   module.def("is_read_only", [](const Tensor& tensor) { return tensor->storage->read_only; });
   module.def("claim_memory", [](const Tensor& tensor) { tensor->storage->exposed = false; });
+  module.def("new_library", [](py::handle code) {
+    return py::reinterpret_steal<py::object>(new_library(code.ptr()).release());
+  });
   module.def("interpret", [](py::handle program, py::handle only) {
     return py::reinterpret_steal<py::object>(interpret(program.ptr(), only.ptr()).release());
   });

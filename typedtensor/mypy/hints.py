@@ -22,8 +22,7 @@ from mypy.types import (
 
 from typedtensor._hints import grammar
 from typedtensor._hints.grammar import Axis
-from typedtensor._properties import MAX_CUDA_DEVICES
-from typedtensor._properties import ANY_VALUE
+from typedtensor._properties import ANY_VALUE, MAX_CUDA_DEVICES
 from typedtensor.mypy import notation, spellings
 from typedtensor.mypy.notation import CLASS_BITS, Bits, Properties
 from typedtensor.mypy.spellings import Spelling

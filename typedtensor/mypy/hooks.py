@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -29,7 +30,7 @@ from mypy.typevars import fill_typevars_with_any
 from typedtensor import _native
 from typedtensor.mypy import daemon, hints, reporting, sources, spellings
 from typedtensor.mypy.findings import Findings
-from typedtensor.mypy.program import Program
+from typedtensor.mypy.program import Code, Program
 from typedtensor.mypy.spellings import Spelling
 
 # Told of each module that has been checked.
@@ -38,10 +39,11 @@ observers: list[Callable[[MypyFile, Findings], None]] = []
 
 @functools.cache
 def _fingerprint() -> str:
-    """Changes when the plugin or the rules do, so that no verdict outlives them in the cache."""
-    package = Path(__file__).parent.parent
-    files = [*package.glob("_native.*"), *package.glob("mypy/*.py"), *package.glob("_hints/*.py")]
-    stamps = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files)
+    """Changes when any of typedtensor does, so that no verdict outlives it in the cache."""
+    files = [_native.__file__]
+    for folder, _, names in os.walk(Path(__file__).parents[1]):
+        files += [f"{folder}/{name}" for name in names if name.endswith(".py")]
+    stamps = sorted((status.st_size, status.st_mtime_ns) for status in map(os.stat, files))
     return sources.digest(repr(stamps).encode())
 
 
@@ -58,6 +60,10 @@ class TensorPlugin(Plugin):
     def modules(self) -> dict[str, MypyFile]:
         assert self._modules is not None
         return self._modules
+
+    @functools.cached_property
+    def _library(self) -> object:
+        return _native.new_library(Code(self.modules, self.options))
 
     def report_config_data(self, ctx: ReportConfigContext) -> str | None:
         # The last call before a module's interface goes to the cache.
@@ -128,7 +134,10 @@ class TensorPlugin(Plugin):
     ) -> Findings:
         options = checker.options if checker else self.options.clone_for_module(file.fullname)
         types = checker._type_maps[0] if checker else {}
-        program = Program(file, self.modules, options, types, keeps_assigned=bool(observers))
+        # The daemon changes aliases and classes in place, and our own modules are not finished yet.
+        shares = not options.fine_grained_incremental and not sources.is_library(file)
+        library = self._library if shares else None
+        program = Program(file, self.modules, options, types, library, bool(observers))
         findings: Findings = _native.interpret(program, only)
         reporting.report(findings, program, errors)
         return findings

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from typedtensor._hints.groups import GROUPS
-from typedtensor._properties import DEVICES, DTYPES
-from typedtensor._properties import ANY_VALUE
+from typedtensor._properties import ANY_VALUE, DEVICES, DTYPES
 
 # The values that a property may have, and the number of its type variable or 0.
 Bits = tuple[int, int]

@@ -9,7 +9,6 @@ from __future__ import annotations
 import functools
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 
 from mypy import nodes
 from mypy.errors import Errors
@@ -78,6 +77,11 @@ def add_stamp(module: MypyFile, modules: Mapping[str, MypyFile]) -> None:
     module.names[STAMP] = nodes.SymbolTableNode(
         nodes.GDEF, stamp, module_public=False, module_hidden=True
     )
+
+
+def is_library(module: MypyFile) -> bool:
+    """Whether it is ours, or an installed one whose code is never read."""
+    return is_ours(f"{module.fullname}.") or (is_installed(module) and STAMP not in module.names)
 
 
 def is_checked(module: MypyFile) -> bool:
@@ -188,8 +192,11 @@ def is_installed(module: MypyFile) -> bool:
 
 
 def read(module: MypyFile) -> bytes:
-    path = Path(module.path)
-    return path.read_bytes() if path.is_file() else b""
+    try:
+        with open(module.path, "rb", buffering=0) as file:
+            return file.readall()
+    except OSError:
+        return b""  # as for the text of `mypy -c`
 
 
 def digest(text: bytes) -> str:

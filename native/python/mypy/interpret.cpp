@@ -11,6 +11,12 @@ namespace {
 
 using analysis::Frame;
 
+constexpr char kLibrary[] = "typedtensor.library";
+
+MypyReader* reader_in(PyObject* library) {
+  return static_cast<MypyReader*>(PyCapsule_GetPointer(library, kLibrary));
+}
+
 // Adds to a `Findings` of typedtensor/mypy/findings.py.
 class Report {
  public:
@@ -43,7 +49,8 @@ class Report {
     check(PyList_Append(get<list>(findings).get(), row.get()));
   }
   static void extend(const Object& list, const std::vector<analysis::Handle>& nodes) {
-    for (const analysis::Handle node : nodes) check(PyList_Append(list.get(), object_of(node).get()));
+    for (const analysis::Handle node : nodes)
+      check(PyList_Append(list.get(), object_of(node).get()));
   }
   void add_texts(const Object& dict, const analysis::Observed& observed) {
     for (const auto& [node, value] : observed) {
@@ -57,10 +64,22 @@ class Report {
 
 }  // namespace
 
+Object new_library(PyObject* code) {
+  auto reader = std::make_unique<MypyReader>(Object::borrow(code), nullptr);
+  const Object capsule = Object::own(
+      PyCapsule_New(reader.get(), kLibrary, [](PyObject* dying) { delete reader_in(dying); }));
+  reader.release();
+  return capsule;
+}
+
 Object interpret(PyObject* source, PyObject* only) {
   const analysis::Watchdog watchdog;
   analysis::Polynomials polynomials;
-  MypyProgram program(Object::borrow(source));
+  const Object library = get<"library">(Object::borrow(source));
+  require(is_none(library) || PyCapsule_IsValid(library.get(), kLibrary), ErrorKind::Type,
+          "that is no library");
+  MypyProgram program(Object::borrow(source),
+                      is_none(library) ? nullptr : reader_in(library.get()));
   Report report(program);
   std::vector<const analysis::Node*> reached;
   if (only == Py_None || only == program.module->handle) {
@@ -75,9 +94,11 @@ Object interpret(PyObject* source, PyObject* only) {
     if (only != Py_None && only != definition.function->handle) continue;
     analysis::Findings findings;
     Frame frame = analysis::new_frame(program, findings);
-    report.add(frame, definition.function->handle, [&] { analysis::check_function(frame, definition); });
+    report.add(frame, definition.function->handle,
+               [&] { analysis::check_function(frame, definition); });
   }
-  check(PyObject_SetAttrString(report.findings.get(), "consulted", program.consulted_modules().get()));
+  check(PyObject_SetAttrString(report.findings.get(), "consulted",
+                               program.consulted_modules().get()));
   return report.findings;
 }
 

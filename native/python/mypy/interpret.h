@@ -5,7 +5,8 @@
 
 namespace tt::python {
 
-// See `interpret` in stubs/typedtensor/_native/__init__.pyi.
+// See stubs/typedtensor/_native/__init__.pyi.
+Object new_library(PyObject* code);
 Object interpret(PyObject* program, PyObject* only);
 
 }  // namespace tt::python

@@ -14,11 +14,11 @@ analysis::Bits group(const char* name) {
 
 }  // namespace
 
-MypyProgram::MypyProgram(const Object& program)
-    : program_(program), files_(get<"modules">(program)), inferred_(get<"types">(program)) {
-  module = &read_module(get<"module">(program));
+MypyProgram::MypyProgram(const Object& program, MypyReader* library)
+    : reader_(get<"code">(program), library), inferred_(get<"types">(program)) {
+  module = &reader_.module(get<"module">(program));
   require(module->body(), ErrorKind::Value, "the module has no code");
-  tensor_class = [this] { return &read_class(get<"tensor_class">(program_)); };
+  tensor_class = [this, program] { return &reader_.cls(get<"tensor_class">(program)); };
   set_from_outside = [this] { return analysis::attributes_set_from_outside(*module->body()); };
   groups = {group("Bool"), group("Integer"), group("Float"), group("Complex"), group("Inexact")};
   rigid_sizes = is_true(get<"rigid_sizes">(program));
@@ -26,14 +26,8 @@ MypyProgram::MypyProgram(const Object& program)
   keeps_assigned = is_true(get<"keeps_assigned">(program));
 }
 
-Object MypyProgram::consulted_modules() const {
-  const Object names = Object::own(PySet_New(nullptr));
-  for (const auto& [file, read] : modules_) check(PySet_Add(names.get(), get<"fullname">(file).get()));
-  return names;
-}
-
 const analysis::Class* MypyProgram::inferred_class(const Node& expression) {
-  return class_of(entry(inferred_, object_of(expression.handle)));
+  return reader_.class_of(entry(inferred_, object_of(expression.handle)));
 }
 
 bool MypyProgram::never_returns(const Node& expression) {
@@ -47,8 +41,9 @@ bool MypyProgram::names_a_device(const Node& expression) {
 
 const analysis::Type* MypyProgram::annotation(const Node& node) {
   const Object tree = object_of(node.handle);
-  if (node.form != analysis::Form::Assignment) return read_part(get<"type">(get<"analyzed">(tree)));
-  return is_none(get<"unanalyzed_type">(tree)) ? nullptr : read_type(get<"type">(tree));
+  if (node.form != analysis::Form::Assignment)
+    return &reader_.required_type(get<"type">(get<"analyzed">(tree)));
+  return is_none(get<"unanalyzed_type">(tree)) ? nullptr : reader_.type(get<"type">(tree));
 }
 
 bool MypyProgram::is_global(const Node& variable) {
@@ -59,26 +54,25 @@ analysis::Symbol MypyProgram::referent(const Node& variable, const Module& home)
   const Object expression = object_of(variable.handle), node = get<"node">(expression);
   if (is_none(node)) {  // in code that was parsed again, and that mypy has not analysed
     const Symbol found = home.symbol(variable.name);
-    const Module* builtins = found.exists ? nullptr : module_named("builtins");
-    return builtins ? builtins->symbol(variable.name) : found;
+    return found.exists ? found : reader_.builtins()->symbol(variable.name);
   }
   const bool is_local = get<"kind">(expression).get() == imported<"mypy.nodes", "LDEF">().get();
-  return is_local && is_node<"Var">(node) ? Symbol() : read_symbol(node);
+  return is_local && is_node<"Var">(node) ? Symbol() : reader_.symbol(node);
 }
 
 const analysis::Function* MypyProgram::function(const Node& definition) {
-  return read_function(object_of(definition.handle));
+  return reader_.function(object_of(definition.handle));
 }
 
 const analysis::Hint* MypyProgram::hint_in(const Node& expression, const Module& home) {
-  return read_hint(call(imported<"typedtensor.mypy.hints", "hint_in">(), object_of(expression.handle),
-                        object_of(home.handle)));
+  return reader_.hint(call(imported<"typedtensor.mypy.hints", "hint_in">(),
+                           object_of(expression.handle), object_of(home.handle)));
 }
 
 const analysis::Hint& MypyProgram::shape_hint(const std::string& shape) {
   const Object hint = call(imported<"typedtensor.mypy.hints", "shape_hint">(), to_string(shape));
   if (PyUnicode_Check(hint.get())) fail(ErrorKind::Value, string_of(hint));
-  return *read_hint(hint);
+  return *reader_.hint(hint);
 }
 
 std::string MypyProgram::property_text(analysis::Role role, analysis::Bits bits) {
@@ -86,8 +80,10 @@ std::string MypyProgram::property_text(analysis::Role role, analysis::Bits bits)
                         to_string(analysis::kRoleNames[int(role)]), written(bits)));
 }
 
-std::string MypyProgram::array_text(const analysis::Array& array, const std::string& shape, bool stated) {
-  const Object properties = tuple_of(analysis::kRoles, [&](analysis::Role role) { return written(array[role]); });
+std::string MypyProgram::array_text(const analysis::Array& array, const std::string& shape,
+                                    bool stated) {
+  const Object properties =
+      tuple_of(analysis::kRoles, [&](analysis::Role role) { return written(array[role]); });
   return string_of(call(imported<"typedtensor.mypy.notation", "array_text">(), properties,
                         to_string(array.library ? spelling(array.library) : ""), to_string(shape),
                         to_python(Scalar(stated))));

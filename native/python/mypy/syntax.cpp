@@ -44,7 +44,9 @@ std::vector<Row> node_rows() {
       {"DictExpr", Form::Dict, {"*items"}},
       {"StarExpr", Form::Star, {"expr"}},
       {"GeneratorExpr", Form::Generator, {"indices", "sequences", "condlists", "left_expr"}},
-      {"DictionaryComprehension", Form::DictComprehension, {"indices", "sequences", "condlists", "key", "value"}},
+      {"DictionaryComprehension",
+       Form::DictComprehension,
+       {"indices", "sequences", "condlists", "key", "value"}},
       {"ListComprehension", Form::ListComprehension, {"generator"}},
       {"SetComprehension", Form::Other, {"generator"}},
       {"TemplateStrExpr", Form::Other, {"items"}},
@@ -100,13 +102,16 @@ struct Recipe {
 };
 using Recipes = std::unordered_map<PyObject*, Recipe>;
 
-Object interned(const char* word) { return word ? Object::own(PyUnicode_InternFromString(word)) : Object(); }
+Object interned(const char* word) {
+  return word ? Object::own(PyUnicode_InternFromString(word)) : Object();
+}
 
 void prepare(Recipes& recipes, const char* module, const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     Recipe& recipe = recipes[import(module, row.cls).release()];
     recipe = {row.form, {}, interned(row.name), interned(row.flag)};
-    for (const char* part : row.parts) recipe.parts.emplace_back(interned(part + (*part == '*')), *part == '*');
+    for (const char* part : row.parts)
+      recipe.parts.emplace_back(interned(part + (*part == '*')), *part == '*');
   }
 }
 
@@ -135,9 +140,13 @@ void read_keyword(Node& node) {
 const Node* SyntaxReader::read(const Object& tree) {
   if (is_none(tree)) return nullptr;
   const Node* root = reserve(tree);
-  while (filled_ < nodes_.size()) {
-    auto& [node, source] = nodes_[filled_++];
-    if (node.form == Form::Absent) fill(node, source);
+  // In the order of the source, which is nearly that in which both trees lie in memory.
+  while (!pending_.empty()) {
+    Node& node = *pending_.back();
+    pending_.pop_back();
+    const std::size_t later = pending_.size();
+    fill(node, object_of(node.handle));
+    std::reverse(pending_.begin() + later, pending_.end());
   }
   return root;
 }
@@ -146,7 +155,7 @@ const Node* SyntaxReader::reserve(const Object& tree) {
   if (is_none(tree)) return &Node::absent();
   const bool is_shared = is_node<"FuncDef">(tree) || is_node<"ClassDef">(tree);
   if (is_shared && definitions_.contains(tree.get())) return definitions_[tree.get()];
-  const Node* node = &nodes_.emplace_back(Node{.handle = tree.get()}, tree).first;
+  Node* node = pending_.emplace_back(&nodes_.emplace_back(Node{.handle = tree.get()}, tree).first);
   return is_shared ? definitions_[tree.get()] = node : node;
 }
 
@@ -163,7 +172,9 @@ void SyntaxReader::fill(Node& node, const Object& tree) {
     return spread(tree);
   }
   const Recipe& recipe = recipe_for(tree);
-  const auto read = [&](const Object& name) { return Object::own(PyObject_GetAttr(tree.get(), name.get())); };
+  const auto read = [&](const Object& name) {
+    return Object::own(PyObject_GetAttr(tree.get(), name.get()));
+  };
   node.form = recipe.form;
   if (recipe.name) node.name = name_of(read(recipe.name));
   if (recipe.flag) node.flag = is_true(read(recipe.flag));
@@ -173,7 +184,8 @@ void SyntaxReader::fill(Node& node, const Object& tree) {
   if (node.form == Form::Variable) {
     read_keyword(node);
   } else if (node.form == Form::Literal) {
-    node.literal = is_node<"EllipsisExpr">(tree) ? analysis::Value::ellipsis() : literal_of(get<"value">(tree));
+    node.literal = is_node<"EllipsisExpr">(tree) ? analysis::Value::ellipsis()
+                                                 : literal_of(get<"value">(tree));
   } else if (node.form == Form::Argument) {
     node.name = name_of(get<"name">(get<"variable">(tree)));
     node.passing = passing_of(get<"kind">(tree));
@@ -193,7 +205,8 @@ void SyntaxReader::fill_call(Node& node, const Object& call) {
     const Node* part = reserve(argument);
     if (kind.get() != imported<"mypy.nodes", "ARG_POS">().get()) {
       const Name keyword = name_of(item(get<"arg_names">(call), position));
-      const Node wrapper{Form::Argument, passing_of(kind), false, keyword, argument.get(), {}, {part}};
+      const Node wrapper{Form::Argument, passing_of(kind), false, keyword, argument.get(), {},
+                         {part}};
       part = &nodes_.emplace_back(wrapper, argument).first;
     }
     node.parts.push_back(part);

@@ -17,7 +17,7 @@ class SyntaxReader {
   void fill_call(analysis::Node& node, const Object& call);
 
   std::deque<std::pair<analysis::Node, Object>> nodes_;
-  std::size_t filled_ = 0;
+  std::vector<analysis::Node*> pending_;
   std::unordered_map<PyObject*, const analysis::Node*> definitions_;
 };
 

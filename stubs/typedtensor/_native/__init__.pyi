@@ -66,7 +66,6 @@ def record_function(
     saved: Sequence[Tensor | None],
     /,
 ) -> list[Tensor]: ...
-
 def infer(name: str, args: tuple[object, ...], kwargs: dict[str, object], /) -> list[Any]:
     """Runs an operation's rule alone, on the stand-ins of `_static`; a method's tensor comes first.
 
@@ -74,6 +73,9 @@ def infer(name: str, args: tuple[object, ...], kwargs: dict[str, object], /) -> 
     it cannot tell. It raises a `TensorTypeError` for a proven mistake, and a plain `TypeError` when
     no signature fits.
     """
+
+def new_library(code: object, /) -> object:
+    """Keeps what `interpret` reads of libraries, through a `Code`, from one module to the next."""
 
 def interpret(program: object, only: object, /) -> Any:
     """The `Findings` for a `Program` of `typedtensor.mypy`.
