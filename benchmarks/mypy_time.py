@@ -1,13 +1,12 @@
 """mypy's processor time with the plugin against without.
 
-python benchmarks/mypy_time.py [--rounds 9]
+python benchmarks/mypy_time.py [--rounds 5]
 """
 
 import argparse
 import importlib.metadata
 import os
 import re
-import resource
 import statistics
 import subprocess
 import sys
@@ -46,7 +45,7 @@ class Block{number}(nn.Module):
 WARM_RUNS = 3  # in each round, since they are short
 
 Files = dict[str, str]
-Pairs = list[tuple[float, float]]  # seconds without the plugin, and with it just before or after
+Pairs = list[tuple[float, float]]  # seconds without the plugin, and with it
 
 
 def blocks(count: int, first: int = 0) -> str:
@@ -77,21 +76,33 @@ def programs() -> dict[str, Files]:
     }
 
 
-def seconds(folder: Path, cache: str, plugin: bool) -> float:
-    (folder / "mypy.ini").write_text(SETTINGS + "plugins = typedtensor.mypy\n" * plugin)
-    command = [sys.executable, "-m", "mypy", "--cache-dir", f"{cache}-{plugin}"]
+def start(folder: Path, cache: str, plugin: bool) -> subprocess.Popen[bytes]:
+    settings = folder / f"{plugin}.ini"
+    settings.write_text(SETTINGS + "plugins = typedtensor.mypy\n" * plugin)
+    options = ["--config-file", settings.name, "--cache-dir", f"{cache}-{plugin}"]
     # As in an installed wheel, the plugin's bytecode is compiled once.
-    bytecode = {
-        "PYTHONDONTWRITEBYTECODE": "",
-        "PYTHONPYCACHEPREFIX": str(folder.parent / "bytecode"),
-    }
+    bytecode = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": f"{folder.parent}/bytecode"}
     environment = os.environ | bytecode | {"MYPYPATH": str(ROOT / "stubs")}
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if done.returncode > 1 or done.stderr or "could not finish" in done.stdout:
-        sys.exit(done.stdout + done.stderr)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    with open(folder / f"{plugin}.txt", "w") as output:
+        command = [sys.executable, "-m", "mypy", *options]
+        return subprocess.Popen(command, cwd=folder, env=environment, stdout=output)
+
+
+def seconds(folder: Path, cache: str) -> tuple[float, float]:
+    """The two run at once on one core, so that a busy machine slows both alike."""
+    taken = []
+    for plugin, process in enumerate([start(folder, cache, plugin) for plugin in (False, True)]):
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output = (folder / f"{bool(plugin)}.txt").read_text("utf-8")
+        if (
+            process.returncode not in (0, 1)
+            or "source file" not in output
+            or "could not finish" in output
+        ):
+            sys.exit(output)
+        taken.append(usage.ru_utime + usage.ru_stime)
+    return taken[0], taken[1]
 
 
 def measure(folder: Path, files: Files, rounds: int) -> tuple[Pairs, Pairs]:
@@ -103,9 +114,7 @@ def measure(folder: Path, files: Files, rounds: int) -> tuple[Pairs, Pairs]:
         for edit in range(WARM_RUNS + 1):
             for name, text in files.items():
                 (folder / "code" / name).write_text(text + "\n" * edit, "utf-8")
-            order = (True, False) if (round + edit) % 2 else (False, True)
-            taken = {plugin: seconds(folder, f"cache{round}", plugin) for plugin in order}
-            (warm if edit else cold).append((taken[False], taken[True]))
+            (warm if edit else cold).append(seconds(folder, f"cache{round}"))
     return cold, warm
 
 
@@ -116,12 +125,14 @@ def cells(pairs: Pairs) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=5)
     rounds = parser.parse_args().rounds
     print(
         "| Program | Lines | Empty cache | With the plugin | Every file edited | With the plugin |"
     )
     print("|---|---|---|---|---|---|")
+    if sys.platform == "linux":
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     best = {}
     with tempfile.TemporaryDirectory() as root:
         for name, files in programs().items():

@@ -16,8 +16,9 @@ MAY_INCLUDE = {
     "autograd": {"core"},
     "dispatch": {"core", "rules", "autograd", "composites", "generated"},
     "composites": {"core", "rules", "kernels", "autograd", "dispatch", "generated"},
-    "python": {"core", "rules", "kernels", "autograd", "dispatch", "composites", "generated"},
+    "analysis": {"core"},
 }
+MAY_INCLUDE["python"] = {*MAY_INCLUDE, "generated"}
 # The packages that each may import as it loads. Top-level private modules are open to all.
 MAY_IMPORT = {
     "_hints": set(),

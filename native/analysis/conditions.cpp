@@ -29,14 +29,16 @@ Maybe are_equal(Frame& frame, const Value& a, const Value& b) {
   if (const Items *x = a.as<Items>(), *y = b.as<Items>(); are_counted(x, y)) {
     if (x->items.size() != y->items.size()) return false;
     Maybe all = x->is_mutable == y->is_mutable ? Maybe(true) : std::nullopt;
-    for (int i = 0; i < x->items.size(); ++i) all = both(all, are_equal(frame, x->items[i], y->items[i]));
+    for (int i = 0; i < x->items.size(); ++i)
+      all = both(all, are_equal(frame, x->items[i], y->items[i]));
     return all;
   }
   if (const Choice* choice = a.is<Choice>() ? a.as<Choice>() : b.as<Choice>()) {
     const Bits x = property_of(choice->role, a), y = property_of(choice->role, b);
     return !x.may_be(y) ? Maybe(false) : x == y && x.known() ? Maybe(true) : std::nullopt;
   }
-  if (is_constant(a) && is_constant(b)) return a.is_number() ? a.magnitude() == b.magnitude() : a == b;
+  if (is_constant(a) && is_constant(b))
+    return a.is_number() ? a.magnitude() == b.magnitude() : a == b;
   const Value& other = a.is<std::string>() ? b : a;
   const bool has_text = a.is<std::string>() || b.is<std::string>();
   return has_text && (other.is_size() || other.is<Items>()) ? Maybe(false) : std::nullopt;
@@ -53,14 +55,16 @@ Maybe are_identical(Frame& frame, const Value& a, const Value& b) {
   if (other.is_none()) return true;
   if (other.is_anything()) return std::nullopt;
   // "A tensor or None" is kept as the tensor, so the user's own code is checked both ways.
-  return frame.is_followed() || is_constant(other) || other.is_number() ? Maybe(false) : std::nullopt;
+  return frame.is_followed() || is_constant(other) || other.is_number() ? Maybe(false)
+                                                                        : std::nullopt;
 }
 
 Maybe is_among(Frame& frame, const Value& wanted, const Value& container) {
   const Items* items = container.as<Items>();
   if (!items || !items->counted()) return std::nullopt;
   Maybe absent = true;
-  for (const Value& item : items->items) absent = both(absent, opposite(are_equal(frame, wanted, item)));
+  for (const Value& item : items->items)
+    absent = both(absent, opposite(are_equal(frame, wanted, item)));
   return opposite(absent);
 }
 
@@ -76,7 +80,8 @@ Maybe decided(Frame& frame, std::string_view sign, const Value& left, const Valu
   return excess == 0 ? sign.ends_with('=') : below(excess, 0) == sign.starts_with('<');
 }
 
-Value compare(Frame& frame, std::string sign, const Value& left, const Value& right, const Node& node) {
+Value compare(Frame& frame, std::string sign, const Value& left, const Value& right,
+              const Node& node) {
   const bool is_overloaded = sign.find_first_of("<=>") != std::string::npos;
   if (is_overloaded && left.tensor()) return binary(frame, sign, left, right, node);
   if (is_overloaded && right.tensor()) {
@@ -87,7 +92,8 @@ Value compare(Frame& frame, std::string sign, const Value& left, const Value& ri
   if (left.size().is_symbol() && right.size().is_symbol() && !frame.asserting) {
     frame.evidence->trust(left.size(), right.size());  // the author expects that they may be equal
   }
-  return !is_overloaded || (left.is_number() && right.is_number()) ? Value::some(Number::Bool) : Value();
+  return !is_overloaded || (left.is_number() && right.is_number()) ? Value::some(Number::Bool)
+                                                                   : Value();
 }
 
 Branches swapped(const Branches& paths, bool swap = true) {
@@ -100,6 +106,7 @@ Branches split(Frame& frame, Maybe answer) {
 }
 
 void equate(State& state, const Value& a, const Value& b) {
+  Watchdog::check();
   if (const Items *x = a.as<Items>(), *y = b.as<Items>(); are_counted(x, y)) {
     for (int i = 0; i < std::min(x->items.size(), y->items.size()); ++i) {
       equate(state, x->items[i], y->items[i]);
@@ -111,9 +118,11 @@ void equate(State& state, const Value& a, const Value& b) {
 
 Branches equality_branches(Frame& frame, const Values& operands) {
   Maybe all = true;
-  for (int i = 1; i < operands.size(); ++i) all = both(all, are_equal(frame, operands[i - 1], operands[i]));
+  for (int i = 1; i < operands.size(); ++i)
+    all = both(all, are_equal(frame, operands[i - 1], operands[i]));
   const Branches paths = split(frame, all);
-  for (int i = 1; !all && i < operands.size(); ++i) equate(*paths.holds, operands[i - 1], operands[i]);
+  for (int i = 1; !all && i < operands.size(); ++i)
+    equate(*paths.holds, operands[i - 1], operands[i]);
   return paths;
 }
 
@@ -129,7 +138,10 @@ Branches logical_branches(Frame& frame, const Node& condition) {
   if (!going_on) return swapped({nullptr, settled}, is_or);
   frame.state = going_on;
   const auto [through, also] = swapped(branches(frame, condition[1]), is_or);
-  return swapped({through, settled && also ? merged({settled, also}) : settled ? settled : also}, is_or);
+  return swapped({through, settled && also ? merged({settled, also})
+                           : settled       ? settled
+                                           : also},
+                 is_or);
 }
 
 }  // namespace

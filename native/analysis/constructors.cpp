@@ -9,8 +9,11 @@ Value default_of(Program& program, const Class& cls, Name field) {
     if (!base->own_member(field).exists) continue;
     const Node& body = base->definition() ? (*base->definition())[1] : Node::absent();
     for (const Node* statement : body.parts) {
-      const auto is_it = [&](const Node* target) { return target->form == Form::Variable && target->name == field; };
-      if (statement->form != Form::Assignment || std::ranges::none_of((*statement)[0].parts, is_it)) continue;
+      const auto is_it = [&](const Node* target) {
+        return target->form == Form::Variable && target->name == field;
+      };
+      if (statement->form != Form::Assignment || std::ranges::none_of((*statement)[0].parts, is_it))
+        continue;
       Frame frame({program}, *base->home);
       const Value value = evaluate(frame, (*statement)[1]);
       return value.is<Instance>() || value.is<Table>() ? Value() : value;
@@ -22,8 +25,10 @@ Value default_of(Program& program, const Class& cls, Name field) {
 
 // What a constructor that is made from the fields does, once it has set them.
 Value after_fields(Frame& frame, const Value& instance, const Node& node) {
-  const Function* hook = instance.get<Instance>().cls->member(Name::intern("__post_init__")).function;
-  return hook ? run_method(frame, *hook, instance, {.node = &node, .more_keywords = true}) : instance;
+  const Function* hook =
+      instance.get<Instance>().cls->member(Name::intern("__post_init__")).function;
+  return hook ? run_method(frame, *hook, instance, {.node = &node, .more_keywords = true})
+              : instance;
 }
 
 Value construct_from_fields(Frame& frame, const Instance& instance, const Signature& signature,
@@ -35,18 +40,21 @@ Value construct_from_fields(Frame& frame, const Instance& instance, const Signat
   Named fields;
   NameMap<Value> attributes;
   for (const Name name : cls.fields()) {
-    const Value value = given.contains(name) ? given.get(name) : default_of(frame.program, cls, name);
+    const Value value =
+        given.contains(name) ? given.get(name) : default_of(frame.program, cls, name);
     fields.set(name, value);
     if (!value.is_anything()) attributes.set(name, value);
   }
-  return after_fields(frame, remember_sizes(instance.with(attributes), fields, *scope->sizes), *call.node);
+  return after_fields(frame, remember_sizes(instance.with(attributes), fields, *scope->sizes),
+                      *call.node);
 }
 
 Value construct_from_symbols(Frame& frame, const Instance& instance) {
   const Class& cls = *instance.cls;
   const Function* constructor = cls.member(Name::intern("__init__")).function;
   Scope scope(frame);
-  scope.origin = Origin::Parameter, scope.owner = instance.owner, scope.prefix = prefix_of(instance);
+  scope.origin = Origin::Parameter, scope.owner = instance.owner,
+  scope.prefix = prefix_of(instance);
   if (!constructor || constructor->is_generated()) {
     Named fields;
     for (const Name name : cls.fields()) {
@@ -64,8 +72,10 @@ Value construct_from_symbols(Frame& frame, const Instance& instance) {
 }
 
 bool is_new_module(const Value& value) {
+  Watchdog::check();
   if (const Items* items = value.as<Items>()) return is_new_module(element_of(items->items));
-  return value.is<Instance>() && value.get<Instance>().fresh && value.get<Instance>().cls->is_module;
+  return value.is<Instance>() && value.get<Instance>().fresh &&
+         value.get<Instance>().cls->is_module;
 }
 
 // As `assert a == b` does. Without such a fact, two parameters would be taken to differ.
@@ -76,7 +86,8 @@ bool may_equate_sizes(const Node& statement) {
   };
   const auto equates = [&](const Node& part) {
     return part.form == Form::Comparison && std::ranges::none_of(part[1].parts, is_about_no_size) &&
-           std::ranges::any_of(part[0].parts, [](auto* sign) { return among(sign->name, {"==", "!="}); });
+           std::ranges::any_of(part[0].parts,
+                               [](auto* sign) { return among(sign->name, {"==", "!="}); });
   };
   return (statement.form == Form::Assert || statement.form == Form::If) &&
          any_within(statement[0], equates) &&
@@ -93,9 +104,11 @@ bool can_wait(const Function& constructor, const Instance& instance, const Call&
 }  // namespace
 
 Value construct(Frame& frame, const Class& cls, const Call& call) {
-  const Function* constructor = cls.member(Name::intern(cls.is_named_tuple ? "__new__" : "__init__")).function;
+  const Function* constructor =
+      cls.member(Name::intern(cls.is_named_tuple ? "__new__" : "__init__")).function;
   if (!constructor || !constructor->declared()) return Instance{&cls};
-  const Instance empty{.cls = &cls, .attributes = make<Attributes>(), .fresh = true, .building = true};
+  const Instance empty{
+      .cls = &cls, .attributes = make<Attributes>(), .fresh = true, .building = true};
   const Value built = constructor->is_generated()
                           ? construct_from_fields(frame, empty, *constructor->declared(), call)
                           : run_method(frame, *constructor, empty, call);
@@ -111,7 +124,8 @@ Blueprint blueprint_of(Program& program, const Instance& instance) {
   Instance empty = instance.with(NameMap<Value>());
   empty.fresh = empty.building = true;
   const Value built = construct_from_symbols(frame, empty);
-  if (const Instance* made = built.as<Instance>(); made && made->attributes && !made->attributes->all().empty()) {
+  if (const Instance* made = built.as<Instance>();
+      made && made->attributes && !made->attributes->all().empty()) {
     entry->second = {made->attributes, frame.state->known, frame.evidence->trusted};
   }
   return entry->second;
@@ -125,7 +139,8 @@ std::optional<Value> deferred(Frame& caller, const Function& constructor, const 
   Setting setting = caller;
   setting.findings = nullptr;
   const auto construct_now = [setting, &constructor, arguments, node = call.node,
-                              known = caller.state->known, guarded = caller.state->conditions.guarded] {
+                              known = caller.state->known,
+                              guarded = caller.state->conditions.guarded] {
     Program& program = setting.program;
     Frame frame(setting, *program.module);
     frame.state->known = known, frame.state->conditions.guarded = guarded;

@@ -8,6 +8,7 @@ constexpr int kMostEntries = 1024;
 
 // What the loops from `level` on yield.
 Values comprehend(Frame& frame, const Node& expression, int level) {
+  Watchdog::check();
   const Node &targets = expression[0], &conditions = expression[2][level];
   if (level == targets.size()) {
     Value last;
@@ -16,7 +17,7 @@ Values comprehend(Frame& frame, const Node& expression, int level) {
   }
   const Items items = items_of(frame, evaluate(frame, expression[1][level]), expression);
   const bool exact = targets.size() == 1 && conditions.size() == 0;
-  const bool unrolled = exact && items.counted() && frame.loops.size() < 2;
+  const bool unrolled = exact && items.counted() && frame.loops.size() <= 2;
   Values made;
   for (const Value& item : unrolled ? items.items : Values{any_element(items.items)}) {
     assign(frame, targets[level], item);
@@ -67,7 +68,9 @@ Value evaluate_dict(Frame& frame, const Node& expression) {
 Value evaluate_comprehension(Frame& frame, const Node& expression) {
   const Path outer = std::exchange(frame.state, frame.state->copy());
   NameMap<Value> history = std::exchange(frame.history, {});
+  frame.loops.emplace_back();
   const Values made = comprehend(frame, expression, 0);
+  frame.loops.pop_back();
   const Path inner = std::exchange(frame.state, outer);
   frame.history = std::move(history);
   outer->moved = inner->moved;

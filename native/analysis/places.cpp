@@ -68,7 +68,8 @@ Value assign_attribute(Frame& frame, const Node& target, Value value) {
 
 void assign_item(Frame& frame, const Node& target, const Value& value) {
   const Value holder = evaluate(frame, target[0]);
-  const Call given{.node = &target, .args = {evaluate(frame, target[1]), value}, .target = &target[0]};
+  const Call given{
+      .node = &target, .args = {evaluate(frame, target[1]), value}, .target = &target[0]};
   if (holder.tensor() || holder.is<Items>() || holder.is<Table>() || holder.is<Instance>()) {
     call(frame, member(frame, holder, Name::intern("__setitem__"), target), given);
   }
@@ -87,11 +88,13 @@ void assign(Frame& frame, const Node& target, Value value, const Type* annotatio
   }
   if (target.form == Form::Member) value = assign_attribute(frame, target, value);
   if (target.form == Form::Index) assign_item(frame, target, value);
-  if (frame.program.keeps_assigned && frame.own_findings()) frame.findings->assigned.note(target, value);
+  if (frame.program.keeps_assigned && frame.own_findings())
+    frame.findings->assigned.note(target, value);
 }
 
 void update(Frame& frame, const Node* target, const Value& value) {
   if (!target) return;
+  Watchdog::check();
   if (target->form == Form::Super && !frame.arguments.empty()) {
     return frame.bind(frame.arguments.begin()->first, value);
   }

@@ -78,7 +78,8 @@ Paths run_assert(Frame& frame, const Node& statement) {
   const Path holds = branches(frame, statement[0]).holds;
   frame.asserting = false;
   if (holds) return {holds};
-  const bool is_meant_to_fail = statement[0].form == Form::Variable || statement[0].form == Form::Literal;
+  const bool is_meant_to_fail =
+      statement[0].form == Form::Variable || statement[0].form == Form::Literal;
   return is_meant_to_fail ? Paths() : Paths{before};
 }
 
@@ -162,6 +163,7 @@ Paths run_block(Frame& frame, const Node& block) {
   Paths paths{frame.state};
   if (block.flag) return {};
   for (const Node* statement : block.parts) {
+    if (!frame.is_followed()) Watchdog::start_statement();
     if (paths.size() > 1 && !is_straight(*statement)) paths = {rejoined(paths)};
     for (const Path& path : std::exchange(paths, {})) {
       frame.state = path;
@@ -182,7 +184,8 @@ Maybe gradient_mode(const Node& context, Maybe current) {
   const bool is_called = context.form == Form::Call;
   const Node& callee = is_called ? context[0] : context;
   const bool enables = callee.name == "enable_grad";
-  if (!enables && !among(callee.name, {"no_grad", "inference_mode", "set_grad_enabled"})) return current;
+  if (!enables && !among(callee.name, {"no_grad", "inference_mode", "set_grad_enabled"}))
+    return current;
   if (callee.name == "set_grad_enabled" || (is_called && context[1])) return std::nullopt;
   return enables;
 }

@@ -45,6 +45,7 @@ bool Value::operator==(const Value& other) const {
 }
 
 const NameMap<Value>& Attributes::all() const {
+  Watchdog::check();
   if (make_) made_ = std::exchange(make_, nullptr)();
   return made_;
 }
@@ -57,7 +58,8 @@ Value transformed(const Value& value, const std::function<Value(const Value&)>& 
     for (Value& item : changed.items) item = inner(item);
     return changed;
   }
-  if (const Many* many = value.as<Many>()) return Many{inner(many->element), many->count, many->run};
+  if (const Many* many = value.as<Many>())
+    return Many{inner(many->element), many->count, many->run};
   if (const Table* table = value.as<Table>()) {
     return Table{table->entries.mapped(inner), inner(table->rest)};
   }

@@ -1,4 +1,4 @@
-// Keeps code that nests very deeply from overflowing the stack, and lets Ctrl-C through.
+// Bounds the stack, and the work that one statement may cause, and lets Ctrl-C through.
 #pragma once
 
 #include <cstdint>
@@ -11,24 +11,31 @@ namespace tt::analysis {
 
 class Watchdog {
  public:
-  Watchdog() : outer_(std::exchange(floor_, position() - kStackBytes)) {}
+  Watchdog() : outer_(std::exchange(current_, this)), floor_(position() - kStackBytes) {}
   Watchdog(const Watchdog&) = delete;
-  ~Watchdog() { floor_ = outer_; }
+  ~Watchdog() { current_ = outer_; }
 
   // For every function that may recur.
   static void check() {
-    require(position() > floor_, ErrorKind::Runtime, "it is nested too deeply");
-    if (++calls_ % kCallsBetweenSignals == 0) handle_signals();
+    Watchdog* const dog = current_;
+    if (!dog) return;
+    require(position() > dog->floor_, ErrorKind::Runtime, "it is nested too deeply");
+    // Values that share their parts can double in size with every line.
+    require(++dog->steps_ < dog->last_step_, ErrorKind::Runtime, "it takes too many steps");
+    if (dog->steps_ % kStepsBetweenSignals == 0) handle_signals();
   }
+  static void start_statement() { current_->last_step_ = current_->steps_ + kMostSteps; }
 
  private:
   static constexpr std::uintptr_t kStackBytes = 2 << 20;
-  static constexpr unsigned kCallsBetweenSignals = 1 << 16;
+  static constexpr int kMostSteps = 2'000'000;
+  static constexpr int kStepsBetweenSignals = 1 << 16;
   static std::uintptr_t position() { return std::uintptr_t(__builtin_frame_address(0)); }
 
-  static constinit inline thread_local std::uintptr_t floor_ = 0;
-  static constinit inline thread_local unsigned calls_ = 0;
-  std::uintptr_t outer_;
+  static constinit inline thread_local Watchdog* current_ = nullptr;
+  Watchdog* outer_;
+  std::uintptr_t floor_;
+  std::int64_t steps_ = 0, last_step_ = kMostSteps;
 };
 
 }  // namespace tt::analysis

@@ -47,6 +47,11 @@ AWKWARD = {
     + "".join(f"{' ' * i}for _ in range(8):\n" for i in range(12))
     + " " * 12
     + "x = tt.cat([x, x])",
+    "nested_comprehensions": "r = [0] * 64\n"
+    + "[[[[[tt.zeros(2) for a in r] for b in r] for c in r] for d in r] for e in r]",
+    "extreme_literals": "x = tt.zeros(2**62 - 1)[2**63 : -(2**62) : 2**61]\n[1, 2][:: 1 - 2**62]\n"
+    "range(2**62 - 1, 1 - 2**62, 1 - 2**62)\n() * 2**61\n(1, 2) * -3\n{'\\ud800': x}['\\ud800']",
+    "surrogates": "x = tt.zeros(3)\nx.size('\\ud800'), x.rename('\\udc00'), x.to('\\ud800')",
     "bad_calls": "tt.zeros()\ntt.cat(3)\ntt.zeros(3).sum(1, 2, 3, 4)\nnn.Linear()(1, 2)\nlen()\n"
     "a, b = ()\nrange(1, 2, 0)\ntt.zeros(3).nope()\nundefined(tt.tensor())\n(1, 2)[5]",
     "bad_hints": "a: Float[Tensor]\nb: Float[Tensor, 3]\nc: Float[Nope, 'n']\nd: Float[int, 'n']\n"
@@ -96,7 +101,9 @@ def test_a_module_with_no_call_is_checked(verdicts):
     assert [error.line for error in errors(verdicts["no_calls"])] == [3]
 
 
-@pytest.mark.parametrize("name", ["long_sum", "growth", "recursive", "nested_loops", "cycle"])
+@pytest.mark.parametrize(
+    "name", sorted(AWKWARD.keys() - {"huge", "surrogates", "bad_calls", "bad_hints"})
+)
 def test_awkward_but_correct(name, verdicts):
     """The run itself fails if the plugin raises, on these or on the wrong ones beside them."""
     assert verdicts[name] == []

@@ -52,6 +52,7 @@ class TensorPlugin(Plugin):
         super().__init__(options)
         self._analyzer: SemanticAnalyzer | None = None
         self._checkers: dict[str, TypeChecker] = {}
+        self._latest: object = None
         self._statement: nodes.Statement | None = None
         self._stripped: dict[tuple[int, int], list[Spelling]] = {}
         self._standing_aside = False
@@ -110,7 +111,7 @@ class TensorPlugin(Plugin):
     def get_additional_indirect_deps(self, file: MypyFile) -> set[str]:
         """The one hook that mypy calls after it has checked a module."""
         sources.add_stamp(file, self.modules)
-        checker = self._checkers.pop(file.fullname, None)
+        checker, self._latest = self._checkers.pop(file.fullname, None), None
         if checker is not None and checker.tree is not file:
             checker = None
         speaker = checker or self._analyzer
@@ -144,8 +145,10 @@ class TensorPlugin(Plugin):
 
     def _note_checker(self) -> None:
         checker = checker_state.type_checker
-        if isinstance(checker, TypeChecker) and not checker.is_stub:
-            self._checkers[checker.tree.fullname] = checker
+        if checker is not self._latest:
+            self._latest = checker
+            if isinstance(checker, TypeChecker) and not checker.is_stub:
+                self._checkers[checker.tree.fullname] = checker
 
     def _check_again(self, ctx: FunctionContext) -> Type:
         checker = ctx.api

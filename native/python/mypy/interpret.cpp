@@ -27,14 +27,19 @@ class Report {
   void add(Frame& frame, analysis::Handle function, const Check& run) {
     program_.calls_left = analysis::kMostFollowedCalls;
     const Object place = object_of(function);
-    if (guarded(nullptr, [&] { return run(), 0; }) < 0) append<"failures">(place, take_exception());
+    const auto check_and_describe = [&] {
+      const analysis::Watchdog watchdog;
+      run();
+      add_texts(get<"revealed">(findings), frame.findings->revealed);
+      add_texts(get<"assigned">(findings), frame.findings->assigned);
+      return 0;
+    };
+    if (guarded(nullptr, check_and_describe) < 0) append<"failures">(place, take_exception());
     const analysis::Findings& found = *frame.findings;
     for (const analysis::Mistake& mistake : found.mistakes) {
       append<"mistakes">(place, object_of(mistake.node->handle), to_string(mistake.message),
                          to_python(Scalar(int64(mistake.code))), to_string(mistake.note));
     }
-    add_texts(get<"revealed">(findings), found.revealed);
-    add_texts(get<"assigned">(findings), found.assigned);
     extend(get<"stale">(findings), found.stale);
     extend(get<"overloads">(findings), found.overloads);
     extend(get<"instance_tests">(findings), found.instance_tests);

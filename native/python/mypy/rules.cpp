@@ -1,4 +1,5 @@
 // Hands the interpreter's values to the argument parser of the run time, and so to the rules.
+#include "analysis/watchdog.h"
 #include "python/infer.h"
 #include "python/mypy/program.h"
 #include "python/values.h"
@@ -22,18 +23,21 @@ Object sole_value(const analysis::Choice& choice) {
   if (!choice.bits.known() || choice.bits.variable) return {};
   const int index = std::countr_zero(choice.bits.possible);
   if (choice.role == Role::DType) return index < kDTypeCount ? to_python(DType(index)) : Object();
-  if (choice.role == Role::Layout) return index <= int(Layout::Sparse) ? to_python(Layout(index)) : Object();
+  if (choice.role == Role::Layout)
+    return index <= int(Layout::Sparse) ? to_python(Layout(index)) : Object();
   return to_python(Device(index));
 }
 
 Object constant(const analysis::Value& value, double magnitude) {
   if (value.truth_value()) return to_python(Scalar(*value.truth_value()));
   if (value.is_size()) return to_python(Scalar(value.size().word()));
-  return to_python(value.number() == Number::Float ? Scalar(magnitude) : Scalar(Complex<double>{0, magnitude}));
+  return to_python(value.number() == Number::Float ? Scalar(magnitude)
+                                                   : Scalar(Complex<double>{0, magnitude}));
 }
 
 // As the user would have passed it, where that is known.
 Object argument_for(const analysis::Value& value) {
+  analysis::Watchdog::check();
   if (const std::optional<double> magnitude = value.magnitude()) return constant(value, *magnitude);
   if (value.is_none()) return none();
   if (value.is_ellipsis()) return Object::borrow(Py_Ellipsis);
@@ -44,7 +48,8 @@ Object argument_for(const analysis::Value& value) {
     return listed->is_mutable ? Object::own(PySequence_List(tuple.get())) : tuple;
   }
   if (const auto* slice = value.as<analysis::Slice>()) {
-    return Object::own(PySlice_New(argument_for(slice->start).get(), argument_for(slice->stop).get(),
+    return Object::own(PySlice_New(argument_for(slice->start).get(),
+                                   argument_for(slice->stop).get(),
                                    argument_for(slice->step).get()));
   }
   if (const auto* choice = value.as<analysis::Choice>()) {
@@ -57,7 +62,8 @@ Object argument_for(const analysis::Value& value) {
 [[noreturn]] void rethrow_as_refusal() {
   const Object error = take_exception();
   const bool is_about_device = has_class(error, imported<"typedtensor._errors", "DeviceError">());
-  fail(is_about_device ? ErrorKind::Device : ErrorKind::Type, string_of(Object::own(PyObject_Str(error.get()))));
+  fail(is_about_device ? ErrorKind::Device : ErrorKind::Type,
+       string_of(Object::own(PyObject_Str(error.get()))));
 }
 
 }  // namespace
