@@ -23,15 +23,16 @@ class StaticDim(NamedTuple):
     run: bool = False
 
 
+_ANY = Property()
 UNCHECKED_SHAPE = (StaticDim(None, run=True),)
 
 
 @dataclass(frozen=True)
 class StaticTensor:
-    gradient: Property = Property()
-    layout: Property = Property()
-    device: Property = Property()
-    dtype: Property = Property()
+    gradient: Property = _ANY
+    layout: Property = _ANY
+    device: Property = _ANY
+    dtype: Property = _ANY
     shape: tuple[StaticDim, ...] = UNCHECKED_SHAPE
 
 

@@ -10,7 +10,8 @@ namespace tt::analysis {
 // One of mypy's objects, which only the Python layer looks into.
 using Handle = void*;
 
-// Each comment lists the parts, of which a plural is a `Group` and "..." marks any number.
+// Each comment lists the parts, of which a plural is a `Group` and "..." marks any number. The
+// order matters: expressions, simple statements, compound ones from `If` on, then definitions.
 enum class Form : uint8 {
   Absent,
   Other,
@@ -21,19 +22,19 @@ enum class Form : uint8 {
   Variable,
   Member,  // holder
   Super,
-  Call,      // callee, argument...
-  Argument,  // value. A parameter, or an argument that is not simply positional
-  Index,     // holder, key, the type that mypy takes it for
-  Slice,     // start, stop, step
-  Binary,    // left, right
-  Unary,     // operand
-  Comparison,   // operators, operands
-  Conditional,  // condition, if so, if not
-  Tuple,        // item...
-  List,         // item...
-  Set,          // item...
-  Dict,         // (key, value)...
-  Star,         // value
+  Call,               // callee, argument...
+  Argument,           // value. A parameter, or an argument that is not simply positional
+  Index,              // holder, key, the type that mypy takes it for
+  Slice,              // start, stop, step
+  Binary,             // left, right
+  Unary,              // operand
+  Comparison,         // operators, operands
+  Conditional,        // condition, if so, if not
+  Tuple,              // item...
+  List,               // item...
+  Set,                // item...
+  Dict,               // (key, value)...
+  Star,               // value
   Generator,          // targets, sequences, conditions of each loop, result
   DictComprehension,  // the same, with key and value as the results
   ListComprehension,  // generator

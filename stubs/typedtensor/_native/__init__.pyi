@@ -69,9 +69,9 @@ def record_function(
 def infer(name: str, args: tuple[object, ...], kwargs: dict[str, object], /) -> list[Any]:
     """Runs an operation's rule alone, on the stand-ins of `_static`; a method's tensor comes first.
 
-    It gives the result of each signature that may be meant: a tensor, a tuple of them, or None where
-    it cannot tell. It raises a `TensorTypeError` for a proven mistake, and a plain `TypeError` when
-    no signature fits.
+    It gives the result of each signature that may be meant: a tensor, a tuple of them, or None
+    where it cannot tell. It raises a `TensorTypeError` for a proven mistake, and a plain
+    `TypeError` when no signature fits.
     """
 
 def new_library(code: object, /) -> object:
