@@ -50,12 +50,19 @@ struct Term {
 // The leading term is the last.
 using Terms = SmallVector<Term, 2>;
 
-// Holds the sizes that this thread makes while it lives.
+// The sizes of one check. A symbolic `Size` is an index into it.
 class Polynomials {
  public:
-  Polynomials() : outer_(std::exchange(current_, this)) {}
-  Polynomials(const Polynomials&) = delete;
-  ~Polynomials() { current_ = outer_; }
+  // While it lives, this thread computes with the table's sizes.
+  class InUse {
+   public:
+    explicit InUse(Polynomials& table) : outer_(std::exchange(current_, &table)) {}
+    InUse(const InUse&) = delete;
+    ~InUse() { current_ = outer_; }
+
+   private:
+    Polynomials* outer_;
+  };
   static Polynomials& current() { return *current_; }
 
   struct Polynomial {
@@ -76,7 +83,6 @@ class Polynomials {
   Size append(Terms terms);
 
   static constinit inline thread_local Polynomials* current_ = nullptr;
-  Polynomials* outer_;
   std::deque<Atom> atoms_;
   std::deque<Polynomial> polynomials_;
   std::unordered_multimap<std::size_t, Size> by_hash_;

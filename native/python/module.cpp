@@ -104,6 +104,23 @@ void add_machine(py::module_& module) {
   });
 }
 
+void add_analysis(py::module_& module) {
+  const auto given = [](Object result) {
+    return py::reinterpret_steal<py::object>(result.release());
+  };
+  module.def("new_library", [=](py::handle code) { return given(new_library(code.ptr())); });
+  module.def("new_interpreter", [=](py::handle program, py::handle library) {
+    return given(new_interpreter(program.ptr(), library.ptr()));
+  });
+  module.def("interpret", [=](py::handle interpreter, py::handle only) {
+    return given(interpret(interpreter.ptr(), only.ptr()));
+  });
+  module.def("infer",
+             [=](const std::string& name, const py::tuple& arguments, const py::dict& keywords) {
+               return given(probe_rule(name, arguments.ptr(), keywords.ptr()));
+             });
+}
+
 // While Python exits, this call ends a daemon thread by unwinding it, which would drop references
 // without the lock. So the thread sleeps instead, as Python itself has it do from version 3.14.
 void acquire_interpreter_lock(void* state) {
@@ -140,17 +157,7 @@ void initialise(py::module_& module) {
              [](py::handle object, DType dtype) { return import_buffer(object.ptr(), dtype); });
   module.def("is_read_only", [](const Tensor& tensor) { return tensor->storage->read_only; });
   module.def("claim_memory", [](const Tensor& tensor) { tensor->storage->exposed = false; });
-  module.def("new_library", [](py::handle code) {
-    return py::reinterpret_steal<py::object>(new_library(code.ptr()).release());
-  });
-  module.def("interpret", [](py::handle program, py::handle only) {
-    return py::reinterpret_steal<py::object>(interpret(program.ptr(), only.ptr()).release());
-  });
-  module.def("infer",
-             [](const std::string& name, const py::tuple& arguments, const py::dict& keywords) {
-               return py::reinterpret_steal<py::object>(
-                   probe_rule(name, arguments.ptr(), keywords.ptr()).release());
-             });
+  add_analysis(module);
 }
 
 }  // namespace

@@ -46,6 +46,30 @@ def step() -> None:
 
 total(tt.zeros(3, 4)) + tt.zeros(4)
 """,
+    "members": """\
+from typing import TypeVar, overload
+import typedtensor as tt
+import config
+
+Text = TypeVar("Text", str, bytes)
+
+class Holder:
+    @property
+    def size(self) -> int:
+        return len(tt.zeros(config.CLASSES) + tt.zeros(10))
+    @size.setter
+    def size(self, size: int) -> None:
+        tt.zeros(config.CLASSES) + tt.zeros(10)
+    @overload
+    def either(self, x: int) -> None: ...
+    @overload
+    def either(self, x: str) -> None: ...
+    def either(self, x: int | str) -> None:
+        tt.zeros(config.CLASSES) + tt.zeros(10)
+
+def generic(text: Text) -> None:
+    tt.zeros(config.CLASSES) + tt.zeros(10)
+""",
     "plain": """\
 from shapes import Rows, Float, Tensor
 
@@ -57,7 +81,7 @@ def same(x: Rows) -> Float[Tensor, "n d"]:
 EDITS = [
     ("config", "", "", []),
     ("config", "= 64", "= 32", [("train", 7)]),
-    ("config", "= 10", "= 12", [("train", 8)]),
+    ("config", "= 10", "= 12", [*(("members", n) for n in (10, 13, 19, 22)), ("train", 8)]),
     ("model", "config.width,", "2 * config.width,", [("train", 7)]),
     ("shapes", '"n d"', '"d n"', [("plain", 4), ("shapes", 6), ("train", 8), ("train", 10)]),
     ("train", "zeros(10)", "zeros(11)", [("train", 8)]),
@@ -93,7 +117,7 @@ def test_cold_then_warm_cache(tmp_path):
 
 
 def test_parallel_workers_from_a_cold_cache(tmp_path):
-    expected = next(expected for expected in edited(tmp_path) if len(expected) > 1)
+    expected = next(expected for expected in edited(tmp_path) if len(expected) == 4)
     assert verdict(run(tmp_path, "mypy", "--num-workers=2", *FILES)) == expected
     assert verdict(run(tmp_path, "mypy", *FILES)) == expected
 

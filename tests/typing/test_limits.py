@@ -37,9 +37,10 @@ def test_a_limit_is_named(name, verdicts):
     assert error.code == "tensor-shape"
 
 
-@pytest.mark.parametrize(
-    "program", [None, 3, SimpleNamespace(library=3), SimpleNamespace(library=None)]
-)
-def test_what_is_no_program_is_refused(program):
-    with pytest.raises((AttributeError, TypeError)):
-        _native.interpret(program, None)
+def test_what_is_no_interpreter_is_refused():
+    library = _native.new_library(SimpleNamespace(modules={}))
+    for wrong in (None, 3, library):
+        with pytest.raises(TypeError, match="expected a reader or an interpreter"):
+            _native.interpret(wrong, None)
+    with pytest.raises(AttributeError, match="code"):
+        _native.new_interpreter(None, library)

@@ -33,10 +33,9 @@ def finished(
     module: MypyFile, current: nodes.FuncBase | None, signal: nodes.Context
 ) -> list[MypyFile | FuncDef]:
     """The function, or the top level, that a signal is about."""
-    if current is None:
+    if not isinstance(current, Statement):
         return [module]
-    place = current.fullname, signal.line
-    return [each for each in _functions(module.defs) if (each.fullname, each.line) == place]
+    return [accessor for accessor in _functions([current]) if accessor.line == signal.line]
 
 
 def _functions(body: Sequence[Statement]) -> Iterator[FuncDef]:

@@ -33,6 +33,8 @@ from typedtensor.mypy.findings import Findings
 from typedtensor.mypy.program import Code, Program
 from typedtensor.mypy.spellings import Spelling
 
+_Check = Callable[[MypyFile | nodes.FuncDef | None], Findings]
+
 # Told of each module that has been checked.
 observers: list[Callable[[MypyFile, Findings], None]] = []
 
@@ -53,6 +55,7 @@ class TensorPlugin(Plugin):
         self._analyzer: SemanticAnalyzer | None = None
         self._checkers: dict[str, TypeChecker] = {}
         self._latest: object = None
+        self._batch: tuple[nodes.Expression, _Check] | None = None
         self._statement: nodes.Statement | None = None
         self._stripped: dict[tuple[int, int], list[Spelling]] = {}
         self._standing_aside = False
@@ -118,7 +121,7 @@ class TensorPlugin(Plugin):
         errors = speaker.errors if speaker else None
         if errors is None or not sources.is_checked(file) or file.path in errors.ignored_files:
             return set()
-        findings = self._check(file, errors, checker)
+        findings = self._new_check(file, errors, checker)(None)
         for observer in observers:
             observer(file, findings)
         consulted = findings.consulted - {file.fullname}
@@ -126,22 +129,20 @@ class TensorPlugin(Plugin):
             daemon.watch(file, self.modules, consulted)
         return consulted
 
-    def _check(
-        self,
-        file: MypyFile,
-        errors: Errors,
-        checker: TypeChecker | None,
-        only: MypyFile | nodes.FuncDef | None = None,
-    ) -> Findings:
+    def _new_check(self, file: MypyFile, errors: Errors, checker: TypeChecker | None) -> _Check:
         options = checker.options if checker else self.options.clone_for_module(file.fullname)
         types = checker._type_maps[0] if checker else {}
+        program = Program(file, self.modules, options, types, keeps_assigned=bool(observers))
         # The daemon changes aliases and classes in place, and our own modules are not finished yet.
         shares = not options.fine_grained_incremental and not sources.is_library(file)
-        library = self._library if shares else None
-        program = Program(file, self.modules, options, types, library, bool(observers))
-        findings: Findings = _native.interpret(program, only)
-        reporting.report(findings, program, errors)
-        return findings
+        interpreter = _native.new_interpreter(program, self._library if shares else None)
+
+        def check(only: MypyFile | nodes.FuncDef | None) -> Findings:
+            findings: Findings = _native.interpret(interpreter, only)
+            reporting.report(findings, program, errors)
+            return findings
+
+        return check
 
     def _note_checker(self) -> None:
         checker = checker_state.type_checker
@@ -153,9 +154,15 @@ class TensorPlugin(Plugin):
     def _check_again(self, ctx: FunctionContext) -> Type:
         checker = ctx.api
         assert isinstance(checker, TypeChecker)
-        if not checker.current_node_deferred:
-            for finished in daemon.finished(checker.tree, checker.tscope.function, ctx.context):
-                self._check(checker.tree, checker.errors, checker, finished)
+        if checker.current_node_deferred:
+            return ctx.default_return_type
+        # The daemon takes a module's functions in batches, and clears the types before each.
+        if not self._batch or not checker.has_type(self._batch[0]):
+            marker = nodes.TempNode(ctx.default_return_type)
+            checker._type_maps[0][marker] = marker.type
+            self._batch = marker, self._new_check(checker.tree, checker.errors, checker)
+        for finished in daemon.finished(checker.tree, checker.tscope.function, ctx.context):
+            self._batch[1](finished)
         return ctx.default_return_type
 
     def _stripped_hints(self, analyzer: SemanticAnalyzer) -> dict[tuple[int, int], list[Spelling]]:

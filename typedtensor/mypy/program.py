@@ -62,11 +62,10 @@ class Program:
         modules: dict[str, MypyFile],
         options: Options,
         types: Mapping[Expression, Type],
-        library: object,
         keeps_assigned: bool,
     ) -> None:
         self.module, self.options, self.types = module, options, types
-        self.code, self.library = Code(modules, options, module), library
+        self.code = Code(modules, options, module)
         self.keeps_assigned = keeps_assigned
         self.rigid_sizes = RIGID_SIZES in options.enabled_error_codes
 

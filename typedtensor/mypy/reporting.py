@@ -26,8 +26,12 @@ def report(findings: Findings, program: Program, errors: Errors) -> None:
         with _inside(function, program, errors):
             errors.report(function.line if function else 1, -1, message, severity="note")
     reported = errors.error_info_map.get(program.module.path, [])
-    if reported:
-        _amend(reported, findings)
+    if reported and (findings.instance_tests or findings.overloads or findings.stale):
+        _drop_false_errors(reported, findings)
+    if findings.revealed:
+        _reword_reveals(reported, findings.revealed)
+    if not findings.mistakes:
+        return
     taken = {info.line for info in reported if _says_the_same(info)}
     for function, mistakes in itertools.groupby(findings.mistakes, lambda mistake: mistake[0]):
         with _inside(function, program, errors):
@@ -75,8 +79,7 @@ def _says_the_same(info: ErrorInfo) -> bool:
     return (info.code in _MYPY_OWN and "Tensor[" in info.message) or " to unpack" in info.message
 
 
-def _amend(reported: list[ErrorInfo], findings: Findings) -> None:
-    """Corrects mypy's own messages."""
+def _drop_false_errors(reported: list[ErrorInfo], findings: Findings) -> None:
     tests = {(node.line, node.column) for node in findings.instance_tests}
     overloads = {node.line for node in findings.overloads}
     stale = {node.line for node in findings.stale}
@@ -90,8 +93,6 @@ def _amend(reported: list[ErrorInfo], findings: Findings) -> None:
         return info.line in stale and info.code in _MYPY_OWN and info.message.count('"Tensor[') > 1
 
     reported[:] = itertools.filterfalse(is_false, reported)
-    if findings.revealed:
-        _reword_reveals(reported, findings.revealed)
 
 
 def _reword_reveals(reported: list[ErrorInfo], revealed: Mapping[Expression, str]) -> None:

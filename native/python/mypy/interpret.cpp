@@ -9,13 +9,25 @@
 namespace tt::python {
 namespace {
 
+using analysis::Definition;
 using analysis::Frame;
 
-constexpr char kLibrary[] = "typedtensor.library";
-
-MypyReader* reader_in(PyObject* library) {
-  return static_cast<MypyReader*>(PyCapsule_GetPointer(library, kLibrary));
-}
+// Python holds a `T` in a capsule, from which nothing else can be made or taken.
+template <class T>
+struct Opaque {
+  static Object wrap(std::unique_ptr<T> content) {
+    const auto destroy = [](PyObject* dying) { delete &unwrap(dying); };
+    const Object capsule = Object::own(PyCapsule_New(content.get(), name(), destroy));
+    content.release();
+    return capsule;
+  }
+  static T& unwrap(PyObject* capsule) {
+    require(PyCapsule_IsValid(capsule, name()), ErrorKind::Type,
+            "expected a reader or an interpreter");
+    return *static_cast<T*>(PyCapsule_GetPointer(capsule, name()));
+  }
+  static const char* name() { return typeid(T).name(); }
+};
 
 // Adds to a `Findings` of typedtensor/mypy/findings.py.
 class Report {
@@ -67,44 +79,75 @@ class Report {
   MypyProgram& program_;
 };
 
-}  // namespace
+// What it works out for one function serves the next.
+class Interpreter {
+ public:
+  Interpreter(const Object& source, const Object& library)
+      : library_(library),
+        program_(source, is_none(library) ? nullptr : &Opaque<MypyReader>::unwrap(library.get())) {}
 
-Object new_library(PyObject* code) {
-  auto reader = std::make_unique<MypyReader>(Object::borrow(code), nullptr);
-  const Object capsule = Object::own(
-      PyCapsule_New(reader.get(), kLibrary, [](PyObject* dying) { delete reader_in(dying); }));
-  reader.release();
-  return capsule;
-}
-
-Object interpret(PyObject* source, PyObject* only) {
-  const analysis::Watchdog watchdog;
-  analysis::Polynomials polynomials;
-  const Object library = get<"library">(Object::borrow(source));
-  require(is_none(library) || PyCapsule_IsValid(library.get(), kLibrary), ErrorKind::Type,
-          "that is no library");
-  MypyProgram program(Object::borrow(source),
-                      is_none(library) ? nullptr : reader_in(library.get()));
-  Report report(program);
-  std::vector<const analysis::Node*> reached;
-  if (only == Py_None || only == program.module->handle) {
-    analysis::Findings findings;
-    Frame frame = analysis::new_frame(program, findings);
-    report.add(frame, nullptr, [&] { analysis::check_top_level(frame); });
-    if (only == Py_None) reached = frame.nested;
-  } else {
-    reached = analysis::definitions_in(*program.module->body());
+  Object run(PyObject* only) {
+    const analysis::Polynomials::InUse in_use(polynomials_);
+    const analysis::Watchdog watchdog;
+    Report report(program_);
+    if (only == Py_None) {
+      for (const Definition& each : analysis::functions_among(top_level(report)))
+        function(report, each);
+      check(PyObject_SetAttrString(report.findings.get(), "consulted",
+                                   program_.consulted_modules().get()));
+    } else if (only == program_.module->handle) {
+      top_level(report);
+    } else if (const Definition* definition = find(only)) {
+      function(report, *definition);
+    }
+    return report.findings;
   }
-  for (const analysis::Definition& definition : analysis::functions_among(reached)) {
-    if (only != Py_None && only != definition.function->handle) continue;
+
+ private:
+  // Gives the definitions that can be reached.
+  std::vector<const analysis::Node*> top_level(Report& report) {
     analysis::Findings findings;
-    Frame frame = analysis::new_frame(program, findings);
+    Frame frame = analysis::new_frame(program_, findings);
+    report.add(frame, nullptr, [&] { analysis::check_top_level(frame); });
+    return frame.nested;
+  }
+
+  void function(Report& report, const Definition& definition) {
+    analysis::Findings findings;
+    Frame frame = analysis::new_frame(program_, findings);
     report.add(frame, definition.function->handle,
                [&] { analysis::check_function(frame, definition); });
   }
-  check(PyObject_SetAttrString(report.findings.get(), "consulted",
-                               program.consulted_modules().get()));
-  return report.findings;
+
+  const Definition* find(analysis::Handle function) {
+    if (functions_.empty()) {
+      for (const Definition& each :
+           analysis::functions_among(analysis::definitions_in(*program_.module->body()))) {
+        functions_[each.function->handle] = each;
+      }
+    }
+    return functions_.contains(function) ? &functions_[function] : nullptr;
+  }
+
+  Object library_;
+  analysis::Polynomials polynomials_;
+  MypyProgram program_;
+  std::unordered_map<analysis::Handle, Definition> functions_;
+};
+
+}  // namespace
+
+Object new_library(PyObject* code) {
+  return Opaque<MypyReader>::wrap(std::make_unique<MypyReader>(Object::borrow(code), nullptr));
+}
+
+Object new_interpreter(PyObject* program, PyObject* library) {
+  return Opaque<Interpreter>::wrap(
+      std::make_unique<Interpreter>(Object::borrow(program), Object::borrow(library)));
+}
+
+Object interpret(PyObject* interpreter, PyObject* only) {
+  return Opaque<Interpreter>::unwrap(interpreter).run(only);
 }
 
 }  // namespace tt::python

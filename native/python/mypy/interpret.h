@@ -7,6 +7,7 @@ namespace tt::python {
 
 // See stubs/typedtensor/_native/__init__.pyi.
 Object new_library(PyObject* code);
-Object interpret(PyObject* program, PyObject* only);
+Object new_interpreter(PyObject* program, PyObject* library);
+Object interpret(PyObject* interpreter, PyObject* only);
 
 }  // namespace tt::python

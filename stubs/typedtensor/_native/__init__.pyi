@@ -74,12 +74,12 @@ def infer(name: str, args: tuple[object, ...], kwargs: dict[str, object], /) -> 
     `TypeError` when no signature fits.
     """
 
+# For `typedtensor.mypy`. The types are vague so that a user's check need not read mypy's source.
 def new_library(code: object, /) -> object:
-    """Keeps what `interpret` reads of libraries, through a `Code`, from one module to the next."""
+    """Keeps what is read of libraries, through a `Code`, from one module to the next."""
 
-def interpret(program: object, only: object, /) -> Any:
-    """The `Findings` for a `Program` of `typedtensor.mypy`.
+def new_interpreter(program: object, library: object, /) -> object:
+    """For a `Program`, and for as long as mypy does not analyse anything again."""
 
-    `only` is one of its functions, its module for the top level, or None for all of them. The types
-    are vague here so that a check of a user's program need not read mypy's own source.
-    """
+def interpret(interpreter: object, only: object, /) -> Any:
+    """The `Findings` in one function, in the top level of a module, or for None in all of it."""
