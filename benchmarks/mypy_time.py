@@ -139,10 +139,13 @@ def main() -> None:
             cold, warm = measure(Path(root, name), files, rounds)
             lines = sum(text.count("\n") for text in files.values())
             print(f"| {name} | {lines:,} | {cells(cold)} | {cells(warm)} |", flush=True)
-            best[name] = min(ours for _, ours in warm)
-    empty, small, large = (best[name] for name in ("An empty file", "200 blocks", "2000 blocks"))
-    growth = (large - empty) / (small - empty)
-    print(f"\nBeyond an empty file's time, ten times the code takes {growth:.1f} times as long.")
+            best[name] = [min(times) for times in zip(*warm, strict=True)]
+    sizes = (best[name] for name in ("An empty file", "200 blocks", "2000 blocks"))
+    plain, ours = (
+        (large - empty) / (small - empty) for empty, small, large in zip(*sizes, strict=True)
+    )
+    print(f"\nBeyond an empty file's time, ten times the code takes {ours:.1f} times as long,")
+    print(f"and {plain:.1f} times without the plugin.")
 
 
 if __name__ == "__main__":

@@ -62,7 +62,9 @@ struct Array {
     changed[role] = bits;
     return changed;
   }
-  Array with(Shape other) const { return {gradient, layout, device, dtype, std::move(other), library}; }
+  Array with(Shape other) const {
+    return {gradient, layout, device, dtype, std::move(other), library};
+  }
 
   static constexpr Bits Array::* kMembers[] = {&Array::gradient, &Array::layout, &Array::device,
                                                &Array::dtype};

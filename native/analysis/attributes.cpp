@@ -66,8 +66,9 @@ Value as_items(Frame& frame, const Value& self, const Node& node) {
   const Instance& instance = self.get<Instance>();
   if (!instance.cls->is_named_tuple) return held_by(frame, instance);
   Items fields;
-  for (const Name name : instance.cls->fields())
+  for (const Name name : instance.cls->fields()) {
     fields.items.push_back(attribute(frame, self, name, node));
+  }
   return fields;
 }
 

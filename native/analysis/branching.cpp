@@ -33,7 +33,9 @@ bool loses_types(const Paths& paths, const State& whole) {
   for (const Path& path : paths) {
     for (const auto& [name, value] : path->variables) {
       const Value other = whole.variables.get(name);
-      if (!value.is_same(other) && !value.is_none() && essence(value) != essence(other)) return true;
+      if (!value.is_same(other) && !value.is_none() && essence(value) != essence(other)) {
+        return true;
+      }
     }
   }
   return false;
@@ -49,7 +51,9 @@ Paths run_if(Frame& frame, const Node& statement) {
   if (body.flag || otherwise.flag) {
     return run_from(frame, holds ? holds : fails, body.flag ? otherwise : body);
   }
-  if (!holds || !fails) return holds ? run_from(frame, holds, body) : run_from(frame, fails, otherwise);
+  if (!holds || !fails) {
+    return holds ? run_from(frame, holds, body) : run_from(frame, fails, otherwise);
+  }
   mark_undecided(frame, condition, {holds, fails});
   const bool separable = is_flag(frame, condition) && is_exhaustive(statement);
   const int jumps = frame.jumps;

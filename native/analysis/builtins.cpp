@@ -57,7 +57,9 @@ Value zip(Frame& frame, const Call& call) {
 
 Value pairwise(Frame& frame, const Call& call) {
   const Value items = first_items(frame, call), none = Value::none();
-  return zip(frame, {call.node, {item_of(items, Slice{none, -1, none}), item_of(items, Slice{1, none, none})}});
+  return zip(
+      frame,
+      {call.node, {item_of(items, Slice{none, -1, none}), item_of(items, Slice{1, none, none})}});
 }
 
 Value reversed(Frame& frame, const Call& call) {
@@ -74,9 +76,9 @@ Value fold(Frame& frame, const Call& call, std::string_view sign, int start) {
   for (const Value& item : first_items(frame, call).items) {
     Value operand = item;
     if (const Many* many = item.as<Many>()) {
-      operand = many->element.tensor()    ? generalised(many->element)
+      operand = many->element.tensor()     ? generalised(many->element)
                 : many->run && sign == "*" ? many->run->size
-                                          : Value();
+                                           : Value();
     }
     total = binary(frame, sign, total, operand, *call.node);
   }
@@ -100,7 +102,8 @@ Value divmod(Frame& frame, const Call& call) {
 
 Value absolute(Frame& frame, const Call& call) {
   const Value value = call.argument(0);
-  return value.tensor() ? call_array_method(frame, value, Name::intern("__abs__"), {call.node}) : Value();
+  return value.tensor() ? call_array_method(frame, value, Name::intern("__abs__"), {call.node})
+                        : Value();
 }
 
 Maybe is_instance(Program& program, const Value& value, const Class& cls) {
@@ -110,7 +113,8 @@ Maybe is_instance(Program& program, const Value& value, const Class& cls) {
     if (&cls == program.tensor_class()) return true;
     return cls.module == "builtins" && cls.name != "object" ? false : unsure;
   }
-  if (among(cls.fullname, {"typing.Sequence", "typing.Iterable", "builtins.tuple", "builtins.list"})) {
+  if (among(cls.fullname,
+            {"typing.Sequence", "typing.Iterable", "builtins.tuple", "builtins.list"})) {
     if (value.is<Items>()) return cls.module == "typing" ? true : unsure;
     return value.is_number() || value.is_none() ? false : unsure;
   }
@@ -123,7 +127,8 @@ Value isinstance(Frame& frame, const Call& call) {
   const Value value = call.argument(0), classes = call.argument(1);
   Maybe found = false;
   for (const Value& option : classes.is<Items>() ? classes.get<Items>().items : Values{classes}) {
-    const Maybe answer = option.cls() ? is_instance(frame.program, value, *option.cls()) : std::nullopt;
+    const Maybe answer =
+        option.cls() ? is_instance(frame.program, value, *option.cls()) : std::nullopt;
     if (found != true && answer != false) found = answer;
   }
   return Value::flag(found);
@@ -149,7 +154,9 @@ Value dict(Frame&, const Call& call) {
   return call.args.empty() && !call.more_keywords ? Table{call.keywords} : Value();
 }
 
-Value deepcopy(Frame&, const Call& call) { return transformed(call.argument(0, "x"), std::identity()); }
+Value deepcopy(Frame&, const Call& call) {
+  return transformed(call.argument(0, "x"), std::identity());
+}
 Value len(Frame& frame, const Call& call) { return length(frame, call.argument(0)); }
 Value tuple(Frame& frame, const Call& call) { return Items{first_items(frame, call).items}; }
 Value list(Frame& frame, const Call& call) { return Items{first_items(frame, call).items, true}; }

@@ -18,8 +18,9 @@ bool is_worth_following(const Frame& frame, const Function& function, bool build
   }
   const Type* result = function.declared() ? function.declared()->result : nullptr;
   if (!result || result->kind == Type::Kind::None) return false;
-  if (!result->hints.empty())
+  if (!result->hints.empty()) {
     return is_ours(function.fullname) && !function.fullname.ends_with('_');
+  }
   if (instance_of(result->instance_class()).is<Instance>()) return result->cls->is_module;
   return frame.building || (frame.is_followed() && is_ours(function.fullname)) ||
          function.is_property;

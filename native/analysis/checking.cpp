@@ -14,7 +14,9 @@ void gather(const Node& statement, const Node* overloaded, std::vector<Definitio
   if (statement.form == Form::Class) {
     for (const Node* inner : definitions_in(statement[1])) gather(*inner, nullptr, found);
   }
-  if (statement.form == Form::Overloaded && !statement.flag) gather(statement[1], &statement, found);
+  if (statement.form == Form::Overloaded && !statement.flag) {
+    gather(statement[1], &statement, found);
+  }
   if (statement.form == Form::Overloaded && statement.flag) {
     for (const Node* accessor : statement[0].parts) gather(*accessor, nullptr, found);
   }
@@ -24,7 +26,8 @@ void gather(const Node& statement, const Node* overloaded, std::vector<Definitio
 std::vector<const Node*> each_once(const std::vector<const Node*>& nodes) {
   std::vector<const Node*> unique;
   std::unordered_set<const Node*> seen;
-  std::ranges::copy_if(nodes, std::back_inserter(unique), [&](auto* node) { return seen.insert(node).second; });
+  std::ranges::copy_if(nodes, std::back_inserter(unique),
+                       [&](auto* node) { return seen.insert(node).second; });
   return unique;
 }
 
@@ -67,7 +70,8 @@ std::vector<Definition> functions_among(const std::vector<const Node*>& statemen
 }
 
 Frame new_frame(Program& program, Findings& findings) {
-  Frame frame({program, std::make_shared<Evidence>(program.rigid_sizes), &findings}, *program.module);
+  Frame frame({program, std::make_shared<Evidence>(program.rigid_sizes), &findings},
+              *program.module);
   frame.has_types = true;
   return frame;
 }
@@ -85,9 +89,12 @@ void check_function(Frame& frame, const Definition& definition) {
     if (switches_checks_off(frame, *decorator)) return;
     frame.records_gradients = gradient_mode(*decorator, frame.records_gradients);
   }
-  const Function* whole = definition.overloaded ? program.function(*definition.overloaded) : nullptr;
+  const Function* whole =
+      definition.overloaded ? program.function(*definition.overloaded) : nullptr;
   if (whole && whole->has_hinted_overloads()) {
-    for (const Function* each : whole->overloads()) frame.findings->overloads.push_back(each->handle);
+    for (const Function* each : whole->overloads()) {
+      frame.findings->overloads.push_back(each->handle);
+    }
   }
   frame.function = &function;
   check_body(frame);

@@ -14,8 +14,6 @@ Maybe both(Maybe a, Maybe b) {
   return a == false || b == false ? Maybe(false) : a && b ? Maybe(true) : std::nullopt;
 }
 
-Maybe opposite(Maybe answer) { return answer ? Maybe(!*answer) : std::nullopt; }
-
 bool are_counted(const Items* a, const Items* b) { return a && b && a->counted() && b->counted(); }
 
 Maybe are_equal(Frame& frame, const Value& a, const Value& b) {
@@ -29,16 +27,18 @@ Maybe are_equal(Frame& frame, const Value& a, const Value& b) {
   if (const Items *x = a.as<Items>(), *y = b.as<Items>(); are_counted(x, y)) {
     if (x->items.size() != y->items.size()) return false;
     Maybe all = x->is_mutable == y->is_mutable ? Maybe(true) : std::nullopt;
-    for (int i = 0; i < x->items.size(); ++i)
+    for (int i = 0; i < x->items.size(); ++i) {
       all = both(all, are_equal(frame, x->items[i], y->items[i]));
+    }
     return all;
   }
   if (const Choice* choice = a.is<Choice>() ? a.as<Choice>() : b.as<Choice>()) {
     const Bits x = property_of(choice->role, a), y = property_of(choice->role, b);
     return !x.may_be(y) ? Maybe(false) : x == y && x.known() ? Maybe(true) : std::nullopt;
   }
-  if (is_constant(a) && is_constant(b))
+  if (is_constant(a) && is_constant(b)) {
     return a.is_number() ? a.magnitude() == b.magnitude() : a == b;
+  }
   const Value& other = a.is<std::string>() ? b : a;
   const bool has_text = a.is<std::string>() || b.is<std::string>();
   return has_text && (other.is_size() || other.is<Items>()) ? Maybe(false) : std::nullopt;
@@ -63,8 +63,9 @@ Maybe is_among(Frame& frame, const Value& wanted, const Value& container) {
   const Items* items = container.as<Items>();
   if (!items || !items->counted()) return std::nullopt;
   Maybe absent = true;
-  for (const Value& item : items->items)
+  for (const Value& item : items->items) {
     absent = both(absent, opposite(are_equal(frame, wanted, item)));
+  }
   return opposite(absent);
 }
 
@@ -118,11 +119,13 @@ void equate(State& state, const Value& a, const Value& b) {
 
 Branches equality_branches(Frame& frame, const Values& operands) {
   Maybe all = true;
-  for (int i = 1; i < operands.size(); ++i)
+  for (int i = 1; i < operands.size(); ++i) {
     all = both(all, are_equal(frame, operands[i - 1], operands[i]));
+  }
   const Branches paths = split(frame, all);
-  for (int i = 1; !all && i < operands.size(); ++i)
+  for (int i = 1; !all && i < operands.size(); ++i) {
     equate(*paths.holds, operands[i - 1], operands[i]);
+  }
   return paths;
 }
 

@@ -12,8 +12,10 @@ Value default_of(Program& program, const Class& cls, Name field) {
       const auto is_it = [&](const Node* target) {
         return target->form == Form::Variable && target->name == field;
       };
-      if (statement->form != Form::Assignment || std::ranges::none_of((*statement)[0].parts, is_it))
+      if (statement->form != Form::Assignment ||
+          std::ranges::none_of((*statement)[0].parts, is_it)) {
         continue;
+      }
       Frame frame({program}, *base->home);
       const Value value = evaluate(frame, (*statement)[1]);
       return value.is<Instance>() || value.is<Table>() ? Value() : value;

@@ -32,8 +32,10 @@ Array array_of(const Value& data) {
     parts.push_back(part);
   }
   const Value common = joined(parts);
-  Array whole{.device = common.get<Array>().device, .dtype = {widest}, .shape = common.get<Array>().shape};
-  whole.shape.insert(0, items->counted() || parts.size() == 1 ? length_of(*items) : Size::unknown());
+  Array whole{
+      .device = common.get<Array>().device, .dtype = {widest}, .shape = common.get<Array>().shape};
+  whole.shape.insert(0,
+                     items->counted() || parts.size() == 1 ? length_of(*items) : Size::unknown());
   return whole;
 }
 
@@ -47,7 +49,8 @@ Value from_data(Frame& frame, const Call& call) {
   Call empty{call.node, {sizes_of(like)}, {}, call.more_keywords};
   Named& options = empty.keywords;
   options.set(dtype, Choice{Role::DType, like.dtype});
-  options.set(Name::intern("device"), Choice{Role::Device, frame.default_device ? Bits() : like.device});
+  options.set(Name::intern("device"),
+              Choice{Role::Device, frame.default_device ? Bits() : like.device});
   for (const auto& [keyword, value] : call.keywords) {
     if (!value.is_none() && among(keyword, {"dtype", "device", "names", "requires_grad"})) {
       options.set(keyword, value);

@@ -77,7 +77,9 @@ Value evaluate_call(Frame& frame, const Node& expression) {
 
 Value evaluate_index(Frame& frame, const Node& expression) {
   Value holder = evaluate(frame, expression[0]);
-  if (holder.cls() || expression[2]) return holder.cls() && holder.cls()->is_generic ? holder : Value();
+  if (holder.cls() || expression[2]) {
+    return holder.cls() && holder.cls()->is_generic ? holder : Value();
+  }
   const Value key = evaluate(frame, expression[1]);
   if (holder.is<Instance>() && holder.get<Instance>().cls->is_named_tuple) {
     holder = as_items(frame, holder, expression);
@@ -99,13 +101,17 @@ Value evaluate_special_form(Frame& frame, const Node& expression) {
     return value;
   }
   const Type& type = *frame.program.annotation(expression);
-  if (expression.form == Form::AssertType) return annotated(frame, value, type, "the value", expression);
+  if (expression.form == Form::AssertType) {
+    return annotated(frame, value, type, "the value", expression);
+  }
   return type.has_shape_strings() ? annotated(frame, {}, type, "", expression) : value;
 }
 
 Value evaluate_yield(Frame& frame, const Node& expression) {
   Value value = evaluate_or_none(frame, expression[0]);
-  if (expression.form == Form::YieldFrom) value = element_of(items_of(frame, value, expression).items);
+  if (expression.form == Form::YieldFrom) {
+    value = element_of(items_of(frame, value, expression).items);
+  }
   check_result(frame, value, expression, /*yielded=*/true);
   return {};
 }
@@ -197,7 +203,8 @@ Value member(Frame& frame, const Value& holder, Name name, const Node& node) {
     if (!function->is_property) return Bound{function, function->is_class ? holder : Value::none()};
   }
   const Choice* choice = holder.as<Choice>();
-  return choice && choice->role == Role::Device && name == "type" ? device_type(choice->bits) : Value();
+  return choice && choice->role == Role::Device && name == "type" ? device_type(choice->bits)
+                                                                  : Value();
 }
 
 }  // namespace tt::analysis

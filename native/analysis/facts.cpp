@@ -143,8 +143,9 @@ void Evidence::note_arithmetic(std::string_view sign, Size left, Size right, Siz
   if (!result.is_symbol()) return;
   const Size more = positive_part(result);
   if (more == 0 || more == result) return;
-  const bool negates =
-      sign == "-" ? below(left, 1) : among(sign, {"*", "//"}) && (below(left, 0) || below(right, 0));
+  const bool negates = sign == "-"
+                           ? below(left, 1)
+                           : among(sign, {"*", "//"}) && (below(left, 0) || below(right, 0));
   if (negates || is_negated(left) || is_negated(right)) negated_.insert(result.word());
 }
 

@@ -18,7 +18,9 @@ bool is_fresh(const Value& value) { return value.is<Instance>() && value.get<Ins
 void escape_part(Frame& frame, const Value& part, bool is_procedure) {
   if (is_fresh(part) && !part.get<Instance>().building) forget_modules(frame);
   if (is_procedure && part.tensor() && part.tensor()->gradient == kNoGradient) {
-    forget(frame, [&](const Value& value) { return value.is_same(part) ? aged(frame.program, value) : value; });
+    forget(frame, [&](const Value& value) {
+      return value.is_same(part) ? aged(frame.program, value) : value;
+    });
   }
 }
 

@@ -82,7 +82,8 @@ void Frame::learn(Size a, Size b) {
 void Frame::report(const Node& node, std::string message, Code code, std::string note) {
   const int conditions = state->conditions.count;
   if (!findings || (site && conditions)) return;
-  findings->mistakes.push_back({site ? site : &node, std::move(message), code, std::move(note), conditions});
+  findings->mistakes.push_back(
+      {site ? site : &node, std::move(message), code, std::move(note), conditions});
 }
 
 Call Call::on(const Value& receiver) const {

@@ -95,7 +95,8 @@ struct Frame : Setting {
 // Nothing is reported while it lives.
 class Silence {
  public:
-  explicit Silence(Frame& frame) : frame_(frame), findings_(std::exchange(frame.findings, nullptr)) {}
+  explicit Silence(Frame& frame)
+      : frame_(frame), findings_(std::exchange(frame.findings, nullptr)) {}
   Silence(const Silence&) = delete;
   ~Silence() { frame_.findings = findings_; }
 

@@ -78,7 +78,9 @@ void check_body(Frame& frame) {
   Scope scope(frame, *frame.state->sizes);
   scope.origin = Origin::Declared, scope.owner = frame.owner;
   if (const Signature* signature = function.declared()) {
-    for (const auto& [name, dims] : sizes_for(frame, receiver, *signature)) scope.sizes->set(name, dims);
+    for (const auto& [name, dims] : sizes_for(frame, receiver, *signature)) {
+      scope.sizes->set(name, dims);
+    }
   }
   frame.arguments = parameter_values(function, scope, receiver);
   frame.state->sizes = scope.sizes;
@@ -106,16 +108,19 @@ void check_result(Frame& frame, const Value& value, const Node& node, bool yield
   matcher.expect(value, *expected, yielded ? "the yielded value" : "the result");
   const bool fits = matcher.check(node, spelling(function->name));
   for (const Name name : expected->variables) {
-    const Shape* dims = fits && !frame.state->sizes->contains(name) ? scope.sizes->find(name) : nullptr;
+    const Shape* dims =
+        fits && !frame.state->sizes->contains(name) ? scope.sizes->find(name) : nullptr;
     const Size size = dims && dims->size() == 1 ? (*dims)[0].size : Size::unknown();
-    frame.unbound_results.set(name, frame.unbound_results.get(name, size) == size ? size : Size::unknown());
+    frame.unbound_results.set(
+        name, frame.unbound_results.get(name, size) == size ? size : Size::unknown());
   }
 }
 
 Outcome follow(Frame& caller, const Function& function, const Named& arguments, const Node& node,
                bool reports) {
   const Node* definition = function.definition();
-  const bool too_deep = caller.callers.size() >= kDeepestCall || std::ranges::count(caller.callers, &function) > 1;
+  const bool too_deep =
+      caller.callers.size() >= kDeepestCall || std::ranges::count(caller.callers, &function) > 1;
   if (!definition || too_deep || caller.program.calls_left <= 0) return {};
   --caller.program.calls_left;
 

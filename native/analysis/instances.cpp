@@ -59,8 +59,9 @@ Bindings sizes_for(Frame& frame, const Value& receiver, const Signature& signatu
   if (!changing || std::ranges::any_of(instance->cls->fields(), changes)) return {};
   Bindings bound;
   for (const auto& [name, dims] : kept.get<Bindings>()) {
-    if (wanted.contains(name) && !frame.program.set_from_outside().contains(name))
+    if (wanted.contains(name) && !frame.program.set_from_outside().contains(name)) {
       bound.set(name, dims);
+    }
   }
   return bound;
 }

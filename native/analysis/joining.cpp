@@ -10,7 +10,8 @@ using AttributesRef = Ref<const Attributes>;
 // The same ones, if that changes nothing.
 AttributesRef generalised(const AttributesRef& attributes) {
   const auto general = [attributes] {
-    return attributes->all().mapped([](const Value& value) { return analysis::generalised(value); });
+    return attributes->all().mapped(
+        [](const Value& value) { return analysis::generalised(value); });
   };
   if (attributes->general) return attributes;
   if (attributes->is_deferred()) return make<Attributes>(general, attributes->recipes, true);
@@ -90,7 +91,9 @@ Value joined(const Value& a, const Value& b, const CommonSize& common) {
   if (const Array *x = a.as<Array>(), *y = b.as<Array>(); x && y && x->library == y->library) {
     return joined_arrays(*x, *y, common);
   }
-  if (const Items *x = a.as<Items>(), *y = b.as<Items>(); x && y) return joined_items(*x, *y, common);
+  if (const Items *x = a.as<Items>(), *y = b.as<Items>(); x && y) {
+    return joined_items(*x, *y, common);
+  }
   if (const Instance *x = a.as<Instance>(), *y = b.as<Instance>(); x && y && x->cls == y->cls) {
     return joined_instances(a, *y, common);
   }

@@ -12,7 +12,9 @@ bool leaves_tensors_alone(Name method) {
 }
 
 Value chain(Frame& frame, const Values& layers, Value value, const Node& node) {
-  const auto common = [&](Size a, Size b) { return frame.compare(a, b) == true ? a : Size::unknown(); };
+  const auto common = [&](Size a, Size b) {
+    return frame.compare(a, b) == true ? a : Size::unknown();
+  };
   for (const Value& layer : layers) {
     if (!layer.is<Many>()) {
       value = call(frame, layer, {&node, {value}});
@@ -40,9 +42,11 @@ Value contents(Frame& frame, const Instance& instance, const Call& call) {
   if ((*container)->name != "Sequential") {
     return Items{first.is_none() ? Values() : items_of(frame, first, *call.node).items, true};
   }
-  const bool is_layer = first.is<Many>() || (first.is<Instance>() && first.get<Instance>().cls->is_module);
+  const bool is_layer =
+      first.is<Many>() || (first.is<Instance>() && first.get<Instance>().cls->is_module);
   const Values layers = call.args.size() == 1 && !is_layer ? Values{Many()} : call.args;
-  if (frame.findings) chain(frame, layers, Array(), *call.node);  // they must fit, whatever the input
+  // The layers must fit, whatever the input.
+  if (frame.findings) chain(frame, layers, Array(), *call.node);
   return Items{layers, true};
 }
 
@@ -57,7 +61,8 @@ Array member_tensor(const Class& cls, const Call& call) {
   const Value data = call.argument(0, "data");
   const Array tensor = data.tensor() ? *data.tensor() : Array();
   if (cls.name == "Buffer") return tensor;
-  return tensor.with(Role::Gradient, gradient_asked(call.argument(1, "requires_grad", Value::flag(true))));
+  return tensor.with(Role::Gradient,
+                     gradient_asked(call.argument(1, "requires_grad", Value::flag(true))));
 }
 
 Value held_by(Frame& frame, const Instance& instance) {
@@ -68,7 +73,9 @@ Outcome call_framework_method(Frame& frame, Name name, const Value& self, const 
   const auto holding = [&](Value held) -> Value {
     return with_attribute(frame, self.get<Instance>(), held_attribute(), std::move(held));
   };
-  if (name == "__init__") return {Value::none(), holding(contents(frame, self.get<Instance>(), call))};
+  if (name == "__init__") {
+    return {Value::none(), holding(contents(frame, self.get<Instance>(), call))};
+  }
   const Value held = held_by(frame, self.get<Instance>());
   const Items* layers = held.as<Items>();
   if (name == "forward" && layers) {
@@ -90,8 +97,9 @@ Outcome call_framework_method(Frame& frame, Name name, const Value& self, const 
   if (leaves_tensors_alone(name) || is_mutator(name)) return {{}, after};
   forget_modules(frame);
   if (!instance.building) return {{}, after};
-  return {{}, instance.with(attributes_of(frame, instance)->all().mapped(
-                  [&](const Value& value) { return aged(frame.program, value, /*movable=*/true); }))};
+  return {{}, instance.with(attributes_of(frame, instance)->all().mapped([&](const Value& value) {
+            return aged(frame.program, value, /*movable=*/true);
+          }))};
 }
 
 }  // namespace tt::analysis

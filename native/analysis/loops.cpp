@@ -46,7 +46,8 @@ Paths run_loop(Frame& frame, const Node& statement, const std::function<Branches
     const auto is_doubtful = [&](const Mistake& mistake) {
       return count > 0 || mistake.conditions > head->conditions.count;
     };
-    mistakes.erase(std::remove_if(mistakes.begin() + kept, mistakes.end(), is_doubtful), mistakes.end());
+    mistakes.erase(std::remove_if(mistakes.begin() + kept, mistakes.end(), is_doubtful),
+                   mistakes.end());
     kept = mistakes.size();
     head = following;
   }
@@ -66,7 +67,8 @@ Paths run_loop(Frame& frame, const Node& statement, const std::function<Branches
 Paths run_for(Frame& frame, const Node& statement) {
   const Items iterated = items_of(frame, evaluate(frame, statement[0]), statement[0]);
   const Values& items = iterated.items;
-  if (!iterated.counted() || items.empty() || items.size() > kMostUnrolled || frame.loops.size() > 1) {
+  if (!iterated.counted() || items.empty() || items.size() > kMostUnrolled ||
+      frame.loops.size() > 1) {
     const Value element = any_element(items);
     return run_loop(frame, statement, [&] {
       const Path finished = frame.state->copy();

@@ -8,14 +8,6 @@ namespace {
 
 using DimPairs = SmallVector<std::pair<Dim, Dim>, 4>;
 
-// How many dims come before the first run, and after the last.
-int leading(const Shape& shape) { return std::ranges::find(shape, true, &Dim::run) - shape.begin(); }
-int trailing(const Shape& shape) {
-  int count = 0;
-  while (count < shape.size() && !shape[shape.size() - 1 - count].run) ++count;
-  return count;
-}
-
 Sizes runs_of(const Shape& shape) {
   Sizes runs;
   for (const Dim& dim : shape) {
@@ -82,7 +74,8 @@ void Matcher::expect(const Value& value, const Type& expected, const std::string
   } else if (const Items* items = value.as<Items>()) {
     const Type* element = expected.part_of(Type::Kind::Iterable);
     const bool lines_up = expected.kind == Type::Kind::Tuple && items->counted();
-    for (int i = 0; i < items->items.size() && (element || (lines_up && i < std::ssize(parts))); ++i) {
+    for (int i = 0; i < items->items.size() && (element || (lines_up && i < std::ssize(parts)));
+         ++i) {
       const Value& item = items->items[i];
       expect(element_in(item), element ? *element : *parts[i],
              item.is<Many>() ? "an item of " + label : join("item ", i, " of ", label));
@@ -102,7 +95,8 @@ bool Matcher::check(const Node& node, std::string_view callee) {
     solve();
     return true;
   } catch (const Mismatch& mismatch) {
-    frame_.report(node, join(callee, callee.empty() ? "" : "(): ", mismatch.message), mismatch.code);
+    frame_.report(node, join(callee, callee.empty() ? "" : "(): ", mismatch.message),
+                  mismatch.code);
     return false;
   }
 }
@@ -154,7 +148,8 @@ void Matcher::match_any(const Demands& choice) {
     frame_.state->known = known;
   }
   if (std::ssize(mismatches) < choice.size()) return;
-  throw Mismatch{mismatches[0].message + ", and no other member of the union fits", mismatches[0].code};
+  throw Mismatch{mismatches[0].message + ", and no other member of the union fits",
+                 mismatches[0].code};
 }
 
 void Matcher::match_property(const Demand& demand, Role role) {
@@ -164,12 +159,14 @@ void Matcher::match_property(const Demand& demand, Role role) {
   const auto stated = [&] { return join("its ", kRoleNames[int(role)], " is ", shown(found)); };
   if (!found.may_be(wanted)) refuse(demand, stated(), Code(role));
   if (!wanted.variable) return;
-  Bits& bound = scope_.properties.try_emplace(wanted.variable, promised_ ? wanted : found).first->second;
+  Bits& bound =
+      scope_.properties.try_emplace(wanted.variable, promised_ ? wanted : found).first->second;
   const bool narrower = promised_ && found.known() && !bound.known();
   if (!found.may_be(bound) ||
       (bound.variable && bound.variable != found.variable && (found.variable || narrower))) {
     const std::string name = shown(wanted), value = shown(bound);
-    refuse(demand, join(stated(), ", but ", name, name == value ? " may be any other" : " = " + value),
+    refuse(demand,
+           join(stated(), ", but ", name, name == value ? " may be any other" : " = " + value),
            Code(role));
   }
   if (promised_) return;
@@ -190,7 +187,8 @@ void Matcher::require_rank(const Demand& demand, int run) {
   const Shape* bound = has_run ? scope_.sizes->find(axes[run].size.variable()) : nullptr;
   if (!bound || axes[run].may_be_1 || runs.empty() || runs.contains(Size::unknown())) return;
   if (const int excess = shape.size() - bound->size() - need; excess && runs == runs_of(*bound)) {
-    refuse(demand, join("it has ", dims_text(std::abs(excess)), excess > 0 ? " too many" : " too few"));
+    refuse(demand,
+           join("it has ", dims_text(std::abs(excess)), excess > 0 ? " too many" : " too few"));
   }
 }
 
@@ -229,7 +227,8 @@ void Matcher::match_axis(const Meeting& meeting) {
   if (!name) {
     const Size wanted = scope_.size(axis.size);
     if (dims.empty() || agree(dims[0], wanted, axis)) return;
-    const std::string written = axis.text.substr(axis.text.rfind('=') + 1), value = size_text(wanted);
+    const std::string written = axis.text.substr(axis.text.rfind('=') + 1),
+                      value = size_text(wanted);
     refuse(*meeting.demand,
            join("axis ", meeting.index, " is ", size_text(dims[0].size),
                 written == value ? ", not " + value : join(", but ", written, " = ", value)));
@@ -250,7 +249,8 @@ void Matcher::match_bound(const Meeting& meeting, const Shape& dims) {
   const std::optional<DimPairs> pairs = paired(dims, bound, axis.may_be_1);
   const auto fits = [&](const std::pair<Dim, Dim>& pair) {
     const auto& [a, b] = pair;
-    return agree(a, b, axis) && (source.first == meeting.demand || !a.name || !b.name || a.name == b.name);
+    return agree(a, b, axis) &&
+           (source.first == meeting.demand || !a.name || !b.name || a.name == b.name);
   };
   if (!pairs || !std::ranges::all_of(*pairs, fits)) {
     const std::string found = shape_text(dims), wanted = shape_text(bound);
@@ -280,7 +280,8 @@ bool Matcher::agree(const Dim& found, const Dim& wanted, const Axis& axis) {
 Value refined(const Value& value, const Value& promise) {
   Watchdog::check();
   if (const Items *items = value.as<Items>(), *promised = promise.as<Items>(); items && promised) {
-    if (!items->counted() || !promised->counted() || items->items.size() != promised->items.size()) {
+    if (!items->counted() || !promised->counted() ||
+        items->items.size() != promised->items.size()) {
       return value;
     }
     Items both = *items;
@@ -290,11 +291,14 @@ Value refined(const Value& value, const Value& promise) {
     return both;
   }
   const Array *found = value.as<Array>(), *hinted = promise.as<Array>();
-  if (!found || !hinted) return value.is_anything() || (hinted && !value.is_none()) ? promise : value;
+  if (!found || !hinted) {
+    return value.is_anything() || (hinted && !value.is_none()) ? promise : value;
+  }
   Array both = *hinted;
   for (const Role role : kRoles) {
     const Bits a = (*found)[role], b = both[role];
-    both[role] = {a.may_be(b) ? a.possible & b.possible : b.possible, a.variable ? a.variable : b.variable};
+    both[role] = {a.may_be(b) ? a.possible & b.possible : b.possible,
+                  a.variable ? a.variable : b.variable};
   }
   const auto is_any_run = [](const Dim& dim) { return dim.run && is_vague(dim.size); };
   if (runs_line_up(both.shape, found->shape)) {

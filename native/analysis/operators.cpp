@@ -25,10 +25,10 @@ Value short_circuit(Frame& frame, const Node& expression, const Value& left) {
 
 Name operator_method(std::string_view sign, std::string_view prefix) {
   static constexpr std::pair<std::string_view, std::string_view> kStems[] = {
-      {"+", "add"},       {"-", "sub"}, {"*", "mul"},  {"/", "truediv"}, {"@", "matmul"},
-      {"//", "floordiv"}, {"%", "mod"}, {"**", "pow"}, {"&", "and"},     {"|", "or"},
-      {"^", "xor"},       {"<<", "lshift"}, {">>", "rshift"}, {"==", "eq"}, {"!=", "ne"},
-      {"<", "lt"},        {"<=", "le"}, {">", "gt"},   {">=", "ge"}};
+      {"+", "add"},       {"-", "sub"},     {"*", "mul"},     {"/", "truediv"}, {"@", "matmul"},
+      {"//", "floordiv"}, {"%", "mod"},     {"**", "pow"},    {"&", "and"},     {"|", "or"},
+      {"^", "xor"},       {"<<", "lshift"}, {">>", "rshift"}, {"==", "eq"},     {"!=", "ne"},
+      {"<", "lt"},        {"<=", "le"},     {">", "gt"},      {">=", "ge"}};
   for (const auto& [written, stem] : kStems) {
     if (written == sign) return Name::intern(join("__", prefix, stem, "__"));
   }
@@ -66,7 +66,9 @@ Value evaluate_binary(Frame& frame, const Node& expression) {
     value = among(step.name, {"and", "or"})
                 ? short_circuit(frame, step, value)
                 : binary(frame, spelling(step.name), value, evaluate(frame, step[1]), step);
-    if (value.is_anything() && frame.has_types) value = instance_of(frame.program.inferred_class(step));
+    if (value.is_anything() && frame.has_types) {
+      value = instance_of(frame.program.inferred_class(step));
+    }
   }
   return value;
 }
@@ -74,7 +76,7 @@ Value evaluate_binary(Frame& frame, const Node& expression) {
 Value evaluate_unary(Frame& frame, const Node& expression) {
   const Value value = evaluate(frame, expression[0]);
   const Name sign = expression.name;
-  if (sign == "not") return Value::flag(truth(value) ? Maybe(!*truth(value)) : std::nullopt);
+  if (sign == "not") return Value::flag(opposite(truth(value)));
   if (value.tensor()) {
     const char* method = sign == "-" ? "__neg__" : sign == "+" ? "__pos__" : "__invert__";
     return call_array_method(frame, value, Name::intern(method), {&expression});
@@ -82,8 +84,8 @@ Value evaluate_unary(Frame& frame, const Node& expression) {
   if (sign == "~" || value.number() <= Number::Bool) return {};
   if (sign == "+" || value.is_unknown()) return value;
   if (value.is_size()) return integer_arithmetic(frame, "-", 0, value.size());
-  const double opposite = -*value.magnitude();
-  return value.number() == Number::Float ? Value::real(opposite) : Value::imaginary(opposite);
+  const double negated = -*value.magnitude();
+  return value.number() == Number::Float ? Value::real(negated) : Value::imaginary(negated);
 }
 
 }  // namespace tt::analysis

@@ -88,8 +88,9 @@ void assign(Frame& frame, const Node& target, Value value, const Type* annotatio
   }
   if (target.form == Form::Member) value = assign_attribute(frame, target, value);
   if (target.form == Form::Index) assign_item(frame, target, value);
-  if (frame.program.keeps_assigned && frame.own_findings())
+  if (frame.program.keeps_assigned && frame.own_findings()) {
     frame.findings->assigned.note(target, value);
+  }
 }
 
 void update(Frame& frame, const Node* target, const Value& value) {

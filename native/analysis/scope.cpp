@@ -94,7 +94,9 @@ Array Scope::array(const Hint& hint) {
     const Bits bound = properties.contains(bits.variable) ? properties[bits.variable] : Bits();
     bits = {bound.may_be(bits) ? bound.possible & bits.possible : bits.possible, bound.variable};
   }
-  if (!made.library && !made.dtype.may_be(frame_->program.groups.inexact)) made.gradient = kNoGradient;
+  if (!made.library && !made.dtype.may_be(frame_->program.groups.inexact)) {
+    made.gradient = kNoGradient;
+  }
   if (hint.axes) made.shape = shape(*hint.axes);
   return made;
 }
@@ -113,7 +115,8 @@ Value Scope::value(const Type& type, const std::string& path, Owner parent) {
       return joined(parts);
     case Type::Kind::Tuple:
       for (const Type* item : type.parts) {
-        parts.push_back(value(*item, path.empty() ? "" : join(path, "[", parts.size(), "]"), parent));
+        parts.push_back(
+            value(*item, path.empty() ? "" : join(path, "[", parts.size(), "]"), parent));
       }
       return sequence(std::move(parts));
     case Type::Kind::Literal:

@@ -15,7 +15,9 @@ class Scope {
       : sizes(std::make_shared<Bindings>(std::move(bound))), frame_(&frame) {}
 
   // Where `{self.size}` and `{len(xs)}` are read from. They must outlive their use here.
-  void read_from(const Named* arguments, const Node& node) { arguments_ = arguments, node_ = &node; }
+  void read_from(const Named* arguments, const Node& node) {
+    arguments_ = arguments, node_ = &node;
+  }
   // One whose bindings can change apart from this one's.
   Scope fork() const;
 

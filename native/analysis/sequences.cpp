@@ -4,14 +4,6 @@
 namespace tt::analysis {
 namespace {
 
-// How many items come before the first `Many`, and after the last.
-int leading(const Values& items) { return std::ranges::find_if(items, &Value::is<Many>) - items.begin(); }
-int trailing(const Values& items) {
-  int count = 0;
-  while (count < items.size() && !items[items.size() - 1 - count].is<Many>()) ++count;
-  return count;
-}
-
 Value item_at(const Items& container, const Value& key) {
   const Values& items = container.items;
   const Size index = key.size();
@@ -47,7 +39,8 @@ Value sliced(const Items& container, const Slice& part) {
     const bool is_beside = !below(index, -trailing(items)) && !below(leading(items), index);
     return bound.is_none() || (index.known() && (counted || is_beside));
   };
-  const bool forward = part.step.is_none() || (counted && part.step.size().known() && part.step != 0);
+  const bool forward =
+      part.step.is_none() || (counted && part.step.size().known() && part.step != 0);
   // `[1:-1]` and `[-2:3]` take a whole run only if the bounds stay on their own sides of it.
   const bool crossed = below(part.start.size(), 0) && below(-1, part.stop.size());
   if (forward && is_clear(part.start) && is_clear(part.stop) && (counted || !crossed)) {
@@ -73,7 +66,9 @@ Items items_of(Frame& frame, const Value& value, const Node& node) {
 
 Size length_of(const Items& items) {
   Size total = 0;
-  for (const Value& item : items.items) total = add(total, item.is<Many>() ? item.get<Many>().count : 1);
+  for (const Value& item : items.items) {
+    total = add(total, item.is<Many>() ? item.get<Many>().count : 1);
+  }
   return total;
 }
 
@@ -121,14 +116,18 @@ Value repeated(const Items& items, Size count) {
     return any_items(element_of(items.items), multiply(length_of(items), count), items.is_mutable);
   }
   Items copies{{}, items.is_mutable};
-  for (int i = 0; i < total.word(); ++i) copies.items.push_back(items.items[i % items.items.size()]);
+  for (int i = 0; i < total.word(); ++i) {
+    copies.items.push_back(items.items[i % items.items.size()]);
+  }
   return copies;
 }
 
 Value changed_list(Frame& frame, const Items& items, Name method, const Call& call) {
   const Value first = call.argument(0);
   if (method == "append") return concatenated(items, {{first}});
-  if (among(method, {"extend", "__iadd__"})) return concatenated(items, items_of(frame, first, *call.node));
+  if (among(method, {"extend", "__iadd__"})) {
+    return concatenated(items, items_of(frame, first, *call.node));
+  }
   Values listed = items.items;
   const Size index = first.size();
   if (method == "__setitem__" && items.counted() && below(index, listed.size()) &&
@@ -145,7 +144,8 @@ Value changed_list(Frame& frame, const Items& items, Name method, const Call& ca
 Value call_container_method(Frame& frame, const Value& container, Name method, const Call& call) {
   const Items* items = container.as<Items>();
   if (is_mutator(method) || among(method, {"__setitem__", "__iadd__", "popleft", "appendleft"})) {
-    const Value after = items && method != "appendleft" ? changed_list(frame, *items, method, call) : Value();
+    const Value after =
+        items && method != "appendleft" ? changed_list(frame, *items, method, call) : Value();
     forget_aliases(frame, container);
     update(frame, call.target, after);
     if (items && method == "pop") return item_of(container, call.argument(0, "", -1));

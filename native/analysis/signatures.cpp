@@ -29,12 +29,14 @@ void check_substitute(Frame& frame, const Value& function, const Signature& want
 
 // Judges by the number of arguments and by literals. Their classes are mypy's to judge.
 bool may_take(const Signature& signature, const Named& arguments, const Call& call) {
-  const bool counted = Items{call.args}.counted() && std::ranges::none_of(signature.formals, &Formal::is_star);
+  const bool counted =
+      Items{call.args}.counted() && std::ranges::none_of(signature.formals, &Formal::is_star);
   if (counted && arguments.size() < call.args.size() + call.keywords.size()) return false;
   return std::ranges::all_of(signature.formals, [&](const Formal& formal) {
     const Value* value = arguments.find(formal.name);
     if (!value) return formal.passing != Passing::Required && formal.passing != Passing::Named;
-    const bool is_literal = value->size().known() || value->truth_value() || value->is<std::string>();
+    const bool is_literal =
+        value->size().known() || value->truth_value() || value->is<std::string>();
     return !is_literal || formal.type->literal.is_unknown() || *value == formal.type->literal;
   });
 }
@@ -77,17 +79,23 @@ std::optional<Scope> check_arguments(Frame& frame, const Signature& signature,
     const std::string label = label_of(formal.name);
     if (!formal.is_star()) matcher.expect(value, type, label);
     if (const Items* items = value.as<Items>(); items && formal.is_star()) {
-      for (const Value& item : items->items) matcher.expect(element_in(item), type, "an item of " + label);
+      for (const Value& item : items->items) {
+        matcher.expect(element_in(item), type, "an item of " + label);
+      }
     }
     if (const Table* table = value.as<Table>(); table && formal.is_star()) {
-      for (const auto& [key, entry] : table->entries) matcher.expect(entry, type, "an item of " + label);
+      for (const auto& [key, entry] : table->entries) {
+        matcher.expect(entry, type, "an item of " + label);
+      }
     }
   }
   if (!matcher.check(node, spelling(callee))) return std::nullopt;
   for (const auto& [name, passing, type] : signature.formals) {
     const Signature* wanted = type->signature;
-    if (frame.findings && wanted && wanted->has_shape_strings() && arguments.get(name).is<Bound>()) {
-      check_substitute(frame, arguments.get(name), *wanted, scope, node, join(callee, "(): ", label_of(name)));
+    if (frame.findings && wanted && wanted->has_shape_strings() &&
+        arguments.get(name).is<Bound>()) {
+      check_substitute(frame, arguments.get(name), *wanted, scope, node,
+                       join(callee, "(): ", label_of(name)));
     }
   }
   return scope;
@@ -104,7 +112,8 @@ Value overloaded_result(Frame& frame, const Function& function, const Value& rec
     const Named arguments = bound_arguments(signature->formals, whole);
     if (!may_take(*signature, arguments, whole)) continue;
     const Silence silence(frame);
-    auto scope = check_arguments(frame, *signature, arguments, *given.node, function.name, receiver);
+    auto scope =
+        check_arguments(frame, *signature, arguments, *given.node, function.name, receiver);
     frame.state->known = known;
     if (scope) results.push_back(scope->value(*signature->result));
     if (!scope && !refusing) refusing = signature;

@@ -184,8 +184,9 @@ Maybe gradient_mode(const Node& context, Maybe current) {
   const bool is_called = context.form == Form::Call;
   const Node& callee = is_called ? context[0] : context;
   const bool enables = callee.name == "enable_grad";
-  if (!enables && !among(callee.name, {"no_grad", "inference_mode", "set_grad_enabled"}))
+  if (!enables && !among(callee.name, {"no_grad", "inference_mode", "set_grad_enabled"})) {
     return current;
+  }
   if (callee.name == "set_grad_enabled" || (is_called && context[1])) return std::nullopt;
   return enables;
 }

@@ -66,8 +66,9 @@ bool Function::has_hinted_overloads() const {
 Formals Function::parameters() const {
   Formals formals;
   const Node& listed = definition() ? (*definition())[0] : Node::absent();
-  for (const Node* parameter : listed.parts)
+  for (const Node* parameter : listed.parts) {
     formals.push_back({parameter->name, parameter->passing});
+  }
   return formals;
 }
 

@@ -8,7 +8,8 @@ template <class Visit>
 void for_each_target(const Node& statement, const Visit& visit) {
   if (statement.form != Form::Assignment && statement.form != Form::Augmented) return;
   walk(statement[0], [&](const Node& node) {
-    const bool listed = node.form == Form::Group || node.form == Form::Tuple || node.form == Form::List;
+    const bool listed =
+        node.form == Form::Group || node.form == Form::Tuple || node.form == Form::List;
     if (!listed) visit(node);
     return listed;
   });

@@ -204,8 +204,9 @@ Value array_attribute(Frame& frame, const Value& value, Name name, const Node& n
   const auto [stub, rule] = tensor_member(frame.program, name);
   if (stub && !stub->is_property) return Method{value, name};
   if (rule) return apply(frame, rule, {&node, {value}}, stub);
-  if (const auto question = question_of(frame.program, spelling(name)))
+  if (const auto question = question_of(frame.program, spelling(name))) {
     return answer_to(*question, array);
+  }
   for (const Role role : {Role::Layout, Role::Device, Role::DType}) {
     if (name == kRoleNames[int(role)]) return Choice{role, array[role]};
   }
@@ -239,16 +240,18 @@ Value call_array_method(Frame& frame, const Value& value, Name method, const Cal
                       "indices() and values()"),
                  Code::Layout);
   }
-  if (const std::optional<Value> result = call_hand_written(frame, value, name, call))
+  if (const std::optional<Value> result = call_hand_written(frame, value, name, call)) {
     return *result;
+  }
   const auto [stub, rule] = tensor_member(frame.program, method);
   if (changes_in_place(name)) return apply_in_place(frame, method, rule, call.on(value));
   const Call given = name == "to" ? with_roles_named(frame, call) : call;
   if (!rule) return stub ? call_function(frame, {stub, value}, given) : Value();
   const Value result = apply(frame, rule, given.on(value), stub);
   // A rule gives no list whose length is a symbol.
-  if (result.is_anything() && name == "unbind")
+  if (result.is_anything() && name == "unbind") {
     return rows(frame, value, *call.node, call.argument(0, "dim", 0));
+  }
   return result;
 }
 

@@ -17,13 +17,15 @@ bool leads_with_minus(Size bound) {
 
 Value common_to(const Values& candidates) {
   if (std::ranges::all_of(candidates, &Value::is<Array>)) return joined(candidates);
-  return std::ranges::count(candidates, candidates[0]) == candidates.size() ? candidates[0] : Value();
+  return std::ranges::count(candidates, candidates[0]) == candidates.size() ? candidates[0]
+                                                                            : Value();
 }
 
 }  // namespace
 
 std::optional<Code> code_of(ErrorKind kind) {
-  constexpr Code kCodes[] = {Code::Shape, Code::Shape, Code::DType, Code::Device, Code::Layout, Code::Gradient};
+  constexpr Code kCodes[] = {Code::Shape,  Code::Shape,  Code::DType,
+                             Code::Device, Code::Layout, Code::Gradient};
   return kind <= ErrorKind::Gradient ? std::optional(kCodes[int(kind)]) : std::nullopt;
 }
 
@@ -49,11 +51,13 @@ std::vector<Size> SymbolicAlgebra::factors(Size size) {
 Value Translation::infer(Rule rule, const Call& call) {
   std::optional<Values> args = translated(call.args);
   if (!args) {
-    const auto rest = std::ranges::find_if(call.args, [](const Value& arg) { return !arg.tensor(); });
+    const auto rest =
+        std::ranges::find_if(call.args, [](const Value& arg) { return !arg.tensor(); });
     if (element_of(Values(rest, call.args.end())).number() != Number::Int) return {};
     args.emplace(call.args.begin(), rest).push_back({});
   }
-  const Named keywords = call.keywords.mapped([&](const Value& value) { return translated(value); });
+  const Named keywords =
+      call.keywords.mapped([&](const Value& value) { return translated(value); });
   placed_ = !Call{.keywords = keywords}.argument(0, "device").is_none();
 
   using Pair = std::pair<Size, Size>;
@@ -131,14 +135,15 @@ std::optional<Values> Translation::translated(const Values& items) {
 bool Translation::hides_sign(Size bound) const {
   if (!bound.is_symbol()) return false;
   if (frame_.evidence->is_negated(bound)) return true;
-  const bool from_end = std::ranges::all_of(terms_of(bound), [](const Term& term) { return term.count < 0; });
+  const bool from_end =
+      std::ranges::all_of(terms_of(bound), [](const Term& term) { return term.count < 0; });
   const __int128 typical = sample(bound, [](const Atom*) { return kLarge; }).value_or(0);
   if (variables_in(bound).size() == 1 && typical) return (typical < 0) != from_end;
   if (std::ranges::any_of(atoms_in(bound), leads_with_minus, &Atom::dividend)) return true;
-  const auto has_opposite = [opposite = negate(bound)](const Value& tensor) {
-    return std::ranges::count(tensor.tensor()->shape, opposite, &Dim::size) > 0;
+  const auto has_negation = [negation = negate(bound)](const Value& tensor) {
+    return std::ranges::count(tensor.tensor()->shape, negation, &Dim::size) > 0;
   };
-  return !from_end && (std::ranges::any_of(tensors, has_opposite) || leads_with_minus(bound));
+  return !from_end && (std::ranges::any_of(tensors, has_negation) || leads_with_minus(bound));
 }
 
 bool Translation::is_faithful(const Call& call) const {

@@ -95,8 +95,9 @@ struct Signature {
   bool returns_self = false;
 
   bool has_shape_strings() const {
-    return result->has_shape_strings() ||
-           std::ranges::any_of(formals, [](auto& formal) { return formal.type->has_shape_strings(); });
+    return result->has_shape_strings() || std::ranges::any_of(formals, [](auto& formal) {
+             return formal.type->has_shape_strings();
+           });
   }
 };
 

@@ -58,8 +58,9 @@ Value transformed(const Value& value, const std::function<Value(const Value&)>& 
     for (Value& item : changed.items) item = inner(item);
     return changed;
   }
-  if (const Many* many = value.as<Many>())
+  if (const Many* many = value.as<Many>()) {
     return Many{inner(many->element), many->count, many->run};
+  }
   if (const Table* table = value.as<Table>()) {
     return Table{table->entries.mapped(inner), inner(table->rest)};
   }

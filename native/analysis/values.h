@@ -27,6 +27,8 @@ struct Slice;
 struct Table;
 
 using Maybe = std::optional<bool>;
+inline Maybe opposite(Maybe answer) { return answer ? Maybe(!*answer) : std::nullopt; }
+
 // The variables of shape strings.
 using Bindings = NameMap<Shape>;
 
@@ -45,9 +47,9 @@ class Value {
     return ((++i, std::is_same_v<T, Boxed>) || ...) ? i : 0;
   }
   template <class T>
-  static constexpr int kBoxed = index_among<T, Array, Awaitable, Bindings, Bound, Callback, Choice,
-                                            Instance, Items, Many, Method, Slice, Table,
-                                            std::string>();
+  static constexpr int kBoxed =
+      index_among<T, Array, Awaitable, Bindings, Bound, Callback, Choice, Instance, Items, Many,
+                  Method, Slice, Table, std::string>();
   template <class T>
   struct Box final : Shared {
     explicit Box(T content) : content(std::move(content)) {}
@@ -63,11 +65,15 @@ class Value {
   static Value flag(Maybe holds) {
     return holds ? Value(Tag::Constant, Number::Bool, *holds) : some(Number::Bool);
   }
-  static Value real(double number) { return {Tag::Constant, Number::Float, std::bit_cast<int64>(number)}; }
+  static Value real(double number) {
+    return {Tag::Constant, Number::Float, std::bit_cast<int64>(number)};
+  }
   static Value imaginary(double number) {
     return {Tag::Constant, Number::Complex, std::bit_cast<int64>(number)};
   }
-  Value(Size size) : Value(size.is_unknown() ? some(Number::Int) : Value(Tag::Constant, Number::Int, size.word())) {}
+  Value(Size size)
+      : Value(size.is_unknown() ? some(Number::Int)
+                                : Value(Tag::Constant, Number::Int, size.word())) {}
   Value(int number) : Value(Size(number)) {}
   Value(bool) = delete;
   Value(const Class& cls);
@@ -262,6 +268,24 @@ inline Value any_items(Value element, Size count = Size::unknown(), bool is_muta
 // The item itself, or what each of `Many` is like.
 inline const Value& element_in(const Value& item) {
   return item.is<Many>() ? item.get<Many>().element : item;
+}
+
+// Whether it stands for any number of its kind.
+inline bool is_plural(const Dim& dim) { return dim.run; }
+inline bool is_plural(const Value& item) { return item.is<Many>(); }
+
+// How many dims or items come before the first plural one, and after the last.
+template <class List>
+int leading(const List& list) {
+  int count = 0;
+  while (count < list.size() && !is_plural(list[count])) ++count;
+  return count;
+}
+template <class List>
+int trailing(const List& list) {
+  int count = 0;
+  while (count < list.size() && !is_plural(list[list.size() - 1 - count])) ++count;
+  return count;
 }
 
 // Applies `change` to everything in a value that is not itself a container.

@@ -35,7 +35,8 @@ Object imported() {
 template <class... Arguments>
 Object call(const Object& function, const Arguments&... arguments) {
   PyObject* const listed[] = {nullptr, arguments.get()...};
-  return Object::own(PyObject_Vectorcall(function.get(), listed + 1, sizeof...(arguments), nullptr));
+  return Object::own(
+      PyObject_Vectorcall(function.get(), listed + 1, sizeof...(arguments), nullptr));
 }
 
 inline Object none() { return Object::borrow(Py_None); }

@@ -92,7 +92,8 @@ analysis::Values infer_statically(analysis::Rule rule, std::span<const Object> a
   if (rule.reflected && values.size() == 2) std::swap(values[0], values[1]);
   const Entry& entry = *rule.entry;
   const int has_self = entry.form != Form::Function;
-  const Py_ssize_t positional = values.size() - has_self - (keywords ? PyTuple_GET_SIZE(keywords) : 0);
+  const Py_ssize_t positional =
+      values.size() - has_self - (keywords ? PyTuple_GET_SIZE(keywords) : 0);
   require(positional >= 0, ErrorKind::Type, "a method needs its tensor");
   const Call call{has_self ? values[0] : nullptr, values.data() + has_self, positional, keywords};
 

@@ -19,7 +19,8 @@ Object stand_in_class() {
 Array read_tensor(const Object& given) {
   Array array{.shape = Shape()};
   for (const analysis::Role role : analysis::kRoles) {
-    array[role].possible = integer(get<"possible">(given.attribute(analysis::kRoleNames[int(role)])));
+    array[role].possible =
+        integer(get<"possible">(given.attribute(analysis::kRoleNames[int(role)])));
   }
   for (const Object& entry : items(get<"shape">(given))) {
     const Size size = Reader().size(get<"size">(entry).get()).value_or(Size::unknown());
@@ -35,7 +36,7 @@ std::optional<analysis::Value> recognise(PyObject* object) {
   if (!has_class(given, stand_in_class<"Unknown">())) return std::nullopt;
   const std::optional<DType> kind = read_dtype(get<"kind">(given).get());
   if (!kind) return analysis::Value();
-  return analysis::Value::some(kind == DType::Bool    ? Number::Bool
+  return analysis::Value::some(kind == DType::Bool       ? Number::Bool
                                : kInteger.may_be(*kind)  ? Number::Int
                                : kFloating.may_be(*kind) ? Number::Float
                                                          : Number::Complex);
@@ -49,7 +50,8 @@ Object written(const analysis::Value& result) {
     return call(stand_in_class<"Property">(), to_python(Scalar(int64(bits.possible))));
   };
   const Object shape = tuple_of(array->shape, [](const Dim& dim) {
-    return call(stand_in_class<"StaticDim">(), dim.size.known() ? to_python(Scalar(dim.size.word())) : none(),
+    return call(stand_in_class<"StaticDim">(),
+                dim.size.known() ? to_python(Scalar(dim.size.word())) : none(),
                 dim.name ? to_python(text(dim.name)) : none(), to_python(Scalar(dim.run)));
   });
   return call(stand_in_class<"StaticTensor">(), property(array->gradient), property(array->layout),

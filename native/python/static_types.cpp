@@ -26,7 +26,8 @@ Tensor StaticTypes::tensor(PyObject* object) {
   if (given && given->is_anything()) return Tensor::with_type({{}, {}, {}, {}, Shape::unchecked()});
   const analysis::Array* array = given ? given->tensor() : nullptr;
   if (!array) return {};
-  return Tensor::with_type({property_of<Gradient>(array->gradient, 2), property_of<Layout>(array->layout, 2),
+  return Tensor::with_type({property_of<Gradient>(array->gradient, 2),
+                            property_of<Layout>(array->layout, 2),
                             property_of<Device>(array->device, 32),
                             property_of<DType>(array->dtype, kDTypeCount), array->shape});
 }

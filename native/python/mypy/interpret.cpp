@@ -66,8 +66,9 @@ class Report {
     check(PyList_Append(get<list>(findings).get(), row.get()));
   }
   static void extend(const Object& list, const std::vector<analysis::Handle>& nodes) {
-    for (const analysis::Handle node : nodes)
+    for (const analysis::Handle node : nodes) {
       check(PyList_Append(list.get(), object_of(node).get()));
+    }
   }
   void add_texts(const Object& dict, const analysis::Observed& observed) {
     for (const auto& [node, value] : observed) {
@@ -91,8 +92,9 @@ class Interpreter {
     const analysis::Watchdog watchdog;
     Report report(program_);
     if (only == Py_None) {
-      for (const Definition& each : analysis::functions_among(top_level(report)))
+      for (const Definition& each : analysis::functions_among(top_level(report))) {
         function(report, each);
+      }
       check(PyObject_SetAttrString(report.findings.get(), "consulted",
                                    program_.consulted_modules().get()));
     } else if (only == program_.module->handle) {

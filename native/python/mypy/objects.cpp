@@ -4,7 +4,8 @@ namespace tt::python {
 
 std::string string_of(const Object& string) {
   if (PyUnicode_Check(string.get()) && PyUnicode_IS_ASCII(string.get())) return utf8(string.get());
-  const Object bytes = Object::own(PyUnicode_AsEncodedString(string.get(), "utf-8", "surrogatepass"));
+  const Object bytes =
+      Object::own(PyUnicode_AsEncodedString(string.get(), "utf-8", "surrogatepass"));
   return std::string(PyBytes_AS_STRING(bytes.get()), PyBytes_GET_SIZE(bytes.get()));
 }
 
@@ -12,7 +13,9 @@ Object to_string(std::string_view words) {
   return Object::own(PyUnicode_DecodeUTF8(words.data(), words.size(), "surrogatepass"));
 }
 
-Name name_of(const Object& string) { return is_none(string) ? Name() : Name::intern(string_of(string)); }
+Name name_of(const Object& string) {
+  return is_none(string) ? Name() : Name::intern(string_of(string));
+}
 
 analysis::Value literal_of(const Object& constant) {
   using analysis::Value;

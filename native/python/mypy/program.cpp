@@ -41,8 +41,9 @@ bool MypyProgram::names_a_device(const Node& expression) {
 
 const analysis::Type* MypyProgram::annotation(const Node& node) {
   const Object tree = object_of(node.handle);
-  if (node.form != analysis::Form::Assignment)
+  if (node.form != analysis::Form::Assignment) {
     return &reader_.required_type(get<"type">(get<"analyzed">(tree)));
+  }
   return is_none(get<"unanalyzed_type">(tree)) ? nullptr : reader_.type(get<"type">(tree));
 }
 

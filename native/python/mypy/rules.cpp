@@ -23,8 +23,9 @@ Object sole_value(const analysis::Choice& choice) {
   if (!choice.bits.known() || choice.bits.variable) return {};
   const int index = std::countr_zero(choice.bits.possible);
   if (choice.role == Role::DType) return index < kDTypeCount ? to_python(DType(index)) : Object();
-  if (choice.role == Role::Layout)
+  if (choice.role == Role::Layout) {
     return index <= int(Layout::Sparse) ? to_python(Layout(index)) : Object();
+  }
   return to_python(Device(index));
 }
 

@@ -31,8 +31,9 @@ analysis::Rule rule_behind(std::string_view fullname) {
 }
 
 bool is_framework(const analysis::Class& cls) {
-  if (!cls.fullname.starts_with("typedtensor.nn.") && !cls.fullname.starts_with("torch.nn."))
+  if (!cls.fullname.starts_with("typedtensor.nn.") && !cls.fullname.starts_with("torch.nn.")) {
     return false;
+  }
   return spelling(cls.name) == "Module" || analysis::is_container_name(cls.name) ||
          cls.module.ends_with("module") || cls.module.ends_with("container") ||
          cls.module.ends_with("containers");
@@ -47,8 +48,9 @@ MypyReader::MypyReader(const Object& code, MypyReader* library)
 
 Object MypyReader::consulted_modules() const {
   const Object names = Object::own(PySet_New(nullptr));
-  for (const auto& [file, read] : modules_)
+  for (const auto& [file, read] : modules_) {
     check(PySet_Add(names.get(), get<"fullname">(file).get()));
+  }
   return names;
 }
 

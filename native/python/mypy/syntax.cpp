@@ -110,8 +110,9 @@ void prepare(Recipes& recipes, const char* module, const std::vector<Row>& rows)
   for (const Row& row : rows) {
     Recipe& recipe = recipes[import(module, row.cls).release()];
     recipe = {row.form, {}, interned(row.name), interned(row.flag)};
-    for (const char* part : row.parts)
+    for (const char* part : row.parts) {
       recipe.parts.emplace_back(interned(part + (*part == '*')), *part == '*');
+    }
   }
 }
 

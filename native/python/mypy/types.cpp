@@ -87,10 +87,12 @@ const analysis::Hint* MypyReader::hint(const Object& hint) {
   const Object library = get<"library">(hint), properties = get<"properties">(hint),
                axes = get<"axes">(hint);
   if (is_true(library)) read.array.library = name_of(library);
-  for (const analysis::Role role : analysis::kRoles)
+  for (const analysis::Role role : analysis::kRoles) {
     read.array[role] = read_bits(item(properties, int(role)));
-  if (!is_none(axes))
+  }
+  if (!is_none(axes)) {
     std::ranges::transform(items(axes), std::back_inserter(read.axes.emplace()), read_axis);
+  }
   return &hints_.add(hint, std::move(read));
 }
 
@@ -136,13 +138,15 @@ void MypyReader::read_structure(Type& read, const Object& written) {
     read_union(read, written);
   } else if (is_type<"TupleType">(written) && is_plain_tuple(written)) {
     read.kind = TypeKind::Tuple;
-    for (const Object& part : items(get<"items">(written)))
+    for (const Object& part : items(get<"items">(written))) {
       read.parts.push_back(&required_type(part));
+    }
   } else if (is_type<"LiteralType">(written)) {
     const Class& fallback = cls(get<"type">(get<"fallback">(written)));
     read.kind = TypeKind::Literal;
-    if (!fallback.is_enum && fallback.fullname != "builtins.bytes")
+    if (!fallback.is_enum && fallback.fullname != "builtins.bytes") {
       read.literal = literal_of(get<"value">(written));
+    }
   } else if (is_type<"CallableType">(written) && !is_true(call(get<"is_type_obj">(written)))) {
     read.kind = TypeKind::Callable, read.signature = signature(written);
   } else if (is_type<"TypedDictType">(written)) {
