@@ -70,11 +70,6 @@ struct Array {
                                                &Array::dtype};
 };
 
-inline Dim dim_like(Dim dim, Size size) {
-  dim.size = size;
-  return dim;
-}
-
 inline int count_runs(const Shape& shape) { return std::ranges::count(shape, true, &Dim::run); }
 inline bool runs_line_up(const Shape& a, const Shape& b) {
   return std::ranges::equal(a, b, {}, &Dim::run, &Dim::run);

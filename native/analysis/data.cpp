@@ -7,8 +7,7 @@ namespace {
 Array array_of_number(const Value& number) {
   // A value that is declared a float may be an int, or a NumPy scalar with a dtype of its own.
   const bool vague = number.is_unknown() && number.number() >= Number::Float;
-  constexpr DType kDefaults[] = {DType::Bool, DType::Int64, DType::Float32, DType::Complex64};
-  const DType dtype = kDefaults[int(number.number()) - int(Number::Bool)];
+  const DType dtype = default_dtype(scalar_kind(number.number()));
   return {.device = only(Device::Cpu), .dtype = vague ? Bits() : only(dtype), .shape = Shape()};
 }
 

@@ -89,10 +89,6 @@ Value evaluate_index(Frame& frame, const Node& expression) {
   return call(frame, method, {&expression, {key}});
 }
 
-Value evaluate_or_none(Frame& frame, const Node& expression) {
-  return expression ? evaluate(frame, expression) : Value::none();
-}
-
 // `cast` and its kin, which only look like calls.
 Value evaluate_special_form(Frame& frame, const Node& expression) {
   const Value value = evaluate(frame, expression[0]);
@@ -185,7 +181,10 @@ Value device_type(Bits device) {
 
 Value evaluate(Frame& frame, const Node& expression) {
   Watchdog::check();
-  Value value = interpret(frame, expression);
+  return or_inferred(frame, interpret(frame, expression), expression);
+}
+
+Value or_inferred(Frame& frame, Value value, const Node& expression) {
   if (!value.is_anything() || !frame.has_types || !expression) return value;
   return instance_of(frame.program.inferred_class(expression));
 }

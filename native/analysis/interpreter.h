@@ -14,6 +14,11 @@ struct Outcome {
 // expressions.cpp
 
 Value evaluate(Frame& frame, const Node& expression);
+inline Value evaluate_or_none(Frame& frame, const Node& expression) {
+  return expression ? evaluate(frame, expression) : Value::none();
+}
+// The value, or if nothing is known of it, what mypy's type for the expression says.
+Value or_inferred(Frame& frame, Value value, const Node& expression);
 // For a second look, which reports nothing.
 inline Value peek(Frame& frame, const Node& expression) {
   const Silence silence(frame);

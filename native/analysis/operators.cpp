@@ -66,9 +66,7 @@ Value evaluate_binary(Frame& frame, const Node& expression) {
     value = among(step.name, {"and", "or"})
                 ? short_circuit(frame, step, value)
                 : binary(frame, spelling(step.name), value, evaluate(frame, step[1]), step);
-    if (value.is_anything() && frame.has_types) {
-      value = instance_of(frame.program.inferred_class(step));
-    }
+    value = or_inferred(frame, std::move(value), step);
   }
   return value;
 }

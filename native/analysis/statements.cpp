@@ -47,7 +47,7 @@ void run_augmented(Frame& frame, const Node& statement) {
 }
 
 void run_return(Frame& frame, const Node& statement) {
-  const Value value = statement[0] ? evaluate(frame, statement[0]) : Value::none();
+  const Value value = evaluate_or_none(frame, statement[0]);
   check_result(frame, value, statement);
   frame.results.push_back(value);
   frame.exits.push_back(frame.state);

@@ -8,6 +8,8 @@ void gather_variables(const Formula& size, Names& variables) {
   for (const Formula& operand : size.operands) gather_variables(operand, variables);
 }
 
+}  // namespace
+
 std::optional<NameSet> find_changing_attributes(const Class& cls) {
   NameSet changing;
   for (const Class* base : cls.bases) {
@@ -25,8 +27,6 @@ std::optional<NameSet> find_changing_attributes(const Class& cls) {
   }
   return changing;
 }
-
-}  // namespace
 
 void Type::gather_hints() {
   if (hint) hints.push_back(hint);
@@ -48,11 +48,6 @@ Symbol Class::member(Name wanted) const {
     if (const Symbol& found = base->own_member(wanted); found.exists) return found;
   }
   return {};
-}
-
-const std::optional<NameSet>& Class::changing_attributes() const {
-  if (!changing) changing.emplace(find_changing_attributes(*this));
-  return *changing;
 }
 
 bool Function::has_hinted_overloads() const {

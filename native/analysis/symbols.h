@@ -15,7 +15,7 @@ class Lazy {
  public:
   void operator=(std::function<T()> read) { read_ = std::move(read); }
   const T& operator()() const {
-    if (!value_) value_ = read_();
+    if (!value_) value_.emplace(read_());
     return *value_;
   }
 
@@ -95,16 +95,15 @@ struct Class {
   // Those of a named tuple, or those that a dataclass's constructor takes.
   Lazy<std::vector<Name>> fields;
   Lazy<bool> has_ordinary_methods;
+  Lazy<std::optional<NameSet>> changing_attributes;
 
   Symbol member(Name name) const;
   bool has_field(Name name) const { return std::ranges::count(fields(), name) > 0; }
   bool derives_from(const Class& base) const { return std::ranges::count(bases, &base) > 0; }
-
-  // Those that methods other than the constructor change; nothing if the code cannot be read.
-  const std::optional<NameSet>& changing_attributes() const;
-
-  mutable std::optional<std::optional<NameSet>> changing;
 };
+
+// Those that methods other than the constructor change; nothing if the code cannot be read.
+std::optional<NameSet> find_changing_attributes(const Class& cls);
 
 // The definition that runs: an overloaded function's implementation, a property's getter.
 struct Function {

@@ -56,8 +56,8 @@ NameSet mentioned_names(const Node& root) {
 NameSet rebound_outer_names(const Node& root) {
   NameSet names;
   walk(root, [&](const Node& node) {
-    for (const Node* word : node.parts) {
-      if (node.form == Form::Outer) names.insert(word->name);
+    if (node.form == Form::Outer) {
+      for (const Node* word : node.parts) names.insert(word->name);
     }
     return node.may_hold_statements();
   });

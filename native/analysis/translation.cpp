@@ -58,7 +58,7 @@ Value Translation::infer(Rule rule, const Call& call) {
   }
   const Named keywords =
       call.keywords.mapped([&](const Value& value) { return translated(value); });
-  placed_ = !Call{.keywords = keywords}.argument(0, "device").is_none();
+  placed_ = !keywords.get(Name::intern("device"), Value::none()).is_none();
 
   using Pair = std::pair<Size, Size>;
   SmallVector<Pair, 2> undecided;

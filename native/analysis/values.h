@@ -7,6 +7,7 @@
 #include "analysis/array.h"
 #include "analysis/names.h"
 #include "core/ref.h"
+#include "core/scalar.h"
 
 namespace tt::analysis {
 
@@ -34,6 +35,11 @@ using Bindings = NameMap<Shape>;
 
 // Which of Python's numbers a value is.
 enum class Number : uint8 { Other, Bool, Int, Float, Complex };
+// For any but `Other`.
+inline Scalar::Kind scalar_kind(Number number) {
+  using enum Scalar::Kind;
+  return std::array{Bool, Integer, Real, Complex}[int(number) - int(Number::Bool)];
+}
 
 // Frees what it holds without recursion, since values nest as deeply as a program likes.
 class Shared : public Counted {

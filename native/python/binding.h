@@ -7,6 +7,14 @@
 #include "python/tensor_object.h"
 #include "python/values.h"
 
+namespace tt::python {
+
+inline pybind11::object adopted(Object object) {
+  return pybind11::reinterpret_steal<pybind11::object>(object.release());
+}
+
+}  // namespace tt::python
+
 namespace pybind11::detail {
 
 // None stands for no tensor only inside a `std::optional`.

@@ -28,8 +28,6 @@ Device gpu_numbered(int index) {
   return cuda_device(index);
 }
 
-py::object adopted(Object object) { return py::reinterpret_steal<py::object>(object.release()); }
-
 }  // namespace
 
 void add_cuda(py::module_& parent) {

@@ -38,8 +38,7 @@ void translate(std::exception_ptr thrown) {
 // Errors of the body read "function(): message".
 template <class Body>
 py::object named(const char* function, const Body& body) {
-  return py::reinterpret_steal<py::object>(
-      Object::own(guarded(function, [&] { return body().release().ptr(); })).release());
+  return adopted(Object::own(guarded(function, [&] { return body().release().ptr(); })));
 }
 
 using Seeds = std::vector<std::optional<Tensor>>;
@@ -105,19 +104,16 @@ void add_machine(py::module_& module) {
 }
 
 void add_analysis(py::module_& module) {
-  const auto given = [](Object result) {
-    return py::reinterpret_steal<py::object>(result.release());
-  };
-  module.def("new_library", [=](py::handle code) { return given(new_library(code.ptr())); });
-  module.def("new_interpreter", [=](py::handle program, py::handle library) {
-    return given(new_interpreter(program.ptr(), library.ptr()));
+  module.def("new_library", [](py::handle code) { return adopted(new_library(code.ptr())); });
+  module.def("new_interpreter", [](py::handle program, py::handle library) {
+    return adopted(new_interpreter(program.ptr(), library.ptr()));
   });
-  module.def("interpret", [=](py::handle interpreter, py::handle only) {
-    return given(interpret(interpreter.ptr(), only.ptr()));
+  module.def("interpret", [](py::handle interpreter, py::handle only) {
+    return adopted(interpret(interpreter.ptr(), only.ptr()));
   });
   module.def("infer",
-             [=](const std::string& name, const py::tuple& arguments, const py::dict& keywords) {
-               return given(probe_rule(name, arguments.ptr(), keywords.ptr()));
+             [](const std::string& name, const py::tuple& arguments, const py::dict& keywords) {
+               return adopted(probe_rule(name, arguments.ptr(), keywords.ptr()));
              });
 }
 

@@ -13,12 +13,6 @@ Property<Enum> property_of(analysis::Bits bits, int values) {
   return property;
 }
 
-Scalar some_scalar(Number number) {
-  using enum Scalar::Kind;
-  constexpr Scalar::Kind kinds[] = {Bool, Integer, Real, Complex};
-  return Scalar::some(kinds[int(number) - int(Number::Bool)]);
-}
-
 }  // namespace
 
 Tensor StaticTypes::tensor(PyObject* object) {
@@ -53,7 +47,7 @@ std::optional<Value> StaticTypes::value(Kind kind, PyObject* object) {
   if (!given->is_number()) return std::nullopt;
   if (kind == Kind::AnyNumber && given->is_size()) return Value(given->size().word());
   if (kind == Kind::Operand || kind == Kind::Number || kind == Kind::AnyNumber) {
-    return Value(some_scalar(given->number()));
+    return Value(Scalar::some(analysis::scalar_kind(given->number())));
   }
   const bool takes_bool = kind == Kind::Bool || kind == Kind::InPlace || kind == Kind::RequiresGrad;
   const bool fits = takes_bool ? given->number() == Number::Bool : kind == Kind::Float;

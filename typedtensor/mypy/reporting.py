@@ -41,11 +41,8 @@ def report(findings: Findings, program: Program, errors: Errors) -> None:
 @contextlib.contextmanager
 def _inside(function: FuncDef | None, program: Program, errors: Errors) -> Iterator[None]:
     """The daemon drops a function's messages when it checks that function again."""
-    outer, module = (
-        (errors.file, errors.target_module, errors.options, errors.scope),
-        program.module,
-    )
-    scope = Scope()
+    outer = errors.file, errors.target_module, errors.options, errors.scope
+    module, scope = program.module, Scope()
     errors.set_file(module.path, module.fullname, program.options, scope)
     with scope.saved_scope((module.fullname, (function and function.info) or None, function)):
         yield

@@ -149,6 +149,7 @@ const analysis::Class& MypyReader::cls(const Object& info) {
   };
   Class& kept = classes_.add(info, std::move(read));
   kept.bases.insert(kept.bases.begin(), &kept);
+  kept.changing_attributes = [&kept] { return analysis::find_changing_attributes(kept); };
   return kept;
 }
 

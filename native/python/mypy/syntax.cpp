@@ -5,7 +5,6 @@ namespace {
 
 using analysis::Form;
 using analysis::Node;
-using analysis::Passing;
 
 // How to read one of mypy's classes: the attributes that hold a node's parts, name and flag. A part
 // that starts with "*" is a list whose items are parts themselves.
