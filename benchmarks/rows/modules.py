@@ -1,4 +1,4 @@
-"""Activations, recurrent layers and optimiser steps."""
+"""Activations, recurrent layers, members of modules and optimiser steps."""
 
 from harness import Library, Work, row
 
@@ -19,6 +19,22 @@ for activation_name in ("gelu", "silu", "elu", "softplus", "dropout"):
 def lstm(library: Library) -> Work:
     layer, steps = library.module.nn.LSTM(128, 128), library.randn(50, 32, 128)
     return lambda: layer(steps)[0].sum().backward()
+
+
+@row("Read a module's parameter", target=1, peers=("torch",))
+def member(library: Library) -> Work:
+    return "layer.weight", {"layer": library.module.nn.Linear(1, 1)}
+
+
+@row("Call a module that does nothing", target=1, peers=("torch",))
+def call(library: Library) -> Work:
+    return "layer(None)", {"layer": library.module.nn.Identity()}
+
+
+@row("ModuleList[i], of 1000 layers", target=1, peers=("torch",))
+def item(library: Library) -> Work:
+    nn = library.module.nn
+    return "layers[500]", {"layers": nn.ModuleList(nn.ReLU() for _ in range(1000))}
 
 
 @row("AdamW step, 20 tensors of 1e5", target=1, peers=("torch",))

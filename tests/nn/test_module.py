@@ -233,7 +233,7 @@ def test_summary_shows_types_and_leaves_the_model_alone(capsys):
         'norm (BatchNorm1d) Float32[Tensor, "batch=2 seq=5 4"] 10',
         "30 parameters, 30 trainable, 0.0 MB",
     ]
-    assert values(model) == before and not hasattr(model, "last") and not model._hooks
+    assert values(model) == before and not hasattr(model, "last") and not model._forward_hooks
 
 
 def test_summary_of_a_model_too_large_for_any_memory(capsys):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numbers
+from collections import OrderedDict
 from collections.abc import Mapping
 from typing import Any
 
@@ -51,12 +52,14 @@ def describe(value: object, tensors: dict[str, Tensor], path: tuple[object, ...]
         items = [describe(item, tensors, (*path, i)) for i, item in enumerate(value)]
         return {"tuple": items} if isinstance(value, tuple) else items
     if isinstance(value, Mapping):
-        return {
-            "dict": [
-                [describe(name, tensors, (*path, name)), describe(item, tensors, (*path, name))]
-                for name, item in value.items()
-            ]
-        }
+        entries = [
+            [describe(name, tensors, (*path, name)), describe(item, tensors, (*path, name))]
+            for name, item in value.items()
+        ]
+        # A state dict carries its modules' versions, by which they migrate it on loading.
+        if versions := getattr(value, "_metadata", None):
+            return {"dict": entries, "metadata": describe(versions, tensors, (*path, "_metadata"))}
+        return {"dict": entries}
     advice = "; save its state_dict()" if hasattr(value, "state_dict") else ""
     raise TypeError(
         f"save(): {where} is a {type(value).__name__}, but a file holds only tensors, numbers,"
@@ -71,6 +74,10 @@ def rebuild(description: Any, tensors: Mapping[str, Tensor]) -> Any:
         return description
     if "tuple" in description:
         return tuple(rebuild(description["tuple"], tensors))
+    if "metadata" in description:
+        state = OrderedDict(rebuild(description["dict"], tensors))
+        vars(state)["_metadata"] = rebuild(description["metadata"], tensors)
+        return state
     if "dict" in description:
         return dict(rebuild(description["dict"], tensors))
     if "parts" in description:

@@ -2,6 +2,7 @@
 
 from typedtensor.nn import functional as functional
 from typedtensor.nn import init as init
+from typedtensor.nn import modules as modules
 from typedtensor.nn import utils as utils
 from typedtensor.nn._activation import CELU as CELU
 from typedtensor.nn._activation import ELU as ELU

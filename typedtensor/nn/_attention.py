@@ -51,6 +51,9 @@ class MultiheadAttention(Module):
 
     in_proj_weight: Parameter | Any
     in_proj_bias: Parameter | Any
+    q_proj_weight: Parameter | Any
+    k_proj_weight: Parameter | Any
+    v_proj_weight: Parameter | Any
     _shown = ("embed_dim", "num_heads", "batch_first")
 
     def __init__(
@@ -81,28 +84,48 @@ class MultiheadAttention(Module):
         self.add_zero_attn = add_zero_attn
         self.batch_first = batch_first
 
-        def parameter(wanted: bool, *sizes: int) -> Any:
-            return Parameter(tt.empty(sizes, device=device, dtype=dtype)) if wanted else None
+        def parameter(*sizes: int) -> Parameter:
+            return Parameter(tt.empty(sizes, device=device, dtype=dtype))
 
-        joined = self.kdim == self.vdim == embed_dim
-        self.in_proj_weight = parameter(joined, 3 * embed_dim, embed_dim)
-        self.q_proj_weight = parameter(not joined, embed_dim, embed_dim)
-        self.k_proj_weight = parameter(not joined, embed_dim, self.kdim)
-        self.v_proj_weight = parameter(not joined, embed_dim, self.vdim)
-        self.in_proj_bias = parameter(bias, 3 * embed_dim)
-        self.bias_k = parameter(add_bias_kv, 1, 1, embed_dim)
-        self.bias_v = parameter(add_bias_kv, 1, 1, embed_dim)
+        self._qkv_same_embed_dim = self.kdim == embed_dim and self.vdim == embed_dim
+        if self._qkv_same_embed_dim:
+            self.in_proj_weight = parameter(3 * embed_dim, embed_dim)
+            self.register_parameter("q_proj_weight", None)
+            self.register_parameter("k_proj_weight", None)
+            self.register_parameter("v_proj_weight", None)
+        else:
+            self.q_proj_weight = parameter(embed_dim, embed_dim)
+            self.k_proj_weight = parameter(embed_dim, self.kdim)
+            self.v_proj_weight = parameter(embed_dim, self.vdim)
+            self.register_parameter("in_proj_weight", None)
+        if bias:
+            self.in_proj_bias = parameter(3 * embed_dim)
+        else:
+            self.register_parameter("in_proj_bias", None)
+        self.bias_k: Parameter | Any = parameter(1, 1, embed_dim) if add_bias_kv else None
+        self.bias_v: Parameter | Any = parameter(1, 1, embed_dim) if add_bias_kv else None
         self.out_proj = Linear(embed_dim, embed_dim, bias, device, dtype)
-        self.reset_parameters()
+        self._reset_parameters()
+
+    def __setstate__(self, state: Any) -> None:
+        super().__setstate__(state)
+        # An older pickle lacks it.
+        vars(self).setdefault("_qkv_same_embed_dim", self.kdim == self.vdim == self.embed_dim)
+
+    def _reset_parameters(self) -> None:
+        apart = self.q_proj_weight, self.k_proj_weight, self.v_proj_weight
+        for weight in (self.in_proj_weight, *apart):
+            if weight is not None:
+                init.xavier_uniform_(weight)
+        for bias in (self.in_proj_bias, self.out_proj.bias):
+            if bias is not None:
+                init.zeros_(bias)
+        for step in (self.bias_k, self.bias_v):
+            if step is not None:
+                init.xavier_normal_(step)
 
     def reset_parameters(self) -> None:
-        for name, parameter in self.named_parameters():
-            if name.endswith("_weight"):
-                init.xavier_uniform_(parameter)
-            elif name.endswith("bias"):
-                init.zeros_(parameter)
-            elif name.startswith("bias_"):
-                init.xavier_normal_(parameter)
+        self._reset_parameters()
 
     @tt.checked
     def forward(
@@ -153,7 +176,8 @@ class MultiheadAttention(Module):
 
     def _projected(self, query: Tensor, key: Tensor, value: Tensor) -> list[Tensor]:
         """Each as (batch, steps, embed_dim)."""
-        weight, bias = self.in_proj_weight, self.in_proj_bias
+        weight = self.in_proj_weight if self._qkv_same_embed_dim else None
+        bias = self.in_proj_bias
         if query is key and key is value and weight is not None:
             parts = F.linear(query, weight, bias).chunk(3, -1)
         else:

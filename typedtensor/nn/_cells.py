@@ -73,11 +73,16 @@ class _Cell(Module):
         super().__init__()
         self.input_size = input_size
         self.hidden_size = hidden_size
+        self.bias = bias
         rows = gates * hidden_size
         self.weight_ih = Parameter(tt.empty(rows, input_size, device=device, dtype=dtype))
         self.weight_hh = Parameter(tt.empty(rows, hidden_size, device=device, dtype=dtype))
-        self.bias_ih = Parameter(tt.empty(rows, device=device, dtype=dtype)) if bias else None
-        self.bias_hh = Parameter(tt.empty(rows, device=device, dtype=dtype)) if bias else None
+        if bias:
+            self.bias_ih = Parameter(tt.empty(rows, device=device, dtype=dtype))
+            self.bias_hh = Parameter(tt.empty(rows, device=device, dtype=dtype))
+        else:
+            self.register_parameter("bias_ih", None)
+            self.register_parameter("bias_hh", None)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, cast, overload
 
 from typedtensor._errors import TensorTypeError
 from typedtensor._native import Tensor
 from typedtensor.nn._fit import is_built_in, require_fit
+from typedtensor.nn._members import attributes_of, names_in_order, refuse_pytorch_member, type_name
 from typedtensor.nn._module import Module
 from typedtensor.nn._parameter import Parameter
 
@@ -21,98 +22,85 @@ Item = TypeVar("Item")
 
 
 class _Container(Module, Generic[Item]):
-    """Items are attributes as well, which is how the rest of `Module` finds them."""
+    """Its items are its members of one kind."""
 
     _item_type: ClassVar[type] = Module
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._items: dict[str, Item] = {}
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        super().__setattr__(name, value)
-        if isinstance(value, self._item_type):
-            self._items[name] = value  # type: ignore[assignment]
-        elif name != "_items":
-            vars(self).get("_items", {}).pop(name, None)
-
-    def __delattr__(self, name: str) -> None:
-        super().__delattr__(name)
-        self._items.pop(name, None)
-
-    def _register(self, name: str, value: Any, kind: type, replaces: bool) -> None:
-        super()._register(name, value, kind, replaces)
-        if kind is self._item_type:
-            setattr(self, name, value)
-
-    def _require_items(self, items: Iterable[object]) -> None:
-        for item in items:
-            if not isinstance(item, self._item_type):
-                wanted, given = self._item_type.__name__, type(item).__name__
-                raise TypeError(f"{type(self).__name__} holds {wanted}s, not a {given}")
-
-    def _put(self, name: str, item: Item) -> None:
-        self._require_items([item])
-        self._register(name, item, self._item_type, name in self._items)
+    _item_dict: ClassVar[str] = "_modules"
 
     def __len__(self) -> int:
-        return len(self._items)
+        return len(attributes_of(self)[self._item_dict])
+
+
+def _items(container: _Container[Item]) -> dict[str, Item]:
+    return attributes_of(container)[container._item_dict]  # type: ignore[no-any-return]
+
+
+def _accepted(container: _Container[Item], items: Iterable[object]) -> list[Any]:
+    """All are checked before any is added. A tensor among parameters becomes one."""
+    kind, accepted = container._item_type, []
+    for item in items:
+        if kind is Parameter and isinstance(item, Tensor) and not isinstance(item, Parameter):
+            item = Parameter(item)
+        if item is not None and not isinstance(item, kind):
+            refuse_pytorch_member(type(item).__name__, item)
+            owner = type(container).__name__
+            raise TypeError(f"{owner} holds {kind.__name__}s, not a {type_name(item)}")
+        accepted.append(item)
+    return accepted
+
+
+def _put(container: _Container[Item], name: str, item: object) -> None:
+    add = container.add_module if container._item_type is Module else container.register_parameter
+    add(name, *_accepted(container, [item]))
 
 
 class _List(_Container[Item]):
     def __init__(self, items: Iterable[Item] | None = None) -> None:
         super().__init__()
-        self.extend(() if items is None else items)
+        if items is not None:
+            self.extend(items)
 
     def __iter__(self) -> Iterator[Item]:
-        return iter(list(self._items.values()))
+        return iter([*attributes_of(self)[self._item_dict].values()])
 
-    def _renumber(self, items: list[Item]) -> None:
-        self._require_items(items)
-        for name in list(self._items):
-            delattr(self, name)
-        self.extend(items)
-
-    def _part(self, items: dict[str, Item]) -> Self:
-        return type(self)(items.values())
+    def _with_items(self, items: dict[str, Item]) -> Self:
+        return type(self)(list(items.values()))
 
     @overload
     def __getitem__(self, index: int) -> Item: ...
     @overload
     def __getitem__(self, index: slice) -> Self: ...
     def __getitem__(self, index: int | slice) -> Item | Self:
+        attributes = attributes_of(self)
+        items: dict[str, Item] = attributes[self._item_dict]
+        names = names_in_order(attributes, self._item_dict)
         if isinstance(index, slice):
-            return self._part(dict(list(self._items.items())[index]))
-        return list(self._items.values())[index]
+            return self._with_items({name: items[name] for name in names[index]})
+        return items[names[index]]
 
     def __setitem__(self, index: int, item: Item) -> None:
-        self._put(list(self._items)[index], item)
+        _put(self, names_in_order(attributes_of(self), self._item_dict)[index], item)
 
     def __delitem__(self, index: int | slice) -> None:
-        items = list(self)
+        items = list(_items(self).values())
         del items[index]
-        self._renumber(items)
+        _renumber(self, items)
 
     def extend(self, items: Iterable[Item]) -> Self:
         """Adds the items at the end."""
-        listed = list(items)
-        self._require_items(listed)
-        for item in listed:
-            number = len(self)
-            while str(number) in self._items:
-                number += 1
-            self._put(str(number), item)
+        _add_last(self, items)
         return self
 
     def append(self, item: Item) -> Self:
         """Adds an item at the end."""
-        return self.extend([item])
+        _add_last(self, [item])
+        return self
 
     def insert(self, index: int, item: Item) -> Self:
         """Adds an item before that index, and renumbers the rest."""
-        items = list(self)
-        items.insert(index, item)
-        self._renumber(items)
+        items = list(_items(self).values())
+        items.insert(index, *_accepted(self, [item]))
+        _renumber(self, items)
         return self
 
     def pop(self, key: int = -1) -> Item:
@@ -125,7 +113,19 @@ class _List(_Container[Item]):
         return self.extend(items)
 
     def __add__(self, items: Iterable[Item]) -> Self:
-        return self._part({}).extend([*self, *items])
+        return self._with_items({}).extend([*self, *items])
+
+
+def _add_last(container: _List[Item], items: Iterable[Item]) -> None:
+    for item in _accepted(container, items):
+        number = len(_items(container))
+        while str(number) in _items(container):
+            number += 1
+        _put(container, str(number), item)
+
+
+def _renumber(container: _List[Item], items: list[Item]) -> None:
+    setattr(container, container._item_dict, {str(i): item for i, item in enumerate(items)})
 
 
 class _Dict(_Container[Item]):
@@ -133,47 +133,51 @@ class _Dict(_Container[Item]):
         self, items: Mapping[str, Item] | Iterable[tuple[str, Item]] | None = None
     ) -> None:
         super().__init__()
-        self.update(items or {})
+        if items is not None:
+            self.update(items)
 
     def __getitem__(self, key: str) -> Item:
-        return self._items[key]
+        return _items(self)[key]
 
     def __setitem__(self, key: str, item: Item) -> None:
-        self._put(key, item)
+        _put(self, key, item)
 
     def __delitem__(self, key: str) -> None:
-        self.pop(key)
+        del getattr(self, self._item_dict)[key]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._items)
+        return iter(_items(self))
 
     def __contains__(self, key: object) -> bool:
-        return key in self._items
+        return key in _items(self)
 
-    def keys(self) -> Iterable[str]:
+    def keys(self) -> KeysView[str]:
         """As a dict's."""
-        return self._items.keys()
+        return _items(self).keys()
 
-    def values(self) -> Iterable[Item]:
+    def values(self) -> ValuesView[Item]:
         """As a dict's."""
-        return self._items.values()
+        return _items(self).values()
 
-    def items(self) -> Iterable[tuple[str, Item]]:
+    def items(self) -> ItemsView[str, Item]:
         """As a dict's."""
-        return self._items.items()
+        return _items(self).items()
 
     def update(self, items: Mapping[str, Item] | Iterable[tuple[str, Item]]) -> None:
         """Adds or replaces items."""
         given = dict(items)
-        self._require_items(given.values())
-        for key, item in given.items():
+        for key, item in zip(given, _accepted(self, given.values()), strict=True):
             self[key] = item
 
     def pop(self, key: str) -> Item:
         """Removes an item, and returns it."""
-        item = self._items[key]
-        delattr(self, key)
+        item = self[key]
+        del self[key]
         return item
+
+    def clear(self) -> None:
+        """Removes every item."""
+        getattr(self, self._item_dict).clear()
 
 
 class ModuleList(_List[M]):
@@ -208,6 +212,7 @@ class ParameterList(_List[Parameter]):
     """
 
     _item_type = Parameter
+    _item_dict = "_parameters"
 
 
 class ParameterDict(_Dict[Parameter]):
@@ -218,6 +223,7 @@ class ParameterDict(_Dict[Parameter]):
     """
 
     _item_type = Parameter
+    _item_dict = "_parameters"
 
 
 class Sequential(_List[Any]):
@@ -233,26 +239,29 @@ class Sequential(_List[Any]):
         super().__init__()
         if len(layers) == 1 and isinstance(layers[0], Mapping):
             for name, layer in layers[0].items():
-                self._put(name, layer)
+                _put(self, name, layer)
         else:
-            self.extend(layers)
-        require_fit(self._unnested(""))
+            _add_last(self, layers)
+        if is_built_in(self):
+            require_fit(_unnested(self, ""))
 
-    def _unnested(self, prefix: str) -> Iterator[tuple[str, Module]]:
-        for name, layer in self._items.items():
-            if isinstance(layer, Sequential) and is_built_in(layer):
-                yield from layer._unnested(f"{prefix}{name}.")
-            else:
-                yield prefix + name, layer
-
-    def _part(self, items: dict[str, Any]) -> Any:
+    def _with_items(self, items: dict[str, Any]) -> Any:
         return Sequential(items)
 
     def forward(self, input: Any) -> Tensor:
-        for name, layer in self._items.items():
+        for layer in self:
             try:
                 input = layer(input)
             except TensorTypeError as error:
-                error.add_note(f"  in layer {name} of Sequential, a {type(layer).__name__}")
+                names = " or ".join(name for name, held in _items(self).items() if held is layer)
+                error.add_note(f"  in layer {names} of Sequential, a {type(layer).__name__}")
                 raise
         return cast(Tensor, input)
+
+
+def _unnested(layers: Sequential, prefix: str) -> Iterator[tuple[str, Module]]:
+    for name, layer in _items(layers).items():
+        if isinstance(layer, Sequential) and is_built_in(layer):
+            yield from _unnested(layer, f"{prefix}{name}.")
+        elif layer is not None:
+            yield prefix + name, layer

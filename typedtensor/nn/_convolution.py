@@ -29,6 +29,8 @@ def per_axis(name: str, sizes: Sizes, rank: int) -> tuple[int, ...]:
 
 class _Sliding(Module):
     bias: Parameter | Any
+    padding_mode = "zeros"
+    transposed = False
     _shown = (
         "in_channels",
         "out_channels",
@@ -103,24 +105,49 @@ class _Conv(_Sliding):
             padding if isinstance(padding, str) else per_axis("padding", padding, self._rank())
         )
         self.padding_mode = padding_mode
+        self.output_padding = (0,) * self._rank()
+        self._reversed_padding_repeated_twice = self._padding_by_side()
         sizes = (out_channels, in_channels // groups, *self.kernel_size)
         self.weight = Parameter(tt.empty(sizes, device=device, dtype=dtype))
-        self.bias = Parameter(tt.empty(out_channels, device=device, dtype=dtype)) if bias else None
+        if bias:
+            self.bias = Parameter(tt.empty(out_channels, device=device, dtype=dtype))
+        else:
+            self.register_parameter("bias", None)
         self.reset_parameters()
 
-    def _padded(self, input: Tensor) -> tuple[Tensor, Any]:
-        """The input, and the zeros that the convolution is still to add."""
-        if self.padding_mode == "zeros" or self.padding == "valid":
-            return input, self.padding
+    def __setstate__(self, state: Any) -> None:
+        super().__setstate__(state)
+        if "_reversed_padding_repeated_twice" not in vars(self):  # an older pickle
+            self.output_padding = (0,) * self._rank()
+            self._reversed_padding_repeated_twice = self._padding_by_side()
+
+    def _padding_by_side(self) -> list[int]:
+        """As `F.pad` takes it: before and after each axis, from the last."""
+        if self.padding == "valid":
+            return [0, 0] * self._rank()
         sides: list[int] = []
         for axis in reversed(range(self._rank())):
             reach = self.dilation[axis] * (self.kernel_size[axis] - 1)
             total = reach if self.padding == "same" else 2 * self.padding[axis]
             sides += [total // 2, total - total // 2]
-        return F.pad(input, sides, self.padding_mode), 0
+        return sides
+
+    def _padded(self, input: Tensor) -> tuple[Tensor, Any]:
+        """The input, and the zeros that the convolution is still to add."""
+        if self.padding_mode == "zeros":
+            return input, self.padding
+        return F.pad(input, self._reversed_padding_repeated_twice, self.padding_mode), 0
+
+    def _conv_forward(self, input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        raise NotImplementedError
+
+    def forward(self, input: Tensor) -> Tensor:
+        return self._conv_forward(input, self.weight, self.bias)
 
 
 class _ConvTranspose(_Sliding):
+    transposed = True
+
     def __init__(
         self,
         in_channels: int,
@@ -139,29 +166,42 @@ class _ConvTranspose(_Sliding):
         super().__init__(in_channels, out_channels, kernel_size, stride, dilation, groups)
         if padding_mode != "zeros":
             raise ValueError(f"'padding_mode' must be 'zeros', not {padding_mode!r}")
+        self.padding_mode = padding_mode
         self.padding = per_axis("padding", padding, self._rank())
         self.output_padding = per_axis("output_padding", output_padding, self._rank())
         sizes = (in_channels, out_channels // groups, *self.kernel_size)
         self.weight = Parameter(tt.empty(sizes, device=device, dtype=dtype))
-        self.bias = Parameter(tt.empty(out_channels, device=device, dtype=dtype)) if bias else None
+        if bias:
+            self.bias = Parameter(tt.empty(out_channels, device=device, dtype=dtype))
+        else:
+            self.register_parameter("bias", None)
         self.reset_parameters()
 
-    def _extra(self, input: Tensor, output_size: Sequence[int] | None) -> Sequence[int]:
+    def _output_padding(
+        self,
+        input: Tensor,
+        output_size: Sequence[int] | None,
+        stride: Sequence[int],
+        padding: Sequence[int],
+        kernel_size: Sequence[int],
+        num_spatial_dims: int,
+        dilation: Sequence[int] | None = None,
+    ) -> Sequence[int]:
         """The output padding that gives `output_size`."""
         if output_size is None:
             return self.output_padding
-        rank = self._rank()
+        rank = num_spatial_dims
         if len(output_size) not in (rank, input.ndim):
             raise ShapeError(f"'output_size' must have {rank} or {input.ndim} sizes: {output_size}")
         extra = []
         for axis in range(-rank, 0):
-            reach = self.dilation[axis] * (self.kernel_size[axis] - 1) + 1
-            least = (input.size(axis) - 1) * self.stride[axis] - 2 * self.padding[axis] + reach
+            reach = (1 if dilation is None else dilation[axis]) * (kernel_size[axis] - 1) + 1
+            least = (input.size(axis) - 1) * stride[axis] - 2 * padding[axis] + reach
             extra.append(output_size[axis] - least)
-            if not 0 <= extra[-1] < self.stride[axis]:
+            if not 0 <= extra[-1] < stride[axis]:
                 raise ShapeError(
                     f"'output_size' has {output_size[axis]} at axis {axis}, where this input can"
-                    f" give {least} to {least + self.stride[axis] - 1}"
+                    f" give {least} to {least + stride[axis] - 1}"
                 )
         return extra
 
@@ -176,11 +216,9 @@ class Conv1d(_Conv):
     def _rank(self) -> int:
         return 1
 
-    def forward(self, input: Tensor) -> Tensor:
+    def _conv_forward(self, input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
         input, padding = self._padded(input)
-        return F.conv1d(
-            input, self.weight, self.bias, self.stride, padding, self.dilation, self.groups
-        )
+        return F.conv1d(input, weight, bias, self.stride, padding, self.dilation, self.groups)
 
 
 class Conv2d(_Conv):
@@ -193,11 +231,9 @@ class Conv2d(_Conv):
     def _rank(self) -> int:
         return 2
 
-    def forward(self, input: Tensor) -> Tensor:
+    def _conv_forward(self, input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
         input, padding = self._padded(input)
-        return F.conv2d(
-            input, self.weight, self.bias, self.stride, padding, self.dilation, self.groups
-        )
+        return F.conv2d(input, weight, bias, self.stride, padding, self.dilation, self.groups)
 
 
 class Conv3d(_Conv):
@@ -210,11 +246,9 @@ class Conv3d(_Conv):
     def _rank(self) -> int:
         return 3
 
-    def forward(self, input: Tensor) -> Tensor:
+    def _conv_forward(self, input: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
         input, padding = self._padded(input)
-        return F.conv3d(
-            input, self.weight, self.bias, self.stride, padding, self.dilation, self.groups
-        )
+        return F.conv3d(input, weight, bias, self.stride, padding, self.dilation, self.groups)
 
 
 class ConvTranspose1d(_ConvTranspose):
@@ -228,9 +262,18 @@ class ConvTranspose1d(_ConvTranspose):
         return 1
 
     def forward(self, input: Tensor, output_size: Sequence[int] | None = None) -> Tensor:
-        window = self.stride, self.padding, self._extra(input, output_size)
+        extra = self._output_padding(
+            input, output_size, self.stride, self.padding, self.kernel_size, 1, self.dilation
+        )
         return F.conv_transpose1d(
-            input, self.weight, self.bias, *window, self.groups, self.dilation
+            input,
+            self.weight,
+            self.bias,
+            self.stride,
+            self.padding,
+            extra,
+            self.groups,
+            self.dilation,
         )
 
 
@@ -245,9 +288,18 @@ class ConvTranspose2d(_ConvTranspose):
         return 2
 
     def forward(self, input: Tensor, output_size: Sequence[int] | None = None) -> Tensor:
-        window = self.stride, self.padding, self._extra(input, output_size)
+        extra = self._output_padding(
+            input, output_size, self.stride, self.padding, self.kernel_size, 2, self.dilation
+        )
         return F.conv_transpose2d(
-            input, self.weight, self.bias, *window, self.groups, self.dilation
+            input,
+            self.weight,
+            self.bias,
+            self.stride,
+            self.padding,
+            extra,
+            self.groups,
+            self.dilation,
         )
 
 
@@ -262,7 +314,16 @@ class ConvTranspose3d(_ConvTranspose):
         return 3
 
     def forward(self, input: Tensor, output_size: Sequence[int] | None = None) -> Tensor:
-        window = self.stride, self.padding, self._extra(input, output_size)
+        extra = self._output_padding(
+            input, output_size, self.stride, self.padding, self.kernel_size, 3, self.dilation
+        )
         return F.conv_transpose3d(
-            input, self.weight, self.bias, *window, self.groups, self.dilation
+            input,
+            self.weight,
+            self.bias,
+            self.stride,
+            self.padding,
+            extra,
+            self.groups,
+            self.dilation,
         )

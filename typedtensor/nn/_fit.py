@@ -25,9 +25,20 @@ def any_extent(rank: int) -> dict[int, int | None]:
     return dict.fromkeys(range(-rank, 0))
 
 
+# The methods that have a say in what a call takes and gives.
+_COMPUTING = frozenset(
+    "__call__ __iter__ _call_impl forward _fit _conv_forward _check_input_dim"
+    " _apply_instance_norm _handle_no_batch_input".split()
+)
+
+
 def is_built_in(layer: Module) -> bool:
-    """False for a subclass with a `forward` of its own, which may do anything."""
-    return type(layer).forward.__module__.startswith("typedtensor.nn.") and not layer._hooks
+    """False if an override or a hook takes part in a call, since it may do anything."""
+    foreign = [
+        kind for kind in type(layer).__mro__ if not kind.__module__.startswith("typedtensor.")
+    ]
+    overridden = any(not _COMPUTING.isdisjoint(vars(owner)) for owner in (layer, *foreign))
+    return not (overridden or layer._forward_hooks or layer._forward_pre_hooks)
 
 
 def require_fit(layers: Iterable[tuple[str, Module]]) -> None:

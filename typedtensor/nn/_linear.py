@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import typedtensor as tt
-from typedtensor import Tensor
+from typedtensor import ShapeError, Tensor
 from typedtensor.nn import functional as F
 from typedtensor.nn import init
 from typedtensor.nn._fit import SAME_SHAPE, Fit
@@ -49,7 +49,10 @@ class Linear(Module):
         self.in_features = in_features
         self.out_features = out_features
         self.weight = Parameter(tt.empty(out_features, in_features, device=device, dtype=dtype))
-        self.bias = Parameter(tt.empty(out_features, device=device, dtype=dtype)) if bias else None
+        if bias:
+            self.bias = Parameter(tt.empty(out_features, device=device, dtype=dtype))
+        else:
+            self.register_parameter("bias", None)
         self.reset_parameters()
 
     def reset_parameters(self) -> None:
@@ -73,6 +76,7 @@ class Embedding(Module):
     (1, 3, 16)
     """
 
+    sparse = False
     _shown = ("num_embeddings", "embedding_dim")
 
     def __init__(
@@ -83,11 +87,15 @@ class Embedding(Module):
         max_norm: float | None = None,
         norm_type: float = 2.0,
         scale_grad_by_freq: bool = False,
-        *,
+        sparse: bool = False,
+        _weight: Tensor | None = None,
+        _freeze: bool = False,
         device: DeviceLike | None = None,
         dtype: DTypeLike | None = None,
     ) -> None:
         super().__init__()
+        if sparse:
+            raise ValueError("Embedding(): there are no sparse gradients; leave out 'sparse'")
         if padding_idx is not None and not -num_embeddings <= padding_idx < num_embeddings:
             raise IndexError(f"'padding_idx' is {padding_idx}, but there are {num_embeddings} rows")
         self.num_embeddings = num_embeddings
@@ -96,8 +104,17 @@ class Embedding(Module):
         self.max_norm = max_norm
         self.norm_type = norm_type
         self.scale_grad_by_freq = scale_grad_by_freq
-        self.weight = Parameter(tt.empty(num_embeddings, embedding_dim, device=device, dtype=dtype))
-        self.reset_parameters()
+        if _weight is None:
+            table = tt.empty(num_embeddings, embedding_dim, device=device, dtype=dtype)
+            self.weight = Parameter(table, not _freeze)
+            self.reset_parameters()
+        elif _weight.shape == (num_embeddings, embedding_dim):
+            self.weight = Parameter(_weight, not _freeze)
+        else:
+            raise ShapeError(
+                f"Embedding(): '_weight' has shape {_weight.shape}, expected"
+                f" {(num_embeddings, embedding_dim)}"
+            )
 
     @classmethod
     def from_pretrained(
@@ -105,12 +122,13 @@ class Embedding(Module):
     ) -> Embedding:
         """A table that shares the memory of `embeddings`."""
         rows, width = embeddings.checked("rows width").shape
-        table = cls(rows, width, padding_idx, device="meta")
-        table.load_state_dict({"weight": embeddings}, assign=True)
-        return table.requires_grad_(not freeze)
+        return cls(rows, width, padding_idx, _weight=embeddings, _freeze=freeze)
 
     def reset_parameters(self) -> None:
         init.normal_(self.weight)
+        self._fill_padding_idx_with_zero()
+
+    def _fill_padding_idx_with_zero(self) -> None:
         if self.padding_idx is not None:
             init.zeros_(self.weight.select(0, self.padding_idx))
 

@@ -31,10 +31,14 @@ class _Norm(Module):
         dtype: DTypeLike | None,
     ) -> None:
         super().__init__()
-        self.weight = Parameter(tt.ones(sizes, device=device, dtype=dtype)) if scales else None
-        self.bias = (
-            Parameter(tt.zeros(sizes, device=device, dtype=dtype)) if scales and shifts else None
-        )
+        if scales:
+            self.weight = Parameter(tt.ones(sizes, device=device, dtype=dtype))
+        else:
+            self.register_parameter("weight", None)
+        if scales and shifts:
+            self.bias = Parameter(tt.zeros(sizes, device=device, dtype=dtype))
+        else:
+            self.register_parameter("bias", None)
 
     def reset_parameters(self) -> None:
         if self.weight is not None:
@@ -83,6 +87,7 @@ class LayerNorm(_OverLastDims):
     ) -> None:
         super().__init__(normalized_shape, elementwise_affine, bias, device, dtype)
         self.eps = eps
+        self.reset_parameters()
 
     def forward(self, input: Tensor) -> Tensor:
         return F.layer_norm(input, self.normalized_shape, self.weight, self.bias, self.eps)
@@ -105,6 +110,7 @@ class RMSNorm(_OverLastDims):
     ) -> None:
         super().__init__(normalized_shape, elementwise_affine, False, device, dtype)
         self.eps = eps
+        self.reset_parameters()
 
     def forward(self, input: Tensor) -> Tensor:
         return F.rms_norm(input, self.normalized_shape, self.weight, self.eps)
@@ -139,6 +145,7 @@ class GroupNorm(_Norm):
         self.num_channels = num_channels
         self.eps = eps
         self.affine = affine
+        self.reset_parameters()
 
     def forward(self, input: Tensor) -> Tensor:
         return F.group_norm(input, self.num_groups, self.weight, self.bias, self.eps)
@@ -149,6 +156,7 @@ class _OverChannels(_Norm):
     running_var: Tensor | Any
     num_batches_tracked: Tensor | Any
     _shown = ("num_features", "eps", "momentum")
+    _version = 2
     _optional_state = ("num_batches_tracked",)  # older checkpoints lack it
 
     def __init__(
@@ -174,6 +182,10 @@ class _OverChannels(_Norm):
         self.register_buffer("running_mean", mean if track_running_stats else None)
         self.register_buffer("running_var", tt.ones_like(mean) if track_running_stats else None)
         self.register_buffer("num_batches_tracked", count if track_running_stats else None)
+        self.reset_parameters()
+
+    def _check_input_dim(self, input: Tensor) -> None:
+        raise NotImplementedError(f"{type(self).__name__} defines no _check_input_dim()")
 
     def reset_running_stats(self) -> None:
         if self.running_mean is not None:
@@ -187,7 +199,8 @@ class _OverChannels(_Norm):
 
 
 class _BatchNorm(_OverChannels):
-    def _normalised(self, input: Tensor) -> Tensor:
+    def forward(self, input: Tensor) -> Tensor:
+        self._check_input_dim(input)
         mean, variance, momentum = self.running_mean, self.running_var, self.momentum
         learns = self.training and self.track_running_stats and mean is not None
         if self.training and not learns:
@@ -215,10 +228,9 @@ class BatchNorm1d(_BatchNorm):
     [[-1.0], [1.0]]
     """
 
-    def forward(self, input: Tensor) -> Tensor:
+    def _check_input_dim(self, input: Tensor) -> None:
         if input.ndim != 2:
             input.checked("_batch _channels _length")
-        return self._normalised(input)
 
 
 class BatchNorm2d(_BatchNorm):
@@ -228,9 +240,8 @@ class BatchNorm2d(_BatchNorm):
     (2, 3, 4, 4)
     """
 
-    def forward(self, input: Tensor) -> Tensor:
+    def _check_input_dim(self, input: Tensor) -> None:
         input.checked("_batch _channels _height _width")
-        return self._normalised(input)
 
     def _fit(self) -> Fit:
         return Fit({-3: self.num_features}, {})
@@ -243,9 +254,8 @@ class BatchNorm3d(_BatchNorm):
     (2, 3, 4, 4, 4)
     """
 
-    def forward(self, input: Tensor) -> Tensor:
+    def _check_input_dim(self, input: Tensor) -> None:
         input.checked("_batch _channels _depth _height _width")
-        return self._normalised(input)
 
     def _fit(self) -> Fit:
         return Fit({-4: self.num_features}, {})
@@ -268,14 +278,30 @@ class _InstanceNorm(_OverChannels):
             num_features, eps, momentum, affine, track_running_stats, device, dtype, bias=bias
         )
 
-    def _normalised(self, input: Tensor, rank: int) -> Tensor:
-        if input.ndim != rank + 1 and input.ndim != rank + 2:
+    def _get_no_batch_dim(self) -> int:
+        """The number of dims of an input with no batch."""
+        raise NotImplementedError(f"{type(self).__name__} defines no _get_no_batch_dim()")
+
+    def _check_input_dim(self, input: Tensor) -> None:
+        least = self._get_no_batch_dim()
+        if input.ndim != least and input.ndim != least + 1:
             raise ShapeError(
-                f"{type(self).__name__}: the input must have {rank + 1} or {rank + 2} dims, but has"
+                f"{type(self).__name__}: the input must have {least} or {least + 1} dims, but has"
                 f" shape {shape_text(input)}"
             )
-        output = F.instance_norm(
-            input.unsqueeze(0) if input.ndim == rank + 1 else input,
+
+    def forward(self, input: Tensor) -> Tensor:
+        self._check_input_dim(input)
+        if input.ndim == self._get_no_batch_dim():
+            return self._handle_no_batch_input(input)
+        return self._apply_instance_norm(input)
+
+    def _handle_no_batch_input(self, input: Tensor) -> Tensor:
+        return self._apply_instance_norm(input.unsqueeze(0)).squeeze(0)
+
+    def _apply_instance_norm(self, input: Tensor) -> Tensor:
+        return F.instance_norm(
+            input,
             self.running_mean,
             self.running_var,
             self.weight,
@@ -284,7 +310,6 @@ class _InstanceNorm(_OverChannels):
             self.momentum or 0.0,
             self.eps,
         )
-        return output.squeeze(0) if input.ndim == rank + 1 else output
 
 
 class InstanceNorm1d(_InstanceNorm):
@@ -294,19 +319,19 @@ class InstanceNorm1d(_InstanceNorm):
     [[-1.0, 1.0]]
     """
 
-    def forward(self, input: Tensor) -> Tensor:
-        return self._normalised(input, 1)
+    def _get_no_batch_dim(self) -> int:
+        return 2
 
 
 class InstanceNorm2d(_InstanceNorm):
     """As `InstanceNorm1d`, of (batch, num_features, height, width)."""
 
-    def forward(self, input: Tensor) -> Tensor:
-        return self._normalised(input, 2)
+    def _get_no_batch_dim(self) -> int:
+        return 3
 
 
 class InstanceNorm3d(_InstanceNorm):
     """As `InstanceNorm1d`, of (batch, num_features, depth, height, width)."""
 
-    def forward(self, input: Tensor) -> Tensor:
-        return self._normalised(input, 3)
+    def _get_no_batch_dim(self) -> int:
+        return 4

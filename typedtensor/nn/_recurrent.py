@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import typedtensor as tt
 from typedtensor import Float, ShapeError, Tensor
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 
 class _Recurrent(Module):
+    bias: bool
     _shown = ("input_size", "hidden_size", "num_layers", "batch_first", "bidirectional")
 
     def __init__(
@@ -64,6 +65,37 @@ class _Recurrent(Module):
 
     def flatten_parameters(self) -> None:
         """Does nothing: the weights need no particular layout."""
+
+    @property
+    def _all_weights(self) -> list[list[str]]:
+        """The names of the weights, for each direction of each layer."""
+        kinds = ["weight_ih", "weight_hh"]
+        kinds += ["bias_ih", "bias_hh"] if self.bias else []
+        kinds += ["weight_hr"] if self.proj_size else []
+        suffixes = [suffix for layer in range(self.num_layers) for suffix in self._suffixes(layer)]
+        return [[kind + suffix for kind in kinds] for suffix in suffixes]
+
+    @property
+    def all_weights(self) -> list[list[Tensor]]:
+        """The weights, for each direction of each layer."""
+        return [[getattr(self, name) for name in names] for names in self._all_weights]
+
+    @property
+    def _flat_weights_names(self) -> list[str]:
+        return [name for names in self._all_weights for name in names]
+
+    @property
+    def _flat_weights(self) -> Sequence[Tensor | None]:
+        """The weights that `forward` uses. Setting them leaves `parameters()` as it is."""
+        return tuple(getattr(self, name, None) for name in self._flat_weights_names)
+
+    @_flat_weights.setter
+    def _flat_weights(self, weights: Sequence[Tensor | None]) -> None:
+        vars(self).update(zip(self._flat_weights_names, weights, strict=True))
+
+    def __setstate__(self, state: Any) -> None:
+        super().__setstate__(state)
+        vars(self).setdefault("bias", hasattr(self, "bias_ih_l0"))  # an older pickle lacks it
 
     def _advance(self, incoming: Tensor, recurrent: Tensor, state: State) -> State:
         """The next state, from the gates' shares of the input and of the hidden vector."""
@@ -131,6 +163,7 @@ class _Recurrent(Module):
 def _add_weights(
     layers: _Recurrent, gates: int, bias: bool, device: DeviceLike | None, dtype: DTypeLike | None
 ) -> None:
+    layers.bias = bias
     rows, carried = gates * layers.hidden_size, layers.proj_size or layers.hidden_size
     for layer in range(layers.num_layers):
         incoming = layers.output_size if layer else layers.input_size

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import functools
+from collections import OrderedDict
 from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MethodType
@@ -11,6 +12,7 @@ from typing import Any
 
 import typedtensor as tt
 from typedtensor import Tensor
+from typedtensor.nn._members import HOOK_DICTS, attributes_of
 from typedtensor.nn._module import Module
 
 
@@ -29,11 +31,11 @@ def _on_meta(value: Any, twins: dict[int, Any]) -> Any:
         twin = Tensor.__new__(type(value), value.detach().to("meta"))
         twins[id(value)] = twin.requires_grad_(value.requires_grad)
     elif isinstance(value, Module):
-        twins[id(value)] = copy.copy(value)
+        twin_module = twins[id(value)] = copy.copy(value)
         # The model's own hooks may want to read data.
-        members = {**vars(value), "_hooks": []}
-        vars(twins[id(value)]).update(
-            {k: _on_meta(v, twins) if k != "_hooks" else v for k, v in members.items()}
+        vars(twin_module).update(
+            (name, OrderedDict() if name in HOOK_DICTS else _on_meta(member, twins))
+            for name, member in attributes_of(value).items()
         )
     elif isinstance(value, MethodType):
         return MethodType(value.__func__, _on_meta(value.__self__, twins))

@@ -75,31 +75,23 @@ class _Layer(Module):
     def _feed_forward(self, x: Tensor) -> Tensor:
         return self.linear2(self.dropout(self.activation(self.linear1(x))))
 
-    def _through(self, x: Tensor, *sublayers: _Step) -> Tensor:
-        for number, sublayer in enumerate(sublayers, 1):
-            norm, dropout = getattr(self, f"norm{number}"), getattr(self, f"dropout{number}")
-            x = (
-                x + dropout(sublayer(norm(x)))
-                if self.norm_first
-                else norm(x + dropout(sublayer(x)))
-            )
-        return x
-
-
-def _attending(
-    attention: MultiheadAttention,
-    memory: Tensor | None,
-    mask: Tensor | None,
-    padding: Tensor | None,
-    is_causal: bool | None,
-) -> _Step:
-    """With no memory, the input attends to itself."""
-
-    def attend(x: Tensor) -> Tensor:
-        keys = x if memory is None else memory
-        return attention(x, keys, keys, padding, False, mask, is_causal=bool(is_causal))[0]
-
-    return attend
+    def _sa_block(
+        self,
+        x: Tensor,
+        attn_mask: Tensor | None,
+        key_padding_mask: Tensor | None,
+        is_causal: bool = False,
+    ) -> Tensor:
+        attended = self.self_attn(
+            x,
+            x,
+            x,
+            key_padding_mask=key_padding_mask,
+            need_weights=False,
+            attn_mask=attn_mask,
+            is_causal=is_causal,
+        )
+        return self.dropout1(attended[0])
 
 
 class TransformerEncoderLayer(_Layer):
@@ -119,8 +111,15 @@ class TransformerEncoderLayer(_Layer):
         src_key_padding_mask: Tensor | None = None,
         is_causal: bool | None = False,
     ) -> Float[Tensor, "*steps {self.d_model}"]:
-        attend = _attending(self.self_attn, None, src_mask, src_key_padding_mask, is_causal)
-        return self._through(src, attend, self._feed_forward)
+        x, causal = src, bool(is_causal)
+        if self.norm_first:
+            x = x + self._sa_block(self.norm1(x), src_mask, src_key_padding_mask, is_causal=causal)
+            return x + self._ff_block(self.norm2(x))
+        x = self.norm1(x + self._sa_block(x, src_mask, src_key_padding_mask, is_causal=causal))
+        return self.norm2(x + self._ff_block(x))
+
+    def _ff_block(self, x: Tensor) -> Tensor:
+        return self.dropout2(self._feed_forward(x))
 
 
 class TransformerDecoderLayer(_Layer):
@@ -144,11 +143,40 @@ class TransformerDecoderLayer(_Layer):
         tgt_is_causal: bool | None = False,
         memory_is_causal: bool = False,
     ) -> Float[Tensor, "*steps {self.d_model}"]:
-        own = _attending(self.self_attn, None, tgt_mask, tgt_key_padding_mask, tgt_is_causal)
-        across = _attending(
-            self.multihead_attn, memory, memory_mask, memory_key_padding_mask, memory_is_causal
+        x, causal = tgt, bool(tgt_is_causal)
+        if self.norm_first:
+            x = x + self._sa_block(self.norm1(x), tgt_mask, tgt_key_padding_mask, causal)
+            x = x + self._mha_block(
+                self.norm2(x), memory, memory_mask, memory_key_padding_mask, memory_is_causal
+            )
+            return x + self._ff_block(self.norm3(x))
+        x = self.norm1(x + self._sa_block(x, tgt_mask, tgt_key_padding_mask, causal))
+        x = self.norm2(
+            x + self._mha_block(x, memory, memory_mask, memory_key_padding_mask, memory_is_causal)
         )
-        return self._through(tgt, own, across, self._feed_forward)
+        return self.norm3(x + self._ff_block(x))
+
+    def _mha_block(
+        self,
+        x: Tensor,
+        mem: Tensor,
+        attn_mask: Tensor | None,
+        key_padding_mask: Tensor | None,
+        is_causal: bool = False,
+    ) -> Tensor:
+        attended = self.multihead_attn(
+            x,
+            mem,
+            mem,
+            key_padding_mask=key_padding_mask,
+            need_weights=False,
+            attn_mask=attn_mask,
+            is_causal=is_causal,
+        )
+        return self.dropout2(attended[0])
+
+    def _ff_block(self, x: Tensor) -> Tensor:
+        return self.dropout3(self._feed_forward(x))
 
 
 class _Stack(Module):
@@ -275,9 +303,12 @@ class Transformer(Module):
             )
         self.encoder: Module = custom_encoder
         self.decoder: Module = custom_decoder
-        self.reset_parameters()
+        self._reset_parameters()
 
     def reset_parameters(self) -> None:
+        self._reset_parameters()
+
+    def _reset_parameters(self) -> None:
         for parameter in self.parameters():
             if parameter.ndim > 1:
                 init.xavier_uniform_(parameter)

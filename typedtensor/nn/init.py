@@ -60,11 +60,18 @@ def _require_rank(function: str, tensor: Tensor, least: int, most: int | None = 
         raise ShapeError(f"{function}(): needs {ranks} dims, but the shape is {tensor.shape}")
 
 
+def _calculate_fan_in_and_fan_out(tensor: Tensor) -> tuple[int, int]:
+    """Private in PyTorch too, but layers' own initialisers call it."""
+    _require_rank("_calculate_fan_in_and_fan_out", tensor, 2)
+    outputs, inputs, *window = tensor.shape
+    return inputs * math.prod(window), outputs * math.prod(window)
+
+
 def _fans(function: str, tensor: Tensor) -> dict[str, int]:
     """An empty tensor's count as 1, so that they can divide."""
     _require_rank(function, tensor, 2)
-    outputs, inputs, *window = tensor.shape
-    return {"fan_in": inputs * math.prod(window) or 1, "fan_out": outputs * math.prod(window) or 1}
+    fan_in, fan_out = _calculate_fan_in_and_fan_out(tensor)
+    return {"fan_in": fan_in or 1, "fan_out": fan_out or 1}
 
 
 def _xavier_std(function: str, tensor: Tensor, gain: float) -> float:
