@@ -44,3 +44,12 @@ def adamw(library: Library) -> Work:
         weight.grad = library.randn(10**5)
     optimizer = library.module.optim.AdamW(weights, fused=True)
     return lambda: optimizer.step()
+
+
+@row("AdamW in bfloat16, 20 tensors of 1e5", target=1, peers=("torch",))
+def adamw_half(library: Library) -> Work:
+    weights = [library.randn(10**5).bfloat16() for _ in range(20)]
+    for weight in weights:
+        weight.grad = library.randn(10**5).bfloat16()
+    optimizer = library.module.optim.AdamW(weights, fused=True)
+    return lambda: optimizer.step()

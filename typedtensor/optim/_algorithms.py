@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from typedtensor import Tensor, fused, zeros_like
 from typedtensor.optim._optimizer import Group, Optimizer, Params, State
 
 
-def _kept(state: State, key: str, parameter: Tensor) -> Tensor:
+def _kept(state: State, key: str, weight: Tensor) -> Tensor:
     """A running sum or average, which starts at zero."""
     tensor: Tensor | None = state.get(key)
     if tensor is None:
-        tensor = state[key] = zeros_like(parameter)
+        tensor = state[key] = zeros_like(weight)
     return tensor
 
 
@@ -25,7 +27,7 @@ class SGD(Optimizer):
     """
 
     _not_negative = ("lr", "momentum", "weight_decay")
-    _state_keys = ("momentum_buffer",)
+    _state_keys = _averages = ("momentum_buffer",)
 
     def __init__(
         self,
@@ -49,15 +51,15 @@ class SGD(Optimizer):
         if group["nesterov"] and (group["momentum"] <= 0 or group["dampening"] != 0):
             raise ValueError("SGD(): Nesterov's method needs a momentum, and no dampening")
 
-    def _update(self, parameter: Tensor, grad: Tensor, group: Group) -> None:
+    def _update(self, parameter: Tensor, weight: Tensor, grad: Tensor, group: Group) -> None:
         buffer, dampening = None, 0
         if group["momentum"] != 0:
             state = self.state[parameter]
             # The buffer starts as the whole first gradient.
             dampening = 0 if state.get("momentum_buffer") is None else group["dampening"]
-            buffer = _kept(state, "momentum_buffer", parameter)
+            buffer = _kept(state, "momentum_buffer", weight)
         fused.sgd_update_(
-            parameter,
+            weight,
             grad,
             buffer,
             group["lr"],
@@ -81,6 +83,8 @@ class Adam(Optimizer):
 
     _not_negative = ("lr", "eps", "weight_decay")
     _state_keys = ("step", "exp_avg", "exp_avg_sq")
+    _averages = ("exp_avg", "exp_avg_sq", "max_exp_avg_sq")
+    _mean_of_square = (("exp_avg_sq", "exp_avg"),)
 
     def __init__(
         self,
@@ -108,16 +112,16 @@ class Adam(Optimizer):
                 f" not {group['betas']}"
             )
 
-    def _update(self, parameter: Tensor, grad: Tensor, group: Group) -> None:
+    def _update(self, parameter: Tensor, weight: Tensor, grad: Tensor, group: Group) -> None:
         state = self.state[parameter]
         step = int(state.setdefault("step", 0)) + 1
         beta1, beta2 = group["betas"]
         fused.adam_update_(
-            parameter,
+            weight,
             grad,
-            _kept(state, "exp_avg", parameter),
-            _kept(state, "exp_avg_sq", parameter),
-            _kept(state, "max_exp_avg_sq", parameter) if group["amsgrad"] else None,
+            _kept(state, "exp_avg", weight),
+            _kept(state, "exp_avg_sq", weight),
+            _kept(state, "max_exp_avg_sq", weight) if group["amsgrad"] else None,
             step,
             group["lr"],
             beta1,
@@ -164,6 +168,12 @@ class AdamW(Adam):
             decoupled_weight_decay=True,
         )
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        # The state may be an Adam's.
+        for group in self.param_groups:
+            group["decoupled_weight_decay"] = True
+
 
 class RMSprop(Optimizer):
     """Steps by the gradient over the root of its running mean square, or variance if `centered`.
@@ -177,6 +187,8 @@ class RMSprop(Optimizer):
 
     _not_negative = ("lr", "alpha", "eps", "weight_decay", "momentum")
     _state_keys = ("step", "square_avg")
+    _averages = ("square_avg", "grad_avg", "momentum_buffer")
+    _mean_of_square = (("square_avg", "grad_avg"),)
 
     def __init__(
         self,
@@ -195,15 +207,15 @@ class RMSprop(Optimizer):
         defaults |= {"momentum": momentum, "centered": centered, "maximize": maximize}
         super().__init__(params, defaults)
 
-    def _update(self, parameter: Tensor, grad: Tensor, group: Group) -> None:
+    def _update(self, parameter: Tensor, weight: Tensor, grad: Tensor, group: Group) -> None:
         state = self.state[parameter]
         step = int(state.setdefault("step", 0)) + 1
         fused.rmsprop_update_(
-            parameter,
+            weight,
             grad,
-            _kept(state, "square_avg", parameter),
-            _kept(state, "grad_avg", parameter) if group["centered"] else None,
-            _kept(state, "momentum_buffer", parameter) if group["momentum"] > 0 else None,
+            _kept(state, "square_avg", weight),
+            _kept(state, "grad_avg", weight) if group["centered"] else None,
+            _kept(state, "momentum_buffer", weight) if group["momentum"] > 0 else None,
             group["lr"],
             group["alpha"],
             group["eps"],

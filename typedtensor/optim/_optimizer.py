@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from typing import Any, ClassVar, TypeAlias, TypeVar, overload
 
-from typedtensor import GradientError, Tensor, _native, enable_grad
+from typedtensor import GradientError, Tensor, _native, bfloat16, enable_grad, float16, float32
 from typedtensor.nn._parameter import clear_gradients
 from typedtensor.nn._state import misfit
 
@@ -15,6 +15,8 @@ Loss = TypeVar("Loss")
 Group: TypeAlias = dict[str, Any]
 State: TypeAlias = dict[str, Any]
 Params: TypeAlias = Iterable[Tensor] | Iterable[tuple[str, Tensor]] | Iterable[Mapping[str, Any]]
+
+_HALVES = (float16, bfloat16)
 
 
 class Optimizer:
@@ -28,6 +30,9 @@ class Optimizer:
 
     _not_negative: ClassVar[tuple[str, ...]] = ()
     _state_keys: ClassVar[tuple[str, ...]] = ()  # what a parameter has once it has any state
+    # The running averages, which have the parameter's shape, and at least float32's precision.
+    _averages: ClassVar[tuple[str, ...]] = ()
+    _mean_of_square: ClassVar[tuple[tuple[str, str], ...]] = ()  # each mean square, and its mean
 
     def __init__(self, params: Params, defaults: Mapping[str, Any]) -> None:
         self.defaults = dict(defaults)
@@ -81,8 +86,25 @@ class Optimizer:
         """Drops the parameters' gradients, or zeroes them."""
         clear_gradients(self._parameters(), set_to_none)
 
-    def _update(self, parameter: Tensor, grad: Tensor, group: Group) -> None:
+    def _update(self, parameter: Tensor, weight: Tensor, grad: Tensor, group: Group) -> None:
+        """Moves `weight`, which is the parameter or its copy in float32."""
         raise NotImplementedError(f"{type(self).__name__} defines no step()")
+
+    def _update_half(self, parameter: Tensor, grad: Tensor, group: Group) -> None:
+        self._widen(self.state.get(parameter, {}))
+        weight = parameter.float()
+        self._update(parameter, weight, grad.float(), group)
+        parameter.copy_(weight)
+
+    def _widen(self, state: State) -> None:
+        """Makes float32 of any 16-bit averages, as older checkpoints and PyTorch's have."""
+        narrow = [key for key in self._averages if getattr(state.get(key), "dtype", 0) in _HALVES]
+        for key in narrow:
+            state[key] = state[key].float()
+        # A mean square that underflowed beside a mean that did not would give a huge step.
+        for square, mean in self._mean_of_square:
+            if square in narrow and state.get(mean) is not None:
+                state[square] = state[square].where(state[square] != 0, state[mean] ** 2)
 
     @overload
     def step(self, closure: None = None) -> None: ...
@@ -97,8 +119,12 @@ class Optimizer:
         try:
             for group in self.param_groups:
                 for parameter in group["params"]:
-                    if (grad := parameter.grad) is not None:
-                        self._update(parameter, grad, group)
+                    if (grad := parameter.grad) is None:
+                        continue
+                    if parameter.dtype in _HALVES:
+                        self._update_half(parameter, grad, group)
+                    else:
+                        self._update(parameter, parameter, grad, group)
         finally:
             _native.set_grad_enabled(enabled)
         return loss
@@ -106,12 +132,13 @@ class Optimizer:
     def state_dict(self) -> dict[str, Any]:
         """The settings, and the state by each parameter's position. Tensors are not copied."""
         index = {id(parameter): i for i, parameter in enumerate(self._parameters())}
+        states: dict[object, Any] = {
+            index[id(p)]: dict(state) for p, state in self.state.items() if id(p) in index and state
+        }
+        # A subclass may keep what belongs to no one parameter under a name.
+        states |= {key: state for key, state in self.state.items() if isinstance(key, str)}
         return {
-            "state": {
-                index[id(p)]: dict(state)
-                for p, state in self.state.items()
-                if state and id(p) in index
-            },
+            "state": states,
             "param_groups": [
                 {**group, "params": [index[id(parameter)] for parameter in group["params"]]}
                 for group in self.param_groups
@@ -133,9 +160,10 @@ class Optimizer:
             )
         indices = (index for group in saved_groups for index in group["params"])
         owners = dict(zip(indices, self._parameters(), strict=True))
+        saved_states = {k: v for k, v in state_dict["state"].items() if not isinstance(k, str)}
         problems = [
             f"parameter {index}: {problem}"
-            for index, state in state_dict["state"].items()
+            for index, state in saved_states.items()
             for problem in self._state_problems(owners.get(index), state)
         ]
         if problems:
@@ -147,23 +175,43 @@ class Optimizer:
         ]
         for group in groups:
             self._check_settings(group)
-        states = {
-            owners[index]: {
-                key: _adopted(owners[index], key, value) for key, value in state.items()
-            }
-            for index, state in state_dict["state"].items()
-        }
-        self.state = defaultdict(dict, states)
+        states = {k: deepcopy(v) for k, v in state_dict["state"].items() if isinstance(k, str)}
+        adopted = {owners[i]: self._adopted(owners[i], state) for i, state in saved_states.items()}
         for own, group in zip(self.param_groups, groups, strict=True):
             own.update(group)
+        every_state = defaultdict(dict, {**adopted, **states})
+        self.__setstate__({"state": every_state, "param_groups": self.param_groups})
+        # For a schedule whose own checkpoint is too old to have them.
+        self._loaded_rates = [group.get("lr") for group in groups]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Loading ends here, so that a subclass can mend what it has loaded."""
+        vars(self).update(state)
+
+    def _adopted(self, parameter: Tensor, saved: State) -> State:
+        """A copy on the parameter's device. Only what mirrors the parameter takes its dtype."""
+        state = dict(saved)
+        self._widen(state)
+        for key, value in state.items():
+            if not isinstance(value, Tensor):
+                state[key] = deepcopy(value)
+            elif key == "step":
+                state[key] = value.detach().clone()
+            else:
+                inexact = value.is_floating_point() or value.is_complex()
+                mirrors = inexact and value.shape == parameter.shape
+                dtype = parameter.dtype if mirrors else value.dtype
+                if dtype in _HALVES and (key in self._averages or value.dtype == float32):
+                    dtype = float32
+                state[key] = value.detach().to(parameter.device, dtype, copy=True)
+        return state
 
     def _state_problems(self, parameter: Tensor | None, state: State) -> list[str]:
         if parameter is None:
             return ["it is in no group"]
         problems = [f"{key!r} is missing" for key in self._state_keys if state and key not in state]
-        # A subclass's state may have any shape.
-        for key, value in state.items() if self._state_keys else ():
-            if key != "step" and value is not None and (problem := misfit(parameter, value)):
+        for key in self._averages:
+            if state.get(key) is not None and (problem := misfit(parameter, state[key])):
                 problems.append(f"{key!r} {problem}")
         return problems
 
@@ -174,12 +222,3 @@ class Optimizer:
             for group in self.param_groups
         ]
         return "\n".join([f"{type(self).__name__}(", *lines, ")"])
-
-
-def _adopted(parameter: Tensor, key: str, value: object) -> object:
-    if not isinstance(value, Tensor):
-        return deepcopy(value)
-    if key == "step":
-        return value.detach().clone()
-    dtype = parameter.dtype if value.is_floating_point() or value.is_complex() else None
-    return value.detach().to(parameter.device, dtype, copy=True)

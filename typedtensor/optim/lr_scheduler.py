@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
-from typing import Any, Literal, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 from typedtensor.optim._optimizer import Group, Optimizer
+from typedtensor.optim._schedule_state import load_attributes, saved_attributes
 
 __all__ = [
     "CosineAnnealingLR",
@@ -49,6 +50,9 @@ class LRScheduler:
     [0.5]
     """
 
+    _is_initial = False  # true during the constructor's step
+    _group_keys: ClassVar[tuple[str, ...]] = ("lr", "initial_lr")  # the settings that it writes
+
     def __init__(self, optimizer: Optimizer, last_epoch: int = -1) -> None:
         if last_epoch != -1 and any("initial_lr" not in group for group in optimizer.param_groups):
             raise KeyError("to resume at 'last_epoch', first load the optimiser's state")
@@ -57,7 +61,9 @@ class LRScheduler:
             g.setdefault("initial_lr", float(g["lr"])) for g in optimizer.param_groups
         ]
         self.last_epoch = last_epoch
+        self._is_initial = True
         self.step()
+        del self._is_initial
 
     def get_lr(self) -> list[float]:
         """The rates to use now."""
@@ -72,6 +78,8 @@ class LRScheduler:
         self.last_epoch += 1
         self._last_lr = self.get_lr()
         self._set_rates()
+        if not self._is_initial:
+            vars(self.optimizer).pop("_loaded_rates", None)
 
     def _set_rates(self) -> None:
         for group, rate in zip(self.optimizer.param_groups, self._last_lr, strict=True):
@@ -82,17 +90,33 @@ class LRScheduler:
         return self._last_lr
 
     def state_dict(self) -> dict[str, Any]:
-        """The settings and the position, without the optimiser or any function."""
-        unsaved = ("optimizer", "lr_lambdas")
-        return deepcopy({key: value for key, value in vars(self).items() if key not in unsaved})
+        """The settings, the position and the groups' rates. Of a callable, only its attributes."""
+        state = saved_attributes(self)
+        del state["optimizer"]
+        # These differ from `_last_lr` once another schedule has moved them.
+        state["_group_settings"] = [
+            {key: deepcopy(group[key]) for key in self._group_keys if key in group}
+            for group in self.optimizer.param_groups
+        ]
+        return state
 
     def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
-        """Resumes from `state_dict`, and sets the optimiser's rates to match."""
-        if missing := sorted(self.state_dict().keys() - state_dict.keys()):
+        """Resumes from `state_dict`, and sets the optimiser's rates to what they were then."""
+        optional = {"_group_settings", "lr_lambdas"}  # older checkpoints lack them
+        if missing := sorted(self.state_dict().keys() - state_dict.keys() - optional):
             raise ValueError(f"load_state_dict(): a {type(self).__name__} also needs {missing}")
-        _per_group(self.optimizer, "_last_lr", state_dict["_last_lr"])
-        vars(self).update(deepcopy(dict(state_dict)))
-        self._set_rates()
+        state = dict(state_dict)
+        groups = state.pop("_group_settings", None)
+        if groups is None:
+            # The rates that the optimiser has just loaded are newer than any one schedule's.
+            rates = getattr(self.optimizer, "_loaded_rates", state["_last_lr"])
+            groups = [{"lr": rate} for rate in rates]
+        _per_group(self.optimizer, "lr", groups)
+        load_attributes(self, state)
+        if "_group_settings" not in state_dict:
+            self._set_rates()
+        for group, settings in zip(self.optimizer.param_groups, groups, strict=True):
+            group.update(deepcopy(settings))
 
 
 class LambdaLR(LRScheduler):
@@ -150,6 +174,9 @@ class ExponentialLR(StepLR):
     def __init__(self, optimizer: Optimizer, gamma: float, last_epoch: int = -1) -> None:
         super().__init__(optimizer, 1, gamma, last_epoch)
 
+    def _next_rate(self, group: Group, base: float) -> float:
+        return float(group["lr"]) if self._is_initial else super()._next_rate(group, base)
+
 
 class MultiStepLR(LRScheduler):
     """Multiplies the rate by `gamma` at each of the milestones.
@@ -199,7 +226,7 @@ class LinearLR(LRScheduler):
         rate: float = group["lr"]
         if self.last_epoch == 0:
             return rate * self.start_factor
-        if self.last_epoch > self.total_iters:
+        if self._is_initial or self.last_epoch > self.total_iters:
             return rate
         slope = (self.end_factor - self.start_factor) / self.total_iters
         return rate * (1 + slope / (self.start_factor + slope * (self.last_epoch - 1)))
@@ -223,16 +250,13 @@ class CosineAnnealingLR(LRScheduler):
         self, optimizer: Optimizer, T_max: int, eta_min: float = 0.0, last_epoch: int = -1
     ) -> None:
         self.T_max, self.eta_min = _require_count("T_max", T_max), eta_min
-        self._first_epoch = last_epoch + 1
         super().__init__(optimizer, last_epoch)
 
     def _next_rate(self, group: Group, base: float) -> float:
         rate: float = group["lr"]
         share = _cosine_share(self.last_epoch / self.T_max)
-        if self.last_epoch == 0:
+        if self._is_initial or self.last_epoch == 0:
             return rate
-        if self.last_epoch == self._first_epoch:
-            return self.eta_min + (base - self.eta_min) * share
         # Each rate follows from the last, so that other schedules can act on it too.
         if (self.last_epoch - 1) % (2 * self.T_max) == self.T_max:
             return rate + (base - self.eta_min) * share
@@ -248,6 +272,11 @@ class OneCycleLR(LRScheduler):
     >>> round(optimizer.param_groups[0]["lr"], 4), optimizer.param_groups[0]["momentum"]
     (0.04, 0.95)
     """
+
+    _group_keys = (
+        *LRScheduler._group_keys,
+        *("max_lr", "min_lr", "base_momentum", "max_momentum", "momentum", "betas"),
+    )
 
     def __init__(
         self,
