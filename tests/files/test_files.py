@@ -2,11 +2,16 @@
 
 import json
 import math
+import os
 import pickle
+import signal
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import huggingface_hub
 import numpy as np
 import pytest
 import safetensors.torch
@@ -14,6 +19,7 @@ import torch
 
 import typedtensor as tt
 from parity.bridge import to_torch
+from typedtensor._files.drafts import replacing
 
 DTYPES = [
     "bool",
@@ -60,8 +66,8 @@ def test_tensors_come_back_as_they_were(name, path, device):
 def test_containers_come_back_and_keys_never_clash(path):
     plain = {"z": (1, [2.5, None]), 3: "text", (1, 2): True, "inf": -math.inf, "tensor": "a"}
     tensors = {"a.b": tt.tensor(1), "a": {"b": tt.tensor(2)}, "__metadata__": tt.tensor(3)}
-    tt.save([plain, np.float32(0.5)], path)
-    assert repr(tt.load(path)) == repr([plain, 0.5])
+    tt.save([plain, np.float32(0.5), np.uint16(7), {np.True_: np.False_}], path)
+    assert repr(tt.load(path)) == repr([plain, 0.5, 7, {True: False}])
     tt.save(tensors, path)
     assert repr(tt.load(str(path))) == repr(tensors)
 
@@ -73,6 +79,52 @@ def test_files_pass_both_ways_with_pytorch(path):
     torch.testing.assert_close({key: to_torch(tensor) for key, tensor in ours.items()}, theirs)
     tt.save(ours, path)
     torch.testing.assert_close(safetensors.torch.load_file(path), theirs)
+    torch.testing.assert_close(huggingface_hub.load_state_dict_from_file(path), theirs)
+
+
+def edit(path, remove=(), **put):
+    """As a tool that changes the tensors and keeps the metadata."""
+    with safetensors.safe_open(path, "pt") as file:
+        metadata = file.metadata()
+        kept = {key: file.get_tensor(key).clone() for key in set(file.keys()) - set(remove)}
+    safetensors.torch.save_file(kept | put, path, metadata)
+
+
+def test_another_programs_edits_are_loaded(path):
+    model = {"old": tt.ones(1), "cast": tt.ones(2, requires_grad=True), "a.b": tt.ones(1)}
+    tt.save({"model": model, "groups": [{}], "epoch": 3}, path)
+    put = {"model.new": 1, "model.a.c": 2, "model.cast": [[3]], "groups.0.x": 4, "groups.1": 5}
+    edit(path, ["model.old"], lora=torch.tensor(6), **{k: torch.tensor(v) for k, v in put.items()})
+    expected = {
+        "model": {
+            "cast": tt.tensor([[3]]),
+            "a.b": tt.ones(1),
+            "a.c": tt.tensor(2),
+            "new": tt.tensor(1),
+        },
+        "groups": [{"x": tt.tensor(4)}],
+        "epoch": 3,
+        "groups.1": tt.tensor(5),
+        "lora": tt.tensor(6),
+    }
+    tt.testing.assert_close(tt.load(path), expected, rtol=0, atol=0)
+
+
+@pytest.mark.parametrize(
+    ("saved", "changes", "words"),
+    [
+        (tt.ones(1), {"lora": torch.ones(1)}, "no place for the added tensor 'lora'"),
+        ({"epoch": 3}, {"epoch": torch.ones(1)}, "no place for the added tensor 'epoch'"),
+        ([tt.ones(1), tt.ones(1)], {"remove": ["0"]}, "'0' is gone"),
+        ({"s": tt.eye(2).to_sparse()}, {"remove": ["s.values"]}, "'s.values' is gone"),
+        ({"x": tt.ones(1, names=("n",))}, {"x": torch.ones(1, 1)}, r"'x' has shape \(1, 1\)"),
+    ],
+)
+def test_edits_that_do_not_fit_are_named(saved, changes, words, path):
+    tt.save(saved, path)
+    edit(path, **changes)
+    with pytest.raises(ValueError, match=f"another program has changed.*{words}"):
+        tt.load(path)
 
 
 def test_a_file_of_the_first_version_opens():
@@ -82,6 +134,19 @@ def test_a_file_of_the_first_version_opens():
     assert facts(phase) == ([1 + 2j], (1,), (None,), tt.complex128, False)
     assert facts(loaded["state"][0]) == (1.5, (), (), tt.bfloat16, False)
     assert loaded["settings"] == [{"betas": (0.9, 0.999), "name": "adam", "clip": None}]
+
+
+def test_tensors_with_parts_of_the_first_version_open():
+    loaded = tt.load(Path(__file__).with_name("version1_parts.safetensors"))
+    assert list(loaded) == ["sparse", "quantized", "channels", "a.b", "a", (1, 2)]
+    dense = (
+        loaded["sparse"].to_dense(),
+        loaded["quantized"].dequantize(),
+        loaded["channels"].dequantize(),
+    )
+    assert [tensor.tolist() for tensor in dense] == [[[0, 2], [3, 0]]] * 3
+    assert (loaded["a.b"].item(), loaded["a"]["b"].item()) == (1, 2)
+    assert repr(loaded[1, 2]) == repr([tt.tensor([True]), (tt.ones(0),)])
 
 
 def test_every_truncation_is_named(path):
@@ -133,6 +198,9 @@ def endless():
     [
         ({"net": tt.nn.ReLU()}, TypeError, r"'net' is a ReLU.*state_dict\(\)"),
         ([tt.ones(1), tt.ones(1, device="meta")], tt.DeviceError, "'1' is on the meta device"),
+        ([np.ones(2)], TypeError, r"'0' is a numpy.ndarray.*tt.tensor"),
+        (torch.ones(2), TypeError, r"is a torch.Tensor.*tt.tensor"),
+        ([1j], TypeError, r"is a complex.*ints, floats.*tt.tensor"),
         (endless(), ValueError, "hold themselves"),
     ],
 )
@@ -153,6 +221,48 @@ def test_a_save_that_fails_halfway_leaves_the_old_file(path):
     run = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True)
     assert "OSError: save(): could not write" in run.stderr
     assert tt.load(path) == "old" and list(path.parent.iterdir()) == [path]
+
+
+def test_a_save_clears_the_drafts_of_killed_saves(path):
+    tt.save("old", path)
+    script = (
+        "import os, signal, sys, typedtensor as tt;"
+        "os.fsync = lambda _: os.kill(os.getpid(), signal.SIGKILL); tt.save(1, sys.argv[1])"
+    )
+    for name in ("step1", "step2"):
+        run = subprocess.run([sys.executable, "-c", script, path.with_name(name)])
+        assert run.returncode == -signal.SIGKILL
+        assert len(list(path.parent.rglob("draft"))) == 1
+    tt.save("new", path)
+    assert tt.load(path) == "new" and list(path.parent.iterdir()) == [path]
+
+
+def test_a_draft_in_progress_is_left_alone(path):
+    with replacing(path.with_name("slow")) as draft:
+        draft.write_text("whole")
+        for entry in path.parent.rglob("*"):
+            os.utime(entry, (0, 0))
+        tt.save(1, path)
+    assert path.with_name("slow").read_text() == "whole"
+
+
+def test_another_machines_draft_is_cleared_only_when_old(path):
+    folder = path.with_name(f".typedtensor-drafts-{os.getuid()}") / "typedtensor-draft-1"
+    folder.mkdir(parents=True)
+    (folder / "lock-another machine").touch()
+    tt.save(1, path)
+    assert folder.exists()
+    for entry in (folder, *folder.iterdir()):
+        os.utime(entry, (time.time() - 7200,) * 2)
+    tt.save(1, path)
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_saves_to_one_folder_may_overlap(tmp_path):
+    paths = [tmp_path / str(i) for i in range(100)]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(tt.save, range(100), paths))
+    assert list(map(tt.load, paths)) == list(range(100)) and set(tmp_path.iterdir()) == set(paths)
 
 
 def test_saving_keeps_modes_and_links(path, tmp_path):

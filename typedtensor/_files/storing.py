@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
-import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +13,8 @@ import safetensors
 from typedtensor import _native
 from typedtensor._construct import from_numpy
 from typedtensor._errors import DTypeError
-from typedtensor._files.tree import describe, rebuild
+from typedtensor._files.drafts import replacing
+from typedtensor._files.tree import Misfit, describe, rebuild
 from typedtensor._native import Tensor
 
 if TYPE_CHECKING:
@@ -61,18 +60,13 @@ def save(obj: object, f: str | os.PathLike[str]) -> None:
         )
         for key, tensor in tensors.items()
     }
-    with tempfile.TemporaryDirectory(prefix=".saving-", dir=target.parent) as folder:
-        draft, ordinary = Path(folder, "draft"), Path(folder, "ordinary")
-        try:
-            safetensors.serialize_file(specs, draft, {_METADATA_KEY: contents})
-        except safetensors.SafetensorError as error:
-            raise OSError(f"save(): could not write {os.fspath(f)!r}: {error}") from None
-        with draft.open("r+b") as written:
-            os.fsync(written.fileno())
-        # The library makes a private file; this one gets the mode that any other would.
-        ordinary.touch()
-        shutil.copymode(target if target.exists() else ordinary, draft)
-        draft.replace(target)
+    # Hugging Face's readers refuse metadata that does not name a framework's layout.
+    metadata = {"format": "pt", _METADATA_KEY: contents}
+    try:
+        with replacing(target) as draft:
+            safetensors.serialize_file(specs, draft, metadata)
+    except safetensors.SafetensorError as error:
+        raise OSError(f"save(): could not write {os.fspath(f)!r}: {error}") from None
 
 
 def _why_unreadable(path: Path, complaint: Exception) -> str:
@@ -135,6 +129,11 @@ def load(
         described = json.loads(contents)
         if described["version"] <= FORMAT_VERSION:
             return rebuild(described["tree"], tensors)
+    except Misfit as error:
+        raise ValueError(
+            f"load(): another program has changed {name}: {error}. To load it as a plain dict of"
+            f" tensors, remove {_METADATA_KEY!r} from its metadata"
+        ) from None
     except (ValueError, LookupError, TypeError, RecursionError) as error:
         raise ValueError(f"load(): {name} has damaged metadata: {error!r}") from None
     raise ValueError(
