@@ -39,7 +39,10 @@ def from_numpy(ndarray: NDArray[Any]) -> Tensor:
         raise TypeError("from_numpy(): a tensor has no mask; fill the array with .filled(value)")
     dtype = _DTYPES.get(ndarray.dtype.name)
     if dtype is None:
-        raise DTypeError(f"there are no tensors of {ndarray.dtype}; cast it with .astype(...)")
+        advice = "cast it with .astype(...)"
+        if ndarray.dtype.kind == "u":
+            advice = "copy it with tt.tensor(array, dtype=tt.int64)"
+        raise DTypeError(f"there are no tensors of {ndarray.dtype}; {advice}")
     if not ndarray.dtype.isnative:
         raise ValueError("byte-swapped memory cannot be shared; copy it with tt.tensor")
     return _native.import_buffer(
@@ -120,11 +123,20 @@ def _require_in_range(array: NDArray[Any], dtype: object) -> None:
     import numpy as np
 
     name = getattr(dtype, "__name__", "")
-    if array.size and array.dtype.kind == "i" and name.startswith(("int", "uint")):
+    if array.size and array.dtype.kind in "iu" and name.startswith(("int", "uint")):
         limits = np.iinfo(name)
-        for number in (array.min(), array.max()):
+        for number in (int(array.min()), int(array.max())):
             if not limits.min <= number <= limits.max:
                 raise DTypeError(f"{number} is out of range for {name}")
+
+
+def _cast_by_numpy(array: NDArray[Any], dtype: object) -> NDArray[Any]:
+    """For numbers of a dtype that tensors lack, such as uint16. No unsigned integer wraps."""
+    import numpy as np
+
+    _require_in_range(array, dtype)
+    name = getattr(dtype, "__name__", "")
+    return array.astype(name if name in np.sctypeDict else "float64")
 
 
 def _read(data: object, dtype: DTypeLike | None) -> tuple[Tensor, DTypeLike, bool]:
@@ -144,6 +156,8 @@ def _read(data: object, dtype: DTypeLike | None) -> tuple[Tensor, DTypeLike, boo
     if array.dtype.kind in "OUS":
         raise TypeError(f"a tensor holds numbers, but the data is {_first_non_number(array)!r}")
     shared = not isinstance(data, list | tuple | range) and not plain
+    if dtype and array.dtype.name not in _DTYPES and np.can_cast(array.dtype, np.clongdouble):
+        array, shared = _cast_by_numpy(array, dtype), False
     if not (array.dtype.isnative and array.flags.aligned) or any(
         stride % array.itemsize for stride in array.strides
     ):
@@ -180,7 +194,8 @@ def tensor(
 ) -> Tensor:
     """A copy of a number, nested lists, an array or a tensor.
 
-    Python floats give float32 and ints int64; an array keeps its dtype.
+    Python floats give float32 and ints int64; an array keeps its dtype. One of a dtype that
+    tensors lack, such as uint16, needs a `dtype` that holds its values.
 
     >>> tt.tensor([[1.0, 2.0]], names=("batch", "feature"))
     tensor([[1., 2.]], shape=(batch:1, feature:2), dtype=float32, device=cpu)

@@ -178,3 +178,30 @@ def test_copies():
     deep, same = copy.deepcopy([x, x])
     assert deep is same and deep.data_ptr() != x.data_ptr() == copy.copy(x).data_ptr()
     assert (deep.names, deep.requires_grad, deep.grad.tolist()) == (("n",), True, [3, 3])
+
+
+@pytest.mark.parametrize("make", [tt.tensor, tt.as_tensor, tt.asarray])
+@pytest.mark.parametrize("name", ["uint16", ">u2", "uint32", "uint64"])
+def test_wide_unsigned_arrays_are_cast_without_loss(make, name):
+    largest = min(np.iinfo(name).max, 2**63 - 1)
+    array = np.array([0, 1, largest], name)
+    for data in (array, list(array), array[::-1][::-1]):
+        assert make(data, dtype=tt.int64).tolist() == [0, 1, largest]
+    assert make(array[2], dtype=tt.int64).item() == largest
+    assert make(array, dtype=tt.float64).tolist() == [0, 1, float(largest)]
+    assert make(array, dtype=tt.bool).tolist() == [False, True, True]
+    assert make(array[:2], dtype=tt.bfloat16).tolist() == make(array[:2], dtype=int).tolist()
+    assert make(array[:0], dtype=tt.int8).shape == (0,)
+    with pytest.raises(tt.DTypeError, match=f"{largest} is out of range for int16"):
+        make(array, dtype=tt.int16)
+    with pytest.raises(tt.DTypeError, match=r"dtype=tt\.int64"):
+        make(array)
+
+
+def test_other_dtypes_that_tensors_lack():
+    with pytest.raises(tt.DTypeError, match=f"{2**63} is out of range for int64"):
+        tt.tensor(np.array([2**63], "uint64"), dtype=tt.int64)
+    with pytest.raises(ValueError, match="copy=False"):
+        tt.asarray(np.ones(2, "uint16"), dtype=tt.int32, copy=False)
+    for dtype in (np.longdouble, ml_dtypes.float8_e5m2):
+        assert tt.tensor(np.array([1.5], dtype), dtype=tt.float32).tolist() == [1.5]
