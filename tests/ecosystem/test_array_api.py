@@ -1,9 +1,11 @@
 """The array API namespace, with NumPy's own as the oracle, and libraries that use it."""
 
+import inspect
 import os
 import subprocess
 import sys
 
+import array_api_strict
 import numpy as np
 import pytest
 import torch
@@ -47,7 +49,11 @@ CALLS = {
         xp.where(b, 1, f),
         xp.clip(d, 0, f[0, 0]),
     ],
-    "axes": lambda xp, d, **_: [xp.sum(d, axis=()), xp.var(d, axis=1, correction=1, keepdims=True)],
+    "axes": lambda xp, d, **_: [
+        xp.sum(d, axis=()),
+        xp.prod(d, axis=0, dtype=xp.float32),
+        xp.var(d, axis=1, correction=1, keepdims=True),
+    ],
     "scans": lambda xp, d, i, **_: [
         xp.cumulative_sum(i, axis=1, include_initial=True),
         xp.cumulative_prod(d, axis=0),
@@ -64,6 +70,12 @@ CALLS = {
     "takes": lambda xp, d, k, **_: [
         xp.take(d, k, axis=1),
         xp.take_along_axis(d, k[:, None], axis=1),
+    ],
+    "narrow positions": lambda xp, d, i, u, **_: [
+        xp.repeat(d, u, axis=1),
+        xp.repeat(d, i[0], axis=1),
+        xp.take(d, u - 1, axis=1),
+        xp.searchsorted(d[0], d[1], sorter=xp.astype(xp.argsort(d[0]), xp.int8)),
     ],
     "products": lambda xp, f, d, **_: [xp.matmul(f, d.mT), xp.tensordot(f, d, axes=([0], [0]))],
     "linalg": lambda xp, f, d, i, z, **_: [
@@ -101,6 +113,29 @@ def test_as_numpy_does(name):
         found, expected = [found], [expected]
     for ours, theirs in zip(found, expected, strict=True):
         np.testing.assert_allclose(ours.numpy(), np.asarray(theirs), rtol=1e-6, strict=True)
+
+
+@pytest.mark.parametrize("extension", [None, "linalg", "fft"])
+def test_every_keyword_of_the_standard_is_in_the_signature(extension):
+    with array_api_strict.ArrayAPIStrictFlags(api_version="2024.12"):
+        standard, ours = (
+            getattr(xp, extension) if extension else xp for xp in (array_api_strict, array_api)
+        )
+    names = [name for name in standard.__all__ if inspect.isfunction(getattr(ours, name, None))]
+    assert len(names) > 10
+    for name in names:
+        wanted = inspect.signature(getattr(standard, name)).parameters.values()
+        keywords = {
+            each.name
+            for each in wanted
+            if each.kind in (each.KEYWORD_ONLY, each.POSITIONAL_OR_KEYWORD)
+        }
+        assert keywords <= inspect.signature(getattr(ours, name)).parameters.keys(), name
+
+
+def test_nonzero_refuses_a_0d_array():
+    with pytest.raises(tt.ShapeError, match="0-d"):
+        array_api.nonzero(tt.tensor(True))
 
 
 def test_dtype_questions():

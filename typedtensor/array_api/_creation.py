@@ -30,39 +30,58 @@ __all__ = [
 Sizes = int | Sequence[int]
 
 
-def arange(start: float, /, stop: float | None = None, step: float = 1, **options: Any) -> Tensor:
+def arange(
+    start: float,
+    /,
+    stop: float | None = None,
+    step: float = 1,
+    *,
+    dtype: Any = None,
+    device: Any = None,
+) -> Tensor:
     if stop is None:
         start, stop = 0, start
     backwards = (stop - start) * step < 0
-    return tt.arange(start, start + 0 * stop if backwards else stop, step, **options)
+    return tt.arange(
+        start, start + 0 * stop if backwards else stop, step, dtype=dtype, device=device
+    )
 
 
-def empty(shape: Sizes, **options: Any) -> Tensor:
-    return tt.empty(shape, **options)
+def empty(shape: Sizes, *, dtype: Any = None, device: Any = None) -> Tensor:
+    return tt.empty(shape, dtype=dtype, device=device)
 
 
-def zeros(shape: Sizes, **options: Any) -> Tensor:
-    return tt.zeros(shape, **options)
+def zeros(shape: Sizes, *, dtype: Any = None, device: Any = None) -> Tensor:
+    return tt.zeros(shape, dtype=dtype, device=device)
 
 
-def ones(shape: Sizes, **options: Any) -> Tensor:
-    return tt.ones(shape, **options)
+def ones(shape: Sizes, *, dtype: Any = None, device: Any = None) -> Tensor:
+    return tt.ones(shape, dtype=dtype, device=device)
 
 
-def full(shape: Sizes, fill_value: complex, **options: Any) -> Tensor:
-    return tt.full(shape, fill_value, **options)
+def full(shape: Sizes, fill_value: complex, *, dtype: Any = None, device: Any = None) -> Tensor:
+    return tt.full(shape, fill_value, dtype=dtype, device=device)
 
 
-def eye(n_rows: int, n_cols: int | None = None, /, *, k: int = 0, **options: Any) -> Tensor:
-    matrix = tt.zeros(n_rows, n_rows if n_cols is None else n_cols, **options)
+def eye(
+    n_rows: int, n_cols: int | None = None, /, *, k: int = 0, dtype: Any = None, device: Any = None
+) -> Tensor:
+    matrix = tt.zeros(n_rows, n_rows if n_cols is None else n_cols, dtype=dtype, device=device)
     matrix.diagonal(k).fill_(1)
     return matrix
 
 
 def linspace(
-    start: complex, stop: complex, /, num: int, *, endpoint: bool = True, **options: Any
+    start: complex,
+    stop: complex,
+    /,
+    num: int,
+    *,
+    dtype: Any = None,
+    device: Any = None,
+    endpoint: bool = True,
 ) -> Tensor:
-    return tt.linspace(start, stop, num + (not endpoint), **options)[:num]
+    return tt.linspace(start, stop, num + (not endpoint), dtype=dtype, device=device)[:num]
 
 
 def meshgrid(*arrays: Tensor, indexing: Literal["xy", "ij"] = "xy") -> list[Tensor]:

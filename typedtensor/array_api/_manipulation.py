@@ -7,7 +7,7 @@ from typing import Any
 
 import typedtensor as tt
 from typedtensor import Tensor
-from typedtensor.array_api._dtypes import promoted
+from typedtensor.array_api._dtypes import isdtype, promoted
 
 __all__ = [
     "broadcast_arrays",
@@ -83,7 +83,8 @@ def matrix_transpose(x: Tensor, /) -> Tensor:
 
 
 def repeat(x: Tensor, repeats: Any, /, *, axis: int | None = None) -> Tensor:
-    return tt.repeat_interleave(x, repeats, axis)
+    are_integers = isinstance(repeats, Tensor) and isdtype(repeats.dtype, "integral")
+    return tt.repeat_interleave(x, repeats.long() if are_integers else repeats, axis)
 
 
 def reshape(x: Tensor, /, shape: Axes, *, copy: bool | None = None) -> Tensor:

@@ -36,35 +36,54 @@ __all__ = [
 ]
 
 
+Axes = int | Sequence[int] | None
+
+
+def over(x: Tensor, axis: Axes, keepdims: bool) -> tuple[Tensor, Axes, bool]:
+    """The first arguments of one of our reductions, to which no axes would mean all of them."""
+    if isinstance(axis, Sequence) and not axis:
+        return x.unsqueeze(-1), -1, False
+    return x, axis, keepdims
+
+
 def _reduction(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
-    def reduce(
-        x: Tensor,
-        /,
-        *,
-        axis: int | Sequence[int] | None = None,
-        keepdims: bool = False,
-        **rest: Any,
-    ) -> Tensor:
-        # No axes means none here, and all in the main API.
-        if isinstance(axis, Sequence) and not axis:
-            x, axis, keepdims = x.unsqueeze(-1), -1, False
-        return function(x, dim=axis, keepdim=keepdims, **rest)
+    def reduce(x: Tensor, /, *, axis: Axes = None, keepdims: bool = False) -> Tensor:
+        return function(*over(x, axis, keepdims))
 
     return reduce
 
 
-all = _reduction(lambda x, **options: x.bool().all(**options))
-any = _reduction(lambda x, **options: x.bool().any(**options))
-count_nonzero = _reduction(lambda x, **options: x.bool().sum(**options))
-std = _reduction(lambda x, correction=0, **options: x.std(correction=correction, **options))
-var = _reduction(lambda x, correction=0, **options: x.var(correction=correction, **options))
+def _accumulation(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    def accumulate(
+        x: Tensor, /, *, axis: Axes = None, dtype: Any = None, keepdims: bool = False
+    ) -> Tensor:
+        return function(*over(x, axis, keepdims), dtype=dtype)
+
+    return accumulate
+
+
+def _spread(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    def spread(
+        x: Tensor, /, *, axis: Axes = None, correction: float = 0.0, keepdims: bool = False
+    ) -> Tensor:
+        x, axis, keepdims = over(x, axis, keepdims)
+        return function(x, axis, correction=correction, keepdim=keepdims)
+
+    return spread
+
+
+all = _reduction(lambda x, *options: x.bool().all(*options))
+any = _reduction(lambda x, *options: x.bool().any(*options))
+count_nonzero = _reduction(lambda x, *options: x.bool().sum(*options))
 argmax = _reduction(tt.argmax)
 argmin = _reduction(tt.argmin)
 max = _reduction(tt.amax)
 min = _reduction(tt.amin)
 mean = _reduction(tt.mean)
-prod = _reduction(tt.prod)
-sum = _reduction(tt.sum)
+prod = _accumulation(tt.prod)
+sum = _accumulation(tt.sum)
+std = _spread(tt.std)
+var = _spread(tt.var)
 
 
 def _scan(function: Callable[..., Tensor], initial: int) -> Callable[..., Tensor]:
@@ -95,6 +114,8 @@ def diff(
 
 
 def nonzero(x: Tensor, /) -> tuple[Tensor, ...]:
+    if x.ndim == 0:
+        raise tt.ShapeError("nonzero(): a 0-d array has no indices")
     return x.nonzero(as_tuple=True)
 
 
@@ -107,7 +128,7 @@ def searchsorted(
     sorter: Tensor | None = None,
 ) -> Tensor:
     x1, x2 = promoted(x1, x2)
-    return tt.searchsorted(x1, x2, side=side, sorter=sorter)
+    return tt.searchsorted(x1, x2, side=side, sorter=sorter if sorter is None else sorter.long())
 
 
 def sort(x: Tensor, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Tensor:

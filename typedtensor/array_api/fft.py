@@ -56,12 +56,12 @@ rfftn = _along_many(tt.fft.rfftn)
 irfftn = _along_many(tt.fft.irfftn)
 
 
-def fftfreq(n: int, /, *, d: float = 1.0, **options: Any) -> Tensor:
-    return tt.fft.fftfreq(n, d, **options)
+def fftfreq(n: int, /, *, d: float = 1.0, dtype: Any = None, device: Any = None) -> Tensor:
+    return tt.fft.fftfreq(n, d, dtype=dtype, device=device)
 
 
-def rfftfreq(n: int, /, *, d: float = 1.0, **options: Any) -> Tensor:
-    return tt.fft.rfftfreq(n, d, **options)
+def rfftfreq(n: int, /, *, d: float = 1.0, dtype: Any = None, device: Any = None) -> Tensor:
+    return tt.fft.rfftfreq(n, d, dtype=dtype, device=device)
 
 
 def fftshift(x: Tensor, /, *, axes: int | Axes = None) -> Tensor:

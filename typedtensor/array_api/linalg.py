@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 import typedtensor as tt
 from typedtensor import Tensor, linalg
 from typedtensor.array_api._dtypes import promoted
 from typedtensor.array_api._manipulation import matmul, matrix_transpose, tensordot, vecdot
+from typedtensor.array_api._statistics import Axes, over
 from typedtensor.linalg import (
     cholesky,
     det,
@@ -18,8 +18,6 @@ from typedtensor.linalg import (
     eigvalsh,
     inv,
     matrix_power,
-    matrix_rank,
-    pinv,
     qr,
     slogdet,
     svd,
@@ -69,6 +67,14 @@ def matrix_norm(x: Tensor, /, *, keepdims: bool = False, ord: Any = "fro") -> Te
     return linalg.matrix_norm(x, "fro" if ord is None else ord, keepdim=keepdims)
 
 
+def matrix_rank(x: Tensor, /, *, rtol: Any = None) -> Tensor:
+    return linalg.matrix_rank(x, rtol=rtol)
+
+
+def pinv(x: Tensor, /, *, rtol: Any = None) -> Tensor:
+    return linalg.pinv(x, rtol=rtol)
+
+
 def outer(x1: Tensor, x2: Tensor, /) -> Tensor:
     return tt.outer(*promoted(x1, x2))
 
@@ -84,8 +90,7 @@ def trace(x: Tensor, /, *, offset: int = 0, dtype: Any = None) -> Tensor:
 
 
 def vector_norm(
-    x: Tensor, /, *, axis: int | Sequence[int] | None = None, keepdims: bool = False, ord: float = 2
+    x: Tensor, /, *, axis: Axes = None, keepdims: bool = False, ord: float = 2
 ) -> Tensor:
-    if isinstance(axis, Sequence) and not axis:
-        x, axis, keepdims = x.unsqueeze(-1), -1, False
+    x, axis, keepdims = over(x, axis, keepdims)
     return linalg.vector_norm(x, ord, axis, keepdims)
