@@ -132,3 +132,26 @@ def test_jaxtypings_hints_join_the_scope():
         f(zeros(3), [np.zeros((2, 3), int)], zeros(4))
     with refused("'c'", error=tt.GradientError):
         f(zeros(3), [], zeros(4, requires_grad=True))
+
+
+def test_jaxtypings_shaped_before_0_3_10(monkeypatch):
+    """Those releases mark it with a bare object."""
+    hint = jaxtyping.Shaped[Tensor, "old"]
+    monkeypatch.setattr(hint, "dtypes", object())
+    f = taking(hint, F("old"))
+    f(zeros(2, dtype=tt.bool), zeros(2))
+    with refused("old = 2"):
+        f(zeros(2, dtype=tt.bool), zeros(3))
+
+
+@pytest.mark.parametrize("structure", ["T ...", "... T", "T T"])
+def test_composite_structures(structure):
+    @beartype
+    def f(a: tt.PyTree[int, "T"], b: tt.PyTree[int, structure], anything: tt.PyTree = None): ...
+
+    f([1], [[2]], {"any": object()})
+    f(None, None, 3)
+    with refused("has structure", error=Violation):
+        f([1], (2, 3))
+    with refused("nothing has bound T", error=tt.AnnotationError):
+        isinstance(None, tt.PyTree[int, structure])

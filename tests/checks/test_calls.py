@@ -333,3 +333,31 @@ def test_a_call_keeps_nothing_alive():
     del f
     gc.collect()
     assert function() is None
+
+
+def frozen(a: "F('n')", b: "F('n')", c: "F('{size}')", size: int): ...
+
+
+def test_a_partials_frozen_arguments_are_checked_too():
+    by_keyword = tt.checked(functools.partial(frozen, b=zeros(2), c=zeros(1), size=1))
+    by_position = tt.checked(functools.partial(frozen, zeros(2), c=zeros(1), size=1))
+    for partial in (by_keyword, by_position):
+        partial(zeros(2))
+        with refused("frozen()", "from axis 0 of 'a'"):
+            partial(zeros(3))
+        with refused("argument 'c'", "{size} = 4"):
+            partial(zeros(2), size=4)
+    assert list(inspect.signature(by_position).parameters) == ["b", "c", "size"]
+
+
+def test_partials_of_methods_and_classes():
+    class Holder:
+        def __init__(self, a: F("n"), b: F("n")) -> None: ...
+
+        again = tt.checked(functools.partialmethod(__init__, zeros(2)))
+
+    make = tt.checked(functools.partial(Holder, zeros(2)))
+    for call in (make, make(zeros(2)).again):
+        with refused("argument 'b'", "n = 2"):
+            call(zeros(3))
+    Holder(zeros(2), zeros(3)).again(zeros(2))  # the class itself stays unchecked

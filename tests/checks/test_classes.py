@@ -224,3 +224,45 @@ def test_only_a_checked_class_has_sizes():
         class Whole:
             def __init__(self, d: int): ...
             def forward(self) -> F("d*e"): ...
+
+
+@pytest.mark.parametrize("decorate", [tt.checked, tt.jaxtyped])
+def test_equinox_fields_are_checked_once_converted(decorate):
+    import equinox
+    import jax
+
+    Vector = tt.Float[jax.Array, "n"]
+
+    @decorate
+    class Gain(equinox.Module):
+        offset: Vector
+        values: Vector = equinox.field(converter=jax.numpy.asarray)
+
+        def __check_init__(self):
+            if len(self.values) == 1:
+                raise ValueError("too short")
+
+    offset = jax.numpy.zeros(2)
+    assert Gain(offset, [0.5, 2.0]).values.tolist() == [0.5, 2.0]
+    with refused("Gain()", "'self.values' has shape (3,)", "n = 2"):
+        Gain(offset, [0.5, 2.0, 1.0])
+    with refused("argument 'offset'", error=tt.TensorTypeError):
+        Gain([0.0, 0.0], [0.5, 2.0])
+    with refused("too short", error=ValueError):
+        Gain(offset[:1], [0.5])
+
+
+def test_a_descriptor_field_takes_what_it_converts():
+    class Rounded:
+        def __get__(self, instance, owner=None):
+            return 0 if instance is None else instance.rounded
+
+        def __set__(self, instance, value):
+            instance.rounded = round(value)
+
+    @tt.checked
+    @dataclasses.dataclass
+    class Stock:
+        count: Rounded = Rounded()  # noqa: RUF009
+
+    assert Stock(2.6).count == 3

@@ -194,10 +194,11 @@ def tensor_unchecked(self: _Target) -> _Target:
 
 
 def _first_test(hint: Hint, value: object, caller: FrameType) -> bool:
-    from typedtensor._checks.instance_tests import tester
+    from typedtensor._checks.instance_tests import CompiledTest
 
-    hint.test = tester(hint)
-    return hint.test(value, caller)
+    test: Callable[[object, FrameType], bool] = CompiledTest(hint)
+    hint.test = test
+    return test(value, caller)
 
 
 def _explain(hint: Hint, value: object, caller: FrameType) -> str:

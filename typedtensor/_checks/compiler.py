@@ -139,8 +139,7 @@ class Compiler:
         if variable in self.type_arguments:
             return self.type_arguments[variable]
         bounds = variable.__constraints__ or (variable.__bound__ or Any,)
-        home = Namespace.of_module(variable.__module__)
-        compiler = self if home.module is self.namespace.module else replace(self, namespace=home)
+        compiler = replace(self, namespace=self.namespace.at_home(variable, variable.__module__))
         return nodes.any_of([compiler.compile(bound) for bound in bounds], variable.__name__)
 
     def _annotated(self, hint: Any, *notes: Any) -> Node:
@@ -247,7 +246,7 @@ class Compiler:
             home = getattr(hint, "__forward_module__", None) or cls.__module__
             compiler = self
             if home != cls.__module__:
-                compiler = replace(self, namespace=Namespace.of_module(home))
+                compiler = replace(self, namespace=self.namespace.at_home(home, home))
             fields[name] = compiler.compile(hint)
             # The class cannot see a qualifier inside a postponed annotation.
             if isinstance(hint, ForwardRef):

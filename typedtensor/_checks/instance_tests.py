@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 from types import FrameType
+from typing import Any
 
 from typedtensor._checks import scopes
 from typedtensor._checks.compiler import Compiler
@@ -21,7 +22,18 @@ def _node(hint: Hint) -> Node:
     return Compiler(Namespace({})).compile(hint)
 
 
-def tester(hint: Hint) -> Callable[[object, FrameType], bool]:
+class CompiledTest(staticmethod):  # type: ignore[type-arg]
+    """A hint's `test`. cloudpickle copies a hint's attributes, and the copy compiles its own."""
+
+    def __init__(self, hint: Hint) -> None:
+        super().__init__(_tester(hint))
+        self.hint = hint
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial, (vars(Hint)["test"], self.hint)
+
+
+def _tester(hint: Hint) -> Callable[[object, FrameType], bool]:
     node = _node(hint)
     reads_arguments = node.has_formulas
     # A pattern binds nothing when it fails.
@@ -30,6 +42,9 @@ def tester(hint: Hint) -> Callable[[object, FrameType], bool]:
     def test(value: object, caller: FrameType) -> bool:
         if scope := beartype_scope(caller, reads_arguments):
             return check(value, scope, id(value)) is None
+        # At decoration beartype tries each hint on None, before any structure can have its name.
+        if value is None and caller.f_globals.get("__name__", "").startswith("beartype._util."):
+            return False
         return _mismatch(node, value, caller)[0] is None
 
     return test

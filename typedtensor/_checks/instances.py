@@ -6,6 +6,7 @@ plain values, so that they survive copying and pickling.
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import functools
 from inspect import get_annotations, isfunction
@@ -28,6 +29,15 @@ KEPT = "_typedtensor_sizes"  # class's name -> variable -> a size, or a run's si
 class InstanceSizes:
     def __init__(self, cls: type, namespace: Namespace) -> None:
         self.cls, self.namespace = cls, namespace
+        self.key = (
+            f"{cls.__module__}.{cls.__qualname__}"  # a copy of a local class has another name
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy compiles the fields anew, with the annotations resolved as they are here."""
+        with contextlib.suppress(NameError, AttributeError):  # its calls raise this too
+            _ = self.array_fields
+        return {"cls": self.cls, "namespace": self.namespace, "key": self.key}
 
     @functools.cached_property
     def field_names(self) -> list[str]:
@@ -48,7 +58,7 @@ class InstanceSizes:
             for name in get_annotations(base)
         ]
         fields = Compiler(self.namespace).fields(self.cls, filter(names.count, self.field_names))
-        self.namespace = Namespace(self.namespace.module)  # lets go of the defining frames
+        self.namespace = self.namespace.without_frames()
         return {name: node for name, node in fields.items() if node.specs}
 
     def bindable(self) -> set[str]:
@@ -98,14 +108,14 @@ class InstanceSizes:
             if kind in (Kind.SIZE, Kind.RUN)
         }
         if sizes and isinstance(attributes := getattr(instance, "__dict__", None), dict):
-            attributes[KEPT] = attributes.get(KEPT, {}) | {_key(self.cls): sizes}
+            attributes[KEPT] = attributes.get(KEPT, {}) | {self.key: sizes}
 
     def _recaller(self, wanted: set[str], arrays: dict[str, Node]) -> Check:
         """A field wins over the constructor, and this class's constructor over a base's."""
         check_fields = containers.record(object, arrays, dict.fromkeys(arrays), "").check
         integers = [(name, PathStep(f".{name}")) for name in self.field_names if name in wanted]
         constructors = [
-            (_key(plan.sizes.cls), f"the call of {plan.name}()")
+            (plan.sizes.key, f"the call of {plan.name}()")
             for plan in self._constructors()
             if plan.sizes
         ]
@@ -127,10 +137,6 @@ class InstanceSizes:
 
 
 _SIZE, _RUN = int(Kind.SIZE), int(Kind.RUN)
-
-
-def _key(cls: type) -> str:
-    return f"{cls.__module__}.{cls.__qualname__}"
 
 
 def _checked_members(cls: type) -> bool:

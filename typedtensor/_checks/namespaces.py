@@ -15,12 +15,31 @@ from typedtensor._hints.spec import is_alias
 
 @dataclass(frozen=True)
 class Namespace:
-    """Frames are read late, so that a name defined after the function is found as well."""
+    """Frames are read late, so that a name defined after the function is found as well.
+
+    A pickled one takes along what annotations have resolved to, in place of its module and frames.
+    """
 
     module: dict[str, Any]
     frames: tuple[FrameType, ...] = ()  # innermost first
     nearest: Mapping[str, Any] = field(default_factory=dict)
     unfinished: frozenset[str] = frozenset()  # classes being defined, which may replace old ones
+    owner: object = None  # the class, TypeVar or module's name whose annotations it reads
+    # By owner and annotation. The namespaces that are derived from this one share them.
+    answers: dict[tuple[object, str], Any] = field(default_factory=dict)
+    is_copy: bool = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Namespace, ({},), {"answers": dict(self.answers), "is_copy": True}
+
+    def without_frames(self) -> Namespace:
+        return replace(self, frames=(), nearest={}, unfinished=frozenset())
+
+    def at_home(self, owner: object, module_name: str) -> Namespace:
+        """That of annotations which are written at the top of a module, perhaps another one."""
+        module = Namespace.of_module(module_name).module
+        near = self if module is self.module else self.without_frames()
+        return replace(near, module=module, owner=owner)
 
     @staticmethod
     def of_module(name: str) -> Namespace:
@@ -60,9 +79,16 @@ class Namespace:
             and cls.__qualname__.startswith(f"{frame.f_code.co_qualname}.")
         )
         own = {cls.__name__: cls} | _types_among(vars(cls)) | _type_parameters(cls)
-        return Namespace(module, frames or Namespace.around(module, cls.__qualname__).frames, own)
+        frames = frames or Namespace.around(module, cls.__qualname__).frames
+        return replace(self.without_frames(), module=module, frames=frames, nearest=own, owner=cls)
 
     def resolve(self, annotation: str) -> Any:
+        key = self.owner, annotation
+        if not (self.is_copy and key in self.answers):
+            self.answers[key] = self._evaluate(annotation)
+        return self.answers[key]
+
+    def _evaluate(self, annotation: str) -> Any:
         """An annotation is Python code, which only Python's own evaluation can give a value."""
         source = f"({annotation},)[0]" if annotation.startswith("*") else f"({annotation}\n)"
         code = compile(source, "<annotation>", "eval")

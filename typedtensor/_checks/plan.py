@@ -106,6 +106,12 @@ class Plan(Call):
         self.specs: list[ArraySpec] = []
         self._program: Program | None = None
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy compiles itself anew, with the annotations resolved as they are here."""
+        with contextlib.suppress(AnnotationError, ShapeSyntaxError):  # its calls raise this too
+            self.compile()
+        return vars(Plan(self.function, self.namespace, self.sizes, self.record))
+
     def prepare(self) -> None:
         """Reports a bad annotation now, unless it uses a name that is not defined yet."""
         classes = frozenset(getattr(self.function, "__qualname__", "").split(".")[:-1])
@@ -167,7 +173,7 @@ class Plan(Call):
             if nodes[name] is not ANYTHING:
                 steps.append(self._argument_step(name, nodes[name]))
         self._program = (*steps, *last), self._result_step(result), stream
-        self.namespace = Namespace(namespace.module)  # lets go of the defining frames
+        self.namespace = namespace.without_frames()
         return self._program
 
     @contextlib.contextmanager
@@ -192,7 +198,7 @@ class Plan(Call):
         for name, (_, parameter) in parameters.items():
             with self.reading(repr(name)):
                 if self.record:
-                    nodes |= compiler.fields(self.record, [name])
+                    nodes |= compiler.fields(self.record, {name} - converted_fields(self.record))
                 elif parameter.annotation is not Parameter.empty:
                     hints[name] = compiler.resolved(parameter.annotation)
                     nodes[name] = compiler.compile(_whole(hints[name], parameter))
@@ -200,7 +206,8 @@ class Plan(Call):
 
     def _result(self, compiler: Compiler) -> tuple[Node, Stream | None]:
         hint: Any = inspect.signature(self.function).return_annotation
-        hint = Any if hint is Parameter.empty or self.record else compiler.resolved(hint)
+        constructs = self.record or isinstance(self.function, type)
+        hint = Any if hint is Parameter.empty or constructs else compiler.resolved(hint)
         while is_alias(hint):
             hint = compiler.resolved(hint.__value__)
         layers = (self.function, inspect.unwrap(self.function))
@@ -269,6 +276,19 @@ def plan_of(function: Any) -> Plan | None:
     """None unless it is checked. A decorator around a checked function copies its attributes."""
     plan = getattr(function, PLAN, None) if callable(function) else None
     return plan if isinstance(plan, Plan) and function.__wrapped__ is plan.function else None
+
+
+def converted_fields(cls: type) -> set[str]:
+    """Those whose argument a descriptor or Equinox's converter turns into their value."""
+    return {
+        name
+        for name, field in getattr(cls, "__dataclass_fields__", {}).items()
+        if "converter" in field.metadata or _converts(inspect.getattr_static(cls, name, None))
+    }
+
+
+def _converts(member: object) -> bool:
+    return hasattr(type(member), "__set__") and not inspect.ismemberdescriptor(member)
 
 
 def _whole(hint: Any, parameter: Parameter) -> Any:

@@ -20,6 +20,7 @@ from typedtensor._native.checker import Scope
 BEARTYPE_FILE = "<@beartype"
 _BEARTYPE_FUNCTION = "__beartype_func"
 BEARTYPE_SCOPE = "__typedtensor_scope"  # among the locals of beartype's wrapper
+_WRAPPER_FILES = (BEARTYPE_FILE, "<dynamic-code>")  # the second is of cloudpickle's copies
 
 _blocks: ContextVar[tuple[Block, ...]] = ContextVar("typedtensor.scope", default=())
 
@@ -51,7 +52,9 @@ class BeartypeCall(Call):
 
 def beartype_scope(frame: FrameType | None, owned: bool = True) -> Scope | None:
     """If the frame is beartype's wrapper of a function, the scope of that call."""
-    if frame is None or not frame.f_code.co_filename.startswith(BEARTYPE_FILE):
+    if frame is None or not (code := frame.f_code).co_filename.startswith(_WRAPPER_FILES):
+        return None
+    if not code.co_kwonlyargcount:  # beartype hands its wrapper the function in one
         return None
     wrapper_locals = frame.f_locals
     scope: Scope | None = wrapper_locals.get(BEARTYPE_SCOPE)

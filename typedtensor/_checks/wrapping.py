@@ -9,16 +9,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from typedtensor._checks import pickling as pickling  # registers how checked functions pickle
 from typedtensor._checks import variables
 from typedtensor._checks.instances import InstanceSizes
 from typedtensor._checks.namespaces import Namespace
-from typedtensor._checks.plan import PLAN, Plan, plan_of
+from typedtensor._checks.plan import PLAN, Plan, converted_fields, plan_of
 from typedtensor._checks.traceable import may_be_compiled, traceable
 from typedtensor._native.checker import CheckedFunction
 
 # Python makes these static or class methods only if they are plain functions.
 _IMPLICIT = ("__new__", "__init_subclass__", "__class_getitem__")
 _DESCRIPTORS = (staticmethod, classmethod, property, functools.cached_property)
+_PARTIALS = (functools.partial, functools.partialmethod)
 
 
 def wrap(target: Any, instance_sizes: bool) -> Any:
@@ -33,10 +35,13 @@ def wrap(target: Any, instance_sizes: bool) -> Any:
     def wrap_function(function: Any, takes_instance: bool) -> Any:
         if plan_of(function):
             return function
+        if isinstance(function, _PARTIALS):
+            return _with_function(function, _map_functions(function.func, wrap_function))
         plans.append(Plan(function, Namespace.of_function(function)))
         return _checked(plans[-1])
 
-    wrapped = _map_functions(target, wrap_function)
+    is_partial = isinstance(target, _PARTIALS)
+    wrapped = wrap_function(target, True) if is_partial else _map_functions(target, wrap_function)
     if wrapped is target and not callable(target) and not isinstance(target, _DESCRIPTORS):
         raise TypeError(f"checked() takes a function or a class, not {type(target).__name__}")
     for plan in plans:
@@ -44,6 +49,13 @@ def wrap(target: Any, instance_sizes: bool) -> Any:
     if plans and inspect.isfunction(target) and target.__name__ in _IMPLICIT:
         return functools.wraps(target)(lambda *args, **kwargs: wrapped(*args, **kwargs))
     return wrapped
+
+
+def _with_function(partial: Any, function: Any) -> Any:
+    """The check goes inside a partial, where it sees the frozen arguments too."""
+    changed = type(partial)(function, *partial.args, **partial.keywords)
+    vars(changed).update(vars(partial) | vars(changed))
+    return changed
 
 
 def _map_functions(member: Any, change: Callable[[Any, bool], Any]) -> Any:
@@ -64,7 +76,9 @@ def _map_functions(member: Any, change: Callable[[Any, bool], Any]) -> Any:
 
 
 def _checked(plan: Plan) -> Any:
-    checked: Any = functools.update_wrapper(CheckedFunction(plan.function, plan), plan.function)
+    copied = () if isinstance(plan.function, type) else functools.WRAPPER_UPDATES
+    checked: Any = CheckedFunction(plan.function, plan)
+    functools.update_wrapper(checked, plan.function, updated=copied)
     if may_be_compiled(plan):
         checked = traceable(checked, plan.function)
     setattr(checked, PLAN, plan)
@@ -94,7 +108,27 @@ def _constructor_plan(cls: type, name: str, sizes: InstanceSizes | None) -> Plan
     function = _bare(getattr(cls, name))
     plan = Plan(function, _namespace(cls), sizes, record=cls)
     setattr(cls, name, staticmethod(_checked(plan)) if name == "__new__" else _checked(plan))
+    if converted_fields(cls):
+        _check_after_conversion(cls)
     return plan
+
+
+def _check_after_conversion(cls: Any) -> None:
+    """Equinox converts fields once `__init__` has returned, and then calls `__check_init__`."""
+    original = vars(cls).get("__check_init__")
+
+    def fields(self: Any) -> None: ...
+
+    fields.__annotations__, fields.__qualname__ = {"self": cls}, cls.__qualname__
+    check_fields = _checked(Plan(fields, _namespace(cls)))
+
+    def __check_init__(self: Any) -> None:
+        if type(self) is cls:  # a subclass has a constructor of its own
+            check_fields(self)
+        if original:
+            original(self)
+
+    cls.__check_init__ = __check_init__
 
 
 def _bare(function: Any) -> Any:

@@ -35,7 +35,7 @@ class Hint(type):
 
     def __new__(cls, name: str, bases: tuple[Any, ...], members: dict[str, Any]) -> Any:
         """`class Weight(Tensor[WithGradient])` means a subclass of `Tensor`."""
-        if not bases:
+        if not any(isinstance(base, Hint) for base in bases):
             return super().__new__(cls, name, bases, members)
         return type(name, tuple(b.generic if isinstance(b, Hint) else b for b in bases), members)
 
@@ -203,7 +203,13 @@ class Dim:
         return GenericAlias(cls, parts)
 
 
-class PyTree:
+class _EveryValue(type):
+    def __instancecheck__(cls, value: object) -> bool:
+        """Whatever is not a container is a tree of one leaf."""
+        return True
+
+
+class PyTree(metaclass=_EveryValue):
     """`PyTree[leaf]`: lists, tuples and mappings, nested to any depth, whose leaves all fit."""
 
     __module__ = "typedtensor"

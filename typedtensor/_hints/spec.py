@@ -102,7 +102,12 @@ def dtypes_of(group: Any) -> tuple[DTypes, ...]:
     members = group.dtypes
     if isinstance(members, str | re.Pattern | properties.dtype):
         members = (members,)
-    if members is None or type(members).__module__.startswith("jaxtyping"):
+    # jaxtyping marks `Shaped` with a sentinel, which before 0.3.10 is a bare object.
+    if (
+        members is None
+        or type(members) is object
+        or type(members).__module__.startswith("jaxtyping")
+    ):
         return ()
     names = tuple(m.__name__ if isinstance(m, properties.dtype) else m for m in members)
     if not all(isinstance(member, str | re.Pattern) for member in names):

@@ -192,18 +192,26 @@ int set_attribute(PyObject* object, PyObject* name, PyObject* value) {
   return PyObject_GenericSetAttr(object, name, value);
 }
 
+// A pickler that took it for a function would copy the bare code, and the copy would not check.
+bool a_pickler_asks() {
+  PyFrameObject* frame = PyEval_GetFrame();
+  if (!frame) return false;
+  PyCodeObject* code = PyFrame_GetCode(frame);
+  const bool asks = PyUnicode_CompareWithASCIIString(code->co_name, "reducer_override") == 0;
+  Py_DECREF(code);
+  return asks;
+}
+
 PyObject* get_class(PyObject* object, void*) {
-  const bool wraps_function = PyFunction_Check(as_checked(object)->function);
-  return Py_NewRef(wraps_function ? &PyFunction_Type : Py_TYPE(object));
+  const bool is_function = PyFunction_Check(as_checked(object)->function) && !a_pickler_asks();
+  return Py_NewRef(is_function ? &PyFunction_Type : Py_TYPE(object));
 }
 
 PyObject* represent(PyObject* object) {
   return PyUnicode_FromFormat("<checked %R>", as_checked(object)->function);
 }
 
-PyObject* reduce(PyObject* object, PyObject*) {
-  return PyObject_GetAttrString(object, "__qualname__");
-}
+PyObject* itself(PyObject* object, PyObject*) { return Py_NewRef(object); }
 
 void add_function_type(PyObject* module) {
   static PyMemberDef members[] = {
@@ -213,12 +221,14 @@ void add_function_type(PyObject* module) {
        nullptr},
       // `torch.compile` traces this in our place. In `__dict__`, other decorators would copy it.
       {"_torchdynamo_inline", T_OBJECT, offsetof(CheckedFunction, function), READONLY, nullptr},
+      {"_plan", T_OBJECT, offsetof(CheckedFunction, plan), READONLY, nullptr},
       {}};
   static PyGetSetDef properties[] = {
       {"__class__", get_class, nullptr, nullptr, nullptr},
       {"__dict__", PyObject_GenericGetDict, PyObject_GenericSetDict, nullptr, nullptr},
       {}};
-  static PyMethodDef methods[] = {{"__reduce__", reduce, METH_NOARGS, nullptr}, {}};
+  static PyMethodDef methods[] = {
+      {"__copy__", itself, METH_NOARGS, nullptr}, {"__deepcopy__", itself, METH_O, nullptr}, {}};
   static PyType_Slot slots[] = {{Py_tp_new, reinterpret_cast<void*>(create)},
                                 {Py_tp_dealloc, reinterpret_cast<void*>(destroy)},
                                 {Py_tp_traverse, reinterpret_cast<void*>(traverse)},
