@@ -24,6 +24,7 @@ from typedtensor._errors import *
 from typedtensor._fuse import fuse as fuse
 from typedtensor._hints import *
 from typedtensor._limits import *
+from typedtensor._memory import empty_cache as empty_cache
 from typedtensor._native import Tensor as Tensor
 from typedtensor._native import get_num_threads as get_num_threads
 from typedtensor._native import set_num_threads as set_num_threads

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from typedtensor import _native
 from typedtensor._errors import DeviceError
-from typedtensor._native import Tensor
+from typedtensor._native import Tensor, functions
 from typedtensor._properties import Dense
 
 if TYPE_CHECKING:
@@ -70,14 +70,21 @@ def to_dlpack(
     return capsule
 
 
-def _capsule_of(array: Any) -> object:
-    on_gpu = array.__dlpack_device__()[0] in (GPU, MANAGED)
-    options = {"stream": DEFAULT_STREAM} if on_gpu else {}
+def _stream_for(kind: int) -> dict[str, Any]:
+    return {"stream": DEFAULT_STREAM} if kind in (GPU, MANAGED) else {}
+
+
+def _capsule_of(array: Any, device: DeviceLike | None, copy: bool | None) -> object:
+    kind = array.__dlpack_device__()[0]
+    options = _stream_for(kind)
+    # Only the producer can read a device that is not one of ours, so it makes the move to the host.
+    if device is not None and functions.empty(0, device=device).is_cpu:
+        options = {"dl_device": (HOST, 0)} | ({"copy": False} if copy is False else {})
     try:
         return array.__dlpack__(max_version=VERSION, **options)
     except TypeError:
         # The protocol's own way to find a producer from before version 1.
-        return array.__dlpack__(**options)
+        return array.__dlpack__(**_stream_for(kind))
 
 
 def from_dlpack(
@@ -92,9 +99,10 @@ def from_dlpack(
     """
     if isinstance(ext_tensor, Tensor):
         shared = ext_tensor.detach()
+    elif hasattr(ext_tensor, "__dlpack__"):
+        shared = _native.import_dlpack(_capsule_of(ext_tensor, device, copy))
     else:
-        capsule = _capsule_of(ext_tensor) if hasattr(ext_tensor, "__dlpack__") else ext_tensor
-        shared = _native.import_dlpack(capsule)
+        shared = _native.import_dlpack(ext_tensor)
     result = shared.to(device, copy=bool(copy))
     if copy is False and result.device != shared.device:
         raise DeviceError(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from typedtensor import _construct, _native, _properties
 from typedtensor._checks import tensor_checked, tensor_unchecked
 from typedtensor._construct import to_numpy
+from typedtensor._copying import deep_copy, rebuilt, shallow_copy
 from typedtensor._dlpack import dlpack_device, to_dlpack
 from typedtensor._errors import ShapeError
 from typedtensor._hints.arrays import tensor_hint
@@ -156,6 +157,9 @@ def to_device(self: Tensor, device: Any, /, *, stream: None = None) -> Tensor:
 def _slices(tensor: Tensor, order: slice) -> Iterator[Tensor]:
     if tensor.ndim == 0:
         raise ShapeError("cannot iterate over a 0-d tensor")
+    if tensor.requires_grad and not tensor.is_sparse and _native.is_grad_enabled():
+        # One node for all rows, whose gradient is a single `stack`.
+        return iter(tensor.unbind()[order])
     return (tensor.select(0, i) for i in range(len(tensor))[order])
 
 
@@ -171,29 +175,6 @@ def contains(self: Tensor, value: Tensor | complex, /) -> bool:
     return bool(functions.any(functions.eq(self, value)))
 
 
-def _rebuilt(
-    kind: type[Tensor], data: Tensor, requires_grad: bool, attributes: dict[str, Any] | None
-) -> Tensor:
-    tensor = Tensor.__new__(kind, data)
-    tensor.requires_grad = requires_grad
-    if attributes:
-        vars(tensor).update(attributes)
-    return tensor
-
-
-def shallow_copy(self: Tensor) -> Tensor:
-    return _rebuilt(type(self), self, self.requires_grad, getattr(self, "__dict__", None))
-
-
-def deep_copy(self: Tensor, memo: dict[int, Any]) -> Tensor:
-    from copy import deepcopy
-
-    attributes = deepcopy(getattr(self, "__dict__", None), memo)
-    copy = _rebuilt(type(self), self.detach().clone(), self.requires_grad, attributes)
-    copy.grad = deepcopy(self.grad, memo)
-    return copy
-
-
 def unpickle(
     kind: type[Tensor],
     elements: Any,
@@ -206,7 +187,7 @@ def unpickle(
     if not data.is_meta and data.numel():
         source = _native.import_buffer(memoryview(elements).cast("B"), _properties.uint8)
         data.view(-1).view(_properties.uint8).copy_(source.view(data.numel() * data.element_size()))
-    return _rebuilt(kind, data, requires_grad, attributes)
+    return rebuilt(kind, data, requires_grad, attributes)
 
 
 def unpickle_parts(
@@ -217,7 +198,7 @@ def unpickle_parts(
 ) -> Tensor:
     """As `unpickle`, for sparse and quantized tensors."""
     dtype, names, requires_grad = type_
-    return _rebuilt(kind, from_parts(parts, dtype).rename(names), requires_grad, attributes)
+    return rebuilt(kind, from_parts(parts, dtype).rename(names), requires_grad, attributes)
 
 
 def reduce(self: Tensor, protocol: int, /) -> tuple[Any, ...]:

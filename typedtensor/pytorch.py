@@ -56,11 +56,71 @@ class _Node(torch.autograd.Function):
         return None, None, *found, None
 
 
+def _view_of(source: torch.Tensor, ours: Tensor, output: Tensor) -> torch.Tensor | None:
+    """PyTorch's view of `source` that is what `output` is of `ours`, if there is one."""
+    same_memory = tt._native.storage_id(output) == tt._native.storage_id(ours)
+    if not same_memory or output.dtype is not ours.dtype or min(output.stride(), default=0) < 0:
+        return None
+    if source.data_ptr() != ours.data_ptr():  # A lazy conjugate came in as a copy.
+        return None
+    offset = source.storage_offset() + output.storage_offset() - ours.storage_offset()
+    whole = source.detach() if source.requires_grad else source
+    return whole.as_strided(output.shape, output.stride(), offset)
+
+
+class _Call:
+    """One call of a bridged function.
+
+    Neither library sees the other's writes or views, so each is told of those that it must know.
+    """
+
+    def __init__(self) -> None:
+        self.arguments: dict[int, tuple[torch.Tensor, Tensor]] = {}
+
+    def take(self, source: torch.Tensor) -> Tensor:
+        if id(source) not in self.arguments:
+            self.arguments[id(source)] = source, _ours(source).requires_grad_(source.requires_grad)
+        return self.arguments[id(source)][1]
+
+    def report_writes(self) -> None:
+        for source, ours in self.arguments.values():
+            if tt._native.version(ours) > 0:
+                torch.autograd.graph.increment_version(source)
+
+    def give(self, result: Any) -> Any:
+        """`result` holds views that only this method can reach."""
+        pairs = self.arguments.values()
+        sources = [source for source, _ in pairs if source.requires_grad]
+        inputs = [ours for source, ours in pairs if source.requires_grad]
+        # A write of a value with gradient gives the argument a place in PyTorch's graph too.
+        written = [(source, ours) for source, ours in pairs if not ours.is_leaf]
+        result = _replaced(result, Tensor, self._separated)
+        returned: list[Tensor] = []
+        _replaced(result, Tensor, returned.append)
+        outputs = [ours.clone() for _, ours in written] + [x for x in returned if x.requires_grad]
+        # The anchor makes PyTorch call backward even when only our parameters need it.
+        anchor = torch.empty(0, requires_grad=True)
+        joined = iter(_Node.apply(inputs, outputs, *sources, anchor) if outputs else ())  # type: ignore[no-untyped-call]
+        for source, _ in written:
+            source.copy_(next(joined))
+        return _replaced(result, Tensor, lambda x: next(joined) if x.requires_grad else _theirs(x))
+
+    def _separated(self, output: Tensor) -> Tensor | torch.Tensor:
+        """The output, in a form through which no write can go unseen."""
+        if tt._native.is_only_handle(output):
+            return output
+        if not output.requires_grad:
+            for source, ours in self.arguments.values():
+                if (view := _view_of(source, ours, output)) is not None:
+                    return view
+        return output.clone()
+
+
 def bridge(function: Callable[..., Any]) -> Callable[..., Any]:
     """`function`, taking and returning PyTorch's tensors, in any lists, tuples and dicts.
 
-    Memory is shared both ways. PyTorch's `backward` passes through it, and also fills the `grad` of
-    our own parameters that the function uses.
+    Arguments and new results share memory. PyTorch's `backward` passes through it, and also fills
+    the `grad` of our own parameters that the function uses.
 
     >>> import torch
     >>> x = torch.ones(2, requires_grad=True)
@@ -71,25 +131,14 @@ def bridge(function: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(function, assigned=("__module__", "__name__", "__doc__"), updated=())
     def bridged(*args: Any, **kwargs: Any) -> Any:
-        sources: list[torch.Tensor] = []
-        inputs: list[Tensor] = []
-
-        def take(source: torch.Tensor) -> Tensor:
-            if not source.requires_grad:
-                return _ours(source)
-            sources.append(source)
-            inputs.append(_ours(source).requires_grad_())
-            return inputs[-1]
-
+        call = _Call()
         with tt.set_grad_enabled(torch.is_grad_enabled()):
-            args, kwargs = _replaced((args, kwargs), torch.Tensor, take)
-            result = function(*args, **kwargs)
-        returned: list[Tensor] = []
-        _replaced(result, Tensor, returned.append)
-        outputs = [output for output in returned if output.requires_grad]
-        # The anchor makes PyTorch call backward even when only our parameters need it.
-        anchor = torch.empty(0, requires_grad=True)
-        joined = iter(_Node.apply(inputs, outputs, *sources, anchor) if outputs else ())  # type: ignore[no-untyped-call]
-        return _replaced(result, Tensor, lambda x: next(joined) if x.requires_grad else _theirs(x))
+            args, kwargs = _replaced((args, kwargs), torch.Tensor, call.take)
+            try:
+                # Fresh views stand in for the results, to find out who else holds their memory.
+                result = _replaced(function(*args, **kwargs), Tensor, Tensor.alias)
+            finally:
+                call.report_writes()
+            return call.give(result)
 
     return bridged

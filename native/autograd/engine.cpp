@@ -7,6 +7,7 @@
 #include "autograd/arithmetic.h"
 #include "autograd/history.h"
 #include "core/interruption.h"
+#include "core/overlap.h"
 #include "core/parts.h"
 #include "core/threads.h"
 
@@ -27,6 +28,24 @@ struct Pooled {
   bool operator==(const Pooled&) const = default;
 };
 
+// A leaf whose tensor has since changed its type stands for that tensor's new leaf.
+const Node* successor_of(const Node* node) {
+  const Leaf* leaf = node->as_leaf();
+  return leaf ? leaf->successor() : nullptr;
+}
+
+const Node* current(const Node* node) {
+  while (const Node* successor = successor_of(node)) node = successor;
+  return node;
+}
+
+// A gradient that reached `node`, as one of `tensor`.
+Tensor for_tensor(const Node& node, Tensor gradient, const Tensor& tensor) {
+  const Leaf* leaf = node.as_leaf();
+  if (!leaf) return gradient;
+  return leaf->forwarded(std::move(gradient), tensor.type());
+}
+
 // The targets, and the nodes that lead to one.
 Nodes leading_to(const std::vector<Edge>& roots, const std::vector<Edge>& targets) {
   std::map<uint64, const Node*> by_age;
@@ -45,6 +64,7 @@ Nodes leading_to(const std::vector<Edge>& roots, const std::vector<Edge>& target
   Nodes useful;
   for (const Edge& target : targets) useful.insert(target.node.get());
   for (const auto& [age, node] : by_age) {
+    if (useful.contains(current(node))) useful.insert(node);
     for (const Edge& input : node->inputs) {
       if (useful.contains(input.node.get())) useful.insert(node);
     }
@@ -104,6 +124,17 @@ void walk(const Pass& pass, const std::vector<Edge>& roots, const Nodes* useful,
     Tensor& sum = target.gradients[edge.output];
     sum = sum ? arithmetic::added(sum, gradient) : std::move(gradient);
   };
+  const auto added_in_place = [&](Node& node, const Gradients& gradients) {
+    if (pass.create_graph || node.inputs.size() != 1 || node.output_count != 1) return false;
+    const auto target = pending.find(node.inputs[0].node->age);
+    if (target == pending.end()) return false;
+    Tensor& sum = target->second.gradients[node.inputs[0].output];
+    if (!sum || is_sparse(sum) || !node.can_add_to(sum)) return false;
+    if (!is_private(sum)) sum = arithmetic::copied(sum);
+    if (!node.can_add_to(sum)) return false;  // The copy may have other strides.
+    node.add_backward(gradients[0], sum);
+    return true;
+  };
   for (std::size_t i = 0; i < roots.size(); ++i) {
     send(roots[i], checked_seed(pass.outputs[i], pass.seeds[i]));
   }
@@ -117,9 +148,11 @@ void walk(const Pass& pass, const std::vector<Edge>& roots, const Nodes* useful,
       needed.push_back(input.node && (!useful || useful->contains(input.node.get())));
     }
     if (!needed.contains(true)) continue;
-    Gradients of_inputs = node->backward(std::move(gradients), needed);
+    Gradients of_inputs = added_in_place(*node, gradients)
+                              ? Gradients()
+                              : node->backward(std::move(gradients), needed);
     if (!pass.retain_graph) node->release_saved();
-    for (int i = 0; i < needed.size(); ++i) {
+    for (int i = 0; i < of_inputs.size(); ++i) {
       if (needed[i] && of_inputs[i]) send(node->inputs[i], std::move(of_inputs[i]));
     }
   }
@@ -127,48 +160,68 @@ void walk(const Pass& pass, const std::vector<Edge>& roots, const Nodes* useful,
 
 // A gradient that nothing else can see or change, with its tensor's names.
 Tensor owned(Tensor gradient, const Tensor& of) {
-  const bool private_memory = gradient->unique() && gradient->storage->unique() &&
-                              !gradient->storage->exposed && !gradient->storage->read_only;
-  if (!private_memory || !gradient.is_contiguous()) gradient = arithmetic::copied(gradient);
+  if (!is_private(gradient) || !gradient.is_contiguous()) gradient = arithmetic::copied(gradient);
   return arithmetic::named(std::move(gradient), of.shape());
 }
 
 void add_to_grad(const Tensor& tensor, Tensor gradient) {
   const KeepInterpreterLock atomic;  // Threads may share a leaf.
-  Tensor& grad = history_of(tensor).grad;
-  if (!grad) {
-    grad = owned(std::move(gradient), tensor);
-  } else if (grad_enabled() || grad.requires_grad() || is_sparse(grad)) {
-    grad = owned(arithmetic::added(grad, gradient), tensor);
-  } else {
-    arithmetic::add_into(grad, gradient);
+  History& history = history_of(tensor);
+  Tensor grad = history.grad();
+  if (!grad) return history.set_grad(owned(std::move(gradient), tensor));
+  // Setting `data` leaves `grad` in the old dtype and on the old device.
+  if (grad.dtype() != tensor.dtype() || grad.device() != tensor.device()) {
+    grad = arithmetic::fitted(std::move(grad), tensor.type());
+  } else if (!grad_enabled() && !grad.requires_grad() && !is_sparse(grad)) {
+    return arithmetic::add_into(grad, gradient);
   }
+  history.set_grad(owned(arithmetic::added(grad, gradient), tensor));
+}
+
+using Deliveries = SmallVector<std::pair<Tensor, Tensor>, 8>;
+
+// Checks all before it changes any, so that a pass that fails changes no `grad`.
+void deliver(Deliveries& deliveries) {
+  for (const auto& [tensor, gradient] : deliveries) {
+    const Tensor& grad = history_of(tensor).grad();
+    if (!grad || same_sizes(grad.shape(), tensor.shape())) continue;
+    fail(ErrorKind::Gradient, "a tensor of shape ", tensor.shape(), " has a grad of shape ",
+         grad.shape(), " from before its data was replaced\n  set its grad to None");
+  }
+  for (auto& [tensor, gradient] : deliveries) add_to_grad(tensor, std::move(gradient));
 }
 
 }  // namespace
 
 void backward(const Pass& pass, const Tensors& inputs) {
+  const ModeScope scope({.grad_enabled = pass.create_graph, .names_ignored = true});
+  Deliveries deliveries;
   if (!inputs.empty()) {
     Tensors found = gradients(pass, inputs);
-    const ModeScope scope({.grad_enabled = pass.create_graph, .names_ignored = true});
     std::unordered_set<const TensorImpl*> done;
     for (std::size_t i = 0; i < inputs.size(); ++i) {
-      if (found[i] && done.insert(inputs[i].impl()).second)
-        add_to_grad(inputs[i], std::move(found[i]));
+      if (found[i] && done.insert(inputs[i].impl()).second) {
+        deliveries.emplace_back(inputs[i], std::move(found[i]));
+      }
     }
-    return;
+    return deliver(deliveries);
   }
-  const ModeScope scope({.grad_enabled = pass.create_graph, .names_ignored = true});
-  // Delivered at the end, so that a pass that fails changes no `grad`.
-  SmallVector<std::pair<Tensor, Tensor>, 8> arrived;
-  walk(pass, edges_of(pass.outputs, "output"), nullptr,
-       [&](const Node& node, Gradients& gradients) {
-         for (const History* keeper : node.keepers) {
-           const Tensor& gradient = gradients[keeper->edge.output];
-           if (gradient) arrived.emplace_back(Tensor(keeper->owner), gradient);
-         }
-       });
-  for (auto& [tensor, gradient] : arrived) add_to_grad(tensor, std::move(gradient));
+  // Their tensors are looked up at the end, since a custom backward may replace a leaf's data.
+  SmallVector<std::pair<Ref<Node>, Gradients>, 8> arrived;
+  walk(pass, edges_of(pass.outputs, "output"), nullptr, [&](Node& node, Gradients& gradients) {
+    if (!node.keepers.empty() || node.as_leaf()) arrived.emplace_back(&node, gradients);
+  });
+  const KeepInterpreterLock keepers_stay_as_they_are;
+  for (auto& [node, gradients] : arrived) {
+    for (const History* keeper : current(node.get())->keepers) {
+      const Tensor& gradient = gradients[keeper->edge.output];
+      if (!gradient) continue;
+      const Tensor tensor(keeper->owner);
+      deliveries.emplace_back(tensor, for_tensor(*node, gradient, tensor));
+    }
+    gradients.clear();
+  }
+  deliver(deliveries);
 }
 
 Tensors gradients(const Pass& pass, const Tensors& inputs) {
@@ -180,8 +233,15 @@ Tensors gradients(const Pass& pass, const Tensors& inputs) {
   for (std::size_t i = 0; i < targets.size(); ++i) wanted.emplace(targets[i].node.get(), i);
   Tensors found(inputs.size());
   walk(pass, roots, &useful, [&](const Node& node, Gradients& gradients) {
-    for (auto [at, end] = wanted.equal_range(&node); at != end; ++at) {
-      found[at->second] = gradients[targets[at->second].output];
+    // Each leaf in turn, since a custom backward may have given the target a successor by now.
+    for (const Node* alias = &node; alias; alias = successor_of(alias)) {
+      for (auto [at, end] = wanted.equal_range(alias); at != end; ++at) {
+        const std::size_t i = at->second;
+        const Tensor& gradient = gradients[targets[i].output];
+        if (!gradient) continue;
+        const Tensor part = for_tensor(node, gradient, inputs[i]);
+        found[i] = found[i] ? arithmetic::added(found[i], part) : part;
+      }
     }
   });
   for (std::size_t i = 0; i < inputs.size(); ++i) {

@@ -5,22 +5,26 @@ namespace {
 
 uint64 nodes_made = 0;
 
+struct Refusal final : Node {
+  explicit Refusal(const char* reason) : reason(reason) {}
+  const char* name() const override { return "refusal"; }
+  Gradients backward(Gradients, const Needed&) override { fail(ErrorKind::Gradient, reason); }
+
+  const char* reason;
+};
+
 }  // namespace
 
 Node::Node(int output_count) : age(++nodes_made), output_count(output_count) {}
 
-// A queue instead of recursion, since a graph may be millions of nodes deep.
-void Node::destroy() const {
-  static thread_local SmallVector<const Node*, 16>* doomed = nullptr;
-  if (doomed) return doomed->push_back(this);
-  SmallVector<const Node*, 16> queue{this};
-  doomed = &queue;
-  while (!queue.empty()) {
-    const Node* node = queue.back();
-    queue.pop_back();
-    delete node;
-  }
-  doomed = nullptr;
+void Node::visit_references(ReferenceVisitor& visit) const {
+  for (const Edge& input : inputs) visit(input.node.get());
+}
+
+Edge refusing_edge(const char* reason, SmallVector<Edge, 2> inputs) {
+  const Ref<Node> node = new Refusal(reason);
+  node->inputs = std::move(inputs);
+  return {node};
 }
 
 }  // namespace tt::autograd

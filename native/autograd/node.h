@@ -5,6 +5,7 @@
 
 namespace tt::autograd {
 
+class Leaf;
 class Node;
 struct History;
 
@@ -25,8 +26,14 @@ class Node : public Counted {
   virtual const char* name() const = 0;
   // One gradient per input, of that input's sizes and dtype; only the needed ones are read.
   virtual Gradients backward(Gradients of_outputs, const Needed& needed) = 0;
+  // A node that read only a part of its first input can add to that part of `sum`, the input's
+  // gradient so far, instead of running `backward`. A loop over rows then stays linear.
+  virtual bool can_add_to(const Tensor& /*sum*/) const { return false; }
+  virtual void add_backward(const Tensor& /*of_output*/, const Tensor& /*sum*/) {}
   // Frees what `backward` needed.
   virtual void release_saved() {}
+  virtual const Leaf* as_leaf() const { return nullptr; }
+  void visit_references(ReferenceVisitor& visit) const override;
 
   const uint64 age;
   const int output_count;
@@ -34,7 +41,11 @@ class Node : public Counted {
   SmallVector<History*, 1> keepers;  // the tensors that keep their gradient; not owned
 
  private:
-  void destroy() const override;
+  void destroy() const override { destroy_without_recursion(); }
 };
+
+// An edge to a node whose backward pass raises `reason`. It leads on to `inputs`, so that
+// `autograd.grad` for anything behind it raises too.
+Edge refusing_edge(const char* reason, SmallVector<Edge, 2> inputs);
 
 }  // namespace tt::autograd

@@ -2,6 +2,7 @@
 
 #include "autograd/arithmetic.h"
 #include "core/overlap.h"
+#include "core/threads.h"
 
 namespace tt::autograd {
 namespace {
@@ -10,45 +11,65 @@ uint64 fingerprint_of_elements(const Tensor& tensor) {
   return fingerprint(arithmetic::on_host(tensor));
 }
 
-uint64 fingerprint_of_storage(const Tensor& tensor) {
-  const Tensor bytes = Tensor::with_type(
-      {.device = tensor.device(), .dtype = DType::UInt8, .shape = {Dim(tensor->storage->bytes)}});
-  bytes.attach(tensor->storage, {1}, 0);
-  return fingerprint_of_elements(bytes);
-}
-
 }  // namespace
 
 void expose(const Tensor& tensor) {
   run_deferred_kernels();
   Storage& storage = *tensor->storage;
-  if (storage.exposed) return;
-  if (storage.times_saved > 0) storage.fingerprint_when_exposed = fingerprint_of_storage(tensor);
+  const KeepInterpreterLock list_stays_as_it_is;
+  // A weight that each step of a loop saved is hashed once.
+  Saved* previous = nullptr;
+  while (Saved* saved = storage.saved) {
+    saved->fingerprint_ = previous && same_elements(previous->tensor_, saved->tensor_)
+                              ? previous->fingerprint_
+                              : fingerprint_of_elements(saved->tensor_);
+    saved->unlink();
+    previous = saved;
+  }
   storage.exposed = true;
 }
 
-Saved::Saved(Tensor tensor)
-    : tensor_(std::move(tensor)),
-      version_(tensor_->storage->version),
-      was_exposed_(tensor_->storage->exposed) {
-  if (was_exposed_) {
+Saved::Saved(Tensor tensor) : tensor_(std::move(tensor)), version_(tensor_->storage->version) {
+  if (tensor_->storage->exposed) {
     fingerprint_ = fingerprint_of_elements(tensor_);
   } else {
-    ++tensor_->storage->times_saved;
+    link();
   }
+}
+
+Saved::Saved(Saved&& other) noexcept
+    : tensor_(std::move(other.tensor_)),
+      version_(other.version_),
+      fingerprint_(other.fingerprint_) {
+  if (!other.pointer_to_this_) return;
+  other.unlink();
+  link();
 }
 
 Saved::~Saved() {
-  if (tensor_ && !was_exposed_) --tensor_->storage->times_saved;
+  if (pointer_to_this_) unlink();
+}
+
+std::size_t Saved::count_in(const Storage& storage) {
+  std::size_t count = 0;
+  for (const Saved* saved = storage.saved; saved; saved = saved->next_) ++count;
+  return count;
+}
+
+void Saved::link() {
+  pointer_to_this_ = &tensor_->storage->saved;
+  next_ = std::exchange(*pointer_to_this_, this);
+  if (next_) next_->pointer_to_this_ = &next_;
+}
+
+void Saved::unlink() {
+  if (next_) next_->pointer_to_this_ = pointer_to_this_;
+  *std::exchange(pointer_to_this_, nullptr) = next_;
 }
 
 void Saved::require_unchanged(const char* operation) const {
-  const Storage& storage = *tensor_->storage;
-  bool unchanged = storage.version == version_;
-  if (unchanged && storage.exposed) {
-    unchanged = was_exposed_ ? fingerprint_of_elements(tensor_) == fingerprint_
-                             : fingerprint_of_storage(tensor_) == storage.fingerprint_when_exposed;
-  }
+  const bool unchanged = tensor_->storage->version == version_ &&
+                         (pointer_to_this_ || fingerprint_of_elements(tensor_) == fingerprint_);
   require(unchanged, ErrorKind::Gradient, "a tensor of shape ", tensor_.shape(), " that ",
           operation,
           "() saved for its gradient has since been changed in place\n  change a clone() of it, or "

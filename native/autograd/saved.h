@@ -9,17 +9,25 @@ class Saved {
  public:
   // `tensor` must have no history: a node that held one could end up owning itself.
   explicit Saved(Tensor tensor);
-  Saved(Saved&& other) noexcept = default;
+  Saved(Saved&& other) noexcept;
   ~Saved();
 
   const Tensor& tensor() const { return tensor_; }
   void require_unchanged(const char* operation) const;
+  // How many tensors are saved of a storage that is not exposed.
+  static std::size_t count_in(const Storage& storage);
 
  private:
+  friend void expose(const Tensor& tensor);
+  void link();
+  void unlink();
+
   Tensor tensor_;
   uint64 version_;
-  bool was_exposed_;
   uint64 fingerprint_ = 0;
+  // Its place in the storage's list, until it has a fingerprint.
+  Saved* next_ = nullptr;
+  Saved** pointer_to_this_ = nullptr;
 };
 
 // Call before code that does not count versions, such as NumPy, may write to the tensor's memory.

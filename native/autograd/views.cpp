@@ -8,7 +8,14 @@
 namespace tt::autograd {
 namespace {
 
-Tensor base_of(const Tensor& tensor) { return tensor->base ? Tensor(tensor->base) : tensor; }
+// A base has a base of its own only after `replace_by_view`.
+TensorImpl* root_of(const Tensor& tensor) {
+  TensorImpl* root = tensor.impl();
+  while (root->base) root = root->base.get();
+  return root;
+}
+
+Tensor base_of(const Tensor& tensor) { return Tensor(root_of(tensor)); }
 
 // Where a view lies in its base. It holds no memory, so gradients can be laid out the same way.
 class Region {
@@ -35,6 +42,20 @@ class Region {
     Tensor zeros = Tensor::with_type(base_);
     zeros.attach(arithmetic::filled(flat, 0)->storage, base_strides_, -extent_.begin);
     return zeros;
+  }
+
+  // Whether `view_into` can take this gradient of the base as it is.
+  bool fits(const Tensor& gradient) const {
+    return gradient.strides() == base_strides_ &&
+           extent_.end - extent_.begin == gradient.numel() * gradient.item_size();
+  }
+
+  // The gradient in the base's strides, in memory that the caller may change.
+  Tensor writable(Tensor gradient) const {
+    if (!grad_enabled() && is_private(gradient) && fits(gradient)) return gradient;
+    Tensor copy = zeros_like_base();
+    arithmetic::copy_into(copy, gradient);
+    return copy;
   }
 
   Tensor view_into(const Tensor& like_base) const {
@@ -83,6 +104,11 @@ struct ViewNode final : Node {
     return {of_base};
   }
 
+  bool can_add_to(const Tensor& sum) const override { return region.fits(sum); }
+  void add_backward(const Tensor& of_output, const Tensor& sum) override {
+    accumulate(region.view_into(sum), of_output);
+  }
+
   Region region;
 };
 
@@ -92,8 +118,7 @@ struct WriteNode final : Node {
   const char* name() const override { return "write"; }
 
   Gradients backward(Gradients of_outputs, const Needed& needed) override {
-    Tensor of_base = region.zeros_like_base();
-    arithmetic::copy_into(of_base, of_outputs[0]);
+    Tensor of_base = region.writable(std::move(of_outputs[0]));
     const Tensor written = region.view_into(of_base);
     Tensor of_value = needed[1] ? arithmetic::copied(written) : Tensor();
     if (needed[0]) arithmetic::clear(written);
@@ -114,31 +139,82 @@ void record_view(const Tensor& view, const Tensor& input) {
 }
 
 void follow_base(const Tensor& view) {
+  if (view->base->base) view->base = root_of(view);
   if (view->rewrites == kUntracked) return;
-  view->rewrites = view->base->rewrites;
-  record_view(view, Tensor(view->base));
+  const Tensor base(view->base);
+  const uint64 from_function = view->rewrites & kFromFunction;
+  if (view->rewrites == (base->rewrites | from_function)) {
+    // A view that has an edge has a gradient already, or was frozen on purpose.
+    const History* history = find_history(view);
+    if (base.requires_grad() && !(history && history->edge.node)) record_view(view, base);
+    return;
+  }
+  view->rewrites = base->rewrites | from_function;
+  if (!base.requires_grad() && is_leaf(view)) return;
+  if (!from_function) return record_view(view, base);
+  Edge outdated = edge_of(view);
+  set_origin(view, refusing_edge("a custom Function returned its input or a view, and that memory "
+                                 "has since been changed in place\n  return a clone() from forward",
+                                 {std::move(outdated), edge_of(base)}));
 }
 
 void link_view(const Tensor& view, const Tensor& input) {
   // A gradient that is a view of a temporary can then be kept without a copy.
   if (!input->base && !input->python && !grad_enabled() && modes.names_ignored) return;
-  view->base = input->base ? input->base.get() : input.impl();
-  const bool untracked = (input->base && input->rewrites == kUntracked) ||
-                         (view->base->type.gradient.must_be(Gradient::With) && !grad_enabled());
-  view->rewrites = untracked ? kUntracked : view->base->rewrites;
+  view->base = root_of(input);
+  const bool untracked =
+      (input.requires_grad() || view->base->type.gradient.must_be(Gradient::With)) &&
+      !grad_enabled();
+  view->rewrites = untracked ? kUntracked : input->rewrites;
 }
 
-bool shares_gradient(const Tensor& tensor) { return base_of(tensor).requires_grad(); }
+void link_function_view(const Tensor& output, const Tensor& source) {
+  output->base = root_of(source);
+  output->rewrites = output->base->rewrites | kFromFunction;
+}
+
+void replace_by_view(const Tensor& before, const Tensor& after, const Reshape& reshape) {
+  const Edge earlier = edge_of(before), recorded = edge_of(after);
+  const History* history = find_history(before);
+  Tensor grad = history ? history->grad() : Tensor();
+  // As in PyTorch, a `grad` that still fits stays as it is.
+  if (grad && grad.sizes() == before.sizes() && grad.sizes() != after.sizes()) {
+    const ModeScope scope({.grad_enabled = grad.requires_grad(), .names_ignored = true});
+    grad = arithmetic::named(reshape(grad), after.shape());
+  }
+  move_history(before, after, reshape);
+  if (recorded.node) set_origin(after, recorded);
+  if (grad) find_history(after)->set_grad(std::move(grad));
+  after->rewrites = before->rewrites;
+  if (!after->base || before->base) return;
+  if (overlaps_itself(before)) {
+    // Gradients cannot be laid out as such memory is, so its views must keep their own.
+    return set_origin(before, is_leaf(after) ? Edge() : earlier);
+  }
+  // The views of `before` are views of the same Python object, so they must now follow `after`.
+  after->base = nullptr;
+  after->rewrites = ++before->rewrites;
+  before->base = after.impl();
+}
+
+bool shares_gradient(const Tensor& tensor) {
+  refresh(tensor);
+  return tensor.requires_grad() || base_of(tensor).requires_grad();
+}
 
 void require_rewritable(const Tensor& destination) {
   const Tensor base = base_of(destination);
   require(
-      !base.requires_grad() || !is_leaf(base), ErrorKind::Gradient,
+      !shares_gradient(destination) || !is_leaf(base) || is_function_view(destination),
+      ErrorKind::Gradient,
       "cannot change a leaf that requires a gradient, or a view of one, in place\n  do it under "
       "tt.no_grad(), or change a clone()");
   if (!destination->base) return;
   require(destination->rewrites != kUntracked, ErrorKind::Gradient,
           "this view was taken under no_grad() and cannot be changed in place outside it");
+  require(!is_function_view(destination), ErrorKind::Gradient,
+          "a custom Function returned its input or a view, which cannot be changed in place\n  "
+          "change a clone() of it");
   require(!overlaps_itself(base), ErrorKind::Gradient,
           "cannot record a write into a view of an expanded tensor; clone() it first");
 }

@@ -10,6 +10,14 @@ namespace tt::autograd {
 
 void link_view(const Tensor& view, const Tensor& input);
 
+// For a Python object that `unsqueeze_` or its kin point from `before` at `after`, its view.
+void replace_by_view(const Tensor& before, const Tensor& after, const Reshape& reshape);
+// Makes a custom function's output a view of `source`, whose memory it shares.
+void link_function_view(const Tensor& output, const Tensor& source);
+inline bool is_function_view(const Tensor& tensor) {
+  return tensor->rewrites != kUntracked && (tensor->rewrites & kFromFunction);
+}
+
 // Whether a write to the tensor would change something that has a gradient.
 bool shares_gradient(const Tensor& tensor);
 // Refuses writes that the graph could not express.

@@ -48,7 +48,9 @@ Tensor restrided_view(const Tensor& input, const Ints& size, const Ints& stride,
   autograd::link_view(view, input);
   if (!autograd::grad_enabled() || !input.requires_grad()) return view;
   // The view may reach elements of the base that the input leaves out.
-  const Tensor whole = input->base && !autograd::is_leaf(input) ? Tensor(input->base) : input;
+  const bool follows_base =
+      input->base && !autograd::is_leaf(input) && !autograd::is_function_view(input);
+  const Tensor whole = follows_base ? Tensor(input->base) : input;
   const Tensor& source = whole.requires_grad() ? whole : input;
   require(!overlaps_itself(source), ErrorKind::Gradient,
           "the tensor's elements share memory, so this has no gradient; clone() it first");

@@ -8,6 +8,9 @@
 #include <cstdint>
 #include <cstdlib>
 #include <mutex>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "core/error.h"
 
@@ -123,6 +126,12 @@ class Cache {
     idle_ += size.bytes;
   }
 
+  void empty() {
+    const std::lock_guard lock(mutex);
+    release_all();
+    peak_ = used_;
+  }
+
   std::mutex mutex;
 
  private:
@@ -131,8 +140,15 @@ class Cache {
     const size_t needed = used_ + bytes, peak = std::max(peak_, needed);
     shrink_to(peak + peak / 2 + kCacheSlack - needed);
     if (void* block = take_from_system(bytes)) return block;
-    shrink_to(0);
+    release_all();
     return take_from_system(bytes);
+  }
+
+  void release_all() {
+    shrink_to(0);
+#ifdef __GLIBC__
+    malloc_trim(0);  // `free` alone leaves the smaller blocks resident.
+#endif
   }
 
   void remove(Idle* block) {
@@ -175,5 +191,7 @@ void release_bytes(void* block, size_t bytes) noexcept {
   if (!block) return;
   kCaching ? cache.put(block, SizeClass(bytes)) : return_to_system(block, bytes);
 }
+
+void empty_host_cache() noexcept { cache.empty(); }
 
 }  // namespace tt

@@ -10,6 +10,8 @@ inline constexpr std::size_t kAlignment = 64;
 // Raises a MemoryError when the system has no more.
 void* allocate_bytes(std::size_t bytes);
 void release_bytes(void* block, std::size_t bytes) noexcept;
+// Gives every cached block back to the system.
+void empty_host_cache() noexcept;
 
 // Uninitialised working memory for a kernel.
 template <class T>

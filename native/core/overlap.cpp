@@ -76,6 +76,12 @@ bool overlaps_itself(const Tensor& tensor) {
   return std::adjacent_find(offsets.begin(), offsets.end()) != offsets.end();
 }
 
+bool is_private(const Tensor& tensor) {
+  const Storage& storage = *tensor->storage;
+  return tensor->unique() && storage.unique() && !storage.exposed && !storage.read_only &&
+         tensor.type().layout.must_be(Layout::Dense) && !overlaps_itself(tensor);
+}
+
 uint64 fingerprint(const Tensor& tensor) {
   if (tensor.numel() == 0) return 0;
   const Steps steps = sorted_steps(tensor);

@@ -19,6 +19,9 @@ bool same_elements(const Tensor& a, const Tensor& b);
 // Whether two elements have one address, as in an expanded tensor.
 bool overlaps_itself(const Tensor& tensor);
 
+// Whether a write through this handle could be seen through no other, here or in another library.
+bool is_private(const Tensor& tensor);
+
 // Changes when any element does. Host memory only.
 uint64 fingerprint(const Tensor& tensor);
 

@@ -2,6 +2,8 @@
 
 #include <new>
 
+#include "core/small_vector.h"
+
 namespace tt {
 namespace {
 
@@ -40,6 +42,19 @@ void release_object(void* object, std::size_t bytes) noexcept {
   FreeList& list = free_lists[size_class];
   ++list.length;
   *static_cast<void**>(object) = std::exchange(list.head, object);
+}
+
+void Counted::destroy_without_recursion() const {
+  static thread_local SmallVector<const Counted*, 16>* doomed = nullptr;
+  if (doomed) return doomed->push_back(this);
+  SmallVector<const Counted*, 16> queue{this};
+  doomed = &queue;
+  while (!queue.empty()) {
+    const Counted* object = queue.back();
+    queue.pop_back();
+    delete object;
+  }
+  doomed = nullptr;
 }
 
 }  // namespace tt

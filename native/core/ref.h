@@ -11,6 +11,13 @@ namespace tt {
 void* allocate_object(std::size_t bytes);
 void release_object(void* object, std::size_t bytes) noexcept;
 
+class Counted;
+
+// Is shown the objects that another holds references to. It ignores null.
+struct ReferenceVisitor {
+  virtual void operator()(const Counted* object) = 0;
+};
+
 class Counted {
  public:
   Counted() = default;
@@ -26,9 +33,16 @@ class Counted {
     if (--count_ == 0) destroy();
   }
   bool unique() const { return count_ == 1; }
+  std::size_t use_count() const { return count_; }
+  // For Python's cycle collector: at most one visit for each Ref that this object holds. A Ref
+  // that is left out keeps its target from being collected.
+  virtual void visit_references(ReferenceVisitor&) const {}
 
  protected:
   virtual void destroy() const { delete this; }
+  // For the `destroy` of objects that can form long chains. One that dies while another is being
+  // deleted waits in a queue, so that no chain overflows the stack.
+  void destroy_without_recursion() const;
 
  private:
   mutable std::size_t count_ = 0;

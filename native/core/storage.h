@@ -6,6 +6,9 @@
 #include "core/ref.h"
 
 namespace tt {
+namespace autograd {
+class Saved;
+}
 
 // Each source of memory is a subclass whose destructor gives it back.
 struct Storage : Counted {
@@ -13,9 +16,6 @@ struct Storage : Counted {
   static Ref<Storage> allocate(Device device, int64 bytes);
   // Set by the CUDA back end.
   static Ref<Storage> (*allocate_on_cuda)(Device device, int64 bytes);
-
-  // Call before code that does not count versions, such as NumPy, may write to this memory.
-  void expose();
 
   char* data = nullptr;
   int64 bytes = 0;
@@ -26,8 +26,12 @@ struct Storage : Counted {
 
   // Writes to exposed memory are noticed by fingerprints instead.
   bool exposed = false;
-  int64 times_saved = 0;
-  uint64 fingerprint_when_exposed = 0;  // taken only if it was saved by then
+  autograd::Saved* saved = nullptr;  // a list of the saved tensors to fingerprint on exposure
+};
+
+// Memory of another library. Its owner may in turn hold a tensor of ours, and so on without limit.
+struct ForeignStorage : Storage {
+  void destroy() const override { destroy_without_recursion(); }
 };
 
 // Inside `tt.fuse` kernels wait to run together. Whatever needs their memory first runs those of

@@ -41,6 +41,19 @@ bool has_contiguous_strides(const Shape& shape, const Ints& strides) {
 
 }  // namespace
 
+TensorImpl::~TensorImpl() {
+  // Freeing a graph can run Python code, which must not find this tensor through its history.
+  history = nullptr;
+  // Each `t_()` adds a link to the chain of bases, so this frees it in a loop.
+  while (base && base->base && base->unique()) base = base->base;
+}
+
+void TensorImpl::visit_references(ReferenceVisitor& visit) const {
+  visit(history.get());
+  visit(base.get());
+  if (storage && storage->exposed) visit(storage.get());  // no other holds a Python object
+}
+
 Tensor Tensor::with_type(const TensorType& type) {
   return Tensor(new TensorImpl([&] { return type; }));
 }

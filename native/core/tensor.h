@@ -13,6 +13,8 @@ struct TensorImpl final : Counted {
   TensorImpl() = default;
   template <class MakeType>
   explicit TensorImpl(const MakeType& make_type) : type(make_type()) {}
+  ~TensorImpl() override;
+  void visit_references(ReferenceVisitor& visit) const override;
 
   TensorType type;
   Ints strides;      // in elements; any sign

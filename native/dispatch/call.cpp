@@ -271,20 +271,27 @@ void call_into(const Operation& operation, Arguments& arguments, const Results& 
     }
   }
 
-  const bool direct =
-      operation.style == Style::Elementwise ||
-      (in_place && (operation.style == Style::Overwrites || operation.style == Style::Updates));
-  if (direct && !recorded && !inferred.variant && destinations[0].dtype() == results[0].dtype()) {
-    return write_directly(operation, arguments, inferred.dtype.value(), destinations[0]);
-  }
-
+  bool direct =
+      (operation.style == Style::Elementwise ||
+       (in_place && (operation.style == Style::Overwrites || operation.style == Style::Updates))) &&
+      !inferred.variant && destinations[0].dtype() == results[0].dtype();
   if (recorded) {
-    // The gradient must see the inputs as they were.
+    // The gradient must see the inputs as they were, and a result that later writes leave alone.
     uint32 saved = is_differentiated_by_parts(operation, inferred) ? ~0u : 0u;
-    for (const Derivative& derivative : operation.derivatives) saved |= derivative.saved_parameters;
+    for (const Derivative& derivative : operation.derivatives) {
+      saved |= derivative.saved_parameters;
+      direct &= derivative.saved_results == 0;
+    }
     change_tensors(operation, arguments, [&](int at, const Tensor& tensor) {
       return (saved >> at & 1) && touches(tensor, destinations) ? ops::clone(tensor) : Tensor();
     });
+  }
+  if (direct) {
+    // `results[0]` is only a type, which takes the written value's place in the graph.
+    if (recorded && results[0].requires_grad()) record(operation, arguments, results, {true});
+    write_directly(operation, arguments, inferred.dtype.value(), destinations[0]);
+    if (recorded) autograd::record_write(destinations[0], autograd::edge_of(results[0]));
+    return;
   }
   run(operation, arguments, inferred);
   for (int i = 0; i < results.size(); ++i) {

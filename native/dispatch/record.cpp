@@ -3,6 +3,7 @@
 #include "autograd/arithmetic.h"
 #include "autograd/history.h"
 #include "autograd/saved.h"
+#include "dispatch/partial_reads.h"
 
 namespace tt {
 namespace {
@@ -67,8 +68,7 @@ class OperationNode final : public autograd::Node {
   const char* name() const override { return operation_.name; }
 
   Gradients backward(Gradients grads, const Needed& needed) override {
-    if (released_) autograd::fail_already_released(name());
-    for (const autograd::Saved& saved : saved_) saved.require_unchanged(name());
+    require_saved_intact();
     // Copies, since another thread's pass may release this node while a kernel runs.
     Arguments arguments = arguments_;
     Results results = results_;
@@ -110,6 +110,26 @@ class OperationNode final : public autograd::Node {
     return of_inputs;
   }
 
+  bool can_add_to(const Tensor&) const override { return !released_ && reads_a_part(operation_); }
+
+  void add_backward(const Tensor& of_output, const Tensor& sum) override {
+    require_saved_intact();
+    add_to_part(operation_, arguments_, sum, of_output);
+  }
+
+  void visit_references(ReferenceVisitor& visit) const override {
+    Node::visit_references(visit);
+    if (saved_.empty()) return;
+    const auto visit_saved = [&](const Tensor& tensor) {
+      if (tensor->storage && tensor->storage->exposed) visit(tensor.impl());
+    };
+    for (const autograd::Saved& saved : saved_) visit_saved(saved.tensor());
+    for (const Tensor& result : results_) visit_saved(result);
+    for (int i = 0; i < arguments_.size(); ++i) {
+      for_each_tensor(operation_.parameters[i], arguments_[i], visit_saved);
+    }
+  }
+
   void release_saved() override {
     if (saved_.empty()) return;
     released_ = true;
@@ -119,6 +139,11 @@ class OperationNode final : public autograd::Node {
   }
 
  private:
+  void require_saved_intact() const {
+    if (released_) autograd::fail_already_released(name());
+    for (const autograd::Saved& saved : saved_) saved.require_unchanged(name());
+  }
+
   Tensor keep(const Tensor& tensor, bool with_data) {
     if (!with_data) return Tensor::with_type(tensor.type());
     return saved_.emplace_back(tensor.without_history()).tensor();

@@ -6,6 +6,7 @@
 #include "autograd/saved.h"
 #include "core/overlap.h"
 #include "core/parts.h"
+#include "python/collector.h"
 #include "python/tensor_object.h"
 
 namespace tt::python {
@@ -22,9 +23,17 @@ constexpr const char* kFormats[] = {"?", "B",     "b", "h", "i",  sizeof(long) =
 
 constexpr const char* kUnaligned = "unaligned memory cannot be shared; copy it with tt.tensor";
 
-struct BufferStorage final : Storage {
-  ~BufferStorage() override { PyBuffer_Release(&view); }
-  Py_buffer view{};
+// A NumPy array's own references are hidden from the collector, but a subclass's are not.
+bool has_visible_references(PyObject* memory) {
+  PyObject* exporter = PyMemoryView_GET_BASE(memory);
+  return exporter && PyObject_IS_GC(exporter);
+}
+
+// It holds a memoryview of its own rather than a `Py_buffer`: before Python 3.13 the collector
+// crashes on a memoryview that has exports.
+struct BufferStorage final : ForeignStorage, ObjectHolder {
+  explicit BufferStorage(const Object& memory)
+      : ObjectHolder(memory, has_visible_references(memory.get())) {}
 };
 
 bool has(int flags, int wanted) { return (flags & wanted) == wanted; }
@@ -77,9 +86,10 @@ int export_buffer(PyObject* self, Py_buffer* view, int flags) {
 void release_buffer(PyObject*, Py_buffer* view) { delete static_cast<Export*>(view->internal); }
 
 Tensor import_buffer(PyObject* object, DType dtype) {
-  const Ref<BufferStorage> storage = make<BufferStorage>();
-  check(PyObject_GetBuffer(object, &storage->view, PyBUF_STRIDED_RO));
-  const Py_buffer& view = storage->view;
+  const Ref<BufferStorage> storage =
+      make<BufferStorage>(Object::own(PyMemoryView_FromObject(object)));
+  const Py_buffer& view = *PyMemoryView_GET_BUFFER(storage->held());
+  require(!view.suboffsets, ErrorKind::Value, "memory that holds pointers cannot be shared");
   const int64 item = size_of(dtype);
   require(kAll.may_be(dtype) && view.itemsize == item, ErrorKind::DType, "items of ", view.itemsize,
           " bytes cannot be read as ", dtype);

@@ -1,8 +1,11 @@
 #include "python/custom_function.h"
 
 #include "autograd/arithmetic.h"
-#include "autograd/history.h"
 #include "autograd/saved.h"
+#include "autograd/views.h"
+#include "core/overlap.h"
+#include "core/parts.h"
+#include "python/collector.h"
 #include "python/tensor_object.h"
 #include "python/values.h"
 #include "rules/broadcast.h"
@@ -16,15 +19,25 @@ using autograd::Needed;
 
 Object wrapped(const Tensor& tensor) { return Object::own(wrap(tensor)); }
 
-struct FunctionNode final : autograd::Node {
+struct FunctionNode final : autograd::Node, ObjectHolder {
   struct Kept {
     Tensor data;
     Edge edge;
     int output = -1;  // instead of an edge, which would make the node own itself
   };
 
-  using Node::Node;
+  FunctionNode(int output_count, PyObject* function)
+      : Node(output_count), ObjectHolder(Object::borrow(function), true) {}
   const char* name() const override { return title.c_str(); }
+
+  void visit_references(ReferenceVisitor& visit) const override {
+    Node::visit_references(visit);
+    for (const Kept& entry : kept) {
+      visit(entry.data.impl());
+      visit(entry.edge.node.get());
+    }
+    for (const autograd::Saved& saved : watched) visit(saved.tensor().impl());
+  }
 
   void keep(const Tensor& tensor, const Tensors& outputs) {
     Kept& entry = kept.emplace_back();
@@ -58,7 +71,7 @@ struct FunctionNode final : autograd::Node {
   }
 
   Gradients backward(Gradients grads, const Needed& needed) override {
-    if (released) autograd::fail_already_released(name());
+    if (released || !held()) autograd::fail_already_released(name());
     for (const autograd::Saved& saved : watched) saved.require_unchanged(name());
     Tensors saved;
     for (const Kept& entry : kept) saved.push_back(restored(entry));
@@ -70,7 +83,7 @@ struct FunctionNode final : autograd::Node {
     {
       const ModeScope user_code({.grad_enabled = modes.grad_enabled});
       const Object answer = Object::own(PyObject_CallFunctionObjArgs(
-          function.get(), tuple_of(saved, wrapped).get(), tuple_of(grads, wrapped).get(), nullptr));
+          held(), tuple_of(saved, wrapped).get(), tuple_of(grads, wrapped).get(), nullptr));
       require(PyTuple_Check(answer.get()) && PyTuple_GET_SIZE(answer.get()) == inputs.size(),
               ErrorKind::Gradient, title, ".backward must return a gradient for each input");
       for (int i = 0; i < inputs.size(); ++i) {
@@ -87,12 +100,11 @@ struct FunctionNode final : autograd::Node {
   void release_saved() override {
     released = !watched.empty() || released;
     if (!released) return;
-    watched.clear();
-    kept.clear();
+    // Moved out first: freeing them can start a collection, which reads these lists.
+    const auto doomed = std::pair(std::exchange(kept, {}), std::exchange(watched, {}));
   }
 
   std::string title;
-  Object function;
   std::vector<TensorType> input_types, output_types;
   std::vector<Kept> kept;
   std::vector<autograd::Saved> watched;
@@ -101,16 +113,36 @@ struct FunctionNode final : autograd::Node {
 
 TensorType plain_type(const Tensor& tensor) { return tensor.without_history().type(); }
 
+bool share_memory(const Tensor& a, const Tensor& b) {
+  if (a->storage.get() != b->storage.get()) return false;
+  return has_parts(a) || may_overlap(a, b);
+}
+
+// A tensor that a write to output `i` would also change, behind the graph's back; or none.
+Tensor alias_of(const Tensors& outputs, std::size_t i, const Tensors& inputs,
+                const Tensors& constants) {
+  const Tensor& output = outputs[i];
+  for (const Tensors* arguments : {&inputs, &constants}) {
+    for (const Tensor& argument : *arguments) {
+      if (argument->storage.get() == output->storage.get()) return argument;
+    }
+  }
+  if (output->base && autograd::shares_gradient(output)) return output;
+  for (std::size_t other = 0; other < outputs.size(); ++other) {
+    if (other != i && share_memory(outputs[other], output)) return output;
+  }
+  return {};
+}
+
 }  // namespace
 
 Tensors record_function(const std::string& name, PyObject* backward, const Tensors& inputs,
-                        const Tensors& outputs, const Tensors& saved) {
+                        const Tensors& outputs, const Tensors& saved, const Tensors& constants) {
   // Views get their nodes first, since this one must be younger.
   SmallVector<Edge, 2> edges;
   for (const Tensor& input : inputs) edges.push_back(autograd::edge_of(input));
-  const Ref<FunctionNode> node = make<FunctionNode>(int(outputs.size()));
+  const Ref<FunctionNode> node = make<FunctionNode>(int(outputs.size()), backward);
   node->title = name;
-  node->function = Object::borrow(backward);
   node->inputs = std::move(edges);
   for (const Tensor& input : inputs) node->input_types.push_back(plain_type(input));
   for (const Tensor& tensor : saved) node->keep(tensor, outputs);
@@ -121,11 +153,8 @@ Tensors record_function(const std::string& name, PyObject* backward, const Tenso
     node->output_types.push_back(plain_type(output));
     results.push_back(output.without_history());
     autograd::set_origin(results.back(), {node, int(results.size()) - 1});
-    // A write to it would change its input too, behind the graph's back.
-    for (const Tensor& input : inputs) {
-      if (input->storage.get() != output->storage.get()) continue;
-      results.back()->base = input->base ? input->base.get() : input.impl();
-      results.back()->rewrites = autograd::kUntracked;
+    if (const Tensor alias = alias_of(outputs, results.size() - 1, inputs, constants)) {
+      autograd::link_function_view(results.back(), alias);
     }
   }
   return results;

@@ -84,7 +84,7 @@ Object capsule_of(const Tensor& tensor, Managed managed) {
 }
 
 template <class Managed>
-struct ImportedStorage final : Storage {
+struct ImportedStorage final : ForeignStorage {
   ~ImportedStorage() override {
     if (!managed || !managed->release) return;
     // The producer may reuse the memory on a stream that does not wait for ours.

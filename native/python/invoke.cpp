@@ -1,6 +1,6 @@
 #include "python/invoke.h"
 
-#include "autograd/history.h"
+#include "autograd/views.h"
 #include "core/overlap.h"
 #include "core/parts.h"
 #include "dispatch/call.h"
@@ -10,21 +10,45 @@
 namespace tt::python {
 namespace {
 
+// The operation with these arguments, for another first tensor.
+autograd::Reshape repeated(const Operation& operation, Arguments arguments) {
+  arguments[0] = Value();
+  return [&operation, arguments](const Tensor& tensor) {
+    Arguments own = arguments;
+    own[0] = tensor;
+    return call(operation, own)[0];
+  };
+}
+
 // `squeeze_` and its kin: the object becomes the view that the plain form returns.
 void retype(Bound& bound) {
+  const Operation& operation = *bound.operation;
   const Tensor before = unwrap(bound.destination);
-  Tensor after = call(*bound.operation, bound.arguments)[0];
-  const bool detaches = !bound.operation->parameters[0].differentiable;
+  const bool recording = autograd::grad_enabled(), leaf = autograd::is_leaf(before);
+  const bool detaches = !operation.parameters[0].differentiable;
+  const auto view = [&](bool recorded) {
+    const ModeScope scope({.grad_enabled = recorded});
+    return call(operation, bound.arguments)[0];
+  };
+  Tensor after = view(recording && !leaf);
   const auto same = has_parts(before) ? same_parts : same_elements;
-  if (!detaches && same(before, after) && before.dtype() == after.dtype()) {
+  if (has_parts(before) == has_parts(after) && before.dtype() == after.dtype() &&
+      (has_parts(before) || before->storage.get() == after->storage.get()) && same(before, after)) {
     for (int i = 0; i < after.rank(); ++i) before->type.shape[i].name = after.shape()[i].name;
+    if (detaches) autograd::cut_history(before);
     return;
   }
-  if (!detaches && before.requires_grad() && autograd::is_leaf(before)) {
-    require(!autograd::grad_enabled(), ErrorKind::Gradient,
+  if (detaches) {
+    autograd::move_history(before, after);
+  } else {
+    require(!recording || !leaf || !before.requires_grad(), ErrorKind::Gradient,
             "cannot change a leaf that requires a gradient in place\n  do it under tt.no_grad()");
-    after = after.without_history();
-    autograd::set_requires_grad(after, true);
+    // Even under no_grad, a gradient must get the sizes that the earlier graph expects, and a
+    // view's must go to its place in the base.
+    if (!recording && !leaf && (before->base || !same_sizes(before.shape(), after.shape()))) {
+      after = view(true);
+    }
+    autograd::replace_by_view(before, after, repeated(operation, bound.arguments));
   }
   repoint(bound.destination, std::move(after));
 }

@@ -1,6 +1,8 @@
 #include <pthread.h>
 
 #include "autograd/engine.h"
+#include "autograd/history.h"
+#include "core/allocator.h"
 #include "core/interruption.h"
 #include "core/modes.h"
 #include "core/threads.h"
@@ -10,6 +12,7 @@
 #include "python/binding.h"
 #include "python/buffer.h"
 #include "python/checker/checker.h"
+#include "python/collector.h"
 #include "python/contraction_order.h"
 #include "python/cuda.h"
 #include "python/custom_function.h"
@@ -19,6 +22,7 @@
 #include "python/operators.h"
 #include "python/rule_probe.h"
 #include "python/scipy.h"
+#include "python/sharing.h"
 #include "python/subscript.h"
 
 namespace py = pybind11;
@@ -77,10 +81,16 @@ void add_autograd(py::module_& module) {
   });
   module.def("record_function",
              [](const std::string& name, py::handle backward, const Tensors& inputs,
-                const Tensors& outputs, const Seeds& saved) {
+                const Tensors& outputs, const Seeds& saved, const Tensors& constants) {
                return record_function(name, backward.ptr(), inputs, outputs,
-                                      pass_of({}, saved, false, false).seeds);
+                                      pass_of({}, saved, false, false).seeds, constants);
              });
+  module.def("refuse_backward_as_copy", [](const Tensor& copy) {
+    const char* reason =
+        "deepcopy() does not copy the graph behind a tensor that is not a leaf\n  use clone() to "
+        "stay in the graph, or detach() to leave it";
+    autograd::set_origin(copy, autograd::refusing_edge(reason, {{new autograd::Leaf}}));
+  });
 }
 
 void add_machine(py::module_& module) {
@@ -88,6 +98,7 @@ void add_machine(py::module_& module) {
              "How many threads large kernels use.\n\n>>> tt.get_num_threads() > 0\nTrue");
   module.def("set_num_threads", set_thread_count,
              "Sets it. No result depends on it.\n\n>>> tt.set_num_threads(tt.get_num_threads())");
+  module.def("empty_host_cache", empty_host_cache);
   module.def("begin_fusing", cpu::begin_fusing);
   module.def("end_fusing", cpu::end_fusing);
   module.def("default_device", [] { return int(default_device); });
@@ -141,12 +152,14 @@ void initialise(py::module_& module) {
   check(PyModule_AddType(submodule(module.ptr(), "tensor").get(), tensor_type));
   add_generator(module.ptr());
   add_entries(module.ptr());
+  connect_collector();
   connect_operators();
   connect_subscripts();
   connect_contraction_order();
   connect_scipy();
   add_autograd(module);
   add_machine(module);
+  add_sharing(module);
   add_cuda(module);
   add_checker(submodule(module.ptr(), "checker").get());
   module.def("import_buffer",

@@ -3,6 +3,7 @@
 #include <new>
 #include <stdexcept>
 
+#include "core/allocator.h"
 #include "core/size.h"
 #include "kernels/lapack.h"
 
@@ -50,8 +51,11 @@ void raise_current(const char* function) noexcept {
   } catch (const LinAlgError& error) {
     set_error(error.kind, function, error.what(), "LinAlgError");
   } catch (const Error& error) {
+    // By now the failed call's temporaries are in the cache too.
+    if (error.kind == ErrorKind::Memory) empty_host_cache();
     set_error(error.kind, function, error.what());
   } catch (const std::bad_alloc&) {
+    empty_host_cache();
     PyErr_NoMemory();
   } catch (const std::length_error&) {
     PyErr_NoMemory();

@@ -96,7 +96,7 @@ Scalar is_of(const Tensor& x) {
   return kDTypes.may_be(x.dtype());
 }
 Tensor data(const Tensor& x) { return x.without_history(); }
-Tensor grad(const Tensor& x) { return x->history ? autograd::find_history(x)->grad : Tensor(); }
+Tensor grad(const Tensor& x) { return x->history ? autograd::find_history(x)->grad() : Tensor(); }
 
 Scalar requires_grad(const Tensor& x) {
   autograd::refresh(x);
@@ -125,23 +125,15 @@ void set_grad(PyObject* self, PyObject* value) {
             "a tensor cannot be its own grad");
     require_same_type(gradient.type(), "the new grad", tensor.type(), "the tensor");
   }
-  autograd::history_of(tensor).grad = std::move(gradient);
+  autograd::history_of(tensor).set_grad(std::move(gradient));
 }
 
 void set_data(PyObject* self, PyObject* value) {
   require(is_tensor(value), ErrorKind::Type, "data must be a tensor, not ",
           Py_TYPE(value)->tp_name);
   const Tensor before = unwrap(self);
-  require(autograd::is_leaf(before), ErrorKind::Gradient, "only a leaf's data can be replaced");
   Tensor after = unwrap(value).without_history();
-  const bool same_type = after.dtype() == before.dtype() && after.device() == before.device() &&
-                         is_sparse(after) == is_sparse(before) &&
-                         same_sizes(after.shape(), before.shape());
-  if (same_type) {
-    autograd::move_history(before, after);
-  } else {
-    autograd::set_requires_grad(after, before.requires_grad());
-  }
+  autograd::move_history(before, after);
   repoint(self, std::move(after));
 }
 
@@ -208,7 +200,7 @@ PyGetSetDef attributes[] = {
                     ">>> x.grad.tolist()\n[3.0]",
                     write<set_grad>),
     attribute<data>("data",
-                    "As `detach()`. Setting it gives a leaf other memory.\n\n"
+                    "As `detach()`. Setting it gives the tensor other memory.\n\n"
                     ">>> tt.ones(1, requires_grad=True).data.requires_grad\nFalse",
                     write<set_data>),
     {}};

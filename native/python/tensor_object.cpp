@@ -3,6 +3,7 @@
 #include <structmember.h>
 
 #include "python/buffer.h"
+#include "python/collector.h"
 #include "python/operators.h"
 #include "python/tensor_members.h"
 
@@ -21,13 +22,29 @@ PyObject* adopt(PyObject* object, Tensor tensor) {
   if (!object) throw PythonError();
   tensor->python = object;
   new (&object_of(object).tensor) Tensor(std::move(tensor));
-  object_of(object).weak_references = nullptr;
+  object_of(object).weak_references = object_of(object).proxy = nullptr;
   return object;
+}
+
+// Callers of `wrap` hold references that a collection's finalisers could invalidate.
+PyObject* allocate_without_collecting() {
+  const CollectionsPaused paused;
+  return PyObject_GC_New(PyObject, tensor_type);
 }
 
 void disown(PyObject* object) {
   const Tensor& tensor = unwrap(object);
   if (tensor->python == object) tensor->python = nullptr;
+  if (object_of(object).proxy) [[unlikely]] {
+    if (Py_IS_TYPE(object, tensor_type)) PyObject_GC_UnTrack(object);
+    Py_CLEAR(object_of(object).proxy);
+  }
+}
+
+int traverse(PyObject* object, visitproc visit, void* arg) {
+  Py_VISIT(Py_TYPE(object));
+  Py_VISIT(object_of(object).proxy);
+  return 0;
 }
 
 // For subclasses such as `Parameter`: the same memory, with no history.
@@ -43,6 +60,7 @@ PyObject* create(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
 
 [[gnu::flatten]] void destroy(PyObject* object) {
   PyTypeObject* type = Py_TYPE(object);
+  if (type != tensor_type) PyObject_GC_UnTrack(object);
   disown(object);
   if (object_of(object).weak_references) PyObject_ClearWeakRefs(object);
   object_of(object).tensor.~Tensor();
@@ -65,6 +83,7 @@ void create_tensor_type() {
   for (const PyType_Slot& slot : member_slots()) slots.push_back(slot);
   slots.insert(slots.end(), {{Py_tp_new, reinterpret_cast<void*>(create)},
                              {Py_tp_dealloc, reinterpret_cast<void*>(destroy)},
+                             {Py_tp_traverse, reinterpret_cast<void*>(traverse)},
                              {Py_tp_hash, reinterpret_cast<void*>(PyBaseObject_Type.tp_hash)},
                              {Py_bf_getbuffer, reinterpret_cast<void*>(export_buffer)},
                              {Py_bf_releasebuffer, reinterpret_cast<void*>(release_buffer)},
@@ -72,7 +91,7 @@ void create_tensor_type() {
                              {Py_tp_doc, const_cast<char*>(doc)},
                              {}});
   PyType_Spec spec{"typedtensor.Tensor", sizeof(TensorObject), 0,
-                   Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots.data()};
+                   Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC, slots.data()};
   tensor_type = reinterpret_cast<PyTypeObject*>(Object::own(PyType_FromSpec(&spec)).release());
 }
 
@@ -82,7 +101,7 @@ PyObject* wrap(Tensor tensor) {
   // A subclass's instance runs finalisers before `destroy` sees it.
   if (live && Py_REFCNT(live) > 0) return Py_NewRef(live);
   auto* spare = static_cast<PyObject*>(std::exchange(spare_object, nullptr));
-  return adopt(spare ? PyObject_Init(spare, tensor_type) : PyObject_New(PyObject, tensor_type),
+  return adopt(spare ? PyObject_Init(spare, tensor_type) : allocate_without_collecting(),
                std::move(tensor));
 }
 

@@ -9,6 +9,9 @@ namespace tt::python {
 struct TensorObject {
   PyObject_HEAD Tensor tensor;
   PyObject* weak_references;
+  // Owned, or null: what stands for `tensor` in a collection; see collector.h. The collector tracks
+  // a plain tensor only once it has one, which keeps making and freeing tensors quick.
+  PyObject* proxy;
 };
 
 extern PyTypeObject* tensor_type;

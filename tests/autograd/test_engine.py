@@ -242,3 +242,13 @@ def test_no_grad_decorates_functions_generators_and_coroutines():
     assert plain() is False
     assert [(inside, tt.is_grad_enabled()) for inside in generator()] == [(False, True)] * 2
     assert asyncio.run(both()) == [False, True]
+
+
+@pytest.mark.parametrize("library", [tt, torch])
+def test_inference_mode_takes_a_flag(library):
+    mode, enabled = library.inference_mode, library.is_grad_enabled
+    with mode(True):
+        assert not enabled()
+        with mode(mode=False):
+            assert enabled()
+    assert (mode(enabled)(), mode()(enabled)(), mode(False)(enabled)()) == (False, False, True)

@@ -96,3 +96,61 @@ def test_a_saved_output_does_not_keep_its_graph_alive():
     function_of(forward, lambda ctx, grad: grad)(tt.ones(2, requires_grad=True))
     gc.collect()
     assert contexts[0]() is None
+
+
+@pytest.mark.parametrize("give", [lambda x: x, lambda x: x.view_as(x), lambda x: x[:]])
+@pytest.mark.parametrize(
+    "use", [lambda out: out, lambda out: out[0], lambda out: out.unsqueeze_(0)]
+)
+def test_an_output_whose_input_has_since_changed_has_no_gradient(give, use):
+    w = tt.ones(2, requires_grad=True)
+    hidden = w * 1
+    out = function_of(lambda ctx, x: give(x), lambda ctx, grad: -grad)(hidden)
+    used = use(out)
+    early = used.sum()
+    hidden.mul_(5)
+    with pytest.raises(tt.GradientError, match="since been changed in place"):
+        tt.autograd.grad(used.sum(), w)
+    assert tt.autograd.grad(early, w)[0][0].item() == -1
+
+
+def test_outputs_that_share_memory_cannot_be_written():
+    def twice(ctx, x, buffer):
+        y = x * 2
+        return y, y.view(-1), buffer.copy_(x), (x * 3).view(-1)
+
+    x = tt.ones(2, requires_grad=True)
+    *shared, own = function_of(twice, lambda ctx, *grads: (grads[3], None))(x, tt.zeros(2))
+    for output in shared:
+        with pytest.raises(tt.GradientError, match="custom Function"):
+            output.mul_(2)
+    own.mul_(2).sum().backward()
+    assert x.grad.tolist() == [2, 2]
+
+
+def test_as_strided_keeps_a_custom_gradient():
+    x = tt.ones(2, requires_grad=True)
+    reversed_ = function_of(lambda ctx, x: x, lambda ctx, grad: -grad)(x)
+    reversed_.as_strided((1,), (1,)).sum().backward()
+    assert x.grad.tolist() == [-1, 0]
+
+
+@pytest.mark.parametrize("library", [tt, torch])
+def test_setup_context_sees_defaults_and_keywords(library):
+    class Scale(library.autograd.Function):
+        @staticmethod
+        def forward(x, k=4.0, shift=0.0):
+            return x * k + shift
+
+        @staticmethod
+        def setup_context(ctx, inputs, output):
+            _, ctx.k, _ = inputs
+
+        @staticmethod
+        def backward(ctx, grad):
+            return grad * ctx.k, None, None
+
+    x = library.ones(1, requires_grad=True)
+    y = Scale.apply(x) + Scale.apply(x, shift=1.0) + Scale.apply(x, k=2.0)
+    y.backward()
+    assert (y.item(), x.grad.item()) == (11, 10)

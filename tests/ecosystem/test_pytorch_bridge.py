@@ -45,3 +45,43 @@ def test_a_write_by_pytorch_to_what_we_saved_is_an_error():
     x.add_(1)
     with pytest.raises(tt.GradientError, match="changed in place"):
         y.sum().backward()
+
+
+def test_a_result_with_gradient_that_shares_memory_is_a_copy():
+    x, w = torch.tensor([[-1.0, 2.0]], requires_grad=True), tt.ones(2, requires_grad=True)
+    hidden = x * 1
+    flat, weight, first, second = bridge(lambda x: (x.flatten(), w, *[x * 2] * 2))(hidden)
+    for result in (flat, weight, first):
+        result.mul_(5)
+    (hidden.sum() + second.sum()).backward()
+    assert (hidden.tolist(), second.tolist(), w.tolist()) == ([[-1, 2]], [[-2, 4]], [1, 1])
+    assert x.grad.tolist() == [[3, 3]]
+
+
+def test_a_new_result_is_not_copied():
+    addresses = []
+
+    def saves_its_result(x):
+        y = x.exp()
+        addresses.append(y.data_ptr())
+        return y
+
+    assert [bridge(saves_its_result)(torch.ones(2, requires_grad=True)).data_ptr()] == addresses
+
+
+@pytest.mark.parametrize(
+    "write", [bridge(lambda x: x.mul_(3)), lambda x: bridge(lambda x: x[1:])(x).mul_(3)]
+)
+def test_a_write_to_what_pytorch_saved_is_an_error(write):
+    constant = torch.ones(2)
+    loss = (torch.ones(2, requires_grad=True) * constant).sum()
+    write(constant)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
+def test_a_write_gives_an_argument_its_gradient():
+    x, total = torch.ones(2, requires_grad=True), torch.ones(2)
+    bridge(lambda total, x: total.add_(x * 3))(total, x)
+    total.sum().backward()
+    assert (total.tolist(), x.grad.tolist()) == ([4, 4], [3, 3])

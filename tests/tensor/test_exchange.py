@@ -7,6 +7,7 @@ import pickle
 import ml_dtypes
 import numpy as np
 import pytest
+import torch
 
 import typedtensor as tt
 
@@ -205,3 +206,45 @@ def test_other_dtypes_that_tensors_lack():
         tt.asarray(np.ones(2, "uint16"), dtype=tt.int32, copy=False)
     for dtype in (np.longdouble, ml_dtypes.float8_e5m2):
         assert tt.tensor(np.array([1.5], dtype), dtype=tt.float32).tolist() == [1.5]
+
+
+def test_deep_copies_of_views_share_memory():
+    def copies(library):
+        base = library.arange(6.0).view(2, 3)
+        weight = library.nn.Parameter(base[0])
+        weight.grad = library.ones(3)
+        views = [base, base[1], base.T, base[:1].expand(2, 3), base.view(library.int32), weight]
+        copied = copy.deepcopy(views)
+        copied[1] += 10
+        copied[2][0] = -1
+        assert copied[-1].grad is None
+        return [(x.tolist(), x.stride()) for x in views + copied]
+
+    assert copies(tt) == copies(torch)
+    backwards = tt.from_numpy(np.arange(4.0)[::-1])
+    whole, part = copy.deepcopy([backwards, backwards[2:]])
+    part += 10
+    assert (whole.tolist(), backwards.tolist()) == ([3, 2, 11, 10], [3, 2, 1, 0])
+
+
+def test_a_deep_copy_of_a_parameter_that_refers_to_itself():
+    weight = tt.nn.Parameter(tt.ones(1))
+    weight.group = [weight]
+    copied = copy.deepcopy(weight)
+    assert copied.group[0] is copied is not weight
+
+
+def test_from_dlpack_asks_the_producer_to_move_to_the_host():
+    class OnAnotherDevice:
+        def __dlpack_device__(self):
+            return 8, 0  # Metal
+
+        def __dlpack__(self, *, max_version=None, dl_device=None, copy=None):
+            if dl_device != (1, 0) or copy is False:
+                raise BufferError("it is not on the host")
+            return np.arange(2.0).__dlpack__(max_version=max_version)
+
+    assert tt.from_dlpack(OnAnotherDevice(), device="cpu").tolist() == [0, 1]
+    for options in ({}, {"device": "cpu", "copy": False}):
+        with pytest.raises(BufferError, match="not on the host"):
+            tt.from_dlpack(OnAnotherDevice(), **options)

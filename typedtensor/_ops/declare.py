@@ -98,7 +98,8 @@ class operation:
     It may use `grad`, `result`, `<tensor>_shape`, `<tensor>_type` and `<tensor>_needed`; with
     several results, their names and `grad_<name>`; with a list, `grads`. Only the tensors that it
     mentions are saved. It may have any shape that the parameter broadcasts to, and `Tensor()` is
-    zero. A composite that has no gradient says `NO_GRADIENT`.
+    zero. A composite that has no gradient says `NO_GRADIENT`, or `no_derivative` if its result
+    does depend on its input.
     """
     name: str | None = None
     """The public name, for a further signature of an operation; they are tried in order."""
@@ -143,6 +144,11 @@ class Variant:
     def of(self, identifiers: str) -> None:
         """Gives it to operations, by the names of their declarations."""
         VARIANTS.extend((identifier, self) for identifier in identifiers.split())
+
+
+def no_derivative(name: str, parameters: str = "input") -> Mapping[str, str]:
+    """The `gradient` of an operation that must raise in backward rather than cut the graph."""
+    return {parameters: f'refuse_gradient("{name}")'}
 
 
 ONLY_VARIANTS = Composite("")

@@ -13,6 +13,8 @@ SCATTERABLE = "require_scatterable(input, dim, index, src)"
 SLICES = "require_slices(input, dim, index, source)"
 SRC_GRADIENT = "scatter_source_gradient(grad, dim, index, src_type)"
 SOURCE_GRADIENT = "reshape_like(index_select(grad, dim, index), source_shape)"
+UNSCATTERED = "scatter_value_(reused(grad), dim, index, false)"
+UNFILLED = "index_fill_(reused(grad), dim, index, false)"
 
 
 def write(lookup: str, values: str, merge: str) -> Kernel:
@@ -42,7 +44,7 @@ def gather(input: Tensor, dim: Dim, index: Index, *, sparse_grad: bool = False) 
     write_elements("part_under(src, index)", "Replace"),
     check=SCATTERABLE,
     shape="input",
-    gradient={"input": "scatter_value(grad, dim, index, false)", "src": SRC_GRADIENT},
+    gradient={"src": SRC_GRADIENT, "input": UNSCATTERED},
     inplace=True,
 )
 def scatter(input: Tensor, dim: Dim, index: Index, src: Tensor) -> Tensor:
@@ -57,7 +59,7 @@ def scatter(input: Tensor, dim: Dim, index: Index, src: Tensor) -> Tensor:
     write_elements("value", "Replace"),
     check="gathered(input, dim, index)",
     shape="input",
-    gradient="scatter_value(grad, dim, index, false)",
+    gradient=UNSCATTERED,
     name="scatter",
     inplace=True,
     bits_as_bool=True,
@@ -184,7 +186,7 @@ def index_add(
     write("slices_at(result, dim, index)", "source", "Replace"),
     check=SLICES,
     shape="input",
-    gradient={"input": "index_fill(grad, dim, index, false)", "source": SOURCE_GRADIENT},
+    gradient={"source": SOURCE_GRADIENT, "input": UNFILLED},
     inplace=True,
 )
 def index_copy(input: Tensor, dim: Dim, index: Index, source: Tensor) -> Tensor:
@@ -201,8 +203,8 @@ def index_copy(input: Tensor, dim: Dim, index: Index, source: Tensor) -> Tensor:
     "index_selected(input.empty() ? Shape{Dim(1)} : input, dim, index)",
     shape="input",
     gradient={
-        "input": "index_fill(grad, dim, index, false)",
         "value": "sum(grad - index_fill(grad, dim, index, false))",
+        "input": UNFILLED,
     },
     inplace=True,
     bits_as_bool=True,

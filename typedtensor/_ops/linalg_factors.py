@@ -3,7 +3,7 @@
 from typing import Literal
 
 from ._linalg import LAPACK, info, linalg, matrices, part, pivots, squares
-from .declare import NO_GRADIENT, Composite, Kernel, Result, operation
+from .declare import Composite, Kernel, Result, no_derivative, operation
 from .kinds import Index, Tensor
 
 
@@ -149,6 +149,7 @@ LDL = (Result("LD"), pivots("input"), info("input"))
     Kernel("factor_ldl(LD, pivots, info, input, hermitian, check_errors)"),
     check=squares("input"),
     results=LDL,
+    gradient=no_derivative("linalg.ldl_factor"),
 )
 def linalg_ldl_factor_ex(
     input: Tensor, *, hermitian: bool = False, check_errors: bool = False
@@ -166,10 +167,9 @@ def linalg_ldl_factor_ex(
     Composite("without_last(linalg_ldl_factor_ex(input, hermitian, true))"),
     check=squares("input"),
     results=LDL[:2],
-    gradient=NO_GRADIENT,
 )
 def linalg_ldl_factor(input: Tensor, *, hermitian: bool = False) -> Tensor:
-    """The factors `L @ D @ L.mT` of a symmetric matrix, packed for `ldl_solve`, with no gradient.
+    """The factors `L @ D @ L.mT` of a symmetric matrix, packed for `ldl_solve`. Backward raises.
 
     It need not be definite, and only its lower triangle is read. With `hermitian`, `L.mH`.
 
@@ -203,9 +203,10 @@ def linalg_qr(A: Tensor, mode: Literal["reduced", "complete", "r"] = "reduced") 
     LAPACK,
     check=matrices("input"),
     results=(Result("a"), Result("tau", part("input", "k"))),
+    gradient=no_derivative("geqrf"),
 )
 def geqrf(input: Tensor) -> Tensor:
-    """QR as LAPACK packs it, with no gradient: `R`, with Householder reflectors below it.
+    """QR as LAPACK packs it: `R`, with Householder reflectors below it. Backward raises.
 
     >>> tt.geqrf(tt.tensor([[3.0], [4.0]])).a.tolist()
     [[-5.0], [0.5]]

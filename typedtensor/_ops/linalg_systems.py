@@ -1,7 +1,7 @@
 """Linear systems, inverses and determinants."""
 
 from ._linalg import LAPACK, REAL_PART, info, linalg, part, pivots, squares
-from .declare import Composite, Kernel, Result, operation
+from .declare import Composite, Kernel, Result, no_derivative, operation
 from .kinds import Dims, Index, Tensor
 
 
@@ -118,9 +118,10 @@ def lu_solve(input: Tensor, LU_data: Tensor, LU_pivots: Index) -> Tensor:
     Kernel("substitute_ldl(result, LD, pivots, B, hermitian)"),
     check=f"{squares('LD')}; require_pivots(LD, pivots)",
     shape="solution_shape(LD, B)",
+    gradient=no_derivative("linalg.ldl_solve", "LD, B"),
 )
 def linalg_ldl_solve(LD: Tensor, pivots: Index, B: Tensor, *, hermitian: bool = False) -> Tensor:
-    """`solve` for the matrix that `ldl_factor` has packed, with no gradient.
+    """`solve` for the matrix that `ldl_factor` has packed. Backward raises.
 
     >>> LD, pivots = tt.linalg.ldl_factor(tt.tensor([[4.0, 2.0], [2.0, -1.0]]))
     >>> tt.linalg.ldl_solve(LD, pivots, tt.tensor([[6.0], [1.0]])).tolist()

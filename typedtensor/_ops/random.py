@@ -3,7 +3,7 @@
 A value depends on the seed, on how many calls came before and on its row-major position alone.
 """
 
-from .declare import NO_GRADIENT, Composite, Elementwise, Kernel, operation
+from .declare import NO_GRADIENT, Composite, Elementwise, Kernel, no_derivative, operation
 from .kinds import FLOATING, INEXACT, ORDERED, REAL, AnyDType, Generator, Ints, Operand, Tensor
 
 
@@ -322,7 +322,12 @@ def poisson(input: Tensor, generator: Generator | None = None) -> Tensor:
     """
 
 
-@operation(drawn_for_each("Binomial", "count", "prob"), dtypes=FLOATING, method=False)
+@operation(
+    drawn_for_each("Binomial", "count", "prob"),
+    dtypes=FLOATING,
+    gradient=no_derivative("binomial", "count, prob"),
+    method=False,
+)
 def binomial(count: Tensor, prob: Tensor, generator: Generator | None = None) -> Tensor:
     """The successes in `count` trials, each of probability `prob`.
 
@@ -362,7 +367,7 @@ def _log_gamma_draws(input: Tensor, generator: Generator) -> Tensor: ...
 @operation(
     Composite("converted(softmax(log_gamma_draws(to_float64(input), generator), -1), result_type)"),
     dtypes=FLOATING,
-    gradient=NO_GRADIENT,
+    gradient=no_derivative("dirichlet"),
     check='require_least_rank(input, 1, "input")',
     method=False,
 )

@@ -122,7 +122,11 @@ def copysign(input: Tensor, other: Operand) -> Tensor:
     """
 
 
-@operation(Elementwise("input == 0 ? values : T(input > 0)"), dtypes=ORDERED)
+@operation(
+    Elementwise("input == 0 ? values : T(input > 0)"),
+    dtypes=ORDERED,
+    gradient={"input": "zeros_of(input_type)", "values": "masked_fill(grad, ne(input, 0), false)"},
+)
 def heaviside(input: Tensor, values: Tensor) -> Tensor:
     """0 below zero, 1 above it, and `values` at it.
 

@@ -146,7 +146,6 @@ def distinct(name: str, inverse: bool = False, counts: bool = False) -> operatio
         dtypes=ORDERED,
         shape="distinct_shape(input, dim)",
         results=(Result("values"), *parts) if parts else (),
-        gradient=NO_GRADIENT,
         name=name if parts else None,
     )
 
@@ -165,7 +164,8 @@ def unique(
 ) -> Tensor:
     """The distinct values, or slices along `dim`, always in order. Each NaN is distinct.
 
-    The flags add where each element went, and how often each value occurs.
+    The flags add where each element went, and how often each value occurs. Of equal elements, the
+    first gets the gradient.
 
     >>> [part.tolist() for part in tt.tensor([5, 1, 5]).unique(return_counts=True)]
     [[1, 5], [1, 2]]

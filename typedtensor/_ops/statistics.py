@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from .declare import NO_GRADIENT, Composite, Kernel, Result, operation
+from .declare import Composite, Kernel, Result, no_derivative, operation
 from .kinds import FLOATING, INEXACT, INTEGER, REAL, TENSOR, Dim, Floats, Index, Tensor
 
 Counts = Annotated[object, replace(TENSOR, own_dtypes=INTEGER)]
@@ -131,7 +131,7 @@ def _find_bins(input: Tensor, edges: Tensor, evenly: bool) -> Tensor: ...
     shape="Shape{Size::unknown()}",
     dtype="weights ? weighted_count_dtype(weights_type.dtype) : DType::Int64",
     check="require_bincount(input, weights, minlength)",
-    gradient=NO_GRADIENT,
+    gradient={"weights": "index_select(grad, 0, to(input, DType::Int64))"},
 )
 def bincount(input: Tensor, weights: RealWeights | None = None, minlength: int = 0) -> Tensor:
     """How often each number from 0 up occurs in a vector, or the sum of its weights.
@@ -145,7 +145,7 @@ def bincount(input: Tensor, weights: RealWeights | None = None, minlength: int =
     Composite("even_bin_counts(input, bins, min, max)"),
     dtypes=FLOATING,
     shape="bins_shape(bins)",
-    gradient=NO_GRADIENT,
+    gradient=no_derivative("histc"),
 )
 def histc(input: Tensor, bins: int = 100, min: float = 0.0, max: float = 0.0) -> Tensor:
     """Counts in equal bins from `min` to `max`; if those are equal, over the input's range.
@@ -163,7 +163,7 @@ SAME_WEIGHT = "if (weight) same(input, *weight)"
     dtypes=FLOATING,
     results=(Result("hist", "bins_shape(bins)"), Result("bin_edges", "bins_shape(bins + 1)")),
     check=SAME_WEIGHT,
-    gradient=NO_GRADIENT,
+    gradient=no_derivative("histogram", "input, weight"),
 )
 def histogram(
     input: Tensor,
@@ -188,7 +188,7 @@ def histogram(
     dtypes=FLOATING,
     results=(Result("hist", "bins_between(bins)"), Result("bin_edges", "bins")),
     check=SAME_WEIGHT,
-    gradient=NO_GRADIENT,
+    gradient=no_derivative("histogram", "input, bins, weight"),
     name="histogram",
 )
 def histogram_of_edges(

@@ -61,9 +61,9 @@ def _pick(input: Tensor, indices: Indices, dims: Ints) -> Tensor: ...
     check="broadcast_into(picked(input, indices, dims), values)",
     shape="input",
     gradient={
-        "input": "accumulate ? grad : "
-        "put_picked(grad, indices, dims, as_tensor_like(false, grad), false)",
         "values": "pick(grad, indices, dims)",
+        "input": "accumulate ? grad : "
+        "put_picked_(reused(grad), indices, dims, as_tensor_like(false, grad), false)",
     },
     inplace=True,
 )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import inspect
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -43,6 +45,22 @@ class FunctionCtx:
         def __setattr__(self, name: str, value: Any) -> None: ...
 
 
+@functools.lru_cache(maxsize=256)
+def _signature(forward: Callable[..., Any]) -> inspect.Signature:
+    return inspect.signature(forward)
+
+
+def _all_arguments(
+    forward: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> tuple[Any, ...]:
+    """In order, with defaults filled in: `setup_context` and `backward` count on each of them."""
+    bound = _signature(forward).bind(*args, **kwargs)
+    bound.apply_defaults()
+    if unplaced := bound.kwargs.keys() & kwargs.keys():
+        raise TypeError(f"apply(): {min(unplaced)!r} must be a positional parameter of forward")
+    return bound.args
+
+
 class Function:
     """Subclass it with static methods `forward(ctx, *inputs)` and `backward(ctx, *grads)`.
 
@@ -73,8 +91,12 @@ class Function:
         raise NotImplementedError("a Function must define the static method backward")
 
     @classmethod
-    def apply(cls, *args: Any) -> Any:
+    def apply(cls, *args: Any, **kwargs: Any) -> Any:
         """Runs `forward`, and puts `backward` in the graph."""
+        if cls.setup_context is not None:
+            args = _all_arguments(cls.forward, args, kwargs)
+        elif kwargs:
+            raise TypeError(f"{cls.__name__}.apply() takes keywords only with a setup_context")
         recording = _native.is_grad_enabled()
         needs = tuple(recording and isinstance(arg, Tensor) and arg.requires_grad for arg in args)
         ctx = FunctionCtx(needs)
@@ -92,12 +114,23 @@ class Function:
             raise GradientError(
                 f"{cls.__name__}.forward changed an input with gradient in place; change a clone()"
             )
-        outputs = cls._recorded(ctx, inputs, result if isinstance(result, tuple) else (result,))
+        constants = [
+            arg
+            for arg, needed in zip(args, needs, strict=True)
+            if isinstance(arg, Tensor) and not needed
+        ]
+        outputs = cls._recorded(
+            ctx, inputs, constants, result if isinstance(result, tuple) else (result,)
+        )
         return outputs if isinstance(result, tuple) else outputs[0]
 
     @classmethod
     def _recorded(
-        cls, ctx: FunctionCtx, inputs: list[Tensor], outputs: tuple[Any, ...]
+        cls,
+        ctx: FunctionCtx,
+        inputs: list[Tensor],
+        constants: list[Tensor],
+        outputs: tuple[Any, ...],
     ) -> tuple[Any, ...]:
         needs = ctx.needs_input_grad
         differentiable = list(map(ctx._is_differentiable, outputs))
@@ -128,7 +161,9 @@ class Function:
             return tuple(gradient for gradient, needed in zip(found, needs, strict=False) if needed)
 
         wanted = [output for output, d in zip(outputs, differentiable, strict=True) if d]
-        connected = iter(_native.record_function(cls.__name__, backward, inputs, wanted, saved))
+        connected = iter(
+            _native.record_function(cls.__name__, backward, inputs, wanted, saved, constants)
+        )
         return tuple(
             next(connected) if d else output.detach() if isinstance(output, Tensor) else output
             for output, d in zip(outputs, differentiable, strict=True)

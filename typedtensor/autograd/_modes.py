@@ -104,12 +104,28 @@ class no_grad(_BareDecorator):
 
 
 class inference_mode(no_grad):
-    """The same as `no_grad`.
+    """The same as `no_grad`, or with `mode=False` as `enable_grad`.
 
     >>> with tt.inference_mode():
     ...     tt.is_grad_enabled()
     False
     """
+
+    if TYPE_CHECKING:
+
+        @overload
+        def __new__(cls, mode: bool = True) -> Self: ...
+        @overload
+        def __new__(cls, mode: F) -> F: ...  # type: ignore[misc]
+
+    def __new__(cls, mode: Any = True) -> Any:
+        return super().__new__(cls, mode) if callable(mode) else super().__new__(cls)
+
+    def __init__(self, mode: bool = True) -> None:
+        if not isinstance(mode, bool):
+            raise TypeError(f"inference_mode(): 'mode' must be a bool, not {type(mode).__name__}")
+        super().__init__()
+        self.enabled = not mode
 
 
 class enable_grad(_BareDecorator):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Self
+from typing import Any, Self
 
+from typedtensor._copying import deep_copy_with
 from typedtensor._native import Tensor, functions
 
 
@@ -23,6 +24,10 @@ class Parameter(Tensor):
         parameter = super().__new__(cls, functions.empty(0) if data is None else data)
         parameter.requires_grad = requires_grad
         return parameter
+
+    def __deepcopy__(self, memo: dict[Any, Any]) -> Self:
+        """As in PyTorch, the copy has memory of its own and no `grad`."""
+        return deep_copy_with(self, self.detach().clone(), memo)
 
     def __repr__(self) -> str:
         return f"Parameter containing:\n{super().__repr__()}"

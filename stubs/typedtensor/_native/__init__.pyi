@@ -22,6 +22,19 @@ def export_dlpack(tensor: Tensor, versioned: bool, copied: bool, /) -> object: .
 def claim_memory(tensor: Tensor, /) -> None:
     """Promises that nothing else will write to imported memory, so it needs no fingerprints."""
 
+def storage_id(tensor: Tensor, /) -> int:
+    """Equal for tensors that are views of one storage, for as long as that lives."""
+
+def whole_storage(tensor: Tensor, /) -> Tensor:
+    """All the memory that the tensor is a view of, as bytes."""
+
+def on_storage_of(tensor: Tensor, memory: Tensor, /) -> Tensor:
+    """The same view of another storage of the same size, without gradient."""
+
+def is_only_handle(view: Tensor, /) -> bool:
+    """Whether nothing but this view, and graphs that saved it, can reach its memory."""
+
+def empty_host_cache() -> None: ...
 def default_device() -> int:
     """The position in `DEVICES` of where constructors on this thread put their results."""
 
@@ -64,8 +77,12 @@ def record_function(
     inputs: Sequence[Tensor],
     outputs: Sequence[Tensor],
     saved: Sequence[Tensor | None],
+    constants: Sequence[Tensor],
     /,
 ) -> list[Tensor]: ...
+def refuse_backward_as_copy(copy: Tensor, /) -> None:
+    """Makes a deep copy of a result raise in backward, since it has no graph behind it."""
+
 def infer(name: str, args: tuple[object, ...], kwargs: dict[str, object], /) -> list[Any]:
     """Runs an operation's rule alone, on the stand-ins of `_static`; a method's tensor comes first.
 

@@ -747,7 +747,7 @@ def gcd(input: Tensor, other: Tensor, *, out: Tensor | None = None) -> Tensor:
 def ge(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:
     """`input >= other`."""
 def geqrf(input: Tensor, *, out: Sequence[Tensor] | None = None) -> results.ATau:
-    """QR as LAPACK packs it, with no gradient: `R`, with Householder reflectors below it."""
+    """QR as LAPACK packs it: `R`, with Householder reflectors below it. Backward raises."""
 def ger(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """Another name for `outer`."""
 def greater(input: Tensor | Number, other: Tensor | Number, *, out: Tensor | None = None) -> Tensor:

@@ -86,11 +86,11 @@ def inv(A: Tensor, *, out: Tensor | None = None) -> Tensor:
 def inv_ex(A: Tensor, *, check_errors: builtins.bool = False, out: Sequence[Tensor] | None = None) -> results.InverseInfo:
     """`inv`, with `info` for an error: which pivot is zero, counted from 1, or 0."""
 def ldl_factor(input: Tensor, *, hermitian: builtins.bool = False, out: Sequence[Tensor] | None = None) -> results.LDPivots:
-    """The factors `L @ D @ L.mT` of a symmetric matrix, packed for `ldl_solve`, with no gradient."""
+    """The factors `L @ D @ L.mT` of a symmetric matrix, packed for `ldl_solve`. Backward raises."""
 def ldl_factor_ex(input: Tensor, *, hermitian: builtins.bool = False, check_errors: builtins.bool = False, out: Sequence[Tensor] | None = None) -> results.LDPivotsInfo:
     """`ldl_factor`, with `info` for an error: which pivot is zero, counted from 1, or 0."""
 def ldl_solve(LD: Tensor, pivots: Tensor, B: Tensor, *, hermitian: builtins.bool = False, out: Tensor | None = None) -> Tensor:
-    """`solve` for the matrix that `ldl_factor` has packed, with no gradient."""
+    """`solve` for the matrix that `ldl_factor` has packed. Backward raises."""
 def lstsq(input: Tensor, b: Tensor, rcond: SupportsFloat | None = None, *, driver: Literal['gels', 'gelsy', 'gelsd', 'gelss'] | str | None = None, out: Sequence[Tensor] | None = None) -> results.SolutionResidualsRankSingularValues:
     """The shortest `X` that brings `input @ X` nearest to `b`, which is shaped as for `solve`."""
 def lu(A: Tensor, *, pivot: builtins.bool = True, out: Sequence[Tensor] | None = None) -> results.PLU:

@@ -679,7 +679,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def geometric_(self, p: SupportsFloat, *, generator: Generator | None = None) -> Self:
         """Fills the tensor with the number of trials up to the first success, whose chance is `p`."""
     def geqrf(self) -> results.ATau:
-        """QR as LAPACK packs it, with no gradient: `R`, with Householder reflectors below it."""
+        """QR as LAPACK packs it: `R`, with Householder reflectors below it. Backward raises."""
     def ger(self, vec2: Tensor) -> Tensor:
         """Another name for `outer`."""
     def greater(self, other: Tensor | Number) -> Tensor:
