@@ -1,5 +1,7 @@
 """When a result counts as PyTorch's, and when a refusal is one that the type rules order."""
 
+import enum
+
 import torch
 
 import typedtensor as tt
@@ -17,19 +19,32 @@ TOLERANCES = {
 }
 
 
+class Closeness(enum.Enum):
+    """How near to PyTorch's an element must be."""
+
+    IDENTICAL = enum.auto()
+    ROUNDED_ONCE = enum.auto()
+    ELEMENTWISE = enum.auto()
+    SUMMED = enum.auto()
+
+
 class Mismatch(AssertionError):
+    pass
+
+
+class TypeMismatch(Mismatch):
     pass
 
 
 def require_same_type(ours, theirs, what):
     if not isinstance(theirs, torch.Tensor):
         if type(ours) is not type(theirs):
-            raise Mismatch(f"{what} is {ours!r}, not {theirs!r}")
+            raise TypeMismatch(f"{what} is {ours!r}, not {theirs!r}")
         return
     wanted = (tuple(theirs.shape), str(theirs.dtype).removeprefix("torch."))
     got = (ours.shape, ours.dtype.__name__) if isinstance(ours, tt.Tensor) else ours
     if got != wanted:
-        raise Mismatch(f"{what} is {got}, not {wanted}")
+        raise TypeMismatch(f"{what} is {got}, not {wanted}")
 
 
 def widened(tensor):
@@ -40,41 +55,68 @@ def largest_finite(tensor):
     return tensor.abs().nan_to_num(0, 0, 0).max().item()
 
 
-def require_same_values(ours, theirs, exact, what, *, summed):
-    """Each element must be near PyTorch's, or near what `exact()` gives in double precision.
+def identical(ours, theirs):
+    """By element. Zeros of opposite signs are not identical, and any two NaNs are."""
+    if theirs.is_complex():
+        return identical(ours.real, theirs.real) & identical(ours.imag, theirs.imag)
+    same = (ours == theirs) & (ours.signbit() == theirs.signbit())
+    return same | (ours.isnan() & theirs.isnan())
+
+
+def rounded_once(ours, theirs, exact):
+    """By element: equal to PyTorch's, or to the value that `exact()` rounds to."""
+    near = torch.isclose(widened(ours), widened(theirs), 0, 0, equal_nan=True)
+    if not near.all() and (truth := exact()) is not None:
+        near |= ours == truth.to(ours.dtype)
+    return near
+
+
+def within_tolerance(ours, theirs, exact, summed):
+    """By element: near PyTorch's, or near what `exact()` gives in double precision.
 
     A `summed` result may cancel, so its error is judged against its largest element. And we may be
     as far from the exact value as twice PyTorch's own worst error in that result.
     """
+    dtype, ours, theirs = theirs.dtype, widened(ours), widened(theirs)
+    rtol, atol = TOLERANCES[dtype]
+    atol += summed * 2 * rtol * largest_finite(theirs)
+    near = torch.isclose(ours, theirs, rtol, atol, equal_nan=True)
+    if not near.all() and (truth := exact()) is not None and truth.shape == theirs.shape:
+        truth = widened(truth)
+        their_error = (theirs - truth).abs().nan_to_num(0, 0, 0)
+        slack = 2 * (their_error.max() if summed else their_error)
+        near |= (ours - truth).abs() <= atol + rtol * truth.abs().nan_to_num(0, 0, 0) + slack
+        near |= torch.isclose(ours, widened(truth.to(dtype)), rtol, atol, equal_nan=True)
+    return near
+
+
+def require_same_values(ours, theirs, exact, what, closeness, set_aside=None):
+    """Gives False if there were elements, and `set_aside(ours, theirs)` masked them all."""
     require_same_type(ours, theirs, what)
     if not isinstance(theirs, torch.Tensor):
         if ours != theirs and (ours == ours or theirs == theirs):
             raise Mismatch(f"{what} is {ours}, not {theirs}")
-        return
-    got, theirs = to_torch(ours), theirs.detach()
-    if torch.equal(got, theirs):
-        return
-    near = got == theirs
-    if theirs.dtype in TOLERANCES:
-        rtol, atol = TOLERANCES[theirs.dtype]
-        atol += summed * 2 * rtol * largest_finite(widened(theirs))
-        near = torch.isclose(widened(got), widened(theirs), rtol, atol, equal_nan=True)
-        if not near.all() and (truth := exact()) is not None and truth.shape == theirs.shape:
-            truth = widened(truth)
-            their_error = (widened(theirs) - truth).abs().nan_to_num(0, 0, 0)
-            slack = 2 * (their_error.max() if summed else their_error)
-            near |= (widened(got) - truth).abs() <= atol + rtol * truth.abs().nan_to_num(
-                0, 0, 0
-            ) + slack
-            near |= torch.isclose(
-                widened(got), widened(truth.to(got.dtype)), rtol, atol, equal_nan=True
-            )
-    if not near.all():
-        at = tuple((~near).nonzero()[0].tolist())
+        return True
+    got, theirs = to_torch(ours), theirs.detach().resolve_conj().resolve_neg()
+    if closeness is not Closeness.IDENTICAL and torch.equal(got, theirs):
+        return True
+    if closeness is Closeness.IDENTICAL or theirs.dtype not in TOLERANCES:
+        near = identical(got, theirs)
+    elif closeness is Closeness.ROUNDED_ONCE:
+        near = rounded_once(got, theirs, exact)
+    else:
+        near = within_tolerance(got, theirs, exact, closeness is Closeness.SUMMED)
+    if near.all():
+        return True
+    aside = set_aside(got, theirs) if set_aside else torch.tensor(False)
+    wrong = ~(near | aside.expand_as(near))
+    if wrong.any():
+        at = tuple(wrong.nonzero()[0].tolist())
         raise Mismatch(
-            f"{what} differs in {(~near).sum()} of {near.numel()}; "
+            f"{what} differs in {wrong.sum()} of {wrong.numel()}; "
             f"at {at} it is {got[at].item()}, not {theirs[at].item()}"
         )
+    return not aside.all()
 
 
 def kind(value):

@@ -51,14 +51,37 @@ def leaves_of(tree):
 
 @dataclass(frozen=True)
 class Difference:
-    """Samples on which we differ on purpose."""
+    """Where we differ on purpose."""
 
     heading: str
     """The heading of the section of docs/differences.md that gives the reason."""
     when: Callable
     """Takes the sample."""
-    checks: Sequence[str] = ("values", "gradients", "errors")
+    elements: Callable | None = None
+    """Takes the sample, our tensor and PyTorch's, and gives a mask of the elements to set aside.
+    Without it the call differs: we may refuse it or give another type, but not other values."""
+    checks: Sequence[str] = ("values", "gradients")
     """What differs. "errors" means that we accept one of PyTorch's error inputs."""
+
+
+def neither_is_finite(sample, ours, theirs):
+    return ~ours.isfinite() & ~theirs.isfinite()
+
+
+def either_is_not_finite(sample, ours, theirs):
+    return ~ours.isfinite() | ~theirs.isfinite()
+
+
+def ours_is_nan(sample, ours, theirs):
+    return ours.isnan()
+
+
+def theirs_is_nan(sample, ours, theirs):
+    return theirs.isnan()
+
+
+def every_element(sample, ours, theirs):
+    return torch.tensor(True)
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ import torch
 import typedtensor as tt
 from declarations import ENTRIES, callable_of
 from parity import families
+from parity.compare import Closeness
+from parity.movement import DIVIDING_GRADIENTS, moves_data
 from parity.spec import SPECS, Sample, Spec
 
 DTYPES = (
@@ -101,8 +103,19 @@ class Subject:
             found += self.spec.samples(make)
         return found if dtype in FULLY_SAMPLED else spread(found)
 
-    def differs(self, sample, check):
-        return any(check in each.checks and each.when(sample) for each in self.spec.differences)
+    def differences(self, sample, check):
+        return [
+            each for each in self.spec.differences if check in each.checks and each.when(sample)
+        ]
+
+    def closeness(self, sample):
+        """That of the results, and that of the derivatives."""
+        operation = self.operations[0]
+        if moves_data(operation, sample):
+            divides = operation.name in DIVIDING_GRADIENTS
+            return Closeness.IDENTICAL, Closeness.ELEMENTWISE if divides else Closeness.ROUNDED_ONCE
+        summed = any(operation.style != "Elementwise" for operation in self.operations)
+        return Closeness.SUMMED if summed else Closeness.ELEMENTWISE, Closeness.SUMMED
 
     def __str__(self):
         return f"{self.operations[0].family}-{self.name}"

@@ -12,52 +12,46 @@ import typedtensor as tt
 from declarations import ROOT, callable_of
 from parity.bridge import as_laid_out, scattered, to_ours
 from parity.compare import Mismatch
-from parity.spec import SPECS, Sample, leaves_of
+from parity.spec import SPECS, Sample, Spec, leaves_of
 from parity.subjects import DTYPES, SUBJECTS, spread
 from parity.trial import CLEAR_ERRORS, Findings, Trial, changing_a_clone
 from typedtensor import _native, _properties
 from typedtensor._static import UNCHECKED_SHAPE, Property, StaticDim, StaticTensor, Unknown
 
 pytestmark = pytest.mark.filterwarnings("ignore")
-each_subject = pytest.mark.parametrize(
-    "subject", [subject for subject in SUBJECTS if not subject.spec.tested_in], ids=str
-)
+COMPARED = [subject for subject in SUBJECTS if not subject.spec.tested_in]
+each_subject = pytest.mark.parametrize("subject", COMPARED, ids=str)
 torch.set_num_threads(1)
 HALF_PRECISION = 1 << _properties.DTYPES.index(tt.float16)
 
 
-def finish(findings, *, at_least=0):
+def finish(findings):
     if findings.failures:
         pytest.fail(findings.report(), pytrace=False)
     if findings.without_kernel:
         pytest.skip(findings.without_kernel)
-    assert findings.compared >= at_least, "nothing was compared: give it a spec in families/"
-
-
-def comparable(subject, dtype):
-    return [sample for sample in subject.samples(dtype) if not subject.differs(sample, "values")]
+    assert findings.compared, "nothing was compared: give it a spec in families/"
 
 
 def main_samples(subject):
     """Those of the first dtype that the operation is for."""
     order = (torch.float32, torch.float64, torch.int64, torch.complex64, torch.bool)
-    return next(filter(None, (comparable(subject, dtype) for dtype in order)), [])
+    return next(filter(None, map(subject.samples, order)), [])
 
 
-def agrees(subject, sample, device, *, gradients=True, second=False):
+def agrees(subject, sample, device, *, second=False):
     trial = Trial(subject, sample, device)
     for lay_out in [as_laid_out] if subject.spec.reads_strides else [as_laid_out, scattered]:
         ours = trial.run(lay_out=lay_out)
         if ours is None:
             return False
-        trial.check_values(ours.outputs)
-        if gradients:
-            trial.check_gradients(ours)
+        judged = trial.check_values(ours.outputs)
+        trial.check_gradients(ours)
     if second:
         trial.check_gradients(ours, second=True)
     if not subject.spec.random:
         trial.check_inputs_unchanged()
-    return True
+    return judged
 
 
 @each_subject
@@ -65,10 +59,10 @@ def test_values_and_gradients(subject, device):
     findings = Findings()
     for dtype in DTYPES:
         second = dtype in (torch.float64, torch.complex128)
-        for sample in comparable(subject, dtype):
+        for sample in subject.samples(dtype):
             check = functools.partial(agrees, subject, sample, device, second=second)
             findings.note(check, str(dtype), sample)
-    finish(findings, at_least=1)
+    finish(findings)
 
 
 def with_special_values(sample, values):
@@ -118,8 +112,7 @@ def test_empty_scalar_and_non_finite_inputs(subject, device):
             "0-d": zero_dimensional(sample),
         }
         for label, variant in variants.items():
-            if not subject.differs(variant, "values"):
-                findings.note(functools.partial(agrees, subject, variant, device), label, variant)
+            findings.note(functools.partial(agrees, subject, variant, device), label, variant)
     finish(findings)
 
 
@@ -284,9 +277,8 @@ def refuses(subject, sample, device):
     raise Mismatch("it was accepted")
 
 
-@each_subject
-def test_error_inputs(subject, device):
-    findings = Findings()
+def error_inputs(subject):
+    """PyTorch's own, each with the start of its message."""
     for info in subject.infos:
         for case in info.error_inputs("cpu") if info.error_inputs_func else ():
             sample = subject.from_opinfo(case.sample_input)
@@ -294,9 +286,15 @@ def test_error_inputs(subject, device):
             about_overlap = re.search(
                 "unsupported operation|single memory location", case.error_regex
             )
-            if not about_overlap and not subject.differs(sample, "errors"):
-                check = functools.partial(refuses, subject, sample, device)
-                findings.note(check, case.error_regex[:70], sample)
+            if not about_overlap and not subject.differences(sample, "errors"):
+                yield case.error_regex[:70], sample
+
+
+@pytest.mark.parametrize("subject", [each for each in COMPARED if any(error_inputs(each))], ids=str)
+def test_error_inputs(subject, device):
+    findings = Findings()
+    for message, sample in error_inputs(subject):
+        findings.note(functools.partial(refuses, subject, sample, device), message, sample)
     finish(findings)
 
 
@@ -314,10 +312,48 @@ def test_each_difference_is_documented():
     assert {each.heading for spec in SPECS.values() for each in spec.differences} <= headings
 
 
+def trial_of(name, *args, **kwargs):
+    subject = next(subject for subject in SUBJECTS if subject.name == name)
+    return Trial(subject, Sample(*args, **kwargs), "cpu")
+
+
 def test_a_wrong_value_or_gradient_is_noticed():
-    subject = next(subject for subject in SUBJECTS if subject.name == "neg")
-    trial = Trial(subject, Sample(torch.full((3,), 50.0, requires_grad=True)), "cpu")
+    trial = trial_of("neg", torch.full((3,), 50.0, requires_grad=True))
     with pytest.raises(Mismatch, match="result 0 differs"):
         trial.check_values(trial.run(lambda x: x * -1.00001).outputs)
     with pytest.raises(Mismatch, match="gradient 0 differs"):
         trial.check_gradients(trial.run(lambda x: x - 2 * x.detach()))
+
+
+def test_moved_data_may_not_differ_in_a_single_bit():
+    trial = trial_of("cat", [torch.tensor([0, 1, 99], dtype=torch.bfloat16, requires_grad=True)])
+    for wrong in ([0, 1 + 2**-7, 99], [-0.0, 1, 99]):
+        with pytest.raises(Mismatch, match="result 0 differs in 1 of 3"):
+            trial.check_values([tt.tensor(wrong, dtype=tt.bfloat16)])
+    with pytest.raises(Mismatch, match="gradient 0 differs"):
+        trial.check_gradients(trial.run(lambda xs: xs[0] * (1 + 2**-7)))
+
+
+def test_a_known_difference_sets_aside_only_its_elements():
+    trial = trial_of("prod", torch.tensor([[math.inf, 2], [3, 2]]), 1)
+    assert trial.check_values([tt.tensor([math.nan, 6])])
+    for wrong in ([math.nan, 7], [1.0, 6]):
+        with pytest.raises(Mismatch, match="result 0 differs in 1 of 2"):
+            trial.check_values([tt.tensor(wrong)])
+    assert not trial_of("prod", torch.tensor([math.inf])).check_values([tt.tensor(math.nan)])
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        test_values_and_gradients,
+        test_empty_scalar_and_non_finite_inputs,
+        test_every_form,
+        test_error_inputs,
+    ],
+)
+def test_comparing_nothing_fails(test, monkeypatch):
+    subject = trial_of("neg", torch.ones(1)).subject
+    monkeypatch.setitem(SPECS, "neg", Spec(opinfo=""))
+    with pytest.raises(AssertionError, match="nothing was compared"):
+        test(subject, "cpu")

@@ -6,14 +6,21 @@ import torch
 
 import typedtensor as tt
 from parity.bridge import as_laid_out, fresh, to_ours, to_torch
-from parity.compare import Mismatch, is_promotion, require_same_type, require_same_values
+from parity.compare import (
+    Closeness,
+    Mismatch,
+    TypeMismatch,
+    is_promotion,
+    require_same_type,
+    require_same_values,
+)
 from parity.spec import Sample, leaves_of
 
 CLEAR_ERRORS = (TypeError, ValueError, IndexError, ZeroDivisionError, OverflowError)
 
 
-class OracleRefuses(Exception):
-    pass
+class NothingToCompare(Exception):
+    """PyTorch refuses the sample, or we do by a known difference."""
 
 
 def noise_like(tensor, seed):
@@ -70,16 +77,25 @@ def changing_a_clone(function):
 class Trial:
     def __init__(self, subject, sample, device):
         self.subject, self.sample, self.device = subject, sample, device
-        self.summed = any(operation.style != "Elementwise" for operation in subject.operations)
+        self.value_closeness, self.gradient_closeness = subject.closeness(sample)
         self.guard = changing_a_clone if subject.entries[0].in_place else lambda function: function
         self.their_sample = fresh(sample)
         self.unique = subject.spec.unique
+        differences = subject.differences(sample, "values")
+        self.call_differs = any(each.elements is None for each in differences)
+        # Ours goes first, since PyTorch crashes on some matrices that are not finite.
+        if self.call_differs:
+            try:
+                given = to_ours(sample, device)
+                self.guard(subject.ours)(*given.args, **given.kwargs)
+            except (tt.linalg.LinAlgError, *CLEAR_ERRORS) as error:
+                raise NothingToCompare(str(error)) from None
         try:
             self.theirs = Run(
                 self.guard(subject.oracle), self.their_sample, torch, unique=self.unique
             )
         except (RuntimeError, *CLEAR_ERRORS) as error:
-            raise OracleRefuses(str(error)) from None
+            raise NothingToCompare(str(error)) from None
 
     @functools.cached_property
     def exact(self):
@@ -96,41 +112,65 @@ class Trial:
             return None
 
     def run(self, function=None, lay_out=as_laid_out):
-        """Our run, or None where the type rules order a refusal."""
+        """Our run, or None where the type rules or a known difference leave nothing to compare."""
         given = to_ours(self.sample, self.device, lay_out)
         function = function or self.guard(self.subject.ours)
         try:
             ours = Run(function, given, tt, lambda x: as_laid_out(x, self.device), self.unique)
+            self.check_types(ours.outputs)
         except tt.DTypeError as error:
             if is_promotion(error, self.sample, self.theirs.outputs):
+                return None
+            raise
+        except TypeMismatch:
+            if self.call_differs:
                 return None
             raise
         self.given = given
         return ours
 
+    def set_aside(self, check, ours, theirs):
+        masks = (
+            each.elements(self.sample, ours, theirs)
+            for each in self.subject.differences(self.sample, check)
+            if each.elements
+        )
+        return functools.reduce(torch.logical_or, masks, torch.tensor(False))
+
+    def compare(self, check, ours, theirs, exact, what, closeness):
+        set_aside = functools.partial(self.set_aside, check)
+        return require_same_values(ours, theirs, exact, what, closeness, set_aside)
+
     def check_inputs_unchanged(self):
         """Or changed as PyTorch changes them, as running statistics are."""
         for ours, theirs in zip(self.given.leaves(), self.their_sample.leaves(), strict=True):
             if isinstance(theirs, torch.Tensor) and not torch.equal(to_torch(ours), theirs):
-                require_same_values(ours, theirs, lambda: None, "an input", summed=False)
+                self.compare(
+                    "values", ours, theirs, lambda: None, "an input", Closeness.ELEMENTWISE
+                )
 
     def check_types(self, outputs):
         if len(outputs) != len(self.theirs.outputs):
-            raise Mismatch(f"there are {len(outputs)} results, not {len(self.theirs.outputs)}")
+            raise TypeMismatch(f"there are {len(outputs)} results, not {len(self.theirs.outputs)}")
         for i, (ours, theirs) in enumerate(zip(outputs, self.theirs.outputs, strict=True)):
             require_same_type(ours, theirs, f"result {i}")
 
     def check_values(self, outputs):
+        """Gives False if known differences set every element aside."""
         self.check_types(outputs)
         if self.subject.spec.random:
-            return
+            return True
         compared = self.unique(tt, *outputs) if self.unique else outputs
+        judged = not compared
         for i, (ours, theirs) in enumerate(zip(compared, self.theirs.compared, strict=True)):
             exact = functools.partial(self.attempt, lambda run, i=i: run.compared[i])
-            require_same_values(ours, theirs, exact, f"result {i}", summed=self.summed)
+            judged |= self.compare(
+                "values", ours, theirs, exact, f"result {i}", self.value_closeness
+            )
+        return judged
 
     def check_gradients(self, ours, second=False):
-        if self.subject.spec.random or self.subject.differs(self.sample, "gradients"):
+        if self.subject.spec.random:
             return
         directions = [
             noise_like(output, i) if getattr(output, "requires_grad", False) else None
@@ -153,9 +193,8 @@ class Trial:
         for i, (got, wanted) in enumerate(
             zip(ours.gradients(directions, again), expected, strict=True)
         ):
-            require_same_values(
-                got, wanted, lambda i=i: exact() and exact()[i], f"{what} {i}", summed=True
-            )
+            truth = functools.partial(lambda i: exact() and exact()[i], i)
+            self.compare("gradients", got, wanted, truth, f"{what} {i}", self.gradient_closeness)
 
 
 class Findings:
@@ -169,7 +208,7 @@ class Findings:
     def note(self, check, label, sample):
         try:
             self.compared += bool(check())
-        except OracleRefuses:
+        except NothingToCompare:
             pass
         except Exception as error:
             # tests/cuda/test_compile.py says which families must have one.

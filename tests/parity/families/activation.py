@@ -27,7 +27,13 @@ spec("nn.functional.elu", "nn.functional.celu", samples=across_the_bends(0.75))
 spec(
     "nn.functional.rrelu",
     samples=across_the_bends(0.25, 0.25, True),
-    differences=[Difference("Random numbers", lambda sample: sample.kwargs.get("training"))],
+    differences=[
+        Difference(
+            "Random numbers",
+            lambda sample: sample.kwargs.get("training"),
+            lambda sample, ours, theirs: sample.args[0] <= 0,
+        )
+    ],
 )
 spec("nn.functional.dropout", random=True)
 spec(

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import torch
 
 from parity.families.reduce import INFINITE
@@ -6,7 +8,20 @@ from parity.spec import Sample, spec
 SINGLE_AND_DOUBLE = (torch.float32, torch.float64)
 KINDS = ("fft", "ifft", "rfft", "irfft", "hfft", "ihfft")
 
-spec(*(f"fft.{kind}{dims}" for kind in KINDS for dims in ("", "2", "n")), differences=[INFINITE])
+
+def nan_in_a_spoiled_line(sample, ours, theirs):
+    """An infinity under a weight of zero is NaN or nothing, by the order of the arithmetic."""
+    dims = sample.kwargs.get("dim")
+    last = -1 if dims is None else dims if isinstance(dims, int) else dims[-1]
+    return ours.isnan() & ~theirs.isfinite().all(last, keepdim=True)
+
+
+for kind in KINDS:
+    gives_reals = kind in ("irfft", "hfft")
+    spec(
+        *(f"fft.{kind}{dims}" for dims in ("", "2", "n")),
+        differences=[INFINITE, *[replace(INFINITE, elements=nan_in_a_spoiled_line)] * gives_reals],
+    )
 
 
 def frequencies(make):

@@ -1,7 +1,7 @@
 import torch
 
 from declarations import OPERATIONS
-from parity.spec import Difference, Sample, spec
+from parity.spec import Difference, Sample, spec, theirs_is_nan
 
 LAPACK = (torch.float32, torch.float64, torch.complex64, torch.complex128)
 
@@ -10,7 +10,25 @@ def not_finite(sample):
     return not all(tensor.isfinite().all() for tensor in sample.tensors())
 
 
-NOT_FINITE = Difference("Matrices that are not finite", not_finite)
+def of_spoiled_matrices(sample, ours, theirs):
+    """Whatever comes from a matrix that is not finite. The rest of its batch is still compared."""
+    first, *others = sample.tensors()
+    batch = first.shape[:-2]
+    if not batch or theirs.shape[: len(batch)] != batch:
+        return torch.tensor(True)
+    spoiled = ~first.isfinite().flatten(len(batch)).all(-1)
+    for other in others:
+        is_batched = other.shape[: len(batch)] == batch and other.ndim > len(batch)
+        finite = other.isfinite()
+        spoiled |= ~(finite.flatten(len(batch)).all(-1) if is_batched else finite.all())
+    return spoiled.reshape(*batch, *[1] * (theirs.ndim - len(batch)))
+
+
+# We may also refuse such a matrix.
+NOT_FINITE = [
+    Difference("Matrices that are not finite", not_finite),
+    Difference("Matrices that are not finite", not_finite, of_spoiled_matrices),
+]
 
 
 def phases(vectors):
@@ -164,7 +182,10 @@ FIELDS = {
     "linalg.lu_solve": {"samples": packed_systems},
     "linalg.matrix_rank": {"samples": tolerances},
     "linalg.norm": {
-        "differences": [NOT_FINITE, Difference("Norms of zero", zero_in_double, ["gradients"])]
+        "differences": [
+            *NOT_FINITE,
+            Difference("Norms of zero", zero_in_double, theirs_is_nan, ["gradients"]),
+        ]
     },
     "linalg.vector_norm": {"differences": []},
     "linalg.pinv": {"samples": tolerances},
@@ -182,4 +203,4 @@ NAMES = {
     if operation.public and operation.family.startswith("linalg")
 }
 for name in NAMES:
-    spec(name, **{"dtypes": LAPACK, "differences": [NOT_FINITE], **FIELDS.get(name, {})})
+    spec(name, **{"dtypes": LAPACK, "differences": NOT_FINITE, **FIELDS.get(name, {})})

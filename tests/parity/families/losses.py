@@ -3,7 +3,7 @@
 import torch
 
 from parity.families.reduce import INFINITE, has_nan
-from parity.spec import Difference, Sample, spec
+from parity.spec import Difference, Sample, ours_is_nan, spec, theirs_is_nan
 
 F = "nn.functional."
 FLOATS = (torch.float32, torch.float64, torch.bfloat16)
@@ -16,6 +16,7 @@ spec(
         Difference(
             "Counts and losses of nothing",
             lambda s: s.args[0].numel() == 0 and s.kwargs.get("running_mean") is not None,
+            theirs_is_nan,
         ),
     ],
 )
@@ -24,15 +25,26 @@ spec(
     F + "batch_norm",
     differences=[INFINITE, Difference("Channels need a dim", lambda s: s.args[0].ndim < 2)],
 )
+
+
+def of_a_row_with_nan(sample, ours, theirs):
+    scores = sample.args[0]
+    return (
+        scores.isnan().any(-1, keepdim=True)
+        if theirs.shape == scores.shape and scores.ndim
+        else ours.isnan()
+    )
+
+
 spec(
     F + "multi_margin_loss",
     F + "multilabel_margin_loss",
     differences=[
-        Difference("NaN in reductions and searches", has_nan),
+        Difference("NaN in reductions and searches", has_nan, of_a_row_with_nan),
         Difference(
             "Counts and losses of nothing",
             lambda s: s.args[0].numel() == 0,
-            ["values", "gradients"],
+            ours_is_nan,
         ),
     ],
 )

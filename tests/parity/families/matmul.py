@@ -1,7 +1,7 @@
 import torch
 import torch.nn.functional as F
 
-from parity.spec import Difference, Sample, spec
+from parity.spec import Difference, Sample, either_is_not_finite, ours_is_nan, spec
 
 NUMERIC = (torch.float32, torch.float64, torch.int64, torch.bfloat16, torch.complex64)
 EMPTY_PRODUCTS = "Products of empty tensors"
@@ -84,6 +84,7 @@ spec(
         Difference(
             NON_FINITE,
             lambda s: s.args[2] == torch.inf and any(x.isnan().any() for x in s.tensors()),
+            ours_is_nan,
         )
     ],
 )
@@ -95,7 +96,7 @@ spec(
 )
 spec(
     *(f"nn.functional.conv_transpose{rank}d" for rank in (1, 2, 3)),
-    differences=[Difference(NON_FINITE, lambda sample: not is_finite(sample.args[1]))],
+    differences=[Difference(NON_FINITE, lambda sample: not is_finite(sample.args[1]), ours_is_nan)],
 )
 
 
@@ -150,7 +151,7 @@ spec(
     dtypes=(torch.float32, torch.float64, torch.bfloat16, torch.float16),
     oracle=attention_with_second_derivative,
     differences=[
-        Difference(NON_FINITE, hides_non_finite),
+        Difference(NON_FINITE, hides_non_finite, either_is_not_finite),
         Difference(EMPTY_PRODUCTS, broadcasts_nothing),
     ],
     # Dropout draws other numbers than PyTorch's; ops/test_attention.py checks it.

@@ -18,10 +18,19 @@ spec(
     "polygamma",
     adapt=lambda sample: Sample(*reversed(sample.args)),
     differences=[
-        Difference("More exact pointwise results", lambda sample: sample.args[1].isposinf().any())
+        Difference(
+            "More exact pointwise results",
+            lambda sample: sample.args[1].isposinf().any(),
+            lambda sample, ours, theirs: sample.args[1].isposinf(),
+        )
     ],
 )
-spec("where", samples=lambda make: [Sample(make(3, 4, dtype=torch.bool))], dtypes=[torch.bool])
+spec(
+    "where",
+    samples=lambda make: [Sample(make(3, 4, dtype=torch.bool))],
+    dtypes=[torch.bool],
+    adapt=lambda sample: Sample(*sample.args[1::-1], *sample.args[2:], **sample.kwargs),
+)
 spec(
     "complex",
     differences=[

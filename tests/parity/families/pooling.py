@@ -2,7 +2,7 @@ import math
 
 import torch
 
-from parity.spec import Difference, Sample, spec
+from parity.spec import Difference, Sample, neither_is_finite, spec
 
 FLOATS = (torch.float32, torch.float64, torch.bfloat16, torch.float16)
 
@@ -38,6 +38,10 @@ def blends_bytes(sample):
     return blends(sample) and sample.args[0].dtype == torch.uint8
 
 
+def one_step_apart(sample, ours, theirs):
+    return (ours.int() - theirs.int()).abs() == 1
+
+
 def blends_infinities(sample):
     return blends(sample) and sample.args[0].isinf().any()
 
@@ -47,7 +51,7 @@ spec("nn.functional.fractional_max_pool3d", adapt=with_fixed_windows(3))
 spec(
     "nn.functional.interpolate",
     differences=[
-        Difference("Interpolation", blends_bytes),
-        Difference("Interpolation", blends_infinities),
+        Difference("Interpolation", blends_bytes, one_step_apart),
+        Difference("Interpolation", blends_infinities, neither_is_finite),
     ],
 )

@@ -2,7 +2,7 @@
 
 import torch
 
-from parity.spec import Difference, Sample, spec
+from parity.spec import Difference, Sample, every_element, neither_is_finite, spec
 
 
 def has_infinity(sample):
@@ -13,7 +13,7 @@ def has_nan(sample):
     return any(tensor.isnan().any() for tensor in sample.tensors())
 
 
-INFINITE = Difference("Infinity or NaN", has_infinity)
+INFINITE = Difference("Infinity or NaN", has_infinity, neither_is_finite)
 spec("var_mean", "std_mean", "trapezoid", "prod", differences=[INFINITE])
 
 
@@ -65,19 +65,28 @@ spec("mode", oracle=mode)
 def among_non_finite(position):
     """Only the line that is searched; an infinity at a random place leaves it unsorted."""
     return Difference(
-        "NaN in reductions and searches", lambda s: not s.args[position].isfinite().all()
+        "NaN in reductions and searches",
+        lambda sample: not sample.args[position].isfinite().all(),
+        lambda sample, ours, theirs: (
+            ~sample.args[position].isfinite().all(-1, keepdim=theirs.ndim > 0)
+        ),
     )
 
 
 spec("searchsorted", differences=[among_non_finite(0)])
 spec("bucketize", differences=[among_non_finite(1)])
+
+
+def has_slices_with_nan(sample):
+    return sample.kwargs.get("dim") is not None and has_nan(sample)
+
+
+# PyTorch then gives any number of slices, in any order.
 spec(
     "unique",
     differences=[
-        Difference(
-            "NaN in reductions and searches",
-            lambda s: s.kwargs.get("dim") is not None and has_nan(s),
-        )
+        Difference("NaN in reductions and searches", has_slices_with_nan),
+        Difference("NaN in reductions and searches", has_slices_with_nan, every_element),
     ],
 )
 spec(

@@ -20,8 +20,9 @@ def vandermonde(make):
         yield Sample(vector.detach(), N=columns, increasing=True)
 
 
-def has_empty_vector(sample):
-    return any(tensor.shape == (0,) for tensor in sample.tensors())
+def block_diag(*blocks):
+    """PyTorch's own gradient forgets the row that an empty vector takes up."""
+    return torch.block_diag(*map(torch.atleast_2d, blocks))
 
 
 def promises_elements_of_nothing(sample):
@@ -38,7 +39,7 @@ spec(
     reads_strides=True,
     differences=[Difference("No complex32", lambda sample: sample.args[0].dtype == torch.float16)],
 )
-spec("block_diag", differences=[Difference("Empty blocks and repeats", has_empty_vector)])
+spec("block_diag", oracle=block_diag)
 spec(
     "repeat_interleave",
     differences=[Difference("Empty blocks and repeats", promises_elements_of_nothing)],
