@@ -91,11 +91,18 @@ CALLS = {
         xp.linalg.vector_norm(d, axis=(0, 1), ord=3),
     ],
     "sets": lambda xp, i, **_: [*xp.unique_all(i), *xp.unique_counts(i), *xp.unique_inverse(i)],
+    "complex sets": lambda xp, z, **_: [
+        *xp.unique_all(grid := xp.take(z, xp.asarray([2, 0, 2, 1]), axis=0).reshape(2, 2)),
+        *xp.unique_counts(grid),
+        *xp.unique_inverse(grid),
+        xp.unique_values(z[:1]),
+    ],
     "search": lambda xp, d, f, **_: xp.searchsorted(xp.sort(d[0]), f, side="right"),
     "create": lambda xp, d, **_: [
         xp.arange(5, 2),
         xp.arange(4),
         xp.eye(2, 3, k=1, dtype=xp.int8),
+        xp.eye(2, k=-(2**62) - 1, dtype=xp.int8),
         xp.linspace(0, 1, 4, endpoint=False, dtype=xp.float64),
         xp.full((2,), 3),
         xp.astype(d, xp.float32),

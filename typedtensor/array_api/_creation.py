@@ -67,7 +67,7 @@ def eye(
     n_rows: int, n_cols: int | None = None, /, *, k: int = 0, dtype: Any = None, device: Any = None
 ) -> Tensor:
     matrix = tt.zeros(n_rows, n_rows if n_cols is None else n_cols, dtype=dtype, device=device)
-    matrix.diagonal(k).fill_(1)
+    matrix.diagonal(max(-n_rows, min(k, matrix.size(1)))).fill_(1)
     return matrix
 
 

@@ -158,19 +158,29 @@ class UniqueInverse(NamedTuple):
     inverse_indices: Tensor
 
 
+def _unique(x: Tensor, **wanted: bool) -> Any:
+    """The values, and what else is wanted. Ours takes no complex numbers, so they go as pairs."""
+    if not x.is_complex():
+        return x.unique(**wanted)
+    pairs = tt.view_as_real(x.flatten())
+    values, inverse, counts = pairs.unique(return_inverse=True, return_counts=True, dim=0)
+    extras = {"return_inverse": inverse.reshape(x.shape), "return_counts": counts}
+    return (tt.view_as_complex(values), *(extras[name] for name in wanted))
+
+
 def unique_all(x: Tensor, /) -> UniqueAll:
-    values, inverse, counts = x.unique(return_inverse=True, return_counts=True)
+    values, inverse, counts = _unique(x, return_inverse=True, return_counts=True)
     firsts = inverse.flatten().argsort(stable=True)[counts.cumsum(0) - counts]
     return UniqueAll(values, firsts, inverse, counts)
 
 
 def unique_counts(x: Tensor, /) -> UniqueCounts:
-    return UniqueCounts(*x.unique(return_counts=True))
+    return UniqueCounts(*_unique(x, return_counts=True))
 
 
 def unique_inverse(x: Tensor, /) -> UniqueInverse:
-    return UniqueInverse(*x.unique(return_inverse=True))
+    return UniqueInverse(*_unique(x, return_inverse=True))
 
 
 def unique_values(x: Tensor, /) -> Tensor:
-    return x.unique()
+    return unique_counts(x).values if x.is_complex() else x.unique()
