@@ -50,7 +50,9 @@ def loss(*tensors):
     return sum((x * values(i, *x.shape)).sum() for i, x in enumerate(tensors))
 
 def gradient(output, input):
-    return T.autograd.grad(loss(output), input, create_graph=True)[0].clone()
+    if getattr(input, "_base", None) is not None:
+        raise RuntimeError("after a write, PyTorch's views of a view pass it by")
+    return T.autograd.grad(loss(output), input, create_graph=True)[0].view_as(input) * 1
 
 model, optimizer = build()
 """
@@ -75,7 +77,7 @@ NEW = [
     "forward({a})",
     "forward({a})",
 ]
-VIEWS = ["{a}[{i}]", "{a}[..., {i}]", "{a}[1:]", "{a}.t()", "{a}.view(-1)[:3]", "{a}.diagonal()"]
+VIEWS = ["{a}[{i}]", "{a}[..., {i}]", "{a}[1:]", "{a}.t()", "{a}.narrow(0, {i} % 2, 2)", "{a}.diagonal()"]
 WRITES = [
     "{a}.mul_(1.5)",
     "{a}.add_({b} * 1)",
@@ -180,6 +182,8 @@ def checked_step(run, statement):
                 raise RuntimeError("a grad has kept its old shape")
         if x._base is None:
             continue
+        if x.retains_grad:
+            raise RuntimeError("after a write, the views of a view pass it by")
         if x.untyped_storage().data_ptr() != x._base.untyped_storage().data_ptr():
             raise RuntimeError("a view no longer shares its base's memory")
         if x._base.requires_grad != (x.grad_fn is not None):

@@ -1,11 +1,13 @@
 """What changes a tensor between forward and backward must give PyTorch's gradient, or an error."""
 
 import copy
+import re
 
 import pytest
 import torch
 
 import typedtensor as tt
+from declarations import OPERATIONS
 
 
 def matrix(T, **options):
@@ -227,6 +229,31 @@ def test_a_missing_derivative_is_an_error_in_backward(call):
     with pytest.raises(tt.GradientError, match="detach"):
         loss.backward()
     assert x.grad is None
+
+
+def test_no_operation_leaves_a_float_operand_out_of_the_graph_unnoticed():
+    """An operation added without a `gradient` fails here until it gets one, or `no_derivative`."""
+    # These give constants in PyTorch too, or update an optimiser's state.
+    constant = re.compile(
+        r"\w+_like(_between)?|new_\w+|detach|set_\w*|view_as_dtype|all|any|bernoulli_|add_relu_d"
+        r"|linalg_pinv|pinv_above|\w*(bessel|polynomial|airy)\w+|\w+_(step|update)_"
+    )
+    cut = [
+        operation.identifier
+        for operation in OPERATIONS
+        if operation.public
+        and operation.family != "quantized"
+        and operation.declared.dtypes not in ("kBool", "kInteger", "kIntegral")
+        and not all(re.search("Bool|Int32|Int64", output.dtype) for output in operation.outputs)
+        and any(
+            parameter.holds_tensors
+            and not re.search("Int|Bool", parameter.kind.own_dtypes or "")
+            and not operation.is_differentiable(parameter)
+            for parameter in operation.parameters
+        )
+    ]
+    assert "detach" in cut
+    assert [name for name in cut if not constant.fullmatch(name)] == []
 
 
 def loops(T, write):
