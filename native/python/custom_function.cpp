@@ -151,11 +151,13 @@ Tensors record_function(const std::string& name, PyObject* backward, const Tenso
     require(kInexact.may_be(output.dtype()), ErrorKind::Gradient, "an output of ", output.dtype(),
             " cannot have a gradient");
     node->output_types.push_back(plain_type(output));
-    results.push_back(output.without_history());
-    autograd::set_origin(results.back(), {node, int(results.size()) - 1});
-    if (const Tensor alias = alias_of(outputs, results.size() - 1, inputs, constants)) {
-      autograd::link_function_view(results.back(), alias);
-    }
+    const int index = results.size();
+    const Tensor alias = alias_of(outputs, index, inputs, constants);
+    // A new tensor joins the graph itself, since `forward` may have kept it, say on `ctx`.
+    const bool is_new = !alias && !output->base && !output->history;
+    results.push_back(is_new ? output : output.without_history());
+    autograd::set_origin(results.back(), {node, index});
+    if (alias) autograd::link_function_view(results.back(), alias);
   }
   return results;
 }

@@ -6,7 +6,7 @@
 
 namespace tt::python {
 
-// Gives `outputs` anew, as results of a node that calls `backward(saved, grads)`. That must
+// Gives `outputs` as results of a node that calls `backward(saved, grads)`. That must
 // return a tensor or None for each of `inputs`. `saved` may hold empty tensors. `constants`
 // are the function's other tensor arguments.
 Tensors record_function(const std::string& name, PyObject* backward, const Tensors& inputs,

@@ -154,3 +154,27 @@ def test_setup_context_sees_defaults_and_keywords(library):
     y = Scale.apply(x) + Scale.apply(x, shift=1.0) + Scale.apply(x, k=2.0)
     y.backward()
     assert (y.item(), x.grad.item()) == (11, 10)
+
+
+def test_an_output_that_forward_keeps_is_in_the_graph():
+    def gradients(library):
+        kept = []
+
+        class Exp(library.autograd.Function):
+            @staticmethod
+            def forward(ctx, x):
+                ctx.result = x.exp()
+                kept.append(x * 2)
+                return ctx.result, kept[0]
+
+            @staticmethod
+            def backward(ctx, of_result, of_double):
+                return of_result * ctx.result + of_double * 2
+
+        x = library.zeros(1, requires_grad=True)
+        result, double = Exp.apply(x)
+        kept[0].mul_(5)
+        (slope,) = library.autograd.grad(result + double, x, create_graph=True)
+        return slope.item(), library.autograd.grad(slope, x)[0].item()
+
+    assert gradients(tt) == gradients(torch) == (11, 1)
