@@ -1,17 +1,10 @@
 """The dtypes that PyTorch would promote to, which tell users what cast to write."""
 
-from typedtensor import _properties
+from typedtensor import _native, _properties
 from typedtensor._errors import DTypeError
 from typedtensor._native import Tensor
 from typedtensor._properties import dtype
 
-# By kind, and within a kind by width.
-_KINDS: tuple[tuple[dtype, ...], ...] = (
-    (_properties.bool,),
-    (_properties.uint8, _properties.int8, _properties.int16, _properties.int32, _properties.int64),
-    (_properties.float16, _properties.bfloat16, _properties.float32, _properties.float64),
-    (_properties.complex64, _properties.complex128),
-)
 _NUMBERS: dict[type, dtype] = {
     bool: _properties.bool,
     int: _properties.int64,
@@ -20,11 +13,17 @@ _NUMBERS: dict[type, dtype] = {
 }
 
 
-def _place(given: dtype) -> tuple[int, int]:
-    for kind, members in enumerate(_KINDS):
-        if given in members:
-            return kind, members.index(given)
-    raise DTypeError(f"{given!r} is not a dtype that can be promoted")
+def _kind(given: dtype) -> int:
+    """0 for bool, 1 for integers, 2 for floats and 3 for complex numbers."""
+    if given not in _properties.DTYPES or given.__name__.startswith("q"):
+        raise DTypeError(f"{given!r} is not a dtype that can be promoted")
+    return (
+        3
+        if given.is_complex
+        else 2
+        if given.is_floating_point
+        else int(given is not _NUMBERS[bool])
+    )
 
 
 def get_default_dtype() -> dtype:
@@ -42,14 +41,7 @@ def promote_types(type1: dtype, type2: dtype) -> dtype:
     >>> tt.promote_types(tt.uint8, tt.int8)
     typedtensor.int16
     """
-    lower, higher = sorted((type1, type2), key=_place)
-    kind, width = _place(higher)
-    if lower is _properties.float64 and higher.is_complex:
-        return _properties.complex128
-    # Two dtypes of one size, neither of which holds the other.
-    if lower is not higher and _place(lower)[0] == kind and lower.itemsize == higher.itemsize:
-        return _KINDS[kind][width + 1]
-    return higher
+    return _properties.DTYPES[_native.promote_types(*sorted((type1, type2), key=_kind))]
 
 
 def _standing(operand: Tensor | complex) -> tuple[int, dtype]:
@@ -70,6 +62,6 @@ def result_type(tensor: Tensor | complex, other: Tensor | complex) -> dtype:
     (low, weak), (high, strong) = sorted(map(_standing, (tensor, other)), key=lambda pair: pair[0])
     if low == high:
         return promote_types(weak, strong)
-    if _place(weak)[0] <= _place(strong)[0]:
+    if _kind(weak) <= _kind(strong):
         return strong
     return promote_types(strong, _properties.complex64) if strong.is_floating_point else weak

@@ -35,6 +35,9 @@ class Generator(_native.Generator):
     True
     """
 
+    _chance_seed: int | None = None
+    """The seed that the default generator drew for itself, until the user gives it one."""
+
     def __init__(self, device: DeviceLike = "cpu") -> None:
         self.device = _properties.DEVICES[_properties.device_number(device)]
 
@@ -43,7 +46,7 @@ class Generator(_native.Generator):
         number = operator.index(seed)
         if not -(2**63) <= number < 2**64:
             raise ValueError("manual_seed(): a seed must lie from -2**63 to 2**64 - 1")
-        self._seed, self._counter = number, 0
+        self._seed, self._counter, self._chance_seed = number, 0, None
         return self
 
     def seed(self) -> int:
@@ -78,6 +81,16 @@ class Generator(_native.Generator):
 
 
 default_generator = Generator()._follow_default()
+default_generator._chance_seed = default_generator.initial_seed()
+
+
+def _reseed_unless_seeded() -> None:
+    """Forked workers would all draw the same numbers. Restoring its state is not seeding it."""
+    if default_generator.initial_seed() == default_generator._chance_seed:
+        default_generator._chance_seed = default_generator.seed()
+
+
+os.register_at_fork(after_in_child=_reseed_unless_seeded)
 
 
 def manual_seed(seed: SupportsIndex) -> Generator:

@@ -49,6 +49,8 @@ def parameter_row(operation: Operation, parameter: Parameter) -> str:
         differentiable=operation.is_differentiable(parameter),
         any_device=parameter.kind.any_device,
         may_repeat=parameter.kind.may_repeat,
+        needs_items=parameter.kind.needs_items,
+        stored=parameter.kind.stored,
         own_dtypes=parameter.kind.own_dtypes,
         choices=parameter.choices is not None and quoted(", ".join(map(repr, parameter.choices))),
         fallback=fallback,
@@ -135,6 +137,7 @@ def descriptor(operation: Operation) -> str:
     spans = {table: rows and f"{name}_table_of_{table}" for table, (_, rows) in tables.items()}
     devices = kernel_devices(operation)
     rule_variables = parameter_variables(operation, in_rule=True)
+    update = declared.run.update if isinstance(declared.run, declare.Composite) else None
     fields = structure(
         name=quoted(operation.name),
         parameters=spans["parameters"],
@@ -149,6 +152,10 @@ def descriptor(operation: Operation) -> str:
         style=f"Style::{operation.style}",
         run=declared.run != declare.ONLY_VARIANTS and runner(operation, "cpu"),
         run_on_cuda="cuda" in devices and runner(operation, "cuda"),
+        update=update
+        and function(
+            "(const Arguments& arguments)", parameter_variables(operation, in_rule=False), update
+        ),
         differentiated_by_parts=operation.by_parts,
         regroups=isinstance(declared.run, declare.Composite) and declared.run.regroups,
         derivatives=spans["derivatives"],

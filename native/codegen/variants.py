@@ -27,7 +27,7 @@ def files(operations: Sequence[Operation]) -> dict[str, str]:
     rows, code = "", ""
     for identifier, variant in declare.VARIANTS:
         operation = by_identifier[identifier]
-        check = run = "nullptr"
+        check = run = update = "nullptr"
         if variant.check:
             variables = parameter_variables(operation, in_rule=True)
             check = shared("(const Arguments& arguments)", variables, variant.check)
@@ -38,9 +38,12 @@ def files(operations: Sequence[Operation]) -> dict[str, str]:
                 variables | {"result_type": "results[0].type()"},
                 f"results = as_results({variant.run})",
             )
+        if variant.update:
+            header = "(const Operation& operation, const Arguments& arguments)"
+            update = shared(header, parameter_variables(operation, in_rule=False), variant.update)
         takes, gives = quoted(pattern(operation, variant)), f"Layout::{variant.gives.title()}"
-        rows += f"{{&{identifier}_operation, {takes}, {gives}, {check}, {run}}},\n"
-        code += f"{variant.check} {variant.run} "
+        rows += f"{{&{identifier}_operation, {takes}, {gives}, {check}, {run}, {update}}},\n"
+        code += f"{variant.check} {variant.run} {variant.update} "
     headers = ["dispatch/unpack.h", "dispatch/variants.h", *headers_called_by(code, operations)]
     source = NOTICE + "".join(f'#include "{header}"\n' for header in sorted(headers))
     source += "namespace tt::ops {\nusing namespace rules;\n"

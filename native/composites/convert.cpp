@@ -18,7 +18,14 @@ Tensor constant(const TensorType& type, const Scalar& value) {
 
 Tensor as_tensor_like(const Operand& operand, const Tensor& like) {
   if (operand.is_tensor()) return operand.tensor();
-  return constant({.device = like.device(), .dtype = like.dtype()}, operand.scalar());
+  Scalar number = operand.scalar();
+  // An operand may round to infinity, which a fill value may not.
+  if (kFloating.may_be(like.dtype()) && number.kind() <= Scalar::Kind::Real) {
+    double element;
+    number.store(like.dtype(), &element);
+    number = Scalar::load(like.dtype(), &element);
+  }
+  return constant({.device = like.device(), .dtype = like.dtype()}, number);
 }
 
 Scalar item(const Tensor& tensor) {

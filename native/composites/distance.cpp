@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "composites/convert.h"
 #include "composites/operators.h"
 #include "core/modes.h"
 #include "generated/arithmetic.h"
@@ -25,6 +26,14 @@ bool by_matmul(const Tensor& x1, const Tensor& x2, double p, const std::string& 
 }
 
 Tensor widened(const Tensor& tensor) { return to(tensor, computed_dtype(tensor.dtype())); }
+
+// Whether points with these squared lengths can be multiplied without overflow or underflow.
+bool squares_in_range(const Tensor& first, const Tensor& second) {
+  if (first.numel() == 0 || second.numel() == 0 || first.device() == Device::Meta) return true;
+  const double largest = item(amax(first) + amax(second)).as<double>();
+  const double bound = first.dtype() == DType::Float32 ? 0x1p80 : 0x1p900;
+  return largest < bound && largest > 1 / bound;
+}
 
 Tensor with_batch_of(const Shape& result, const Tensor& points) {
   Ints sizes = sizes_of(result);
@@ -55,12 +64,15 @@ Tensor spelled_out_gradient(const Tensor& grad, const Tensor& result, const Tens
 
 Tensor pairwise_distances(const Tensor& x1, const Tensor& x2, double p,
                           const std::string& compute_mode, const Shape& result) {
-  if (!by_matmul(x1, x2, p, compute_mode)) {
-    return distances(with_batch_of(result, x1), with_batch_of(result, x2), p);
+  if (by_matmul(x1, x2, p, compute_mode)) {
+    const Tensor a = widened(x1), b = widened(x2);
+    const Tensor of_a = sum(a * a, Ints{-1}, true), of_b = sum(b * b, Ints{-1}, true);
+    if (squares_in_range(of_a, of_b)) {
+      const Tensor squares = add_(matmul_add(a * -2, mT(b), mT(of_b)), of_a);
+      return to(sqrt_(clamp_min_(squares, 0)), x1.dtype());
+    }
   }
-  const Tensor a = widened(x1), b = widened(x2);
-  const Tensor squares = matmul_add(a * -2, mT(b), mT(sum(b * b, Ints{-1}, true)));
-  return to(sqrt_(clamp_min_(add_(squares, sum(a * a, Ints{-1}, true)), 0)), x1.dtype());
+  return distances(with_batch_of(result, x1), with_batch_of(result, x2), p);
 }
 
 Tensor pairwise_gradient(const Tensor& grad, const Tensor& result, const Tensor& x1,

@@ -97,7 +97,11 @@ Tensor scattered_by_mask(const Tensor& input, const Tensor& mask, const Tensor& 
   const Tensor positions = select(true_positions(flatten(expand(mask, copy.sizes()))), 1, 0);
   require(positions.numel() <= source.numel(), ErrorKind::Shape, "the mask selects ",
           positions.numel(), " elements, but 'source' has only ", source.numel());
-  put_picked_(flatten(copy), {positions}, {0}, narrow(flatten(source), 0, 0, positions.numel()),
+  // Flattening the whole of a source with gaps would copy more than is used.
+  const int64 per_row = source.rank() && source.numel() ? source.numel() / source.size(0) : 0;
+  const Tensor used =
+      per_row ? narrow(source, 0, 0, (positions.numel() + per_row - 1) / per_row) : source;
+  put_picked_(flatten(copy), {positions}, {0}, narrow(flatten(used), 0, 0, positions.numel()),
               false);
   return copy;
 }

@@ -2,11 +2,13 @@
 
 #include "composites/operators.h"
 #include "composites/reduce.h"
+#include "core/modes.h"
 #include "generated/choose.h"
 #include "generated/compare.h"
 #include "generated/convert.h"
 #include "generated/exponential.h"
 #include "generated/moments.h"
+#include "generated/normalise.h"
 #include "generated/reduce.h"
 #include "generated/rounding.h"
 #include "rules/reduce.h"
@@ -15,7 +17,7 @@ namespace tt::ops {
 namespace {
 
 // Zero, in every derivative, where the divisor is.
-Tensor quotient_or_zero(const Tensor& dividend, const Tensor& divisor) {
+Tensor quotient_or_zero(const Operand& dividend, const Tensor& divisor) {
   const Tensor is_zero = eq(divisor, 0);
   return where(is_zero, 0, dividend / where(is_zero, 1, divisor));
 }
@@ -26,12 +28,27 @@ Tensor scaled(const Tensor& input, const Tensor& factor) {
   return wide * to(factor, wide.dtype());
 }
 
+// (x - center) / length * grad, in that order: grad / length may be out of range. The last two are
+// real, and a length of zero gives zero.
+Tensor directions_times(const Tensor& x, const Operand& center, const Tensor& length,
+                        const Tensor& grad) {
+  const Tensor inverse = quotient_or_zero(1, length);
+  if (modes.grad_enabled || kComplex.may_be(x.dtype())) {
+    return scaled(scaled(center.is_tensor() ? x - center : x, inverse), grad);
+  }
+  return standardised_times(x, center, inverse, grad);
+}
+
+double inverse_freedom(const Tensor& input, const MaybeDims& dims, double correction) {
+  const double freedom = rules::reduced_count(input.shape(), dims) - correction;
+  return freedom > 0 ? 1 / freedom : __builtin_inf();
+}
+
 }  // namespace
 
 Tensor variance_gradient(const Tensor& grad, const Tensor& input, const MaybeDims& dims,
                          double correction) {
-  const double freedom = rules::reduced_count(input.shape(), dims) - correction;
-  const double factor = freedom > 0 ? 2 / freedom : __builtin_inf();
+  const double factor = 2 * inverse_freedom(input, dims, correction);
   const Tensor x = widened(input), center = mean(x, dims, true);
   const Tensor scale = to(unreduced(grad, input.shape(), dims), x.dtype());
   if (kComplex.may_be(x.dtype())) return (x - center) * (scale * factor);
@@ -40,8 +57,13 @@ Tensor variance_gradient(const Tensor& grad, const Tensor& input, const MaybeDim
 
 Tensor deviation_gradient(const Tensor& grad, const Tensor& input, const Tensor& result,
                           const MaybeDims& dims, double correction) {
-  return variance_gradient(quotient_or_zero(widened(grad), 2 * widened(result)), input, dims,
-                           correction);
+  const auto spread = [&](const Tensor& each) {
+    return widened(unreduced(each, input.shape(), dims));
+  };
+  const Tensor x = widened(input), deviation = spread(result);
+  const Tensor share = where(eq(deviation, 0), 0, spread(grad));
+  return directions_times(x, mean(x, dims, true), deviation,
+                          share * inverse_freedom(input, dims, correction));
 }
 
 Tensor norm_gradient(const Tensor& grad, const Tensor& input, const Tensor& result,
@@ -56,7 +78,9 @@ Tensor norm_gradient(const Tensor& grad, const Tensor& input, const Tensor& resu
   const Tensor g = widened(unreduced(grad, input.shape(), dims));
   if (order == 1) return scaled(sgn(input), g);
   const Tensor length = widened(unreduced(result, input.shape(), dims));
-  if (order == 2) return scaled(input, quotient_or_zero(g, length));
+  if (order == 2) {
+    return directions_times(widened(input), 0, length, where(eq(length, 0), 0, g));
+  }
   const Tensor shares = quotient_or_zero(widened(abs(input)), length), is_zero = eq(shares, 0);
   return scaled(sgn(input), g * where(is_zero, 0, pow(where(is_zero, 1, shares), order - 1)));
 }

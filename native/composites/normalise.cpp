@@ -1,5 +1,7 @@
 #include "composites/normalise.h"
 
+#include <cmath>
+
 #include "composites/convert.h"
 #include "composites/losses.h"
 #include "composites/operators.h"
@@ -27,10 +29,26 @@ Tensor sum_over(const Tensor& input, const Ints& dims) {
   return dims.empty() ? input : sum(input, dims, true);
 }
 
-Tensor standardised(const Tensor& input, const Moments& of_input, const Tensor& weight,
-                    const Tensor& bias, double eps) {
-  const Tensor scale = times_if_given(rsqrt(of_input.variance + eps), weight);
-  return scaled_difference(input, of_input.mean, scale, bias ? Operand(bias) : Operand(0));
+Operand or_zero(const Tensor& bias) { return bias ? Operand(bias) : Operand(0); }
+
+// Of operations that can be differentiated again. The input is first brought to a deviation of
+// about 1 by constants, which change no derivative and keep its squares in range.
+Results spelled_out_gradients(const Tensor& g, const Tensor& x, const Tensor& weight,
+                              const Ints& dims, double eps, bool centered) {
+  const auto average = [&](const Tensor& tensor) { return mean(tensor, dims, true); };
+  const auto center = [&](const Tensor& tensor) {
+    return centered ? tensor - average(tensor) : tensor;
+  };
+  const Tensor fixed = x.without_history();
+  const Results found = centered
+                            ? moments(fixed, dims)
+                            : Results{norm(fixed / std::sqrt(rules::reduced_count(x.shape(), dims)),
+                                           2.0, dims, true)};
+  const Tensor unit = inverted_deviation(found[0], eps);
+  const Tensor z = centered ? center((x * 0.5 - found[1] * 0.5) * unit * 2) : x * unit;
+  const Tensor rest = rsqrt(average(z * z) + unit * eps * unit), normal = z * rest;
+  const Tensor weighted = times_if_given(g, weight);
+  return {(center(weighted) - normal * average(weighted * normal)) * rest * unit, g * normal, g};
 }
 
 // Whether a parameter of this shape has one value along dim `from_end`.
@@ -65,27 +83,21 @@ Tensor normalised_last_dims(const Tensor& input, int count, const Tensor& weight
 Results normalise_rows_gradients(const Tensor& grad, const Tensor& input, const Tensor& weight,
                                  double eps, bool centered) {
   if (!modes.grad_enabled) return normalise_rows_backward(grad, input, weight, eps, centered);
-  const auto average = [](const Tensor& tensor) { return mean(tensor, Ints{-1}, true); };
-  const auto center = [&](const Tensor& tensor) {
-    return centered ? tensor - average(tensor) : tensor;
-  };
-  const Tensor x = center(widened(input)), g = widened(grad);
-  const Tensor inverse_deviation = rsqrt(average(x * x) + eps), normal = x * inverse_deviation;
-  const Tensor weighted = weight ? g * widened(weight) : g;
-  return {(center(weighted) - normal * average(weighted * normal)) * inverse_deviation, g * normal,
-          g};
+  return spelled_out_gradients(widened(grad), widened(input), weight ? widened(weight) : weight,
+                               {input.rank() - 1}, eps, centered);
 }
 
 Results standardised_with_moments(const Tensor& input, const Tensor& weight, const Tensor& bias,
                                   const Ints& dims, double eps) {
   const Results found = moments(input, dims);
-  return {standardised(input, {found[0], found[1]}, weight, bias, eps), found[0], found[1]};
+  const Tensor scale = times_if_given(inverted_deviation(found[0], eps), weight);
+  return {standardised_plus(input, found[1], scale, or_zero(bias)), found[0], found[1]};
 }
 
 Results standardise_gradients(const Tensor& grad, const Tensor& input, const Tensor& weight,
                               const Shape& bias, Moments saved, const Ints& dims, double eps) {
   if (input.numel() == 0) return {grad, grad, grad};
-  if (modes.grad_enabled) saved = {var(input, dims, false, true), mean(input, dims, true)};
+  if (modes.grad_enabled) return spelled_out_gradients(grad, input, weight, dims, eps, true);
   // Summing first over the dims that the parameters lack leaves little for the other steps.
   Ints first, rest;
   for (int64 dim : dims) {
@@ -94,16 +106,15 @@ Results standardise_gradients(const Tensor& grad, const Tensor& input, const Ten
                         (!weight || is_constant_along(weight.shape(), from_end));
     (lacked ? first : rest).push_back(dim);
   }
-  const Tensor inverse_deviation = rsqrt(saved.variance + eps);
+  const Tensor inverse_deviation = inverted_deviation(saved.deviation, eps);
   const Tensor of_bias = sum_over(grad, first);
   const Tensor of_weight =
-      sum_over(scaled_difference(input, saved.mean, grad, 0), first) * inverse_deviation;
+      sum_over(standardised_times(input, saved.mean, inverse_deviation, grad), first);
   const Tensor per_element = inverse_deviation / -rules::reduced_count(input.shape(), dims);
   const Tensor level = sum_over(times_if_given(of_bias, weight), rest) * per_element;
   const Tensor slope = sum_over(times_if_given(of_weight, weight), rest) * per_element;
-  const Tensor indirect = scaled_difference(input, saved.mean, slope * inverse_deviation, level);
-  const Tensor scale = times_if_given(inverse_deviation, weight);
-  return {modes.grad_enabled ? addcmul(indirect, grad, scale) : addcmul_(indirect, grad, scale),
+  const Tensor gain = times_if_given(inverse_deviation, weight);
+  return {through_standardised(input, saved.mean, inverse_deviation, grad, gain, level, slope),
           of_weight, of_bias};
 }
 
@@ -117,8 +128,9 @@ Tensor normalised_channels(const Tensor& input, const Tensor& weight, const Tens
   if (source == Statistics::Running) {
     // The gradient must not see what later training does to the running mean.
     const Tensor center = modes.grad_enabled ? clone(running.mean) : running.mean;
-    const Moments fixed{shaped(running.variance, sizes), shaped(center, sizes)};
-    return converted(standardised(x, fixed, scales, shifts, eps), input.type());
+    const Tensor scale = times_if_given(rsqrt(shaped(running.variance, sizes) + eps), scales);
+    return converted(scaled_difference(x, shaped(center, sizes), scale, or_zero(shifts)),
+                     input.type());
   }
   Ints dims = rules::reduced_dims(input.rank(), std::nullopt);
   dims.erase(1);
@@ -130,7 +142,7 @@ Tensor normalised_channels(const Tensor& input, const Tensor& weight, const Tens
     // If the second cannot be written, that must show before the first has changed.
     copy_(running.variance, running.variance);
     move_towards(running.mean, found[2], running.momentum);
-    move_towards(running.variance, found[1] * (count / (count - 1)), running.momentum);
+    move_towards(running.variance, found[1] * found[1] * (count / (count - 1)), running.momentum);
   }
   return converted(found[0], input.type());
 }

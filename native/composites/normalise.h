@@ -12,9 +12,9 @@ Results normalise_rows_gradients(const Tensor& grad, const Tensor& input, const 
                                  double eps, bool centered);
 
 struct Moments {
-  Tensor variance, mean;
+  Tensor deviation, mean;
 };
-// Over any dims, with parameters that broadcast. Gives the output, the variance and the mean.
+// Over any dims, with parameters that broadcast. Gives the output, the deviation and the mean.
 Results standardised_with_moments(const Tensor& input, const Tensor& weight, const Tensor& bias,
                                   const Ints& dims, double eps);
 Results standardise_gradients(const Tensor& grad, const Tensor& input, const Tensor& weight,

@@ -142,6 +142,9 @@ Tensor next_float(const Tensor& input, const Tensor& towards) {
 Tensor made_finite(const Tensor& input, std::optional<double> nan, std::optional<double> posinf,
                    std::optional<double> neginf) {
   if (!kInexact.may_be(input.dtype())) return clone(input);
+  for (const auto& given : {nan, posinf, neginf}) {
+    if (given) rules::require_fit(*given, input.dtype());
+  }
   const double largest = largest_of(rules::real_of(input.dtype()).value());
   return replace_nonfinite(input, nan.value_or(0), posinf.value_or(largest),
                            neginf.value_or(-largest));

@@ -11,7 +11,10 @@
 #include "generated/convert.h"
 #include "generated/creation.h"
 #include "generated/index.h"
+#include "generated/ranges.h"
+#include "generated/reshape.h"
 #include "generated/rounding.h"
+#include "generated/sort.h"
 #include "generated/view.h"
 
 namespace tt::ops {
@@ -25,10 +28,29 @@ Scalar bound_of(DType dtype, bool lowest) {
   });
 }
 
+void require_reducible(DType dtype, const std::string& reduce) {
+  require(dtype != DType::Bool || reduce != "mean", ErrorKind::DType,
+          "bools have no mean; cast them with .float()");
+  require(!kComplex.may_be(dtype) || (reduce != "amax" && reduce != "amin"), ErrorKind::DType,
+          "complex numbers have no ", reduce);
+}
+
+bool adds(const std::string& reduce) { return reduce == "sum" || reduce == "add"; }
+bool multiplies(const std::string& reduce) { return reduce == "prod" || reduce == "multiply"; }
+
+// What leaves every value as it is when reduced with it.
+Scalar identity_of(const std::string& reduce, DType dtype) {
+  if (reduce == "amax" || reduce == "amin") return bound_of(dtype, reduce == "amax");
+  return multiplies(reduce);
+}
+
+Tensor source_of(const Operand& given, const Tensor& input, const Tensor& index) {
+  return given.is_tensor() ? given.tensor() : expand(as_tensor_like(given, input), index.sizes());
+}
+
 Tensor scattered_mean(const Tensor& start, int64 dim, const Tensor& index, const Tensor& src,
                       bool include_self) {
   const DType dtype = start.dtype(), wide = computed_dtype(dtype);
-  require(dtype != DType::Bool, ErrorKind::DType, "bools have no mean; cast them with .float()");
   const Tensor sums = scatter_add(to(start, wide), dim, index, to(src, wide));
   const Tensor counts = constant(
       {.device = start.device(), .dtype = DType::Int64, .shape = start.shape()}, include_self);
@@ -38,23 +60,57 @@ Tensor scattered_mean(const Tensor& start, int64 dim, const Tensor& index, const
   return to(sums / to(counts, wide), dtype);
 }
 
+// Takes the means in a vector of only the elements that are written, and puts those in `input`.
+void scatter_few_means(const Tensor& input, int64 dim, const Tensor& index, const Tensor& src,
+                       bool include_self) {
+  const Tensor old = flatten(gather(input, dim, index));
+  Ints sizes = index.rank() ? index.sizes() : Ints{1};
+  const int64 lines = index.numel() / std::exchange(sizes[dim], 1);
+  const Tensor line = reshape(arange(lines, {}, {}, {}, index.device()), sizes);
+  const Tensor keys = flatten(add(line, to(index, DType::Int64), lines));
+  const Tensor slots = search_sorted(msort(keys), keys, false);
+  const Tensor means =
+      scattered_and_reduced(scatter(old, 0, slots, old), 0, slots,
+                            flatten(scattered_part(src, index)), "mean", include_self);
+  scatter_(input, dim, index, reshape(gather(means, 0, slots), index.sizes()));
+}
+
 }  // namespace
 
 Tensor scattered_and_reduced(const Tensor& input, int64 dim, const Tensor& index,
                              const Operand& given, const std::string& reduce, bool include_self) {
-  const Tensor src =
-      given.is_tensor() ? given.tensor() : expand(as_tensor_like(given, input), index.sizes());
-  const auto starting_from = [&](const Scalar& identity) {
-    return include_self ? input : scatter_value(input, dim, index, identity);
-  };
-  if (reduce == "sum" || reduce == "add") return scatter_add(starting_from(false), dim, index, src);
-  if (reduce == "mean") return scattered_mean(starting_from(false), dim, index, src, include_self);
-  if (reduce == "prod" || reduce == "multiply") {
-    return scatter_product(starting_from(true), dim, index, src);
+  require_reducible(input.dtype(), reduce);
+  const Tensor src = source_of(given, input, index);
+  const Tensor start =
+      include_self ? input : scatter_value(input, dim, index, identity_of(reduce, input.dtype()));
+  if (adds(reduce)) return scatter_add(start, dim, index, src);
+  if (multiplies(reduce)) return scatter_product(start, dim, index, src);
+  if (reduce == "mean") return scattered_mean(start, dim, index, src, include_self);
+  return scatter_extreme(start, dim, index, src, reduce == "amax");
+}
+
+void scatter_and_reduce(const Tensor& input, int64 dim, const Tensor& index, const Operand& given,
+                        const std::string& reduce, bool include_self) {
+  require_reducible(input.dtype(), reduce);
+  if (index.numel() == 0 || input.device() == Device::Meta) return;
+  const Tensor src = source_of(given, input, index);
+  if (reduce == "mean") {
+    // Sorting an index costs about as much as passing over this many elements.
+    constexpr int64 kSortingCost = 16;
+    if (index.numel() < input.numel() / kSortingCost) {
+      return scatter_few_means(input, dim, index, src, include_self);
+    }
+    copy_(input, scattered_and_reduced(input, dim, index, src, reduce, include_self));
+    return;
   }
-  require(!kComplex.may_be(input.dtype()), ErrorKind::DType, "complex numbers have no ", reduce);
-  const bool largest = reduce == "amax";
-  return scatter_extreme(starting_from(bound_of(input.dtype(), largest)), dim, index, src, largest);
+  if (!include_self) scatter_value_(input, dim, index, identity_of(reduce, input.dtype()));
+  if (adds(reduce)) {
+    scatter_add_(input, dim, index, src);
+  } else if (multiplies(reduce)) {
+    scatter_product_(input, dim, index, src);
+  } else {
+    scatter_extreme_(input, dim, index, src, reduce == "amax");
+  }
 }
 
 Results scatter_product_gradients(const Tensor& grad, const Tensor& input, int64 dim,

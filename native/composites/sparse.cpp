@@ -18,6 +18,7 @@
 #include "generated/scan.h"
 #include "generated/sort.h"
 #include "generated/sparse.h"
+#include "generated/subscript.h"
 #include "generated/view.h"
 #include "rules/axes.h"
 
@@ -112,7 +113,20 @@ Results looked_up(const Tensor& stored, const Tensor& keys) {
   return {eq(index_select(stored, 0, places), keys), places};
 }
 
-Tensor true_positions(const Tensor& mask) { return select(nonzero(mask), 1, 0); }
+Tensor true_places(const Tensor& mask) { return select(nonzero(mask), 1, 0); }
+
+// The rows of `indices` as subscripts of a tensor's first dims. A dim of size 1 may be broadcast.
+struct Coordinates {
+  Coordinates(const Tensor& indices, const Tensor& dense) {
+    for (int dim = 0; dim < indices.size(0); ++dim) {
+      const Tensor row = select(indices, 0, dim);
+      rows.push_back(dense.size(dim) == 1 ? zeros_on(row, row.sizes(), DType::Int64) : row);
+      dims.push_back(dim);
+    }
+  }
+  Tensors rows;
+  Ints dims;
+};
 
 bool same_indices(const Tensor& a, const Tensor& b) {
   return a->storage.get() == b->storage.get() && same_sizes(a.shape(), b.shape());
@@ -125,7 +139,7 @@ bool is_sparse_operand(const Value& value) {
 // Each gives two lists of entries the same indices: those that both have, or that either has.
 void intersect(Entries& a, Entries& b, const Shape& shape) {
   const Results found = looked_up(keys_of(b.indices, shape), keys_of(a.indices, shape));
-  const Tensor kept = true_positions(found[0]);
+  const Tensor kept = true_places(found[0]);
   a = {index_select(a.indices, 1, kept), index_select(a.values, 0, kept)};
   b = {a.indices, index_select(b.values, 0, index_select(found[1], 0, kept))};
 }
@@ -205,6 +219,10 @@ Tensor values_at(const Tensor& tensor, const Tensor& indices, const Shape& shape
     for (int dim = 0; dim < dims && !dense.requires_grad(); ++dim) {
       if (dense.stride(dim) == 0 && dense.size(dim) > 1) dense = narrow(dense, dim, 0, 1);
     }
+    if (dims > 1 && !dense.is_contiguous()) {  // merging its dims would copy it whole
+      const Coordinates at(indices, dense);
+      return pick(dense, at.rows, at.dims);
+    }
     return index_select(as_rows(dense, dims), 0, keys_of(indices, dense.shape()));
   }
   const Entries entries = entries_of(tensor, dims);
@@ -212,7 +230,7 @@ Tensor values_at(const Tensor& tensor, const Tensor& indices, const Shape& shape
   // Where `tensor` has more sparse dims, several of its entries lie in one wanted row.
   const Tensor own = keys_of(narrow(entries.indices, 0, 0, dims), shape);
   const Results found = looked_up(keys_of(indices, shape), own);
-  const Tensor kept = true_positions(found[0]);
+  const Tensor kept = true_places(found[0]);
   Tensor rows = index_select(found[1], 0, kept);
   for (int dim = dims; dim < entries.sparse_dims(); ++dim) {
     rows = add(index_select(select(entries.indices, 0, dim), 0, kept), rows, tensor.size(dim));
@@ -265,7 +283,7 @@ Tensor sparsified(const Tensor& input, std::optional<int64> sparse_dims) {
   const Tensor rows = as_rows(input, dims);
   Tensor stored = to(rows, DType::Bool);
   if (rows.rank() > 1) stored = any(flatten(stored, 1), Ints{1});
-  const Tensor keys = true_positions(stored);
+  const Tensor keys = true_places(stored);
   return assembled(indices_of(keys, input.shape(), dims), index_select(rows, 0, keys),
                    input.sizes());
 }
@@ -341,6 +359,19 @@ Tensor at_all_elements(const Operation& operation, Arguments arguments) {
     if (is_sparse_operand(value)) value = densified(value.tensor());
   }
   return call(operation, arguments)[0];
+}
+
+void update_at_entries(const Operation& operation, Arguments arguments) {
+  const Tensor dense = arguments[0].tensor(), sparse = arguments[1].tensor();
+  const Entries entries = entries_of(sparse);
+  if (entries.sparse_dims() == 0 || !same_sizes(dense.shape(), sparse.shape())) {
+    arguments[1] = densified(sparse);
+    return call_into(operation, arguments, {dense}, true);
+  }
+  const Coordinates at(entries.indices, dense);
+  arguments[0] = pick(dense, at.rows, at.dims);
+  arguments[1] = entries.values;
+  put_picked_(dense, at.rows, at.dims, call(operation, arguments)[0], false);
 }
 
 }  // namespace tt::ops

@@ -41,5 +41,7 @@ Tensor at_own_entries(const Operation& operation, Arguments arguments);
 Tensor at_shared_entries(const Operation& operation, Arguments arguments);
 Tensor at_all_entries(const Operation& operation, Arguments arguments);
 Tensor at_all_elements(const Operation& operation, Arguments arguments);
+// Changes the dense first operand where the sparse second one has entries.
+void update_at_entries(const Operation& operation, Arguments arguments);
 
 }  // namespace tt::ops

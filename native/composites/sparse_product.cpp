@@ -8,6 +8,7 @@
 #include "generated/convert.h"
 #include "generated/index.h"
 #include "generated/join.h"
+#include "generated/ranges.h"
 #include "generated/reduce.h"
 #include "generated/reshape.h"
 #include "generated/sort.h"
@@ -86,6 +87,11 @@ Tensor stored_rows_product(const Tensor& sparse, const Tensor& dense) {
 Tensor weighted_rows(const Tensor& rows, const Tensor& columns, const Tensor& values,
                      const Tensor& dense, int64 height, bool rows_in_order,
                      const Tensor& compressed) {
+  const bool needs_copy = !dense.is_contiguous() || kHalf.may_be(dense.dtype());
+  if (needs_copy && columns.size(0) < dense.size(0)) {  // only the rows that are used
+    return weighted_rows(rows, arange(columns.size(0), {}, {}, {}, columns.device()), values,
+                         index_select(dense, 0, columns), height, rows_in_order, Tensor());
+  }
   const Tensor weights = widened(values), source = contiguous(widened(dense));
   const TensorType type{.device = dense.device(),
                         .dtype = source.dtype(),
@@ -106,11 +112,11 @@ Tensor weighted_rows(const Tensor& rows, const Tensor& columns, const Tensor& va
 
 Tensor row_dots(const Tensor& left, const Tensor& rows, const Tensor& right,
                 const Tensor& columns) {
-  const Tensor a = widened(left), b = widened(right);
   Tensors dots;
   in_pieces(rows.size(0), left, [&](const auto& piece) {
-    dots.push_back(
-        sum(index_select(a, 0, piece(rows)) * index_select(b, 0, piece(columns)), Ints{1}));
+    dots.push_back(sum(widened(index_select(left, 0, piece(rows))) *
+                           widened(index_select(right, 0, piece(columns))),
+                       Ints{1}));
   });
   return to(cat(dots), left.dtype());
 }

@@ -45,6 +45,14 @@ Tensor quantile_ranks(const Tensor& lines, const Tensor& q, bool skip_nan) {
   return where(eq(numbers, length), shares * (length - 1), length - 1);
 }
 
+// Each row times a power of two, which rounds nothing and keeps the squares in range.
+Tensor with_rows_near_one(const Tensor& rows) {
+  if (rows.numel() == 0 || rows.rank() == 0) return rows;
+  const double bound = rules::real_of(rows.dtype()).must_be(DType::Float64) ? 1000 : 120;
+  const Tensor largest = amax(abs(rows.without_history()), Ints{-1}, true);
+  return rows * to(exp2(-clamp(floor(log2(largest)), -bound, bound)), rows.dtype());
+}
+
 }  // namespace
 
 Tensor covariance(const Tensor& input, int64 correction, const Tensor& frequencies,
@@ -80,7 +88,7 @@ Tensor covariance(const Tensor& input, int64 correction, const Tensor& frequenci
 }
 
 Tensor correlation(const Tensor& input) {
-  const Tensor covariances = covariance(widened(input), 1, Tensor(), Tensor());
+  const Tensor covariances = covariance(with_rows_near_one(widened(input)), 1, Tensor(), Tensor());
   if (covariances.rank() == 0) return to(covariances / covariances, input.dtype());
   const Tensor deviations = sqrt(diagonal(covariances));
   const Tensor result = covariances / unsqueeze(deviations, 1) / deviations;

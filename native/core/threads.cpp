@@ -1,19 +1,18 @@
 #include "core/threads.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <cstdio>
 #include <cstdlib>
 #include <mutex>
 #include <system_error>
 #include <thread>
 
+#include "core/cores.h"
 #include "core/deferral.h"
 #include "core/error.h"
 #include "core/interruption.h"
@@ -35,32 +34,6 @@ constexpr auto kSignalInterval = std::chrono::milliseconds(50);
 thread_local int lock_keepers = 0;
 thread_local bool inside_body = false;
 std::atomic<int> chosen_count = 0;
-
-// The number at `position` in a file of numbers; 0 if there is none.
-long long number_in(const char* path, int position) {
-  long long numbers[2] = {};
-  std::FILE* file = std::fopen(path, "r");
-  if (!file) return 0;
-  const int found = std::fscanf(file, "%lld %lld", &numbers[0], &numbers[1]);
-  std::fclose(file);
-  return position < found ? numbers[position] : 0;
-}
-
-long long within_quota(long long cores, long long quota, long long period) {
-  return quota > 0 && period > 0 ? std::min(cores, (quota + period - 1) / period) : cores;
-}
-
-long long usable_cores() {
-  long long cores = std::thread::hardware_concurrency();
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) cores = CPU_COUNT(&allowed);
-#endif
-  cores = within_quota(cores, number_in("/sys/fs/cgroup/cpu.max", 0),
-                       number_in("/sys/fs/cgroup/cpu.max", 1));
-  return within_quota(cores, number_in("/sys/fs/cgroup/cpu/cpu.cfs_quota_us", 0),
-                      number_in("/sys/fs/cgroup/cpu/cpu.cfs_period_us", 0));
-}
 
 int default_count() {
   const char* setting = std::getenv("OMP_NUM_THREADS");
@@ -91,6 +64,24 @@ thread_local Job* running_job = nullptr;
 
 // Ends a chunk of a job that has its error already.
 struct Abandoned {};
+
+// How many items a thread takes between looks for signals. It starts with one, and then takes what
+// should last about as long as the interval.
+class Pace {
+ public:
+  template <class Body>
+  int64 run_some(int64 available, const Body& body) {
+    const int64 items = std::min(items_, available);
+    const auto start = std::chrono::steady_clock::now();
+    body(items);
+    const auto each = (std::chrono::steady_clock::now() - start) / items;
+    items_ = kSignalInterval / (each + std::chrono::nanoseconds(1)) + 1;
+    return items;
+  }
+
+ private:
+  int64 items_ = 1;
+};
 
 struct Job {
   int64 count, grain;
@@ -132,17 +123,26 @@ struct Job {
   int64 start_of(int64 chunk) const {
     return chunk == chunks ? count : int64(__int128(chunk) * grains() / chunks) * grain;
   }
-  void run(int64 chunk) {
+  void run_range(int64 begin, int64 end) {
     Job* const outer = std::exchange(running_job, this);
     try {
-      if (!failed.load(std::memory_order_relaxed)) {
-        body(context, start_of(chunk), start_of(chunk + 1));
-      }
+      body(context, begin, end);
     } catch (...) {
       fail_with_current_error();
     }
     running_job = outer;
-    look_for_signals();
+  }
+  // A grain of one sets no bound on what an item costs, so such a chunk is run a part at a time.
+  void run(int64 chunk, Pace& pace) {
+    const int64 end = start_of(chunk + 1);
+    for (int64 next = start_of(chunk); next < end && !failed.load(std::memory_order_relaxed);) {
+      if (grain == 1 && lock_state) {
+        next += pace.run_some(end - next, [&](int64 items) { run_range(next, next + items); });
+      } else {
+        run_range(std::exchange(next, end), end);
+      }
+      look_for_signals();
+    }
   }
 };
 
@@ -172,13 +172,14 @@ class Pool {
   // Each thread starts on its own share, which its cache may hold from the last kernel, and then
   // helps with the others. So the job never waits for a thread that is slow to wake.
   void work(Job& job, int own_lane) {
+    Pace pace;
     for (int step = 0; step < job.threads; ++step) {
       const int lane = (own_lane + step) % job.threads;
       const int64 end = job.chunks * (lane + 1) / job.threads;
       std::atomic<int64>& next = lanes_[lane].next;
       while (next.load(std::memory_order_relaxed) < end) {
         const int64 chunk = next.fetch_add(1, std::memory_order_relaxed);
-        if (chunk < end) job.run(chunk);
+        if (chunk < end) job.run(chunk, pace);
       }
     }
   }
@@ -299,9 +300,8 @@ void run_chunks(int64 count, int64 grain, void (*body)(const void*, int64, int64
   if (interruptible) job.lock_state = &state;
   if (threads == 1 || !pool->try_run(job, threads)) {
     job.divide(1);
-    for (int64 chunk = 0; chunk < job.chunks; ++chunk) {
-      job.run(chunk);
-    }
+    Pace pace;
+    for (int64 chunk = 0; chunk < job.chunks; ++chunk) job.run(chunk, pace);
   }
   inside_body = false;
   if (unlock) acquire_interpreter_lock(state);

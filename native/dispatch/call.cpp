@@ -216,19 +216,30 @@ bool touches(const Tensor& tensor, const Results& destinations) {
   return false;
 }
 
-void write_directly(const Operation& operation, Arguments& arguments, DType dtype,
+void run_update(const Operation& operation, const Arguments& arguments, const Variant* variant) {
+  const ModeScope scope({.grad_enabled = false, .names_ignored = true});
+  variant ? variant->update(operation, arguments) : operation.update(arguments);
+}
+
+void write_directly(const Operation& operation, Arguments& arguments, const Inferred& inferred,
                     const Tensor& destination) {
   const bool elementwise = operation.style == Style::Elementwise;
   change_tensors(operation, arguments, [&](int at, const Tensor& tensor) {
-    const bool harmless = elementwise ? same_elements(tensor, destination) : at == 0;
-    if (harmless || destination.device() == Device::Meta || !may_overlap(tensor, destination)) {
+    const bool harmless =
+        elementwise && !inferred.variant ? same_elements(tensor, destination) : at == 0;
+    if (harmless || destination.device() == Device::Meta || has_parts(tensor) ||
+        !may_overlap(tensor, destination)) {
       return Tensor();
     }
     return ops::clone(tensor.without_history());
   });
   Results results{destination};
   const Uninterrupted whole;
-  run_kernel(operation, arguments, dtype, results);
+  if (inferred.variant || operation.update) {
+    run_update(operation, arguments, inferred.variant);
+  } else {
+    run_kernel(operation, arguments, inferred.dtype.value(), results);
+  }
   ++destination->storage->version;
 }
 
@@ -255,7 +266,8 @@ Results call(const Operation& operation, Arguments& arguments) {
 
 void call_into(const Operation& operation, Arguments& arguments, const Results& destinations,
                bool in_place) {
-  Inferred inferred = infer(operation, arguments);
+  const Destination first{destinations.empty() ? nullptr : &destinations[0].type(), in_place};
+  Inferred inferred = infer(operation, arguments, first);
   const Results& results = inferred.results;
   require(destinations.size() == results.size(), ErrorKind::Type, "'out' must hold ",
           results.size(), " tensors, not ", destinations.size());
@@ -271,10 +283,18 @@ void call_into(const Operation& operation, Arguments& arguments, const Results& 
     }
   }
 
+  const bool onto_first = in_place || (arguments.size() > 0 && arguments[0].is_tensor() &&
+                                       arguments[0].tensor().impl() == destinations[0].impl());
+  // A composite's `update` records no gradient.
+  const bool may_update = onto_first && !recorded;
   bool direct =
-      (operation.style == Style::Elementwise ||
-       (in_place && (operation.style == Style::Overwrites || operation.style == Style::Updates))) &&
-      !inferred.variant && destinations[0].dtype() == results[0].dtype();
+      may_update && (inferred.variant ? bool(inferred.variant->update) : bool(operation.update));
+  if (!inferred.variant) {
+    direct |=
+        operation.style == Style::Elementwise ||
+        (onto_first && (operation.style == Style::Overwrites || operation.style == Style::Updates));
+  }
+  direct &= destinations[0].dtype() == results[0].dtype();
   if (recorded) {
     // The gradient must see the inputs as they were, and a result that later writes leave alone.
     uint32 saved = is_differentiated_by_parts(operation, inferred) ? ~0u : 0u;
@@ -289,7 +309,7 @@ void call_into(const Operation& operation, Arguments& arguments, const Results& 
   if (direct) {
     // `results[0]` is only a type, which takes the written value's place in the graph.
     if (recorded && results[0].requires_grad()) record(operation, arguments, results, {true});
-    write_directly(operation, arguments, inferred.dtype.value(), destinations[0]);
+    write_directly(operation, arguments, inferred, destinations[0]);
     if (recorded) autograd::record_write(destinations[0], autograd::edge_of(results[0]));
     return;
   }

@@ -7,6 +7,7 @@
 #include "rules/broadcast.h"
 #include "rules/dtypes.h"
 #include "rules/names.h"
+#include "rules/promotion.h"
 
 namespace tt {
 namespace {
@@ -16,6 +17,7 @@ struct Agreement {
   Property<Layout> layout;
   Property<Device> device;
   DTypes dtype;
+  DTypes differing_dtype = DTypes::of_mask(0);  // the first that disagrees with `dtype`
   bool has_tensors = false;
   bool may_have_parts = false;  // whether a tensor may be sparse or quantized
   bool has_operands = false;
@@ -44,8 +46,11 @@ struct Agreement {
       device = device & type.device;
     }
     if (parameter.own_dtypes.none()) {
-      dtype =
-          dtype.may_be(type.dtype) ? dtype & type.dtype : rules::agreed_dtype(dtype, type.dtype);
+      if (dtype.may_be(type.dtype)) {
+        dtype = dtype & type.dtype;
+      } else if (differing_dtype.none()) {
+        differing_dtype = type.dtype;
+      }
       has_operands = true;
     } else if (type.dtype.must_be(kQuantized)) {
       dtype = has_operands ? dtype : type.dtype;  // for a variant to take, or to be refused
@@ -166,8 +171,46 @@ DTypes dtype_without_operands(const Operation& operation, const Arguments& argum
   return known ? DTypes(default_dtype(widest)) : DTypes();
 }
 
+DTypes holders_of(const Operation& operation, const Parameter& parameter, const Value& number) {
+  // A default such as alpha=1 suits every dtype.
+  if (number.is_unknown() ||
+      (parameter.fallback && number.scalar().is_integral() && number.scalar().is(1))) {
+    return {};
+  }
+  return rules::holders_of(number.scalar(), operation.bits_as_bool, parameter.stored);
+}
+
+// A cast that suits the operation, all its operands and its numbers at once.
+[[gnu::cold]] std::string cast_advice(const Operation& operation, const Arguments& arguments,
+                                      const Agreement& agreed, Destination destination) {
+  DTypes allowed = operation.dtypes;
+  for_each_number(operation, arguments, [&](const Parameter& parameter, const Value& number) {
+    allowed = allowed & holders_of(operation, parameter, number);
+  });
+  const Value* asked = agreed.cast_to ? agreed.cast_to : agreed.result_dtype;
+  if (agreed.differing_dtype.none() && (asked || !agreed.has_operands)) {
+    return allowed.none() ? "" : join("\n  pass ", allowed, " as 'dtype'");
+  }
+  SmallVector<DTypes, 4> operands;
+  for (int i = 0; i < arguments.size(); ++i) {
+    const Parameter& parameter = operation.parameters[i];
+    if (!parameter.own_dtypes.none()) continue;
+    for (const Tensor& tensor : tensors_in(parameter.kind, arguments[i])) {
+      operands.push_back(tensor.type().dtype);
+    }
+  }
+  if (std::string_view(operation.name) == "__setitem__" && arguments[0].is_tensor()) {
+    destination = {&arguments[0].tensor().type(), true};
+  }
+  // Where the result has a dtype of its own, 'out' says nothing about the operands.
+  const bool binds =
+      destination.type && (destination.in_place || (!asked && !operation.outputs[0].dtype));
+  return rules::cast_advice(operands, allowed,
+                            binds ? std::optional(destination.type->dtype) : std::nullopt);
+}
+
 DTypes working_dtype(const Operation& operation, const Arguments& arguments,
-                     const Agreement& agreed, DTypes taken) {
+                     const Agreement& agreed, DTypes taken, Destination destination) {
   DTypes dtype = agreed.dtype;
   const Value* asked = agreed.cast_to ? agreed.cast_to : agreed.result_dtype;
   if (agreed.may_have_parts && dtype.must_be(kQuantized)) {
@@ -183,13 +226,16 @@ DTypes working_dtype(const Operation& operation, const Arguments& arguments,
   } else if (!agreed.has_operands) {
     dtype = dtype_without_operands(operation, arguments, agreed);
   }
-  if (!dtype.must_be(taken)) dtype = rules::accepted_dtype(dtype, taken);
+  if (!dtype.may_be(taken)) {
+    fail(ErrorKind::DType, "takes ", taken, ", not ", dtype,
+         cast_advice(operation, arguments, agreed, destination));
+  }
+  if (!dtype.must_be(taken)) dtype = dtype & taken;
   if (agreed.has_numbers) {
     for_each_number(operation, arguments, [&](const Parameter& parameter, const Value& number) {
-      if (number.is_unknown()) return;
-      // A default such as alpha=1 suits every dtype.
-      if (parameter.fallback && number.scalar().is_integral() && number.scalar().is(1)) return;
-      rules::require_fit(number.scalar(), dtype, operation.bits_as_bool);
+      if (dtype.may_be(holders_of(operation, parameter, number))) return;
+      rules::refuse_number(number.scalar(), dtype,
+                           cast_advice(operation, arguments, agreed, destination));
     });
   }
   return dtype;
@@ -281,8 +327,12 @@ const Shape& subject_shape(const Operation& operation, const Arguments& argument
   return unchecked;
 }
 
-Inferred infer(const Operation& operation, Arguments& arguments) {
+Inferred infer(const Operation& operation, Arguments& arguments, Destination destination) {
   const Agreement agreed = agree(operation, arguments);
+  if (!agreed.differing_dtype.none()) {
+    fail(ErrorKind::DType, "dtypes differ: ", agreed.dtype, " and ", agreed.differing_dtype,
+         cast_advice(operation, arguments, agreed, destination));
+  }
   Inferred inferred;
   Property<Layout> layout = agreed.has_tensors ? agreed.layout : Layout::Dense;
   DTypes taken = operation.dtypes;
@@ -294,7 +344,7 @@ Inferred infer(const Operation& operation, Arguments& arguments) {
     layout = choice.layout;
     if (choice.may_be_quantized) taken = taken | kQuantized;
   }
-  inferred.dtype = working_dtype(operation, arguments, agreed, taken);
+  inferred.dtype = working_dtype(operation, arguments, agreed, taken, destination);
   inferred.operands_have_gradient = agreed.must_have_gradient;
 
   Property<Device> device = agreed.device;
@@ -363,6 +413,13 @@ void require_same_type(const TensorType& a, const char* role_a, const TensorType
 void require_writable_type(const TensorType& destination, const TensorType& result, bool in_place) {
   const char* role = in_place ? "the tensor that it changes" : "'out'";
   if (!in_place || !result.dtype.must_be(kBool)) {
+    if (!result.dtype.may_be(destination.dtype)) {
+      fail(ErrorKind::DType, "the result is ", result.dtype, ", but ", role, " is ",
+           destination.dtype,
+           in_place ? "\n  use the form that returns a new tensor"
+                    : join("\n  cast 'out' first with .to(tt.", result.dtype,
+                           "), or write out.copy_(result)"));
+    }
     return require_same_type(result, "the result", destination, role);
   }
   TensorType bits = result;  // `x.eq_(y)` writes zeros and ones of any dtype.

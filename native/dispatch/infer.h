@@ -18,9 +18,15 @@ struct Inferred {
 // Where a constructor that the user calls puts its result, unless it is told.
 extern constinit thread_local Device default_device;
 
+// Of an in-place or `out=` form. It limits the casts that an error can advise.
+struct Destination {
+  const TensorType* type = nullptr;
+  bool in_place = false;
+};
+
 // Also turns each dim in `arguments` into a checked index. The results' gradient property is the
 // rule's; whether a graph is recorded is for the caller to say.
-Inferred infer(const Operation& operation, Arguments& arguments);
+Inferred infer(const Operation& operation, Arguments& arguments, Destination destination = {});
 
 // Layout, device, dtype and shape. The roles name the two in the message.
 void require_same_type(const TensorType& a, const char* role_a, const TensorType& b,

@@ -50,7 +50,9 @@ struct Parameter {
   bool variadic = false;  // `*name`, or with `keyword_only`, `**name`
   bool differentiable = false;
   bool any_device = false;
-  bool may_repeat = false;  // of dims
+  bool may_repeat = false;   // of dims
+  bool needs_items = false;  // of `*name`
+  bool stored = false;       // a number that becomes an element as it is
   DTypes own_dtypes = DTypes::of_mask(0);
   const char* choices = nullptr;  // "'mean', 'sum'", as Python would write them
   Value (*fallback)() = nullptr;  // the default, if there is one
@@ -106,7 +108,8 @@ struct Operation {
   Style style;
   Runner run = nullptr;  // on the CPU, or anywhere for views and composites
   Runner run_on_cuda = nullptr;
-  bool differentiated_by_parts = false;  // a composite that declares no gradient of its own
+  void (*update)(const Arguments&) = nullptr;  // a composite's in-place form, if it has its own
+  bool differentiated_by_parts = false;        // a composite that declares no gradient of its own
   bool regroups = false;  // a composite that gives a contiguous tensor's memory another shape
   std::span<const Derivative> derivatives;
 };

@@ -3,6 +3,7 @@
 #include "autograd/views.h"
 #include "dispatch/record.h"
 #include "rules/broadcast.h"
+#include "rules/promotion.h"
 
 namespace tt {
 namespace {
@@ -38,14 +39,17 @@ bool are_distinct_dims(const Ints& dims, int rank) {
 }
 
 // Whether an argument that is not a tensor is valid, and asks nothing of the result.
-bool settle(Kind kind, Value& value, const Tensor& first) {
+bool settle(const Parameter& parameter, Value& value, const Tensor& first) {
+  const Kind kind = parameter.kind;
   if (value.is_none() || kind == Kind::Int || kind == Kind::Ints || kind == Kind::Float)
     return true;
   if (kind == Kind::Dim) return settle_dim(value, first.rank());
   if (kind == Kind::NewDim) return settle_dim(value, first.rank() + 1);
   if (kind == Kind::Dims) return are_distinct_dims(value.unbox<Ints>(), first.rank());
   if (kind != Kind::Operand && kind != Kind::Number) return kind == Kind::InPlace;
-  return first.type().dtype.must_be(kInexact) && value.scalar().kind() <= Scalar::Kind::Real;
+  const DTypes dtype = first.type().dtype;
+  if (parameter.stored) return dtype.must_be(rules::holders_of(value.scalar(), false, true));
+  return dtype.must_be(kInexact) && value.scalar().kind() <= Scalar::Kind::Real;
 }
 
 }  // namespace
@@ -73,7 +77,7 @@ bool call_plainly(const Operation& operation, Arguments& arguments, Results& res
   for (int i = 0; i < arguments.size(); ++i) {
     const Parameter& parameter = operation.parameters[i];
     if (!arguments[i].is_tensor()) {
-      if (!settle(parameter.kind, arguments[i], first)) return false;
+      if (!settle(parameter, arguments[i], first)) return false;
       continue;
     }
     const Tensor& tensor = arguments[i].tensor();

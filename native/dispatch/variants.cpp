@@ -26,11 +26,6 @@ Answer fits(const TensorType& type, char letter) {
 // Of the others, only the shape, or the dtype and device, are read.
 bool is_read(Kind kind) { return kind <= Kind::Tensors; }
 
-Tensors tensors_in(Kind kind, const Value& value) {
-  if (!is_read(kind) || value.is_none() || value.is_unknown() || value.is_scalar()) return {};
-  return value.is_tensor() ? Tensors{value.tensor()} : value.unbox<Tensors>();
-}
-
 // `takes` is null for the plain operation.
 Answer fits(const Operation& operation, const Arguments& arguments, const char* takes) {
   Answer answer = Answer::Yes;
@@ -102,6 +97,11 @@ std::string layouts_text(const Operation& operation, const Arguments& arguments,
 }
 
 }  // namespace
+
+Tensors tensors_in(Kind kind, const Value& value) {
+  if (!is_read(kind) || value.is_none() || value.is_unknown() || value.is_scalar()) return {};
+  return value.is_tensor() ? Tensors{value.tensor()} : value.unbox<Tensors>();
+}
 
 VariantChoice choose_variant(const Operation& operation, const Arguments& arguments,
                              Property<Layout> shared, Property<Layout> asked) {

@@ -14,9 +14,13 @@ struct Variant {
   void (*check)(const Arguments&);
   // A composite. Null where the operation's own serves.
   void (*run)(const Operation&, const Arguments&, Results&);
+  void (*update)(const Operation&, const Arguments&);  // as an operation's
 };
 
 std::span<const Variant> all_variants();
+
+// The tensors whose values an argument gives to its operation.
+Tensors tensors_in(Kind kind, const Value& value);
 
 struct VariantChoice {
   const Variant* variant = nullptr;  // null for the plain operation, or when mypy cannot tell

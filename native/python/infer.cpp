@@ -41,12 +41,12 @@ analysis::Value static_type(const Tensor& result) {
 analysis::Value infer_bound(Bound& bound, const Reader& reader) {
   if (is_chosen_by_an_unknown_flag(bound)) return {};
   const Operation& operation = *bound.operation;
-  const Results results = infer(operation, bound.arguments).results;
-  if (bound.destination && operation.style != Style::View) {
-    const Results destinations = destinations_of(bound, reader);
-    for (int i = 0; i < results.size() && i < destinations.size(); ++i) {
-      results[i]->type = overwritten(destinations[i].type(), results[i].type(), bound.in_place);
-    }
+  const bool writes = bound.destination && operation.style != Style::View;
+  const Results destinations = writes ? destinations_of(bound, reader) : Results();
+  const Destination first{destinations.empty() ? nullptr : &destinations[0].type(), bound.in_place};
+  const Results results = infer(operation, bound.arguments, first).results;
+  for (int i = 0; i < results.size() && i < destinations.size(); ++i) {
+    results[i]->type = overwritten(destinations[i].type(), results[i].type(), bound.in_place);
   }
   if (results.empty() || operation.returns == Returns::Number) return {};
   if (operation.returns == Returns::Tensor) return static_type(results[0]);

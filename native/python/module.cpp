@@ -3,6 +3,7 @@
 #include "autograd/engine.h"
 #include "autograd/history.h"
 #include "core/allocator.h"
+#include "core/cores.h"
 #include "core/interruption.h"
 #include "core/modes.h"
 #include "core/threads.h"
@@ -24,6 +25,7 @@
 #include "python/scipy.h"
 #include "python/sharing.h"
 #include "python/subscript.h"
+#include "rules/promotion.h"
 
 namespace py = pybind11;
 
@@ -97,8 +99,9 @@ void add_machine(py::module_& module) {
   module.def("get_num_threads", thread_count,
              "How many threads large kernels use.\n\n>>> tt.get_num_threads() > 0\nTrue");
   module.def("set_num_threads", set_thread_count,
-             "Sets it. No result depends on it.\n\n>>> tt.set_num_threads(tt.get_num_threads())");
+             "Sets it.\n\n>>> tt.set_num_threads(tt.get_num_threads())");
   module.def("empty_host_cache", empty_host_cache);
+  module.def("cpu_quota", cpu_quota);
   module.def("begin_fusing", cpu::begin_fusing);
   module.def("end_fusing", cpu::end_fusing);
   module.def("default_device", [] { return int(default_device); });
@@ -164,6 +167,7 @@ void initialise(py::module_& module) {
   add_checker(submodule(module.ptr(), "checker").get());
   module.def("import_buffer",
              [](py::handle object, DType dtype) { return import_buffer(object.ptr(), dtype); });
+  module.def("promote_types", [](DType a, DType b) { return int(rules::promote_types(a, b)); });
   module.def("is_read_only", [](const Tensor& tensor) { return tensor->storage->read_only; });
   module.def("claim_memory", [](const Tensor& tensor) { tensor->storage->exposed = false; });
   add_analysis(module);

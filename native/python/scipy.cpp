@@ -1,5 +1,7 @@
 #include "python/scipy.h"
 
+#include <cstring>
+
 #include "kernels/lapack.h"
 #include "kernels/scipy.h"
 #include "python/tensor_object.h"
@@ -26,6 +28,15 @@ void* lapack_routine(const char* name) {
                                       exports_of("scipy.linalg.cython_blas").get()))
                   .release();
   }
+  // A capsule is named by its C signature, and every routine takes some size. An ILP64 build of
+  // SciPy would read past our 32-bit integers.
+  const Object capsule = Object::own(PyMapping_GetItemString(exports, name));
+  const char* signature = PyCapsule_GetName(capsule.get());
+  if (!signature && PyErr_Occurred()) throw PythonError();
+  if (!signature) signature = "";
+  require(std::strstr(signature, "(int *") || std::strstr(signature, " int *"), ErrorKind::Runtime,
+          "SciPy's ", name, " does not take 32-bit integers: it is '", signature,
+          "'\n  install a build of SciPy whose Cython interface is LP64, as its wheels are");
   return address_in(exports, name);
 }
 

@@ -160,6 +160,7 @@ Mismatch try_signature(const Entry& entry, const Operation& operation, const Cal
     } else if (parameter.variadic && !named) {
       const std::span<PyObject* const> items(call.arguments + next, call.positional - next);
       next = call.positional;
+      if (items.empty() && parameter.needs_items) return {Reason::Missing, i};
       if (reader.read_items(operation, items, bound.arguments)) continue;
       return {Reason::WrongKind, i};
     } else if (!parameter.keyword_only && next < call.positional) {

@@ -9,8 +9,8 @@ namespace tt::rules {
 DTypes agreed_dtype(DTypes a, DTypes b);
 // What is left of `dtype` among those that an operation takes. `what` names the argument.
 DTypes accepted_dtype(DTypes dtype, DTypes taken, const char* what = nullptr);
-// A Python number takes a tensor's dtype if its kind and size fit.
-void require_fit(const Scalar& number, DTypes dtype, bool bits_as_bool = false);
+// A Python number may be stored in a tensor if its kind and size fit.
+void require_fit(const Scalar& number, DTypes dtype);
 
 // Result dtypes.
 DTypes real_of(DTypes dtype);

@@ -207,7 +207,7 @@ def test_short_time_transforms_take_any_batch():
 
 X, Z = tt.ones(20), tt.ones(5, 4, dtype=tt.complex64)
 MISTAKES = [
-    (lambda: tt.fft.fft(X.long()), tt.DTypeError, "cast it"),
+    (lambda: tt.fft.fft(X.long()), tt.DTypeError, "cast the tensor"),
     (lambda: tt.fft.rfft(Z), tt.DTypeError, "complex64"),
     (lambda: tt.fft.fft(X, 0), ValueError, "'n' must be at least 1"),
     (lambda: tt.fft.fft(X, norm="Ortho"), (TypeError, ValueError), "ortho"),

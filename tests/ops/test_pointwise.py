@@ -293,3 +293,10 @@ def test_rounding_to_very_many_or_few_decimals():
 def test_bad_arguments_are_refused(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+@pytest.mark.parametrize("dtype", [tt.float16, tt.float32, tt.float64])
+def test_a_zero_remainder_has_the_divisors_sign(dtype):
+    for a in (0.0, -0.0, 4.0, -4.0, 2.0**15):
+        for b in (2.0, -2.0, 2.0**-14, -(2.0**-14)):
+            assert repr((tt.tensor(a, dtype=dtype) % b).item()) == repr(a % b)

@@ -122,3 +122,17 @@ def test_the_pattern_may_be_a_keyword():
     x = tt.zeros(6)
     assert tt.rearrange(tensor=x, pattern="(a b) -> b a", a=2).shape == (3, 2)
     assert x.rearrange("(pattern b) -> b pattern", pattern=2).shape == (3, 2)
+
+
+@pytest.mark.parametrize("name", ["flip", "tile"])
+def test_giving_no_dims_is_a_mistake(name):
+    x = tt.arange(3)
+    for call in (getattr(x, name), lambda: getattr(tt, name)(x)):
+        with pytest.raises(TypeError, match="dims"):
+            call()
+    assert getattr(x, name)(()).tolist() == [0, 1, 2]
+
+
+def test_swapaxes_has_its_own_keywords():
+    assert tt.swapaxes(tt.zeros(2, 3, 4), axis0=0, axis1=-1).shape == (4, 3, 2)
+    assert tt.zeros(2, 3).swapaxes_(axis0=0, axis1=1).shape == (3, 2)

@@ -126,7 +126,7 @@ X = tt.ones(2, 3, names=("batch", "feature"))
 MISTAKES = {
     "no dim named 'seq'": (tt.AxisError, lambda: X.mean("seq")),
     "appears twice": (tt.ShapeError, lambda: X.amax((1, "feature"))),
-    r"cast it with \.to\(tt\.float32\)": (tt.DTypeError, lambda: X.long().mean()),
+    r"cast the tensor with \.to\(tt\.float32\)": (tt.DTypeError, lambda: X.long().mean()),
     "dim 0 .* has no element": (tt.AxisError, lambda: X[:0].argmax(0)),
     "has no element to choose": (tt.ShapeError, lambda: X[:0].max()),
     "not both": (TypeError, lambda: X.var(0, True, correction=2)),

@@ -253,3 +253,12 @@ def test_the_other_names_are_pytorchs():
 
         np.testing.assert_allclose(call(tt), call(torch), rtol=1e-5, err_msg=name)
     assert set(torch.special.__all__) == set(tt.special.__all__)
+
+
+@pytest.mark.parametrize("order", [0, 1])
+def test_bessel_i_overflows_only_where_its_value_does(order):
+    points = [705.0, 710.0, -713.9, 714.1]
+    expected = [float(mp.besseli(order, x)) for x in points]
+    for name in (f"i{order}", f"modified_bessel_i{order}"):
+        found = getattr(tt.special, name)(tt.tensor(points, dtype=tt.float64))
+        assert found.tolist() == pytest.approx(expected, rel=10 * 2.0**-52)

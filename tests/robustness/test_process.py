@@ -39,6 +39,94 @@ def test_ctrl_c_stops_a_long_kernel(work, threads, tmp_path):
     assert run(script, tmp_path) == ["stopped", "1000000.0"]
 
 
+def test_ctrl_c_stops_kernels_whose_items_are_few_and_long(tmp_path):
+    script = """
+        import signal
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        F, one = tt.nn.functional, tt.ones(1)
+        points = tt.rand(2**19).expand(2**10, -1)
+        image, kernel = one.expand(1, 1, 2**11, 2**11), one.expand(1, 1, 2**10, 2**10)
+        for work in (
+            lambda: tt.cdist(points, points[:16], 1.5),
+            lambda: F.conv2d(image, kernel),
+            lambda: F.scaled_dot_product_attention(*[one.expand(1, 2**20, 1)] * 3),
+        ):
+            signal.setitimer(signal.ITIMER_REAL, 0.1)
+            try:
+                work()
+            except KeyboardInterrupt:
+                print("stopped")
+    """
+    assert run(script, tmp_path) == ["stopped"] * 3
+
+
+def test_ctrl_c_stops_the_backward_pass_of_attention(tmp_path):
+    # A kernel that ran to its end would have let the handler run only once.
+    script = """
+        import signal
+        tt.set_num_threads(1)
+        x = tt.randn(1, 2**14, 32, requires_grad=True)
+        loss = tt.nn.functional.scaled_dot_product_attention(x, x, x).sum()
+        calls = []
+
+        def stop_at_the_third(*_):
+            calls.append(x.grad)
+            if len(calls) == 3:
+                raise KeyboardInterrupt
+
+        signal.signal(signal.SIGVTALRM, stop_at_the_third)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.04, 0.04)
+        try:
+            loss.backward()
+        except KeyboardInterrupt:
+            print("stopped", x.grad)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    """
+    assert run(script, tmp_path) == ["stopped", "None"]
+
+
+def test_a_forked_child_is_reseeded_unless_the_parent_was_seeded(tmp_path):
+    script = """
+        import os
+
+        def distinct_draws():
+            reader, writer = os.pipe()
+            for _ in range(2):
+                if not os.fork():
+                    os.write(writer, b"%d " % tt.randint(2**62, ()).item())
+                    os._exit(0)
+                os.wait()
+            return len({tt.randint(2**62, ()).item(), *map(int, os.read(reader, 99).split())})
+
+        print(distinct_draws())
+        tt.set_rng_state(tt.get_rng_state())
+        print(distinct_draws())
+        tt.set_rng_state(tt.Generator().get_state())
+        print(distinct_draws())
+        tt.manual_seed(5)
+        print(distinct_draws())
+    """
+    assert run(script, tmp_path) == ["3", "3", "1", "1"]
+
+
+def test_a_lapack_with_64_bit_integers_is_refused(tmp_path):
+    script = """
+        import ctypes
+        from scipy.linalg import cython_lapack
+
+        new_capsule = ctypes.pythonapi.PyCapsule_New
+        new_capsule.restype = ctypes.py_object
+        new_capsule.argtypes = ctypes.c_void_p, ctypes.c_char_p, ctypes.c_void_p
+        signature = b"void (int64_t *, int64_t *, float *, int64_t *, int64_t *, int64_t *)"
+        cython_lapack.__pyx_capi__["sgetrf"] = new_capsule(1, signature, None)
+        try:
+            tt.linalg.det(tt.eye(100))
+        except RuntimeError as error:
+            print("32-bit" in str(error), tt.linalg.det(tt.eye(100).double()).item())
+    """
+    assert run(script, tmp_path) == ["True", "1.0"]
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.own_memory
 def test_ctrl_c_stops_a_shuffle(tmp_path):

@@ -5,7 +5,18 @@ from collections.abc import Callable
 from typing import Literal
 
 from .declare import Composite, Elementwise, Kernel, Signature, operation
-from .kinds import FLOATING, INEXACT, REAL, Dim, Generator, InPlace, Ints, Number, Tensor
+from .kinds import (
+    FLOATING,
+    INEXACT,
+    REAL,
+    Dim,
+    FillNumber,
+    Generator,
+    InPlace,
+    Ints,
+    Number,
+    Tensor,
+)
 
 
 def activation(
@@ -315,7 +326,7 @@ def softshrink(input: Tensor, lambd: float = 0.5) -> Tensor:
     name="threshold",
 )
 def thresholded(
-    input: Tensor, threshold: Number, value: Number, inplace: InPlace = False
+    input: Tensor, threshold: Number, value: FillNumber, inplace: InPlace = False
 ) -> Tensor:
     """`input` where it is above `threshold`, and `value` elsewhere.
 

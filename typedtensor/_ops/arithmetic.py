@@ -183,7 +183,7 @@ def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 
     gradient={
         "input": "grad",
         "tensor1": "times_conj(grad, value / tensor2)",
-        "tensor2": "times_conj(-grad, value * tensor1 / square(tensor2))",
+        "tensor2": "times_conj(-grad, value * tensor1 / tensor2 / tensor2)",
     },
 )
 def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Tensor:

@@ -1,7 +1,7 @@
 """Choosing between operands, element by element."""
 
 from .declare import NO_GRADIENT, Composite, Elementwise, operation
-from .kinds import FLOATING, ORDERED, REAL, InPlace, Mask, Operand, Tensor, Tensors
+from .kinds import FLOATING, ORDERED, REAL, FillOperand, InPlace, Mask, Operand, Tensor, Tensors
 
 BOUNDED = "broadcast(input, min ? *min : Shape(), max ? *max : Shape())"
 
@@ -12,7 +12,7 @@ BOUNDED = "broadcast(input, min ? *min : Shape(), max ? *max : Shape())"
     inplace=False,
     bits_as_bool=True,
 )
-def where(condition: Mask, input: Operand, other: Operand) -> Tensor:
+def where(condition: Mask, input: FillOperand, other: FillOperand) -> Tensor:
     """`input` where `condition` holds, and `other` elsewhere.
 
     >>> tt.where(tt.tensor([True, False]), tt.tensor([1, 2]), 0).tolist()
@@ -42,7 +42,7 @@ def where_true(condition: Tensor) -> Tensors:
     gradient={"input": "where(mask, 0, grad)", "value": "where(mask, grad, 0)"},
     bits_as_bool=True,
 )
-def masked_fill(input: Tensor, mask: Mask, value: Operand) -> Tensor:
+def masked_fill(input: Tensor, mask: Mask, value: FillOperand) -> Tensor:
     """`value`, a number or a 0-d tensor, where `mask` holds, and `input` elsewhere.
 
     >>> tt.masked_fill(tt.tensor([1, 2]), tt.tensor([True, False]), 9).tolist()

@@ -1,7 +1,7 @@
 """New tensors with every element the same. The default dtype is float32."""
 
 from .declare import NO_GRADIENT, Composite, Kernel, operation
-from .kinds import Ints, Number, Tensor
+from .kinds import FillNumber, Ints, Tensor
 
 EMPTY = Composite(
     "Tensor::empty(result_type.shape, result_type.dtype.value(), result_type.device.value())"
@@ -26,7 +26,7 @@ def fill_from_(input: Tensor, value: Tensor) -> Tensor: ...
     gradient="zeros_of(input_type)",
     bits_as_bool=True,
 )
-def fill_(input: Tensor, value: Number) -> Tensor:
+def fill_(input: Tensor, value: FillNumber) -> Tensor:
     """Sets every element to `value`, a number or a 0-d tensor.
 
     >>> tt.empty(2).fill_(7).tolist()
@@ -71,7 +71,7 @@ def ones(*size: Ints) -> Tensor:
 
 
 @operation(FULL, shape="sized(size)", constructor=True, bits_as_bool=True)
-def full(size: Ints, fill_value: Number) -> Tensor:
+def full(size: Ints, fill_value: FillNumber) -> Tensor:
     """A tensor of one value, whose kind gives the default dtype.
 
     >>> tt.full((2,), 7).tolist()
@@ -107,7 +107,7 @@ def ones_like(input: Tensor) -> Tensor:
 
 
 @operation(FULL, constructor=True, gradient=NO_GRADIENT, bits_as_bool=True)
-def full_like(input: Tensor, fill_value: Number) -> Tensor:
+def full_like(input: Tensor, fill_value: FillNumber) -> Tensor:
     """One value, with the shape, names, dtype and device of `input`.
 
     >>> tt.full_like(tt.zeros(2), 7).tolist()
@@ -150,7 +150,7 @@ def new_ones(input: Tensor, *size: Ints) -> Tensor:
     function=False,
     bits_as_bool=True,
 )
-def new_full(input: Tensor, size: Ints, fill_value: Number) -> Tensor:
+def new_full(input: Tensor, size: Ints, fill_value: FillNumber) -> Tensor:
     """One value, with this tensor's dtype and device.
 
     >>> tt.zeros(1).new_full((2,), 7).tolist()

@@ -64,6 +64,9 @@ class Composite:
     expression: str
     regroups: bool = False
     """Whether, for a contiguous tensor, it is that very memory in the result's shape."""
+    update: str | None = None
+    """A statement that changes part of the first parameter, for the in-place form when no gradient
+    is recorded. It must find every mistake before it writes."""
 
 
 @dataclass(frozen=True)
@@ -140,6 +143,8 @@ class Variant:
     """As a `Composite`, which may also use `operation` and `arguments`; by default, its own."""
     check: str | None = None
     """What it asks beyond the operation's rule."""
+    update: str | None = None
+    """As a `Composite`'s."""
 
     def of(self, identifiers: str) -> None:
         """Gives it to operations, by the names of their declarations."""

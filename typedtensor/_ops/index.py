@@ -7,7 +7,16 @@ in the order of the index, so results are the same on every run.
 from typing import Literal
 
 from .declare import Composite, Kernel, operation
-from .kinds import ORDERED, Dim, Index, IndicesOrMasks, Number, Operand, Tensor
+from .kinds import (
+    ORDERED,
+    Dim,
+    FillNumber,
+    FillOperand,
+    Index,
+    IndicesOrMasks,
+    Number,
+    Tensor,
+)
 
 SCATTERABLE = "require_scatterable(input, dim, index, src)"
 SLICES = "require_slices(input, dim, index, source)"
@@ -23,6 +32,11 @@ def write(lookup: str, values: str, merge: str) -> Kernel:
 
 def write_elements(values: str, merge: str) -> Kernel:
     return write("elements_at(result, dim, index)", values, merge)
+
+
+def reducing(values: str, include_self: str) -> Composite:
+    arguments = f"(input, dim, index, {values}, reduce, {include_self})"
+    return Composite(f"scattered_and_reduced{arguments}", update=f"scatter_and_reduce{arguments}")
 
 
 @operation(
@@ -64,11 +78,11 @@ def scatter(input: Tensor, dim: Dim, index: Index, src: Tensor) -> Tensor:
     inplace=True,
     bits_as_bool=True,
 )
-def scatter_value(input: Tensor, dim: Dim, index: Index, value: Number) -> Tensor: ...
+def scatter_value(input: Tensor, dim: Dim, index: Index, value: FillNumber) -> Tensor: ...
 
 
 @operation(
-    Composite("scattered_and_reduced(input, dim, index, src, reduce, true)"),
+    reducing("src", "true"),
     check=SCATTERABLE,
     shape="input",
     name="scatter",
@@ -80,7 +94,7 @@ def scatter_combining(
 
 
 @operation(
-    Composite("scattered_and_reduced(input, dim, index, value, reduce, true)"),
+    reducing("value", "true"),
     check="gathered(input, dim, index)",
     shape="input",
     name="scatter",
@@ -88,12 +102,12 @@ def scatter_combining(
     bits_as_bool=True,
 )
 def scatter_value_combining(
-    input: Tensor, dim: Dim, index: Index, value: Number, *, reduce: Literal["add", "multiply"]
+    input: Tensor, dim: Dim, index: Index, value: FillNumber, *, reduce: Literal["add", "multiply"]
 ) -> Tensor: ...
 
 
 @operation(
-    Composite("scattered_and_reduced(input, dim, index, src, reduce, include_self)"),
+    reducing("src", "include_self"),
     check=SCATTERABLE,
     shape="input",
     inplace=True,
@@ -118,6 +132,7 @@ def scatter_reduce(
     write_elements("part_under(src, index)", "Multiply"),
     shape="input",
     gradient={"input, src": "scatter_product_gradients(grad, input, dim, index, src, result)"},
+    inplace=True,
 )
 def _scatter_product(input: Tensor, dim: Dim, index: Index, src: Tensor) -> Tensor: ...
 
@@ -131,6 +146,7 @@ def _scatter_product(input: Tensor, dim: Dim, index: Index, src: Tensor) -> Tens
     dtypes=ORDERED,
     shape="input",
     gradient={"input, src": "scatter_extreme_gradients(grad, input, dim, index, src, result)"},
+    inplace=True,
 )
 def _scatter_extreme(
     input: Tensor, dim: Dim, index: Index, src: Tensor, largest: bool
@@ -209,7 +225,7 @@ def index_copy(input: Tensor, dim: Dim, index: Index, source: Tensor) -> Tensor:
     inplace=True,
     bits_as_bool=True,
 )
-def index_fill(input: Tensor, dim: Dim, index: Index, value: Operand) -> Tensor:
+def index_fill(input: Tensor, dim: Dim, index: Index, value: FillOperand) -> Tensor:
     """Sets the slices at `index` along `dim` to `value`, a number or a 0-d tensor.
 
     >>> tt.zeros(3).index_fill(0, tt.tensor([0, -1]), 7).tolist()

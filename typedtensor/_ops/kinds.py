@@ -18,6 +18,10 @@ class Kind:
     """For a tensor that does not share the operands' dtype: those that it may have."""
     any_device: bool = False
     may_repeat: bool = False
+    needs_items: bool = False
+    """For `*name`: whether giving none is a mistake, where it would silently change nothing."""
+    stored: bool = False
+    """For a number that becomes an element as it is, and so must not round to infinity."""
     item_choices: tuple[None] | None = None
     """What an item of a list of ints may be instead."""
 
@@ -41,7 +45,9 @@ INDEX_DTYPES = "DTypes(DType::Int32) | DType::Int64"
 # Operands: they must agree in layout, device and dtype.
 Tensor = Annotated[object, TENSOR]
 Tensors = Annotated[object, TENSORS]
-Operand = Annotated[object, Kind("Operand", "Tensor | Number")]
+OPERAND = Kind("Operand", "Tensor | Number")
+Operand = Annotated[object, OPERAND]
+FillOperand = Annotated[object, replace(OPERAND, stored=True)]
 
 # Tensors with a dtype of their own.
 Index = Annotated[object, replace(TENSOR, own_dtypes=INDEX_DTYPES)]
@@ -58,10 +64,14 @@ IndicesOrMasks = Annotated[
 Like = Annotated[object, Kind("Like", "Tensor")]
 """A tensor of which only the shape is read."""
 
-Number = Annotated[object, Kind("Number", "Number | Tensor")]
+NUMBER = Kind("Number", "Number | Tensor")
+Number = Annotated[object, NUMBER]
 """A Python number that takes the operands' dtype, and must fit it."""
+FillNumber = Annotated[object, replace(NUMBER, stored=True)]
 AnyNumber = Annotated[object, Kind("AnyNumber", "Number | Tensor")]
-Ints = Annotated[object, Kind("Ints", "SupportsIndex | Sequence[SupportsIndex]")]
+INTS = Kind("Ints", "SupportsIndex | Sequence[SupportsIndex]")
+Ints = Annotated[object, INTS]
+SomeInts = Annotated[object, replace(INTS, needs_items=True)]
 SizesOrNone = Annotated[
     object, Kind("Ints", "SupportsIndex | Sequence[SupportsIndex | None]", item_choices=(None,))
 ]
@@ -72,6 +82,7 @@ Floats = Annotated[object, Kind("Floats", "SupportsFloat | Sequence[SupportsFloa
 Dim = Annotated[object, Kind("Dim", "DimLike")]
 DIMS = Kind("Dims", "DimLike | Sequence[DimLike]")
 Dims = Annotated[object, DIMS]
+SomeDims = Annotated[object, replace(DIMS, needs_items=True)]
 RepeatableDims = Annotated[object, replace(DIMS, may_repeat=True)]
 NewDim = Annotated[object, Kind("NewDim", "DimLike")]
 """Where to insert a dim; a name means before the dim of that name."""

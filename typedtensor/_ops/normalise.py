@@ -1,7 +1,7 @@
 """Normalisation layers. Half-precision inputs are worked on in float32."""
 
-from .declare import Composite, Kernel, Result, operation
-from .kinds import FLOATING, INEXACT, Dims, Ints, Tensor
+from .declare import Composite, Elementwise, Kernel, Result, operation
+from .kinds import FLOATING, INEXACT, Dims, Ints, Operand, Tensor
 
 
 def layer(
@@ -76,28 +76,60 @@ def rms_norm(
 
 
 STATISTIC = "reduced(input, dims, true)"
+WIDE = "kFloating - kHalf"
 
 
+# These keep the standard deviation, since the variance may be too large for the dtype.
 @operation(
-    Kernel("moments(variance, mean, input, dims, 0, false)"),
-    dtypes="kFloating - kHalf",
+    Kernel("moments(deviation, mean, input, dims, 0, true)"),
+    dtypes=WIDE,
     shape=STATISTIC,
-    results=(Result("variance"), Result("mean")),
+    results=(Result("deviation"), Result("mean")),
 )
 def _moments(input: Tensor, dims: Dims) -> Tensor: ...
 
 
+def step(formula: str) -> operation:
+    return operation(Elementwise(formula), dtypes=WIDE, inplace=False)
+
+
+@step("inverse_of_deviation(input, eps)")
+def _inverted_deviation(input: Tensor, eps: float) -> Tensor: ...
+
+
+@step("scaled_offset(input, center, scale) + shift")
+def _standardised_plus(input: Tensor, center: Tensor, scale: Tensor, shift: Operand) -> Tensor: ...
+
+
+@step("scaled_offset(input, center, scale) * upstream")
+def _standardised_times(
+    input: Tensor, center: Operand, scale: Tensor, upstream: Tensor
+) -> Tensor: ...
+
+
+@step("upstream * gain + level + scaled_offset(input, center, scale) * slope")
+def _through_standardised(
+    input: Tensor,
+    center: Tensor,
+    scale: Tensor,
+    upstream: Tensor,
+    gain: Tensor,
+    level: Tensor,
+    slope: Tensor,
+) -> Tensor: ...
+
+
 @operation(
     Composite("standardised_with_moments(input, weight, bias, dims, eps)"),
-    dtypes="kFloating - kHalf",
+    dtypes=WIDE,
     results=(
         Result("output", "input"),
-        Result("variance", STATISTIC, differentiable=False),
+        Result("deviation", STATISTIC, differentiable=False),
         Result("average", STATISTIC, differentiable=False),
     ),
     gradient={
         "input, weight, bias": "standardise_gradients("
-        "grad, input, weight, bias_shape, {variance, average}, dims, eps)"
+        "grad, input, weight, bias_shape, {deviation, average}, dims, eps)"
     },
 )
 def _standardise(

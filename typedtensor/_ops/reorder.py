@@ -1,7 +1,7 @@
 """Copies with the elements reversed, rolled or rotated."""
 
 from .declare import Composite, View, operation
-from .kinds import Dims, Ints, RepeatableDims, Tensor
+from .kinds import Dims, Ints, RepeatableDims, SomeDims, Tensor
 
 
 @operation(View("flipped_place(input, dims)"), gradient="flipped(grad, dims)")
@@ -9,7 +9,7 @@ def _flipped(input: Tensor, dims: Dims) -> Tensor: ...
 
 
 @operation(Composite("clone(flipped(input, dims))"), gradient="flip(grad, dims)")
-def flip(input: Tensor, *dims: Dims) -> Tensor:
+def flip(input: Tensor, *dims: SomeDims) -> Tensor:
     """A copy with `dims` reversed. `x[::-1]` is a view.
 
     >>> tt.tensor([[1, 2], [3, 4]]).flip(1).tolist()

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from .declare import Composite, operation
-from .kinds import Dim, Index, Ints, Tensor, Tensors
+from .kinds import Dim, Index, Ints, SomeInts, Tensor, Tensors
 
 
 @operation(
@@ -20,7 +20,7 @@ def repeat(input: Tensor, *repeats: Ints) -> Tensor:
 
 
 @operation(Composite("tiles_of(input, dims, result_type.shape)"), shape="tiled(input, dims)")
-def tile(input: Tensor, *dims: Ints) -> Tensor:
+def tile(input: Tensor, *dims: SomeInts) -> Tensor:
     """As `repeat`, but leading dims need no count.
 
     >>> tt.zeros(5, 2).tile(3).shape

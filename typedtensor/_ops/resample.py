@@ -3,7 +3,7 @@
 from typing import Literal
 
 from .declare import Composite, Kernel, operation
-from .kinds import Dim, Floats, Ints, Number, Tensor
+from .kinds import Dim, FillNumber, Floats, Ints, Tensor
 
 
 @operation(
@@ -17,7 +17,7 @@ def pad(
     input: Tensor,
     pad: Ints,
     mode: Literal["constant", "reflect", "replicate", "circular"] = "constant",
-    value: Number | None = None,
+    value: FillNumber | None = None,
 ) -> Tensor:
     """Adds elements before and after each dim, from the last dim on. A negative amount cuts.
 
@@ -32,7 +32,7 @@ def pad(
     gradient="borders_folded(grad, pad, mode)",
     bits_as_bool=True,
 )
-def _add_borders(input: Tensor, pad: Ints, mode: str, value: Number) -> Tensor: ...
+def _add_borders(input: Tensor, pad: Ints, mode: str, value: FillNumber) -> Tensor: ...
 
 
 @operation(

@@ -69,7 +69,7 @@ def topk(input: Tensor, k: int, dim: Dim = -1, largest: bool = True, sorted: boo
 
 @operation(
     Kernel("search_sorted(result, sorted, values, right)"),
-    dtypes=ORDERED,
+    dtypes=REAL,
     shape="values",
     dtype="DType::Int64",
 )

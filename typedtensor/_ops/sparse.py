@@ -260,9 +260,13 @@ Variant(
     "same(input, other)",
 ).of("add sub")
 # The dense operand has the result's shape, so nothing grows.
-Variant({0: "dense", 1: "sparse"}, "dense", EVERYWHERE, "broadcast_into(input, other)").of(
-    "add sub"
-)
+Variant(
+    {0: "dense", 1: "sparse"},
+    "dense",
+    EVERYWHERE,
+    "broadcast_into(input, other)",
+    update="update_at_entries(operation, arguments)",
+).of("add sub")
 Variant({0: "sparse", 1: "dense"}, "dense", EVERYWHERE, "broadcast_into(other, input)").of(
     "add sub"
 )

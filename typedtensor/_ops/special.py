@@ -165,24 +165,23 @@ J = "Bessel function of the first"
 Y = "Bessel function of the second"
 I = "modified Bessel function of the first"  # noqa: E741
 K = "modified Bessel function of the second"
+I_OF = "modified_bessel(result, input, {})"
 
 for name, kernel, words, at_half, gradient in (
-    ("i0", "i0", bessel(I, 0), 1.0635, "0, false"),
-    ("special.i1", "i1", bessel(I, 1), 0.2579, "1, false"),
-    ("special.i0e", "i0e", "`exp(-abs(x)) * i0(x)`, without overflow.", 0.645, "0, true"),
-    ("special.i1e", "i1e", "`exp(-abs(x)) * i1(x)`, without overflow.", 0.1564, "1, true"),
+    ("i0", I_OF.format(0), bessel(I, 0), 1.0635, "0, false"),
+    ("special.i1", I_OF.format(1), bessel(I, 1), 0.2579, "1, false"),
+    ("special.i0e", scipy("i0e"), "`exp(-abs(x)) * i0(x)`, without overflow.", 0.645, "0, true"),
+    ("special.i1e", scipy("i1e"), "`exp(-abs(x)) * i1(x)`, without overflow.", 0.1564, "1, true"),
 ):
-    declare_function(
-        name, scipy(kernel), words, at_half, f"bessel_i_gradient(grad, input, {gradient})"
-    )
+    declare_function(name, kernel, words, at_half, f"bessel_i_gradient(grad, input, {gradient})")
 
 for name, kernel, words, at_half in (
     ("bessel_j0", scipy("j0"), bessel(J, 0), 0.9385),
     ("bessel_j1", scipy("j1"), bessel(J, 1), 0.2423),
     ("bessel_y0", scipy("y0"), bessel(Y, 0), -0.4445),
     ("bessel_y1", scipy("y1"), bessel(Y, 1), -1.4715),
-    ("modified_bessel_i0", scipy("i0"), bessel(I, 0), 1.0635),
-    ("modified_bessel_i1", scipy("i1"), bessel(I, 1), 0.2579),
+    ("modified_bessel_i0", I_OF.format(0), bessel(I, 0), 1.0635),
+    ("modified_bessel_i1", I_OF.format(1), bessel(I, 1), 0.2579),
     ("modified_bessel_k0", scipy("k0"), bessel(K, 0), 0.9244),
     ("modified_bessel_k1", scipy("k1"), bessel(K, 1), 1.6564),
     ("scaled_modified_bessel_k0", scipy("k0e"), "`exp(x) * modified_bessel_k0(x)`.", 1.5241),

@@ -1,7 +1,7 @@
 """Reading and writing `x[...]`. docs/indexing.md has the rules."""
 
 from .declare import Composite, Kernel, View, operation
-from .kinds import Dim, Indices, Ints, Mask, Operand, Subscript, Tensor
+from .kinds import Dim, FillOperand, Indices, Ints, Mask, Subscript, Tensor
 
 
 @operation(
@@ -26,7 +26,7 @@ def getitem(input: Tensor, key: Subscript) -> Tensor:
     function=False,
     bits_as_bool=True,
 )
-def setitem(input: Tensor, key: Subscript, value: Operand) -> Tensor:
+def setitem(input: Tensor, key: Subscript, value: FillOperand) -> Tensor:
     """`x[key] = value`, where `value` broadcasts. Of repeated indices, the last one counts.
 
     >>> x = tt.zeros(2, 3)

@@ -23,7 +23,7 @@ def permute(input: Tensor, *dims: Dims) -> Tensor:
     View("transposed_place(input, dim0, dim1)"),
     shape="transposed(input, dim0, dim1)",
     gradient="transpose(grad, dim0, dim1)",
-    aliases=("swapaxes", "swapdims"),
+    aliases=("swapdims",),
     inplace=True,
 )
 def transpose(input: Tensor, dim0: Dim, dim1: Dim) -> Tensor:
@@ -31,6 +31,20 @@ def transpose(input: Tensor, dim0: Dim, dim1: Dim) -> Tensor:
 
     >>> tt.zeros(2, 3, names=("row", "column")).transpose("row", "column").names
     ('column', 'row')
+    """
+
+
+@operation(
+    View("transposed_place(input, axis0, axis1)"),
+    shape="transposed(input, axis0, axis1)",
+    gradient="transpose(grad, axis0, axis1)",
+    inplace=True,
+)
+def swapaxes(input: Tensor, axis0: Dim, axis1: Dim) -> Tensor:
+    """`transpose`, with the parameter names of PyTorch's `swapaxes`.
+
+    >>> tt.zeros(2, 3).swapaxes(axis0=0, axis1=1).shape
+    (3, 2)
     """
 
 

@@ -3,6 +3,7 @@
 // scores are computed again.
 #pragma once
 
+#include "core/interruption.h"
 #include "kernels/cpu/attention_tiles.h"
 #include "kernels/cpu/gemm.h"
 #include "kernels/formulas/attention_dropout.h"
@@ -154,6 +155,7 @@ class HeadWorker {
   }
 
   void begin_queries(const Head<T>& head, int64 first) {
+    stop_if_interrupted();
     first_ = first;
     count_ = least(tiles_.width, settings_.queries - first);
     columns_ = blocks_in(count_, tiles_.lanes) * tiles_.lanes;

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/interruption.h"
 #include "core/threads.h"
 #include "kernels/cpu/copy.h"
 
 namespace tt::cpu {
 namespace {
+
+constexpr int64 kLongWindow = 1024;
 
 template <class T>
 struct Lanes {
@@ -36,6 +39,7 @@ struct RowMax {
     for (; j < width; ++j) merge.template operator()<T>(j);
     const int64 step = band.step;
     for (const Band::Window& window : band.windows) {
+      if (window.count > kLongWindow) stop_if_interrupted();
       const T* tap = merged + window.first;
       T best = *tap;
       bool has_nan = best != best;
@@ -51,6 +55,7 @@ struct RowMax {
   void with_indices(T* values, int64* indices) const {
     const int64 step = band.step;
     for (const Band::Window& window : band.windows) {
+      if (window.count * row_count > kLongWindow) stop_if_interrupted();
       int64 place = rows[0] + window.first;
       T best = plane[place];
       for (int64 row = 0; row < row_count; ++row) {

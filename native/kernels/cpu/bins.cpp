@@ -9,21 +9,58 @@
 
 namespace tt::cpu {
 
+namespace {
+
+// `line_of(i)` gives sorted line `i`, whose elements are `T`s.
+template <class T, class LineOf>
+void search_lines(const Tensor& result, const Tensor& sorted, const Tensor& needles, bool right,
+                  const LineOf& line_of) {
+  const int64 length = sorted.size(-1);
+  const int64 per_line = sorted.rank() == 1 ? needles.numel() : needles.size(-1);
+  parallel_for(needles.numel(), grain_for(32), [&](int64 i, int64 end) {
+    const T* x = needles.data<T>();
+    int64* places = result.data<int64>();
+    for (int64 line = i / per_line; i < end; ++line) {
+      const auto among = line_of(line);
+      for (const int64 stop = std::min(end, (line + 1) * per_line); i < stop; ++i) {
+        places[i] = math::insertion_point(among, length, x[i], right);
+      }
+    }
+  });
+}
+
+// A line of `Stored` elements, read where it lies.
+template <class Stored, class T>
+struct StridedLine {
+  StridedLine(const Tensor& lines, int64 line)
+      : data(lines.data<Stored>()), stride(lines.stride(-1)) {
+    for (int dim = lines.rank() - 2; dim >= 0; line /= lines.size(dim--)) {
+      data += line % lines.size(dim) * lines.stride(dim);
+    }
+  }
+  T operator[](int64 i) const { return cast<T>(data[i * stride]); }
+
+  const Stored* data;
+  int64 stride;
+};
+
+}  // namespace
+
 void search_sorted(const Tensor& result, const Tensor& sorted, const Tensor& values, bool right) {
   const DType dtype = working_dtype(sorted.dtype());
-  const Tensor haystack = packed(sorted, dtype), needles = packed(values, dtype);
-  const int64 length = sorted.size(-1);
-  const int64 per_line = sorted.rank() == 1 ? values.numel() : values.size(-1);
-  visit<kWorking - kComplex>(dtype, [&]<class T>() {
-    parallel_for(values.numel(), grain_for(32), [&](int64 i, int64 end) {
-      for (int64 line = i / per_line; i < end; ++line) {
-        const T *among = haystack.data<T>() + line * length, *x = needles.data<T>();
-        int64* places = result.data<int64>();
-        for (const int64 stop = std::min(end, (line + 1) * per_line); i < stop; ++i) {
-          places[i] = math::insertion_point(among, length, x[i], right);
-        }
-      }
+  const Tensor needles = packed(values, dtype);
+  // A packed copy is quicker to search, but must not cost more than the searches do.
+  if (sorted.numel() <= values.numel() || (sorted.dtype() == dtype && sorted.is_contiguous())) {
+    const Tensor haystack = packed(sorted, dtype);
+    return visit<kWorking - kComplex>(dtype, [&]<class T>() {
+      search_lines<T>(result, sorted, needles, right,
+                      [&](int64 line) { return haystack.data<T>() + line * sorted.size(-1); });
     });
+  }
+  visit<kReal>(sorted.dtype(), [&]<class Stored>() {
+    using T = std::conditional_t<is_integer<Stored>, int64, Computed<Stored>>;
+    search_lines<T>(result, sorted, needles, right,
+                    [&](int64 line) { return StridedLine<Stored, T>(sorted, line); });
   });
 }
 

@@ -1,10 +1,14 @@
 #include "kernels/cpu/convolution.h"
 
+#include <cmath>
 #include <map>
+#include <set>
 
 #include "kernels/cpu/correlation.h"
 #include "kernels/cpu/planewise.h"
+#include "kernels/cpu/reductions.h"
 #include "kernels/cpu/working_copy.h"
+#include "rules/reduce.h"
 
 namespace tt::cpu {
 namespace {
@@ -57,6 +61,40 @@ struct Geometry {
   int rank;
   PerAxis kernel{1, 1, 1, 1}, stride{1, 1, 1, 1}, padding{}, dilation{1, 1, 1, 1};
 };
+
+// Cuts phases into stretches of outputs that have the same taps inside an input of `size`, and
+// drops the other taps. Outputs with no tap are left out.
+std::vector<Axis> without_padding(const std::vector<Axis>& phases, int64 size) {
+  std::vector<Axis> parts;
+  for (const Axis& phase : phases) {
+    std::set<int64> cuts{phase.outputs};
+    for (const Axis::Tap& tap : phase.taps) {
+      for (int64 cut : {-tap.shift, size - tap.shift}) {
+        if (cut > 0 && cut < phase.outputs) cuts.insert(cut);
+      }
+    }
+    int64 begin = 0;
+    for (int64 end : cuts) {
+      Axis part{
+          {},  end - begin, 1, phase.first_output + begin * phase.output_step, phase.output_step,
+          true};
+      for (const Axis::Tap& tap : phase.taps) {
+        const int64 shift = tap.shift + begin;
+        if (shift >= 0 && shift < size) part.taps.push_back({tap.index, shift});
+      }
+      if (!part.taps.empty()) parts.push_back(std::move(part));
+      begin = end;
+    }
+  }
+  return parts;
+}
+
+bool is_finite(const Tensor& tensor) {
+  if (!kFloating.may_be(tensor.dtype())) return true;
+  const Tensor largest = Tensor::empty(Shape(), tensor.dtype(), Device::Cpu);
+  vector_norm(largest, tensor, rules::reduced_dims(tensor.rank(), std::nullopt), HUGE_VAL);
+  return std::isfinite(Scalar::load(tensor.dtype(), largest.data()).as<double>());
+}
 
 void fill_with_bias(const Tensor& result, const Tensor& bias, int spatial_rank) {
   if (!bias) return fill(result, 0);
@@ -134,19 +172,22 @@ void convolution_transposed(const Tensor& result, const Tensor& input, const Ten
                             const Tensor& bias, const Ints& stride, const Ints& padding,
                             const Ints& dilation, int64 groups) {
   const Geometry geometry(weight, stride, padding, dilation);
+  bool pads = true;
   const auto each_phase = [&]<class T>(const Tensor& to, const Tensor& from, const T* weights,
                                        const T* biases) {
     Correlation job{{}, {from, geometry.rank}, {to, geometry.rank}, groups};
     if constexpr (!is_integer<T>) {
-      if (correlate_spread(geometry, job, to.data<T>(), from.data<const T>(), weights, biases))
+      if (pads &&
+          correlate_spread(geometry, job, to.data<T>(), from.data<const T>(), weights, biases))
         return;
     }
     std::vector<Axis> phases[kAxes];
-    bool covered = true;
+    bool covered = pads;
     int64 count = 1;
     for (int axis = 0; axis < kAxes; ++axis) {
       phases[axis] = geometry.phases(axis, job.output.sizes[axis], geometry.stride[axis]);
       covered &= int64(phases[axis].size()) == least(geometry.stride[axis], job.output.sizes[axis]);
+      if (!pads) phases[axis] = without_padding(phases[axis], job.input.sizes[axis]);
       count *= int64(phases[axis].size());
     }
     if (!covered) fill_with_bias(to, bias, geometry.rank);
@@ -158,6 +199,12 @@ void convolution_transposed(const Tensor& result, const Tensor& input, const Ten
                 biases);
     }
   };
+  with_lanes(result, input, weight, bias, each_phase);
+  // The zeros around the input are no terms of this sum, but a weight that is not finite has made
+  // NaN of them. Either tensor shows that it has none, and the smaller does so sooner.
+  if (result.numel() == 0 || weight.numel() == 0) return;
+  if ((result.numel() < weight.numel() && is_finite(result)) || is_finite(weight)) return;
+  pads = false;
   with_lanes(result, input, weight, bias, each_phase);
 }
 

@@ -1,5 +1,7 @@
 #include "kernels/cpu/correlation.h"
 
+#include <cmath>
+
 #include "core/threads.h"
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/depthwise.h"
@@ -144,14 +146,9 @@ void add_box(T* sums, bool is_first, const Stage<T>& stage, const int64* terms, 
   }
 }
 
-}  // namespace
-
 template <class T>
-void correlate(const Correlation& job, T* result, const T* input, const Weights<T>& weights,
-               const T* bias) {
-  if constexpr (is_same<T, float>) {
-    if (winograd(job, result, input, weights, bias)) return;
-  }
+void correlate_directly(const Correlation& job, T* result, const T* input,
+                        const Weights<T>& weights, const T* bias) {
   if constexpr (!is_integer<T>) {
     if (Planewise<T>::suits(job)) return Planewise<T>(job).correlate(result, input, weights, bias);
   }
@@ -163,6 +160,23 @@ void correlate(const Correlation& job, T* result, const T* input, const Weights<
                                  4 * job.axes[3].outputs >= 3 * lanes);
   (by_vectors ? correlate_along_rows<T> : correlate_across_channels<T>)(job, result, input, weights,
                                                                         bias);
+}
+
+}  // namespace
+
+template <class T>
+void correlate(const Correlation& job, T* result, const T* input, const Weights<T>& weights,
+               const T* bias) {
+  Winograd outcome = Winograd::Unsuited;
+  if constexpr (is_same<T, float>) outcome = winograd(job, result, input, weights, bias);
+  if (outcome == Winograd::Done) return;
+  if (outcome == Winograd::Unsuited) return correlate_directly(job, result, input, weights, bias);
+  // The finite outputs are kept, or their rounding would depend on an input outside their window.
+  const std::vector<T> kept(result, result + job.output.numel());
+  correlate_directly(job, result, input, weights, bias);
+  for (int64 i = 0; i < job.output.numel(); ++i) {
+    if (std::isfinite(kept[i])) result[i] = kept[i];
+  }
 }
 
 template <class T>

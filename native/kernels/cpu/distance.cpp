@@ -3,10 +3,11 @@
 #include <cmath>
 
 #include "core/allocator.h"
+#include "core/interruption.h"
 #include "core/threads.h"
 #include "kernels/cpu/batch_item.h"
 #include "kernels/cpu/working_copy.h"
-#include "kernels/formulas/basic.h"
+#include "kernels/formulas/deviation.h"
 
 namespace tt::cpu {
 namespace {
@@ -45,6 +46,18 @@ TT_INLINE T slope(T gap, T distance, T p) {
   return gap == 0 ? 0 : math::sign(gap) * std::pow(math::abs(gap) / distance, p - 1);
 }
 
+// For a sum of powers that is out of range: each gap is first divided by the largest.
+template <class T>
+[[gnu::noinline]] T rescaled_distance(const T* point, const T* other, int64 features, T p) {
+  const auto gap = [&](int64 k) { return math::abs(point[k] - other[k * kRun]); };
+  T largest = 0;
+  for (int64 k = 0; k < features; ++k) largest = math::maximum(largest, gap(k));
+  if (largest == 0 || !math::isfinite(largest)) return largest;
+  double total = 0;
+  for (int64 k = 0; k < features; ++k) total += std::pow(double(gap(k)) / largest, double(p));
+  return T(largest * std::pow(total, 1 / double(p)));
+}
+
 // From one point to `count` others, whose coordinates lie in rows of kRun.
 template <Norm kNorm, class T>
 void measure(T* result, const T* point, const T* others, int64 count, int64 features, T p) {
@@ -58,6 +71,11 @@ void measure(T* result, const T* point, const T* others, int64 count, int64 feat
     result[j] = kNorm == Norm::Euclidean ? std::sqrt(totals[j])
                 : kNorm == Norm::General ? std::pow(totals[j], 1 / p)
                                          : totals[j];
+    if constexpr (kNorm == Norm::Euclidean || kNorm == Norm::General) {
+      if (math::isinf(totals[j]) || totals[j] < features * math::least_exact_square<T>()) {
+        result[j] = rescaled_distance(point, others + j, features, p);
+      }
+    }
   }
 }
 
@@ -103,6 +121,7 @@ void distances(const Tensor& result, const Tensor& x1, const Tensor& x2, double 
                   count);
               const Matrix<const T> from = batch_item<const T>(points, result, item);
               for (int64 row = first; row < least(first + kBand, rows); ++row) {
+                if (features > 1024) stop_if_interrupted();
                 measure<kNorm>(working.tensor.data<T>() + (item * rows + row) * columns + column,
                                &from(row, 0), run.data(), count, features, T(p));
               }

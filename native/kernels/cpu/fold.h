@@ -16,7 +16,7 @@ enum class Term {
   NanAsZero,
   IsNonZero,        // an int64 when added, else a byte
   Magnitude,        // |x|
-  Power,            // |x| ^ exponent
+  Power,            // |x| ^ exponent, but never rounded to zero
   SquaredDistance,  // |x - center| ^ 2; with no center, from zero
   Difference,       // x - center
   ShiftedExp,       // exp(x - center), where an infinite center counts as zero
@@ -65,6 +65,11 @@ using TermLoop = void (*)(void* packed, const FoldBlock& elements, const TermCon
 using FinishLoop = void (*)(void* totals, int64 count, Finish finish, const void* centers,
                             double divisor, double exponent);
 
+// Makes NaN of each sum of `terms` powers that has overflowed or underflowed, and says whether any
+// total is then NaN.
+using RangeLoop = bool (*)(void* totals, int64 count, int64 terms);
+
+TT_DECLARE_PER_ISA(RangeLoop range_loop(DType total);)
 TT_DECLARE_PER_ISA(TermLoop term_loop(Term term, DType element, DType total);)
 TT_DECLARE_PER_ISA(FinishLoop finish_loop(DType total);)
 TT_DECLARE_PER_ISA(FoldLoops fold_loops(Combine combine, DType dtype);)

@@ -1,5 +1,6 @@
 #include "kernels/cpu/key_sort.h"
 
+#include "core/interruption.h"
 #include "core/threads.h"
 
 namespace tt::cpu {
@@ -14,12 +15,16 @@ void sort_keys(Key* keys, Key* spare, int64 count) {
   for (; size < kMostParts && 2 * size * kLeastPart <= count; size *= 2) {
     parallel_for(size, 1, [&](int64 begin, int64 end) {
       for (int64 i = begin; i < end; ++i) {
+        stop_if_interrupted();
         parts[size + i] = TT_ACTIVE(Quicksort<Key>::split)(parts[i]);
       }
     });
   }
   parallel_for(size, 1, [&](int64 begin, int64 end) {
-    for (int64 i = begin; i < end; ++i) TT_ACTIVE(Quicksort<Key>::finish)(parts[i]);
+    for (int64 i = begin; i < end; ++i) {
+      stop_if_interrupted();
+      TT_ACTIVE(Quicksort<Key>::finish)(parts[i]);
+    }
   });
 }
 

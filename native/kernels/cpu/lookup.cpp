@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/interruption.h"
 #include "core/overlap.h"
 #include "core/threads.h"
 #include "kernels/cpu/add_row.h"
@@ -289,16 +290,29 @@ int dim_to_share(const Strided& space) {
   return -1;
 }
 
+void walk_interruptibly(const Traversal& runs) {
+  const int64 count = runs.space.numel(), step = 64 * runs.grain();
+  for (int64 begin = 0; begin < count; begin += step) {
+    stop_if_interrupted();
+    runs.walk(begin, std::min(begin + step, count));
+  }
+}
+
 void write_runs(const Traversal& whole) {
   const int64 count = whole.space.numel();
-  const int shared = count > whole.grain() ? dim_to_share(whole.space) : -1;
-  if (shared < 0) return whole.walk(0, count);
+  if (count <= whole.grain()) return whole.walk(0, count);
+  const int shared = dim_to_share(whole.space);
+  if (shared < 0) {
+    // Keeping the GIL makes an in-place write atomic, as a small one is.
+    if (Uninterrupted::active()) return whole.walk(0, count);
+    return run_alone([&] { walk_interruptibly(whole); });
+  }
   const int64 size = whole.space.sizes[shared];
   const int64 grain = std::max(whole.grain() / (count / size), (size - 1) / thread_count() + 1);
   parallel_for(size, grain, [&](int64 begin, int64 end) {
     Traversal part = whole;
     part.narrow(shared, begin, end);
-    part.walk(0, part.space.numel());
+    walk_interruptibly(part);
   });
 }
 

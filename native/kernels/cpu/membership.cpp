@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/interruption.h"
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/iterator.h"
 
@@ -42,7 +43,14 @@ void is_in(const Tensor& result, const Tensor& elements, const Tensor& candidate
   visit<DTypes(DType::Float64) | DType::Int64>(wide, [&]<class T>() {
     T* first = sorted.data<T>();
     T* last = std::remove_if(first, first + sorted.numel(), [](T x) { return x != x; });
-    std::sort(first, last);
+    int64 comparisons = 0;
+    const auto sort = [&] {
+      std::sort(first, last, [&](T a, T b) {
+        if (++comparisons % 65536 == 0) stop_if_interrupted();
+        return a < b;
+      });
+    };
+    last - first > grain_for(16) ? run_alone(sort) : sort();
     const Search<T> search{first, std::unique(first, last) - first, invert};
     const Source sources[] = {Source::of(elements, wide), Source::uniform(&search)};
     iterate(Search<T>::loop, result, DType::Bool, sources, 2, 16);

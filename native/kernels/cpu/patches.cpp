@@ -1,5 +1,6 @@
 #include "kernels/cpu/patches.h"
 
+#include "core/interruption.h"
 #include "core/threads.h"
 #include "kernels/cpu/tiles.h"
 #include "kernels/cpu/working_copy.h"
@@ -106,6 +107,7 @@ void scatter_patches(const Tensor& result, const Tensor& source, const Ints& ker
         T* const image = working.tensor.data<T>() + plane * area;
         __builtin_memset(image, 0, area * sizeof(T));
         for (int64 tap = 0; tap < patches.taps; ++tap) {
+          if (tap % 64 == 63) stop_if_interrupted();
           const T* from = columns.data<T>() + plane * terms + tap * patches.windows;
           patches.for_each_row(tap, [&](int64 window, int64 y, int64 x, int64 count) {
             add_row(image + y * patches.x.size + x, patches.x.stride, from + window, count);

@@ -1,8 +1,11 @@
 #include "kernels/cpu/reduction.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
+#include <cfenv>
 #include <cstdlib>
+#include <limits>
 
 #include "core/allocator.h"
 #include "core/interruption.h"
@@ -100,11 +103,13 @@ class Reducer {
       alignas(kAlignment) char totals[kTileBytes], centers[kTileBytes];
       for (int64 i = begin; i < end; ++i) {
         const Tile tile = tile_at(i, centers);
-        fold_pairwise(totals, tile, 0, count_);
+        fold_tile(totals, tile, 0, count_);
         store(tile, totals);
       }
     });
   }
+
+  bool stayed_in_range() const { return in_range_; }
 
  private:
   void choose_loops(DType result, DType input) {
@@ -121,6 +126,9 @@ class Reducer {
     store_ = TT_ACTIVE(store_loop)(truth ? DType::Bool : result, total);
     if (how_.term != Term::Itself && !keeps_bytes) {
       term_ = TT_ACTIVE(term_loop)(how_.term, loaded, total);
+    }
+    if (how_.term == Term::Power || how_.term == Term::SquaredDistance) {
+      mark_ = TT_ACTIVE(range_loop)(total);
     }
     if (how_.center) load_centers_ = TT_ACTIVE(load_loop)(loaded, loaded);
     if (how_.divisor != 1 || how_.finish != Finish::Nothing)
@@ -201,7 +209,7 @@ class Reducer {
       for (int64 task = begin; task < end; ++task) {
         const Tile tile = tile_at(task % tiles, centers);
         const int64 first = task / tiles * length;
-        fold_pairwise(totals, tile, first, std::min(first + length, count_));
+        fold_tile(totals, tile, first, std::min(first + length, count_));
         std::copy_n(totals, tile.width * total_size_, &partial[task * bytes]);
       }
     });
@@ -219,6 +227,19 @@ class Reducer {
   }
 
   // `begin` and `end` count through all the reduced axes.
+  void fold_tile(char* totals, const Tile& tile, int64 begin, int64 end) const {
+    if (how_.term != Term::SquaredDistance) return fold_pairwise(totals, tile, begin, end);
+    // The processor's flag tells squares that vanished from true zeros, at no cost to the loops.
+    if (std::fetestexcept(FE_UNDERFLOW)) std::feclearexcept(FE_UNDERFLOW);
+    fold_pairwise(totals, tile, begin, end);
+    if (!std::fetestexcept(FE_UNDERFLOW)) return;
+    const auto lift_zeros = [&]<class T>(T* total) {
+      std::replace(total, total + tile.width, T(0), std::numeric_limits<T>::min());
+    };
+    total_size_ == 4 ? lift_zeros(reinterpret_cast<float*>(totals))
+                     : lift_zeros(reinterpret_cast<double*>(totals));
+  }
+
   void fold_pairwise(char* totals, const Tile& tile, int64 begin, int64 end) const {
     if (end - begin <= leaf_) return fold_leaf(totals, tile, begin, end);
     if (end - begin > 256 * leaf_) stop_if_interrupted();
@@ -293,6 +314,7 @@ class Reducer {
   }
 
   void store(const Tile& tile, char* totals) const {
+    if (mark_ && mark_(totals, tile.width, count_)) in_range_ = false;
     if (finish_)
       finish_(totals, tile.width, how_.finish, tile.centers, how_.divisor, how_.exponent);
     store_(result_ + tile.first_result * result_size_, kept_[0].result_stride, totals, tile.width);
@@ -306,7 +328,9 @@ class Reducer {
   TermLoop term_ = nullptr;
   FoldLoops fold_;
   FinishLoop finish_ = nullptr;
+  RangeLoop mark_ = nullptr;
   StoreLoop store_;
+  mutable std::atomic<bool> in_range_ = true;
 
   Axes kept_, reduced_;
   int64 count_ = 1;  // elements per result
@@ -317,8 +341,11 @@ class Reducer {
 
 }  // namespace
 
-void reduce(const Tensor& result, const Tensor& input, const Ints& dims, const Reduction& how) {
-  if (result.numel() > 0) Reducer(result, input, dims, how).run(result.numel());
+bool reduce(const Tensor& result, const Tensor& input, const Ints& dims, const Reduction& how) {
+  if (result.numel() == 0) return true;
+  const Reducer reducer(result, input, dims, how);
+  reducer.run(result.numel());
+  return reducer.stayed_in_range();
 }
 
 }  // namespace tt::cpu

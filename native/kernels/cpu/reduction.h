@@ -20,6 +20,7 @@ struct Reduction {
 // Combines the terms pairwise, in an order that the thread count does not affect. `dims` are
 // distinct and not negative. `result` is contiguous and has the other dims in order. Its dtype is
 // that of the terms or, if they are int64 or float32, a narrower one of the same kind.
-void reduce(const Tensor& result, const Tensor& input, const Ints& dims, const Reduction& how);
+// A sum of powers that leaves the range of its type is NaN, and the call then returns false.
+bool reduce(const Tensor& result, const Tensor& input, const Ints& dims, const Reduction& how);
 
 }  // namespace tt::cpu

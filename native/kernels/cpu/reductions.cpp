@@ -2,6 +2,7 @@
 
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/reduction.h"
+#include "kernels/cpu/rescaled_sums.h"
 
 namespace tt::cpu {
 namespace {
@@ -82,7 +83,7 @@ void vector_norm(const Tensor& result, const Tensor& input, const Ints& dims, do
     how.term = order == 2 ? Term::SquaredDistance : Term::Power;
     how.finish = Finish::Root;
   }
-  reduce(result, input, dims, how);
+  if (!reduce(result, input, dims, how)) redo_norms(result, input, dims, order);
 }
 
 // The mean is taken of distances from a first element: then a large offset costs no accuracy, and
@@ -101,12 +102,14 @@ void moments(const Tensor& variance, const Tensor& mean, const Tensor& input, co
           .center = &mean,
           .divisor = count,
           .finish = Finish::PlusCenter});
-  reduce(variance, input, dims,
-         {.combine = Combine::Add,
-          .term = Term::SquaredDistance,
-          .center = &mean,
-          .divisor = count > correction && count > 0 ? count - correction : 0,
-          .finish = root ? Finish::Root : Finish::Nothing});
+  const Reduction squares{.combine = Combine::Add,
+                          .term = Term::SquaredDistance,
+                          .center = &mean,
+                          .divisor = count > correction && count > 0 ? count - correction : 0,
+                          .finish = root ? Finish::Root : Finish::Nothing};
+  if (!reduce(variance, input, dims, squares)) {
+    redo_moments(variance, mean, input, dims, squares.divisor, root);
+  }
 }
 
 void variance(const Tensor& result, const Tensor& input, const Ints& dims, double correction,

@@ -1,5 +1,6 @@
 #include "kernels/cpu/scan.h"
 
+#include "core/interruption.h"
 #include "core/threads.h"
 #include "kernels/cpu/fold.h"
 #include "kernels/cpu/lines.h"
@@ -25,6 +26,7 @@ void scan(const Tensor& result, const Tensor& input, int64 dim, bool reverse, in
                        T* y = batch.lines<T>(1) + row * length + first;
                        auto total = cast<Accumulator<T>>(*y = *x);
                        for (int64 left = length - 1; left > 0; --left) {
+                         if (is_complex<T> && left % 65536 == 0) stop_if_interrupted();
                          x += way, y += way;
                          total = step(total, cast<Accumulator<T>>(*x));
                          *y = cast<T>(total);
@@ -40,6 +42,7 @@ template <class T>
 void log_sum_exp_line(T* y, const T* x, int64 length) {
   double largest = y[0] = x[0], others = 0;
   for (int64 i = 1; i < length; ++i) {
+    if (i % 65536 == 0) stop_if_interrupted();
     const double ratio = x[i] == largest ? 1 : __builtin_exp(-math::abs(x[i] - largest));
     others = x[i] > largest ? (others + 1) * ratio : others + ratio;
     largest = math::at_least<double>(largest, x[i]);

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "core/allocator.h"
+#include "core/interruption.h"
 #include "core/threads.h"
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/fold.h"
@@ -92,6 +93,7 @@ constexpr int64 kFew = 16;
 
 // A stable radix sort from the highest digit, which leaves small buckets unsorted.
 void sort_roughly(Entry* entries, Entry* spare, int64 count) {
+  if (count > 4096) stop_if_interrupted();
   Buckets buckets(entries, count);
   if (buckets.size() == 1) return;
   int64* next = buckets.sizes;
@@ -260,10 +262,14 @@ void sorted_row_positions(const Tensor& result, const Tensor& input) {
   });
   int64* positions = result.data<int64>();
   for (int64 i = 0; i < rows; ++i) positions[i] = i;
-  std::stable_sort(positions, positions + rows, [&](int64 a, int64 b) {
+  int64 comparisons = 0;
+  const auto precedes = [&](int64 a, int64 b) {
+    if (++comparisons % 4096 == 0) stop_if_interrupted();
     const uint64 *first = keys.data() + a * columns, *second = keys.data() + b * columns;
     return std::lexicographical_compare(first, first + columns, second, second + columns);
-  });
+  };
+  const auto sort = [&] { std::stable_sort(positions, positions + rows, precedes); };
+  rows > grain_for(kWork) ? run_alone(sort) : sort();
 }
 
 }  // namespace tt::cpu

@@ -57,6 +57,17 @@ void special(const Tensor& result, const char* name, const Tensor& input, const 
   evaluate(result, input, other, 256, [=](double a, double x) { return function(a, x, 0); });
 }
 
+void modified_bessel(const Tensor& result, const Tensor& input, int order) {
+  const auto plain = found<double(double, int)>(order ? "i1" : "i0");
+  const auto scaled = found<double(double, int)>(order ? "i1e" : "i0e");
+  evaluate(result, input, 0, 64, [=](double x, double) {
+    if (!(std::abs(x) > 700 && std::isfinite(x))) return plain(x, 0);
+    // SciPy multiplies by exp(|x|), which overflows before the function does.
+    const double root = std::exp(std::abs(x) / 2);
+    return scaled(x, 0) * root * root;
+  });
+}
+
 void airy_function(const Tensor& result, const Tensor& input) {
   const auto airy = found<void(double, double*, double*, double*, double*)>("__pyx_fuse_1airy");
   evaluate(result, input, 0, 256, [=](double x, double) {

@@ -8,6 +8,8 @@ namespace tt::cpu {
 
 void special(const Tensor& result, const char* name, const Tensor& input);
 void special(const Tensor& result, const char* name, const Tensor& input, const Tensor& other);
+// I of order 0 or 1.
+void modified_bessel(const Tensor& result, const Tensor& input, int order);
 void airy_function(const Tensor& result, const Tensor& input);
 void spherical_bessel(const Tensor& result, const Tensor& input);
 

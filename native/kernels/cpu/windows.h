@@ -8,6 +8,7 @@
 #include <array>
 #include <vector>
 
+#include "core/interruption.h"
 #include "core/tensor.h"
 #include "kernels/cpu/gemm.h"
 #include "kernels/cpu/window_tiles.h"
@@ -25,6 +26,7 @@ struct Images {
   Matrix<T> channels_from(T* data, int64 channel) const {
     return {data + channel * channel_stride, channel_stride};
   }
+  int64 numel() const { return channels * sizes[0] * sizes[1] * sizes[2] * sizes[3]; }
 
   int64 channels, channel_stride;
   PerAxis sizes, strides;
@@ -40,10 +42,11 @@ struct Axis {
   int64 step = 1;
   // Output o lies at first_output + o * output_step.
   int64 first_output = 0, output_step = 1;
+  bool is_part = false;  // whether other jobs fill the rest of its phase
 
   // As in a plain 3 x 3 layer or its transpose, with the outputs side by side.
   bool has_three_adjacent_taps() const {
-    if (taps.size() != 3 || output_step != 1) return false;
+    if (taps.size() != 3 || output_step != 1 || is_part) return false;
     const int64 span = taps[2].shift - taps[0].shift;
     return span == 2 || span == -2;
   }
@@ -168,6 +171,7 @@ class Stage {
   void clear() { __builtin_memset(staged_.data(), 0, size_ * sizeof(T)); }
 
   void describe(int64 box_index) {
+    stop_if_interrupted();
     box_index_ = box_index;
     const Box box = plan_.box(box_index);
     if (plan_.list_inputs(box, inputs_)) clear();

@@ -1,8 +1,10 @@
 #include "kernels/cpu/winograd.h"
 
+#include <algorithm>
 #include <atomic>
 #include <numeric>
 
+#include "core/interruption.h"
 #include "core/threads.h"
 #include "kernels/cpu/partial_sums.h"
 #include "kernels/cpu/winograd_tiles.h"
@@ -189,8 +191,9 @@ bool suits(const Correlation& job) {
 }
 
 // Transforms the weights from some input channels to one panel of output channels, as rows
-// `row` onward of `cells`. Each further layer starts `layer_rows` later.
-void transform_weights(const Cells& cells, int64 row, int64 layer_rows, const Correlation& job,
+// `row` onward of `cells`. Each further layer starts `layer_rows` later. False if a filter is
+// partly zero.
+bool transform_weights(const Cells& cells, int64 row, int64 layer_rows, const Correlation& job,
                        const Weights<float>& weights, int64 output, int64 input, int64 inputs,
                        Buffer<float>& buffer) {
   const int64 width = active_tiles<float>().width,
@@ -207,17 +210,31 @@ void transform_weights(const Cells& cells, int64 row, int64 layer_rows, const Co
       for (int i = 0; i < kCells; ++i)
         squares.to[i] = cells[i] + (layer * layer_rows + row + done) * width;
       for (int i = 0; i < 9; ++i) squares.from[i] = panel + (flipped ? 8 - i : i) * width;
-      TT_ACTIVE(winograd_tiles()).from_weights(squares);
+      if (!TT_ACTIVE(winograd_tiles()).from_weights(squares)) return false;
     }
   }
+  return true;
+}
+
+bool holds_zero(const float* data, int64 count) {
+  constexpr int64 kRun = 64;  // a loop of fixed length becomes vector code
+  std::atomic<bool> found = std::count(data + count / kRun * kRun, data + count, 0.0f) > 0;
+  parallel_for(count / kRun, grain_for(kRun / 4), [&](int64 run, int64 end) {
+    for (; run < end && !found.load(std::memory_order_relaxed); ++run) {
+      int zeros = 0;
+      for (int i = 0; i < kRun; ++i) zeros |= data[run * kRun + i] == 0;
+      if (zeros) found = true;
+    }
+  });
+  return found;
 }
 
 }  // namespace
 
-bool winograd(const Correlation& job, float* result, const float* input,
-              const Weights<float>& weights, const float* bias) {
+Winograd winograd(const Correlation& job, float* result, const float* input,
+                  const Weights<float>& weights, const float* bias) {
   const int64 layers = layers_of(job);
-  if (!suits(job) || weights.all_taps != 9 * layers) return false;
+  if (!suits(job) || weights.all_taps != 9 * layers) return Winograd::Unsuited;
   const Tiles<float>& tiles = active_tiles<float>();
   const int64 inputs = job.input.channels, outputs = job.output.channels, width = tiles.width;
   const int64 depth = layers * inputs;
@@ -230,14 +247,17 @@ bool winograd(const Correlation& job, float* result, const float* input,
   const int64 input_block = even_block(inputs, shares_weights ? 256 : 64, 16);
   const Cells shared(shares_weights ? panels * depth * width : 0);
   const int64 bands = blocks_in(inputs, 32);
+  std::atomic<bool> suited = true;
   parallel_for(shares_weights ? panels * bands : 0, 2, [&](int64 begin, int64 end) {
     Buffer<float> buffer;
-    for (int64 task = begin; task < end; ++task) {
+    for (int64 task = begin; task < end && suited; ++task) {
       const int64 panel = task / bands, from = task % bands * 32;
-      transform_weights(shared, panel * depth + from, inputs, job, weights, panel * width, from,
-                        least(32, inputs - from), buffer);
+      if (!transform_weights(shared, panel * depth + from, inputs, job, weights, panel * width,
+                             from, least(32, inputs - from), buffer))
+        suited = false;
     }
   });
+  if (!suited) return Winograd::Unsuited;
 
   // Panels are handed out in bunches, each of which transforms the box anew.
   const int64 threads = thread_count();
@@ -251,7 +271,7 @@ bool winograd(const Correlation& job, float* result, const float* input,
     const Cells squares(tiling.most_tiles() * stride), sums(tiling.most_tiles() * width);
     const Cells own(shares_weights ? 0 : layers * input_block * width);
     Buffer<float> buffer;
-    for (int64 task = begin; task < end && finite; ++task) {
+    for (int64 task = begin; task < end && suited; ++task) {
       const Tiling::Box box = tiling.box(task / bunches);
       const int64 bunch = task % bunches;
       for (int64 layer = 0; layer < layers && (task == begin || bunch == 0); ++layer) {
@@ -262,8 +282,11 @@ bool winograd(const Correlation& job, float* result, const float* input,
         const int64 channel = panel * width, columns = least(width, outputs - channel);
         for (int64 k = 0; k < inputs; k += input_block) {
           const int64 deep = least(input_block, inputs - k);
-          if (!shares_weights)
-            transform_weights(own, 0, deep, job, weights, channel, k, deep, buffer);
+          if (!shares_weights &&
+              !transform_weights(own, 0, deep, job, weights, channel, k, deep, buffer)) {
+            suited = false;
+            return;
+          }
           for (int i = 0; i < kCells; ++i) {
             // Cell (1, 1) goes once into each output.
             const Matrix<const float> start{bias && i == 5 ? bias + channel : nullptr, 0};
@@ -282,12 +305,12 @@ bool winograd(const Correlation& job, float* result, const float* input,
       }
     }
   });
-  return finite;
+  return !suited ? Winograd::Unsuited : finite ? Winograd::Done : Winograd::PartlyFinite;
 }
 
 bool winograd_with_grad(const Correlation& job, const Tensor& result, const float* input,
                         const float* grad) {
-  if (!suits(job)) return false;
+  if (!suits(job) || holds_zero(grad, job.output.numel())) return false;
   const Tiles<float>& tiles = active_tiles<float>();
   const int64 inputs = job.input.channels, outputs = job.output.channels, width = tiles.width;
   const int64 layers = layers_of(job), all_taps = 9 * layers;
@@ -314,6 +337,7 @@ bool winograd_with_grad(const Correlation& job, const Tensor& result, const floa
                   channels = least(output_block, outputs - to);
       const int64 first = boxes * slice / slices;
       for (int64 index = first; index < boxes * (slice + 1) / slices; ++index) {
+        stop_if_interrupted();
         const Tiling::Box box = tiling.box(index);
         for (int64 layer = 0; layer < layers; ++layer) {
           reader.read(squares, stride, layer * rows, box, input_depths(job, layer),

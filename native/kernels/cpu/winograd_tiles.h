@@ -14,10 +14,11 @@ struct Squares {
   int64 count = 1, to_step = 0, from_step = 0;
 };
 
-// The last two say whether all that they wrote is finite.
+// `from_weights` says whether each square is all zeros or has none. The last two say whether all
+// that they wrote is finite.
 struct WinogradTiles {
   void (*from_inputs)(const Squares&);   // 4 x 4 to 4 x 4
-  void (*from_weights)(const Squares&);  // 3 x 3 to 4 x 4
+  bool (*from_weights)(const Squares&);  // 3 x 3 to 4 x 4
   void (*from_outputs)(const Squares&);  // 2 x 2 to 4 x 4, for their gradient
   bool (*to_outputs)(const Squares&);    // 4 x 4 to 2 x 2
   bool (*to_weights)(const Squares&);    // 4 x 4 to 3 x 3, for their gradient

@@ -99,7 +99,15 @@ void log_sum_exp(const Tensor& result, const Tensor& input, const Ints& dims) {
 
 void vector_norm(const Tensor& result, const Tensor& input, const Ints& dims, double order) {
   if (order == 2) return reduce<kInexact>(result, input, dims, Squares{.divisor = 1, .root = true});
-  if (order != 0) return reduce<kInexact>(result, input, dims, Norm{order});
+  if (order == 1 || __builtin_isinf(order)) {
+    return reduce<kInexact>(result, input, dims, PlainNorm{order});
+  }
+  if (order != 0) {
+    vector_norm(result, input, dims, order * __builtin_inf());
+    const Tensor extremes = centers_for(result, input);
+    copy(extremes, result);
+    return reduce<kInexact>(result, input, dims, PowerNorm{.order = order}, extremes);
+  }
   const WorkingResult counts(result, DType::Int64);
   nonzero_count(counts.tensor, input, dims);
   counts.finish();
@@ -110,7 +118,7 @@ void moments(const Tensor& variance, const Tensor& mean, const Tensor& input, co
              double correction, bool root) {
   const double count = count_of(input, dims);
   const Tensor firsts = input.numel() ? packed(other_dims(input, dims), mean.dtype()) : Tensor();
-  reduce<kAll>(mean, input, dims, Sum{.divisor = count}, firsts);
+  reduce<kInexact>(mean, input, dims, CenteredMean{count}, firsts);
   reduce<kInexact>(
       variance, input, dims,
       Squares{.divisor = count > 0 ? std::max(count - correction, 0.0) : 0, .root = root}, mean);

@@ -98,7 +98,12 @@ TT_INLINE bool truncated_upwards(T rest, T b) {
 // With the sign of b, from `rest = fmod(a, b)`.
 template <Ordered T>
 TT_INLINE T floor_remainder(T rest, T b) {
-  return truncated_upwards(rest, b) ? T(rest + b) : rest;
+  const T remainder = truncated_upwards(rest, b) ? T(rest + b) : rest;
+  if constexpr (is_floating<T>) {
+    return copysign(remainder, b);  // for a zero too
+  } else {
+    return remainder;
+  }
 }
 
 // From `rest = fmod(a, b)`, as Python does it: flooring a rounded quotient can be off by one.

@@ -1274,8 +1274,8 @@ def subtract(input: Tensor | Number, other: Tensor | Number, *, alpha: Number | 
     """Another name for `sub`."""
 def sum(input: Tensor, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """The sum. Bools and integers sum to int64."""
-def swapaxes(input: Tensor, dim0: DimLike, dim1: DimLike) -> Tensor:
-    """Another name for `transpose`."""
+def swapaxes(input: Tensor, axis0: DimLike, axis1: DimLike) -> Tensor:
+    """`transpose`, with the parameter names of PyTorch's `swapaxes`."""
 def swapdims(input: Tensor, dim0: DimLike, dim1: DimLike) -> Tensor:
     """Another name for `transpose`."""
 def t(input: Tensor) -> Tensor:

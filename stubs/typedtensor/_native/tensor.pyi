@@ -1360,10 +1360,10 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`sub` in place: changes the tensor itself, and returns it."""
     def sum(self, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The sum. Bools and integers sum to int64."""
-    def swapaxes(self, dim0: DimLike, dim1: DimLike) -> Tensor:
-        """Another name for `transpose`."""
-    def swapaxes_(self, dim0: DimLike, dim1: DimLike) -> Tensor:
-        """`transpose` in place: changes the tensor itself, and returns it."""
+    def swapaxes(self, axis0: DimLike, axis1: DimLike) -> Tensor:
+        """`transpose`, with the parameter names of PyTorch's `swapaxes`."""
+    def swapaxes_(self, axis0: DimLike, axis1: DimLike) -> Tensor:
+        """`swapaxes` in place: changes the tensor itself, and returns it."""
     def swapdims(self, dim0: DimLike, dim1: DimLike) -> Tensor:
         """Another name for `transpose`."""
     def swapdims_(self, dim0: DimLike, dim1: DimLike) -> Tensor:

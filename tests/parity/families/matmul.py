@@ -94,10 +94,6 @@ spec(
         Difference(EMPTY_PRODUCTS, lambda s: s.args[1].ndim > 2 and not s.args[1].shape[1])
     ],
 )
-spec(
-    *(f"nn.functional.conv_transpose{rank}d" for rank in (1, 2, 3)),
-    differences=[Difference(NON_FINITE, lambda sample: not is_finite(sample.args[1]), ours_is_nan)],
-)
 
 
 def folds(make):

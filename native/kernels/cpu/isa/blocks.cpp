@@ -38,6 +38,8 @@ TT_INLINE void move_run(char* to, int64 to_stride, const char* from, int64 from_
     __builtin_memcpy(to, from, count * kSize);
   } else if (from_stride == 0) {
     const T value = read<T>(from);
+    // A loop of one store runs at half speed wherever the linker lays it across two cache lines.
+#pragma GCC unroll 4
     for (int64 i = 0; i < count; ++i) write(to + i * kSize, value);
   } else if (from_stride == -kSize) {
     move_strided<T>(to, kSize, from, -kSize, count);

@@ -2,6 +2,7 @@
 #include "kernels/cpu/fold.h"
 #include "kernels/cpu/loop.h"
 #include "kernels/formulas/complex.h"
+#include "kernels/formulas/deviation.h"
 #include "kernels/formulas/logarithm.h"
 #include "kernels/formulas/power.h"
 
@@ -22,7 +23,8 @@ TT_INLINE auto term_of(T x, T center, int64 position, Real<T> exponent) {
   } else if constexpr (kTerm == Term::Magnitude) {
     return math::abs(x);
   } else if constexpr (kTerm == Term::Power) {
-    return math::pow_of_magnitude(math::abs(x), exponent);
+    const Real<T> size = math::abs(x), floor = math::at_most(size, math::least_normal<Real<T>>());
+    return math::at_least(math::pow_of_magnitude(size, exponent), floor);
   } else if constexpr (kTerm == Term::SquaredDistance) {
     return math::real_part((x - center) * math::conj(x - center));
   } else if constexpr (kTerm == Term::Difference) {
@@ -101,7 +103,24 @@ void finish_totals(void* totals, int64 count, Finish finish, const void* centers
   }
 }
 
+template <class T>
+bool mark_out_of_range(void* totals, int64 count, int64 terms) {
+  T* total = static_cast<T*>(totals);
+  const T least = T(terms) * math::least_exact_square<T>();
+  const auto is_exact = [=](T x) { return (x == 0) | ((x >= least) & math::isfinite(x)); };
+  int marked = 0;
+  for (int64 i = 0; i < count; ++i) marked |= !is_exact(total[i]);
+  for (int64 i = 0; marked && i < count; ++i) {
+    if (!is_exact(total[i])) total[i] = math::not_a_number<T>();
+  }
+  return marked;
+}
+
 }  // namespace
+
+RangeLoop range_loop(DType total) {
+  return total == DType::Float32 ? mark_out_of_range<float> : mark_out_of_range<double>;
+}
 
 TermLoop term_loop(Term term, DType element, DType total) {
   constexpr DTypes kCompiled = kWorking & kCompiledDTypes;

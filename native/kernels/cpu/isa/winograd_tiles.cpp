@@ -27,20 +27,23 @@ TT_INLINE Line<3> as_weights(const V (&u)[4]) {
 }
 TT_INLINE Line<4> of_outputs(const V (&y)[2]) { return {{y[0], y[0] + y[1], y[0] - y[1], -y[1]}}; }
 
+enum class Check { Nothing, Finite, NoPartlyZeroSquare };
+
 // Applies `kMap` to the columns of each square and then to its rows.
-template <class Result, int kFrom, int kTo, Line<kTo> (*kMap)(const V (&)[kFrom])>
+template <class Result, Check kCheck, int kFrom, int kTo, Line<kTo> (*kMap)(const V (&)[kFrom])>
 Result transform(const Squares& squares) {
   constexpr int lanes = kLanes<float>;
   const int64 channels = squares.channels, whole = channels - channels % lanes;
   const FirstLanes<float> tail(channels - whole);
-  V zeros = {};  // NaN once anything is not finite
+  V zeros = {};  // until the check fails
   const auto one = [&](int64 to, int64 from, bool masked) __attribute__((always_inline)) {
-    V rows[kTo][kFrom];
+    V rows[kTo][kFrom], nonzeros = {};
     TT_UNROLL for (int j = 0; j < kFrom; ++j) {
       V column[kFrom];
       TT_UNROLL for (int i = 0; i < kFrom; ++i) {
         const float* cell = squares.from[i * kFrom + j] + from;
         column[i] = masked ? tail.load(cell) : load(cell);
+        nonzeros += column[i] != 0 ? V{} + 1 : V{};
       }
       const Line<kTo> mapped = kMap(column);
       TT_UNROLL for (int i = 0; i < kTo; ++i) rows[i][j] = mapped.at[i];
@@ -54,7 +57,7 @@ Result transform(const Squares& squares) {
         flags = multiply_add(mapped.at[j], V{}, flags);
       }
     }
-    zeros += flags;
+    zeros += kCheck == Check::Finite ? flags : nonzeros * (float(kFrom * kFrom) - nonzeros);
   };
   for (int64 i = 0; i < squares.count; ++i) {
     const int64 to = i * squares.to_step, from = i * squares.from_step;
@@ -67,10 +70,11 @@ Result transform(const Squares& squares) {
 }  // namespace
 
 const WinogradTiles& winograd_tiles() {
-  static constexpr WinogradTiles tiles{
-      transform<void, 4, 4, of_inputs>, transform<void, 3, 4, of_weights>,
-      transform<void, 2, 4, of_outputs>, transform<bool, 4, 2, as_outputs>,
-      transform<bool, 4, 3, as_weights>};
+  static constexpr WinogradTiles tiles{transform<void, Check::Nothing, 4, 4, of_inputs>,
+                                       transform<bool, Check::NoPartlyZeroSquare, 3, 4, of_weights>,
+                                       transform<void, Check::Nothing, 2, 4, of_outputs>,
+                                       transform<bool, Check::Finite, 4, 2, as_outputs>,
+                                       transform<bool, Check::Finite, 4, 3, as_weights>};
   return tiles;
 }
 

@@ -14,19 +14,24 @@ struct Distances {
   template <class T>
   TT_INLINE void together(const Team& team) const {
     using C = Computed<T>;
-    const Norm norm{p};
     const auto a = points[team.index], b = others[team.index];
-    C total = 0;
-    team.share(features, [&](int64 i) {
-      const C gap = load<T>(a[i]) - load<T>(b[i]);
-      const C counted = gap != gap ? gap : C(gap != 0);
-      total = norm.combine(total, p == 0 ? counted : p == 2 ? gap * gap : norm.term(gap, gap, i));
-    });
-    total = team.total(total, [&](C x, C y) { return norm.combine(x, y); });
-    if (!team.leads()) return;
-    store<T>(result + team.index * sizeof(T), p == 0   ? total
-                                              : p == 2 ? math::sqrt(total)
-                                                       : norm.finish(total, total));
+    const auto gap = [&](int64 i) { return load<T>(a[i]) - load<T>(b[i]); };
+    C distance;
+    if (p == 0) {
+      distance = team.sum<C>(features, [&](int64 i) {
+        const C one = gap(i);
+        return one != one ? one : C(one != 0);
+      });
+    } else if (p == 2) {
+      distance = folded(Squares{1, true}, team, features, C(0), gap);
+    } else {
+      distance =
+          folded(PlainNorm{p == 1 ? 1 : math::infinity<double>()}, team, features, C(0), gap);
+      if (p != 1 && !math::isinf(p)) {
+        distance = folded(PowerNorm{{}, p}, team, features, distance, gap);
+      }
+    }
+    if (team.leads()) store<T>(result + team.index * sizeof(T), distance);
   }
 };
 

@@ -1,8 +1,7 @@
 // Layer and RMS normalisation. A team takes each row.
 #pragma once
 
-#include "kernels/cuda/device/elements.h"
-#include "kernels/cuda/device/teams.h"
+#include "kernels/cuda/device/reduce.h"
 
 namespace tt::cuda {
 
@@ -12,7 +11,7 @@ struct Standardised {
   Computed<T> mean, inverse_deviation;
 
   TT_INLINE Computed<T> operator[](int64 i) const {
-    return (load<T>(x[i]) - mean) * inverse_deviation;
+    return math::scaled_offset(load<T>(x[i]), mean, inverse_deviation);
   }
 };
 
@@ -28,16 +27,11 @@ struct RowNormalisation {
   TT_INLINE Standardised<T> standardised(const Team& team) const {
     using C = Computed<T>;
     const auto x = input[team.index];
-    C mean = 0;
-    if (centered) {
-      const C first = load<T>(x[0]);
-      mean = first + team.sum<C>(length, [&](int64 i) { return load<T>(x[i]) - first; }) / length;
-    }
-    const C squares = team.sum<C>(length, [&](int64 i) {
-      const C distance = load<T>(x[i]) - mean;
-      return distance * distance;
-    });
-    return {x, mean, 1 / math::sqrt(squares / length + C(eps))};
+    const auto element = [&](int64 i) { return load<T>(x[i]); };
+    const double count = length;
+    const C mean = centered ? folded(CenteredMean{count}, team, length, element(0), element) : 0;
+    const C deviation = folded(Squares{count, true}, team, length, mean, element);
+    return {x, mean, math::inverse_of_deviation(deviation, C(eps))};
   }
 
   template <class T>

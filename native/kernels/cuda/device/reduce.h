@@ -5,11 +5,12 @@
 #include "kernels/cuda/device/arithmetic.h"
 #include "kernels/cuda/device/elements.h"
 #include "kernels/cuda/device/teams.h"
+#include "kernels/formulas/deviation.h"
 #include "kernels/formulas/logarithm.h"
 
 namespace tt::cuda {
 
-inline constexpr int kLargestTotal = 16;
+inline constexpr int kLargestTotal = 32;
 
 // A long reduction is cut into pieces, whose totals a second launch combines.
 template <class Fold>
@@ -83,18 +84,50 @@ TT_INLINE W divided(W total, double divisor) {
   }
 }
 
-// With centers, the mean of the distances from them is added back.
 struct Sum : Adding {
   double divisor;
   bool skips_nan;
 
   template <class W>
-  TT_INLINE W term(W x, W center, int64) const {
-    return skips_nan && x != x ? W{} : x - center;
+  TT_INLINE W term(W x, W, int64) const {
+    return skips_nan && x != x ? W{} : x;
   }
   template <class W>
-  TT_INLINE W finish(W total, W center) const {
-    return divided(total, divisor) + center;
+  TT_INLINE W finish(W total, W) const {
+    return divided(total, divisor);
+  }
+};
+
+// The mean of the distances from a center, added back to it. A GPU cannot go back to redo a sum
+// that overflows, so a shrunken one is kept beside it.
+struct CenteredMean {
+  double count;
+
+  template <class W>
+  struct Total {
+    W plain, shrunk;
+  };
+  template <class W>
+  TT_INLINE static W shrunk(W x) {
+    return x * (1 / math::rescaling<Real<W>>());
+  }
+
+  template <class W>
+  TT_INLINE Total<W> start() const {
+    return {};
+  }
+  template <class W>
+  TT_INLINE Total<W> term(W x, W center, int64) const {
+    return {x - center, shrunk(x) - shrunk(center)};
+  }
+  template <class W>
+  TT_INLINE Total<W> combine(Total<W> a, Total<W> b) const {
+    return {a.plain + b.plain, a.shrunk + b.shrunk};
+  }
+  template <class W>
+  TT_INLINE W finish(Total<W> total, W center) const {
+    if (total.plain - total.plain == W{}) return divided(total.plain, count) + center;
+    return (divided(total.shrunk, count) + shrunk(center)) * math::rescaling<Real<W>>();
   }
 };
 
@@ -189,9 +222,68 @@ struct LogSumExp : Adding {
   }
 };
 
-struct Squares : Adding {
+// The squares are summed at three scales, of which one is in range.
+struct Squares {
   double divisor;
   bool root;
+
+  template <class R>
+  struct Total {
+    R plain, shrunk, grown;
+  };
+  template <class W>
+  TT_INLINE static Real<W> square(W x) {
+    return math::real_part(x * math::conj(x));
+  }
+
+  template <class W>
+  TT_INLINE Total<Real<W>> start() const {
+    return {};
+  }
+  template <class W>
+  TT_INLINE Total<Real<W>> term(W x, W center, int64) const {
+    return {square(x - center), square(CenteredMean::shrunk(x) - CenteredMean::shrunk(center)),
+            square((x - center) * math::rescaling<Real<W>>())};
+  }
+  template <class R>
+  TT_INLINE Total<R> combine(Total<R> a, Total<R> b) const {
+    return {a.plain + b.plain, a.shrunk + b.shrunk, a.grown + b.grown};
+  }
+  template <class R, class W>
+  TT_INLINE R finish(Total<R> total, W) const {
+    const bool huge = !math::isfinite(total.plain), tiny = math::isfinite(total.grown);
+    const R unit = huge ? math::rescaling<R>() : tiny ? 1 / math::rescaling<R>() : 1;
+    const R mean = divided(huge ? total.shrunk : tiny ? total.grown : total.plain, divisor);
+    return root ? math::sqrt(mean) * unit : mean * unit * unit;
+  }
+};
+
+// For the orders 1 and infinity, and its negative.
+struct PlainNorm {
+  double order;
+
+  template <class W>
+  TT_INLINE Real<W> start() const {
+    return order < 0 ? math::infinity<Real<W>>() : 0;
+  }
+  template <class W>
+  TT_INLINE Real<W> term(W x, W, int64) const {
+    return math::abs(x);
+  }
+  template <class R>
+  TT_INLINE R combine(R a, R b) const {
+    return order == 1 ? a + b : order > 0 ? math::maximum(a, b) : math::minimum(a, b);
+  }
+  template <class R, class W>
+  TT_INLINE R finish(R total, W) const {
+    return total;
+  }
+};
+
+// For any other order but 0. The centers are the magnitudes that count most, and dividing by them
+// keeps the powers in range.
+struct PowerNorm : Adding {
+  double order;
 
   template <class W>
   TT_INLINE Real<W> start() const {
@@ -199,35 +291,27 @@ struct Squares : Adding {
   }
   template <class W>
   TT_INLINE Real<W> term(W x, W center, int64) const {
-    return math::real_part((x - center) * math::conj(x - center));
+    return power(math::abs(x) / math::real_part(center), Real<W>(order));
   }
   template <class R, class W>
-  TT_INLINE R finish(R total, W) const {
-    return root ? math::sqrt(divided(total, divisor)) : divided(total, divisor);
+  TT_INLINE R finish(R total, W center) const {
+    const R extreme = math::real_part(center);
+    if (extreme == 0 || !math::isfinite(extreme)) return extreme;
+    return R(extreme * power(double(total), 1 / order));
   }
 };
 
-// For any order but 0 and 2.
-struct Norm {
-  double order;
-
-  TT_INLINE bool is_plain() const { return order == 1 || math::isinf(order); }
-  template <class W>
-  TT_INLINE Real<W> start() const {
-    return order < 0 && math::isinf(order) ? math::infinity<Real<W>>() : 0;
-  }
-  template <class W>
-  TT_INLINE Real<W> term(W x, W, int64) const {
-    return is_plain() ? math::abs(x) : power(math::abs(x), Real<W>(order));
-  }
-  template <class R>
-  TT_INLINE R combine(R a, R b) const {
-    return !math::isinf(order) ? a + b : order > 0 ? math::maximum(a, b) : math::minimum(a, b);
-  }
-  template <class R, class W>
-  TT_INLINE R finish(R total, W) const {
-    return is_plain() ? total : R(power(double(total), 1 / order));
-  }
-};
+// The total of a fold over `element(i)`, for a kernel that reduces along the way. The whole block
+// must call it.
+template <class Fold, class C, class Element>
+TT_INLINE C folded(const Fold& fold, const Team& team, int64 length, C center,
+                   const Element& element) {
+  auto total = fold.template start<C>();
+  using Total = decltype(total);
+  team.sweep(length,
+             [&](int64 i) { total = fold.combine(total, fold.term(element(i), center, i)); });
+  return fold.finish(team.total(total, [&](Total a, Total b) { return fold.combine(a, b); }),
+                     center);
+}
 
 }  // namespace tt::cuda

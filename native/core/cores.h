@@ -1,0 +1,18 @@
+// How many processor cores this process may use.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/numbers.h"
+
+namespace tt {
+
+// The tightest CPU quota of this process's cgroups and their ancestors, rounded up to whole cores.
+// /proc and /sys are read under `root`, which is empty but in tests.
+std::optional<int64> cpu_quota(const std::string& root);
+
+// Within the CPU affinity and the quota.
+int64 usable_cores();
+
+}  // namespace tt
