@@ -77,7 +77,14 @@ NEW = [
     "forward({a})",
     "forward({a})",
 ]
-VIEWS = ["{a}[{i}]", "{a}[..., {i}]", "{a}[1:]", "{a}.t()", "{a}.narrow(0, {i} % 2, 2)", "{a}.diagonal()"]
+VIEWS = [
+    "{a}[{i}]",
+    "{a}[..., {i}]",
+    "{a}[1:]",
+    "{a}.t()",
+    "{a}.narrow(0, {i} % 2, 2)",
+    "{a}.diagonal()",
+]
 WRITES = [
     "{a}.mul_(1.5)",
     "{a}.add_({b} * 1)",

@@ -17,6 +17,8 @@ struct Refusal final : Node {
 
 Node::Node(int output_count) : age(++nodes_made), output_count(output_count) {}
 
+uint64 Node::latest_age() { return nodes_made; }
+
 void Node::visit_references(ReferenceVisitor& visit) const {
   for (const Edge& input : inputs) visit(input.node.get());
 }

@@ -23,6 +23,9 @@ class Node : public Counted {
   // Every node that `inputs` will lead to must exist already: backward runs by falling `age`.
   explicit Node(int output_count = 1);
 
+  // The `age` of the youngest node so far.
+  static uint64 latest_age();
+
   virtual const char* name() const = 0;
   // One gradient per input, of that input's sizes and dtype; only the needed ones are read.
   virtual Gradients backward(Gradients of_outputs, const Needed& needed) = 0;

@@ -138,7 +138,7 @@ void record_view(const Tensor& view, const Tensor& input) {
   set_origin(view, {node});
 }
 
-void follow_base(const Tensor& view) {
+[[gnu::noinline]] void follow_base(const Tensor& view) {
   if (view->base->base) view->base = root_of(view);
   if (view->rewrites == kUntracked) return;
   const Tensor base(view->base);

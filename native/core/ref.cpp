@@ -44,7 +44,7 @@ void release_object(void* object, std::size_t bytes) noexcept {
   *static_cast<void**>(object) = std::exchange(list.head, object);
 }
 
-void Counted::destroy_without_recursion() const {
+[[gnu::noinline]] void Counted::destroy_without_recursion() const {
   static thread_local SmallVector<const Counted*, 16>* doomed = nullptr;
   if (doomed) return doomed->push_back(this);
   SmallVector<const Counted*, 16> queue{this};

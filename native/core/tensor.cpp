@@ -39,13 +39,19 @@ bool has_contiguous_strides(const Shape& shape, const Ints& strides) {
   return true;
 }
 
+// Each `t_()` adds a link to the chain of bases, so this frees it in a loop.
+[[gnu::noinline]] void shorten_chain(Ref<TensorImpl>& base) {
+  while (base->base && base->unique()) base = base->base;
+}
+
 }  // namespace
 
 TensorImpl::~TensorImpl() {
   // Freeing a graph can run Python code, which must not find this tensor through its history.
-  history = nullptr;
-  // Each `t_()` adds a link to the chain of bases, so this frees it in a loop.
-  while (base && base->base && base->unique()) base = base->base;
+  if (history) history = nullptr;
+  if (base && base->base) [[unlikely]] {
+    shorten_chain(base);
+  }
 }
 
 void TensorImpl::visit_references(ReferenceVisitor& visit) const {

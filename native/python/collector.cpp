@@ -1,9 +1,10 @@
 #include "python/collector.h"
 
-#include <limits>
+#include <algorithm>
 #include <unordered_map>
 #include <vector>
 
+#include "autograd/node.h"
 #include "python/tensor_object.h"
 
 namespace tt::python {
@@ -19,6 +20,10 @@ struct Proxy {
     SmallVector<Object, 2> references;
   } state;
 };
+
+// By generation: the youngest node whose Python objects have moved on to an older one. A collection
+// cannot free those, so skipping them keeps its cost in step with the new part of a graph.
+uint64 last_age_promoted[3] = {};
 
 PyTypeObject* proxy_type = nullptr;
 std::vector<Object>& snapshot = *new std::vector<Object>;
@@ -49,16 +54,15 @@ void destroy(PyObject* proxy) {
   Py_DECREF(proxy_type);
 }
 
-// Makes proxies breadth first, until there are `limit`.
+// Makes proxies for all that its roots lead to, but for nodes up to `last_skipped_age`.
 class Mirror final : ReferenceVisitor {
  public:
-  explicit Mirror(std::size_t limit) : limit_(limit) {}
+  explicit Mirror(uint64 last_skipped_age) : last_skipped_age_(last_skipped_age) {}
 
   void add_root(PyObject* object) {
     const Tensor& tensor = unwrap(object);
     if (!tensor->history && !tensor->base && !(tensor->storage && tensor->storage->exposed)) return;
     Object proxy = proxy_of(tensor.impl());
-    if (!proxy) return;
     Py_XSETREF(reinterpret_cast<TensorObject*>(object)->proxy, proxy.release());
     if (!PyObject_GC_IsTracked(object)) PyObject_GC_Track(object);
   }
@@ -80,7 +84,8 @@ class Mirror final : ReferenceVisitor {
     if (const auto found = proxies_.find(object); found != proxies_.end()) {
       return Object::borrow(found->second);
     }
-    if (snapshot.size() >= limit_) return {};
+    const auto* node = last_skipped_age_ ? dynamic_cast<const autograd::Node*>(object) : nullptr;
+    if (node && node->age <= last_skipped_age_) return {};
     Object proxy = Object::own(PyObject_GC_New(PyObject, proxy_type));
     new (&state_of(proxy.get()))
         Proxy::State{object, dynamic_cast<ObjectHolder*>(const_cast<Counted*>(object))};
@@ -90,7 +95,7 @@ class Mirror final : ReferenceVisitor {
     return proxy;
   }
 
-  std::size_t limit_;
+  uint64 last_skipped_age_;
   std::unordered_map<const Counted*, PyObject*> proxies_;
   Proxy::State* owner_ = nullptr;
 };
@@ -106,8 +111,6 @@ int note_plain_tensor(PyObject* object, void* tensors) {
 }
 
 void take_snapshot(long generation) {
-  // Young collections are frequent, so they look only so far. What they miss waits for a full one.
-  constexpr std::size_t kLimits[] = {1000, 10000, std::numeric_limits<std::size_t>::max()};
   static PyObject* const get_objects = import("gc", "get_objects").release();
   Objects tensors;
   for (long i = 0; i <= generation; ++i) {
@@ -120,7 +123,7 @@ void take_snapshot(long generation) {
       check(Py_TYPE(object)->tp_traverse(object, note_plain_tensor, &tensors));
     }
   }
-  Mirror mirror(kLimits[generation]);
+  Mirror mirror(last_age_promoted[generation]);
   for (PyObject* tensor : tensors) mirror.add_root(tensor);
   mirror.add_references();
 }
@@ -142,13 +145,15 @@ PyObject* on_collection(PyObject*, PyObject* arguments) {
     PyObject* info;
     if (!PyArg_ParseTuple(arguments, "sO", &phase, &info)) throw PythonError();
     drop_snapshot();
-    if (holders_that_may_cycle > 0 && std::string_view(phase) == "start") {
-      const long generation =
-          PyLong_AsLong(Object::own(PyMapping_GetItemString(info, "generation")).get());
-      require(generation >= 0 && generation <= 2, ErrorKind::Value, "no such generation");
+    if (std::string_view(phase) != "start") return Py_NewRef(Py_None);
+    const long generation =
+        PyLong_AsLong(Object::own(PyMapping_GetItemString(info, "generation")).get());
+    require(generation >= 0 && generation <= 2, ErrorKind::Value, "no such generation");
+    if (holders_that_may_cycle > 0) {
       const CollectionsPaused paused;
       take_snapshot(generation);
     }
+    std::fill_n(last_age_promoted, std::min(generation + 1, 2L), autograd::Node::latest_age());
     return Py_NewRef(Py_None);
   });
 }

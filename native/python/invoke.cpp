@@ -21,7 +21,7 @@ autograd::Reshape repeated(const Operation& operation, Arguments arguments) {
 }
 
 // `squeeze_` and its kin: the object becomes the view that the plain form returns.
-void retype(Bound& bound) {
+[[gnu::cold]] void retype(Bound& bound) {
   const Operation& operation = *bound.operation;
   const Tensor before = unwrap(bound.destination);
   const bool recording = autograd::grad_enabled(), leaf = autograd::is_leaf(before);

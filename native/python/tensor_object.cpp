@@ -27,17 +27,21 @@ PyObject* adopt(PyObject* object, Tensor tensor) {
 }
 
 // Callers of `wrap` hold references that a collection's finalisers could invalidate.
-PyObject* allocate_without_collecting() {
+[[gnu::noinline]] PyObject* allocate_without_collecting() {
   const CollectionsPaused paused;
   return PyObject_GC_New(PyObject, tensor_type);
+}
+
+[[gnu::noinline]] void drop_proxy(PyObject* object) {
+  if (Py_IS_TYPE(object, tensor_type)) PyObject_GC_UnTrack(object);
+  Py_CLEAR(object_of(object).proxy);
 }
 
 void disown(PyObject* object) {
   const Tensor& tensor = unwrap(object);
   if (tensor->python == object) tensor->python = nullptr;
   if (object_of(object).proxy) [[unlikely]] {
-    if (Py_IS_TYPE(object, tensor_type)) PyObject_GC_UnTrack(object);
-    Py_CLEAR(object_of(object).proxy);
+    drop_proxy(object);
   }
 }
 

@@ -77,11 +77,10 @@ def test_young_cycles_need_no_full_collection():
 
 @pytest.mark.parametrize("generation", [0, 2])
 def test_a_cycle_lives_while_any_tensor_leads_to_it(generation):
-    gc.collect(0)
     owner = cycle(KEPT["an output"])
     outside, weight, alive = owner.kept * 2, owner.weight, weakref.ref(owner)
-    for _ in range(2000):  # deeper than a young collection looks
-        outside = outside + 1
+    gc.collect(0)  # The graph now has an older part, which a young collection skips.
+    outside = outside + 1
     del owner
     gc.collect(generation)
     outside.sum().backward()

@@ -114,11 +114,9 @@ class Function:
             raise GradientError(
                 f"{cls.__name__}.forward changed an input with gradient in place; change a clone()"
             )
-        constants = [
-            arg
-            for arg, needed in zip(args, needs, strict=True)
-            if isinstance(arg, Tensor) and not needed
-        ]
+        constants = []
+        if len(inputs) < len(args):
+            constants = [arg for arg in args if isinstance(arg, Tensor) and not arg.requires_grad]
         outputs = cls._recorded(
             ctx, inputs, constants, result if isinstance(result, tuple) else (result,)
         )
