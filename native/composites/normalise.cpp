@@ -70,7 +70,10 @@ Tensor normalised_last_dims(const Tensor& input, int count, const Tensor& weight
   if (kComplex.may_be(input.dtype())) {
     Ints dims;
     for (int i = 1; i <= count; ++i) dims.push_back(-i);
-    return times_if_given(input * rsqrt(mean(input * input, dims, true) + least), weight);
+    // A constant that changes no derivative keeps the squares in range.
+    const Tensor largest = norm(input.without_history(), HUGE_VAL, dims, true);
+    const Tensor unit = to(inverted_deviation(largest, least), input.dtype()), z = input * unit;
+    return times_if_given(z * rsqrt(mean(z * z, dims, true) + unit * least * unit), weight);
   }
   if (count == 1) return normalise_rows(input, weight, bias, least, centered);
   const auto merged = [&](const Tensor& tensor) {

@@ -13,6 +13,7 @@
 #include "generated/creation.h"
 #include "generated/exponential.h"
 #include "generated/index.h"
+#include "generated/moments.h"
 #include "generated/pooling.h"
 #include "generated/random.h"
 #include "generated/ranges.h"
@@ -58,6 +59,14 @@ Tensor fractional_starts(const Tensor& offsets, int64 inputs, int64 outputs, int
       to((steps + offsets) * spacing, DType::Int64) - to(offsets * spacing, DType::Int64);
   fill_(select(starts, -1, -1), inputs - kernel);
   return starts;
+}
+
+// float64 where the largest element's power is near the ends of float32's range.
+DType dtype_for_powers(const Tensor& input, double order) {
+  const DType dtype = computed_dtype(input.dtype());
+  if (dtype != DType::Float32 || input.numel() == 0 || input.device() == Device::Meta) return dtype;
+  const double largest = item(norm(input.without_history(), HUGE_VAL)).as<double>();
+  return largest > 0 && std::abs(order * std::log2(largest)) > 80 ? DType::Float64 : dtype;
 }
 
 }  // namespace
@@ -168,11 +177,11 @@ Tensor pooled_norm(const Tensor& input, int rank, double order, const Ints& geom
     return -pooled_max(-abs(input), rank, geometry, type);
   }
   TensorType wide = type;
-  wide.dtype = computed_dtype(input.dtype());
+  wide.dtype = dtype_for_powers(input, order);
   double volume = 1;
   for (int i = 0; i < rank; ++i) volume *= double(geometry[4 * i]);
-  const Tensor means =
-      pooled_mean(pow(widened_for_pooling(input), order), rank, geometry, true, std::nullopt, wide);
+  const Tensor means = pooled_mean(pow(to(input, wide.dtype.value()), order), rank, geometry, true,
+                                   std::nullopt, wide);
   // A sum of zero gets no gradient, where the root's would be infinite.
   return converted(pow(masked_fill(means, eq(means, 0), 0) * volume, 1 / order), type);
 }

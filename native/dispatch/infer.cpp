@@ -1,5 +1,7 @@
 #include "dispatch/infer.h"
 
+#include <algorithm>
+
 #include "autograd/history.h"
 #include "core/modes.h"
 #include "core/parts.h"
@@ -189,7 +191,10 @@ DTypes holders_of(const Operation& operation, const Parameter& parameter, const 
   });
   const Value* asked = agreed.cast_to ? agreed.cast_to : agreed.result_dtype;
   if (agreed.differing_dtype.none() && (asked || !agreed.has_operands)) {
-    return allowed.none() ? "" : join("\n  pass ", allowed, " as 'dtype'");
+    const bool takes_dtype = std::ranges::any_of(operation.parameters, [](const Parameter& each) {
+      return each.kind == Kind::CastTo || each.kind == Kind::ResultDType;
+    });
+    return takes_dtype && !allowed.none() ? join("\n  pass ", allowed, " as 'dtype'") : "";
   }
   SmallVector<DTypes, 4> operands;
   for (int i = 0; i < arguments.size(); ++i) {

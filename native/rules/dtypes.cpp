@@ -1,5 +1,6 @@
 #include "rules/dtypes.h"
 
+#include "core/parts.h"
 #include "rules/promotion.h"
 
 namespace tt::rules {
@@ -19,7 +20,7 @@ DTypes agreed_dtype(DTypes a, DTypes b) {
 DTypes accepted_dtype(DTypes dtype, DTypes taken, const char* what) {
   if (dtype.may_be(taken)) return dtype & taken;
   fail(ErrorKind::DType, what ? join("'", what, "' must have ") : "takes ", taken, ", not ", dtype,
-       cast_advice({dtype}, taken));
+       dtype.must_be(kQuantized) ? "" : join("\n  cast it with ", nearest_cast(dtype, taken)));
 }
 
 void require_fit(const Scalar& number, DTypes dtype) {

@@ -97,7 +97,13 @@ Framing framing(Size n_fft, std::optional<Size> hop_length, std::optional<Size> 
 
 DTypes windowed_dtype(DTypes input, const Shape* window, DTypes window_dtype) {
   if (!window) return input;
-  const DTypes parts = agreed_dtype(real_of(input), real_of(window_dtype));
+  const DTypes parts = real_of(input) & real_of(window_dtype);
+  if (parts.none()) {
+    const DType real = real_of(input).value();
+    fail(ErrorKind::DType, "dtypes differ: ", input, " and ", window_dtype,
+         "\n  give the window the signal's precision with .to(tt.",
+         window_dtype.must_be(kComplex) ? complex_of(real) : real, ")");
+  }
   if (input.must_be(kComplex) || window_dtype.must_be(kComplex)) return complex_of(parts);
   return (input | window_dtype).may_be(kComplex) ? parts | complex_of(parts) : parts;
 }

@@ -82,6 +82,11 @@ DTypes holders_of(const Scalar& number, bool bits_as_bool, bool stored) {
   return holders;
 }
 
+std::string nearest_cast(DTypes dtype, DTypes allowed) {
+  const DType source = likeliest(dtype), target = nearest(source, allowed);
+  return join(".to(tt.", target, ")", holds(target, source) ? "" : ", which may change its values");
+}
+
 std::string cast_advice(const SmallVector<DTypes, 4>& operands, DTypes allowed,
                         std::optional<DTypes> destination) {
   DType common = DType::Bool;
@@ -91,7 +96,7 @@ std::string cast_advice(const SmallVector<DTypes, 4>& operands, DTypes allowed,
   }
   if (!allowed.may_be(kAll)) return "";
   const DType target = nearest(common, allowed & kAll);
-  const std::string cast = join(".to(tt.", target, ")");
+  const std::string cast = nearest_cast(common, target);
   if (destination && destination->known() && destination->value() != target) {
     const DType kept = destination->value();
     const std::string fixed = join("\n  the destination stays ", kept);
@@ -102,8 +107,7 @@ std::string cast_advice(const SmallVector<DTypes, 4>& operands, DTypes allowed,
   const auto others =
       std::ranges::count_if(operands, [&](DTypes operand) { return !operand.may_be(target); });
   const char* which = operands.size() < 2 ? "the tensor" : others == 1 ? "one" : "each";
-  return join("\n  there is no implicit promotion; cast ", which, " with ", cast,
-              holds(target, common) ? "" : ", which may change its values");
+  return join("\n  there is no implicit promotion; cast ", which, " with ", cast);
 }
 
 void refuse_number(const Scalar& number, DTypes dtype, const std::string& advice) {

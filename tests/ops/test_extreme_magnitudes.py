@@ -24,6 +24,7 @@ INVARIANT = {
     "rms_norm": lambda m, x: m.nn.functional.rms_norm(x, (4, 6), eps=0),
     "group_norm": lambda m, x: m.nn.functional.group_norm(x, 2, weight(m, x, 4), eps=0),
     "instance_norm": lambda m, x: m.nn.functional.instance_norm(x, eps=0),
+    "complex rms": lambda m, x: m.nn.functional.rms_norm(m.complex(x[0], x[1]), (6,), eps=0).real,
     "over std": lambda m, x: x / x.std(),
     "corrcoef": lambda m, x: m.corrcoef(x[1]),
     "normalize": lambda m, x: m.nn.functional.normalize(x / 4, eps=0),
@@ -90,6 +91,11 @@ def test_batch_norm(dtype, exponent, device):
 
     for create_graph in (False, True):
         check(function, 0, dtype, exponent, device, create_graph)
+
+
+@pytest.mark.parametrize("exponent", [66, -80])
+def test_lp_pool(exponent, device):
+    check(lambda m, x: m.nn.functional.lp_pool1d(x, 2, 3), 1, "float32", exponent, device)
 
 
 def test_rows_of_every_scale_side_by_side(device):

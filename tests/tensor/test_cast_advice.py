@@ -69,6 +69,14 @@ def test_a_lone_tensor_keeps_its_values_where_it_can():
     assert "'dtype'" in message(lambda: tt.full((2,), 0.5, dtype=tt.int64))
 
 
+def test_arguments_with_a_dtype_of_their_own():
+    assert advised(one(tt.float32).gather, 0, one(tt.int16)) is tt.int64
+    signal, window = tt.ones(32, dtype=tt.float64), tt.ones(8, dtype=tt.complex64)
+    cast = advised(lambda: tt.stft(signal, 8, window=window, return_complex=True))
+    assert tt.stft(signal, 8, window=window.to(cast), return_complex=True).dtype is tt.complex128
+    assert "'dtype'" not in message(tt.where, one(tt.bool), 1e39, 0.0)
+
+
 def assign(destination, source):
     destination[[1, 0]] = source
 
