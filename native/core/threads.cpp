@@ -111,6 +111,8 @@ struct Job {
     next_look = now + kSignalInterval;
     if (first) return;
     interpreter_lock.acquire(*lock_state);
+    // A handler may run kernels of its own, which are no part of this job.
+    Job* const running = std::exchange(running_job, nullptr);
     inside_body = false;
     try {
       handle_signals();
@@ -118,6 +120,7 @@ struct Job {
       fail_with_current_error();
     }
     inside_body = true;
+    running_job = running;
     *lock_state = interpreter_lock.release();
   }
   int64 start_of(int64 chunk) const {
@@ -278,7 +281,11 @@ KeepInterpreterLock::KeepInterpreterLock() { ++lock_keepers; }
 KeepInterpreterLock::~KeepInterpreterLock() { --lock_keepers; }
 
 void stop_if_interrupted() {
-  if (!running_job) return;
+  if (!running_job) {
+    // A loop of a single item runs in place, with the GIL.
+    if (!inside_body && lock_keepers == 0 && !Uninterrupted::active()) handle_signals();
+    return;
+  }
   running_job->look_for_signals();
   if (running_job->failed.load(std::memory_order_relaxed)) throw Abandoned();
 }

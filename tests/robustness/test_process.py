@@ -49,6 +49,7 @@ def test_ctrl_c_stops_kernels_whose_items_are_few_and_long(tmp_path):
         for work in (
             lambda: tt.cdist(points, points[:16], 1.5),
             lambda: F.conv2d(image, kernel),
+            lambda: F.max_pool1d(one.expand(1, 1, 2**21), 2**20, 1),
             lambda: F.scaled_dot_product_attention(*[one.expand(1, 2**20, 1)] * 3),
         ):
             signal.setitimer(signal.ITIMER_REAL, 0.1)
@@ -57,7 +58,27 @@ def test_ctrl_c_stops_kernels_whose_items_are_few_and_long(tmp_path):
             except KeyboardInterrupt:
                 print("stopped")
     """
-    assert run(script, tmp_path) == ["stopped"] * 3
+    assert run(script, tmp_path) == ["stopped"] * 4
+
+
+def test_a_signal_handler_may_run_kernels_of_its_own(tmp_path):
+    script = """
+        import signal, time
+        attend = tt.nn.functional.scaled_dot_product_attention
+
+        def handler(*_):
+            time.sleep(0.1)
+            print(attend(*[tt.ones(1, 20, 1)] * 3).sum().item())
+            raise KeyboardInterrupt
+
+        signal.signal(signal.SIGALRM, handler)
+        signal.setitimer(signal.ITIMER_REAL, 0.1)
+        try:
+            attend(*[tt.ones(1).expand(1, 2**20, 1)] * 3)
+        except KeyboardInterrupt:
+            print("stopped")
+    """
+    assert run(script, tmp_path) == ["20.0", "stopped"]
 
 
 def test_ctrl_c_stops_the_backward_pass_of_attention(tmp_path):
