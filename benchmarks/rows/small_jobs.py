@@ -1,5 +1,7 @@
 """Work on a few elements of a large tensor, which must not cost the whole of it."""
 
+import warnings
+
 import numpy as np
 
 from harness import Library, Work, row
@@ -22,6 +24,7 @@ STATEMENTS = {
 def small_job(title: str) -> None:
     @row(title, target=0.25, peers=("torch",), memory=True)
     def prepare(library: Library) -> Work:
+        warnings.filterwarnings("ignore", "Sparse")
         m = library.module
         x = m.ones(200_000, 64)
         return STATEMENTS[title], {
