@@ -55,7 +55,7 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS core/*.cpp rules/*.cpp kernels/*.cpp kernels/*/*.cpp
      kernels/cuda/runtime/*.cpp
-     autograd/*.cpp dispatch/*.cpp composites/*.cpp analysis/*.cpp python/*.cpp python/*/*.cpp)
+     autograd/*.cpp dispatch/*.cpp composites/*.cpp python/*.cpp python/*/*.cpp)
 file(GLOB generated_sources "${generated}/*.cpp")
 # A small call is little but calls among these, so they are inlined into each other at link time.
 file(GLOB call_sources CONFIGURE_DEPENDS core/*.cpp dispatch/*.cpp autograd/*.cpp kernels/strid*.cpp

@@ -16,7 +16,6 @@ MAY_INCLUDE = {
     "autograd": {"core"},
     "dispatch": {"core", "rules", "autograd", "composites", "generated"},
     "composites": {"core", "rules", "kernels", "autograd", "dispatch", "generated"},
-    "analysis": {"core"},
 }
 MAY_INCLUDE["python"] = {*MAY_INCLUDE, "generated"}
 # The packages that each may import as it loads. Top-level private modules are open to all.

@@ -100,4 +100,10 @@ const Entry* find_entry(std::string_view name) {
   return found == entries.end() ? nullptr : found->second;
 }
 
+std::vector<std::string> entry_names() {
+  std::vector<std::string> names;
+  for (const auto& [name, entry] : entries) names.push_back(name);
+  return names;
+}
+
 }  // namespace tt::python

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "dispatch/entry.h"
 #include "python/object.h"
@@ -15,5 +16,6 @@ Object submodule(PyObject* module, const std::string& name);
 
 // By "add", "nn.functional.relu" or "Tensor.add_". Null if there is none.
 const Entry* find_entry(std::string_view name);
+std::vector<std::string> entry_names();
 
 }  // namespace tt::python

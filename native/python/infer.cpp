@@ -5,7 +5,10 @@
 #include "dispatch/infer.h"
 #include "python/entries.h"
 #include "python/operators.h"
+#include "python/results.h"
 #include "python/signature.h"
+#include "python/static_types.h"
+#include "python/values.h"
 
 namespace tt::python {
 namespace {
@@ -31,15 +34,8 @@ bool is_chosen_by_an_unknown_flag(const Bound& bound) {
   return false;
 }
 
-analysis::Value static_type(const Tensor& result) {
-  const TensorType& type = result.type();
-  using analysis::bits_of;
-  return analysis::Array{bits_of(type.gradient), bits_of(type.layout), bits_of(type.device),
-                         bits_of(type.dtype), type.shape};
-}
-
-analysis::Value infer_bound(Bound& bound, const Reader& reader) {
-  if (is_chosen_by_an_unknown_flag(bound)) return {};
+Object infer_bound(Bound& bound, const Reader& reader, StaticTypes& types) {
+  if (is_chosen_by_an_unknown_flag(bound)) return Object::borrow(Py_None);
   const Operation& operation = *bound.operation;
   const bool writes = bound.destination && operation.style != Style::View;
   const Results destinations = writes ? destinations_of(bound, reader) : Results();
@@ -48,70 +44,82 @@ analysis::Value infer_bound(Bound& bound, const Reader& reader) {
   for (int i = 0; i < results.size() && i < destinations.size(); ++i) {
     results[i]->type = overwritten(destinations[i].type(), results[i].type(), bound.in_place);
   }
-  if (results.empty() || operation.returns == Returns::Number) return {};
-  if (operation.returns == Returns::Tensor) return static_type(results[0]);
-  analysis::Items several;
-  for (const Tensor& result : results) several.items.push_back(static_type(result));
-  return several;
+  if (results.empty() || operation.returns == Returns::Number) return Object::borrow(Py_None);
+  if (operation.returns == Returns::Tensor) return types.write(results[0].type());
+  const auto written = [&](const Tensor& result) { return types.write(result.type()); };
+  return named_results(operation, tuple_of(results, written));
 }
 
 // An argument of which nothing is known may fit several signatures, as in `x.to(anything)`.
-analysis::Values infer_each_that_fits(const Entry& entry, const Call& call, const Reader& reader) {
-  analysis::Values candidates;
+Object infer_each_that_fits(const Entry& entry, const Call& call, StaticTypes& types) {
+  const Reader reader{&types};
+  Object candidates = Object::own(PyList_New(0));
   std::exception_ptr refusal;
   for (const Operation* const& signature : entry.signatures) {
     Entry alone = entry;
     alone.signatures = {&signature, 1};
     Bound bound;
     try {
-      if (bind(alone, call, reader, bound, /*quietly=*/true)) {
-        candidates.push_back(infer_bound(bound, reader));
-      }
+      if (!bind(alone, call, reader, bound, /*quietly=*/true)) continue;
+      check(PyList_Append(candidates.get(), infer_bound(bound, reader, types).get()));
     } catch (const Error&) {
       if (!refusal) refusal = std::current_exception();
     }
   }
-  if (candidates.empty() && refusal) std::rethrow_exception(refusal);
-  return candidates;
+  if (PyList_GET_SIZE(candidates.get()) > 0) return candidates;
+  if (refusal) std::rethrow_exception(refusal);
+  return Object();
 }
 
 }  // namespace
 
-analysis::Rule find_rule(std::string_view name) {
-  for (const OperatorMethod& method : operator_methods()) {
-    if (method.name == name) return {method.entry, method.entry->name, method.reflected};
-  }
+Object infer_statically(const std::string& name, PyObject* arguments, PyObject* keywords,
+                        PyObject* algebra) {
+  std::vector<PyObject*> values(PySequence_Fast_ITEMS(arguments),
+                                PySequence_Fast_ITEMS(arguments) + PyTuple_GET_SIZE(arguments));
   const Entry* entry = find_entry(name);
-  return {entry, entry ? entry->name : nullptr};
+  for (const OperatorMethod& method : operator_methods()) {
+    if (method.name != name) continue;
+    entry = method.entry;
+    if (method.reflected && values.size() == 2) std::swap(values[0], values[1]);
+  }
+  require(entry != nullptr, ErrorKind::Value, "there is no operation '", name, "'");
+  const int has_self = entry->form != Form::Function;
+  const Py_ssize_t positional = values.size() - has_self;
+  require(positional >= 0, ErrorKind::Type, "a method needs its tensor");
+
+  const Object own_keywords = Object::own(PyDict_Copy(keywords));
+  const Object names = Object::own(PySequence_Tuple(own_keywords.get()));
+  for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(names.get()); ++i) {
+    PyObject* keyword = PyTuple_GET_ITEM(names.get(), i);
+    require(PyUnicode_CheckExact(keyword), ErrorKind::Type, "keywords must be strings");
+    values.push_back(PyDict_GetItem(own_keywords.get(), keyword));
+  }
+  const Call call{has_self ? values[0] : nullptr, values.data() + has_self, positional,
+                  names.get()};
+  return Object::own(guarded(entry->name, [&] {
+    StaticTypes types(algebra);
+    const Reader reader{&types};
+    Bound bound;
+    try {
+      if (entry->signatures.size() > 1 &&
+          std::ranges::any_of(values, [&](PyObject* value) { return types.is_anything(value); })) {
+        if (Object candidates = infer_each_that_fits(*entry, call, types)) {
+          return candidates.release();
+        }
+      }
+      bind(*entry, call, reader, bound);
+      return Py_BuildValue("[O]", infer_bound(bound, reader, types).get());
+    } catch (const Undecidable&) {
+      return Py_BuildValue("[O]", Py_None);
+    }
+  }));
 }
 
-analysis::Values infer_statically(analysis::Rule rule, std::span<const Object> arguments,
-                                  PyObject* keywords, StaticTypes::Recognise recognise) {
-  SmallVector<PyObject*, 8> values;
-  for (const Object& argument : arguments) values.push_back(argument.get());
-  if (rule.reflected && values.size() == 2) std::swap(values[0], values[1]);
-  const Entry& entry = *rule.entry;
-  const int has_self = entry.form != Form::Function;
-  const Py_ssize_t positional =
-      values.size() - has_self - (keywords ? PyTuple_GET_SIZE(keywords) : 0);
-  require(positional >= 0, ErrorKind::Type, "a method needs its tensor");
-  const Call call{has_self ? values[0] : nullptr, values.data() + has_self, positional, keywords};
-
-  StaticTypes types(recognise);
-  const Reader reader{&types};
-  const auto is_anything = [&](PyObject* value) { return recognise(value) == analysis::Value(); };
-  try {
-    if (entry.signatures.size() > 1 && std::ranges::any_of(values, is_anything)) {
-      if (auto candidates = infer_each_that_fits(entry, call, reader); !candidates.empty()) {
-        return candidates;
-      }
-    }
-    Bound bound;
-    bind(entry, call, reader, bound);
-    return {infer_bound(bound, reader)};
-  } catch (const Undecidable&) {
-    return {analysis::Value()};
-  }
+std::vector<std::string> operation_names() {
+  std::vector<std::string> names = entry_names();
+  for (const OperatorMethod& method : operator_methods()) names.push_back(method.name);
+  return names;
 }
 
 }  // namespace tt::python

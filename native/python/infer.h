@@ -1,16 +1,17 @@
-// The rules, as the mypy plugin calls them.
+// The type rules, as the static checker calls them.
 #pragma once
 
-#include "analysis/symbols.h"
-#include "python/static_types.h"
+#include <vector>
+
+#include "python/object.h"
 
 namespace tt::python {
 
-// By "add", "Tensor.add_" or "Tensor.__radd__".
-analysis::Rule find_rule(std::string_view name);
+// Runs the rule of "add", "Tensor.add_" or "Tensor.__radd__" on stand-ins. It gives a list with an
+// outcome for each signature that fits: an ArrayType, a tuple of them, or None if it is not known.
+Object infer_statically(const std::string& name, PyObject* arguments, PyObject* keywords,
+                        PyObject* algebra);
 
-// As `analysis::Program::infer`. The last arguments belong to `keywords`, a tuple or null.
-analysis::Values infer_statically(analysis::Rule rule, std::span<const Object> arguments,
-                                  PyObject* keywords, StaticTypes::Recognise recognise);
+std::vector<std::string> operation_names();
 
 }  // namespace tt::python

@@ -19,9 +19,8 @@
 #include "python/custom_function.h"
 #include "python/entries.h"
 #include "python/generator_object.h"
-#include "python/mypy/interpret.h"
+#include "python/infer.h"
 #include "python/operators.h"
-#include "python/rule_probe.h"
 #include "python/scipy.h"
 #include "python/sharing.h"
 #include "python/subscript.h"
@@ -117,18 +116,12 @@ void add_machine(py::module_& module) {
   });
 }
 
-void add_analysis(py::module_& module) {
-  module.def("new_library", [](py::handle code) { return adopted(new_library(code.ptr())); });
-  module.def("new_interpreter", [](py::handle program, py::handle library) {
-    return adopted(new_interpreter(program.ptr(), library.ptr()));
+void add_static_rules(py::module_& module) {
+  module.def("infer", [](const std::string& name, const py::tuple& arguments,
+                         const py::dict& keywords, py::handle algebra) {
+    return adopted(infer_statically(name, arguments.ptr(), keywords.ptr(), algebra.ptr()));
   });
-  module.def("interpret", [](py::handle interpreter, py::handle only) {
-    return adopted(interpret(interpreter.ptr(), only.ptr()));
-  });
-  module.def("infer",
-             [](const std::string& name, const py::tuple& arguments, const py::dict& keywords) {
-               return adopted(probe_rule(name, arguments.ptr(), keywords.ptr()));
-             });
+  module.def("operation_names", operation_names);
 }
 
 // While Python exits, this call ends a daemon thread by unwinding it, which would drop references
@@ -170,7 +163,7 @@ void initialise(py::module_& module) {
   module.def("promote_types", [](DType a, DType b) { return int(rules::promote_types(a, b)); });
   module.def("is_read_only", [](const Tensor& tensor) { return tensor->storage->read_only; });
   module.def("claim_memory", [](const Tensor& tensor) { tensor->storage->exposed = false; });
-  add_analysis(module);
+  add_static_rules(module);
 }
 
 }  // namespace

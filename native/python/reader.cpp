@@ -238,7 +238,10 @@ bool Reader::read(const Operation& operation, PyObject* object, Arguments& argum
 
 bool Reader::read_items(const Operation& operation, std::span<PyObject* const> items,
                         Arguments& arguments) const {
-  if (items.size() == 1 && !tensor(items[0])) return read(operation, items[0], arguments);
+  // One item may be the whole list.
+  if (items.size() == 1 && (!tensor(items[0]) || (stand_ins && stand_ins->is_anything(items[0])))) {
+    return read(operation, items[0], arguments);
+  }
   return append(arguments, [&] { return read_list(*this, operation, items, arguments); });
 }
 

@@ -6,12 +6,15 @@
 
 namespace tt::python {
 
-// Under mypy, reads what stands for tensors and numbers. Each gives nothing for any other object.
+// Reads the static checker's stand-ins for tensors and numbers. Each gives nothing for other
+// objects.
 class StandIns {
  public:
   virtual Tensor tensor(PyObject* object) = 0;
   virtual std::optional<Size> size(PyObject* object) = 0;
   virtual std::optional<Value> value(Kind kind, PyObject* object) = 0;
+  // Whether it stands for a value of which nothing is known.
+  virtual bool is_anything(PyObject* object) = 0;
 
  protected:
   ~StandIns() = default;

@@ -25,9 +25,8 @@ std::string class_name(const std::string& fields) {
 
 [[gnu::noinline]] PyObject* wrap_other(const Operation& operation, const Results& results) {
   if (operation.returns == Returns::Number) return to_python(item_of(results[0])).release();
-  Object tuple = tuple_of(results, [](const Tensor& tensor) { return Object::own(wrap(tensor)); });
-  if (operation.returns == Returns::List) return tuple.release();
-  return PyObject_CallObject(classes.at(&operation), tuple.get());
+  const auto wrapped = [](const Tensor& tensor) { return Object::own(wrap(tensor)); };
+  return named_results(operation, tuple_of(results, wrapped)).release();
 }
 
 }  // namespace
@@ -44,6 +43,11 @@ void add_results_class(PyObject* module, const Operation& operation) {
     check(PyModule_AddObjectRef(module, name.c_str(), type.get()));
   }
   classes[&operation] = Object::borrow(module).attribute(name.c_str()).release();
+}
+
+Object named_results(const Operation& operation, Object items) {
+  if (operation.returns == Returns::List) return items;
+  return Object::own(PyObject_CallObject(classes.at(&operation), items.get()));
 }
 
 PyObject* wrap_results(const Operation& operation, Results&& results) {

@@ -1,23 +1,38 @@
-// Reads the interpreter's values as a rule's arguments.
+// Translates between the static checker's stand-ins (typedtensor/_static.py) and a rule's types.
 #pragma once
 
-#include "analysis/values.h"
+#include <vector>
+
 #include "python/reader.h"
 
 namespace tt::python {
 
-class StaticTypes final : public StandIns {
+// While one exists, arithmetic on symbols on this thread goes to its Python `algebra`.
+class StaticTypes final : public StandIns, public Algebra {
  public:
-  // The tensor, size, choice or unknown value that an object stands for, if any.
-  using Recognise = std::optional<analysis::Value> (*)(PyObject*);
-  explicit StaticTypes(Recognise recognise) : recognise_(recognise) {}
+  explicit StaticTypes(PyObject* algebra);
+  StaticTypes(const StaticTypes&) = delete;
+  ~StaticTypes();
 
   Tensor tensor(PyObject* object) override;
   std::optional<Size> size(PyObject* object) override;
   std::optional<Value> value(Kind kind, PyObject* object) override;
+  bool is_anything(PyObject* object) override;
+
+  Object write(const TensorType& type);
 
  private:
-  Recognise recognise_;
+  Size apply(Operator op, Size a, Size b) override;
+  Answer equal(Size a, Size b) override;
+  std::vector<Size> factors(Size size) override;
+  std::string describe(Size size) override;
+
+  Size read_size(PyObject* object);
+  Object write(Size size);
+
+  PyObject* algebra_;
+  Algebra* outer_;
+  std::vector<Object> symbols_;  // by `Size::symbol_index`
 };
 
 }  // namespace tt::python

@@ -52,6 +52,7 @@ Selector read_selector(const Reader& reader, PyObject* object) {
     require(!step.is(0), ErrorKind::Value, "a slice's step cannot be zero");
     return {Kind::Slice, read_bound(reader, slice->start), read_bound(reader, slice->stop), step};
   }
+  if (reader.stand_ins && reader.stand_ins->is_anything(object)) throw Undecidable();
   if (!is_tensor(object)) {
     if (const std::optional<Size> index = reader.size(object)) return {Kind::Integer, index};
   }

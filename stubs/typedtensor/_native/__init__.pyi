@@ -6,6 +6,7 @@ from typing_extensions import disjoint_base
 from typedtensor._native import cuda as cuda
 from typedtensor._native.tensor import Tensor as Tensor
 from typedtensor._properties import dtype
+from typedtensor._static import Algebra
 
 @disjoint_base
 class Generator:
@@ -89,20 +90,15 @@ def record_function(
 def refuse_backward_as_copy(copy: Tensor, /) -> None:
     """Makes a deep copy of a result raise in backward, since it has no graph behind it."""
 
-def infer(name: str, args: tuple[object, ...], kwargs: dict[str, object], /) -> list[Any]:
+def infer(
+    name: str, args: tuple[object, ...], kwargs: dict[str, object], algebra: Algebra, /
+) -> list[Any]:
     """Runs an operation's rule alone, on the stand-ins of `_static`; a method's tensor comes first.
 
-    It gives the result of each signature that may be meant: a tensor, a tuple of them, or None
-    where it cannot tell. It raises a `TensorTypeError` for a proven mistake, and a plain
+    It gives the result of each signature that may be meant: an `ArrayType`, a tuple of them, or
+    None where it cannot tell. It raises a `TensorTypeError` for a proven mistake, and a plain
     `TypeError` when no signature fits.
     """
 
-# For `typedtensor.mypy`. The types are vague so that a user's check need not read mypy's source.
-def new_library(code: object, /) -> object:
-    """Keeps what is read of libraries, through a `Code`, from one module to the next."""
-
-def new_interpreter(program: object, library: object, /) -> object:
-    """For a `Program`, and for as long as mypy does not analyse anything again."""
-
-def interpret(interpreter: object, only: object, /) -> Any:
-    """The `Findings` in one function, in the top level of a module, or for None in all of it."""
+def operation_names() -> list[str]:
+    """Every name that `infer` takes, such as "add", "nn.functional.relu" and "Tensor.__radd__"."""

@@ -1,0 +1,1 @@
+"""The abstract interpreter: it runs expressions, statements and calls on abstract values."""

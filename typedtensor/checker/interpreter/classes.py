@@ -1,0 +1,246 @@
+"""Classes: their members, their instances, and `isinstance`."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import sys
+from collections.abc import Mapping
+
+from typedtensor._static import Choice, Shape, Unknown
+from typedtensor.checker.interpreter import annotations, attributes, calls, havoc, names
+from typedtensor.checker.interpreter.machine import Machine
+from typedtensor.checker.interpreter.scopes import globals_of
+from typedtensor.checker.source import scans
+from typedtensor.checker.values.heap import ABSENT
+from typedtensor.checker.values.kinds import (
+    UNKNOWN,
+    Array,
+    Builtin,
+    Call,
+    Class,
+    Dict,
+    External,
+    Function,
+    List,
+    Object,
+    OneOf,
+    Record,
+    Span,
+    Subscripted,
+    Text,
+    Value,
+    is_anything,
+    is_tuple,
+    number_kind,
+)
+
+CONTENT = "<content>"  # the list or dict of an instance of a container's subclass
+ARGUMENTS = "<arguments>"  # those of the constructors, for the hints that name them
+MODULE = "nn.Module"  # how the name of each library's base class of layers ends
+
+
+def _new(m: Machine, call: Call) -> Value:
+    cls = call.argument(0)
+    return Object(m.heap, cls) if isinstance(cls, Class) else UNKNOWN
+
+
+def _get(m: Machine, call: Call) -> Value:
+    instance, name = call.argument(0), call.argument(1)
+    if isinstance(instance, Object) and isinstance(name, str):
+        return attributes.find_plainly(m, instance, name)
+    return UNKNOWN
+
+
+def _set(m: Machine, call: Call) -> Value:
+    instance, name = call.argument(0), call.argument(1)
+    if isinstance(instance, Object) and isinstance(name, str):
+        attributes.store_plainly(m, instance, name, call.argument(2))
+    elif isinstance(instance, Object):
+        havoc.forget_attributes(m, instance)
+    return None
+
+
+OBJECT = Class(
+    "builtins.object",
+    attributes={
+        "__new__": Builtin("__new__", _new),
+        "__init__": Builtin("__init__", lambda m, call: None),
+        "__init_subclass__": Builtin("__init_subclass__", lambda m, call: None),
+        "__getattribute__": Builtin("__getattribute__", _get),
+        "__setattr__": Builtin("__setattr__", _set),
+    },
+    test=lambda value: True,
+)
+
+
+def member(m: Machine, cls: Class, name: str, after: Class | None = None) -> Value:
+    """The first of that name in method resolution order, or in the part of it past `after`."""
+    for base in cls.mro if after is None else cls.mro[cls.mro.index(after) + 1 :]:
+        if base is OBJECT and cls.has_unknown_base:
+            break
+        if name in base.attributes:
+            return base.attributes[name]
+        if base.body is not None and name in base.body.bindings:
+            if (value := names.lazy(m, base.body, name)) is not ABSENT:
+                return value
+    return (
+        Unknown(reason=f"a base of {cls.short_name} is not known")
+        if cls.has_unknown_base
+        else ABSENT
+    )
+
+
+def hook(m: Machine, cls: Class, name: str) -> Value | None:
+    """A special method such as `__setattr__`, if it is not `object`'s own."""
+    if name not in cls.traits:
+        found = member(m, cls, name)
+        is_own = isinstance(found, (Function, Builtin)) and found is not OBJECT.attributes.get(name)
+        cls.traits[name] = found if is_own else None
+    found = cls.traits[name]
+    return found
+
+
+def instantiate(m: Machine, cls: Class, call: Call) -> Value:
+    if cls.make is not None:
+        return calls.call(m, Builtin(cls.name, cls.make), call)
+    if (new := hook(m, cls, "__new__")) is not None:
+        instance = calls.call(m, new, call.on(cls))
+    elif any(base.make for base in cls.mro):
+        havoc.escape(m, call)
+        return Unknown(reason=f"nothing is known of {cls.short_name}, whose base is built in")
+    else:
+        instance = Object(m.heap, cls)
+    if isinstance(instance, Object) and cls in instance.cls.mro:
+        initialiser = member(m, cls, "__init__")
+        instance.is_open = instance.is_open or cls.has_unknown_base
+        calls.call(m, initialiser, call.on(instance))
+    return instance
+
+
+def remember_arguments(
+    m: Machine, instance: Object, arguments: Mapping[str, Value], sizes: Mapping[str, Shape]
+) -> None:
+    """Keeps a constructor's arguments and shape variables. A subclass's win over its base's."""
+    body = instance.cls.body
+    if body is None or body.module.dialect or not annotations.may_have_hints(body.module):
+        return
+    held = instance.attributes.get(ARGUMENTS)
+    kept = {name: value for name, value in arguments.items() if value is not instance}
+    kept |= {name: dims[0].size for name, dims in sizes.items() if len(dims) == 1 and dims[0].size}
+    entries = {**kept, **held.entries} if isinstance(held, Dict) else kept
+    m.heap.write(instance, instance.attributes, ARGUMENTS, Dict(m.heap, entries))
+
+
+def content_of(value: Value) -> Value | None:
+    return value.attributes.get(CONTENT) if isinstance(value, Object) else None
+
+
+def inherits(cls: Class, name: str) -> bool:
+    return any(base.name == name for base in cls.mro)
+
+
+def is_module(cls: Class) -> bool:
+    if "is_module" not in cls.traits:
+        cls.traits["is_module"] = any(b.body is None and b.name.endswith(MODULE) for b in cls.mro)
+    return bool(cls.traits["is_module"])
+
+
+def is_layer(value: Value) -> bool:
+    return isinstance(value, Object) and is_module(value.cls)
+
+
+def is_frozen(cls: Class) -> bool:
+    return bool(cls.traits.get("is_frozen"))
+
+
+def changing_attributes(cls: Class) -> tuple[set[str], set[str]]:
+    """As `scans.changing_attributes`, over the class and its bases."""
+    if "changing" not in cls.traits:
+        parts = [changing_attributes(base) for base in cls.bases]
+        if cls.body is not None and not cls.body.module.dialect:
+            parts.append(scans.changing_attributes(cls.body.module, cls.traits["node"]))
+        cls.traits["changing"] = tuple(set().union(*(part[i] for part in parts)) for i in (0, 1))
+    changed, converted = cls.traits["changing"]
+    return changed, converted
+
+
+def is_overridden(cls: Class, name: str) -> bool:
+    """Whether a subclass in the same file has a member of its own by that name."""
+    if "overridden" not in cls.traits:
+        family, found = {cls.short_name}, set()
+        for statement in scans.flattened(globals_of(cls.body.module).body if cls.body else ()):
+            if isinstance(statement, ast.ClassDef) and family & set(
+                map(scans.last_name, statement.bases)
+            ):
+                family.add(statement.name)
+                found |= scans.bindings_in(statement.body).keys()
+        cls.traits["overridden"] = found
+    return name in cls.traits["overridden"]
+
+
+def class_of(m: Machine, value: Value) -> Class | None:
+    if isinstance(value, Object):
+        return value.cls
+    if isinstance(value, Array):
+        return value.library.cls
+    if isinstance(value, Record) and value.cls is not None:
+        return value.cls
+    if isinstance(value, List):
+        name = value.kind
+    elif kind := number_kind(value):
+        name = kind.__name__
+    else:
+        kinds = {
+            Dict: "dict",
+            str: "str",
+            Text: "str",
+            Span: "range",
+            slice: "slice",
+            type(None): "NoneType",
+            Class: "type",
+        }
+        name = "tuple" if is_tuple(value) else kinds.get(type(value), "")
+    found = m.world.resolve(m, f"builtins.{name}") if name else None
+    return found if isinstance(found, Class) else None
+
+
+def unmodelled(cls: Class, name: str) -> Value:
+    """An attribute of a built-in value that no rule gives."""
+    real = [getattr(builtins, base.short_name, None) for base in cls.mro]
+    return UNKNOWN if any(hasattr(kind, name) for kind in real) else ABSENT
+
+
+def is_instance(m: Machine, value: Value, cls: Value) -> bool | None:
+    if type(value) is OneOf:
+        answers = {is_instance(m, option, cls) for option in value.options}
+        return answers.pop() if len(answers) == 1 else None
+    is_union = type(cls) is Subscripted and getattr(cls.origin, "name", "") == "typing.Union"
+    if is_tuple(cls) or is_union:
+        options = cls.args if isinstance(cls, Subscripted) else cls
+        assert isinstance(options, tuple)
+        answers = {is_instance(m, value, option) for option in options}
+        return True if True in answers else None if None in answers else False
+    if cls is None:
+        return None if is_anything(value) else value is None
+    if is_anything(value) and not isinstance(value, Text):
+        return True if cls is OBJECT else None
+    if isinstance(cls, External):
+        is_standard = cls.name.partition(".")[0] in sys.stdlib_module_names
+        return (
+            None if is_standard or isinstance(value, (Object, Array, Choice, Function)) else False
+        )
+    if not isinstance(cls, Class):
+        return None
+    own = class_of(m, value)
+    if own is not None and cls in own.mro:
+        return True
+    if cls.test is not None and (answer := cls.test(value)) is not False:
+        return answer
+    if own is not None and own.has_unknown_base and not cls.body:
+        return None
+    # An instance that stands for any of its class may be of a subclass, and so may an array.
+    may_be_subclass = isinstance(value, Array) or (isinstance(value, Object) and bool(value.owner))
+    if may_be_subclass and own is not None and own in cls.mro:
+        return None
+    return None if cls.has_unknown_base and not isinstance(value, Object) and own is None else False

@@ -1,0 +1,211 @@
+"""Calls a function that has source: binds its arguments, and follows its body."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Mapping
+
+from typedtensor._static import Unknown
+from typedtensor.checker.interpreter import (
+    annotations,
+    assignment,
+    branching,
+    classes,
+    contracts,
+    expressions,
+    havoc,
+    statements,
+)
+from typedtensor.checker.interpreter.branching import JUMPED
+from typedtensor.checker.interpreter.machine import Frame, Machine, Raised
+from typedtensor.checker.interpreter.scopes import Scope
+from typedtensor.checker.source import scans
+from typedtensor.checker.values.heap import ABSENT, STATIC
+from typedtensor.checker.values.kinds import (
+    UNKNOWN,
+    Call,
+    Dict,
+    Function,
+    List,
+    Many,
+    Object,
+    Partial,
+    Value,
+)
+
+MAX_DEPTH = 48
+MAX_RECURSION = 6  # calls of one function within each other; a network nests a few containers
+
+
+def call(m: Machine, function: Function, given: Call) -> Value:
+    m.steps += 1
+    if "overloads" in function.traits and (chosen := contracts.call_overloads(m, function, given)):
+        return chosen[0]
+    arguments = bind(m, function, given)
+    if arguments is None:
+        havoc.escape(m, given)
+        return Unknown(reason=f"the arguments do not fit {function.name}()")
+    signature = annotations.signature_of(m, function)
+    bindings = contracts.check_arguments(m, function, signature, arguments)
+    if bindings is None:
+        return contracts.promised(m, signature.result, None)
+    receiver = given.args[0] if given.args else None
+    if function.name == "__init__" and isinstance(receiver, Object):
+        classes.remember_arguments(m, receiver, arguments, bindings.sizes)
+    findings, result = len(m.findings), _refusal(m, function)
+    if result is None:
+        result = follow(m, function, arguments, signature.is_hinted)
+    else:
+        havoc.escape(m, given._replace(args=given.args[1:]), Partial(function, given.args[:1]))
+        if isinstance(receiver, Object) and function.name in scans.CONSTRUCTORS:
+            m.heap.set(receiver, "is_open", True)
+    if signature.is_hinted and len(m.findings) > findings:
+        del m.findings[findings + 1 :]
+        result = UNKNOWN
+    result = contracts.kept_promise(m, result, signature, bindings)
+    if m.observations is not None:
+        m.observations.note_call(m, function, arguments, result)
+    return result
+
+
+def _refusal(m: Machine, function: Function) -> Unknown | None:
+    """Why the body is not followed, if it is not."""
+    if "is_stub" not in function.traits:
+        node = function.node
+        function.traits["is_stub"] = (
+            not isinstance(node, ast.Lambda)
+            and scans.is_stub(node)
+            and (
+                not isinstance(node.body[-1], ast.Pass)
+                or (node.returns is not None and function.cls is None)
+            )
+        )
+    if function.traits["is_stub"]:
+        return Unknown(reason=f"{function.name}() has no body")
+    if m.steps > m.budget or m.frame.depth >= MAX_DEPTH:
+        return Unknown(reason=f"the call of {function.name}() lies past the limit on work")
+    frame: Frame | None = m.frame
+    nested = 0
+    while frame is not None:
+        nested += frame.function is not None and frame.function.node is function.node
+        # Recursion that an undecided condition ends would branch at every level.
+        if nested >= MAX_RECURSION or (nested > 1 and m.conditions):
+            return Unknown(reason=f"{function.name}() is recursive")
+        frame = frame.caller
+    return None
+
+
+def bind(m: Machine, function: Function, given: Call) -> dict[str, Value] | None:
+    """Each parameter's value, or None if the call would raise a TypeError."""
+    spec = function.node.args
+    positional = spec.posonlyargs + spec.args if spec.posonlyargs else spec.args
+    args, keywords = given.args, dict(given.keywords)
+    arguments: dict[str, Value] = {}
+    taken, first_default = 0, len(positional) - len(spec.defaults)
+    for position, parameter in enumerate(positional):
+        name = parameter.arg
+        is_spread = taken < len(args) and type(args[taken]) is Many
+        if taken < len(args) and not is_spread:
+            arguments[name] = args[taken]
+            taken += 1
+        elif name in keywords:
+            arguments[name] = keywords.pop(name)
+        elif is_spread or given.more_keywords:
+            arguments[name] = Unknown(reason="it is passed by a `*` or `**` that is not known")
+        elif position >= first_default:
+            arguments[name] = default_of(m, function, name, spec.defaults[position - first_default])
+        else:
+            return None
+    rest = args[taken:]
+    if rest and type(rest[0]) is Many and taken < len(positional):
+        rest = (Many(UNKNOWN),)
+    if spec.vararg:
+        arguments[spec.vararg.arg] = rest
+    elif rest and type(rest[0]) is not Many:
+        return None
+    for parameter, default in zip(spec.kwonlyargs, spec.kw_defaults, strict=True):
+        name = parameter.arg
+        if name in keywords or given.more_keywords:
+            arguments[name] = keywords.pop(name, UNKNOWN)
+        elif default is None:
+            return None
+        else:
+            arguments[name] = default_of(m, function, name, default)
+    if spec.kwarg:
+        arguments[spec.kwarg.arg] = Dict(
+            m.heap, keywords, UNKNOWN if given.more_keywords else ABSENT
+        )
+    elif keywords:
+        return None
+    return arguments
+
+
+def defaults_in(spec: ast.arguments) -> dict[str, ast.expr]:
+    positional = reversed(spec.posonlyargs + spec.args)
+    pairs = (
+        *zip(positional, reversed(spec.defaults), strict=False),
+        *zip(spec.kwonlyargs, spec.kw_defaults, strict=True),
+    )
+    return {parameter.arg: default for parameter, default in pairs if default is not None}
+
+
+def default_of(m: Machine, function: Function, name: str, node: ast.expr) -> Value:
+    if type(node) is ast.Constant:
+        return node.value
+    if name not in function.defaults:
+        function.defaults[name] = m.world.apart(
+            beside(function), lambda apart: expressions.evaluate(apart, node), UNKNOWN
+        )
+    return function.defaults[name]
+
+
+def beside(function: Function) -> Scope:
+    """A scope that sees what the function's `def` line sees."""
+    scope = Scope(STATIC, function.module, function.scope)
+    scope.statement_of = function.scope
+    return scope
+
+
+def follow(
+    m: Machine, function: Function, arguments: Mapping[str, Value], is_hinted: bool = False
+) -> Value:
+    scope = Scope(m.heap, function.module, function.scope)
+    for name, value in arguments.items():
+        scope.variables[name] = assignment.named(value, name) if type(value) is Unknown else value
+    caller, frame = m.frame, Frame(m, scope, function)
+    frame.arguments, frame.is_hinted = arguments, is_hinted and frame.user is frame
+    outer = m.guarded, m.muted, m.modes, m.jumps
+    m.frame = frame
+    if m.observations is not None:
+        m.observations.note_arguments(m, function, arguments)
+    try:
+        return run_body(m, function)
+    finally:
+        m.frame = caller
+        m.guarded, m.muted, modes, m.jumps = outer
+        m.modes = modes if "modes" in function.traits else m.modes
+
+
+def run_body(m: Machine, function: Function) -> Value:
+    """Runs the function of the machine's frame, and gives what it returns."""
+    frame, node = m.frame, function.node
+    if "modes" in function.traits:
+        m.modes = {**m.modes, **function.traits["modes"]}
+    if isinstance(node, ast.Lambda):
+        return expressions.evaluate(m, node.body)
+    if "is_generator" not in function.traits:
+        function.traits["is_generator"] = scans.is_generator(function.module, node)
+    if function.traits["is_generator"]:
+        # Its body runs at once, which gives the same items unless the caller changes what it reads.
+        frame.yielded = List(m.heap, (), "iterator")
+    frame.result = JUMPED
+    try:
+        result = None if statements.run_block(m, node.body) else frame.result
+    except Raised:
+        if not frame.returns.paths:
+            raise
+        m.frame, result = frame, JUMPED
+    result = branching.land(m, frame.returns, result is not JUMPED, result)
+    if result is JUMPED and frame.yielded is None:
+        raise Raised  # it never returns
+    return result if frame.yielded is None else frame.yielded

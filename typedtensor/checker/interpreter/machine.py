@@ -1,0 +1,162 @@
+"""The interpreter's state during one run, and the frame of each call within it."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple
+
+from typedtensor._static import Shape
+from typedtensor.checker.diagnostics import Diagnostic, Place
+from typedtensor.checker.sizes import symbolic
+from typedtensor.checker.sizes.facts import NO_EQUATIONS, Equations, Evidence
+from typedtensor.checker.sizes.symbolic import Size
+from typedtensor.checker.source.annotations import Type
+from typedtensor.checker.values.heap import Cells, Heap
+from typedtensor.checker.values.kinds import Dict, Function, List, Value
+
+if TYPE_CHECKING:
+    from typedtensor.checker.interpreter.scopes import Scope
+    from typedtensor.checker.interpreter.world import World
+    from typedtensor.checker.observations import Observations
+
+
+class Raised(Exception):
+    """The program raises here, on every path that gets here."""
+
+    def __init__(self, name: str = "") -> None:
+        self.name = name  # of the exception's class, if it is known
+
+
+class TooMuch(Exception):
+    """The run has passed a limit."""
+
+
+class Finding(NamedTuple):
+    diagnostic: Diagnostic
+    conditions: int  # as `Machine.conditions` was
+    # The hinted function that it lies in, if it is reported at a call of that function.
+    inside: Function | None = None
+
+
+class Path(NamedTuple):
+    """One way to get somewhere: what it wrote, what it learned, and the value that it gave."""
+
+    cells: Cells
+    known: Equations
+    time: int
+    value: Value = None
+
+
+class Exits:
+    """The paths that have jumped to the end of a function, or of a loop or its body."""
+
+    def __init__(self, heap: Heap) -> None:
+        self.mark = heap.here()
+        self.paths: list[Path] = []
+
+
+class Frame:
+    """One run of a function or of a module's top level."""
+
+    is_hinted = False
+    result_type: Type = None  # what each `return` is checked against
+    sizes: Mapping[str, Shape] = {}  # the variables of the shape strings in scope
+    owner = ""  # of the function's size variables, if it is being checked on its own
+    declared: Mapping[str, Type] = {}  # locals that were annotated with no value
+    outer: Mapping[str, Scope] = {}  # the homes of `global` and `nonlocal` names
+    yielded: List | None = None
+    breaks: Exits | None = None
+    continues: Exits | None = None
+    forks = 0  # how many undecided branches of this frame are open
+    result: Value = None
+    statement: ast.stmt | None = None
+    unbound_results: dict[str, set[object]]  # the sizes that each `return` gave such a variable
+    nested: Mapping[ast.AST, Value] = {}  # the functions and classes that it has defined
+
+    def __init__(self, m: Machine, scope: Scope, function: Function | None = None) -> None:
+        self.scope, self.module, self.function = scope, scope.module, function
+        self.caller: Frame | None = getattr(m, "frame", None)
+        self.depth: int = self.caller.depth + 1 if self.caller else 0
+        self.node: ast.AST | None = function.node if function else None  # what is being run
+        self.returns = Exits(m.heap)
+        self.jumps_before = m.jumps
+        self.arguments: Mapping[str, Value] = {}
+        # The nearest frame that runs the user's own code, as opposed to a library's.
+        self.user: Frame = self
+        if self.caller and not m.is_own(self):
+            self.user = self.caller.user
+
+    @property
+    def place(self) -> Place:
+        return Place(self.module, self.node)
+
+    def stack(self) -> list[Frame]:
+        """The frames from the outermost to this one."""
+        return [*self.caller.stack(), self] if self.caller else [self]
+
+
+class Machine:
+    frame: Frame
+
+    def __init__(self, world: World, scope: Scope, budget: int, strict: bool = False) -> None:
+        self.world, self.heap = world, Heap()
+        self.package = scope.module.name.partition(".")[0]
+        self.jumps = 0  # the `return`, `break` and `continue` that have yet to land
+        self.frame = Frame(self, scope)
+        self.evidence = Evidence(strict)
+        self.known = NO_EQUATIONS
+        self.guarded = False  # an undecided condition on the way here may relate sizes
+        self.conditions = 0  # how many such conditions are open
+        self.muted = 0  # while it is not zero, a mistake is not proved and so not reported
+        self.findings: list[Finding] = []
+        self.observations: Observations | None = None
+        self.revealed: Observations | None = None  # takes the values of `reveal_type`
+        self.observes_calls = True  # whether the functions that it follows are "called in sight"
+        self.main: Scope | None = None  # the globals, if a module's top level is being run
+        # Whether gradients are recorded ("gradient"), the default "device", and libraries' own.
+        self.modes: Mapping[str, Value] = {"gradient": True}
+        self.assigned = Dict(self.heap, {})  # attributes set on unknown objects, by their path
+        self.surprises = 0  # counts the steps that may have raised an exception
+        # Past the budget, calls are not followed and loops are not unrolled.
+        self.steps, self.budget = 0, budget
+
+    def is_own(self, frame: Frame) -> bool:
+        module = frame.module
+        if module.dialect is not None:
+            return False
+        return not module.is_installed or module.name.partition(".")[0] == self.package
+
+    @property
+    def place(self) -> Place:
+        """Where the user's code is."""
+        user = self.frame.user
+        return Place(user.module, user.node)
+
+    def compare(self, a: Size, b: Size, promised: bool = False) -> bool | None:
+        """Whether two sizes are equal; False is a proved mistake wherever they must be."""
+        if type(a) is int and type(b) is int:
+            return a == b
+        return self.evidence.compare(a, b, self.known, self.guarded, promised)
+
+    def learn(self, a: Size, b: Size) -> None:
+        self.known = self.known.including(a, b)
+
+    def value_of(self, size: Size) -> int | None:
+        """The constant that a size is known to be on this path."""
+        reduced = size if type(size) is int else self.known.reduce(size)
+        return reduced if isinstance(reduced, int) else None
+
+    def difference(self, a: Size, b: Size) -> int | None:
+        return self.value_of(symbolic.add(a, b, -1))
+
+    @contextmanager
+    def silenced(self) -> Iterator[None]:
+        observations, self.observations = self.observations, None
+        self.muted += 1
+        try:
+            yield
+        finally:
+            self.muted -= 1
+            self.observations = observations

@@ -1,0 +1,139 @@
+"""Reads and writes dicts, whose keys may not all be known."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from typedtensor.checker.interpreter import attributes, calls, classes, havoc, sequences
+from typedtensor.checker.interpreter.machine import Machine
+from typedtensor.checker.values.heap import ABSENT
+from typedtensor.checker.values.joining import Joiner, element_of
+from typedtensor.checker.values.kinds import (
+    UNKNOWN,
+    Call,
+    Class,
+    Dict,
+    Function,
+    Items,
+    Many,
+    Object,
+    OneOf,
+    Value,
+    if_present,
+    options_of,
+)
+
+MAX_ENTRIES = 2048
+
+
+def is_key(value: Value) -> bool:
+    """Whether a value is known well enough to be told apart from other keys."""
+    if type(value) is tuple:
+        return len(value) < 16 and all(type(item) is not tuple and is_key(item) for item in value)
+    return value is None or isinstance(value, (str, int, float, Class, Function))
+
+
+def has(mapping: Dict, key: Value) -> bool | None:
+    if not is_key(key):
+        return None if mapping.entries or mapping.rest is not ABSENT else False
+    if key in mapping.entries:
+        return None if _is_optional(mapping.entries[key]) else True
+    return False if mapping.rest is ABSENT else None
+
+
+def lookup(m: Machine, mapping: Dict, key: Value) -> Value:
+    """`ABSENT` if the key is not there, and a `OneOf` with it if it may not be."""
+    if not is_key(key):
+        keys = options_of(key) if all(map(is_key, options_of(key))) else mapping.entries
+        held = [mapping.entries.get(known, ABSENT) for known in keys] + [mapping.rest]
+        held = [value for value in held if value is not ABSENT]
+        return Joiner(m.heap).join(element_of(m.heap, tuple(held)), ABSENT) if held else ABSENT
+    if key in mapping.entries:
+        return mapping.entries[key]
+    if mapping.rest is ABSENT and mapping.factory is not None:
+        store(m, mapping, key, made := calls.call(m, mapping.factory, Call()))
+        return made
+    return Joiner(m.heap).join(mapping.rest, ABSENT)
+
+
+def store(m: Machine, mapping: Dict, key: Value, value: Value) -> None:
+    """Sets a key, or with `ABSENT` deletes it."""
+    if is_key(key) and len(mapping.entries) < MAX_ENTRIES:
+        entries = {**mapping.entries, key: value}
+        if value is ABSENT:
+            del entries[key]
+        replace(m, mapping, entries, mapping.rest)
+    else:
+        joiner = Joiner(m.heap)
+        entries = {known: joiner.join(old, value) for known, old in mapping.entries.items()}
+        replace(m, mapping, entries, joiner.rest(mapping.rest, value))
+
+
+def replace(m: Machine, mapping: Dict, entries: Mapping[Any, Value], rest: Value) -> None:
+    if (instance := mapping.view_of) is not None:
+        if rest is not mapping.rest:
+            m.heap.set(instance, "is_open", True)
+        for key in {**mapping.entries, **entries}:
+            if isinstance(key, str) and entries.get(key, ABSENT) is not mapping.entries.get(
+                key, ABSENT
+            ):
+                attributes.store_plainly(m, instance, key, entries.get(key, ABSENT))
+    m.heap.set(mapping, "entries", entries)
+    if rest is not mapping.rest:
+        m.heap.set(mapping, "rest", rest)
+
+
+def update(m: Machine, mapping: Dict, source: Value) -> None:
+    """From another mapping, or from pairs."""
+    for pair in pairs_of(m, source):
+        if type(pair) is not Many:
+            store(m, mapping, *sequences.unpacked(m, sequences.items_of(m, pair), 2, None))
+            continue
+        key, value = sequences.unpacked(m, sequences.items_of(m, pair.element), 2, None)
+        if is_key(key):  # an entry that may be there
+            store(m, mapping, key, Joiner(m.heap).join(value, lookup(m, mapping, key)))
+        else:
+            store(m, mapping, key, value)
+
+
+def pairs_of(m: Machine, source: Value) -> Items:
+    source = if_present(source)
+    if isinstance(source, Object):
+        if isinstance(content := classes.content_of(source), Dict):
+            source = content
+        elif (method := attributes.find(m, source, "items")) is not ABSENT:
+            source = calls.call(m, method, Call())
+    if type(source) is OneOf:
+        return (Many((UNKNOWN, UNKNOWN)),)
+    if not isinstance(source, Dict):
+        return sequences.items_of(m, source)
+    pairs = tuple(
+        Many((key, attributes.without_absent(value))) if _is_optional(value) else (key, value)
+        for key, value in source.entries.items()
+    )
+    return pairs if source.rest is ABSENT else (*pairs, Many((UNKNOWN, source.rest)))
+
+
+def keys_of(mapping: Dict) -> Items:
+    keys = tuple(
+        Many(key) if _is_optional(value) else key for key, value in mapping.entries.items()
+    )
+    return keys if mapping.rest is ABSENT else (*keys, Many(UNKNOWN))
+
+
+def keywords_of(m: Machine, source: Value) -> tuple[dict[str, Value], bool]:
+    """What `**source` passes, and whether it may pass more."""
+    if not isinstance(source, Dict):
+        source, given = Dict(m.heap, {}), source
+        update(m, source, given)
+    keywords = {
+        key: havoc.CHANGED if _is_optional(value) else value
+        for key, value in source.entries.items()
+        if isinstance(key, str)
+    }
+    return keywords, source.rest is not ABSENT
+
+
+def _is_optional(value: Value) -> bool:
+    return type(value) is OneOf and any(option is ABSENT for option in value.options)

@@ -1,0 +1,234 @@
+"""Arithmetic: on constants, on symbolic sizes, and through the methods of arrays and objects."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from typedtensor._static import Choice, Unknown
+from typedtensor.checker.interpreter import attributes, branching, calls, mappings, sequences
+from typedtensor.checker.interpreter.machine import Machine
+from typedtensor.checker.sizes import symbolic
+from typedtensor.checker.sizes.symbolic import Origin, Polynomial, Size
+from typedtensor.checker.values.heap import ABSENT
+from typedtensor.checker.values.joining import bounded, element_of
+from typedtensor.checker.values.kinds import (
+    MAX_ITEMS,
+    SOME_BOOL,
+    SOME_FLOAT,
+    SOME_INT,
+    SOME_TEXT,
+    UNKNOWN,
+    Array,
+    Call,
+    Class,
+    Dict,
+    External,
+    Items,
+    List,
+    Many,
+    Object,
+    OneOf,
+    Ratio,
+    Subscripted,
+    Text,
+    TypeVariable,
+    Value,
+    is_anything,
+    is_size,
+    is_tuple,
+    number_kind,
+    size_in,
+)
+
+# Each operator with its node and the name of its method.
+_TABLE = {
+    "+": (ast.Add, "add"),
+    "-": (ast.Sub, "sub"),
+    "*": (ast.Mult, "mul"),
+    "@": (ast.MatMult, "matmul"),
+    "/": (ast.Div, "truediv"),
+    "//": (ast.FloorDiv, "floordiv"),
+    "%": (ast.Mod, "mod"),
+    "**": (ast.Pow, "pow"),
+    "<<": (ast.LShift, "lshift"),
+    ">>": (ast.RShift, "rshift"),
+    "&": (ast.BitAnd, "and"),
+    "|": (ast.BitOr, "or"),
+    "^": (ast.BitXor, "xor"),
+}
+SIGNS: dict[type, str] = {node: sign for sign, (node, _) in _TABLE.items()}
+METHODS = {sign: name for sign, (_, name) in _TABLE.items()}
+_FUNCTIONS: dict[str, Callable[[Any, Any], Value]] = {
+    sign: getattr(operator, f"__{name}__") for sign, name in METHODS.items()
+}
+_UNARY: dict[type, str] = {ast.USub: "__neg__", ast.UAdd: "__pos__", ast.Invert: "__invert__"}
+_NUMBERS = (int, float, bool, complex)
+_TYPES = (Class, Subscripted, External, Choice, TypeVariable)
+_WIDTHS = (bool, int, float, complex)
+UNION = External("typing.Union")
+
+
+def binary(m: Machine, sign: str, left: Value, right: Value) -> Value:
+    if type(left) in _NUMBERS and type(right) in _NUMBERS:
+        return _constants(sign, left, right)
+    if type(left) is OneOf:
+        return branching.distribute(m, left, lambda option: binary(m, sign, option, right))
+    if type(right) is OneOf:
+        return branching.distribute(m, right, lambda option: binary(m, sign, left, option))
+    name = METHODS[sign]
+    if isinstance(left, Array):
+        return left.library.call_method(m, left, f"__{name}__", Call((right,)))
+    for receiver, other, method in ((left, right, f"__{name}__"), (right, left, f"__r{name}__")):
+        if (
+            isinstance(receiver, Object)
+            and (found := attributes.find(m, receiver, method)) is not ABSENT
+        ):
+            return calls.call(m, found, Call((other,)))
+    if isinstance(left, (str, Text)):
+        return _text(sign, left, right)
+    if _is_sequence(right) or (_is_sequence(left) and not isinstance(right, Array)):
+        return _sequences(m, sign, left, right)
+    if isinstance(right, Array):
+        return right.library.call_method(m, right, f"__r{name}__", Call((left,)))
+    if sign == "|" and isinstance(left, Dict):
+        merged = Dict(m.heap, left.entries, left.rest)
+        mappings.update(m, merged, right)
+        return merged
+    if sign == "|" and (
+        None in (left, right) or isinstance(left, _TYPES) or isinstance(right, _TYPES)
+    ):
+        return Subscripted(UNION, (left, right), m.frame.scope)
+    return _numbers(m, sign, left, right)
+
+
+def augmented(m: Machine, sign: str, left: Value, right: Value) -> Value:
+    """`left sign= right`, which changes an array, a list or a dict in place."""
+    name = f"__i{METHODS[sign]}__"
+    if type(left) is OneOf:
+        return branching.distribute(m, left, lambda option: augmented(m, sign, option, right))
+    if isinstance(left, Array) and sign != "@":
+        left.library.call_method(m, left, name, Call((right,)))
+        return left
+    if isinstance(left, (Object, List, Dict)):
+        if (method := attributes.find(m, left, name)) is not ABSENT:
+            return calls.call(m, method, Call((right,)))
+        if isinstance(left, List):
+            changed = binary(m, sign, left, right)
+            m.heap.set(left, "stored", sequences.items_of(m, changed))
+            return left
+    return binary(m, sign, left, right)
+
+
+def unary(m: Machine, kind: type, operand: Value) -> Value:
+    if isinstance(operand, (Array, Object, OneOf)):
+        return calls.call(m, attributes.load(m, operand, _UNARY[kind]), Call())
+    if kind is ast.UAdd:
+        return operand
+    if kind is ast.USub:
+        return -operand if isinstance(operand, _NUMBERS) else binary(m, "-", 0, operand)
+    return binary(m, "-", -1, operand) if number_kind(operand) else UNKNOWN
+
+
+def formatted(value: Value, spec: Value = "", quoted: bool = False) -> Value:
+    """`format(value, spec)`, or with `quoted` that of its `repr`."""
+    is_plain = value is None or isinstance(value, (int, float, str))
+    if is_tuple(value) and all(type(item) is int for item in value):
+        value, is_plain = tuple(value), True
+    if not is_plain or not isinstance(spec, str) or len(spec) > 4:
+        return SOME_TEXT
+    try:
+        return format(repr(value) if quoted else value, spec)
+    except (TypeError, ValueError, OverflowError):
+        return SOME_TEXT
+
+
+def _constants(sign: str, left: Any, right: Any) -> Value:
+    if sign in ("**", "<<") and type(left) is type(right) is int and right > 64:
+        return SOME_INT
+    try:
+        result = _FUNCTIONS[sign](left, right)
+    except (ArithmeticError, TypeError, ValueError):
+        return UNKNOWN
+    return SOME_INT if type(result) is int and abs(result) >= symbolic.MAX_COEFFICIENT else result
+
+
+def _numbers(m: Machine, sign: str, left: Value, right: Value) -> Value:
+    kinds = number_kind(left), number_kind(right)
+    if any(
+        kind is None and not is_anything(side)
+        for kind, side in zip(kinds, (left, right), strict=True)
+    ):
+        return UNKNOWN
+    a, b = _exact(left), _exact(right)
+    if sign == "<<" and type(b) is int and 0 <= b < 62:
+        sign, b = "*", 2**b
+    size = symbolic.calculate(sign, a, b)
+    if size is not None:
+        m.evidence.note_arithmetic(sign, a, b, size)
+    if None in kinds:
+        # An unannotated argument may be a number, an array or a list. As a size it can only be this.
+        if sign == "/" and size is None and a is not None and b is not None:
+            size = symbolic.function_of("div", a, b, origin=Origin.UNTYPED)
+        unknown = left if kinds[0] is None else right
+        assert isinstance(unknown, Unknown)
+        return Unknown(None, size if type(size) is Polynomial else None, unknown.reason)
+    widest = max(kinds, key=_WIDTHS.index)
+    if widest is complex:
+        return Unknown(complex)
+    if sign == "/" and size is None and is_size(left) and is_size(right):
+        return Ratio(left, right)
+    if widest is float or sign == "/" or (sign == "**" and type(b) is int and b < 0):
+        return Unknown(float, size) if type(size) is Polynomial else SOME_FLOAT
+    if size is not None:
+        return size
+    return SOME_BOOL if widest is bool and sign in ("&", "|", "^") else SOME_INT
+
+
+def _exact(value: Value) -> Size | None:
+    """A polynomial that equals a number, in which a float that is not whole is a variable."""
+    if type(value) is float:
+        whole = value.is_integer() and abs(value) < 2**53
+        return int(value) if whole else symbolic.variable(repr(value), Origin.REAL)
+    if type(value) is Unknown and type(value.size) is Polynomial:
+        return value.size
+    return size_in(value)
+
+
+def _text(sign: str, left: Value, right: Value) -> Value:
+    if isinstance(left, str) and len(left) < 1000:
+        if sign == "+" and isinstance(right, str):
+            return left + right
+        parts = right if is_tuple(right) else (right,)
+        if sign == "%" and all(isinstance(part, (int, str)) for part in parts):
+            plain = left.replace("%d", "{}").replace("%s", "{}").replace("%i", "{}")
+            if "%" not in plain and "{" not in left and plain.count("{}") == len(parts):
+                return "".join(
+                    f"{a}{b}" for a, b in zip(plain.split("{}"), (*parts, ""), strict=True)
+                )
+    return SOME_TEXT
+
+
+def _is_sequence(value: Value) -> bool:
+    return is_tuple(value) or isinstance(value, List)
+
+
+def _sequences(m: Machine, sign: str, left: Value, right: Value) -> Value:
+    sequence, other = (left, right) if _is_sequence(left) else (right, left)
+    items: Items
+    if isinstance(sequence, List) and sequence.kind != "list":
+        return UNKNOWN
+    if sign == "+" and (_is_sequence(other) or is_anything(other)):
+        items = bounded(m.heap, sequences.items_of(m, left) + sequences.items_of(m, right))
+    elif sign == "*" and (number_kind(other) in (int, bool) or is_anything(other)):
+        items, times = sequences.items_of(m, sequence), size_in(other)
+        if type(times) is int and len(items) * times <= MAX_ITEMS:
+            items *= times
+        elif items:
+            length = symbolic.calculate("*", sequences.length_of(items), times)
+            items = (Many(element_of(m.heap, items), length),)
+    else:
+        return UNKNOWN
+    return List(m.heap, items) if isinstance(sequence, List) else items

@@ -1,0 +1,223 @@
+"""Checks a module: its top level as a program, and then each of its functions on its own."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from typedtensor.checker.diagnostics import LIMIT, Diagnostic, Place
+from typedtensor.checker.interpreter import (
+    annotations,
+    contracts,
+    functions,
+    havoc,
+    instances,
+    names,
+    promises,
+    statements,
+)
+from typedtensor.checker.interpreter.machine import Finding, Frame, Machine, Raised, TooMuch
+from typedtensor.checker.interpreter.scopes import LazyScope, Scope, globals_of
+from typedtensor.checker.interpreter.world import World
+from typedtensor.checker.observations import Observations
+from typedtensor.checker.sizes.symbolic import Origin
+from typedtensor.checker.source import scans
+from typedtensor.checker.source.annotations import is_hinted
+from typedtensor.checker.source.modules import Module
+from typedtensor.checker.values.heap import ABSENT, STATIC
+from typedtensor.checker.values.kinds import UNKNOWN, Array, Call, Class, Function, Object, Value
+
+# In steps, which are statements and calls. A function that makes arrays of its own may well run a
+# whole model on them. For any other, what lies many calls away is checked where it is defined.
+PROGRAM_BUDGET = 400_000
+FUNCTION_BUDGET = 1500
+_MAKES_ARRAYS = re.compile(
+    r"\b(?:torch|tt|typedtensor|np|numpy)\.(?:rand|zeros|ones|empty|full|arange|tensor)|Loader\("
+)
+_GRADIENT_MODES = {"no_grad": False, "inference_mode": False, "enable_grad": True}
+
+
+class Settings(NamedTuple):
+    rigid: bool = False
+    observations: Observations | None = None
+    raises: bool = False  # lets the checker's own faults through, for its tests
+
+
+class ModuleCheck:
+    def __init__(self, world: World, module: Module, settings: Settings) -> None:
+        self.world, self.module, self.settings = world, module, settings
+        self.findings: list[Finding] = []
+        self.revealed = Observations()
+
+    def everything(self) -> None:
+        scope = globals_of(self.module)
+        m = self._machine(Scope(STATIC, self.module, scope), PROGRAM_BUDGET)
+        m.main = m.frame.scope
+        m.main.heap = m.heap
+        self._guarded(m, None, lambda: statements.run_block(m, self.module.tree.body))
+        lambdas = [Function(node, scope) for node in m.frame.nested if isinstance(node, ast.Lambda)]
+        m.heap.close()
+        for function in (*self._functions_in(m, scope), *lambdas):
+            self.function(function)
+
+    def function(self, function: Function, outer: Machine | None = None) -> None:
+        """Checks it for all the arguments that its signature admits."""
+        node = function.node
+        marks = (
+            set()
+            if isinstance(node, ast.Lambda)
+            else set(map(scans.last_name, node.decorator_list))
+        )
+        if "no_type_check" in marks:
+            return
+        is_program = function.cls is None and _MAKES_ARRAYS.search(self.module.segment(node))
+        m = self._machine(
+            functions.beside(function), PROGRAM_BUDGET if is_program else FUNCTION_BUDGET
+        )
+        if outer is not None:
+            # It may be defined, or called, only under some condition on the sizes.
+            m.evidence, m.known, m.guarded = outer.evidence, outer.known, True
+        for mark in marks & _GRADIENT_MODES.keys():
+            m.modes = {"gradient": _GRADIENT_MODES[mark]}
+        self._guarded(
+            m, node, lambda: self._run(m, function, marks, outer.frame.sizes if outer else {})
+        )
+        self._nested(m)
+        m.heap.close()
+
+    def _run(
+        self, m: Machine, function: Function, marks: set[str], sizes: Mapping[str, object]
+    ) -> None:
+        signature, cls = annotations.signature_of(m, function), function.cls
+        self._check_hints(m, annotations.annotations_of(function).values())
+        m.evidence.strict |= signature.is_hinted
+        m.observes_calls = signature.is_hinted or m.budget == PROGRAM_BUDGET
+        owner, receiver = f"{self.module.name}.{function.name}:{function.node.lineno}", ABSENT
+        if cls is not None and "staticmethod" not in marks:
+            receiver = (
+                UNKNOWN
+                if "classmethod" in marks or function.name == "__new__"
+                else self._self(m, cls, function)
+            )
+            if isinstance(receiver, Object) and function.name == "__init__":
+                owner = (
+                    receiver.owner
+                )  # its symbols are those by which the methods know the instance
+        bindings = promises.Bindings(m, sizes, origin=Origin.DECLARED, owner=owner)  # type: ignore[arg-type]
+        m.frame.node = function.node
+        if isinstance(receiver, Object) and signature.is_hinted:
+            bindings.sizes |= contracts.given_sizes(m, function, signature, {"": receiver})
+        arguments = instances.parameter_values(m, function, bindings, receiver)
+        if signature.is_hinted:
+            bindings.sizes |= contracts.given_sizes(m, function, signature, arguments)
+        scope = Scope(m.heap, self.module, function.scope)
+        scope.variables.update(arguments)
+        del m.frame
+        m.frame = frame = Frame(m, scope, function)
+        frame.arguments, frame.sizes, frame.owner, frame.unbound_results = (
+            arguments,
+            bindings.sizes,
+            owner,
+            {},
+        )
+        frame.result_type = signature.result if is_hinted(signature.result) else None
+        m.evidence.shapes.update(v.type.shape for v in arguments.values() if isinstance(v, Array))
+        if m.observations is not None:
+            m.observations.note_arguments(m, function, arguments)
+        if "overload" not in marks:
+            functions.run_body(m, function)
+            contracts.report_misnamed_results(m, function)
+
+    def _self(self, m: Machine, cls: Class, function: Function) -> Value:
+        if function.name in scans.CONSTRUCTORS and not any(base.make for base in cls.mro):
+            instance = instances.under_construction(m, cls)
+            if function.name == "__post_init__":
+                instances.with_fields(m, instance)
+            return instance
+        value, m.known, m.evidence.trusted = instances.any_instance(m, cls)
+        return value
+
+    def _nested(self, m: Machine) -> None:
+        """A nested function may run at any time, so it sees only what is assigned once."""
+        frame = m.frame
+        if (
+            not frame.nested
+            or frame.function is None
+            or isinstance(frame.function.node, ast.Lambda)
+        ):
+            return
+        node, variables = frame.function.node, frame.scope.variables
+        bound = scans.bindings_in(node.body)
+        shared = scans.outer_names(self.module, node)
+        for name in variables:
+            if len(bound.get(name, ())) + (name in frame.arguments) > 1 or name in shared:
+                variables[name] = UNKNOWN
+        for inner in frame.nested.values():
+            if isinstance(inner, Function):
+                havoc.escape(m, Call((inner,)))
+                self.function(inner, m)
+            elif isinstance(inner, Class) and inner.body is not None:
+                for method in self._functions_in(m, inner.body):
+                    self.function(method, m)
+
+    def _functions_in(self, m: Machine, scope: LazyScope) -> Iterator[Function]:
+        for statement in scans.flattened(scope.body):
+            if isinstance(statement, scans.DEFINITIONS):
+                yield Function(statement, scope)
+            elif isinstance(statement, ast.ClassDef):
+                found: list[Value] = []
+                self._guarded(
+                    m,
+                    statement,
+                    lambda: found.append(names.bound_by(m, scope, statement, statement.name)),
+                )  # noqa: B023
+                if (
+                    found
+                    and isinstance(cls := found[0], Class)
+                    and cls.traits.get("node") is statement
+                    and cls.body
+                ):
+                    inner = self._machine(Scope(STATIC, self.module, cls.body), FUNCTION_BUDGET)
+                    declared = [
+                        s.annotation for s in statement.body if isinstance(s, ast.AnnAssign)
+                    ]
+                    self._guarded(inner, statement, lambda: self._check_hints(inner, declared))  # noqa: B023
+                    yield from self._functions_in(m, cls.body)
+
+    def _check_hints(self, m: Machine, nodes: Iterable[ast.expr]) -> None:
+        """Reads annotations again where that reports a malformed shape string."""
+        for node in nodes:
+            if re.search("[\"']", self.module.segment(node)):
+                annotations.read(m, node)
+
+    def _machine(self, scope: Scope, budget: int) -> Machine:
+        m = Machine(self.world, scope, budget, annotations.may_have_hints(self.module))
+        m.evidence.rigid = self.settings.rigid
+        m.observations, m.revealed = self.settings.observations, self.revealed
+        return m
+
+    def _guarded(self, m: Machine, node: ast.AST | None, run: Callable[[], object]) -> None:
+        problem = ""
+        try:
+            run()
+        except Raised:
+            pass
+        except TooMuch:
+            problem = "it takes too many steps"
+        except RecursionError:
+            problem = "it is nested too deeply"
+        except Exception as error:
+            if self.settings.raises:
+                raise
+            problem = f"the checker failed with {error!r}; please report this"
+        m.frame = m.frame.stack()[0]
+        self.findings += m.findings
+        m.findings = []
+        if problem:
+            location = Place(self.module, node or m.frame.statement).location
+            note = Diagnostic(
+                location, LIMIT, f"the rest of this code was not checked: {problem}", "note"
+            )
+            self.findings.append(Finding(note, 0))

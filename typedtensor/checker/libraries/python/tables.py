@@ -1,0 +1,36 @@
+"""Helps to write a table of names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+
+from typedtensor.checker.interpreter import classes
+from typedtensor.checker.source.annotations import Type
+from typedtensor.checker.values.kinds import SOME_BOOL, Builtin, Class, Rule, Value
+
+
+def functions(module: str, rules: Mapping[str, Rule]) -> dict[str, Value]:
+    return {f"{module}.{name}": Builtin(name, rule) for name, rule in rules.items()}
+
+
+def library_class(
+    name: str,
+    make: Rule | None = None,
+    methods: Mapping[str, Rule] | None = None,
+    declared: Type = None,
+    bases: Sequence[Class] = (),
+    test: Callable[[Value], bool | None] | None = None,
+) -> Class:
+    """`declared` is what the class says as an annotation."""
+    members = {key: Builtin(key, rule) for key, rule in (methods or {}).items()}
+    cls = Class(name, bases or [classes.OBJECT], members, make, test)
+    cls.traits["type"] = declared
+    return cls
+
+
+def by_name(*found: Class) -> dict[str, Value]:
+    return {cls.name: cls for cls in found}
+
+
+def answer(known: bool | None) -> Value:
+    return SOME_BOOL if known is None else known

@@ -1,0 +1,244 @@
+"""`functools`, `itertools`, `copy`, and the few other functions that model code leans on."""
+
+from __future__ import annotations
+
+import itertools
+import math
+
+from typedtensor._static import Unknown
+from typedtensor.checker.interpreter import calls, classes, loops, operators, sequences
+from typedtensor.checker.interpreter.machine import Machine
+from typedtensor.checker.interpreter.scopes import Scope
+from typedtensor.checker.libraries.python import tables
+from typedtensor.checker.values.joining import bounded, element_of
+from typedtensor.checker.values.kinds import (
+    MAX_ITEMS,
+    SOME_INT,
+    SOME_TEXT,
+    UNKNOWN,
+    Array,
+    Builtin,
+    Call,
+    Dict,
+    Function,
+    Items,
+    List,
+    Many,
+    Mode,
+    Object,
+    OneOf,
+    Partial,
+    Record,
+    Value,
+    is_counted,
+    is_tuple,
+    size_in,
+)
+
+
+def _iterator(m: Machine, items: Items) -> Value:
+    return List(m.heap, bounded(m.heap, items), "iterator")
+
+
+def _wraps(m: Machine, call: Call) -> Value:
+    wrapped, wrapper = call.argument(0), call.argument(1)
+    if isinstance(wrapper, Function):
+        wrapper.traits["wraps"] = wrapped
+    return wrapper
+
+
+def _reduce(m: Machine, call: Call) -> Value:
+    items = call.args[2:] + sequences.expanded(sequences.items_of(m, call.argument(1)))
+    if not items or type(items[0]) is Many:
+        return UNKNOWN
+    scope = Scope(m.heap, m.frame.module, None)
+    scope.variables["value"] = items[0]
+
+    def body(item: Value) -> bool:
+        result = calls.call(m, call.argument(0), Call((scope.variables["value"], item)))
+        m.heap.write(scope, scope.variables, "value", result)
+        return True
+
+    loops.for_each(m, items[1:], body)
+    return scope.variables["value"]
+
+
+def _chain(m: Machine, call: Call) -> Value:
+    items: list[Value] = []
+    for source in call.args:
+        if type(source) is Many:
+            items.append(Many(element_of(m.heap, sequences.items_of(m, source.element))))
+        else:
+            items += sequences.items_of(m, source)
+    return _iterator(m, tuple(items))
+
+
+def _product(m: Machine, call: Call) -> Value:
+    repeat = call.keyword("repeat", 1)
+    if not is_counted(call.args) or type(repeat) is not int or repeat > 8:
+        return UNKNOWN
+    columns = [sequences.items_of(m, source) for source in call.args] * repeat
+    if all(map(is_counted, columns)) and math.prod(map(len, columns)) <= MAX_ITEMS:
+        return _iterator(m, tuple(itertools.product(*columns)))
+    return _iterator(m, (Many(tuple(element_of(m.heap, column) for column in columns)),))
+
+
+def _accumulate(m: Machine, call: Call) -> Value:
+    items = sequences.items_of(m, call.argument(0))
+    if not is_counted(items) or len(call.args) > 1 or call.keywords:
+        return UNKNOWN
+    return _iterator(
+        m, tuple(itertools.accumulate(items, lambda a, b: operators.binary(m, "+", a, b)))
+    )
+
+
+def _pairwise(m: Machine, call: Call) -> Value:
+    items = sequences.items_of(m, call.argument(0))
+    return _iterator(m, tuple(itertools.pairwise(items))) if is_counted(items) else UNKNOWN
+
+
+def _repeat(m: Machine, call: Call) -> Value:
+    return _iterator(
+        m, sequences.expanded((Many(call.argument(0), size_in(call.argument(1, "times"))),))
+    )
+
+
+def _copied(m: Machine, value: Value, copies: dict[int, Value] | None) -> Value:
+    """With `copies`, a deep copy."""
+
+    def inner(part: Value) -> Value:
+        return part if copies is None else _copied(m, part, copies)
+
+    if copies is not None and id(value) in copies:
+        return copies[id(value)]
+    m.steps += isinstance(value, Object)
+    made = value
+    if isinstance(value, Array):
+        made = Array(m.heap, value.library, value.type, value.step)
+        made.role = value.role
+    elif isinstance(value, Object):
+        made = Object(m.heap, value.cls, value.owner)
+        made.is_open, made.path = value.is_open, value.path
+    elif isinstance(value, List):
+        made = List(m.heap, (), value.kind)
+    elif isinstance(value, Dict):
+        made = Dict(m.heap, {}, value.rest)
+    elif type(value) is Many:
+        made = value._replace(element=inner(value.element))
+    elif type(value) is OneOf:
+        made = OneOf(tuple(map(inner, value.options)))
+    elif type(value) is Partial:
+        made = value._replace(args=tuple(map(inner, value.args)))
+    elif is_tuple(value):
+        made = (
+            Record.of(value.names, map(inner, value), value.cls)
+            if type(value) is Record
+            else tuple(map(inner, value))
+        )
+    if copies is not None:
+        copies[id(value)] = made
+    if isinstance(value, Object) and isinstance(made, Object):
+        for name, part in value.attributes.items():
+            made.attributes[name] = (
+                _copied(m, part, copies) if name == classes.CONTENT else inner(part)
+            )
+    elif isinstance(value, List) and isinstance(made, List):
+        made.stored = tuple(map(inner, value.items))
+    elif isinstance(value, Dict) and isinstance(made, Dict):
+        made.entries = {key: inner(part) for key, part in value.entries.items()}
+    return made
+
+
+def _unchanged(m: Machine, call: Call) -> Value:
+    """A decorator, with or without options, that leaves its function's results as they are."""
+    return (
+        call.args[0]
+        if call.args and isinstance(call.args[0], Function)
+        else Builtin("decorator", _unchanged)
+    )
+
+
+def _context_manager(m: Machine, call: Call) -> Value:
+    return Unknown(reason="nothing is known of a context manager that a generator makes")
+
+
+def _harmless(m: Machine, call: Call) -> Value:
+    return None
+
+
+_LOGGER = tables.library_class(
+    "logging.Logger",
+    None,
+    {
+        **dict.fromkeys(
+            ("debug", "info", "warning", "error", "exception", "critical", "log"), _harmless
+        ),
+        "__getattr__": lambda m, call: Builtin("log", lambda m, call: UNKNOWN),
+    },
+)
+_CHAIN = tables.library_class("itertools.chain", _chain)
+
+NAMES: dict[str, Value] = {
+    **tables.by_name(
+        tables.library_class(
+            "functools.partial",
+            lambda m, call: Partial(
+                call.argument(0), call.args[1:], call.keywords, call.more_keywords
+            ),
+            test=lambda value: isinstance(value, Partial) and (bool(value.keywords) or None),
+        ),
+        _CHAIN,
+    ),
+    **tables.functions(
+        "functools",
+        {
+            "wraps": lambda m, call: Partial(Builtin("wraps", _wraps), (call.argument(0),)),
+            "update_wrapper": lambda m, call: _wraps(m, Call(call.args[1::-1])),
+            "reduce": _reduce,
+            **dict.fromkeys(("cache", "lru_cache"), _unchanged),
+        },
+    ),
+    **tables.functions(
+        "itertools",
+        {
+            "chain.from_iterable": lambda m, call: _chain(
+                m, Call(sequences.items_of(m, call.argument(0)))
+            ),
+            "product": _product,
+            "accumulate": _accumulate,
+            "pairwise": _pairwise,
+            "repeat": _repeat,
+            "count": lambda m, call: _iterator(m, (Many(SOME_INT),)),
+            **dict.fromkeys(
+                ("cycle", "islice"),
+                lambda m, call: _iterator(
+                    m, (Many(element_of(m.heap, sequences.items_of(m, call.argument(0)))),)
+                ),
+            ),
+        },
+    ),
+    **tables.functions(
+        "copy",
+        {
+            "copy": lambda m, call: _copied(m, call.argument(0), None),
+            "deepcopy": lambda m, call: _copied(m, call.argument(0), {}),
+        },
+    ),
+    **tables.functions(
+        "contextlib",
+        {"contextmanager": _context_manager, "nullcontext": lambda m, call: Mode("nothing", None)},
+    ),
+    **tables.functions(
+        "logging",
+        {
+            **dict.fromkeys(("debug", "info", "warning", "error"), _harmless),
+            "getLogger": lambda m, call: Object(m.heap, _LOGGER),
+        },
+    ),
+    **tables.functions("json", {"dump": _harmless, "dumps": lambda m, call: SOME_TEXT}),
+    **dict.fromkeys(("warnings.warn", "pprint.pprint"), Builtin("print", _harmless)),
+    **dict.fromkeys(
+        ("tqdm.tqdm", "tqdm.auto.tqdm", "tqdm.notebook.tqdm"),
+        Builtin("tqdm", lambda m, call: call.argument(0, "iterable", UNKNOWN)),
+    ),
+}

@@ -1,0 +1,166 @@
+"""What the checker saw at each expression, for tools that show types."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Hashable, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from typedtensor._static import Unknown
+from typedtensor.checker.source.modules import Module
+from typedtensor.checker.values.heap import STATIC
+from typedtensor.checker.values.joining import join_all
+from typedtensor.checker.values.kinds import (
+    UNKNOWN,
+    Array,
+    Function,
+    List,
+    Many,
+    OneOf,
+    Value,
+    if_present,
+    is_size,
+    is_tuple,
+)
+
+if TYPE_CHECKING:
+    from typedtensor.checker.interpreter.machine import Machine
+
+MAX_VALUES = 256  # different ones, at one expression
+MAX_ITEMS = 16
+MAX_DEPTH = 3
+OTHER = object()  # stands for a value that is known to be no array, such as a layer or a function
+
+
+class Seen:
+    """The values of one expression or parameter.
+
+    `alone` holds those from checking its function on its own, or from running the top level.
+    `called` holds those from following calls of the function.
+    """
+
+    def __init__(self, is_hinted: bool) -> None:
+        self.is_hinted = is_hinted  # whether its function has hints
+        self.alone: dict[Hashable, Value] = {}
+        self.called: dict[Hashable, Value] = {}
+
+    def values(self) -> list[Value]:
+        """The symbolic ones if the function has hints, and otherwise those of the calls in sight."""
+        called = [value for value in self.called.values() if not is_unchecked(value)]
+        alone = list(self.alone.values())
+        if self.is_hinted and not all(map(is_unchecked, alone)):
+            return alone
+        return called or alone or list(self.called.values())
+
+    def value(self) -> Value:
+        """What holds of them all."""
+        return join_all(STATIC, self.values())
+
+
+class SeenCall(NamedTuple):
+    arguments: Mapping[str, Value]
+    result: Value
+
+
+class Observations:
+    """One may be handed to several checks, since a call in one file gives types to another."""
+
+    def __init__(self) -> None:
+        # By module, and then by expression, assignment target or `ast.arg`.
+        self.nodes: dict[Module, dict[ast.AST, Seen]] = {}
+        self.calls: dict[Module, dict[ast.AST, dict[Hashable, SeenCall]]] = {}  # by function
+
+    def note(self, m: Machine, node: ast.AST, value: Value) -> None:
+        frame = m.frame
+        if frame.user is not frame or (frame.depth and not m.observes_calls):
+            return
+        nodes = self.nodes.setdefault(frame.module, {})
+        if (seen := nodes.get(node)) is None:
+            signature = frame.function and frame.function.traits.get("signature")
+            seen = nodes[node] = Seen(bool(signature and signature.is_hinted))
+        values = seen.called if frame.depth else seen.alone
+        key, frozen = _frozen(value, 0)
+        if key not in values:
+            values[key if len(values) < MAX_VALUES else None] = (
+                frozen if len(values) < MAX_VALUES else UNKNOWN
+            )
+
+    def note_arguments(
+        self, m: Machine, function: Function, arguments: Mapping[str, Value]
+    ) -> None:
+        spec = function.node.args
+        for parameter in (*spec.posonlyargs, *spec.args, *spec.kwonlyargs):
+            self.note(m, parameter, arguments[parameter.arg])
+
+    def note_call(
+        self, m: Machine, function: Function, arguments: Mapping[str, Value], result: Value
+    ) -> None:
+        if m.observes_calls and not function.module.dialect:
+            calls = self.calls.setdefault(function.module, {}).setdefault(function.node, {})
+            keys, values = zip(*(_frozen(v, 0) for v in (result, *arguments.values())), strict=True)
+            if len(calls) < MAX_VALUES:
+                calls[keys] = SeenCall(dict(zip(arguments, values[1:], strict=True)), values[0])
+
+
+def is_unchecked(value: Value) -> bool:
+    """Whether not even a rank is known."""
+    value = if_present(value)
+    if isinstance(value, Array):
+        return any(dim.variadic and str(dim.size) in ("None", "_") for dim in value.type.shape)
+    return isinstance(value, Unknown)
+
+
+def why_unchecked(value: Value) -> str:
+    """The first reason that is found on the way back to where an unchecked value came from."""
+    pending, seen, operation = [if_present(value)], set(), ""
+    for value in pending:
+        if isinstance(value, Unknown) and value.reason:
+            return value.reason
+        if isinstance(value, Array) and value.step and id(value) not in seen and len(seen) < 10_000:
+            seen.add(id(value))
+            if any(str(dim.size) in ("None", "_") for dim in value.type.shape):
+                pending += value.step.operands
+                operation = value.step.operation
+    reasons = {
+        "annotation": "its annotation states no shape",
+        "joined": "it differs from one branch or turn of a loop to another",
+    }
+    return (
+        reasons.get(operation, f"the sizes that {operation}() gives are not known here")
+        if operation
+        else ""
+    )
+
+
+def _frozen(value: Value, depth: int) -> tuple[Hashable, Value]:
+    """A copy that later writes do not reach, and a key that is equal for equal copies."""
+    if isinstance(value, Array):
+        return (value.library, value.type), Array(STATIC, value.library, value.type, value.step)
+    if is_size(value) or value is None:
+        return (type(value), value), value
+    if isinstance(value, Unknown):
+        return value.kind, value
+    if type(value) is Many:
+        key, element = _frozen(value.element, depth + 1)
+        return (Many, key, value.length), value._replace(element=element)
+    items = (
+        value.stored
+        if isinstance(value, List)
+        else value.options
+        if type(value) is OneOf
+        else value
+    )
+    if is_tuple(items) and depth < MAX_DEPTH and len(items) <= MAX_ITEMS:
+        pairs = [_frozen(item, depth + 1) for item in items]
+        copy = tuple(frozen for _, frozen in pairs)
+        made = (
+            List(STATIC, copy, value.kind)
+            if isinstance(value, List)
+            else OneOf(copy)
+            if type(value) is OneOf
+            else copy
+        )
+        return (type(value), *(key for key, _ in pairs)), made
+    if isinstance(value, (bool, float, str)):
+        return (type(value), value), value
+    return type(value), OTHER

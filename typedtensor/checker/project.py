@@ -1,0 +1,116 @@
+"""The checker's entry point, which the command, the language server and the mypy plugin share."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from typedtensor.checker.diagnostics import SYNTAX, Diagnostic, Location, Place
+from typedtensor.checker.interpreter.machine import Finding
+from typedtensor.checker.interpreter.roots import ModuleCheck, Settings
+from typedtensor.checker.interpreter.world import World
+from typedtensor.checker.observations import Observations
+from typedtensor.checker.source.modules import Module
+from typedtensor.checker.values.kinds import Function, Value
+
+RECURSION_LIMIT = 8000  # each call that is followed takes about twenty of Python's frames
+
+
+class Report(NamedTuple):
+    """A diagnostic may lie in another file, if a call in this one leads to it."""
+
+    diagnostics: list[Diagnostic]
+    revealed: list[tuple[Location, Value]]  # the argument of each `reveal_type`
+    dependencies: set[str]  # the other files that the verdict rests on
+
+
+class Project:
+    """Keeps what has been read from one check to the next."""
+
+    def __init__(self, paths: Sequence[str] = (), raises: bool = False) -> None:
+        """`paths` are further folders to look for imports in. `raises` is for the checker's tests."""
+        self.world, self.raises = World(paths), raises
+
+    def module(self, path: str) -> Module:
+        return self.world.finder.at(path)
+
+    def check(
+        self, path: str, observations: Observations | None = None, rigid: bool = False
+    ) -> Report:
+        module = self.module(path)
+        with _deep_recursion():
+            if not module.tree.body and (problem := module.problem):
+                place = Location(
+                    module.path, problem.line, problem.column, problem.line, problem.column + 1
+                )
+                return Report([Diagnostic(place, SYNTAX, problem.problem)], [], set())
+            check = ModuleCheck(self.world, module, Settings(rigid, observations, self.raises))
+            check.everything()
+            kept = [f.diagnostic for f in check.findings if not self._is_faulty(f.inside, rigid)]
+        seen = check.revealed.nodes.get(module, {})
+        revealed = [(Place(module, node).location, values.value()) for node, values in seen.items()]
+        dependencies = {other.path for other in _reachable([module])} - {module.path}
+        return Report(one_per_place(kept), sorted(revealed, key=lambda pair: pair[0]), dependencies)
+
+    def update(self, path: str, text: str | None = None) -> set[str]:
+        """Takes `text` for a file, or with None reads it again. Gives the files that rest on it."""
+        finder, path = self.world.finder, os.path.abspath(path)
+        changed = finder.modules.get(path)
+        if text is None:
+            finder.texts.pop(path, None)
+        else:
+            finder.texts[path] = text
+        finder.forget(path)
+        # A file that is new may be what an import of any other has failed to find.
+        own = [
+            module
+            for module in finder.modules.values()
+            if not module.is_installed or (changed and changed.is_installed)
+        ]
+        stale = [module for module in own if changed is None or changed in _reachable([module])]
+        for module in stale:
+            module.scope, module.imports = None, set()
+        return {module.path for module in stale}
+
+    def _is_faulty(self, function: Function | None, rigid: bool) -> bool:
+        """A mistake in a hinted function is reported there, and not again at each of its calls."""
+        if function is None:
+            return False
+        if "is_faulty" not in function.traits:
+            alone = ModuleCheck(self.world, function.module, Settings(rigid, None, self.raises))
+            alone.function(Function(function.node, function.scope))
+            function.traits["is_faulty"] = any(map(_is_error, alone.findings))
+        return bool(function.traits["is_faulty"])
+
+
+def one_per_place(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """In order of place. Of several at one place, the first is kept."""
+    best: dict[tuple[Location, str], Diagnostic] = {}
+    for diagnostic in diagnostics:
+        best.setdefault((diagnostic.location, diagnostic.severity), diagnostic)
+    return sorted(best.values(), key=lambda diagnostic: diagnostic.location)
+
+
+def _is_error(finding: Finding) -> bool:
+    return finding.diagnostic.severity == "error"
+
+
+def _reachable(modules: list[Module]) -> set[Module]:
+    found = set(modules)
+    for module in modules:
+        modules += module.imports - found
+        found |= module.imports
+    return found
+
+
+@contextmanager
+def _deep_recursion() -> Iterator[None]:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(limit, RECURSION_LIMIT))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)

@@ -1,0 +1,1 @@
+"""Symbolic sizes, and the facts that are known about them."""

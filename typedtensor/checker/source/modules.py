@@ -1,0 +1,81 @@
+"""One source file, parsed."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import importlib.util
+import os
+import warnings
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typedtensor.checker.interpreter.scopes import LazyScope
+    from typedtensor.checker.libraries.tensors import TensorLibrary
+
+MAX_BYTES = 16 << 20
+
+
+class Unreadable(Exception):
+    def __init__(self, problem: str, line: int | None = None, column: int | None = None) -> None:
+        super().__init__(problem)
+        self.problem, self.line, self.column = problem, line or 1, max((column or 1) - 1, 0)
+
+
+class Module:
+    """`text` stands in for the file. A folder with no `__init__.py` is a module with no code."""
+
+    def __init__(self, path: str, name: str, text: str | None = None) -> None:
+        self.path, self.name, self.given = path, name, text
+        self.is_installed = False
+        # Set for typedtensor's own source, which is read once for each library that it stands for.
+        self.dialect: TensorLibrary | None = None
+        self.scope: LazyScope | None = None
+        self.imports: set[Module] = set()  # those that have been looked up so far
+        self.problem: Unreadable | None = None
+
+    @functools.cached_property
+    def folder(self) -> str | None:
+        """Where its submodules are, if it is a package."""
+        if os.path.basename(self.path) in ("__init__.py", "__init__.pyi"):
+            return os.path.dirname(self.path)
+        return self.path if self.given is None and os.path.isdir(self.path) else None
+
+    @functools.cached_property
+    def text(self) -> str:
+        if self.given is not None or self.folder == self.path:
+            unmarked = (self.given or "").removeprefix("\ufeff")
+            return unmarked.replace("\r\n", "\n").replace("\r", "\n")
+        try:
+            with open(self.path, "rb") as file:
+                data = file.read(MAX_BYTES + 1)
+            if len(data) <= MAX_BYTES:
+                return importlib.util.decode_source(data)
+            self.problem = Unreadable(f"the file is larger than {MAX_BYTES >> 20} MB")
+        except OSError as error:
+            self.problem = Unreadable(f"cannot read the file: {error.strerror}")
+        except (SyntaxError, UnicodeError, LookupError) as error:
+            self.problem = Unreadable(f"cannot decode the file: {error}")
+        return ""
+
+    @functools.cached_property
+    def tree(self) -> ast.Module:
+        """Empty if the file cannot be parsed, and `problem` then says why."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse(self.text)
+        except SyntaxError as error:
+            self.problem = Unreadable(error.msg, error.lineno, error.offset)
+        except ValueError as error:
+            self.problem = Unreadable(str(error))
+        except (RecursionError, MemoryError):
+            self.problem = Unreadable("the code is nested too deeply for Python's parser")
+        return ast.Module([], [])
+
+    @functools.cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    def segment(self, node: ast.stmt | ast.expr) -> str:
+        """The whole lines that a node is on."""
+        return "\n".join(self.lines[node.lineno - 1 : node.end_lineno])

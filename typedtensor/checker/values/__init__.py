@@ -1,0 +1,1 @@
+"""Abstract values: arrays, ints, sequences, objects and functions."""
