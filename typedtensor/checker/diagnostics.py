@@ -90,7 +90,7 @@ NOWHERE = Place(None, None)
 
 
 class Mistake(Exception):
-    """Raised by a library's rule for a call that is proved to fail. The call's result is unchecked."""
+    """Raised by a library's rule for a call that is proved to fail."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)

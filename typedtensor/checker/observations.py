@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from typedtensor._static import Unknown
@@ -41,11 +41,11 @@ class Seen:
 
     def __init__(self, is_hinted: bool) -> None:
         self.is_hinted = is_hinted  # whether its function has hints
-        self.alone: dict[Hashable, Value] = {}
-        self.called: dict[Hashable, Value] = {}
+        self.alone: dict[object, Value] = {}
+        self.called: dict[object, Value] = {}
 
     def values(self) -> list[Value]:
-        """The symbolic ones if the function has hints, and otherwise those of the calls in sight."""
+        """The symbolic ones if the function has hints, or else those of the calls in sight."""
         called = [value for value in self.called.values() if not is_unchecked(value)]
         alone = list(self.alone.values())
         if self.is_hinted and not all(map(is_unchecked, alone)):
@@ -68,7 +68,7 @@ class Observations:
     def __init__(self) -> None:
         # By module, and then by expression, assignment target or `ast.arg`.
         self.nodes: dict[Module, dict[ast.AST, Seen]] = {}
-        self.calls: dict[Module, dict[ast.AST, dict[Hashable, SeenCall]]] = {}  # by function
+        self.calls: dict[Module, dict[ast.AST, dict[object, SeenCall]]] = {}  # by function
 
     def note(self, m: Machine, node: ast.AST, value: Value) -> None:
         frame = m.frame
@@ -112,7 +112,8 @@ def is_unchecked(value: Value) -> bool:
 
 def why_unchecked(value: Value) -> str:
     """The first reason that is found on the way back to where an unchecked value came from."""
-    pending, seen, operation = [if_present(value)], set(), ""
+    pending, operation = [if_present(value)], ""
+    seen: set[int] = set()
     for value in pending:
         if isinstance(value, Unknown) and value.reason:
             return value.reason
@@ -132,7 +133,7 @@ def why_unchecked(value: Value) -> str:
     )
 
 
-def _frozen(value: Value, depth: int) -> tuple[Hashable, Value]:
+def _frozen(value: Value, depth: int) -> tuple[object, Value]:
     """A copy that later writes do not reach, and a key that is equal for equal copies."""
     if isinstance(value, Array):
         return (value.library, value.type), Array(STATIC, value.library, value.type, value.step)

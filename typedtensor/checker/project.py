@@ -31,7 +31,7 @@ class Project:
     """Keeps what has been read from one check to the next."""
 
     def __init__(self, paths: Sequence[str] = (), raises: bool = False) -> None:
-        """`paths` are further folders to look for imports in. `raises` is for the checker's tests."""
+        """`paths` are more folders to look for imports in. `raises` is for the checker's tests."""
         self.world, self.raises = World(paths), raises
 
     def module(self, path: str) -> Module:

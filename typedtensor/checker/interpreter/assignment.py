@@ -7,7 +7,6 @@ import ast
 from typedtensor._static import ArrayType, Dim, Unknown
 from typedtensor.checker import diagnostics
 from typedtensor.checker.interpreter import (
-    annotations,
     attributes,
     branching,
     calls,
@@ -17,6 +16,7 @@ from typedtensor.checker.interpreter import (
     operators,
     reporting,
     sequences,
+    signatures,
 )
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import Scope
@@ -49,7 +49,7 @@ def run_assign(m: Machine, statement: ast.Assign) -> None:
 
 def run_annotated(m: Machine, statement: ast.AnnAssign) -> None:
     frame, target = m.frame, statement.target
-    declared = annotations.read(m, statement.annotation)
+    declared = signatures.read(m, statement.annotation)
     if statement.value is not None:
         assign(m, target, expressions.evaluate(m, statement.value), declared)
     elif isinstance(target, ast.Name):

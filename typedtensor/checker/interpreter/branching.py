@@ -27,7 +27,7 @@ def distribute(m: Machine, value: Value, use: Callable[[Value], Value]) -> Value
     options = options_of(if_present(value))
     if len(options) == 1:
         return use(options[0])
-    return choose(m, [lambda option=option: use(option) for option in options], doubtful=True)  # type: ignore[misc]
+    return choose(m, [lambda option=option: use(option) for option in options], doubtful=True)
 
 
 def explore(

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Mapping
 
 from typedtensor._static import Choice, Shape, Unknown
-from typedtensor.checker.interpreter import annotations, attributes, calls, havoc, names
+from typedtensor.checker.interpreter import attributes, calls, havoc, names, signatures
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import globals_of
 from typedtensor.checker.source import scans
@@ -81,9 +81,9 @@ def member(m: Machine, cls: Class, name: str, after: Class | None = None) -> Val
             break
         if name in base.attributes:
             return base.attributes[name]
-        if base.body is not None and name in base.body.bindings:
-            if (value := names.lazy(m, base.body, name)) is not ABSENT:
-                return value
+        body = base.body
+        if body and name in body.bindings and (value := names.lazy(m, body, name)) is not ABSENT:
+            return value
     return (
         Unknown(reason=f"a base of {cls.short_name} is not known")
         if cls.has_unknown_base
@@ -97,8 +97,8 @@ def hook(m: Machine, cls: Class, name: str) -> Value | None:
         found = member(m, cls, name)
         is_own = isinstance(found, (Function, Builtin)) and found is not OBJECT.attributes.get(name)
         cls.traits[name] = found if is_own else None
-    found = cls.traits[name]
-    return found
+    kept: Value = cls.traits[name]
+    return kept
 
 
 def instantiate(m: Machine, cls: Class, call: Call) -> Value:
@@ -123,7 +123,7 @@ def remember_arguments(
 ) -> None:
     """Keeps a constructor's arguments and shape variables. A subclass's win over its base's."""
     body = instance.cls.body
-    if body is None or body.module.dialect or not annotations.may_have_hints(body.module):
+    if body is None or body.module.dialect or not signatures.may_have_hints(body.module):
         return
     held = instance.attributes.get(ARGUMENTS)
     kept = {name: value for name, value in arguments.items() if value is not instance}
@@ -168,7 +168,7 @@ def changing_attributes(cls: Class) -> tuple[set[str], set[str]]:
 def is_overridden(cls: Class, name: str) -> bool:
     """Whether a subclass in the same file has a member of its own by that name."""
     if "overridden" not in cls.traits:
-        family, found = {cls.short_name}, set()
+        family, found = {cls.short_name}, set[str]()
         for statement in scans.flattened(globals_of(cls.body.module).body if cls.body else ()):
             if isinstance(statement, ast.ClassDef) and family & set(
                 map(scans.last_name, statement.bases)

@@ -268,6 +268,10 @@ def contains(m: Machine, container: Value, item: Value) -> bool | None:
     return True if True in answers else None if None in answers else False
 
 
+def _is_in(m: Machine, item: Value, container: Value) -> bool | None:
+    return contains(m, container, item)
+
+
 def _compared(m: Machine, sign: str, left: Value, right: Value, node: ast.expr | None) -> Test:
     if sign in _MIRRORED:
         for array, other, name in ((left, right, sign), (right, left, _MIRRORED[sign])):
@@ -281,7 +285,7 @@ def _compared(m: Machine, sign: str, left: Value, right: Value, node: ast.expr |
             if opposite.value is UNKNOWN
             else opposite.negated()
         )
-    decide = {"eq": equal, "is": identical, "in": lambda m, a, b: contains(m, b, a)}.get(sign)
+    decide = {"eq": equal, "is": identical, "in": _is_in}.get(sign)
     answer = decide(m, left, right) if decide else _ordered(m, sign, left, right)
     if answer is not None:
         return Test(answer, answer)

@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from typedtensor._static import Shape, Unknown
 from typedtensor.checker.diagnostics import SHAPE
 from typedtensor.checker.interpreter import (
-    annotations,
     calls,
     classes,
     functions,
@@ -17,6 +16,7 @@ from typedtensor.checker.interpreter import (
     matching,
     promises,
     reporting,
+    signatures,
 )
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.sizes import symbolic
@@ -56,7 +56,7 @@ _INT = Scalar(int)
 
 
 def check_arguments(
-    m: Machine, function: Function, signature: annotations.Signature, arguments: dict[str, Value]
+    m: Machine, function: Function, signature: signatures.Signature, arguments: dict[str, Value]
 ) -> promises.Bindings | None:
     """The variables that a call binds; None if an argument does not fit, which is reported.
 
@@ -119,7 +119,7 @@ def check_values(
 
 
 def given_sizes(
-    m: Machine, function: Function, signature: annotations.Signature, arguments: Mapping[str, Value]
+    m: Machine, function: Function, signature: signatures.Signature, arguments: Mapping[str, Value]
 ) -> dict[str, Shape]:
     """The variables that are bound before any shape is looked at.
 
@@ -150,7 +150,7 @@ def promised(m: Machine, declared: Type, bindings: promises.Bindings | None) -> 
 
 
 def kept_promise(
-    m: Machine, result: Value, signature: annotations.Signature, bindings: promises.Bindings
+    m: Machine, result: Value, signature: signatures.Signature, bindings: promises.Bindings
 ) -> Value:
     """What the body gave, with its gaps filled from the declared result."""
     declared = signature.result
@@ -247,7 +247,7 @@ def annotated(
 def for_attribute(m: Machine, instance: Object, name: str, value: Value, declared: Type) -> Value:
     """Checks what is assigned to an attribute against the hint here, or else the class's."""
     body = instance.cls.body
-    if body is None or body.module.dialect or not annotations.may_have_hints(body.module):
+    if body is None or body.module.dialect or not signatures.may_have_hints(body.module):
         return value
     if is_hinted(declared):
         instance.cls.traits.setdefault("hinted_attributes", {})[name] = declared
@@ -261,7 +261,7 @@ def for_attribute(m: Machine, instance: Object, name: str, value: Value, declare
 
 def promised_attribute(m: Machine, instance: Object, name: str) -> Value | None:
     body = instance.cls.body
-    if body is None or body.module.dialect or not annotations.may_have_hints(body.module):
+    if body is None or body.module.dialect or not signatures.may_have_hints(body.module):
         return None
     declared = _attribute_type(m, instance.cls, name)
     if not any(hints_in(declared)):
@@ -271,7 +271,7 @@ def promised_attribute(m: Machine, instance: Object, name: str) -> Value | None:
 
 def as_instance(m: Machine, value: Value, cls: Value) -> Value:
     """A value that has passed `isinstance(value, cls)`."""
-    declared = annotations.type_of(m, cls)
+    declared = signatures.type_of(m, cls)
     if is_hinted(declared):
         return annotated(m, value, declared, "the array")
     if is_anything(value) and isinstance(declared, Hint):
@@ -294,7 +294,7 @@ def call_callback(m: Machine, callback: Callback, given: Call) -> Value:
 
 def call_overloads(m: Machine, function: Function, given: Call) -> tuple[Value] | None:
     """The result by the overloads that the call fits, if they have hints to tell them apart."""
-    signatures = {f: annotations.signature_of(m, f) for f in function.traits["overloads"]}
+    signatures = {f: signatures.signature_of(m, f) for f in function.traits["overloads"]}
     if not any(signature.is_hinted for signature in signatures.values()):
         return None
     results, start, known = [], len(m.findings), m.known
@@ -333,7 +333,7 @@ def _check_substitute(
 
 def _attribute_type(m: Machine, cls: Class, name: str) -> Type:
     stated = (base.traits.get("hinted_attributes", {}).get(name) for base in cls.mro)
-    return next(filter(None, stated), None) or annotations.fields_of(m, cls).get(name)
+    return next(filter(None, stated), None) or signatures.fields_of(m, cls).get(name)
 
 
 def _is_checked(m: Machine, cls: Class) -> bool:

@@ -7,12 +7,12 @@ import re
 
 from typedtensor._static import Unknown
 from typedtensor.checker.interpreter import (
-    annotations,
     assignment,
     calls,
     classes,
     expressions,
     functions,
+    signatures,
 )
 from typedtensor.checker.interpreter.machine import Machine, Raised
 from typedtensor.checker.interpreter.scopes import LazyScope, Scope, globals_of
@@ -103,7 +103,7 @@ def _decorated(m: Machine, node: ast.expr, value: Value) -> Value:
         return result if isinstance(result, Class) else value
     if is_anything(result):
         # With source, it was only too intricate. With none, only hints say what the function takes.
-        is_hinted = isinstance(value, Function) and annotations.signature_of(m, value).is_hinted
+        is_hinted = isinstance(value, Function) and signatures.signature_of(m, value).is_hinted
         is_foreign = isinstance(decorator, External) or (
             is_anything(decorator) and "nothing is known" in decorator.reason
         )

@@ -7,13 +7,13 @@ from collections.abc import Mapping
 
 from typedtensor._static import Unknown
 from typedtensor.checker.interpreter import (
-    annotations,
     assignment,
     branching,
     classes,
     contracts,
     expressions,
     havoc,
+    signatures,
     statements,
 )
 from typedtensor.checker.interpreter.branching import JUMPED
@@ -45,7 +45,7 @@ def call(m: Machine, function: Function, given: Call) -> Value:
     if arguments is None:
         havoc.escape(m, given)
         return Unknown(reason=f"the arguments do not fit {function.name}()")
-    signature = annotations.signature_of(m, function)
+    signature = signatures.signature_of(m, function)
     bindings = contracts.check_arguments(m, function, signature, arguments)
     if bindings is None:
         return contracts.promised(m, signature.result, None)

@@ -144,7 +144,7 @@ def _moved(type: ArrayType) -> ArrayType:
 def _reachable(
     values: Iterable[Value], m: Machine | None = None, into_modules: bool = True
 ) -> Iterator[Value]:
-    """The arrays, lists, dicts and objects. Given a machine, also those that closures can change."""
+    """The arrays, lists, dicts and objects. Given a machine, also those that closures hold."""
     pending, seen = list(values), set()
     while pending:
         value = pending.pop()
@@ -177,7 +177,7 @@ def _reachable(
 
 
 def _captured(m: Machine, function: Function) -> list[Value]:
-    """Forgets the outer variables that a function assigns, and gives the containers that it reads."""
+    """Forgets the outer variables that a function assigns. Gives the containers that it reads."""
     scopes: list[Scope] = [m.main] if m.main and m.main.module is function.module else []
     scope: Scope | None = function.scope
     while scope is not None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from typedtensor._static import Dim, Shape
-from typedtensor.checker.interpreter import annotations, calls, classes, functions, havoc, promises
+from typedtensor.checker.interpreter import calls, classes, functions, havoc, promises, signatures
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import Scope
 from typedtensor.checker.sizes import symbolic
@@ -45,7 +45,7 @@ def of_annotation(m: Machine, cls: Class, path: str) -> Value:
         return UNKNOWN
     if path and path.count(".") < MAX_PATH_DEPTH:
         return any_instance(m, cls, path).value
-    if not annotations.may_have_hints(cls.body.module) or cls.body.module.dialect:
+    if not signatures.may_have_hints(cls.body.module) or cls.body.module.dialect:
         return UNKNOWN
     return _blank(m, cls, symbolic.new_owner(), "")
 
@@ -59,7 +59,7 @@ def any_instance(m: Machine, cls: Class, path: str = "") -> AnyInstance:
             classes.inherits(cls, "typing.NamedTuple") or not any(b.make for b in cls.mro)
         ):
             scope = Scope(m.heap, cls.body.module, cls.body)
-            strict = annotations.may_have_hints(cls.body.module)
+            strict = signatures.may_have_hints(cls.body.module)
             made[path] = m.world.apart(scope, lambda apart: _built(apart, cls, path), None, strict)
             made[path] = made[path] or AnyInstance(_blank(m, cls, symbolic.new_owner(), ""))
     found: AnyInstance = made[path]
@@ -78,7 +78,7 @@ def with_fields(m: Machine, instance: Object) -> dict[str, Value]:
         m, origin=Origin.PARAMETER, owner=instance.owner, prefix=instance.path
     )
     bindings.arguments = {"self": instance}
-    declared = annotations.fields_of(m, instance.cls)
+    declared = signatures.fields_of(m, instance.cls)
     fields = {
         name: bindings.value(declared.get(name), instance.path + name)
         for name in field_names(instance.cls)
@@ -96,7 +96,7 @@ def parameter_values(
     m: Machine, function: Function, bindings: promises.Bindings, receiver: Value = ABSENT
 ) -> dict[str, Value]:
     """A symbol for each parameter, as general as its annotation allows."""
-    spec, declared = function.node.args, annotations.signature_of(m, function).parameters
+    spec, declared = function.node.args, signatures.signature_of(m, function).parameters
     named = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args, *spec.kwonlyargs)]
     given: dict[str, Value] = dict.fromkeys(named, UNKNOWN)
     bindings.arguments = given
@@ -118,7 +118,7 @@ def sizes_named(m: Machine, names: Iterable[str], sources: Iterable[Value]) -> d
     held = (if_present(value) for table in tables for value in table.values())
     configs = [o for o in held if isinstance(o, Object) and not classes.is_module(o.cls)]
     tables += [config.attributes for config in configs]
-    found = {}
+    found: dict[str, Shape] = {}
     for name in names:
         size = next((table[name] for table in tables if name in table), None)
         if is_size(size):

@@ -235,9 +235,8 @@ def _generalised(m: Machine, value: Value, since: int, owner: str, seen: set[int
     if type(value) is OneOf:
         return OneOf(each(value.options))
     if type(value) is Many:
-        return Many(
-            *each([value.element]), None if varies(value.length) else value.length, value.dim
-        )  # type: ignore[misc]
+        length = None if varies(value.length) else value.length
+        return Many(each([value.element])[0], length, value.dim)
     if (
         not isinstance(value, (Array, List, Dict, Object))
         or id(value) in seen

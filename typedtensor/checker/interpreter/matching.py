@@ -295,9 +295,8 @@ def refined(m: Machine, value: Value, promise: Value) -> Value:
         any(map(_is_vague_run, shape)) and not any(map(_is_vague_run, hinted.type.shape))
     ):
         shape = hinted.type.shape
-    both = ArrayType(
-        *(_narrower(a, b) for a, b in zip(found[:4], hinted.type[:4], strict=True)), shape
-    )  # type: ignore[arg-type,misc]
+    gradient, layout, device, dtype = map(_narrower, found[:4], hinted.type[:4])
+    both = ArrayType(gradient, layout, device, dtype, shape)
     return value if both == found else value.library.make(m, both, "annotation", (value,))
 
 

@@ -169,7 +169,7 @@ def _numbers(m: Machine, sign: str, left: Value, right: Value) -> Value:
     if size is not None:
         m.evidence.note_arithmetic(sign, a, b, size)
     if None in kinds:
-        # An unannotated argument may be a number, an array or a list. As a size it can only be this.
+        # An unannotated argument may be an array or a list, but as a size it can only be this.
         if sign == "/" and size is None and a is not None and b is not None:
             size = symbolic.function_of("div", a, b, origin=Origin.UNTYPED)
         unknown = left if kinds[0] is None else right

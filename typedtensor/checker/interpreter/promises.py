@@ -106,7 +106,7 @@ class Bindings:
         return hint.library.make(self.m, declared, "annotation")
 
     def value(self, declared: Type, path: str = "") -> Value:
-        """With a `path`, the value is one fixed thing, and its ints are variables named after it."""
+        """With a `path`, the value is one fixed thing, and its ints are named after it."""
         m = self.m
         if isinstance(declared, Hint):
             return self.array(declared)

@@ -1,8 +1,9 @@
-"""Turns a mistake into a finding: where it is, which calls led there, and where its sizes came from."""
+"""Turns a mistake into a finding, with the calls that led to it and the origins of its sizes."""
 
 from __future__ import annotations
 
 import ast
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -34,7 +35,7 @@ def report(
     site = len(frames) - 1 if hinted is None else hinted - 1
     notes = [
         Note(caller.place.location, f"{name_of(callee)}() is called here")
-        for caller, callee in reversed(list(zip(frames[:site], frames[1:], strict=False)))
+        for caller, callee in reversed(list(itertools.pairwise(frames[: site + 1])))
     ]
     if hinted is not None:
         message = f"in {name_of(frames[hinted])}(): {message}"

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from typedtensor.checker.diagnostics import LIMIT, Diagnostic, Place
 from typedtensor.checker.interpreter import (
-    annotations,
     contracts,
     functions,
     havoc,
     instances,
     names,
     promises,
+    signatures,
     statements,
 )
 from typedtensor.checker.interpreter.machine import Finding, Frame, Machine, Raised, TooMuch
@@ -90,8 +90,8 @@ class ModuleCheck:
     def _run(
         self, m: Machine, function: Function, marks: set[str], sizes: Mapping[str, object]
     ) -> None:
-        signature, cls = annotations.signature_of(m, function), function.cls
-        self._check_hints(m, annotations.annotations_of(function).values())
+        signature, cls = signatures.signature_of(m, function), function.cls
+        self._check_hints(m, signatures.annotations_of(function).values())
         m.evidence.strict |= signature.is_hinted
         m.observes_calls = signature.is_hinted or m.budget == PROGRAM_BUDGET
         owner, receiver = f"{self.module.name}.{function.name}:{function.node.lineno}", ABSENT
@@ -167,33 +167,26 @@ class ModuleCheck:
             if isinstance(statement, scans.DEFINITIONS):
                 yield Function(statement, scope)
             elif isinstance(statement, ast.ClassDef):
-                found: list[Value] = []
-                self._guarded(
-                    m,
-                    statement,
-                    lambda: found.append(names.bound_by(m, scope, statement, statement.name)),
-                )  # noqa: B023
-                if (
-                    found
-                    and isinstance(cls := found[0], Class)
-                    and cls.traits.get("node") is statement
-                    and cls.body
-                ):
-                    inner = self._machine(Scope(STATIC, self.module, cls.body), FUNCTION_BUDGET)
-                    declared = [
-                        s.annotation for s in statement.body if isinstance(s, ast.AnnAssign)
-                    ]
-                    self._guarded(inner, statement, lambda: self._check_hints(inner, declared))  # noqa: B023
-                    yield from self._functions_in(m, cls.body)
+                yield from self._methods_of(m, scope, statement)
+
+    def _methods_of(self, m: Machine, scope: LazyScope, node: ast.ClassDef) -> Iterator[Function]:
+        found: list[Value] = []
+        self._guarded(m, node, lambda: found.append(names.bound_by(m, scope, node, node.name)))
+        cls = found[0] if found else None
+        if isinstance(cls, Class) and cls.traits.get("node") is node and cls.body:
+            inner = self._machine(Scope(STATIC, self.module, cls.body), FUNCTION_BUDGET)
+            declared = [s.annotation for s in node.body if isinstance(s, ast.AnnAssign)]
+            self._guarded(inner, node, lambda: self._check_hints(inner, declared))
+            yield from self._functions_in(m, cls.body)
 
     def _check_hints(self, m: Machine, nodes: Iterable[ast.expr]) -> None:
         """Reads annotations again where that reports a malformed shape string."""
         for node in nodes:
             if re.search("[\"']", self.module.segment(node)):
-                annotations.read(m, node)
+                signatures.read(m, node)
 
     def _machine(self, scope: Scope, budget: int) -> Machine:
-        m = Machine(self.world, scope, budget, annotations.may_have_hints(self.module))
+        m = Machine(self.world, scope, budget, signatures.may_have_hints(self.module))
         m.evidence.rigid = self.settings.rigid
         m.observations, m.revealed = self.settings.observations, self.revealed
         return m

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from typedtensor._static import Choice, Unknown
-from typedtensor.checker.interpreter import annotations, attributes, branching, calls, mappings
+from typedtensor.checker.interpreter import attributes, branching, calls, mappings, signatures
 from typedtensor.checker.interpreter.machine import Machine, Raised
 from typedtensor.checker.sizes import symbolic
 from typedtensor.checker.sizes.symbolic import Size
@@ -142,8 +142,8 @@ def unpacked(m: Machine, items: Items, count: int, star: int | None) -> list[Val
 
 
 def item_at(m: Machine, items: Items, index: Value) -> Value:
-    index = m.value_of(size) if (size := size_in(index)) is not None else None
-    if isinstance(index, int):
+    index = _constant(m, index)
+    if index is not None:
         items = expanded(items)
         if 0 <= index < _fixed(items) or 0 < -index <= _fixed(items[::-1]):
             return items[index]
@@ -155,37 +155,36 @@ def item_at(m: Machine, items: Items, index: Value) -> Value:
 
 
 def sliced(m: Machine, items: Items, key: slice) -> Items:
-    parts = [
-        None if p is None else (size_in(p) if size_in(p) is None else m.value_of(size_in(p) or 0))
-        for p in (key.start, key.stop, key.step)
-    ]
-    is_known = all(
-        (p is None) == (q is None)
-        for p, q in zip(parts, (key.start, key.stop, key.step), strict=True)
-    )
-    start, stop, step = parts
+    given = key.start, key.stop, key.step
+    start, stop, step = known = [_constant(m, part) for part in given]
     items = expanded(items)
-    if is_known and step != 0:
-        if is_counted(items):
+    if step != 0 and all((a is None) == (b is None) for a, b in zip(known, given, strict=True)):
+        if is_counted(items) or (step == -1 and start is stop is None):
             return items[start:stop:step]
-        front, back = _fixed(items), _fixed(items[::-1])
-        if step in (None, 1) and all(p is None or -back <= p <= front for p in (start, stop)):
-            # A bound from the front and one from the end may cross, in a sequence that is short.
-            if not (start is not None and start < 0 and stop is not None and stop > 0):
-                return items[start:stop]
-        if step == -1 and start is stop is None:
-            return items[::-1]
-        if step in (None, 1) and all(type(item) is not Many or item.dim for item in items):
-            # A shape is taken to have the dims that the code asks for.
-            if stop is None and start is not None and start < 0:
-                return (
-                    (SOME_INT,) * (-start - back) + items[len(items) - back :]
-                    if -start < MAX_EXPANDED
-                    else ANY_ITEMS
-                )
-            if not start and stop is not None and 0 < stop < MAX_EXPANDED:
-                return items[:front] + (SOME_INT,) * (stop - front)
+        if step in (None, 1) and (part := _around_many(items, start, stop)) is not None:
+            return part
     return (Many(element_of(m.heap, items)),) if items else ()
+
+
+def _constant(m: Machine, value: Value) -> int | None:
+    size = size_in(value)
+    return None if size is None else m.value_of(size)
+
+
+def _around_many(items: Items, start: int | None, stop: int | None) -> Items | None:
+    """A slice of a sequence whose length is not known, if its items are."""
+    front, back = _fixed(items), _fixed(items[::-1])
+    # A start from the end and a stop from the front may cross, in a sequence that is short.
+    may_cross = (start or 0) < 0 < (stop or 0)
+    if not may_cross and all(-back <= (bound or 0) <= front for bound in (start, stop)):
+        return items[start:stop]
+    # A shape is taken to have the dims that the code asks for.
+    if all(type(item) is not Many or item.dim for item in items):
+        if stop is None and start is not None and -MAX_EXPANDED < start < 0:
+            return (SOME_INT,) * (-start - back) + items[len(items) - back :]
+        if not start and stop is not None and 0 < stop < MAX_EXPANDED:
+            return items[:front] + (SOME_INT,) * (stop - front)
+    return None
 
 
 def get_item(m: Machine, value: Value, key: Value) -> Value:
@@ -215,7 +214,7 @@ def get_item(m: Machine, value: Value, key: Value) -> Value:
                 pass
         return SOME_TEXT
     if isinstance(value, (Class, Subscripted, Choice, External)):
-        return annotations.subscripted(m, value, key)
+        return signatures.subscripted(m, value, key)
     m.surprises += 1
     if is_anything(value) and isinstance(key, (int, str)):
         return attributes.load_from_unknown(m, value, f"[{key!r}]")

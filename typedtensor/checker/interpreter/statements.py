@@ -156,7 +156,7 @@ def _look_ahead(m: Machine, paths: Sequence[Path], following: Sequence[ast.stmt]
 
 
 def _report_refusal(m: Machine, condition: ast.expr) -> None:
-    """For a check of sizes, in a function that was given arrays, that this call is proved to fail."""
+    """For a test of sizes, in a function of arrays, that this call is proved to fail."""
     arrays = [value for value in m.frame.arguments.values() if isinstance(value, Array)]
     while isinstance(condition, ast.UnaryOp):
         condition = condition.operand
@@ -291,7 +291,7 @@ def _try(m: Machine, statement: ast.Try | ast.TryStar) -> bool:
             if m.surprises != surprises:
                 after = [*paths] or [Path({}, m.known, 2**62)]
                 arms = [lambda handler=handler: handle(handler, after) for handler in handlers]
-                paths += _surviving(m, arms)  # type: ignore[arg-type]
+                paths += _surviving(m, arms)
             goes_on = branching.merge(m, paths) is not JUMPED
     return goes_on and run_block(m, statement.finalbody)
 

@@ -25,6 +25,7 @@ LIBRARIES: Mapping[str, str] = {
 LAZY_BUDGET = 20_000  # steps, for one global, class or symbolic instance
 
 _Result = TypeVar("_Result")
+_Other = TypeVar("_Other")
 
 
 class World:
@@ -47,9 +48,9 @@ class World:
         self,
         scope: Scope,
         work: Callable[[Machine], _Result],
-        otherwise: _Result,
+        otherwise: _Other,
         strict: bool = False,
-    ) -> _Result:
+    ) -> _Result | _Other:
         """Does work whose result is kept, in a run of its own that reports nothing."""
         m = Machine(self, scope, LAZY_BUDGET, strict)
         m.muted = 1

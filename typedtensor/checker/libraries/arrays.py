@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import functools
 import re
 from collections.abc import Sequence
@@ -59,7 +60,7 @@ class ArrayLibrary:
     def __init__(self, name: str, class_name: str) -> None:
         self.name = name
         self.shown_class = class_name  # as a type is printed
-        self.cls = Class(class_name, [classes.OBJECT], make=lambda m, call: UNKNOWN)
+        self.cls: Class = Class(class_name, [classes.OBJECT], make=lambda m, call: UNKNOWN)
         self.cls.traits["library"] = self
 
     def make(
@@ -93,7 +94,7 @@ class ArrayLibrary:
             return calls.refuse(m, mistake, call.on(array))
 
     def method(self, m: Machine, array: Array, name: str, call: Call) -> Value:
-        """Operators come here too, as "__add__", "__radd__", "__iadd__", "__getitem__" and so on."""
+        """Operators come here too, as "__add__", "__radd__", "__iadd__" or "__getitem__"."""
         if name in _RESHAPES_IN_PLACE or name.startswith("__i"):
             retype(m, array, array.type._replace(shape=UNCHECKED_SHAPE))
         return self.unknown(name)
@@ -189,9 +190,8 @@ def method_of_unknown(m: Machine, value: Unknown, name: str) -> Value | None:
         library = likely_tensors(m) if name == "view" else likely_library(m)
         return library.call_method(m, library.make(m, UNCHECKED, name, (value,)), name, call)
 
-    is_called = getattr(m.frame.node, "attr", "") == name and f".{name}(" in m.frame.module.segment(
-        m.frame.node
-    )  # type: ignore[arg-type]
+    node = m.frame.node
+    is_called = isinstance(node, ast.Attribute) and f".{name}(" in m.frame.module.segment(node)
     return Builtin(name, rule) if is_called else None
 
 

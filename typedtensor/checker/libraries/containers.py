@@ -23,6 +23,7 @@ from typedtensor.checker.values.heap import ABSENT
 from typedtensor.checker.values.kinds import (
     UNCHECKED,
     UNKNOWN,
+    Array,
     Builtin,
     Call,
     Class,
@@ -41,7 +42,9 @@ from typedtensor.checker.values.kinds import (
 if TYPE_CHECKING:
     from typedtensor.checker.libraries.tensors import TensorLibrary
 
-_LIST_METHODS = "append extend insert pop __len__ __iter__ __setitem__ __delitem__ __iadd__ __contains__".split()
+_LIST_METHODS = (
+    "append extend insert pop __len__ __iter__ __setitem__ __delitem__ __iadd__ __contains__"
+).split()
 _DICT_METHODS = "__len__ __iter__ __getitem__ __contains__ keys values items get".split()
 
 
@@ -238,7 +241,10 @@ def _of_dict(name: str) -> Callable[[Machine, Call], Value]:
             key: value
             for key, value in container.attributes.items()
             if key[:1] != "<"
-            and (any(value is item for item in items) or getattr(value, "role", ""))
+            and (
+                any(value is item for item in items)
+                or bool(isinstance(value, Array) and value.role)
+            )
         }
         is_whole = is_counted(items) and not container.is_open
         table = Dict(m.heap, entries, ABSENT if is_whole else UNKNOWN)

@@ -46,12 +46,12 @@ _MAY_RETYPE = re.compile(
 )
 # Members that leave every type as it is, or of which nothing more is known.
 _OTHER_MEMBERS = (
-    "_apply _backward_hooks _forward_hooks _forward_pre_hooks _get_name _load_from_state_dict _version "
+    "_apply _backward_hooks _forward_hooks _forward_pre_hooks _get_name _load_from_state_dict "
     "_non_persistent_buffers_set _register_load_state_dict_pre_hook _register_state_dict_hook "
-    "_save_to_state_dict compile extra_repr get_buffer get_parameter get_submodule register_backward_hook "
-    "register_full_backward_hook register_full_backward_pre_hook register_load_state_dict_post_hook "
-    "register_load_state_dict_pre_hook register_state_dict_post_hook register_state_dict_pre_hook "
-    "state_dict zero_grad"
+    "_save_to_state_dict _version compile extra_repr get_buffer get_parameter get_submodule "
+    "register_backward_hook register_full_backward_hook register_full_backward_pre_hook "
+    "register_load_state_dict_post_hook register_load_state_dict_pre_hook "
+    "register_state_dict_post_hook register_state_dict_pre_hook state_dict zero_grad"
 ).split()
 
 

@@ -194,17 +194,18 @@ class _Translation:
     def _learning(self, result: object, args: list[object], keywords: dict[str, object]) -> object:
         """Where the rule would refuse two sizes that differed, they are equal from here on."""
         m, known = self.m, self.m.known
-        for self.unequal in list(self.undecided):
+        for pair in list(self.undecided):
+            self.unequal = pair
             try:
                 self._run(args, keywords)
             except TensorTypeError:
-                m.learn(*self.unequal)
-                m.evidence.trust(*self.unequal)
+                m.learn(*pair)
+                m.evidence.trust(*pair)
         self.unequal = None
         return result if m.known is known else self._run(args, keywords)
 
     def _is_misplaced(self, a: Size, b: Size) -> bool:
-        """Whether a size that depends on data is in two operands, but meets its neighbour in one."""
+        """Whether a size that data sets is in two operands, but meets its neighbour in one."""
         for data, other in ((a, b), (b, a)):
             atom = symbolic.sole_atom(data)
             if (

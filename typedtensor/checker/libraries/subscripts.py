@@ -1,4 +1,4 @@
-"""Makes a subscript fit for the native rule, which takes a symbolic bound to lie within its axis."""
+"""Prepares a subscript for the native rule, which takes a symbolic bound to be within its axis."""
 
 from __future__ import annotations
 
@@ -63,14 +63,11 @@ def _dims_under(parts: tuple[Value, ...], shape: tuple[Dim, ...]) -> list[Dim | 
     def from_front(parts: tuple[Value, ...], shape: tuple[Dim, ...]) -> list[Dim | None]:
         found: list[Dim | None] = []
         for part in parts:
-            is_mask = isinstance(part, Array) and properties.may_be(
-                part.type.dtype, properties.DTYPE["bool"]
+            index = part.type if isinstance(part, Array) else None
+            is_wide_mask = (
+                index and index.dtype & properties.DTYPE["bool"] and len(index.shape) != 1
             )
-            if (
-                part is ...
-                or (is_mask and len(part.type.shape) != 1)
-                or (shape and shape[0].variadic)
-            ):  # type: ignore[attr-defined]
+            if part is ... or is_wide_mask or (shape and shape[0].variadic):
                 shape = ()
             found.append(shape[0] if shape and part is not None else None)
             shape = shape if part is None else shape[1:]

@@ -9,7 +9,7 @@ from typedtensor._hints import grammar
 from typedtensor._static import UNCHECKED_SHAPE, ArrayType, Choice, Shape, Unknown
 from typedtensor.checker import diagnostics
 from typedtensor.checker.diagnostics import Mistake
-from typedtensor.checker.interpreter import annotations, contracts, operators
+from typedtensor.checker.interpreter import contracts, operators, signatures
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import arrays, tensor_functions
 from typedtensor.checker.source.annotations import Hint
@@ -37,7 +37,8 @@ if TYPE_CHECKING:
 
 AUGMENTED = frozenset(("__setitem__", *(f"__i{name}__" for name in operators.METHODS.values())))
 RESHAPES_IN_PLACE = frozenset(
-    "as_strided_ rename_ resize_ resize_as_ set_ squeeze_ swapaxes_ swapdims_ t_ transpose_ unsqueeze_".split()
+    "as_strided_ rename_ resize_ resize_as_ set_ squeeze_ swapaxes_ swapdims_ t_ transpose_ "
+    "unsqueeze_".split()
 )
 _NO_ELEMENTS = "a sparse tensor has no array of elements; use to_dense(), or indices() and values()"
 
@@ -129,7 +130,7 @@ def _checked(library: TensorLibrary, m: Machine, array: Array, call: Call) -> Va
     try:
         axes = grammar.parse(shape) if isinstance(shape, str) else None
     except grammar.ShapeSyntaxError as error:
-        annotations.report_bad_shape(m, error)
+        signatures.report_bad_shape(m, error)
     keywords = ("requires_grad", *properties.ROLES[1:])
     asked = (
         properties.possible(properties.asked(r, call.keywords.get(k)))

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class Hint(NamedTuple):
-    """An array's type. The shape in `properties` is unused, and `axes` is None if none is stated."""
+    """An array's type. Its shape is in `axes`, which is None if the hint states none."""
 
     library: ArrayLibrary
     properties: ArrayType = ArrayType()

@@ -102,7 +102,7 @@ class Joiner:
             shared += 1
         element = self.all(elements(a[shared:] + b[shared:]))
         last = a[-1] if len(a) == shared + 1 else None
-        if type(last) is Many and last.element is element and last.length is last.dim is None:
+        if type(last) is Many and last.element is element and last[1:] == (None, None):
             return a
         return (*a[:shared], Many(element))
 

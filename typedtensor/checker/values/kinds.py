@@ -181,7 +181,7 @@ class Class(Holder):
         self.attributes = dict(attributes or {})
         self.mro: list[Class] = [self, *_linearised(bases)]
         self.body: LazyScope | None = None
-        self.has_unknown_base = any(base.has_unknown_base for base in bases)
+        self.has_unknown_base: bool = any(base.has_unknown_base for base in bases)
         self.traits: dict[str, Any] = {}  # what decorators and the interpreter have noted
 
     @property
@@ -273,7 +273,7 @@ class Callback(NamedTuple):
 
 
 class OneOf(NamedTuple):
-    """One of a few values that have too little in common to be joined, such as None and an array."""
+    """One of a few values with too little in common to be joined, such as None and an array."""
 
     options: Items
 

@@ -69,7 +69,7 @@ def type_text(type: ArrayType, array: str = "Tensor", shape: str | None = None) 
     group = group_of(type.dtype, OUR_DTYPES if is_tensor else ANY_VALUE)
     arguments = [
         property_text(role, bits) for role, bits in zip(properties.ROLES[:3], type[:3], strict=True)
-    ]  # type: ignore[arg-type]
+    ]
     if not type.dtype & properties.INEXACT and type.gradient == properties.WITHOUT_GRADIENT:
         arguments[0] = "Any"  # it goes without saying
     exact = properties.sole_index(type.dtype) is not None

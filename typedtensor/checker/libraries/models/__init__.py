@@ -1,1 +1,1 @@
-"""Short Python versions of libraries' classes, which the checker reads in place of the real ones."""
+"""Short Python versions of libraries' classes, which the checker reads in their place."""

@@ -21,6 +21,7 @@ from typedtensor.checker.values.kinds import (
     UNKNOWN,
     Array,
     Call,
+    Class,
     Items,
     Many,
     Ratio,
@@ -33,7 +34,10 @@ from typedtensor.checker.values.kinds import (
     number_kind,
 )
 
-_OF_FLOATS = "acos asin atan atan2 cos cosh erf exp expm1 fabs fmod hypot log log10 log1p log2 pow sin sinh sqrt tan tanh".split()
+_OF_FLOATS = (
+    "acos asin atan atan2 cos cosh erf exp expm1 fabs fmod hypot log log10 log1p log2 pow sin sinh "
+    "sqrt tan tanh"
+).split()
 
 
 def _computed(function: Callable[..., Any], call: Call, otherwise: Value) -> Value:
@@ -138,6 +142,13 @@ def _binary(sign: str) -> Rule:
     return lambda m, call: operators.binary(m, sign, call.argument(0), call.argument(1))
 
 
+def _abstract(name: str, *kinds: type) -> Class:
+    def test(value: Value) -> bool | None:
+        return None if isinstance(value, Array) else number_kind(value) in kinds
+
+    return tables.library_class(f"numbers.{name}", test=test)
+
+
 _INT = tables.library_class(
     "builtins.int",
     _rounding("int", int),
@@ -164,19 +175,9 @@ NAMES: dict[str, Value] = {
             Scalar(bool),
             [_INT],
         ),
-        *(
-            tables.library_class(
-                f"numbers.{name}",
-                test=lambda v, kinds=kinds: (
-                    None if isinstance(v, Array) else number_kind(v) in kinds
-                ),
-            )  # type: ignore[misc]
-            for name, kinds in (
-                ("Integral", (bool, int)),
-                ("Real", (bool, int, float)),
-                ("Number", (bool, int, float, complex)),
-            )
-        ),
+        _abstract("Integral", bool, int),
+        _abstract("Real", bool, int, float),
+        _abstract("Number", bool, int, float, complex),
     ),
     **tables.functions(
         "builtins",

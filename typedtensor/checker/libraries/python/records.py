@@ -7,7 +7,6 @@ from collections.abc import Mapping
 
 from typedtensor._static import Unknown
 from typedtensor.checker.interpreter import (
-    annotations,
     attributes,
     calls,
     classes,
@@ -15,6 +14,7 @@ from typedtensor.checker.interpreter import (
     havoc,
     promises,
     sequences,
+    signatures,
 )
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries.python import tables
@@ -56,6 +56,15 @@ def _field(m: Machine, call: Call) -> Object:
     return field
 
 
+def _is_marked(field: ast.AnnAssign, mark: str) -> bool:
+    declared = field.annotation
+    if isinstance(declared, ast.Constant):
+        return mark in str(declared.value)
+    return (
+        scans.last_name(declared.value if isinstance(declared, ast.Subscript) else declared) == mark
+    )
+
+
 def _own_fields(cls: Class) -> dict[str, ast.AnnAssign]:
     statements = scans.flattened(cls.body.body if cls.body else ())
     return {
@@ -63,7 +72,7 @@ def _own_fields(cls: Class) -> dict[str, ast.AnnAssign]:
         for s in statements
         if isinstance(s, ast.AnnAssign)
         and isinstance(s.target, ast.Name)
-        and "ClassVar" not in ast.unparse(s.annotation)
+        and not _is_marked(s, "ClassVar")
     }
 
 
@@ -107,12 +116,8 @@ def _given(m: Machine, cls: Class, fields: Mapping[str, bool], call: Call) -> di
         for n, d in described.items()
         if not fields[n] and d["init"] is True and d["kw_only"] is not True
     ]
-    given = (
-        dict(zip(positional, call.args, strict=False))
-        if is_counted(call.args)
-        else dict.fromkeys(positional, UNKNOWN)
-    )
-    given |= call.keywords
+    args = call.args if is_counted(call.args) else (UNKNOWN,) * len(positional)
+    given = {**dict(zip(positional, args, strict=False)), **call.keywords}
     values: dict[str, Value] = {}
     for name, field in described.items():
         if name in given or call.more_keywords:
@@ -121,8 +126,8 @@ def _given(m: Machine, cls: Class, fields: Mapping[str, bool], call: Call) -> di
             values[name] = calls.call(m, field["default_factory"], Call())
         elif field["default"] is not _MISSING:
             values[name] = field["default"]
-    if cls.body is not None and annotations.may_have_hints(cls.body.module):
-        declared = {name: t for name, t in annotations.fields_of(m, cls).items() if is_hinted(t)}
+    if cls.body is not None and signatures.may_have_hints(cls.body.module):
+        declared = {name: t for name, t in signatures.fields_of(m, cls).items() if is_hinted(t)}
         contracts.check_values(
             m, cls.short_name, declared, values, promises.Bindings(m, arguments=values)
         )
@@ -134,14 +139,8 @@ def _init(m: Machine, cls: Class, call: Call) -> Value:
     if not isinstance(instance, Object):
         return None
     values = _given(m, cls, cls.traits["fields"], call._replace(args=call.args[1:]))
-    own = (
-        {name: s for base in reversed(cls.mro) for name, s in _own_fields(base).items()}
-        if "InitVar" in cls.body.module.text
-        else {}
-    )  # type: ignore[union-attr]
-    passed = [
-        name for name in values if name in own and "InitVar" in ast.unparse(own[name].annotation)
-    ]
+    own = {name: s for base in reversed(cls.mro) for name, s in _own_fields(base).items()}
+    passed = [name for name in values if name in own and _is_marked(own[name], "InitVar")]
     store = attributes.store_plainly if classes.is_frozen(cls) else attributes.store
     for name, value in values.items():
         if name not in passed:
@@ -263,11 +262,10 @@ def _add_argument(m: Machine, call: Call) -> Value:
 
 
 def _set_defaults(m: Machine, call: Call) -> Value:
-    return (
-        _init_namespace(m, Call((_defaults(m, call.args[0]),), call.keywords, call.more_keywords))
-        if isinstance(call.argument(0), Object) and not call.more_keywords
-        else havoc.escape(m, call)
-    )
+    if not isinstance(call.argument(0), Object) or call.more_keywords:
+        havoc.escape(m, call)
+        return None
+    return _init_namespace(m, Call((_defaults(m, call.args[0]),), call.keywords))
 
 
 def _parse_args(m: Machine, call: Call) -> Value:

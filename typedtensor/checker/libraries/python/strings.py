@@ -21,7 +21,9 @@ from typedtensor.checker.values.kinds import (
 )
 
 MAX_LENGTH = 400  # of an operand, which bounds the result
-_GIVE_TEXT = "capitalize join lower lstrip removeprefix removesuffix replace rstrip strip title upper".split()
+_GIVE_TEXT = (
+    "capitalize join lower lstrip removeprefix removesuffix replace rstrip strip title upper"
+).split()
 _GIVE_BOOL = (
     "endswith isalnum isalpha isdecimal isdigit islower isnumeric isupper startswith".split()
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from typedtensor.checker.interpreter import annotations, classes, contracts, operators
+from typedtensor.checker.interpreter import classes, contracts, operators, signatures
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries.python import tables
 from typedtensor.checker.source.annotations import MappingOf, SequenceOf, Type, is_hinted
@@ -41,7 +41,7 @@ def _type_variable(m: Machine, call: Call) -> Value:
 
 def _cast(m: Machine, call: Call) -> Value:
     """A hint replaces what was known. Any other type says less than the value does."""
-    declared = annotations.type_of(m, call.argument(0, "typ"))
+    declared = signatures.type_of(m, call.argument(0, "typ"))
     return (
         contracts.annotated(m, UNKNOWN, declared, "")
         if is_hinted(declared)
@@ -53,7 +53,7 @@ def _assert_type(m: Machine, call: Call) -> Value:
     contracts.annotated(
         m,
         call.argument(0),
-        annotations.type_of(m, call.argument(1)),
+        signatures.type_of(m, call.argument(1)),
         "the value",
         prefix="assert_type(): ",
     )
@@ -61,7 +61,7 @@ def _assert_type(m: Machine, call: Call) -> Value:
 
 
 def _protocol(name: str, declared: Type, method: str, holds: Callable[[Value], bool]) -> Class:
-    """An abstract class. An object is an instance if it has `method`, or where that is "" by descent."""
+    """An abstract class. An object is an instance if it has `method`, or else by descent."""
 
     def test(value: Value) -> bool | None:
         if not isinstance(value, Object):

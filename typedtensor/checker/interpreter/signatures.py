@@ -1,4 +1,4 @@
-"""Reads annotations. Each is evaluated like any expression, and the value is then read as a type."""
+"""Reads annotations. Each is interpreted like any expression, and its value is read as a type."""
 
 from __future__ import annotations
 
