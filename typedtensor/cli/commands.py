@@ -1,0 +1,79 @@
+"""Reads the command line and starts a command."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+from types import ModuleType
+
+from typedtensor import __version__
+from typedtensor.checker.settings import SettingsError
+from typedtensor.cli import UsageError
+
+COMMANDS = {
+    "check": "find mistakes in tensor code, without running it",
+    "shapes": "print a file with the type of each assignment",
+    "annotate": "write the inferred hints into signatures",
+    "server": "run the language server, for an editor",
+    "mypy": "run mypy with the plugin, on top of the project's own configuration",
+}
+# By the name of a package that may be missing, the extra that installs it.
+EXTRAS = {"mypy": "mypy", "pygls": "server", "lsprotocol": "server", "libcst": "annotate"}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or words[0] not in COMMANDS:
+        _overview().parse_args(words[:1])  # which exits
+    command, *rest = words
+    try:
+        return _run(command, rest)
+    except (UsageError, SettingsError) as error:
+        problem = str(error)
+    except ModuleNotFoundError as error:
+        if (package := (error.name or "").partition(".")[0]) not in EXTRAS:
+            raise
+        install = f'pip install ".[{EXTRAS[package]}]"'
+        problem = f"this needs {package}; in your clone of typedtensor, run: {install}"
+    except KeyboardInterrupt:
+        return 130
+    print(f"typedtensor {command}: error: {problem}", file=sys.stderr)
+    return 2
+
+
+def _overview() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="typedtensor", description="Checks tensor code.")
+    parser.add_argument("--version", action="version", version=f"typedtensor {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, description in COMMANDS.items():
+        commands.add_parser(name, help=description)
+    return parser
+
+
+def _run(command: str, words: list[str]) -> int:
+    if command == "mypy":
+        return int(_load("mypy.command").main(words) or 0)
+    parser = argparse.ArgumentParser(
+        prog=f"typedtensor {command}", description=COMMANDS[command], allow_abbrev=False
+    )
+    if command == "server":
+        parser.add_argument("--stdio", action="store_true", help="the default; editors pass it")
+        parser.parse_args(words)
+        return int(_load("server").main() or 0)
+    module = _load(f"cli.{command}")
+    module.add_arguments(parser)
+    options, unknown = parser.parse_known_intermixed_args(words)
+    if unknown and unknown[0].startswith("-") and command != "annotate":
+        raise UsageError(
+            f"there is no option {unknown[0]}. This command does not run mypy; "
+            "for mypy's options, use `typedtensor mypy`"
+        )
+    if unknown:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    return int(module.run(options))
+
+
+def _load(name: str) -> ModuleType:
+    return importlib.import_module(f"typedtensor.{name}")
