@@ -294,11 +294,11 @@ def call_callback(m: Machine, callback: Callback, given: Call) -> Value:
 
 def call_overloads(m: Machine, function: Function, given: Call) -> tuple[Value] | None:
     """The result by the overloads that the call fits, if they have hints to tell them apart."""
-    signatures = {f: signatures.signature_of(m, f) for f in function.traits["overloads"]}
-    if not any(signature.is_hinted for signature in signatures.values()):
+    overloads = {f: signatures.signature_of(m, f) for f in function.traits["overloads"]}
+    if not any(signature.is_hinted for signature in overloads.values()):
         return None
     results, start, known = [], len(m.findings), m.known
-    for overload, signature in signatures.items():
+    for overload, signature in overloads.items():
         arguments = functions.bind(m, overload, given)
         if arguments is None or not all(
             _may_fit(arguments.get(k), t) for k, t in signature.parameters.items()

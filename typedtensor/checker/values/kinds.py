@@ -141,6 +141,7 @@ class Dict(Holder):
         self.heap, self.born = heap, heap.clock
         self.entries, self.rest = entries, rest
 
+    rest: Value = ABSENT  # what is left when a write of `ABSENT` deletes the field
     view_of: Object | None = None  # set for an object's `__dict__`, whose writes reach the object
     factory: Value = None  # of a `defaultdict`
 
