@@ -13,7 +13,7 @@ _NUMBERS: dict[type, dtype] = {
 }
 
 
-def _kind(given: dtype) -> int:
+def kind_of(given: dtype) -> int:
     """0 for bool, 1 for integers, 2 for floats and 3 for complex numbers."""
     if given not in _properties.DTYPES or given.__name__.startswith("q"):
         raise DTypeError(f"{given!r} is not a dtype that can be promoted")
@@ -41,7 +41,7 @@ def promote_types(type1: dtype, type2: dtype) -> dtype:
     >>> tt.promote_types(tt.uint8, tt.int8)
     typedtensor.int16
     """
-    return _properties.DTYPES[_native.promote_types(*sorted((type1, type2), key=_kind))]
+    return _properties.DTYPES[_native.promote_types(*sorted((type1, type2), key=kind_of))]
 
 
 def _standing(operand: Tensor | complex) -> tuple[int, dtype]:
@@ -60,8 +60,11 @@ def result_type(tensor: Tensor | complex, other: Tensor | complex) -> dtype:
     typedtensor.float32
     """
     (low, weak), (high, strong) = sorted(map(_standing, (tensor, other)), key=lambda pair: pair[0])
-    if low == high:
-        return promote_types(weak, strong)
-    if _kind(weak) <= _kind(strong):
+    return promote_types(weak, strong) if low == high else promote_weakly(strong, weak)
+
+
+def promote_weakly(strong: dtype, weak: dtype) -> dtype:
+    """The dtype of a tensor's result with an operand that counts only if its kind is higher."""
+    if kind_of(weak) <= kind_of(strong):
         return strong
     return promote_types(strong, _properties.complex64) if strong.is_floating_point else weak

@@ -23,6 +23,7 @@ from typedtensor.checker.values.kinds import (
     Callback,
     Class,
     Descriptor,
+    External,
     Function,
     Mode,
     Object,
@@ -64,7 +65,7 @@ def call(m: Machine, callee: Value, given: Call) -> Value:
         return call(m, callee.function, given)
     elif type(callee) is Callback:
         return contracts.call_callback(m, callee, given)
-    havoc.escape(m, given)
+    havoc.escape(m, Call() if type(callee) is External and callee.is_harmless else given)
     if isinstance(callee, Unknown) and callee.reason:
         return (
             callee if type(callee) is Unknown and not callee.size else Unknown(reason=callee.reason)

@@ -42,11 +42,12 @@ UNCHECKED = ArrayType()
 class External(Unknown):
     """Something that was imported and has no source or rule here. Only its name is known."""
 
-    __slots__ = ("name",)
+    __slots__ = ("is_harmless", "name")
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, is_harmless: bool = False) -> None:
         super().__init__(reason=f"nothing is known of {name}")
         self.name = name
+        self.is_harmless = is_harmless  # a call of it changes the type of none of its arguments
 
 
 class Text(Unknown):

@@ -23,6 +23,7 @@ from typedtensor.checker.values.properties import ANY_VALUE, GROUP, NAMED, OUR_D
 
 MAX_DEPTH = 3
 MAX_SHOWN = 16  # items of a sequence
+_USUAL = ("WithoutGradient", "Dense", "CPU")  # PyTorch too leaves these out when it prints
 Names = Mapping[Atom, str] | None  # given, even opaque sizes are spelled out
 
 
@@ -77,6 +78,8 @@ def type_text(type: ArrayType, array: str = "Tensor", shape: str | None = None) 
         arguments.append(property_text("dtype", type.dtype))
     if shape is None and (arguments == ["Any", "Dense", "Any"] or array == "numpy.ndarray"):
         arguments = []  # most operations give it, and it is not worth the room
+    elif shape is None and not is_tensor:
+        arguments = [word for word in arguments if word not in _USUAL]
     while arguments and arguments[-1] == "Any":
         arguments.pop()
     shape = shape_text(type.shape) if shape is None else shape

@@ -1,0 +1,150 @@
+"""Runs a native rule as PyTorch would: with its promotion, and with only its errors."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from typedtensor._static import ArrayType, Choice, Unknown
+from typedtensor.checker import diagnostics
+from typedtensor.checker.diagnostics import Mistake
+from typedtensor.checker.interpreter.machine import Machine
+from typedtensor.checker.libraries import operations
+from typedtensor.checker.libraries.torch import (
+    defaults,
+    dtypes,
+    families,
+    operands,
+    promotion,
+    spellings,
+)
+from typedtensor.checker.values import properties
+from typedtensor.checker.values.kinds import Array, Call, Value, is_tuple, number_kind
+from typedtensor.checker.values.properties import ANY_VALUE, CPU, DTYPE, META
+
+if TYPE_CHECKING:
+    from typedtensor.checker.libraries.tensors import TensorLibrary
+
+_ROLES = {diagnostics.DTYPE: "dtype", diagnostics.DEVICE: "device", diagnostics.LAYOUT: "layout"}
+_REWORDED = {"tt.": "torch.", "there is no implicit promotion; ": ""}
+
+
+def apply(m: Machine, library: TensorLibrary, name: str, call: Call) -> Value:
+    op, in_place = _plain(name)
+    call = spellings.respelt(m, library, op, name, call)
+    if op in ("max", "min") and isinstance(call.argument(1, "other"), Array):
+        op = f"{op}imum"
+    tensors = operands.tensors_in(call)
+    if len(tensors) > 1 and len({tensor.type.device for tensor in tensors}) > 1:
+        call = _on_one_device(m, op, call, tensors)
+    if m.modes.get("autocast") and not in_place:
+        call = dtypes.autocast(m, op, name, call)
+    call = dtypes.promoted(m, op, call, in_place)
+    result = _inferred(m, library, op, name, call)
+    return result if tensors or not isinstance(result, Array) else _with_defaults(m, result, call)
+
+
+@functools.cache
+def _plain(name: str) -> tuple[str, bool]:
+    """The name that `families` knows an operation by, and whether this form is in place."""
+    last = name.rpartition(".")[2]
+    word = last.strip("_")
+    if not last.startswith("__"):
+        return families.ALIASES.get(word, word), last.endswith("_")
+    if word in families.OPERATORS:
+        return families.OPERATORS[word], word == "setitem"
+    return families.OPERATORS[word[1:]], word[0] == "i"
+
+
+def _on_one_device(m: Machine, op: str, call: Call, tensors: list[Array]) -> Call:
+    """A 0-d tensor on the CPU goes with tensors on any device."""
+    if op in families.COPYING and op != "setitem":
+        return call
+
+    def is_free(array: Array) -> bool:
+        if op == "setitem":
+            return array is not tensors[0]
+        return bool(array.type.device & CPU) and promotion.may_be_zero_dim(array)
+
+    device = ANY_VALUE
+    if all(map(is_free, tensors)):
+        device = functools.reduce(properties.either, (tensor.type.device for tensor in tensors))
+    return operands.with_tensors(
+        m,
+        call,
+        lambda x: operands.seen_as(m, x, x.type._replace(device=device)) if is_free(x) else x,
+    )
+
+
+def _inferred(m: Machine, library: TensorLibrary, op: str, name: str, call: Call) -> Value:
+    """Where only we refuse a dtype, a device or a layout, the rule runs again without it."""
+    dropped: list[str] = []
+    while True:
+        try:
+            result = operations.apply(m, library, name, call)
+            break
+        except Mistake as mistake:
+            role = _ROLES.get(mistake.code)
+            if role in dropped:
+                return Unknown(reason=f"no rule takes this call of {name}()")
+            if role is None or _is_real(op, role, call):
+                raise Mistake(mistake.code, _reworded(mistake.message)) from None
+            dropped.append(role)
+            call = operands.with_leaves(m, call, functools.partial(_without, m, role))
+    if not dropped:
+        return result
+
+    def forgotten(found: ArrayType) -> ArrayType:
+        kept = ("dtype",) if found.dtype in (DTYPE["bool"], DTYPE["int64"]) else ()
+        return _replaced(found, [role for role in dropped if role not in kept])
+
+    return _retyped(result, forgotten)
+
+
+def _is_real(op: str, role: str, call: Call) -> bool:
+    tensors = operands.tensors_in(call)
+    if role == "device":
+        # PyTorch checks few of the operations that mix meta tensors with others.
+        return len(tensors) > 1 and not any(tensor.type.device == META for tensor in tensors)
+    asked = call.keywords.get("dtype")
+    given = [x.type.dtype for x in tensors] + ([asked.bits] if isinstance(asked, Choice) else [])
+    return (
+        role == "dtype" and op in families.STRICT and all(bits & promotion.PLAIN for bits in given)
+    )
+
+
+def _without(m: Machine, role: str, value: Value) -> Value:
+    if isinstance(value, Array):
+        return operands.seen_as(m, value, _replaced(value.type, [role]))
+    if isinstance(value, Choice) and value.role == role:
+        return Choice(role)
+    return Unknown(float) if role == "dtype" and number_kind(value) is float else value
+
+
+def _replaced(declared: ArrayType, roles: list[str]) -> ArrayType:
+    pairs = zip(properties.ROLES, declared[:4], strict=True)
+    gradient, layout, device, dtype = (ANY_VALUE if role in roles else bits for role, bits in pairs)
+    return ArrayType(gradient, layout, device, dtype, declared.shape)
+
+
+def _retyped(result: Value, change: Callable[[ArrayType], ArrayType]) -> Value:
+    """The arrays are new, so nothing else sees the change."""
+    for array in result if is_tuple(result) else (result,):
+        if isinstance(array, Array):
+            array.type = change(array.type)
+    return result
+
+
+def _with_defaults(m: Machine, result: Array, call: Call) -> Array:
+    if result.type.dtype == dtypes.FLOAT32 and call.keywords.get("dtype") is None:
+        result.type = result.type._replace(dtype=defaults.dtype(m))
+    if result.type.device == CPU and call.keywords.get("device") is None:
+        result.type = result.type._replace(device=defaults.device(m))
+    return result
+
+
+def _reworded(message: str) -> str:
+    for ours, theirs in _REWORDED.items():
+        message = message.replace(ours, theirs)
+    return message

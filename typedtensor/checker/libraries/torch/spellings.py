@@ -1,0 +1,169 @@
+"""Rewrites the calls that PyTorch takes and our rules do not, into ones that mean the same."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from typedtensor._static import Choice, Unknown
+from typedtensor.checker import diagnostics
+from typedtensor.checker.diagnostics import Mistake
+from typedtensor.checker.interpreter import sequences
+from typedtensor.checker.interpreter.machine import Machine
+from typedtensor.checker.libraries import operations
+from typedtensor.checker.libraries.torch import operands, promotion
+from typedtensor.checker.values import properties
+from typedtensor.checker.values.kinds import (
+    UNKNOWN,
+    Array,
+    Call,
+    List,
+    Value,
+    elements,
+    is_tuple,
+)
+from typedtensor.checker.values.properties import DTYPE
+
+if TYPE_CHECKING:
+    from typedtensor.checker.libraries.tensors import TensorLibrary
+
+    Respelling = Callable[[Machine, TensorLibrary, Call], Call]
+
+# Keywords that change no type.
+_IGNORED = frozenset(("pin_memory", "memory_format", "_stacklevel", "non_blocking", "generator"))
+
+
+_DEVICES = frozenset(
+    "cpu cuda meta mps xpu xla hpu npu mtia mlu musa ipu hip lazy vulkan maia mkldnn opengl opencl "
+    "ideep ve fpga privateuseone neuron sdaa gcu".split()
+)
+
+
+def respelt(m: Machine, library: TensorLibrary, op: str, name: str, call: Call) -> Call:
+    if call.keywords:
+        keywords = {k: v for k, v in call.keywords.items() if k not in _IGNORED}
+        if "device" in keywords:
+            keywords["device"] = _device(keywords["device"])
+        call = call._replace(keywords=keywords)
+    if any(
+        isinstance(v, Array) and v.library is not library
+        for v in (*call.args, *call.keywords.values())
+    ):
+        call = operands.with_tensors(m, call, lambda x: x if x.library is library else _number(x))
+    return _RESPELLINGS[op](m, library, call) if op in _RESPELLINGS else call
+
+
+def _device(given: Value) -> Value:
+    """ "cuda" is whichever GPU is current, and PyTorch has kinds of device that we lack."""
+    if not isinstance(given, str):
+        return given
+    if given.partition(":")[0] not in _DEVICES:
+        problem = f"{given!r} is not a device, as 'cpu', 'cuda' and 'cuda:1' are"
+        raise Mistake(diagnostics.DEVICE, problem)
+    return Choice("device", properties.asked("device", given))
+
+
+def _to(m: Machine, library: TensorLibrary, call: Call) -> Call:
+    given = call.argument(1)
+    return (
+        operands.with_argument(call, 1, "device", _device(given))
+        if isinstance(given, str)
+        else call
+    )
+
+
+def _cuda(m: Machine, library: TensorLibrary, call: Call) -> Call:
+    asked = properties.asked("device", call.argument(1, "device")) & properties.ANY_CUDA
+    return Call(call.args[:1], {"device": Choice("device", asked or properties.ANY_CUDA)})
+
+
+def _number(array: Array) -> Value:
+    """A NumPy scalar, such as `np.sqrt(d)`, counts as a Python number."""
+    kinds = ((float, properties.FLOAT), (int, properties.INTEGER))
+    kind = next((k for k, bits in kinds if properties.must_be(array.type.dtype, bits)), None)
+    return Unknown(kind) if kind and not array.type.shape else array
+
+
+def _as_mask(m: Machine, value: Value) -> Value:
+    is_bytes = isinstance(value, Array) and value.type.dtype == DTYPE["uint8"]
+    return (
+        operands.cast(m, value, promotion.BOOL) if is_bytes and isinstance(value, Array) else value
+    )
+
+
+def _subscript(m: Machine, library: TensorLibrary, call: Call) -> Call:
+    key = call.argument(1)
+    if isinstance(key, List) and any(
+        is_tuple(item) or isinstance(item, (List, Array)) for item in elements(key.items)
+    ):
+        return operands.with_argument(call, 1, "key", UNKNOWN)  # a short one is read as a tuple
+    parts = key if is_tuple(key) else (key,)
+    if any(type(part) is slice and type(part.step) is int and part.step < 0 for part in parts):
+        raise Mistake(
+            diagnostics.SHAPE, "a slice of a tensor cannot have a negative step; use flip()"
+        )
+    return operands.with_argument(call, 1, "key", tuple(_as_mask(m, part) for part in parts))
+
+
+def _where(m: Machine, library: TensorLibrary, call: Call) -> Call:
+    return operands.with_argument(call, 0, "condition", _as_mask(m, call.argument(0, "condition")))
+
+
+def _all_dims(position: int) -> Respelling:
+    """An empty list of dims means all of them."""
+
+    def respell(m: Machine, library: TensorLibrary, call: Call) -> Call:
+        dims = call.argument(position, "dim")
+        if (is_tuple(dims) or isinstance(dims, List)) and not sequences.items_of(m, dims):
+            return operands.with_argument(call, position, "dim", None)
+        return call
+
+    return respell
+
+
+def _broadcast_loss(m: Machine, library: TensorLibrary, call: Call) -> Call:
+    """These losses only warn of a target that must be broadcast."""
+    pair = call.argument(0, "input"), call.argument(1, "target")
+    if not isinstance(pair[0], Array) or not isinstance(pair[1], Array):
+        return call
+    if pair[0].type.shape == pair[1].type.shape:
+        return call
+    masks = tuple(
+        operands.seen_as(m, x, operands.NUMBER._replace(shape=x.type.shape)) for x in pair
+    )
+    try:
+        both = operations.apply(m, library, "eq", Call(masks))
+    except Mistake as mistake:
+        problem = mistake.message.partition(": ")[2]
+        raise Mistake(mistake.code, f"the loss's input and target: {problem}") from None
+    for position, (name, array) in enumerate(zip(("input", "target"), pair, strict=True)):
+        if isinstance(both, Array):
+            wide = operands.seen_as(m, array, array.type._replace(shape=both.type.shape))
+            call = operands.with_argument(call, position, name, wide)
+    return call
+
+
+def _softmax(m: Machine, library: TensorLibrary, call: Call) -> Call:
+    if len(call.args) < 3 or isinstance(call.args[2], Choice):
+        return call
+    keywords = {**call.keywords, "dtype": call.argument(3, "dtype")}
+    return (
+        call._replace(args=call.args[:2], keywords=keywords) if type(call.args[2]) is int else call
+    )
+
+
+_RESPELLINGS: dict[str, Respelling] = {
+    **dict.fromkeys(("getitem", "setitem"), _subscript),
+    "where": _where,
+    "to": _to,
+    "cuda": _cuda,
+    **dict.fromkeys(
+        "sum nansum mean nanmean amax amin std var std_mean var_mean count_nonzero".split(),
+        _all_dims(1),
+    ),
+    **dict.fromkeys(("norm", "vector_norm"), _all_dims(2)),
+    **dict.fromkeys(
+        ("mse_loss", "l1_loss", "smooth_l1_loss", "huber_loss", "kl_div"), _broadcast_loss
+    ),
+    **dict.fromkeys(("softmax", "log_softmax"), _softmax),
+}
