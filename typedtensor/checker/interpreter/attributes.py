@@ -57,7 +57,9 @@ def load(m: Machine, value: Value, name: str) -> Value:
 def find(m: Machine, value: Value, name: str) -> Value:
     """`ABSENT` if there is no such attribute, and a `OneOf` with it if there may not be."""
     if type(value) is Object:
-        if (hook := classes.hook(m, value.cls, "__getattribute__")) is not None:
+        # A symbol stands for whatever a hook would make of it.
+        is_symbol = value.owner and name in value.attributes
+        if not is_symbol and (hook := classes.hook(m, value.cls, "__getattribute__")) is not None:
             return calls.call(m, hook, Call((value, name)))
         return find_plainly(m, value, name)
     if type(value) is Array:

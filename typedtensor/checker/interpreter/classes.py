@@ -123,7 +123,7 @@ def remember_arguments(
 ) -> None:
     """Keeps a constructor's arguments and shape variables. A subclass's win over its base's."""
     body = instance.cls.body
-    if body is None or body.module.dialect or not signatures.may_have_hints(body.module):
+    if body is None or body.module.dialect or not body.module.may_have_hints:
         return
     held = instance.attributes.get(ARGUMENTS)
     kept = {name: value for name, value in arguments.items() if value is not instance}

@@ -247,7 +247,7 @@ def annotated(
 def for_attribute(m: Machine, instance: Object, name: str, value: Value, declared: Type) -> Value:
     """Checks what is assigned to an attribute against the hint here, or else the class's."""
     body = instance.cls.body
-    if body is None or body.module.dialect or not signatures.may_have_hints(body.module):
+    if body is None or body.module.dialect or not body.module.may_have_hints:
         return value
     if is_hinted(declared):
         instance.cls.traits.setdefault("hinted_attributes", {})[name] = declared
@@ -261,7 +261,7 @@ def for_attribute(m: Machine, instance: Object, name: str, value: Value, declare
 
 def promised_attribute(m: Machine, instance: Object, name: str) -> Value | None:
     body = instance.cls.body
-    if body is None or body.module.dialect or not signatures.may_have_hints(body.module):
+    if body is None or body.module.dialect or not body.module.may_have_hints:
         return None
     declared = _attribute_type(m, instance.cls, name)
     if not any(hints_in(declared)):

@@ -18,6 +18,7 @@ from typedtensor.checker.interpreter.machine import Machine, Raised
 from typedtensor.checker.interpreter.scopes import LazyScope, Scope, globals_of
 from typedtensor.checker.libraries import arrays
 from typedtensor.checker.source import scans
+from typedtensor.checker.source.modules import Module
 from typedtensor.checker.values.heap import ABSENT
 from typedtensor.checker.values.kinds import (
     Call,
@@ -31,6 +32,7 @@ from typedtensor.checker.values.kinds import (
 )
 
 DECORATOR_BUDGET = 400  # steps
+LONG_DECORATOR = 30  # lines
 _ADDS_AXES = re.compile(r"(vmap|pmap|vectorize)\b")
 # Decorators of the standard library, or with no source here, that call the function as it is.
 _TRANSPARENT = frozenset(
@@ -91,7 +93,10 @@ def _decorated(m: Machine, node: ast.expr, value: Value) -> Value:
     budget, m.budget = m.budget, min(m.budget, m.steps + DECORATOR_BUDGET)
     m.muted += 1
     try:
-        decorator = expressions.evaluate(m, node)
+        maker = expressions.evaluate(m, node.func if isinstance(node, ast.Call) else node)
+        if isinstance(maker, Function) and _is_bookkeeping(maker, frame.module):
+            return value
+        decorator = expressions.evaluate(m, node) if isinstance(node, ast.Call) else maker
         is_installed = isinstance(decorator, Function) and decorator.module.is_installed
         result = calls.call(m, decorator, Call((value,)))
     except Raised:
@@ -113,6 +118,12 @@ def _decorated(m: Machine, node: ast.expr, value: Value) -> Value:
     # A published wrapper keeps the function's signature, and its bookkeeping only loses types.
     wraps = isinstance(result, Function) and result.traits.get("wraps") is value
     return value if wraps and is_installed else result
+
+
+def _is_bookkeeping(decorator: Function, user: Module) -> bool:
+    """A long decorator from another module writes docs, registers or logs, and is slow to follow."""
+    lines = (decorator.node.end_lineno or 0) - decorator.node.lineno
+    return decorator.module is not user and lines > LONG_DECORATOR
 
 
 def _class_of(m: Machine, node: ast.ClassDef, scope: Scope) -> Value:

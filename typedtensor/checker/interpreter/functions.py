@@ -34,6 +34,8 @@ from typedtensor.checker.values.kinds import (
 )
 
 MAX_DEPTH = 48
+MAX_DISTANCE = 2  # see `Machine.stays_near`
+SMALL, LARGE = 4, 40  # functions, by their statements
 MAX_RECURSION = 6  # calls of one function within each other; a network nests a few containers
 
 
@@ -84,6 +86,8 @@ def _refusal(m: Machine, function: Function) -> Unknown | None:
         return Unknown(reason=f"{function.name}() has no body")
     if m.steps > m.budget or m.frame.depth >= MAX_DEPTH:
         return Unknown(reason=f"the call of {function.name}() lies past the limit on work")
+    if m.stays_near and _is_far(m, function):
+        return Unknown(reason=f"{function.name}() is followed only from calls with real sizes")
     frame: Frame | None = m.frame
     nested = 0
     while frame is not None:
@@ -93,6 +97,30 @@ def _refusal(m: Machine, function: Function) -> Unknown | None:
             return Unknown(reason=f"{function.name}() is recursive")
         frame = frame.caller
     return None
+
+
+def _is_far(m: Machine, function: Function) -> bool:
+    if function.module.dialect or signatures.signature_of(m, function).is_hinted:
+        return False
+    if _weight(function) <= SMALL:
+        return m.frame.depth > 4 * MAX_DISTANCE
+    if function.module is not m.home and not _is_about_arrays(function):
+        return True
+    return m.frame.distance >= MAX_DISTANCE
+
+
+def _weight(function: Function) -> int:
+    if "weight" not in function.traits:
+        body = [] if isinstance(function.node, ast.Lambda) else function.node.body
+        function.traits["weight"] = sum(1 for _ in scans.flattened(body))
+    return int(function.traits["weight"])
+
+
+def _is_about_arrays(function: Function) -> bool:
+    if "is_about_arrays" not in function.traits:
+        is_layer = function.name == "forward" or scans.mentions_arrays(function.module, function.node)
+        function.traits["is_about_arrays"] = is_layer and _weight(function) <= LARGE
+    return bool(function.traits["is_about_arrays"])
 
 
 def bind(m: Machine, function: Function, given: Call) -> dict[str, Value] | None:
@@ -174,6 +202,8 @@ def follow(
         scope.variables[name] = assignment.named(value, name) if type(value) is Unknown else value
     caller, frame = m.frame, Frame(m, scope, function)
     frame.arguments, frame.is_hinted = arguments, is_hinted and frame.user is frame
+    is_free = function.module.dialect or _weight(function) <= SMALL
+    frame.distance = caller.distance + (not is_free)
     outer = m.guarded, m.muted, m.modes, m.jumps
     m.frame = frame
     if m.observations is not None:

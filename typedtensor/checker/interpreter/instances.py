@@ -45,7 +45,7 @@ def of_annotation(m: Machine, cls: Class, path: str) -> Value:
         return UNKNOWN
     if path and path.count(".") < MAX_PATH_DEPTH:
         return any_instance(m, cls, path).value
-    if not signatures.may_have_hints(cls.body.module) or cls.body.module.dialect:
+    if not cls.body.module.may_have_hints or cls.body.module.dialect:
         return UNKNOWN
     return _blank(m, cls, symbolic.new_owner(), "")
 
@@ -59,7 +59,7 @@ def any_instance(m: Machine, cls: Class, path: str = "") -> AnyInstance:
             classes.inherits(cls, "typing.NamedTuple") or not any(b.make for b in cls.mro)
         ):
             scope = Scope(m.heap, cls.body.module, cls.body)
-            strict = signatures.may_have_hints(cls.body.module)
+            strict = cls.body.module.may_have_hints
             made[path] = m.world.apart(scope, lambda apart: _built(apart, cls, path), None, strict)
             made[path] = made[path] or AnyInstance(_blank(m, cls, symbolic.new_owner(), ""))
     found: AnyInstance = made[path]
@@ -140,7 +140,7 @@ def _blank(m: Machine, cls: Class, owner: str, path: str) -> Value:
 
 
 def _built(m: Machine, cls: Class, path: str) -> AnyInstance:
-    m.budget = BUDGET
+    m.budget, m.stays_near = BUDGET, not m.evidence.strict
     instance = under_construction(m, cls, path)
     if classes.inherits(cls, "typing.NamedTuple"):
         fields = with_fields(m, instance)

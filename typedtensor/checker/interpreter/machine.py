@@ -79,6 +79,7 @@ class Frame:
         self.scope, self.module, self.function = scope, scope.module, function
         self.caller: Frame | None = getattr(m, "frame", None)
         self.depth: int = self.caller.depth + 1 if self.caller else 0
+        self.distance = 0  # from the outermost frame, in calls of functions that are not small
         self.node: ast.AST | None = function.node if function else None  # what is being run
         self.returns = Exits(m.heap)
         self.jumps_before = m.jumps
@@ -102,6 +103,7 @@ class Machine:
 
     def __init__(self, world: World, scope: Scope, budget: int, strict: bool = False) -> None:
         self.world, self.heap = world, Heap()
+        self.home = scope.module
         self.package = scope.module.name.partition(".")[0]
         self.jumps = 0  # the `return`, `break` and `continue` that have yet to land
         self.frame = Frame(self, scope)
@@ -121,6 +123,9 @@ class Machine:
         self.surprises = 0  # counts the steps that may have raised an exception
         # Past the budget, calls are not followed and loops are not unrolled.
         self.steps, self.budget = 0, budget
+        # Set where the arguments are symbols and no hint says more. Little can be proved far from
+        # such code, so only the calls near it are followed.
+        self.stays_near = False
 
     def is_own(self, frame: Frame) -> bool:
         module = frame.module

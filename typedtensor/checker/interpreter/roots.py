@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from typedtensor.checker.diagnostics import LIMIT, Diagnostic, Place
 from typedtensor.checker.interpreter import (
+    classes,
     contracts,
     functions,
     havoc,
@@ -20,7 +21,7 @@ from typedtensor.checker.interpreter import (
 )
 from typedtensor.checker.interpreter.machine import Finding, Frame, Machine, Raised, TooMuch
 from typedtensor.checker.interpreter.scopes import LazyScope, Scope, globals_of
-from typedtensor.checker.interpreter.world import World
+from typedtensor.checker.interpreter.world import LIBRARIES, World
 from typedtensor.checker.observations import Observations
 from typedtensor.checker.sizes.symbolic import Origin
 from typedtensor.checker.source import scans
@@ -93,6 +94,9 @@ class ModuleCheck:
         signature, cls = signatures.signature_of(m, function), function.cls
         self._check_hints(m, signatures.annotations_of(function).values())
         m.evidence.strict |= signature.is_hinted
+        m.stays_near = not m.evidence.strict and m.budget != PROGRAM_BUDGET
+        if m.stays_near and m.observations is None and not self._may_fail(function):
+            return
         m.observes_calls = signature.is_hinted or m.budget == PROGRAM_BUDGET
         owner, receiver = f"{self.module.name}.{function.name}:{function.node.lineno}", ABSENT
         if cls is not None and "staticmethod" not in marks:
@@ -129,6 +133,22 @@ class ModuleCheck:
         if "overload" not in marks:
             functions.run_body(m, function)
             contracts.report_misnamed_results(m, function)
+
+    def _may_fail(self, function: Function) -> bool:
+        """Code that is given nothing but symbols, and names no array, shows no mistake."""
+        spec = function.node.args
+        takes_nothing = not (spec.posonlyargs or spec.args or spec.kwonlyargs or spec.kwarg)
+        is_layer = function.cls is not None and classes.is_module(function.cls)
+        uses_layers = is_layer and function.name not in scans.CONSTRUCTORS
+        return takes_nothing or uses_layers or scans.mentions_arrays(self.module, function.node) or self._reads_arrays(function)
+
+    def _reads_arrays(self, function: Function) -> bool:
+        """Whether it calls a name that the module imports from an array library."""
+        bindings = globals_of(self.module).bindings
+        called = set(re.findall(r"(?<![\w.])(\w+)[.(]", self.module.segment(function.node)))
+        imports = (s for name in called & bindings.keys() for s in bindings[name])
+        homes = (getattr(s, "module", None) or s.names[0].name for s in imports if isinstance(s, (ast.Import, ast.ImportFrom)))
+        return any(home.partition(".")[0] in LIBRARIES for home in homes)
 
     def _self(self, m: Machine, cls: Class, function: Function) -> Value:
         if function.name in scans.CONSTRUCTORS and not any(base.make for base in cls.mro):
@@ -186,7 +206,7 @@ class ModuleCheck:
                 signatures.read(m, node)
 
     def _machine(self, scope: Scope, budget: int) -> Machine:
-        m = Machine(self.world, scope, budget, signatures.may_have_hints(self.module))
+        m = Machine(self.world, scope, budget, self.module.may_have_hints)
         m.evidence.rigid = self.settings.rigid
         m.observations, m.revealed = self.settings.observations, self.revealed
         return m

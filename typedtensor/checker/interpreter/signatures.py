@@ -58,10 +58,6 @@ class Signature(NamedTuple):
     is_hinted: bool = False
 
 
-def may_have_hints(module: Module) -> bool:
-    return "typedtensor" in module.text or "jaxtyping" in module.text
-
-
 def signature_of(m: Machine, function: Function) -> Signature:
     if "signature" not in function.traits:
         function.traits["signature"] = Signature()

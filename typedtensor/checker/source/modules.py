@@ -76,6 +76,10 @@ class Module:
     def lines(self) -> list[str]:
         return self.text.split("\n")
 
+    @functools.cached_property
+    def may_have_hints(self) -> bool:
+        return "typedtensor" in self.text or "jaxtyping" in self.text
+
     def segment(self, node: ast.stmt | ast.expr) -> str:
         """The whole lines that a node is on."""
         return "\n".join(self.lines[node.lineno - 1 : node.end_lineno])

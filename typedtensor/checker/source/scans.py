@@ -16,6 +16,10 @@ MUTATORS = frozenset(
     "append extend insert pop popitem popleft appendleft remove clear sort reverse update "
     "setdefault add discard add_module".split()
 )
+_ARRAY_WORDS = re.compile(
+    r"\b(?:torch|tt|np|numpy|F|einops)\.[a-z]|\bnn\.(?!Module\b)|\.(?:shape\b|size\(|view\(|reshape\()| @ "
+    r"|\b(?:rearrange|repeat|reduce|einsum|reveal_type)\("
+)
 _REGISTRARS = ("register_buffer", "register_parameter", "register_module", "add_module")
 # Assigning the result of one of these back to the same attribute leaves its shape as it was.
 _CONVERSIONS = frozenset(
@@ -109,6 +113,14 @@ def is_generator(module: Module, function: Definition | ast.Lambda) -> bool:
         return not inner and any(map(yields, ast.iter_child_nodes(node)))
 
     return "yield" in module.segment(function) and yields(function)
+
+
+def mentions_arrays(module: Module, function: Definition | ast.Lambda) -> bool:
+    """Whether the body's text names an array library, a shape, or an operation that needs one."""
+    first = function if isinstance(function, ast.Lambda) else function.body[0]
+    skips_docstring = isinstance(first, ast.Expr) and isinstance(first.value, ast.Constant)
+    start = (first.end_lineno or 0) if skips_docstring else first.lineno - 1
+    return bool(_ARRAY_WORDS.search("\n".join(module.lines[start : function.end_lineno])))
 
 
 def is_stub(function: Definition) -> bool:

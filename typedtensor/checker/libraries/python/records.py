@@ -126,7 +126,7 @@ def _given(m: Machine, cls: Class, fields: Mapping[str, bool], call: Call) -> di
             values[name] = calls.call(m, field["default_factory"], Call())
         elif field["default"] is not _MISSING:
             values[name] = field["default"]
-    if cls.body is not None and signatures.may_have_hints(cls.body.module):
+    if cls.body is not None and cls.body.module.may_have_hints:
         declared = {name: t for name, t in signatures.fields_of(m, cls).items() if is_hinted(t)}
         contracts.check_values(
             m, cls.short_name, declared, values, promises.Bindings(m, arguments=values)
