@@ -8,11 +8,15 @@ import sys
 from collections.abc import Mapping
 
 from typedtensor._static import Choice, Shape, Unknown
-from typedtensor.checker.interpreter import attributes, calls, havoc, names, signatures
+from typedtensor.checker.interpreter import attributes, calls, havoc, names
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import globals_of
+from typedtensor.checker.sizes.facts import NO_EQUATIONS
+from typedtensor.checker.sizes.symbolic import Polynomial
 from typedtensor.checker.source import scans
-from typedtensor.checker.values.heap import ABSENT
+from typedtensor.checker.values.copying import Copier
+from typedtensor.checker.values.heap import ABSENT, STATIC
+from typedtensor.checker.values.kinds import CONTENT as CONTENT
 from typedtensor.checker.values.kinds import (
     UNKNOWN,
     Array,
@@ -35,7 +39,7 @@ from typedtensor.checker.values.kinds import (
     number_kind,
 )
 
-CONTENT = "<content>"  # the list or dict of an instance of a container's subclass
+MAX_TEMPLATES = 1024  # of one class
 ARGUMENTS = "<arguments>"  # those of the constructors, for the hints that name them
 MODULE = "nn.Module"  # how the name of each library's base class of layers ends
 
@@ -104,6 +108,51 @@ def hook(m: Machine, cls: Class, name: str) -> Value | None:
 def instantiate(m: Machine, cls: Class, call: Call) -> Value:
     if cls.make is not None:
         return calls.call(m, Builtin(cls.name, cls.make), call)
+    if cls.body and cls.body.module.dialect and (key := _key_of(m, call)) is not None:
+        return _from_template(m, cls, call, key)
+    return _constructed(m, cls, call)
+
+
+def _from_template(m: Machine, cls: Class, call: Call, key: object) -> Value:
+    """A model makes the same few layers of a library again and again, so each is made once."""
+    templates = cls.traits.setdefault("templates", {})
+    if key not in templates:
+        mistakes, known, steps = m.mistakes, m.known, m.steps
+        m.known, m.steps = NO_EQUATIONS, 0  # the template must hold on every path
+        try:
+            made = _constructed(m, cls, call)
+        finally:
+            m.known, m.steps = known, steps  # a verdict must not depend on what was made before
+        if m.mistakes != mistakes:
+            return made
+        if len(templates) >= MAX_TEMPLATES:
+            templates.clear()
+        templates[key] = Copier(STATIC).copy(made)
+    m.steps += 2
+    return Copier(m.heap, m.place).copy(templates[key])
+
+
+def _key_of(m: Machine, call: Call) -> object:
+    """None unless every argument is a plain value that is known."""
+
+    def key(value: Value) -> object:
+        if type(value) is Unknown and (value.size or value.kind in (bool, float)):
+            return value.kind, value.size
+        if type(value) is Choice:
+            return value.role, value.bits
+        if type(value) is tuple and len(value) < 8 and tuple not in map(type, value):
+            parts = tuple(map(key, value))
+            return None if None in parts else parts
+        is_plain = value is None or isinstance(value, (int, float, str, Polynomial))
+        return (type(value), value) if is_plain else None
+
+    values = *call.args, *call.keywords.values(), *m.modes.values()
+    keys = tuple(map(key, values))
+    is_known = None not in keys and not call.more_keywords
+    return (keys, *call.keywords, *m.modes, m.evidence.strict) if is_known else None
+
+
+def _constructed(m: Machine, cls: Class, call: Call) -> Value:
     if (new := hook(m, cls, "__new__")) is not None:
         instance = calls.call(m, new, call.on(cls))
     elif any(base.make for base in cls.mro):

@@ -121,7 +121,7 @@ def _decorated(m: Machine, node: ast.expr, value: Value) -> Value:
 
 
 def _is_bookkeeping(decorator: Function, user: Module) -> bool:
-    """A long decorator from another module writes docs, registers or logs, and is slow to follow."""
+    """A long decorator from another module documents, registers or logs, and is slow to run."""
     lines = (decorator.node.end_lineno or 0) - decorator.node.lineno
     return decorator.module is not user and lines > LONG_DECORATOR
 

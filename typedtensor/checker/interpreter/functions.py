@@ -118,7 +118,9 @@ def _weight(function: Function) -> int:
 
 def _is_about_arrays(function: Function) -> bool:
     if "is_about_arrays" not in function.traits:
-        is_layer = function.name == "forward" or scans.mentions_arrays(function.module, function.node)
+        is_layer = function.name == "forward" or scans.mentions_arrays(
+            function.module, function.node
+        )
         function.traits["is_about_arrays"] = is_layer and _weight(function) <= LARGE
     return bool(function.traits["is_about_arrays"])
 

@@ -29,7 +29,7 @@ from typedtensor.checker.values.kinds import (
 )
 
 MAX_PATH_DEPTH = 2  # `config.vision` is built, and `config.vision.patch` is left open
-BUDGET = 3000  # steps for one constructor
+BUDGET = 1500  # steps for one function whose arguments are symbols
 
 
 class AnyInstance(NamedTuple):
@@ -141,6 +141,7 @@ def _blank(m: Machine, cls: Class, owner: str, path: str) -> Value:
 
 def _built(m: Machine, cls: Class, path: str) -> AnyInstance:
     m.budget, m.stays_near = BUDGET, not m.evidence.strict
+    m.frame.distance = -1  # the constructor is as near as when it is checked itself
     instance = under_construction(m, cls, path)
     if classes.inherits(cls, "typing.NamedTuple"):
         fields = with_fields(m, instance)
@@ -161,5 +162,16 @@ def _built(m: Machine, cls: Class, path: str) -> AnyInstance:
         given = parameter_values(m, initialiser, bindings, instance)
         classes.remember_arguments(m, instance, given, bindings.sizes)
         functions.follow(m, initialiser, given)
+    return _finished(m, instance)
+
+
+def _finished(m: Machine, instance: Object) -> AnyInstance:
     havoc.after_construction(m, instance)
     return AnyInstance(instance, m.known, m.evidence.trusted)
+
+
+def keep(m: Machine, instance: Object) -> None:
+    """Takes the instance from the check of its constructor, which saves running that again."""
+    made = instance.cls.traits.setdefault("instances", {})
+    if "" not in made:
+        made[""] = _finished(m, instance)

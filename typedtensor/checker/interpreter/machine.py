@@ -112,6 +112,7 @@ class Machine:
         self.guarded = False  # an undecided condition on the way here may relate sizes
         self.conditions = 0  # how many such conditions are open
         self.muted = 0  # while it is not zero, a mistake is not proved and so not reported
+        self.mistakes = 0  # counts those too
         self.findings: list[Finding] = []
         self.observations: Observations | None = None
         self.revealed: Observations | None = None  # takes the values of `reveal_type`

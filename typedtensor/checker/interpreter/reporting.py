@@ -26,6 +26,7 @@ def report(
     It is placed at the innermost line of the user's code. A function with hints is checked on its
     own, though, so a mistake that only one call shows is placed at that call.
     """
+    m.mistakes += 1
     if m.muted:
         return
     if node is not None:

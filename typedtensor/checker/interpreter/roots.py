@@ -33,7 +33,6 @@ from typedtensor.checker.values.kinds import UNKNOWN, Array, Call, Class, Functi
 # In steps, which are statements and calls. A function that makes arrays of its own may well run a
 # whole model on them. For any other, what lies many calls away is checked where it is defined.
 PROGRAM_BUDGET = 400_000
-FUNCTION_BUDGET = 1500
 _MAKES_ARRAYS = re.compile(
     r"\b(?:torch|tt|typedtensor|np|numpy)\.(?:rand|zeros|ones|empty|full|arange|tensor)|Loader\("
 )
@@ -75,7 +74,7 @@ class ModuleCheck:
             return
         is_program = function.cls is None and _MAKES_ARRAYS.search(self.module.segment(node))
         m = self._machine(
-            functions.beside(function), PROGRAM_BUDGET if is_program else FUNCTION_BUDGET
+            functions.beside(function), PROGRAM_BUDGET if is_program else instances.BUDGET
         )
         if outer is not None:
             # It may be defined, or called, only under some condition on the sizes.
@@ -133,6 +132,8 @@ class ModuleCheck:
         if "overload" not in marks:
             functions.run_body(m, function)
             contracts.report_misnamed_results(m, function)
+        if isinstance(receiver, Object) and function.name == "__init__" and not m.evidence.strict:
+            instances.keep(m, receiver)
 
     def _may_fail(self, function: Function) -> bool:
         """Code that is given nothing but symbols, and names no array, shows no mistake."""
@@ -140,15 +141,19 @@ class ModuleCheck:
         takes_nothing = not (spec.posonlyargs or spec.args or spec.kwonlyargs or spec.kwarg)
         is_layer = function.cls is not None and classes.is_module(function.cls)
         uses_layers = is_layer and function.name not in scans.CONSTRUCTORS
-        return takes_nothing or uses_layers or scans.mentions_arrays(self.module, function.node) or self._reads_arrays(function)
+        mentions_arrays = scans.mentions_arrays(self.module, function.node)
+        return takes_nothing or uses_layers or mentions_arrays or self._calls_library(function)
 
-    def _reads_arrays(self, function: Function) -> bool:
+    def _calls_library(self, function: Function) -> bool:
         """Whether it calls a name that the module imports from an array library."""
         bindings = globals_of(self.module).bindings
         called = set(re.findall(r"(?<![\w.])(\w+)[.(]", self.module.segment(function.node)))
-        imports = (s for name in called & bindings.keys() for s in bindings[name])
-        homes = (getattr(s, "module", None) or s.names[0].name for s in imports if isinstance(s, (ast.Import, ast.ImportFrom)))
-        return any(home.partition(".")[0] in LIBRARIES for home in homes)
+        for statement in (s for name in called & bindings.keys() for s in bindings[name]):
+            if isinstance(statement, (ast.Import, ast.ImportFrom)):
+                home = getattr(statement, "module", None) or statement.names[0].name
+                if home.partition(".")[0] in LIBRARIES:
+                    return True
+        return False
 
     def _self(self, m: Machine, cls: Class, function: Function) -> Value:
         if function.name in scans.CONSTRUCTORS and not any(base.make for base in cls.mro):
@@ -194,7 +199,7 @@ class ModuleCheck:
         self._guarded(m, node, lambda: found.append(names.bound_by(m, scope, node, node.name)))
         cls = found[0] if found else None
         if isinstance(cls, Class) and cls.traits.get("node") is node and cls.body:
-            inner = self._machine(Scope(STATIC, self.module, cls.body), FUNCTION_BUDGET)
+            inner = self._machine(Scope(STATIC, self.module, cls.body), instances.BUDGET)
             declared = [s.annotation for s in node.body if isinstance(s, ast.AnnAssign)]
             self._guarded(inner, node, lambda: self._check_hints(inner, declared))
             yield from self._functions_in(m, cls.body)

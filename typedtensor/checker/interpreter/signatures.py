@@ -28,7 +28,6 @@ from typedtensor.checker.source.annotations import (
     Union,
     is_hinted,
 )
-from typedtensor.checker.source.modules import Module
 from typedtensor.checker.values import properties
 from typedtensor.checker.values.kinds import (
     UNKNOWN,

@@ -201,12 +201,7 @@ def _return(m: Machine, statement: ast.Return) -> bool:
 def _raise(m: Machine, statement: ast.Raise) -> bool:
     name = scans.last_name(statement.exc) if statement.exc else ""
     error = getattr(_errors, name, None)
-    if (
-        m.frame.module.dialect
-        and error
-        and issubclass(error, _errors.TensorTypeError)
-        and not m.muted
-    ):
+    if m.frame.module.dialect and error and issubclass(error, _errors.TensorTypeError):
         assert isinstance(statement.exc, ast.Call)
         arrays = [value for value in m.frame.arguments.values() if isinstance(value, Array)]
         message = expressions.evaluate(m, statement.exc.args[0])

@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from typedtensor._static import UNCHECKED_SHAPE, ArrayType, Dim, Unknown
 from typedtensor.checker.interpreter import sequences
 from typedtensor.checker.interpreter.machine import Machine
+from typedtensor.checker.sizes import symbolic
+from typedtensor.checker.sizes.symbolic import Origin, Polynomial
 from typedtensor.checker.values import properties
 from typedtensor.checker.values.joining import Joiner
 from typedtensor.checker.values.kinds import (
@@ -72,4 +74,7 @@ def type_of(m: Machine, data: Value, dtypes: Mapping[type, str] = TENSOR_DTYPES)
         inner = UNCHECKED_SHAPE if are_tensors and part.shape else part.shape
         return ArrayType(WITHOUT_GRADIENT, DENSE, CPU, dtype, (Dim(length), *inner))
 
-    return read(data, 0)
+    # Without hints, a parameter that is annotated `int` often takes a tuple of them too.
+    given = if_present(data)
+    is_loose = type(given) is Polynomial and Origin.PARAMETER in symbolic.origins_of(given)
+    return ArrayType() if is_loose and not m.evidence.strict else read(data, 0)

@@ -17,7 +17,8 @@ MUTATORS = frozenset(
     "setdefault add discard add_module".split()
 )
 _ARRAY_WORDS = re.compile(
-    r"\b(?:torch|tt|np|numpy|F|einops)\.[a-z]|\bnn\.(?!Module\b)|\.(?:shape\b|size\(|view\(|reshape\()| @ "
+    r"\b(?:torch|tt|np|numpy|F|einops)\.[a-z]|\bnn\.(?!Module\b)"
+    r"|\.(?:shape\b|size\(|view\(|reshape\()| @ "
     r"|\b(?:rearrange|repeat|reduce|einsum|reveal_type)\("
 )
 _REGISTRARS = ("register_buffer", "register_parameter", "register_module", "add_module")

@@ -30,6 +30,7 @@ Rule: TypeAlias = "Callable[[Machine, Call], Value]"
 
 MAX_ITEMS = 512  # a longer sequence is kept as what its items have in common
 
+CONTENT = "<content>"  # the attribute for the list or dict of an instance of a container's subclass
 READS = itertools.count()
 
 UNKNOWN = Unknown()

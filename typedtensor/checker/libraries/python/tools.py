@@ -6,32 +6,28 @@ import itertools
 import math
 
 from typedtensor._static import Unknown
-from typedtensor.checker.interpreter import calls, classes, loops, operators, sequences
+from typedtensor.checker.interpreter import calls, loops, operators, sequences
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import Scope
 from typedtensor.checker.libraries.python import tables
+from typedtensor.checker.values import copying
 from typedtensor.checker.values.joining import bounded, element_of
 from typedtensor.checker.values.kinds import (
     MAX_ITEMS,
     SOME_INT,
     SOME_TEXT,
     UNKNOWN,
-    Array,
     Builtin,
     Call,
-    Dict,
     Function,
     Items,
     List,
     Many,
     Mode,
     Object,
-    OneOf,
     Partial,
-    Record,
     Value,
     is_counted,
-    is_tuple,
     size_in,
 )
 
@@ -103,49 +99,10 @@ def _repeat(m: Machine, call: Call) -> Value:
     )
 
 
-def _copied(m: Machine, value: Value, copies: dict[int, Value] | None) -> Value:
-    """With `copies`, a deep copy."""
-
-    def inner(part: Value) -> Value:
-        return part if copies is None else _copied(m, part, copies)
-
-    if copies is not None and id(value) in copies:
-        return copies[id(value)]
-    m.steps += isinstance(value, Object)
-    made = value
-    if isinstance(value, Array):
-        made = Array(m.heap, value.library, value.type, value.step)
-        made.role = value.role
-    elif isinstance(value, Object):
-        made = Object(m.heap, value.cls, value.owner)
-        made.is_open, made.path = value.is_open, value.path
-    elif isinstance(value, List):
-        made = List(m.heap, (), value.kind)
-    elif isinstance(value, Dict):
-        made = Dict(m.heap, {}, value.rest)
-    elif type(value) is Many:
-        made = value._replace(element=inner(value.element))
-    elif type(value) is OneOf:
-        made = OneOf(tuple(map(inner, value.options)))
-    elif type(value) is Partial:
-        made = value._replace(args=tuple(map(inner, value.args)))
-    elif is_tuple(value):
-        made = (
-            Record.of(value.names, map(inner, value), value.cls)
-            if type(value) is Record
-            else tuple(map(inner, value))
-        )
-    if copies is not None:
-        copies[id(value)] = made
-    if isinstance(value, Object) and isinstance(made, Object):
-        for name, part in value.attributes.items():
-            made.attributes[name] = (
-                _copied(m, part, copies) if name == classes.CONTENT else inner(part)
-            )
-    elif isinstance(value, List) and isinstance(made, List):
-        made.stored = tuple(map(inner, value.items))
-    elif isinstance(value, Dict) and isinstance(made, Dict):
-        made.entries = {key: inner(part) for key, part in value.entries.items()}
+def _deep_copy(m: Machine, value: Value) -> Value:
+    copier = copying.Copier(m.heap)
+    made = copier.copy(value)
+    m.steps += len(copier.copies) // 4
     return made
 
 
@@ -220,8 +177,8 @@ NAMES: dict[str, Value] = {
     **tables.functions(
         "copy",
         {
-            "copy": lambda m, call: _copied(m, call.argument(0), None),
-            "deepcopy": lambda m, call: _copied(m, call.argument(0), {}),
+            "copy": lambda m, call: copying.shallow(m.heap, call.argument(0)),
+            "deepcopy": lambda m, call: _deep_copy(m, call.argument(0)),
         },
     ),
     **tables.functions(
