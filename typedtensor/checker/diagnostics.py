@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -64,6 +64,14 @@ class Diagnostic(NamedTuple):
     operands: str = ""  # their types, as in 'given Float[Tensor, "b d"], Float[Tensor, "k d"]'
     origins: tuple[Note, ...] = ()  # where each size came from
     calls: tuple[Note, ...] = ()  # the calls that led here, innermost first
+
+
+def one_per_place(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """In order of place. Of several at one place, the first is kept."""
+    best: dict[tuple[Location, str], Diagnostic] = {}
+    for diagnostic in diagnostics:
+        best.setdefault((diagnostic.location, diagnostic.severity), diagnostic)
+    return sorted(best.values(), key=lambda diagnostic: diagnostic.location)
 
 
 class Place(NamedTuple):

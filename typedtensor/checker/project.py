@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from typedtensor.checker.diagnostics import SYNTAX, Diagnostic, Location, Place
+from typedtensor.checker.diagnostics import SYNTAX, Diagnostic, Location, Place, one_per_place
 from typedtensor.checker.interpreter.machine import Finding
 from typedtensor.checker.interpreter.roots import ModuleCheck, Settings
 from typedtensor.checker.interpreter.world import World
 from typedtensor.checker.observations import Observations
-from typedtensor.checker.source.modules import Module
+from typedtensor.checker.source.modules import Module, Unreadable
 from typedtensor.checker.values.kinds import Function, Value
 
 RECURSION_LIMIT = 8000  # each call that is followed takes about twenty of Python's frames
@@ -43,13 +43,12 @@ class Project:
         module = self.module(path)
         with _deep_recursion():
             if not module.tree.body and (problem := module.problem):
-                place = Location(
-                    module.path, problem.line, problem.column, problem.line, problem.column + 1
-                )
-                return Report([Diagnostic(place, SYNTAX, problem.problem)], [], set())
+                return Report([_unreadable(module, problem)], [], set())
             check = ModuleCheck(self.world, module, Settings(rigid, observations, self.raises))
             check.everything()
             kept = [f.diagnostic for f in check.findings if not self._is_faulty(f.inside, rigid)]
+        if module.notebook:
+            kept += [_unreadable(module, problem) for problem in module.notebook.problems]
         seen = check.revealed.nodes.get(module, {})
         revealed = [(Place(module, node).location, values.value()) for node, values in seen.items()]
         dependencies = {other.path for other in _reachable([module])} - {module.path}
@@ -86,12 +85,9 @@ class Project:
         return bool(function.traits["is_faulty"])
 
 
-def one_per_place(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """In order of place. Of several at one place, the first is kept."""
-    best: dict[tuple[Location, str], Diagnostic] = {}
-    for diagnostic in diagnostics:
-        best.setdefault((diagnostic.location, diagnostic.severity), diagnostic)
-    return sorted(best.values(), key=lambda diagnostic: diagnostic.location)
+def _unreadable(module: Module, problem: Unreadable) -> Diagnostic:
+    place = Location(module.path, problem.line, problem.column, problem.line, problem.column + 1)
+    return Diagnostic(place, SYNTAX, problem.problem)
 
 
 def _is_error(finding: Finding) -> bool:

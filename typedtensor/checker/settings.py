@@ -10,6 +10,7 @@ from typing import NamedTuple
 from typedtensor.checker.diagnostics import CODES
 
 KEYS = ("exclude", "search_path", "disable_error_code", "enable_error_code")
+ROOT_MARKS = ("pyproject.toml", "setup.py", ".git")
 
 
 class SettingsError(Exception):
@@ -17,9 +18,9 @@ class SettingsError(Exception):
 
 
 class Settings(NamedTuple):
-    root: str  # the folder of `pyproject.toml`, where patterns and search paths start
+    root: str  # the project's folder, where patterns and search paths start
     exclude: tuple[str, ...] = ()
-    search_path: tuple[str, ...] = ()  # absolute
+    search_path: tuple[str, ...] = ()  # absolute; it ends with the root and its `src`
     disable_error_code: tuple[str, ...] = ()
     enable_error_code: tuple[str, ...] = ()
 
@@ -42,15 +43,19 @@ class Settings(NamedTuple):
 def load(start: str = ".") -> Settings:
     """The settings for a file or folder: those of the nearest `pyproject.toml` that has any.
 
-    Raises `SettingsError`.
+    With none, the root is the nearest folder that looks like a project's. Raises `SettingsError`.
     """
-    folder = start = os.path.abspath(start)
+    start = os.path.abspath(start)
+    folder = start = os.path.dirname(start) if os.path.isfile(start) else start
+    root = ""
     while True:
         path = os.path.join(folder, "pyproject.toml")
         if os.path.isfile(path) and (table := _table(path)) is not None:
             return _validated(table, path)
+        if not root and any(os.path.exists(os.path.join(folder, mark)) for mark in ROOT_MARKS):
+            root = folder
         if folder == (folder := os.path.dirname(folder)):
-            return Settings(os.path.dirname(start) if os.path.isfile(start) else start)
+            return Settings(root or start, search_path=_own_folders(root or start))
 
 
 def unknown_word(kind: str, word: str, known: Iterable[str]) -> str:
@@ -100,7 +105,11 @@ def _validated(table: object, path: str) -> Settings:
     for folder in folders:
         if not os.path.isdir(folder):
             raise mistake(f"search_path names {folder}, which is not a folder")
-    return Settings(root, **values | {"search_path": folders})
+    return Settings(root, **values | {"search_path": folders + _own_folders(root)})
+
+
+def _own_folders(root: str) -> tuple[str, ...]:
+    return root, os.path.join(root, "src")
 
 
 def _begins(parts: list[str], words: list[str]) -> bool:

@@ -40,7 +40,7 @@ class Suppressions:
 
     @functools.cached_property
     def ignores(self) -> dict[int, Collection[str]]:
-        """The codes of each line's `# type: ignore`. Line 0 holds one that is for the whole file."""
+        """The codes of each line's `# type: ignore`. Line 0 holds one for the whole file."""
         if "ignore" not in self.module.text or not (body := self.module.tree.body):
             return {}
         first: ast.AST = (*getattr(body[0], "decorator_list", ()), body[0])[0]

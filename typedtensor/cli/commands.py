@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
+import gc
 import importlib
+import io
+import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from types import ModuleType
 
 from typedtensor import __version__
@@ -39,6 +43,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         problem = f"this needs {package}; in your clone of typedtensor, run: {install}"
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     print(f"typedtensor {command}: error: {problem}", file=sys.stderr)
     return 2
 
@@ -62,6 +69,11 @@ def _run(command: str, words: list[str]) -> int:
         parser.add_argument("--stdio", action="store_true", help="the default; editors pass it")
         parser.parse_args(words)
         return int(_load("server").main() or 0)
+    with _without_collection():
+        return _run_with_options(command, parser, words)
+
+
+def _run_with_options(command: str, parser: argparse.ArgumentParser, words: list[str]) -> int:
     module = _load(f"cli.{command}")
     module.add_arguments(parser)
     options, unknown = parser.parse_known_intermixed_args(words)
@@ -72,7 +84,22 @@ def _run(command: str, words: list[str]) -> int:
         )
     if unknown:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
-    return int(module.run(options))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    status: int = module.run(options)
+    sys.stdout.flush()
+    return status
+
+
+@contextlib.contextmanager
+def _without_collection() -> Iterator[None]:
+    """Syntax trees are many objects and no garbage. Frozen, they are not scanned at exit either."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _load(name: str) -> ModuleType:

@@ -26,7 +26,8 @@ class Finder:
         self.modules: dict[str, Module] = {}
         self.texts: dict[str, str] = {}  # what stands in for a file, such as an unsaved buffer
         self.found: dict[tuple[str, str], str | None] = {}
-        self.root_of = functools.cache(_root_of)
+        self.probed: dict[str, str] = {}  # the `kind_of` each path that an answer rests on
+        self.root_of = functools.cache(self._root_of)
         self.is_worth_reading = functools.cache(_is_worth_reading)
 
     @functools.cached_property
@@ -92,10 +93,20 @@ class Finder:
         for path in (path for place in places for path in _files_for(place)):
             if self._is_file(path):
                 return path
-        return next(filter(os.path.isdir, places), None)
+        return next((place for place in places if self._probe(place) == "folder"), None)
 
     def _is_file(self, path: str) -> bool:
-        return path in self.texts or os.path.isfile(path)
+        return path in self.texts or self._probe(path) == "file"
+
+    def _probe(self, path: str) -> str:
+        kind = self.probed[path] = kind_of(path)
+        return kind
+
+    def _root_of(self, folder: str) -> str:
+        """The nearest folder, from this one up, that is not a package."""
+        parent = os.path.dirname(folder)
+        is_package = parent != folder and self._probe(os.path.join(folder, "__init__.py")) == "file"
+        return self._root_of(parent) if is_package else folder
 
 
 def _files_for(place: str) -> Iterator[str]:
@@ -105,11 +116,11 @@ def _files_for(place: str) -> Iterator[str]:
     yield f"{place}.pyi"
 
 
-def _root_of(folder: str) -> str:
-    """The nearest folder, from this one up, that is not a package."""
-    parent = os.path.dirname(folder)
-    is_package = parent != folder and os.path.isfile(os.path.join(folder, "__init__.py"))
-    return _root_of(parent) if is_package else folder
+def kind_of(path: str) -> str:
+    """Gives "file", "folder", or "" for neither."""
+    if not os.path.exists(path):
+        return ""
+    return "file" if os.path.isfile(path) else "folder" if os.path.isdir(path) else ""
 
 
 def _is_installed(path: str) -> bool:

@@ -6,12 +6,14 @@ import ast
 import functools
 import importlib.util
 import os
+import sys
 import warnings
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from typedtensor.checker.interpreter.scopes import LazyScope
     from typedtensor.checker.libraries.tensors import TensorLibrary
+    from typedtensor.checker.source.notebooks import Notebook
 
 MAX_BYTES = 16 << 20
 
@@ -20,6 +22,21 @@ class Unreadable(Exception):
     def __init__(self, problem: str, line: int | None = None, column: int | None = None) -> None:
         super().__init__(problem)
         self.problem, self.line, self.column = problem, line or 1, max((column or 1) - 1, 0)
+
+
+def parse(text: str) -> ast.Module:
+    """Raises `Unreadable`, with a column in bytes like those of the tree."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text)
+    except SyntaxError as error:
+        before = (error.text or "")[: max((error.offset or 1) - 1, 0)]
+        message = "cannot parse this as Python {}.{}: {}".format(*sys.version_info[:2], error.msg)
+        raise Unreadable(message, error.lineno, len(before.encode(errors="replace")) + 1) from None
+    except ValueError as error:
+        raise Unreadable(str(error)) from None
+    except (RecursionError, MemoryError):
+        raise Unreadable("the code is nested too deeply for Python's parser") from None
 
 
 class Module:
@@ -33,6 +50,7 @@ class Module:
         self.scope: LazyScope | None = None
         self.imports: set[Module] = set()  # those that have been looked up so far
         self.problem: Unreadable | None = None
+        self.notebook: Notebook | None = None  # set when `text` is read from one
 
     @functools.cached_property
     def folder(self) -> str | None:
@@ -48,10 +66,17 @@ class Module:
             return unmarked.replace("\r\n", "\n").replace("\r", "\n")
         try:
             with open(self.path, "rb") as file:
+                if self.path.endswith(".ipynb"):
+                    from typedtensor.checker.source.notebooks import Notebook
+
+                    self.notebook = Notebook(file.read())
+                    return self.notebook.text
                 data = file.read(MAX_BYTES + 1)
             if len(data) <= MAX_BYTES:
                 return importlib.util.decode_source(data)
             self.problem = Unreadable(f"the file is larger than {MAX_BYTES >> 20} MB")
+        except Unreadable as problem:
+            self.problem = problem
         except OSError as error:
             self.problem = Unreadable(f"cannot read the file: {error.strerror}")
         except (SyntaxError, UnicodeError, LookupError) as error:
@@ -62,14 +87,9 @@ class Module:
     def tree(self) -> ast.Module:
         """Empty if the file cannot be parsed, and `problem` then says why."""
         try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse(self.text)
-        except SyntaxError as error:
-            self.problem = Unreadable(error.msg, error.lineno, error.offset)
-        except ValueError as error:
-            self.problem = Unreadable(str(error))
-        except (RecursionError, MemoryError):
-            self.problem = Unreadable("the code is nested too deeply for Python's parser")
+            return parse(self.text)
+        except Unreadable as problem:
+            self.problem = problem.with_traceback(None)
         return ast.Module([], [])
 
     @functools.cached_property
