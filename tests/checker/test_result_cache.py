@@ -36,8 +36,8 @@ def test_only_what_rests_on_an_edit_is_checked_again(tmp_path, checked):
     os.utime(tmp_path / "sizes.py", ns=(times.st_atime_ns, times.st_mtime_ns))
     checked.clear()
     edited = typedtensor(tmp_path, "check", "--output-format=json")
-    assert edited.status == 1 and checked == ["middle.py", "sizes.py", "use.py"]
-    assert typedtensor(tmp_path, "check", "--output-format=json") == edited and len(checked) == 3
+    assert edited.status == 1 and checked == ["sizes.py", "use.py"]
+    assert typedtensor(tmp_path, "check", "--output-format=json") == edited and len(checked) == 2
 
 
 @pytest.mark.parametrize(

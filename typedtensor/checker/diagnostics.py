@@ -64,14 +64,18 @@ class Diagnostic(NamedTuple):
     operands: str = ""  # their types, as in 'given Float[Tensor, "b d"], Float[Tensor, "k d"]'
     origins: tuple[Note, ...] = ()  # where each size came from
     calls: tuple[Note, ...] = ()  # the calls that led here, innermost first
+    # Those at the same place that other calls lead to, in case this one's call is ignored.
+    others: tuple[Diagnostic, ...] = ()
 
 
 def one_per_place(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """In order of place. Of several at one place, the first is kept."""
-    best: dict[tuple[Location, str], Diagnostic] = {}
-    for diagnostic in diagnostics:
-        best.setdefault((diagnostic.location, diagnostic.severity), diagnostic)
-    return sorted(best.values(), key=lambda diagnostic: diagnostic.location)
+    """In order of place. Of several at one place, the first is kept, and holds the others."""
+    places: dict[tuple[Location, str], dict[tuple[Note, ...], Diagnostic]] = {}
+    for outer in diagnostics:
+        for each in (outer._replace(others=()), *outer.others):
+            places.setdefault((each.location, each.severity), {}).setdefault(each.calls, each)
+    groups = (tuple(places[place].values()) for place in sorted(places))
+    return [group[0]._replace(others=group[1:]) for group in groups]
 
 
 class Place(NamedTuple):

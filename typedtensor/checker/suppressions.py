@@ -74,7 +74,11 @@ def kept(
         places = diagnostic.location, *(call.location for call in diagnostic.calls)
         return any(comments(place.path).hides(diagnostic.code, place) for place in places)
 
-    return [each for each in diagnostics if each.code == SYNTAX or not is_hidden(each)]
+    firsts = (
+        next((each for each in (d, *d.others) if each.code == SYNTAX or not is_hidden(each)), None)
+        for d in diagnostics
+    )
+    return [each._replace(others=()) for each in firsts if each]
 
 
 def _with_wider(code: str | None) -> list[str]:

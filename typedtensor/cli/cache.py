@@ -104,7 +104,7 @@ class Cache:
 
 
 def _diagnostic(row: list[Any]) -> Diagnostic:
-    location, code, message, severity, operands, *lists = row
+    location, code, message, severity, operands, *lists, _ = row
     origins, calls = (tuple(Note(Location(*at), text) for at, text in notes) for notes in lists)
     return Diagnostic(Location(*location), code, message, severity, operands, origins, calls)
 
