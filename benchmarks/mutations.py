@@ -1,4 +1,4 @@
-"""Plants one mistake at a time in the examples. Of those that raise, how many does mypy report?
+"""Plants one mistake at a time in the examples. Of those that raise, how many are reported?
 
 python benchmarks/mutations.py [--misses]
 """
@@ -7,17 +7,17 @@ import argparse
 import ast
 import os
 import re
-import subprocess
 import sys
-import tempfile
 import types
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from typedtensor.checker.project import Project
+
 ROOT = Path(__file__).resolve().parents[1]
-# Each runs an example's model on sizes that all differ. mypy does not see these.
+# Each runs an example's model on sizes that all differ. The checker does not see these.
 TRIALS = {
     "digits": """
 model, images = Classifier(hidden=13), tt.rand(5, 8, 8, names=("batch", "row", "column"))
@@ -119,42 +119,35 @@ def raises(mutant: Mutant) -> bool:
     return False
 
 
-def verdicts(cache: Path) -> dict[Mutant, bool]:
-    """For each mutant that raises, whether mypy reports it."""
+def verdicts() -> dict[Mutant, bool]:
+    """For each mutant that raises, whether the checker reports it."""
     sources = {name: (ROOT / f"examples/{name}.py").read_text(encoding="utf-8") for name in TRIALS}
     for example, source in sources.items():
         run(example, source)
     raising = [mutant for example in TRIALS for mutant in mutants(example) if raises(mutant)]
     sources |= {f"mutant_{number}": mutant.source for number, mutant in enumerate(raising)}
-    with tempfile.TemporaryDirectory() as folder:
-        for name, source in sources.items():
-            Path(folder, f"{name}.py").write_text(source, encoding="utf-8")
-        command = [
-            sys.executable,
-            "-m",
-            "typedtensor",
-            "check",
-            "--strict",
-            "--raise-exceptions",
-            ".",
-        ]
-        settings = os.environ | {"MYPYPATH": str(ROOT / "stubs"), "MYPY_CACHE_DIR": str(cache)}
-        output = subprocess.run(command, cwd=folder, env=settings, capture_output=True, text=True)
-    refused = set(re.findall(r"^(\w+)\.py:\d+: error", output.stdout, re.MULTILINE))
-    if output.stderr or refused & TRIALS.keys():
-        raise RuntimeError(f"mypy does not pass the examples themselves:\n{output}")
+    project, refused = Project(raises=True), set()
+    for name, source in sources.items():
+        path = str(ROOT / f"examples/{name}.py")
+        project.update(path, source)
+        if any(found.severity == "error" for found in project.check(path).diagnostics):
+            refused.add(name)
+    if wrongly := refused & TRIALS.keys():
+        raise RuntimeError(f"the checker does not pass the examples themselves: {wrongly}")
     return {mutant: f"mutant_{number}" in refused for number, mutant in enumerate(raising)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--misses", action="store_true", help="list those that mypy lets pass")
+    parser.add_argument(
+        "--misses", action="store_true", help="list those that the checker lets pass"
+    )
     options = parser.parse_args()
     os.environ["TQDM_DISABLE"] = "1"
-    found = verdicts(ROOT / ".mypy_cache/mutations")
+    found = verdicts()
     raised = Counter(mutant.kind for mutant in found)
     caught = Counter(mutant.kind for mutant, reported in found.items() if reported)
-    print("| Mistake | Raise | Reported by mypy |\n|---|---|---|")
+    print("| Mistake | Raise | Reported |\n|---|---|---|")
     for kind in sorted(raised):
         print(f"| {kind} | {raised[kind]} | {caught[kind]} |")
     print(f"| all | {raised.total()} | {caught.total()} ({caught.total() / raised.total():.0%}) |")

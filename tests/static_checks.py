@@ -8,6 +8,11 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from typedtensor.checker import suppressions
+from typedtensor.checker.project import Project
+from typedtensor.checker.settings import Settings
+from typedtensor.checker.values import notation
+
 ROOT = Path(__file__).parent.parent
 PRELUDE = """\
 from __future__ import annotations
@@ -50,14 +55,30 @@ def messages_in(finished):
     return found
 
 
-def check(folder, modules, *options, cache):
-    """Writes the modules, and runs `typedtensor check` on them all at once."""
+def written(folder, modules):
     for name, text in modules.items():
         (folder / f"{name}.py").write_text(text, encoding="utf-8")
-    files = [f"{name}.py" for name in modules]
-    command = "typedtensor", "check", "--raise-exceptions", *options, *files
+    return [f"{name}.py" for name in modules]
+
+
+def check_with_mypy(folder, modules, *options, cache):
+    """Writes the modules, and runs `typedtensor mypy` on them all at once."""
+    command = "typedtensor", "mypy", "--raise-exceptions", *options, *written(folder, modules)
     # Other options would throw the cache away.
     return messages_in(run(folder, *command, cache=cache / "".join(("with", *options))))
+
+
+def check(folder, modules):
+    """The same from the checker alone, in this process, without the notes on each error."""
+    project, found = Project(raises=True), {}
+    for name, file in zip(modules, written(folder, modules), strict=True):
+        report = project.check(str(folder / file))
+        kept = suppressions.kept(report.diagnostics, Settings(str(folder)), project.module)
+        found[name] = [Message(d.location.line, d.severity, d.message, d.code) for d in kept]
+        for place, value in report.revealed:
+            text = notation.value_text(value) or "unknown"
+            found[name].append(Message(place.line, "note", f"Revealed type is {text}", None))
+    return found
 
 
 def errors(messages):

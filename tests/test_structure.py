@@ -22,7 +22,7 @@ MAY_INCLUDE["python"] = {*MAY_INCLUDE, "generated"}
 MAY_IMPORT = {
     "_hints": set(),
     "_checks": {"_hints"},
-    "mypy": {"_hints"},
+    "mypy": {"checker"},
     "autograd": set(),
 }
 

@@ -14,7 +14,7 @@ import typedtensor as tt
 from declarations import OPERATIONS, VARIANTS
 from parity.bridge import to_array, to_torch
 from typedtensor import _native
-from typedtensor._static import Property, StaticDim, StaticTensor
+from typedtensor._static import ArrayType, Dim, StandIn
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 DTYPES = (torch.float32, torch.float64, torch.int64, torch.bfloat16, torch.complex64)
@@ -310,21 +310,20 @@ def test_writes_reach_aliases_but_not_copies():
 
 
 def static(layout, tensor):
-    dims = tuple(map(StaticDim, tensor.shape))
-    return StaticTensor(Property(1), Property(layout), Property(1), Property(1 << 8), dims)
+    return StandIn(ArrayType(1, layout, 1, 1 << 8, tuple(map(Dim, tensor.shape))))
 
 
 @pytest.mark.parametrize(
     "name", ["add", "mul", "div", "matmul", "hspmm", "maximum", "Tensor.add_", "Tensor.copy_"]
 )
-def test_mypy_and_the_run_time_agree_on_each_pair(name):
+def test_the_checker_and_the_run_time_agree_on_each_pair(name):
     function = getattr(tt.Tensor if "." in name else tt, name.rpartition(".")[2])
     for pair in itertools.product((1, 2), repeat=2):
         given = [tt.eye(2).to_sparse() if layout == 2 else tt.eye(2) for layout in pair]
         outcomes = []
         for ask in (
             lambda: 1 + function(*given).is_sparse,  # noqa: B023
-            lambda: _native.infer(name, tuple(map(static, pair, given)), {})[0].layout.possible,  # noqa: B023
+            lambda: _native.infer(name, tuple(map(static, pair, given)), {}, None)[0].layout,  # noqa: B023
         ):
             try:
                 outcomes.append(ask())

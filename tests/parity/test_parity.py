@@ -3,7 +3,6 @@
 import functools
 import math
 import re
-from dataclasses import replace
 
 import pytest
 import torch
@@ -16,7 +15,7 @@ from parity.spec import SPECS, Sample, Spec, leaves_of
 from parity.subjects import DTYPES, SUBJECTS, spread
 from parity.trial import CLEAR_ERRORS, Findings, Trial, changing_a_clone
 from typedtensor import _native, _properties
-from typedtensor._static import UNCHECKED_SHAPE, Property, StaticDim, StaticTensor, Unknown
+from typedtensor._static import UNCHECKED_SHAPE, ArrayType, Dim, StandIn, Unknown
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 COMPARED = [subject for subject in SUBJECTS if not subject.spec.tested_in]
@@ -116,26 +115,29 @@ def test_empty_scalar_and_non_finite_inputs(subject, device):
     finish(findings)
 
 
-def static_form(leaf):
-    if not isinstance(leaf, tt.Tensor):
-        return leaf
-    return StaticTensor(
-        Property(1 << leaf.requires_grad),
-        Property(1),
-        Property(1 << _properties.DEVICES.index(leaf.device)),
-        Property(1 << _properties.DTYPES.index(leaf.dtype)),
-        tuple(map(StaticDim, leaf.shape, leaf.names)),
+def type_of(tensor):
+    return ArrayType(
+        1 << tensor.requires_grad,
+        1,
+        1 << _properties.DEVICES.index(tensor.device),
+        1 << _properties.DTYPES.index(tensor.dtype),
+        tuple(map(Dim, tensor.shape, tensor.names)),
     )
+
+
+def static_form(leaf):
+    return StandIn(type_of(leaf)) if isinstance(leaf, tt.Tensor) else leaf
 
 
 def vaguer_forms(leaf):
     if isinstance(leaf, int | float | complex):
         yield Unknown(type(leaf))
-    elif isinstance(leaf, StaticTensor):
-        yield StaticTensor(shape=leaf.shape)
-        yield replace(leaf, dtype=Property(leaf.dtype.possible | HALF_PRECISION))
-        yield replace(leaf, shape=UNCHECKED_SHAPE)
-        yield replace(leaf, shape=(StaticDim(None),) * len(leaf.shape))
+    elif isinstance(leaf, StandIn):
+        known = leaf.type
+        yield StandIn(ArrayType(shape=known.shape))
+        yield StandIn(known._replace(dtype=known.dtype | HALF_PRECISION))
+        yield StandIn(known._replace(shape=UNCHECKED_SHAPE))
+        yield StandIn(known._replace(shape=(Dim(None),) * len(known.shape)))
 
 
 def partly_forgotten(given):
@@ -153,11 +155,11 @@ def partly_forgotten(given):
 
 
 def check_static_rule(trial, ours):
-    """What mypy would infer is what the run time gives, or unchecked."""
+    """What the checker would infer is what the run time gives, or unchecked."""
     name = trial.subject.entries[0].qualified_name
     for given in partly_forgotten(trial.given.map(static_form)):
         try:
-            inferred = _native.infer(name, given.args, given.kwargs)
+            inferred = _native.infer(name, given.args, given.kwargs, None)
         except tt.TensorTypeError as error:
             raise Mismatch(f"the static rule refuses {given}: {error}") from None
         except (TypeError, ValueError):
@@ -170,17 +172,18 @@ def check_static_rule(trial, ours):
 def fault_in(inferred, outputs):
     if inferred is None:
         return None
-    if len(leaves_of(inferred)) != len(outputs):
+    types = (inferred,) if isinstance(inferred, ArrayType) else inferred
+    if len(types) != len(outputs):
         return "number of results"
-    faults = map(contradiction, leaves_of(inferred), map(static_form, outputs))
+    faults = map(contradiction, types, map(type_of, outputs))
     return next(filter(None, faults), None)
 
 
 def contradiction(static, actual):
     for fact in ("gradient", "layout", "device", "dtype"):
-        if not getattr(static, fact).possible & getattr(actual, fact).possible:
+        if not getattr(static, fact) & getattr(actual, fact):
             return fact
-    if any(dim.run for dim in static.shape):
+    if any(dim.variadic for dim in static.shape):
         return None
     if len(static.shape) != len(actual.shape):
         return "rank"

@@ -1,7 +1,7 @@
-"""`typedtensor check` and `typedtensor shapes`, and the words of the messages."""
+"""`typedtensor mypy` and `typedtensor shapes`, and the words of the messages."""
 
 import pytest
-from static_checks import PRELUDE, check, errors, run
+from static_checks import PRELUDE, check_with_mypy, errors, run
 
 MESSAGES = {
     'def f(x: Float32[Tensor, "batch=b 3*d"]) -> None: ...\nf(tt.zeros(2).unchecked().int())': (
@@ -77,7 +77,7 @@ def verdicts(tmp_path_factory, mypy_cache):
         "from typedtensor import Float, Tensor\n"
         'def f(x: Float[Tensor, "n m"]) -> Float[Tensor, "m n"]:\n    return x'
     )
-    return check(tmp_path_factory.mktemp("commands"), modules, cache=mypy_cache)
+    return check_with_mypy(tmp_path_factory.mktemp("commands"), modules, cache=mypy_cache)
 
 
 @pytest.mark.parametrize(("number", "text"), list(enumerate(MESSAGES.values())))

@@ -11,7 +11,7 @@ EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
 
 @pytest.fixture(scope="module")
 def verdicts(tmp_path_factory, mypy_cache):
-    command = "typedtensor", "check", "--strict", "--raise-exceptions", *EXAMPLES
+    command = "typedtensor", "mypy", "--strict", "--raise-exceptions", *EXAMPLES
     folder = tmp_path_factory.mktemp("examples")
     return messages_in(run(folder, *command, cache=mypy_cache / "with--strict"))
 

@@ -2,7 +2,7 @@
 
 import os
 
-from static_checks import errors, messages_in, run
+from static_checks import errors, messages_in, run, written
 
 PROJECT = {
     "config": """\
@@ -122,12 +122,54 @@ def test_parallel_workers_from_a_cold_cache(tmp_path):
     assert verdict(run(tmp_path, "mypy", *FILES)) == expected
 
 
+def daemon(folder, *files):
+    return run(folder, "mypy.dmypy", "run", "--timeout=300", "--", "--warn-unused-ignores", *files)
+
+
 def test_daemon(tmp_path):
     try:
         for expected in edited(tmp_path):
-            assert (
-                verdict(run(tmp_path, "mypy.dmypy", "run", "--timeout=300", "--", *FILES))
-                == expected
-            )
+            assert verdict(daemon(tmp_path, *FILES)) == expected
+        check_amended_messages(tmp_path)
     finally:
         run(tmp_path, "mypy.dmypy", "kill")
+
+
+AMENDED = """\
+from typing import Any, Literal, reveal_type
+import typedtensor as tt
+from typedtensor import Dim, Float, Shape, Tensor
+import other
+
+def test(x: Float[Tensor, "n"]) -> None:
+    other.f()
+    isinstance(x, Float[Tensor, "3"])
+    reveal_type(x[None])
+
+def two(x: Tensor[Any, Any, Any, Any, Shape[Dim[Any, Literal[2]]]]) -> None: ...
+def once(x: Tensor[Any, Any, Any, Any, Shape[Dim[Any, Literal[3]]]]) -> None:
+    two(x)
+
+tt.zeros(2) + tt.zeros(3)  # type: ignore[tensor-shape]
+tt.zeros(2) + tt.zeros(other.size())
+"""
+
+
+def check_amended_messages(folder):
+    """The daemon checks single functions again, and what mypy says there must still be amended."""
+    other = "def f() -> {}: ...\ndef size() -> int: return {}\n"
+    files = {"amended": AMENDED, "other": other.format("None", 2)}
+    said = [(9, "note", None), (13, "error", "arg-type")]
+    for edit, more in (
+        ({}, []),
+        ({"other": other.format("object", 30)}, [(16, "error", "tensor-shape")]),
+        ({"amended": AMENDED + "\n"}, [(16, "error", "tensor-shape")]),
+    ):
+        written(folder, edit or files)
+        found = messages_in(daemon(folder, *FILES, "amended.py"))["amended"]
+        shown = [m for m in found if m.severity == "error" or m.line == 9]
+        assert sorted((m.line, m.severity, m.code) for m in shown) == said + more
+        assert 'Revealed type is Float[Tensor, "1 n"]' in [message.text for message in shown]
+    (folder / "other.py").unlink()
+    found = messages_in(daemon(folder, *FILES, "amended.py"))["amended"]
+    assert sorted(error.code for error in errors(found)) == ["arg-type", "import-not-found"]

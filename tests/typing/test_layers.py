@@ -1,4 +1,4 @@
-"""The type that mypy gives each layer's result against the one that the layer gives."""
+"""The type that the checker gives each layer's result against the one that the layer gives."""
 
 import re
 
@@ -55,13 +55,13 @@ def program(layer, shape):
 
 
 @pytest.fixture(scope="module")
-def verdicts(tmp_path_factory, mypy_cache):
+def verdicts(tmp_path_factory):
     modules = {}
     for number, (layer, shape) in enumerate(LAYERS.items()):
         for name, words in (("right", shape), ("wrong", shape.replace("6", "4"))):
             call, head = program(layer, words)
             modules[f"{name}_{number}"] = f"{PRELUDE}{head}    reveal_type({call})"
-    return check(tmp_path_factory.mktemp("layers"), modules, cache=mypy_cache)
+    return check(tmp_path_factory.mktemp("layers"), modules)
 
 
 @pytest.mark.parametrize("layer", LAYERS)

@@ -1,4 +1,4 @@
-"""mypy's verdict on random programs against what they did when run."""
+"""The checker's verdict on random programs against what they did when run."""
 
 import re
 from collections import defaultdict
@@ -17,8 +17,8 @@ STRICTER = re.compile("a transpose is missing|two copies of")
 
 
 @pytest.fixture(scope="module")
-def steps(tmp_path_factory, mypy_cache):
-    """Each step, with its program's source, mypy's errors and the type that it revealed."""
+def steps(tmp_path_factory):
+    """Each step, with its program's source, the checker's errors and the type that it revealed."""
     modules, placed = {}, []
     for first in range(0, PROGRAMS, PER_MODULE):
         name, lines = f"programs_{first}", PRELUDE.splitlines()
@@ -31,9 +31,7 @@ def steps(tmp_path_factory, mypy_cache):
             lines.append("    pass")
         modules[name] = "\n".join(lines)
     said = defaultdict(list)
-    for name, messages in check(
-        tmp_path_factory.mktemp("random"), modules, cache=mypy_cache
-    ).items():
+    for name, messages in check(tmp_path_factory.mktemp("random"), modules).items():
         for message in messages:
             said[name, message.line].append(message)
     found = []
@@ -75,14 +73,14 @@ def test_inferred_types_are_the_real_ones(steps):
         matches = list(TYPE.finditer(revealed))
         if step.types and revealed.endswith(", ...)"):
             matches *= len(step.types)
-        if not step.types or re.fullmatch(r'Revealed type is (Tensor|".*")', revealed):
+        if not step.types or re.fullmatch(r"Revealed type is (Tensor|unknown)", revealed):
             continue  # unchecked
         if len(matches) != len(step.types) or not all(map(agrees, matches, step.types)):
             wrong.append(f"{source}\n{revealed}, but it gave {step.types[:3]}")
     assert not wrong, "\n\n".join(wrong)
 
 
-def test_what_mypy_refuses_fails_when_run(steps):
+def test_what_is_refused_fails_when_run(steps):
     wrong = [
         f"{source}\n{refusals}"
         for step, source, refusals, _ in steps
@@ -95,7 +93,7 @@ def test_what_mypy_refuses_fails_when_run(steps):
 
 
 def test_most_types_are_known_and_most_mistakes_are_caught(steps):
-    """So that the two tests above cannot pass by mypy's saying nothing."""
+    """So that the two tests above cannot pass by the checker's saying nothing."""
     shapes = [m[3] for step, *_, text in steps if step.types for m in TYPE.finditer(text)]
     known = [shape is not None and "_" not in shape and "..." not in shape for shape in shapes]
     caught = [bool(refusals) for step, _, refusals, _ in steps if step.error]

@@ -27,12 +27,12 @@ RANDOM = [random_source(random.Random(seed), 4) for seed in range(3000)]
 
 
 @pytest.fixture(scope="module")
-def forms(tmp_path_factory, mypy_cache):
-    """What mypy says that each source is; empty where it does not know."""
+def forms(tmp_path_factory):
+    """What the checker says that each source is; empty where it does not know."""
     sources = [*RANDOM, *sum(ALIKE, ()), *PAST_THE_LIMITS]
     head = PRELUDE + "def f(a: int, b: int, c: int) -> None:\n"
     text = head + "".join(f"    reveal_type({source})\n" for source in sources)
-    messages = check(tmp_path_factory.mktemp("sizes"), {"sizes": text}, cache=mypy_cache)["sizes"]
+    messages = check(tmp_path_factory.mktemp("sizes"), {"sizes": text})["sizes"]
     return {sources[m.line - head.count("\n") - 1]: m.text.partition(" = ")[2] for m in messages}
 
 

@@ -2,16 +2,18 @@
 
 A case begins `=== name: property`. The mistake must be reported with that property's code, on the
 line marked `# here` or else on the line that differs, and nothing else may be reported. A case with
-no property is a correct program that has no twin.
+no property is a correct program that has no twin. `: property, mypy code` says that mypy finds the
+mistake itself, and so the plugin must not repeat it.
 """
 
 import re
 from pathlib import Path
 
 import pytest
-from static_checks import PRELUDE, check, errors
+from static_checks import PRELUDE, check, check_with_mypy, errors
 
 CHOICE = re.compile(r"<<(.*?) ?\|\| ?(.*?)>>")
+CODES = {"": None, "choice": "arg-type"}
 
 
 def read_cases():
@@ -26,11 +28,19 @@ CASES = dict(read_cases())
 TWINS = [name for name, (code, _) in CASES.items() if code]
 
 
+@pytest.fixture(scope="module", params=["alone", "mypy"])
+def client(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def verdicts(tmp_path_factory, mypy_cache):
+def verdicts(client, tmp_path_factory, mypy_cache):
     modules = {f"right_{name}": CHOICE.sub(r"\2", text) for name, (_, text) in CASES.items()}
     modules |= {f"wrong_{name}": CHOICE.sub(r"\1", CASES[name][1]) for name in TWINS}
-    return check(tmp_path_factory.mktemp("twins"), modules, "--strict", cache=mypy_cache)
+    folder = tmp_path_factory.mktemp("twins")
+    if client == "alone":
+        return check(folder, modules)
+    return check_with_mypy(folder, modules, "--strict", cache=mypy_cache)
 
 
 def test_there_are_enough_twins():
@@ -43,9 +53,11 @@ def test_right(name, verdicts):
 
 
 @pytest.mark.parametrize("name", TWINS)
-def test_wrong(name, verdicts):
-    code, text = CASES[name]
+def test_wrong(name, client, verdicts):
+    codes, text = CASES[name]
     place = text.index("# here") if "# here" in text else CHOICE.search(text).start()
-    code = code.removeprefix("mypy ") if code.startswith("mypy ") else f"tensor-{code}"
+    own, _, of_mypy = (part.strip(", ") for part in codes.partition("mypy "))
+    code = of_mypy if client == "mypy" and of_mypy else CODES.get(own, f"tensor-{own}")
+    expected = [(text.count("\n", 0, place) + 1, code)] if code else []
     found = [(error.line, error.code) for error in errors(verdicts[f"wrong_{name}"])]
-    assert found == [(text.count("\n", 0, place) + 1, code)], verdicts[f"wrong_{name}"]
+    assert found == expected, verdicts[f"wrong_{name}"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import os
 import sys
 from collections.abc import Iterator, Sequence
@@ -9,11 +10,15 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from typedtensor.checker.diagnostics import SYNTAX, Diagnostic, Location, Place, one_per_place
+from typedtensor.checker.interpreter import signatures
 from typedtensor.checker.interpreter.machine import Finding
 from typedtensor.checker.interpreter.roots import ModuleCheck, Settings
+from typedtensor.checker.interpreter.scopes import Scope, globals_of
 from typedtensor.checker.interpreter.world import World
 from typedtensor.checker.observations import Observations
+from typedtensor.checker.source.annotations import Type
 from typedtensor.checker.source.modules import Module, Unreadable
+from typedtensor.checker.values.heap import STATIC
 from typedtensor.checker.values.kinds import Function, Value
 
 RECURSION_LIMIT = 8000  # each call that is followed takes about twenty of Python's frames
@@ -53,6 +58,13 @@ class Project:
         revealed = [(Place(module, node).location, values.value()) for node, values in seen.items()]
         dependencies = {other.path for other in _reachable([module])} - {module.path}
         return Report(one_per_place(kept), sorted(revealed, key=lambda pair: pair[0]), dependencies)
+
+    def declared(self, path: str, annotation: ast.expr) -> Type:
+        """What an expression says as an annotation, at the top level of a file."""
+        module = self.module(path)
+        scope = Scope(STATIC, module, globals_of(module))
+        with _deep_recursion():
+            return self.world.apart(scope, lambda m: signatures.read(m, annotation), None)
 
     def update(self, path: str, text: str | None = None) -> set[str]:
         """Takes `text` for a file, or with None reads it again. Gives the files that rest on it."""

@@ -1,14 +1,16 @@
 """The mypy plugin: `plugins = typedtensor.mypy`.
 
-mypy itself sees every hinted array as a plain one. Once it has checked a module, the
-interpreter of native/analysis runs that module's functions over symbolic values, and asks the run
-time's own rules for the type of each operation. docs/static-checks.md describes what is checked.
+mypy sees every hinted array as a plain one. The plugin hands each module to typedtensor's own
+checker, and reports what comes back as mypy's errors. docs/mypy.md describes it.
 """
 
 from mypy.plugin import Plugin
 
-from typedtensor.mypy.hooks import TensorPlugin
+from typedtensor.mypy import compatibility
 
 
 def plugin(version: str) -> type[Plugin]:
+    compatibility.require(version)
+    with compatibility.expected_internals():
+        from typedtensor.mypy.hooks import TensorPlugin
     return TensorPlugin

@@ -1,78 +1,56 @@
-"""Lets the daemon, which checks single functions again, tell the plugin when it has finished one.
+"""Has the daemon ask the plugin again when a verdict may have changed.
 
-A body becomes `if <unknown>: body` / `else: <finished>()`, which means the same to mypy.
+The daemon does not check whole modules again, only functions and top levels. Our errors all belong
+to the top level, which starts with a hidden call that has the plugin report them.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+import os
+from collections.abc import Collection
 
 from mypy import nodes
-from mypy.nodes import Block, FuncDef, IfStmt, MypyFile, Statement
-from mypy.semanal import is_trivial_body
-from mypy.types import CallableType, Instance, NoneType, Type, UninhabitedType
+from mypy.build import Graph, State
+from mypy.types import CallableType, Instance, LiteralType, NoneType
 
-from typedtensor.mypy import sources
-from typedtensor.mypy.declarations import function_in
-
-FINISHED = "typedtensor.mypy.finished"
+SIGNAL = "typedtensor.mypy.signal"
+_STAMP = "source@typedtensor"
 
 
-def watch(module: MypyFile, modules: Mapping[str, MypyFile], consulted: set[str]) -> None:
-    """Also has the daemon check it all again when one of the consulted modules is edited."""
-    targets = {module.fullname}
-    for function in _functions(module.defs):
-        _wrap(function, modules)
-        targets.add(function.fullname)
-    module.defs.append(_signal(NoneType(), module.defs[-1], modules))
-    for name in consulted:
-        module.plugin_deps.setdefault(f"<{name}.{sources.STAMP}>", set()).update(targets)
-
-
-def finished(
-    module: MypyFile, current: nodes.FuncBase | None, signal: nodes.Context
-) -> list[MypyFile | FuncDef]:
-    """The function, or the top level, that a signal is about."""
-    if not isinstance(current, Statement):
-        return [module]
-    return [accessor for accessor in _functions([current]) if accessor.line == signal.line]
-
-
-def _functions(body: Sequence[Statement]) -> Iterator[FuncDef]:
-    """With methods, but without the functions inside either."""
-    for statement in sources.flattened(body):
-        if isinstance(statement, nodes.ClassDef):
-            yield from _functions(statement.defs.body)
-        elif isinstance(statement, nodes.OverloadedFuncDef):
-            parts = statement.items if statement.is_property else [statement.impl]
-            yield from filter(None, map(function_in, parts))
-        elif function := function_in(statement):
-            yield function
-
-
-def _is_wrapper(statement: Statement) -> bool:
-    return isinstance(statement, IfStmt) and isinstance(statement.expr[0], nodes.TempNode)
-
-
-def _wrap(function: FuncDef, modules: Mapping[str, MypyFile]) -> None:
-    body = function.body
-    if body.body and not is_trivial_body(body) and not _is_wrapper(body.body[0]):
-        signal = Block([_signal(UninhabitedType(), function, modules)])
-        wrapper = IfStmt([nodes.TempNode(_builtin("bool", modules))], [Block(body.body)], signal)
-        wrapper.set_line(function)
-        body.body = [wrapper]
-
-
-def _signal(result: Type, place: nodes.Context, modules: Mapping[str, MypyFile]) -> Statement:
-    callee = CallableType([], [], [], result, _builtin("function", modules), name=FINISHED)
+def add_signal(state: State) -> None:
+    if state.tree is None or not state.tree.defs or _is_signal(state.tree.defs[0]):
+        return
+    # `builtins` may not have been analysed yet, and nothing looks at this class.
+    fallback = Instance(
+        nodes.TypeInfo(nodes.SymbolTable(), nodes.ClassDef("", nodes.Block([])), ""), []
+    )
+    callee = CallableType([], [], [], NoneType(), fallback, name=SIGNAL)
     call = nodes.CallExpr(nodes.TempNode(callee), [], [], [])
     statement = nodes.ExpressionStmt(call)
-    call.set_line(place)
-    statement.set_line(place)
-    return statement
+    call.set_line(1)
+    statement.set_line(1)
+    state.tree.defs.insert(0, statement)
 
 
-def _builtin(name: str, modules: Mapping[str, MypyFile]) -> Instance:
-    info = modules["builtins"].names[name].node
-    assert isinstance(info, nodes.TypeInfo)
-    return Instance(info, [])
+def add_stamp(state: State) -> None:
+    """A hidden variable that holds the text's hash, so that the daemon notices any edit."""
+    text = state.manager.modules["builtins"].names["str"].node
+    if state.tree is None or state.tree.is_stub or not isinstance(text, nodes.TypeInfo):
+        return
+    stamp = nodes.Var(_STAMP, LiteralType(state.source_hash or "", Instance(text, [])))
+    stamp._fullname = f"{state.id}.{_STAMP}"
+    state.tree.names[_STAMP] = nodes.SymbolTableNode(
+        nodes.GDEF, stamp, module_public=False, module_hidden=True
+    )
+
+
+def depend_on(state: State, files: Collection[str], graph: Graph) -> None:
+    """Has the module's top level checked again when one of the files is edited."""
+    for other in graph.values() if files else ():
+        if other.abspath and os.path.normpath(other.abspath) in files:
+            state.manager.fg_deps.setdefault(f"<{other.id}.{_STAMP}>", set()).add(state.id)
+
+
+def _is_signal(statement: nodes.Statement) -> bool:
+    call = statement.expr if isinstance(statement, nodes.ExpressionStmt) else None
+    return isinstance(call, nodes.CallExpr) and isinstance(call.callee, nodes.TempNode)

@@ -1,162 +1,109 @@
-"""Reads both spellings of an array's type out of mypy's types."""
+"""Finds the uses of hints that are right, but that mypy would refuse."""
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Mapping
-from typing import NamedTuple
+import ast
+from collections.abc import Iterator
 
-from mypy.nodes import Expression, IndexExpr, MypyFile, RefExpr, TypeAlias, TypeInfo
-from mypy.types import (
-    AnyType,
-    Instance,
-    LiteralType,
-    TupleType,
-    Type,
-    TypeVarTupleType,
-    TypeVarType,
-    UnionType,
-    UnpackType,
-    get_proper_type,
-)
+from mypy import nodes
+from mypy.checker import TypeChecker
+from mypy.plugin import FunctionContext, FunctionSigContext
+from mypy.types import Instance, TypeType, get_proper_type
+from mypy.typevars import fill_typevars_with_any
 
-from typedtensor._hints import grammar
-from typedtensor._hints.grammar import Axis
-from typedtensor._properties import ANY_VALUE, MAX_CUDA_DEVICES
-from typedtensor.mypy import notation, spellings
-from typedtensor.mypy.notation import CLASS_BITS, Bits, Properties
-from typedtensor.mypy.spellings import Spelling
-
-TENSOR = "typedtensor._native.tensor.Tensor"
-_PROPERTIES_MODULE = "typedtensor._properties"
-_ANY_RUN = Axis(None, run=True, text="...")
+from typedtensor.checker.project import Project
+from typedtensor.checker.source import annotations, scans
 
 
-class Hint(NamedTuple):
-    library: str = ""  # the class of another library's array
-    properties: Properties = ((ANY_VALUE, 0),) * len(CLASS_BITS)
-    axes: tuple[Axis, ...] | None = None
+def is_hint_test(ctx: FunctionContext | FunctionSigContext, project: Project) -> bool:
+    """Whether a call of `isinstance` tests for a hint."""
+    if len(ctx.args) != 2 or not ctx.args[1]:
+        return False
+    tested = ctx.args[1][0]
+    is_alias = isinstance(tested, nodes.RefExpr) and isinstance(tested.node, nodes.TypeAlias)
+    may_be_hint = is_alias or isinstance(tested, nodes.IndexExpr)
+    return may_be_hint and has_hint_test(project, ctx.api.path, ctx.context.line)
 
 
-_ANY_TENSOR = Hint()
+def narrow_to_array(ctx: FunctionContext) -> None:
+    """As for a variable of type `type[Tensor]`, since a tensor may still fail the test."""
+    tested = ctx.args[1][0]
+    if isinstance(ctx.api, TypeChecker) and (cls := _array_class(tested)):
+        ctx.api.store_type(tested, TypeType(fill_typevars_with_any(cls)))
 
 
-def hint_of(declared: Type) -> Hint | None:
-    if spelled := spellings.spelling_of(declared):
-        array, spelling = spelled
-        if inner := hint_of(array):
-            return _spelled(inner, spelling)
-        proper = get_proper_type(array)
-        library = proper.type.fullname if isinstance(proper, Instance) else "Array"
-        return _spelled(Hint(library), spelling)
-    proper = get_proper_type(declared)
-    if not isinstance(proper, Instance) or not proper.type.has_base(TENSOR):
-        return None
-    if len(proper.args) != len(CLASS_BITS) + 1 or set(map(type, proper.args)) == {AnyType}:
-        return _ANY_TENSOR
-    return Hint("", tuple(map(_property, CLASS_BITS, proper.args)), _axes(proper.args[-1]))
+def has_hint_test(project: Project, path: str, line: int) -> bool:
+    around = list(_around(project.module(path).tree, line))
+    for node in around:
+        match node:
+            case ast.Call(ast.Name("isinstance"), [_, tested]) if node.lineno == line:
+                declared = project.declared(path, _without_local_alias(tested, around))
+                if isinstance(declared, annotations.Hint) and declared.axes is not None:
+                    return True
+    return False
 
 
-def hint_in(expression: Expression, module: MypyFile) -> Hint | None:
-    """A hint that is written as an expression, as in a call of `isinstance`."""
-    if spelled := spellings.expression_spelling(expression, module):
-        array, spelling = spelled
-        inner = hint_in(array, module)
-        info = array_class(array, module)
-        if inner is None and info:
-            inner = hint_of(Instance(info, [])) or Hint(info.fullname)
-        return _spelled(inner, spelling) if inner and not spellings.fault_in(spelling[1]) else None
-    if isinstance(expression, RefExpr) and isinstance(expression.node, TypeAlias):
-        target = expression.node.target
-        return hint_of(target) if spellings.spelling_of(target) else None
-    return None
+def is_hinted_overload(project: Project, path: str, line: int) -> bool:
+    """Whether the signature on this line has hints, which may be all that tells it from another."""
+    around = _around(project.module(path).tree, line)
+    for function in [node for node in around if isinstance(node, scans.DEFINITIONS)][-1:]:
+        written = (node.annotation for node in ast.walk(function.args) if isinstance(node, ast.arg))
+        return any(annotations.is_hinted(project.declared(path, w)) for w in written if w)
+    return False
 
 
-def array_class(expression: Expression, module: MypyFile) -> TypeInfo | None:
-    """The class that a hint, written as an expression, is about."""
-    if spelled := spellings.expression_spelling(expression, module):
-        return array_class(spelled[0], module)
-    if isinstance(expression, IndexExpr):
-        return array_class(expression.base, module)
-    node = expression.node if isinstance(expression, RefExpr) else None
-    if isinstance(node, TypeAlias) and isinstance(target := get_proper_type(node.target), Instance):
-        return target.type
-    return node if isinstance(node, TypeInfo) else None
+def reads_reassigned(project: Project, path: str, line: int) -> bool:
+    """Whether the line reads a variable that may no longer have the value it was declared with."""
+    tree = project.module(path).tree
+    around = list(_around(tree, line))
+    function = next((n for n in reversed(around) if isinstance(n, scans.DEFINITIONS)), None)
+    loops = (n for n in around if isinstance(n, (ast.For, ast.AsyncFor, ast.While)))
+    last = max(((loop.end_lineno or line) for loop in loops), default=line - 1)
+    bound = scans.bindings_in((function or tree).body)
+    declared = (
+        {n.arg for n in ast.walk(function.args) if isinstance(n, ast.arg)} if function else ()
+    )
+    inner = next((n for n in reversed(around) if isinstance(n, ast.stmt)), tree)
+    whole = isinstance(inner, (ast.Return, ast.Assign, ast.AnnAssign, ast.Expr))
+    for node in ast.walk(inner) if whole else around:
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+            earlier = [
+                statement
+                for statement in bound.get(node.id, ())
+                if statement.lineno <= last and (statement is not inner or last >= line)
+            ]
+            if len(earlier) + (node.id in declared) > 1:
+                return True
+    return False
 
 
-def shape_hint(shape: str) -> Hint | str:
-    """For `x.checked(shape)`: the hint, or what is wrong with the string."""
-    return spellings.fault_in(shape) or Hint(axes=grammar.parse(shape))
+def _around(node: ast.AST, line: int) -> Iterator[ast.AST]:
+    """The nodes that touch a line, each before those inside it."""
+    pending = [node]
+    for node in pending:
+        yield node
+        for child in ast.iter_child_nodes(node):
+            first = (*getattr(child, "decorator_list", ()), child)[0]
+            if getattr(first, "lineno", line) <= line <= getattr(child, "end_lineno", line):
+                pending.append(child)
 
 
-def _spelled(inner: Hint, spelling: Spelling) -> Hint:
-    """`Group[inner, "shape"]`. The outer string's axes come first."""
-    outer = _grouped(inner.library, inner.properties, spelling)
-    if inner.axes is None:
-        return outer
-    axes = (*(outer.axes or ()), *inner.axes)
-    return outer._replace(axes=axes if sum(axis.run for axis in axes) <= 1 else None)
+def _without_local_alias(tested: ast.expr, around: list[ast.AST]) -> ast.expr:
+    for function in reversed(around):
+        if isinstance(function, scans.DEFINITIONS) and isinstance(tested, ast.Name):
+            for statement in scans.bindings_in(function.body).get(tested.id, ())[:1]:
+                if isinstance(statement, (ast.Assign, ast.AnnAssign)) and statement.value:
+                    tested = statement.value
+    return tested
 
 
-@functools.lru_cache(maxsize=4096)
-def _grouped(library: str, inner: Properties, spelling: Spelling) -> Hint:
-    group, *extras = spelling[0].split(",")
-    properties = list(inner)
-    for position, bits in filter(None, map(notation.meaning_of, extras)):
-        properties[position] = bits
-    dtypes, variable = inner[-1]
-    properties[-1] = dtypes & notation.GROUP_BITS[group] or ANY_VALUE, variable
-    return Hint(library, tuple(properties), grammar.parse(spelling[1]))
-
-
-def _property(role: str, declared: Type) -> Bits:
-    variable = get_proper_type(declared)
-    if isinstance(variable, TypeVarType):
-        bound = UnionType(variable.values) if variable.values else variable.upper_bound
-        return _bits(CLASS_BITS[role], bound), notation.variable_number(variable.name)
-    return _bits(CLASS_BITS[role], declared), 0
-
-
-def _bits(classes: Mapping[str, int], declared: Type) -> int:
-    value = get_proper_type(declared)
-    if isinstance(value, UnionType):
-        bits = 0
-        for item in value.items:
-            bits |= _bits(classes, item)
-        return bits
-    if not isinstance(value, Instance) or value.type.module_name != _PROPERTIES_MODULE:
-        return ANY_VALUE
-    index = get_proper_type(value.args[0]) if value.type.name == "CUDA" and value.args else None
-    if isinstance(index, LiteralType) and index.value in range(MAX_CUDA_DEVICES):
-        return 4 << int(str(index.value))
-    return classes.get(value.type.name, ANY_VALUE)
-
-
-def _axes(declared: Type) -> tuple[Axis, ...] | None:
-    shape = get_proper_type(declared)
-    if isinstance(shape, TypeVarType):
-        return (_run(shape.name),)
-    return tuple(map(_axis, shape.items)) if isinstance(shape, TupleType) else None
-
-
-def _run(name: str) -> Axis:
-    return Axis(grammar.Variable(name), run=True, text=f"*{name}")
-
-
-def _axis(declared: Type) -> Axis:
-    dim = get_proper_type(declared)
-    if isinstance(dim, UnpackType):
-        run = get_proper_type(dim.type)
-        return _run(run.name) if isinstance(run, TypeVarTupleType) else _ANY_RUN
-    name, size = None, dim
-    if isinstance(dim, Instance) and dim.type.name == "Dim" and len(dim.args) == 2:
-        label, size = get_proper_type(dim.args[0]), get_proper_type(dim.args[1])
-        name = (
-            label.value if isinstance(label, LiteralType) and isinstance(label.value, str) else None
-        )
-    prefix = f"{name}=" if name else ""
-    if isinstance(size, LiteralType) and type(size.value) is int and size.value < grammar.MAX_SIZE:
-        return Axis(grammar.Number(size.value), name, text=f"{prefix}{size.value}")
-    if isinstance(size, TypeVarType):
-        return Axis(grammar.Variable(size.name), name, text=prefix + size.name)
-    return Axis(None, name, text=f"{prefix}_")
+def _array_class(hint: nodes.Expression) -> nodes.TypeInfo | None:
+    if isinstance(hint, nodes.IndexExpr):
+        items = hint.index.items if isinstance(hint.index, nodes.TupleExpr) else []
+        has_shape_string = len(items) > 1 and isinstance(items[1], nodes.StrExpr)
+        return _array_class(items[0] if has_shape_string else hint.base)
+    node = hint.node if isinstance(hint, nodes.RefExpr) else None
+    if isinstance(node, nodes.TypeAlias):
+        target = get_proper_type(node.target)
+        return target.type if isinstance(target, Instance) else None
+    return node if isinstance(node, nodes.TypeInfo) else None

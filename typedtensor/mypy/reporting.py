@@ -1,103 +1,108 @@
-"""Gives mypy what the interpreter found."""
+"""Gives mypy the mistakes that the checker found."""
 
 from __future__ import annotations
 
-import contextlib
-import itertools
-from collections.abc import Iterable, Iterator, Mapping
+import os
+from collections.abc import Iterator
 
 from mypy import errorcodes
+from mypy.build import State
+from mypy.errorcodes import ErrorCode
 from mypy.errors import ErrorInfo, Errors
-from mypy.nodes import Context, Expression, FuncDef
-from mypy.scope import Scope
 
-from typedtensor.mypy.findings import CODES, Findings, Mistake
-from typedtensor.mypy.program import Program
+from typedtensor.checker import diagnostics
+from typedtensor.checker.diagnostics import Diagnostic, Location
+from typedtensor.checker.settings import Settings
+from typedtensor.checker.suppressions import Suppressions
+from typedtensor.mypy.codes import CODES
+from typedtensor.mypy.verdicts import Verdicts
 
 # mypy checks the written-out form itself, where it knows both types.
-_MYPY_OWN = (errorcodes.ARG_TYPE, errorcodes.RETURN_VALUE, errorcodes.ASSIGNMENT)
+MYPY_OWN = (errorcodes.ARG_TYPE, errorcodes.RETURN_VALUE, errorcodes.ASSIGNMENT)
 
 
-def report(findings: Findings, program: Program, errors: Errors) -> None:
-    for function, error in findings.failures:
-        if program.options.raise_exceptions:
-            raise error
-        message = f"typedtensor could not finish checking this code: {error!r}"
-        with _inside(function, program, errors):
-            errors.report(function.line if function else 1, -1, message, severity="note")
-    reported = errors.error_info_map.get(program.module.path, [])
-    if reported and (findings.instance_tests or findings.overloads or findings.stale):
-        _drop_false_errors(reported, findings)
-    if findings.revealed:
-        _reword_reveals(reported, findings.revealed)
-    if not findings.mistakes:
+def publish(state: State, verdicts: Verdicts) -> None:
+    found = verdicts.of(state).diagnostics
+    if not found or 0 in _comments(state.xpath, verdicts).ignores:
         return
-    taken = {info.line for info in reported if _says_the_same(info)}
-    for function, mistakes in itertools.groupby(findings.mistakes, lambda mistake: mistake[0]):
-        with _inside(function, program, errors):
-            _publish(mistakes, taken, errors)
-
-
-@contextlib.contextmanager
-def _inside(function: FuncDef | None, program: Program, errors: Errors) -> Iterator[None]:
-    """The daemon drops a function's messages when it checks that function again."""
+    errors, path = state.manager.errors, os.path.abspath(state.xpath)
     outer = errors.file, errors.target_module, errors.options, errors.scope
-    module, scope = program.module, Scope()
-    errors.set_file(module.path, module.fullname, program.options, scope)
-    with scope.saved_scope((module.fullname, (function and function.info) or None, function)):
-        yield
+    errors.set_file(state.xpath, state.id, state.options)
+    taken = {info.line for info in errors.error_info_map.get(state.xpath, ()) if is_shared(info)}
+    for diagnostic in found:
+        if diagnostic.location.path == path or not _is_silenced_elsewhere(diagnostic, verdicts):
+            _publish(diagnostic, path, taken, errors)
     errors.set_file(*outer)
 
 
-def _publish(mistakes: Iterable[Mistake], taken: set[int], errors: Errors) -> None:
-    seen: set[Context] = set()
-    for _, node, message, code, note in mistakes:
-        lines = range(node.line, (node.end_line or node.line) + 1)
-        if isinstance(node, FuncDef):
-            lines = lines[:1]
-        if node in seen or not taken.isdisjoint(lines):
-            continue
-        seen.add(node)
-        for severity, text in (("error", message), ("note", note)):
-            if text:
-                errors.report(
-                    node.line,
-                    node.column,
-                    text,
-                    CODES[code],
-                    severity=severity,
-                    origin_span=lines,
-                    end_line=lines[-1],
-                    end_column=None if isinstance(node, FuncDef) else node.end_column,
-                )
+def is_shared(info: ErrorInfo) -> bool:
+    """Whether this error of mypy's is of a kind that the checker reports too."""
+    if info.code is None or info.code.category == "typedtensor":
+        return False
+    return (info.code in MYPY_OWN and "Tensor[" in info.message) or " to unpack" in info.message
 
 
-def _says_the_same(info: ErrorInfo) -> bool:
-    return (info.code in _MYPY_OWN and "Tensor[" in info.message) or " to unpack" in info.message
+def _publish(diagnostic: Diagnostic, path: str, taken: set[int], errors: Errors) -> None:
+    # mypy keeps errors by module, so one in another file is shown at the call that leads to it.
+    places = diagnostic.location, *(call.location for call in diagnostic.calls)
+    own = [place for place in places if place.path == path] or [Location(path, 1)]
+    shown, lines = own[0], [line for place in own for line in _lines(place)]
+    code = _code(diagnostic.code, lines, errors)
+    if code is None or not taken.isdisjoint(lines):
+        return
+    message = diagnostic.message
+    if shown != diagnostic.location:
+        message = f"in {_spelled(diagnostic.location, errors)}: {message}"
+    parent = None
+    for text in (message, *_notes(diagnostic, shown, errors)):
+        info = errors.report(
+            shown.line,
+            shown.column,
+            text,
+            code,
+            severity="note" if parent else diagnostic.severity,
+            origin_span=lines,
+            end_line=shown.end_line,
+            end_column=shown.end_column,
+            parent_error=parent,
+        )
+        parent = parent or info
 
 
-def _drop_false_errors(reported: list[ErrorInfo], findings: Findings) -> None:
-    tests = {(node.line, node.column) for node in findings.instance_tests}
-    overloads = {node.line for node in findings.overloads}
-    stale = {node.line for node in findings.stale}
-
-    def is_false(info: ErrorInfo) -> bool:
-        if info.message.startswith("Parameterized generics"):
-            return (info.line, info.column) in tests
-        if info.code == errorcodes.OVERLOAD_CANNOT_MATCH:
-            return info.line in overloads
-        # After `x = x.T`, mypy still credits `x` with the written-out type that it had before.
-        return info.line in stale and info.code in _MYPY_OWN and info.message.count('"Tensor[') > 1
-
-    reported[:] = itertools.filterfalse(is_false, reported)
+def _notes(diagnostic: Diagnostic, shown: Location, errors: Errors) -> Iterator[str]:
+    if diagnostic.operands:
+        yield diagnostic.operands
+    for place, message in (*diagnostic.origins, *diagnostic.calls):
+        if place[:2] != shown[:2]:
+            start = message.removesuffix(" here")
+            yield f"{start} {'' if start.endswith('from') else 'at '}{_spelled(place, errors)}"
 
 
-def _reword_reveals(reported: list[ErrorInfo], revealed: Mapping[Expression, str]) -> None:
-    texts = {(node.line, node.column): text for node, text in revealed.items()}
-    for info in reported:
-        text = texts.get((info.line, info.column))
-        if text and info.message.startswith("Revealed type is"):
-            if "Tensor" in text or '"' in text:
-                info.message = f"Revealed type is {text}"
-            elif info.message.endswith(('"int"', '"tuple[int, ...]"')):
-                info.message += f" = {text.removeprefix('int = ')}"
+def _code(name: str, lines: list[int], errors: Errors) -> ErrorCode | None:
+    """Lets `tensor-shape` switch off the codes under it, which mypy cannot."""
+    code, shape = CODES[name], CODES[diagnostics.SHAPE]
+    if code == shape or not diagnostics.is_covered(name, [shape.code]):
+        return code
+    if shape in errors.options.disabled_error_codes:
+        return code if code in errors.options.enabled_error_codes else None
+    ignores = errors.ignored_lines.get(errors.file, {})
+    return shape if any(shape.code in ignores.get(line, ()) for line in lines) else code
+
+
+def _is_silenced_elsewhere(diagnostic: Diagnostic, verdicts: Verdicts) -> bool:
+    """By a `type: ignore` in another file, where mypy would not look."""
+    places = diagnostic.location, *(call.location for call in diagnostic.calls)
+    others = [place for place in places if place.path != places[-1].path]
+    return any(_comments(place.path, verdicts).hides(diagnostic.code, place) for place in others)
+
+
+def _comments(path: str, verdicts: Verdicts) -> Suppressions:
+    return Suppressions(verdicts.project.module(path), Settings(""))
+
+
+def _lines(place: Location) -> range:
+    return range(place.line, max(place.line, place.end_line) + 1)
+
+
+def _spelled(place: Location, errors: Errors) -> str:
+    return f"{errors.simplify_path(place.path)}:{place.line}"

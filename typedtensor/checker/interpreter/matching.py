@@ -70,6 +70,8 @@ class Matcher:
         self.demands: list[Demand] = []
         self.choices: list[list[Demand]] = []
         self.sources: dict[str, tuple[Demand, int]] = {}
+        # For a variable that only `*#name` mentions, the dims that must broadcast with each other.
+        self.broadcasting: dict[str, list[tuple[Demand, int, Shape]]] = {}
 
     def expect(self, value: Value, expected: Type, label: str) -> None:
         value = if_present(value)
@@ -231,16 +233,35 @@ class Matcher:
         if name not in self.bindings.sizes:
             if not axis.may_be_1 or (not axis.run and _is_never_1(dims[0])):
                 self.bindings.sizes[name], self.sources[name] = dims, (demand, index)
+            elif axis.run:
+                self._match_broadcasting(demand, axis, index, dims, name)
         elif any(dim.variadic for dim in dims) == axis.run or axis.run:
             self._match_bound(demand, axis, index, dims, name)
+
+    def _match_broadcasting(
+        self, demand: Demand, axis: Axis, index: int, dims: Shape, name: str
+    ) -> None:
+        earlier = self.broadcasting.setdefault(name, [])
+        for source, source_index, other in earlier:
+            for a, b in _paired(dims, other, broadcast=True) or ():
+                if not _names_agree(a, b) or not (b.size == 1 or self._agree(a, b, axis)):
+                    found, wanted = _apart(dims, other)
+                    raise Mismatch(
+                        demand,
+                        "shape",
+                        f'the axes from {index} on are "{found}", which do not broadcast with '
+                        f'"{wanted}", from axis {source_index} of {source.label}',
+                    )
+        earlier.append((demand, index, dims))
 
     def _match_bound(self, demand: Demand, axis: Axis, index: int, dims: Shape, name: str) -> None:
         bound = self.bindings.sizes[name]
         source, source_index = self.sources.get(name, (None, 0))
         pairs = _paired(dims, bound, axis.may_be_1)
+        if _fixed(bound) == len(bound) < sum(not dim.variadic for dim in dims):
+            pairs = None  # broadcasting never takes a dim away
         if pairs is None or not all(
-            self._agree(a, b, axis)
-            and (source is demand or not (a.name and b.name) or a.name == b.name)
+            self._agree(a, b, axis) and (source is demand or _names_agree(a, b))
             for a, b in pairs
         ):
             found, wanted = _apart(dims, bound)
@@ -336,6 +357,10 @@ def _paired(a: Shape, b: Shape, broadcast: bool) -> list[tuple[Dim, Dim]] | None
     front = 0 if broadcast else min(_fixed(a), _fixed(b))
     back = min(_fixed(a[::-1]), _fixed(b[::-1]))
     return [(a[i], b[i]) for i in (*range(front), *range(-back, 0))]
+
+
+def _names_agree(a: Dim, b: Dim) -> bool:
+    return not (a.name and b.name) or a.name == b.name
 
 
 def _fixed(shape: Shape) -> int:
