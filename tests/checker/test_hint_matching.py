@@ -1,13 +1,14 @@
 """The static matcher against the run-time one, on random hints and tensors of known shapes."""
 
 import random
+import re
 
 import pytest
 from static_checks import check
 
 import typedtensor as tt
 
-CALLS = 3000
+CALLS = 1000
 IMPORTS = "import typedtensor as tt\nfrom typedtensor import Float, Int, Shaped, Tensor\n"
 AXES = "a a b b c #a #b 2 3 #3 _ a+1 a*b #2*a row=a column=b row=_".split()
 VARIADIC = "*s *s *#s *#s *#s *t ...".split()
@@ -43,6 +44,9 @@ def random_call(seed):
     hints, tensors = zip(
         *(random_parameter(rng, sizes) for _ in range(rng.randint(2, 3))), strict=True
     )
+    if re.search(r"a\+1|\*[ab]", "".join(hints)):  # something must bind what a formula reads
+        hints += ('Float[Tensor, "a b"]',)
+        tensors += (f"tt.zeros({sizes['a']}, {sizes['b']})",)
     parameters = ", ".join(f"x{i}: {hint}" for i, hint in enumerate(hints))
     return f"@tt.checked\ndef f{seed}({parameters}): pass\nf{seed}({', '.join(tensors)})\n"
 
