@@ -46,7 +46,7 @@ AWKWARD = {
     "nested_loops": "x = tt.zeros(1)\n"
     + "".join(f"{' ' * i}for _ in range(8):\n" for i in range(12))
     + " " * 12
-    + "x = tt.cat([x, x])",
+    + "x = tt.cat([x, tt.zeros(1)])",
     "nested_comprehensions": "r = [0] * 64\n"
     + "[[[[[tt.zeros(2) for a in r] for b in r] for c in r] for d in r] for e in r]",
     "extreme_literals": "x = tt.zeros(2**62 - 1)[2**63 : -(2**62) : 2**61]\n[1, 2][:: 1 - 2**62]\n"

@@ -61,7 +61,7 @@ class Cache:
 @functools.cache
 def _fingerprint() -> str:
     """Changes when any of typedtensor does."""
-    files = [_native.__file__, *Path(__file__).parents[1].rglob("*.py")]
+    files = [Path(_native.__file__), *Path(__file__).parents[1].rglob("*.py")]
     stamps = sorted((status.st_size, status.st_mtime_ns) for status in map(os.stat, files))
     return _digest(repr(stamps).encode())
 

@@ -12,7 +12,8 @@ from mypy.types import Instance, TypeType, get_proper_type
 from mypy.typevars import fill_typevars_with_any
 
 from typedtensor.checker.project import Project
-from typedtensor.checker.source import annotations, scans
+from typedtensor.checker.source import scans
+from typedtensor.checker.source.annotations import Hint, is_hinted
 
 
 def is_hint_test(ctx: FunctionContext | FunctionSigContext, project: Project) -> bool:
@@ -38,7 +39,7 @@ def has_hint_test(project: Project, path: str, line: int) -> bool:
         match node:
             case ast.Call(ast.Name("isinstance"), [_, tested]) if node.lineno == line:
                 declared = project.declared(path, _without_local_alias(tested, around))
-                if isinstance(declared, annotations.Hint) and declared.axes is not None:
+                if isinstance(declared, Hint) and declared.axes is not None:
                     return True
     return False
 
@@ -48,7 +49,7 @@ def is_hinted_overload(project: Project, path: str, line: int) -> bool:
     around = _around(project.module(path).tree, line)
     for function in [node for node in around if isinstance(node, scans.DEFINITIONS)][-1:]:
         written = (node.annotation for node in ast.walk(function.args) if isinstance(node, ast.arg))
-        return any(annotations.is_hinted(project.declared(path, w)) for w in written if w)
+        return any(is_hinted(project.declared(path, w)) for w in written if w)
     return False
 
 

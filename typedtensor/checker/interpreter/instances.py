@@ -47,7 +47,13 @@ def of_annotation(m: Machine, cls: Class, path: str) -> Value:
         return any_instance(m, cls, path).value
     if not cls.body.module.may_have_hints or cls.body.module.dialect:
         return UNKNOWN
-    return _blank(m, cls, symbolic.new_owner(), "")
+    if cls.traits.get("is_expanding"):
+        return UNKNOWN  # a field that holds its own class, as in a tree
+    cls.traits["is_expanding"] = True
+    try:
+        return _blank(m, cls, symbolic.new_owner(), "")
+    finally:
+        del cls.traits["is_expanding"]
 
 
 def any_instance(m: Machine, cls: Class, path: str = "") -> AnyInstance:
