@@ -9,7 +9,7 @@ from typedtensor._hints import grammar
 from typedtensor._static import UNCHECKED_SHAPE, ArrayType, Choice, Shape, Unknown
 from typedtensor.checker import diagnostics
 from typedtensor.checker.diagnostics import Mistake
-from typedtensor.checker.interpreter import contracts, operators, signatures
+from typedtensor.checker.interpreter import contracts, operators, reporting, signatures
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import arrays, tensor_functions
 from typedtensor.checker.source.annotations import Hint
@@ -137,6 +137,9 @@ def _checked(library: TensorLibrary, m: Machine, array: Array, call: Call) -> Va
         for r, k in zip(properties.ROLES, keywords, strict=True)
     )
     hint = Hint(library, ArrayType(*asked), axes)  # type: ignore[arg-type]
+    if m.frame.module.dialect:  # the user did not write this call
+        prefix = f"{reporting.name_of(m.frame).partition('.')[0]}(): "
+        return contracts.annotated(m, array, hint, "the input", prefix=prefix)
     return contracts.annotated(m, array, hint, "the tensor", prefix="checked(): ")
 
 

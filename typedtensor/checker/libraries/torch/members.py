@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from typedtensor._static import UNCHECKED_SHAPE, ArrayType, Bits, Choice, Dim
 from typedtensor.checker import diagnostics
 from typedtensor.checker.diagnostics import Mistake
+from typedtensor.checker.interpreter import calls
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import arrays, data, tensor_methods
 from typedtensor.checker.libraries.torch import defaults
@@ -138,6 +139,12 @@ def _as(name: str) -> Method:
     return lambda library, m, array, call: library.method(m, array, name, call)
 
 
+def _as_function(name: str) -> Method:
+    return lambda library, m, array, call: calls.call(
+        m, m.world.resolve(m, f"torch.{name}"), call.on(array)
+    )
+
+
 def _gives(value: Value) -> Method:
     return lambda library, m, array, call: value
 
@@ -156,6 +163,7 @@ RULES: dict[str, Method] = {
     "numpy": _numpy,
     "resize_": _resize_,
     "resize_as_": lambda library, m, array, call: _with_sizes(m, array, call.argument(0)),
+    **{name: _as_function(name) for name in ("put", "index_reduce", "nonzero_static", "svd", "qr")},
     "narrow_copy": _as("narrow"),
     "unsafe_chunk": _as("chunk"),
     "unsafe_split": _as("split"),

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import ast
 import functools
 from typing import TYPE_CHECKING
 
 from typedtensor._static import Choice
 from typedtensor.checker.interpreter.machine import Machine
+from typedtensor.checker.interpreter.scopes import globals_of
 from typedtensor.checker.libraries import arrays, operations
-from typedtensor.checker.libraries.torch import functions, members
+from typedtensor.checker.libraries.torch import functions, members, primitives
 from typedtensor.checker.values import properties
 from typedtensor.checker.values.kinds import Array, Builtin, Class, External, Value
 
 if TYPE_CHECKING:
     from typedtensor.checker.libraries.tensors import TensorLibrary
 
-_MODELS = "typedtensor.checker.libraries.models"
+_MODELS = "typedtensor.checker.libraries.models.torch"
 _SAME_AS = {
     "jit.Final": "typing.Final",
     "autograd.no_grad": "torch.no_grad",
@@ -39,9 +41,36 @@ _HARMLESS = tuple(
     "optim. cuda. backends. accelerator. mps. xpu. amp. profiler. random. testing. onnx.export "
     "distributed. utils.tensorboard. nn.init. nn.utils.clip_grad nn.utils.get_total_norm save load "
     "jit.save manual_seed seed initial_seed Generator set_ get_ is_ use_deterministic _check "
-    "_assert _dynamo.mark_ autograd.backward autograd.gradcheck iinfo".split()
+    "_assert _dynamo.mark_ autograd.backward autograd.gradcheck iinfo utils.data.".split()
 )
 _HARMFUL = ("_object", "fsdp", "tensor.", "checkpoint", "pipelining", "swa_utils", "rpc")
+
+
+_PRIMITIVES = f"{_MODELS}.primitives".removeprefix("typedtensor.")
+# Layers that we have too, by the model that has PyTorch's.
+_OWN_LAYERS = {
+    **dict.fromkeys(("Embedding", "Hardtanh", "Upsample"), "layers"),
+    **dict.fromkeys(("RNN", "GRU", "LSTM", "RNNBase"), "recurrent"),
+}
+_BASES = {
+    "_BatchNorm": "_BatchNorm",
+    "_InstanceNorm": "_InstanceNorm",
+    "_NormBase": "_OverChannels",
+}
+# The model that has the rest of a namespace's names, and of those of the modules under it.
+_NAMESPACES = {
+    "nn.functional": "functional",
+    "nn.modules.utils": "functional",
+    "nn.utils.rnn": "recurrent",
+    "nn.parallel": "layers",
+    "autograd": "autograd",
+    "distributions": "distributions",
+    "utils.data": "data",
+}
+_TOP_LEVEL = frozenset(
+    "scalar_tensor rsub fill dropout embedding constant_pad_nd put index_reduce unravel_index "
+    "nonzero_static range svd qr chain_matmul linalg.diagonal".split()
+)
 
 
 def replaced(library: TensorLibrary, m: Machine, path: str) -> Value | None:
@@ -50,6 +79,11 @@ def replaced(library: TensorLibrary, m: Machine, path: str) -> Value | None:
         return Builtin(path, functools.partial(functions.RULES[path], library))
     if path in _SAME_AS:
         return m.world.resolve(m, _SAME_AS[path])
+    home, _, name = path.rpartition(".")
+    if home == _PRIMITIVES and name in primitives.RULES:
+        return Builtin(name, functools.partial(primitives.RULES[name], library))
+    if home == "nn" and (name in _OWN_LAYERS or name.endswith(("Loss", "Loss2d"))):
+        return _modelled(library, m, _OWN_LAYERS.get(name, "losses"), name)
     if (name := f"torch.{path}") in members.LEGACY_TYPES:
         make = members.legacy_constructor(library, *members.LEGACY_TYPES[name])
         return Class(
@@ -63,6 +97,17 @@ def added(library: TensorLibrary, m: Machine, path: str) -> Value | None:
     home, _, name = path.rpartition(".")
     if home.startswith(("nn.modules", "nn.parameter")) and name[0].isupper():
         return m.world.resolve(m, f"torch.nn.{name}")
+    if home.startswith("nn.modules") and name in _BASES:
+        return library.from_source(m, "typedtensor.nn._normalisation", _BASES[name])
+    if home == "nn.modules.loss":
+        return _modelled(library, m, "losses", name)
+    if home == "nn" and name[0].isupper():
+        return _modelled(library, m, "lazy" if name.startswith("Lazy") else "layers", name)
+    if path in _TOP_LEVEL:
+        return _modelled(library, m, "functions", name)
+    for namespace, model in _NAMESPACES.items():
+        if f"{home}.".startswith(f"{namespace}.") and (found := _modelled(library, m, model, name)):
+            return found
     if home == "jit.annotations":
         return m.world.resolve(m, f"typing.{name}")
     if not home and name in _ALSO_AT_TOP:
@@ -81,4 +126,20 @@ def added(library: TensorLibrary, m: Machine, path: str) -> Value | None:
 
 
 def of_torchvision(library: TensorLibrary, m: Machine, path: str) -> Value | None:
-    return None
+    home, _, name = path.rpartition(".")
+    if home in ("transforms", "transforms.transforms", "transforms.v2"):
+        is_second = path == "transforms.v2.Normalize"
+        return _modelled(library, m, "transforms", "NormalizeV2" if is_second else name)
+    if home.partition(".")[0] == "datasets":
+        return _modelled(library, m, "datasets", name)
+    return External(f"torchvision.{path}", is_harmless=True) if home == "utils" else None
+
+
+def _modelled(library: TensorLibrary, m: Machine, model: str, name: str) -> Value | None:
+    """What a model defines itself, and not what it imports."""
+    source = library.source(m, f"{_MODELS}.{model}")
+    assert source is not None
+    statements = globals_of(source).bindings.get(name, ())
+    if not statements or isinstance(statements[0], (ast.Import, ast.ImportFrom)):
+        return None
+    return library.from_source(m, source.name, name)

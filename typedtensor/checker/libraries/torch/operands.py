@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 
 from typedtensor._static import ArrayType, Bits
 from typedtensor.checker.interpreter.machine import Machine
-from typedtensor.checker.values.kinds import Array, Call, List, Many, OneOf, Value, is_tuple
+from typedtensor.checker.values.kinds import Array, Call, List, Many, OneOf, Record, Value, is_tuple
 from typedtensor.checker.values.properties import DENSE, WITHOUT_GRADIENT
 
 MAX_DEPTH = 4  # of the lists in an argument
@@ -43,6 +43,8 @@ def changed(m: Machine, value: Value, change: Change, depth: int = 0) -> Value:
         return value._replace(element=items[0])
     if isinstance(value, List):
         return List(m.heap, items, value.kind)
+    if type(value) is Record:
+        return Record.of(value.names, items, value.cls)
     return OneOf(items) if type(value) is OneOf else items
 
 

@@ -66,8 +66,9 @@ def _operand(value: Value, default: Bits) -> _Operand:
         if kind is None:
             return (_WITH_DIMS, _ZERO_DIM), ANY_VALUE
         own = {bool: BOOL, int: DTYPE["int64"], float: default, complex: complex_of(default)}
-        # What is declared a float may be an int.
-        dtypes |= own[kind] | (DTYPE["int64"] if type(option) is Unknown and kind is float else 0)
+        # A parameter that is declared a float may be an int.
+        is_declared = isinstance(option, Unknown) and option.size is not None
+        dtypes |= own[kind] | (DTYPE["int64"] if is_declared and kind is float else 0)
     return (_NUMBER,), dtypes
 
 
