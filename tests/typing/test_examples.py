@@ -6,7 +6,8 @@ import pytest
 from static_checks import ROOT, errors, messages_in, run
 
 PROPERTIES = ["gradient", "layout", "device", "dtype", "shape"]
-EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
+# cnn.py is plain PyTorch, which these checkers would take long to read.
+EXAMPLES = sorted(path for path in (ROOT / "examples").glob("*.py") if path.stem != "cnn")
 
 
 @pytest.fixture(scope="module")

@@ -61,7 +61,8 @@ def strings(x: Float[Tensor, "batch=b *rest #n"], y: Int[Tensor, "b"], z: Image)
     return z.flatten(1) * 2 + y.float().mean()
 """
 WRONG = [number for number, line in enumerate(PROGRAM.splitlines(), 1) if "# wrong" in line]
-EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
+# cnn.py is plain PyTorch, which these checkers would take long to read.
+EXAMPLES = sorted(path for path in (ROOT / "examples").glob("*.py") if path.stem != "cnn")
 
 
 @pytest.fixture(scope="module")
