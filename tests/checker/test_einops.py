@@ -134,7 +134,7 @@ NUMPY = library(
 
 
 @pytest.mark.parametrize("seed", array_programs.SEEDS)
-@pytest.mark.parametrize("name", ["torch"])
+@pytest.mark.parametrize("name", ["torch", "numpy"])
 def test_random_programs_agree_with_einops(name, seed, tmp_path):
     wrong, counts = array_programs.run({"torch": TORCH, "numpy": NUMPY}[name], seed, 150, tmp_path)
     assert not wrong, "\n".join(wrong)

@@ -282,6 +282,9 @@ def is_instance(m: Machine, value: Value, cls: Value) -> bool | None:
     if not isinstance(cls, Class):
         return None
     own = class_of(m, value)
+    may_be_scalar = isinstance(value, Array) and value.library.may_be_scalar(value)
+    if may_be_scalar and (cls is own or cls.name in ("builtins.float", "builtins.complex")):
+        return None
     if own is not None and cls in own.mro:
         return True
     if cls.test is not None and (answer := cls.test(value)) is not False:

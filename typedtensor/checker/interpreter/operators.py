@@ -110,8 +110,8 @@ def augmented(m: Machine, sign: str, left: Value, right: Value) -> Value:
     if type(left) is OneOf:
         return branching.distribute(m, left, lambda option: augmented(m, sign, option, right))
     if isinstance(left, Array) and sign != "@":
-        left.library.call_method(m, left, name, Call((right,)))
-        return left
+        result = left.library.call_method(m, left, name, Call((right,)))
+        return result if left.library.may_be_scalar(left) else left
     if isinstance(left, (Object, List, Dict)):
         if (method := attributes.find(m, left, name)) is not ABSENT:
             return calls.call(m, method, Call((right,)))

@@ -22,6 +22,7 @@ LIBRARIES: Mapping[str, str] = {
     "numpy": "numpy",
     "einops": "einops",
 }
+NONE = object()  # what `lookup` gives for a name that stands for None
 LAZY_BUDGET = 20_000  # steps, for one global, class or symbolic instance
 
 _Result = TypeVar("_Result")
@@ -41,7 +42,7 @@ class World:
             found = importlib.import_module(f"typedtensor.checker.libraries.{table}").lookup(
                 m, name
             )
-            self.names[name] = External(name) if found is None else found
+            self.names[name] = External(name) if found is None else None if found is NONE else found
         return self.names[name]
 
     def apart(

@@ -68,6 +68,10 @@ class ArrayLibrary:
     ) -> Array:
         return Array(m.heap, self, type, Step(operation, m.place, operands))
 
+    def may_be_scalar(self, array: Array) -> bool:
+        """Whether it may be an immutable number of another class, as `numpy.float64` is."""
+        return False
+
     def attribute(self, m: Machine, array: Array, name: str) -> Value:
         if name == "shape":
             return self.sizes(m, array)
@@ -188,6 +192,11 @@ def method_of_unknown(m: Machine, value: Unknown, name: str) -> Value | None:
         if len(call.args) < 2 and not is_tuple(first):
             return UNKNOWN
         library = likely_tensors(m) if name == "view" else likely_library(m)
+        # In `xp.reshape(x, shape)` the receiver is a module, and the first argument is the array.
+        if len(call.args) == 2 and not is_size(first):
+            second = call.args[1]
+            if not library.has_gradients or is_tuple(second) or isinstance(first, Array):
+                return UNKNOWN
         return library.call_method(m, library.make(m, UNCHECKED, name, (value,)), name, call)
 
     node = m.frame.node

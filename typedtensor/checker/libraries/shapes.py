@@ -12,7 +12,7 @@ from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import arrays, operations
 from typedtensor.checker.sizes import symbolic
 from typedtensor.checker.sizes.symbolic import Size
-from typedtensor.checker.values import properties
+from typedtensor.checker.values import notation, properties
 from typedtensor.checker.values.kinds import (
     SOME_INT,
     Array,
@@ -65,6 +65,25 @@ def has_rank(shape: Shape) -> bool:
     return not any(dim.variadic for dim in shape)
 
 
+def chained(*parts: Shape) -> Shape:
+    """The dims of each in turn. Two variadic dims, and all between them, become one."""
+    shape = sum(parts, ())
+    variadic = [i for i, dim in enumerate(shape) if dim.variadic]
+    if len(variadic) < 2:
+        return shape
+    return (*shape[: variadic[0]], *UNCHECKED_SHAPE, *shape[variadic[-1] + 1 :])
+
+
+def text(shape: Shape) -> str:
+    return f"({', '.join(map(notation.dim_text, shape))})"
+
+
+def distinct_texts(*sizes: Size | None) -> list[str]:
+    """Two variables of one name must not read as if a size differed from itself."""
+    names = symbolic.distinct_names(size for size in sizes if size is not None)
+    return [notation.size_text(size, names) for size in sizes]
+
+
 def size_of(dim: Dim) -> Size | None:
     return dim.size if is_size(dim.size) and not dim.may_be_1 else None
 
@@ -86,7 +105,7 @@ def from_sizes(sizes: Items) -> Shape:
         (size.dim or UNCHECKED_SHAPE[0]) if type(size) is Many else Dim(size_in(if_present(size)))
         for size in sequences.expanded(sizes)
     )
-    return shape if sum(dim.variadic for dim in shape) < 2 else UNCHECKED_SHAPE
+    return chained(shape)
 
 
 def as_sizes(shape: Shape) -> Items:

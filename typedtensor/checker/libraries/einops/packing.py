@@ -79,7 +79,7 @@ def _filled(m: Machine, middles: list[Shape], size: Size | None) -> list[Shape]:
     taken: Size | None = 0
     for middle in middles:
         taken = symbolic.calculate("+", taken, 0 if gap in middle else shapes.element_count(middle))
-    problem = f"shapes {', '.join(map(patterns.text, middles))} do not make up a size of {size}"
+    problem = f"shapes {', '.join(map(shapes.text, middles))} do not make up a size of {size}"
     if not gapped:
         require(not middles or not shapes.differ(m, taken, size), problem)
         return middles

@@ -15,9 +15,7 @@ from typedtensor._static import UNCHECKED_SHAPE, Dim, Shape
 from typedtensor.checker.diagnostics import SHAPE, Mistake
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import shapes
-from typedtensor.checker.sizes import symbolic
 from typedtensor.checker.sizes.symbolic import Size
-from typedtensor.checker.values import notation
 
 ELLIPSIS = "..."
 MAX_DIGITS = 18
@@ -98,7 +96,9 @@ def aligned(shape: Shape, count: int, gap: int | None) -> list[Shape]:
     if too_few or (gap is None and fixed > needed):
         least = "" if gap is None else "at least "
         dims = "dim" if needed == 1 else "dims"
-        raise Mistake(SHAPE, f"the input needs {least}{needed} {dims}, not shape {text(shape)}")
+        raise Mistake(
+            SHAPE, f"the input needs {least}{needed} {dims}, not shape {shapes.text(shape)}"
+        )
     lead = next((i for i, dim in enumerate(shape) if dim.variadic), len(shape))
     trail = next((i for i, dim in enumerate(reversed(shape)) if dim.variadic), len(shape))
     places: list[Shape] = []
@@ -139,10 +139,6 @@ def composed(m: Machine, side: Side, axes: Mapping[str, Shape]) -> Shape:
     return shape
 
 
-def text(shape: Shape) -> str:
-    return f"({', '.join(map(notation.dim_text, shape))})"
-
-
 def _split(
     m: Machine, group: tuple[Axis, ...], size: Size | None, lengths: Lengths
 ) -> dict[str, Size | None]:
@@ -159,12 +155,11 @@ def _split(
         if len(group) == len(sizes) == 1 and size is not None and type(known) is not int:
             sizes[str(group[0])] = size
     if not fits:
-        assert size is not None and known is not None
-        names = symbolic.distinct_names((size, known))
+        found, wanted = shapes.distinct_texts(size, known)
         written = str(group[0]) if len(group) == 1 else f"({' '.join(map(str, group))})"
         raise Mistake(
             SHAPE,
-            f"'{written}' stands for a size of {symbolic.text(size, names)}, which is "
-            f"{'no multiple of' if free else 'not'} {symbolic.text(known, names)}",
+            f"'{written}' stands for a size of {found}, which is "
+            f"{'no multiple of' if free else 'not'} {wanted}",
         )
     return sizes
