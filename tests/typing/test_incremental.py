@@ -83,7 +83,7 @@ EDITS = [
     ("config", "= 64", "= 32", [("train", 7)]),
     ("config", "= 10", "= 12", [*(("members", n) for n in (10, 13, 19, 22)), ("train", 8)]),
     ("model", "config.width,", "2 * config.width,", [("train", 7)]),
-    ("shapes", '"n d"', '"d n"', [("plain", 4), ("shapes", 6), ("train", 8), ("train", 10)]),
+    ("shapes", '"n d"', '"n d 1"', [("plain", 4), ("shapes", 6), ("train", 8), ("train", 10)]),
     ("train", "zeros(10)", "zeros(11)", [("train", 8)]),
     ("config", "", "", []),
 ]

@@ -51,7 +51,12 @@ class Project:
                 return Report([_unreadable(module, problem)], [], set())
             check = ModuleCheck(self.world, module, Settings(rigid, observations, self.raises))
             check.everything()
-            kept = [f.diagnostic for f in check.findings if not self._is_faulty(f.inside, rigid)]
+            findings = [f for f in check.findings if not self._is_faulty(f.inside, rigid)]
+        # What a call promises is no longer sound once its arguments have failed in its body.
+        failed = {f.diagnostic.location[:2] for f in findings if f.inside}
+        kept = [
+            f.diagnostic for f in findings if f.inside or f.diagnostic.location[:2] not in failed
+        ]
         if module.notebook:
             kept += [_unreadable(module, problem) for problem in module.notebook.problems]
         seen = check.revealed.nodes.get(module, {})

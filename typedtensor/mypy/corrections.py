@@ -55,7 +55,7 @@ class Corrections:
                 continue
             if "Tensor" in text or '"' in text:
                 info.message = f"Revealed type is {text}"
-            elif info.message.endswith(('"int"', '"tuple[int, ...]"')):
+            elif info.message.endswith(('"int"', '"tuple[int, ...]"', '.Size"', '"Any"')):
                 info.message += f" = {text.removeprefix('int = ')}"
 
     def _withdraw_ours(self, path: str, info: ErrorInfo) -> None:

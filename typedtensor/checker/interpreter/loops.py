@@ -54,7 +54,15 @@ def run_for(m: Machine, statement: ast.For | ast.AsyncFor) -> bool:
     def loop() -> bool:
         items = sequences.items_of(m, source)
         only_counts = isinstance(source, Span) and not _builds_or_indexes(m, statement)
-        return for_each(m, items, body, scans.names_bound(statement), only_counts)
+        if not only_counts:
+            return for_each(m, items, body, scans.names_bound(statement))
+        # Inner loops share the outermost one's limit, or each level would multiply the work.
+        frame, outer = m.frame, m.frame.counting_limit
+        frame.counting_limit = outer or m.steps + MAX_COUNTING_STEPS
+        try:
+            return for_each(m, items, body, scans.names_bound(statement), frame.counting_limit)
+        finally:
+            frame.counting_limit = outer
 
     return _with_breaks(m, loop, statement.orelse)
 
@@ -98,10 +106,10 @@ def for_each(
     items: Items,
     body: Callable[[Value], bool],
     targets: Collection[str] = (),
-    only_counts: bool = False,
+    limit: int | None = None,
 ) -> bool:
     """Runs `body` on each item, and says whether the loop can come to its end."""
-    limit = min(m.budget, m.steps + MAX_COUNTING_STEPS) if only_counts else m.budget
+    limit = min(m.budget, limit or m.budget)
     for position, item in enumerate(items):
         rest = items[position:] if m.steps > limit else ()
         if len(rest) > 1:

@@ -69,6 +69,7 @@ class Frame:
     yielded: List | None = None
     breaks: Exits | None = None
     continues: Exits | None = None
+    counting_limit: int | None = None  # the step at which loops over ranges stop being unrolled
     forks = 0  # how many undecided branches of this frame are open
     result: Value = None
     statement: ast.stmt | None = None

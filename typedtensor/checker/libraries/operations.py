@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -78,6 +79,15 @@ def apply(m: Machine, library: arrays.ArrayLibrary, name: str, call: Call) -> Va
             raise Mistake(diagnostics.ARGUMENT, misspelling[0]) from None
         return Unknown(reason=f"no rule takes this call: {str(error).splitlines()[0]}")
     return translation.finished(result)
+
+
+def _adds_an_axis(step: Step) -> bool:
+    """`x[:, :1]` has a dim of size 1 too, but does not ask for one as `x[:, None]` does."""
+    if isinstance(node := step.place.node, ast.Subscript):
+        items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        if all(isinstance(item, ast.Slice) or ast.unparse(item) == "..." for item in items):
+            return False
+    return step.operation.rpartition(".")[2] in _ADD_AN_AXIS
 
 
 def _code_of(error: Exception) -> str:
@@ -234,7 +244,7 @@ class _Translation:
             ones = sum(dim.size == 1 for dim in array.type.shape)
             sources = [o for o in array.step.operands if isinstance(o, Array)] if array.step else []
             alike = [o for o in sources if sum(dim.size == 1 for dim in o.type.shape) >= ones]
-            if array.step and not alike and array.step.operation.rpartition(".")[2] in _ADD_AN_AXIS:
+            if array.step and not alike and _adds_an_axis(array.step):
                 return True
             pending += alike if len(pending) < 1000 else []
         return False

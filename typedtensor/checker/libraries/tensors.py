@@ -45,6 +45,8 @@ _PUBLIC_NAMES = {
     "_native.functions_linalg": "linalg",
     "_native.functions_nn_functional": "nn.functional",
     "functions": "",
+    "functions_linalg": "linalg",
+    "functions_nn_functional": "nn.functional",
 }
 # The modules of our source that have the rest of each namespace's names.
 _NAMESPACES = {
