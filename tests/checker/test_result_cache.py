@@ -104,3 +104,10 @@ def test_several_processes(tmp_path, checked, monkeypatch):
     assert typedtensor(tmp_path, "check") == together and checked == []
     assert typedtensor(tmp_path, "check", "--jobs=1", "--no-cache") == together
     assert typedtensor(tmp_path, "check", files={"sizes.py": "n = 3"}).errors == ["wrong.py:2"]
+
+
+def test_a_file_is_imported_after_its_own_check_has_freed_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(checking, "BYTES_PER_BATCH", 1)
+    files = PROJECT | {"sizes.py": "n = 4"}
+    assert typedtensor(tmp_path, "check", "--jobs=1", files=files).errors == ["use.py:3"]
+    assert typedtensor(tmp_path, "check", files=PROJECT).status == 0

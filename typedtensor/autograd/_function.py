@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import inspect
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -12,6 +11,9 @@ from typedtensor._errors import GradientError
 from typedtensor._native import Tensor
 from typedtensor._native.functions import zeros_like
 from typedtensor.autograd._modes import no_grad
+
+if TYPE_CHECKING:
+    import inspect
 
 
 class FunctionCtx:
@@ -47,6 +49,8 @@ class FunctionCtx:
 
 @functools.lru_cache(maxsize=256)
 def _signature(forward: Callable[..., Any]) -> inspect.Signature:
+    import inspect  # late, to keep `import typedtensor` quick
+
     return inspect.signature(forward)
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import inspect
 import threading
 from collections.abc import Callable, Generator
 from types import coroutine
@@ -68,6 +67,8 @@ class _GradMode:
 
         async def awaiting(*args: Any, **kwargs: Any) -> Any:
             return await _awaited_stepwise(function(*args, **kwargs), self.enabled)
+
+        import inspect  # late, to keep `import typedtensor` quick
 
         wrapper: Callable[..., Any] = plain
         if inspect.isgeneratorfunction(function):

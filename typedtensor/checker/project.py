@@ -91,6 +91,14 @@ class Project:
             module.scope, module.imports = None, set()
         return {module.path for module in stale}
 
+    def release(self, path: str) -> None:
+        """Frees a file that has been checked, and that no other rests on so far."""
+        module = self.world.finder.modules.pop(path)
+        # A layer that was first made in it still points to it.
+        module.scope = None
+        for cached in ("text", "lines", "tree"):
+            vars(module).pop(cached, None)
+
     def _is_faulty(self, function: Function | None, rigid: bool) -> bool:
         """A mistake in a hinted function is reported there, and not again at each of its calls."""
         if function is None:

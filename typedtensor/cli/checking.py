@@ -23,7 +23,7 @@ from typedtensor.cli.cache import Results, Verdict, digest_of
 # Each process reads the shared modules for itself, which less source than this would not repay.
 BYTES_PER_PROCESS = 200_000
 BYTES_PER_BATCH = 60_000
-OBJECTS_PER_COLLECTION = 1_000_000
+OBJECTS_PER_COLLECTION = 300_000
 
 
 class Checker:
@@ -31,6 +31,7 @@ class Checker:
         self.settings, self.observations = settings, observations
         self.project = Project(settings.search_path)
         self.digested: set[str] = set()
+        self.imported: set[str] = set()
         self.probes_given = 0
 
     def verdict(self, path: str) -> Verdict:
@@ -42,9 +43,7 @@ class Checker:
             Diagnostic(location, "", _revealed(value), "note")
             for location, value in report.revealed
         ]
-        if gc.get_count()[0] > OBJECTS_PER_COLLECTION:
-            gc.collect()
-            gc.freeze()  # what is left is mostly syntax trees, which need no second look
+        self.imported |= report.dependencies
         return Verdict(found, [path, *report.dependencies])
 
     def results(self, paths: Sequence[str]) -> Results:
@@ -55,7 +54,19 @@ class Checker:
         probed = self.project.world.finder.probed
         probes = dict(itertools.islice(probed.items(), self.probes_given, None))
         self.probes_given = len(probed)
-        return Results(verdicts, {p: digest_of(self.project.module(p)) for p in new}, probes)
+        digests = {path: digest_of(self.project.module(path)) for path in new}
+        if self.observations is None:
+            self._release(paths)
+        return Results(verdicts, digests, probes)
+
+    def _release(self, paths: Sequence[str]) -> None:
+        """Drops the checked files that nothing has imported, so that memory stays level."""
+        for path in set(paths) - self.imported:
+            self.project.release(path)
+            self.digested.discard(path)
+        if gc.get_count()[0] > OBJECTS_PER_COLLECTION:
+            gc.collect()
+            gc.freeze()  # what is left is mostly syntax trees, which need no second look
 
 
 def check(

@@ -81,6 +81,8 @@ def _run_with_options(command: str, parser: argparse.ArgumentParser, words: list
         raise UsageError(
             f"there is no option {unknown[0]}. This command does not run mypy; "
             "for mypy's options, use `typedtensor mypy`"
+            + ". To skip files here, set exclude under [tool.typedtensor] in pyproject.toml"
+            * unknown[0].startswith("--exclude")
         )
     if unknown:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
