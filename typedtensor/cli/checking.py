@@ -88,19 +88,25 @@ def check(
 
 
 def _in_processes(batches: list[list[str]], settings: Settings, jobs: int) -> Iterator[Results]:
+    import multiprocessing
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
     with ProcessPoolExecutor(jobs, initializer=_start_worker) as pool:
         try:
-            yield from pool.map(_work, itertools.repeat(settings), batches)
+            for future in [pool.submit(_work, settings, batch) for batch in batches]:
+                yield future.result()
         except BrokenProcessPool:
             raise UsageError("a process was killed, perhaps for memory; try --jobs 1") from None
+        except BaseException:  # as on Ctrl-C, when the pool would first finish its work
+            for worker in multiprocessing.active_children():
+                worker.terminate()
+            raise
 
 
 def _start_worker() -> None:
     import signal
 
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, with no traceback
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     gc.disable()
 
 

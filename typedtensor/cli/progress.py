@@ -25,7 +25,7 @@ class Progress:
             from tqdm import tqdm
 
             self.bar = tqdm(
-                desc="Checking", total=self.total, initial=self.done, unit=" files", leave=False
+                desc="Checking", total=self.total, initial=self.done, unit="file", leave=False
             )
 
     def close(self) -> None:
