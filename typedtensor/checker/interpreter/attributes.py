@@ -38,6 +38,7 @@ from typedtensor.checker.values.kinds import (
     Subscripted,
     Super,
     Text,
+    TextMember,
     Value,
     is_anything,
     options_of,
@@ -76,6 +77,8 @@ def find(m: Machine, value: Value, name: str) -> Value:
         return _of_class(m, value, name)
     if type(value) is Record and name in value.names:
         return value[value.names.index(name)]
+    if type(value) is TextMember and name in ("name", "value"):
+        return value.name if name == "name" else str(value)
     if type(value) is Choice:
         return arrays.attribute_of_choice(value, name)
     if is_anything(value) and type(value) is not Text:
@@ -89,6 +92,8 @@ def find(m: Machine, value: Value, name: str) -> Value:
     if (cls := classes.class_of(m, value)) is None:
         return UNKNOWN
     member = cls if name == "__class__" else classes.member(m, cls, name)
+    if member is ABSENT and type(value) is TextMember:
+        return find(m, str(value), name)
     return classes.unmodelled(cls, name) if member is ABSENT else _bound(m, member, value, cls)
 
 
@@ -105,6 +110,8 @@ def find_plainly(m: Machine, instance: Object, name: str) -> Value:
         return cls
     if name == "__dict__":
         return as_dict(m, instance)
+    if name == "__doc__":
+        return UNKNOWN
     if instance.owner and classes.is_overridden(cls, name):
         return Unknown(reason=f"a subclass overrides {name!r}")
     member = classes.member(m, cls, name)
@@ -232,6 +239,8 @@ def _of_class(m: Machine, cls: Class, name: str) -> Value:
         return cls.short_name
     if name == "__module__":
         return cls.name.rpartition(".")[0]
+    if name == "__bases__":
+        return UNKNOWN if cls.has_unknown_base else tuple(cls.bases)
     if name == "__mro__":
         return UNKNOWN if cls.has_unknown_base else tuple(cls.mro)
     if name == "__dict__":
@@ -240,8 +249,6 @@ def _of_class(m: Machine, cls: Class, name: str) -> Value:
             key: classes.member(m, cls, key) if key in cls.attributes else UNKNOWN for key in own
         }
         return Dict(m.heap, found)
-    if classes.inherits(cls, "enum.Enum"):
-        return External(f"{cls.name}.{name}")
     member = classes.member(m, cls, name)
     if member is ABSENT and cls.body is None:
         return m.world.resolve(m, f"{cls.name}.{name}")

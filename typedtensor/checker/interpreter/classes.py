@@ -14,6 +14,7 @@ from typedtensor.checker.interpreter.scopes import globals_of
 from typedtensor.checker.sizes.facts import NO_EQUATIONS
 from typedtensor.checker.sizes.symbolic import Polynomial
 from typedtensor.checker.source import scans
+from typedtensor.checker.source.modules import Module
 from typedtensor.checker.values.copying import Copier
 from typedtensor.checker.values.heap import ABSENT, STATIC
 from typedtensor.checker.values.kinds import CONTENT as CONTENT
@@ -33,6 +34,7 @@ from typedtensor.checker.values.kinds import (
     Span,
     Subscripted,
     Text,
+    TextMember,
     Value,
     is_anything,
     is_tuple,
@@ -214,6 +216,26 @@ def changing_attributes(cls: Class) -> tuple[set[str], set[str]]:
     return changed, converted
 
 
+def changed_by(cls: Class, method: Function) -> set[str]:
+    """The attributes that a method may change, itself or through the members that it names."""
+    if "changes" not in method.traits:
+        method.traits["changes"] = {}
+    if cls not in method.traits["changes"]:
+        changed, named = set[str](), set[str]()
+        pending: list[tuple[Module, ast.AST]] = [(method.module, method.node)]
+        for module, node in pending:
+            if isinstance(node, scans.DEFINITIONS):
+                written, names = scans.attributes_touched(module, node)
+                for body in (base.body for base in cls.mro if base.body):
+                    found = (body.bindings.get(name, ()) for name in names - named)
+                    pending += ((body.module, s) for statements in found for s in statements)
+                changed |= written
+                named |= names
+        method.traits["changes"][cls] = changed
+    kept: set[str] = method.traits["changes"][cls]
+    return kept
+
+
 def is_overridden(cls: Class, name: str) -> bool:
     """Whether a subclass in the same file has a member of its own by that name."""
     if "overridden" not in cls.traits:
@@ -233,7 +255,7 @@ def class_of(m: Machine, value: Value) -> Class | None:
         return value.cls
     if isinstance(value, Array):
         return value.library.cls
-    if isinstance(value, Record) and value.cls is not None:
+    if isinstance(value, (Record, TextMember)) and value.cls is not None:
         return value.cls
     if isinstance(value, List):
         name = value.kind
@@ -280,12 +302,14 @@ def is_instance(m: Machine, value: Value, cls: Value) -> bool | None:
             None if is_standard or isinstance(value, (Object, Array, Choice, Function)) else False
         )
     if not isinstance(cls, Class):
-        return None
+        return False if value is None else None  # code tests for None with `is`
     own = class_of(m, value)
     may_be_scalar = isinstance(value, Array) and value.library.may_be_scalar(value)
     if may_be_scalar and (cls is own or cls.name in ("builtins.float", "builtins.complex")):
         return None
     if own is not None and cls in own.mro:
+        return True
+    if type(value) is TextMember and cls.name == "builtins.str":
         return True
     if cls.test is not None and (answer := cls.test(value)) is not False:
         return answer

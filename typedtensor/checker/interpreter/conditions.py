@@ -50,6 +50,7 @@ from typedtensor.checker.values.kinds import (
     if_present,
     is_anything,
     is_counted,
+    is_enum_member,
     is_size,
     is_tuple,
     number_kind,
@@ -204,6 +205,8 @@ def equal(m: Machine, a: Value, b: Value) -> bool | None:
         return len(x) == len(y) and _all([equal(m, *pair) for pair in zip(x, y, strict=True)])
     if isinstance(a, (Array, Dict)) or isinstance(b, (Array, Dict)):
         return False if a is None or b is None else None
+    if is_enum_member(a) or is_enum_member(b):
+        return identical(m, a, b)
     if isinstance(a, Object) or isinstance(b, Object):
         return (
             True

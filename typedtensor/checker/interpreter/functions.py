@@ -22,6 +22,7 @@ from typedtensor.checker.interpreter.scopes import Scope
 from typedtensor.checker.source import scans
 from typedtensor.checker.values.heap import ABSENT, STATIC
 from typedtensor.checker.values.kinds import (
+    MAY_BE_ABSENT,
     UNKNOWN,
     Call,
     Dict,
@@ -33,10 +34,10 @@ from typedtensor.checker.values.kinds import (
     Value,
 )
 
-MAX_DEPTH = 48
+MAX_DEPTH = 64
 MAX_DISTANCE = 2  # see `Machine.stays_near`
 SMALL, LARGE = 4, 40  # functions, by their statements
-MAX_RECURSION = 6  # calls of one function within each other; a network nests a few containers
+MAX_RECURSION = 10  # calls of one function within each other; a network nests a few containers
 
 
 def call(m: Machine, function: Function, given: Call) -> Value:
@@ -46,6 +47,8 @@ def call(m: Machine, function: Function, given: Call) -> Value:
     arguments = bind(m, function, given)
     if arguments is None:
         havoc.escape(m, given)
+        if function.name in scans.CONSTRUCTORS and isinstance(made := given.argument(0), Object):
+            m.heap.set(made, "is_open", True)
         return Unknown(reason=f"the arguments do not fit {function.name}()")
     signature = signatures.signature_of(m, function)
     bindings = contracts.check_arguments(m, function, signature, arguments)
@@ -91,9 +94,12 @@ def _refusal(m: Machine, function: Function) -> Unknown | None:
     frame: Frame | None = m.frame
     nested = 0
     while frame is not None:
-        nested += frame.function is not None and frame.function.node is function.node
+        is_same = frame.function is not None and frame.function.node is function.node
+        nested += is_same
         # Recursion that an undecided condition ends would branch at every level.
-        if nested >= MAX_RECURSION or (nested > 1 and m.conditions):
+        if nested >= MAX_RECURSION or (
+            is_same and nested > 1 and m.conditions > frame.conditions_before
+        ):
             return Unknown(reason=f"{function.name}() is recursive")
         frame = frame.caller
     return None
@@ -165,7 +171,7 @@ def bind(m: Machine, function: Function, given: Call) -> dict[str, Value] | None
         arguments[spec.kwarg.arg] = Dict(
             m.heap, keywords, UNKNOWN if given.more_keywords else ABSENT
         )
-    elif keywords:
+    elif any(value is not MAY_BE_ABSENT for value in keywords.values()):
         return None
     return arguments
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typedtensor._static import ArrayType, Unknown
 from typedtensor.checker.interpreter import classes
 from typedtensor.checker.interpreter.machine import Machine
-from typedtensor.checker.interpreter.scopes import Scope
+from typedtensor.checker.interpreter.scopes import LazyScope, Scope
 from typedtensor.checker.source import scans
 from typedtensor.checker.values import properties
 from typedtensor.checker.values.heap import ABSENT, Heap
@@ -39,7 +39,7 @@ def escape(m: Machine, call: Call, *others: Value) -> None:
     It is trusted not to replace the layers of a module, or to change an array's shape.
     """
     m.surprises += 1
-    for value in _reachable((*call.args, *call.keywords.values(), *others), m, into_modules=False):
+    for value in reachable((*call.args, *call.keywords.values(), *others), m, into_modules=False):
         if isinstance(value, Object) and classes.is_module(value.cls):
             if value.attributes.get(_ESCAPED) is not True:
                 m.heap.write(value, value.attributes, _ESCAPED, True)
@@ -48,12 +48,12 @@ def escape(m: Machine, call: Call, *others: Value) -> None:
             if value.type.gradient == properties.WITHOUT_GRADIENT:
                 forget_gradient(m.heap, value)
         else:
-            _forget(m.heap, value)
+            forget(m.heap, value)
 
 
 def may_have_moved(heap: Heap, module: Value) -> None:
     """`to`, `half`, `eval` and `requires_grad_` change a module and its tensors in place."""
-    for value in _reachable([module]):
+    for value in reachable([module]):
         if isinstance(value, Array):
             if (moved := _moved(value.type)) != value.type:
                 heap.set(value, "type", moved)
@@ -61,14 +61,17 @@ def may_have_moved(heap: Heap, module: Value) -> None:
             heap.write(value, value.attributes, "training", SOME_BOOL)
 
 
-def forget_changing(heap: Heap, instance: Object) -> None:
-    """Forgets the attributes that the instance's own methods may change."""
+def forget_changing(heap: Heap, instance: Object, method: Value = None) -> None:
+    """Forgets the attributes that the instance's methods may change, or that one of them may."""
     changed, converted = classes.changing_attributes(instance.cls)
-    for name in changed | converted:
+    names = changed | converted
+    if isinstance(method, Function) and method.cls is not None:
+        names &= classes.changed_by(instance.cls, method)
+    for name in names:
         value = instance.attributes.get(name.removesuffix("[]"), ABSENT)
         if name.endswith("[]"):
             if not isinstance(value, Array):
-                _forget(heap, classes.content_of(value) or value)
+                forget(heap, classes.content_of(value) or value)
         elif name in converted and isinstance(value, Array):
             heap.set(value, "type", ArrayType(shape=value.type.shape))
         elif name not in converted or not isinstance(value, Object):
@@ -77,7 +80,7 @@ def forget_changing(heap: Heap, instance: Object) -> None:
 
 def after_construction(m: Machine, instance: Object) -> None:
     """Leaves of a new instance what holds at any later time."""
-    for value in list(_reachable([instance])):
+    for value in list(reachable([instance])):
         if isinstance(value, Object) and value.heap is m.heap:
             forget_changing(m.heap, value)
             # Flags and gaps in the user's own objects are often set from outside.
@@ -88,28 +91,30 @@ def after_construction(m: Machine, instance: Object) -> None:
                 m.heap.set(value, "is_open", True)
     if classes.is_module(instance.cls):
         may_have_moved(m.heap, instance)
-    for value in _reachable([instance]):
+    for value in reachable([instance]):
         if isinstance(value, Array):
             forget_gradient(m.heap, value)
 
 
-def at_any_time(m: Machine, value: Value, items_change: bool, attributes: set[str]) -> Value:
+def at_any_time(m: Machine, value: Value, scope: LazyScope, name: str) -> Value:
     """Leaves of a global what a function that is called at any time can rely on."""
     heap = Heap()  # nothing undoes its writes
     content = classes.content_of(value) or value
-    if isinstance(content, List) and (items_change or not content.items):
-        _forget(heap, content)
-    elif isinstance(content, Dict) and (items_change or not content.entries):
+    items_change, attributes = scans.changed_in_place(scope.module.text, name)
+    # Other modules fill one that starts empty. In a published class, it is a default.
+    is_default = scope.cls is not None and scope.module.is_installed
+    if isinstance(content, List) and (items_change or not (content.items or is_default)):
+        forget(heap, content)
+    elif isinstance(content, Dict) and (items_change or not (content.entries or is_default)):
         heap.set(content, "rest", CHANGED)
     if isinstance(value, Array):
         forget_gradient(heap, value)
         return CHANGED if attributes & {"data", "shape"} else value
     if isinstance(value, Object):
         if items_change and content is value:
-            _forget(heap, value)
-        for name in attributes:
-            value.attributes[name] = CHANGED
-        for inner in list(_reachable([value])):
+            forget(heap, value)
+        value.attributes |= dict.fromkeys(attributes, CHANGED)
+        for inner in [] if scope.module.is_installed else list(reachable([value])):
             if isinstance(inner, Object):
                 forget_changing(heap, inner)
         if classes.is_module(value.cls):
@@ -117,7 +122,7 @@ def at_any_time(m: Machine, value: Value, items_change: bool, attributes: set[st
     return value
 
 
-def _forget(heap: Heap, value: Value) -> None:
+def forget(heap: Heap, value: Value) -> None:
     if isinstance(value, List):
         heap.set(value, "stored", (Many(CHANGED),))
     elif isinstance(value, Dict):
@@ -141,7 +146,7 @@ def _moved(type: ArrayType) -> ArrayType:
     return ArrayType(gradient, type.layout, ANY_VALUE, dtype, type.shape)
 
 
-def _reachable(
+def reachable(
     values: Iterable[Value], m: Machine | None = None, into_modules: bool = True
 ) -> Iterator[Value]:
     """The arrays, lists, dicts and objects. Given a machine, also those that closures hold."""
@@ -165,7 +170,7 @@ def _reachable(
                 pending.append(value[0])
             elif m and isinstance(value, Partial):
                 if value.args and isinstance(value.args[0], Object):
-                    forget_changing(m.heap, value.args[0])
+                    forget_changing(m.heap, value.args[0], value.function)
                 pending += (
                     value.function,
                     *(a for a in value.args[:1] if isinstance(a, (List, Dict))),
@@ -203,4 +208,4 @@ def forget_attributes(m: Machine, instance: Object) -> None:
     if classes.is_module(instance.cls):
         m.heap.set(instance, "is_open", True)
     else:
-        _forget(m.heap, instance)
+        forget(m.heap, instance)

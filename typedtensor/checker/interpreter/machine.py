@@ -83,7 +83,7 @@ class Frame:
         self.distance = 0  # from the outermost frame, in calls of functions that are not small
         self.node: ast.AST | None = function.node if function else None  # what is being run
         self.returns = Exits(m.heap)
-        self.jumps_before = m.jumps
+        self.jumps_before, self.conditions_before = m.jumps, m.conditions
         self.arguments: Mapping[str, Value] = {}
         # The nearest frame that runs the user's own code, as opposed to a library's.
         self.user: Frame = self
@@ -107,11 +107,11 @@ class Machine:
         self.home = scope.module
         self.package = scope.module.name.partition(".")[0]
         self.jumps = 0  # the `return`, `break` and `continue` that have yet to land
+        self.conditions = 0  # how many undecided conditions that may relate sizes are open
         self.frame = Frame(self, scope)
         self.evidence = Evidence(strict)
         self.known = NO_EQUATIONS
         self.guarded = False  # an undecided condition on the way here may relate sizes
-        self.conditions = 0  # how many such conditions are open
         self.muted = 0  # while it is not zero, a mistake is not proved and so not reported
         self.mistakes = 0  # counts those too
         self.findings: list[Finding] = []

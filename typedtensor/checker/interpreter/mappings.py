@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from typedtensor.checker.interpreter import attributes, calls, classes, havoc, sequences
+from typedtensor.checker.interpreter import attributes, calls, classes, sequences
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.values.heap import ABSENT
 from typedtensor.checker.values.joining import Joiner, element_of
 from typedtensor.checker.values.kinds import (
+    MAY_BE_ABSENT,
     UNKNOWN,
     Call,
     Class,
@@ -21,6 +22,8 @@ from typedtensor.checker.values.kinds import (
     OneOf,
     Value,
     if_present,
+    is_enum_member,
+    may_be_absent,
     options_of,
 )
 
@@ -31,14 +34,15 @@ def is_key(value: Value) -> bool:
     """Whether a value is known well enough to be told apart from other keys."""
     if type(value) is tuple:
         return len(value) < 16 and all(type(item) is not tuple and is_key(item) for item in value)
-    return value is None or isinstance(value, (str, int, float, Class, Function))
+    is_constant = value is None or isinstance(value, (str, int, float, Class, Function))
+    return is_constant or is_enum_member(value)
 
 
 def has(mapping: Dict, key: Value) -> bool | None:
     if not is_key(key):
         return None if mapping.entries or mapping.rest is not ABSENT else False
     if key in mapping.entries:
-        return None if _is_optional(mapping.entries[key]) else True
+        return None if may_be_absent(mapping.entries[key]) else True
     return False if mapping.rest is ABSENT else None
 
 
@@ -50,7 +54,7 @@ def lookup(m: Machine, mapping: Dict, key: Value) -> Value:
         held = [value for value in held if value is not ABSENT]
         return Joiner(m.heap).join(element_of(m.heap, tuple(held)), ABSENT) if held else ABSENT
     if key in mapping.entries:
-        return mapping.entries[key]
+        return UNKNOWN if (entry := mapping.entries[key]) is MAY_BE_ABSENT else entry
     if mapping.rest is ABSENT and mapping.factory is not None:
         store(m, mapping, key, made := calls.call(m, mapping.factory, Call()))
         return made
@@ -66,7 +70,7 @@ def store(m: Machine, mapping: Dict, key: Value, value: Value) -> None:
         replace(m, mapping, entries, mapping.rest)
     else:
         joiner = Joiner(m.heap)
-        entries = {known: joiner.join(old, value) for known, old in mapping.entries.items()}
+        entries = {known: joiner.entry(old, value) for known, old in mapping.entries.items()}
         replace(m, mapping, entries, joiner.rest(mapping.rest, value))
 
 
@@ -92,7 +96,7 @@ def update(m: Machine, mapping: Dict, source: Value) -> None:
             continue
         key, value = sequences.unpacked(m, sequences.items_of(m, pair.element), 2, None)
         if is_key(key):  # an entry that may be there
-            store(m, mapping, key, Joiner(m.heap).join(value, lookup(m, mapping, key)))
+            store(m, mapping, key, Joiner(m.heap).entry(value, mapping.entries.get(key, ABSENT)))
         else:
             store(m, mapping, key, value)
 
@@ -109,7 +113,7 @@ def pairs_of(m: Machine, source: Value) -> Items:
     if not isinstance(source, Dict):
         return sequences.items_of(m, source)
     pairs = tuple(
-        Many((key, attributes.without_absent(value))) if _is_optional(value) else (key, value)
+        Many((key, attributes.without_absent(value))) if may_be_absent(value) else (key, value)
         for key, value in source.entries.items()
     )
     return pairs if source.rest is ABSENT else (*pairs, Many((UNKNOWN, source.rest)))
@@ -117,7 +121,7 @@ def pairs_of(m: Machine, source: Value) -> Items:
 
 def keys_of(mapping: Dict) -> Items:
     keys = tuple(
-        Many(key) if _is_optional(value) else key for key, value in mapping.entries.items()
+        Many(key) if may_be_absent(value) else key for key, value in mapping.entries.items()
     )
     return keys if mapping.rest is ABSENT else (*keys, Many(UNKNOWN))
 
@@ -128,12 +132,8 @@ def keywords_of(m: Machine, source: Value) -> tuple[dict[str, Value], bool]:
         source, given = Dict(m.heap, {}), source
         update(m, source, given)
     keywords = {
-        key: havoc.CHANGED if _is_optional(value) else value
+        key: MAY_BE_ABSENT if may_be_absent(value) else value
         for key, value in source.entries.items()
         if isinstance(key, str)
     }
     return keywords, source.rest is not ABSENT
-
-
-def _is_optional(value: Value) -> bool:
-    return type(value) is OneOf and any(option is ABSENT for option in value.options)

@@ -6,13 +6,13 @@ import ast
 import builtins
 
 from typedtensor._static import Unknown
-from typedtensor.checker.interpreter import attributes, definitions, havoc, statements
+from typedtensor.checker.interpreter import attributes, classes, definitions, havoc, statements
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import LazyScope, Scope, globals_of
 from typedtensor.checker.interpreter.world import LIBRARIES
 from typedtensor.checker.source import scans
 from typedtensor.checker.source.modules import Module
-from typedtensor.checker.values.heap import ABSENT, STATIC
+from typedtensor.checker.values.heap import ABSENT, STATIC, Heap
 from typedtensor.checker.values.joining import join_all
 from typedtensor.checker.values.kinds import (
     SOME_TEXT,
@@ -105,7 +105,8 @@ def bound_by(m: Machine, scope: LazyScope, statement: ast.stmt, name: str) -> Va
 
 def _bound(m: Machine, scope: LazyScope, name: str) -> Value:
     found = scope.bindings[name]
-    if name in scope.reassigned:
+    # A published package's settings are as its import leaves them, until a followed call sets them.
+    if name in scope.reassigned and not scope.module.is_installed:
         return Unknown(reason=f"a function assigns the global {name!r}")
     if all(isinstance(statement, scans.DEFINITIONS) for statement in found):
         return _function(m, scope, name)
@@ -118,7 +119,39 @@ def _bound(m: Machine, scope: LazyScope, name: str) -> Value:
     value = join_all(STATIC, (bound_by(m, scope, statement, name) for statement in found))
     if scope.module.dialect or not isinstance(value, (Array, Dict, List, Object)):
         return value
-    return havoc.at_any_time(m, value, *scans.changed_in_place(scope.module, name))
+    is_table = not isinstance(value, Array) and not classes.is_layer(value)
+    if is_table and len(found) == 1 and scope.parent is None:
+        _fill(m, scope, name, value)
+    return havoc.at_any_time(m, value, scope, name)
+
+
+def _fill(m: Machine, scope: LazyScope, name: str, value: Value) -> None:
+    """Runs the module's statements that add to a global, as those of a registry do."""
+    functions = (statement for statement in scope.body if isinstance(statement, ast.FunctionDef))
+    texts = {function.name: scope.module.segment(function) for function in functions}
+    changers = {
+        function
+        for function, text in texts.items()
+        if name in text and scans.changed_in_place(text, name)[0]
+    }
+    filling = [s for s in scope.body if scans.changes_global(s, name, changers)]
+    if not filling:
+        return
+    inner = Scope(STATIC, scope.module, scope)
+    scope.variables[name] = value
+
+    def run(apart: Machine) -> bool:
+        inner.heap = apart.heap
+        for statement in filling:
+            if isinstance(statement, _DEFINITIONS):
+                definitions.define(apart, statement, scope)
+            else:
+                statements.run(apart, statement)
+        apart.heap.keep(havoc.reachable([value]))
+        return True
+
+    if not m.world.apart(inner, run, False):
+        havoc.forget(Heap(), value)
 
 
 def _function(m: Machine, scope: LazyScope, name: str) -> Value:

@@ -134,7 +134,7 @@ def unary(m: Machine, kind: type, operand: Value) -> Value:
 
 def formatted(value: Value, spec: Value = "", quoted: bool = False) -> Value:
     """`format(value, spec)`, or with `quoted` that of its `repr`."""
-    is_plain = value is None or isinstance(value, (int, float, str))
+    is_plain = value is None or type(value) in (bool, int, float, str)
     if is_tuple(value) and all(type(item) is int for item in value):
         value, is_plain = tuple(value), True
     if not is_plain or not isinstance(spec, str) or len(spec) > 4:

@@ -61,6 +61,9 @@ def items_of(m: Machine, value: Value) -> Items:
             return ANY_ITEMS if isinstance(iterator, Object) else items_of(m, iterator)
         with m.silenced():
             return (Many(get_item(m, value, symbolic.fresh("index"))),)
+    if type(value) is Class:
+        members: Items = value.traits.get("members", ANY_ITEMS)
+        return members
     if type(value) is TypeVariable:
         return (value,)
     if type(value) is OneOf:
@@ -213,6 +216,8 @@ def get_item(m: Machine, value: Value, key: Value) -> Value:
             except (IndexError, TypeError, ValueError):
                 pass
         return SOME_TEXT
+    if type(value) is Class and "__members__" in value.attributes:
+        return get_item(m, value.attributes["__members__"], key)
     if isinstance(value, (Class, Subscripted, Choice, External)):
         return signatures.subscripted(m, value, key)
     m.surprises += 1

@@ -24,7 +24,7 @@ from typedtensor.checker.interpreter import (
 )
 from typedtensor.checker.interpreter.branching import JUMPED
 from typedtensor.checker.interpreter.machine import Machine, Path, Raised, TooMuch
-from typedtensor.checker.interpreter.scopes import Scope
+from typedtensor.checker.interpreter.scopes import Scope, globals_of
 from typedtensor.checker.source import scans
 from typedtensor.checker.values import notation
 from typedtensor.checker.values.heap import ABSENT
@@ -357,8 +357,8 @@ def _outer_names(m: Machine, statement: ast.Global | ast.Nonlocal) -> None:
         ):
             home = home.parent
         if type(home) is not Scope:
-            # A module that is not being run has no globals to assign, so the name stays a local.
-            home = m.main if m.main and m.main.module is frame.module else frame.scope
+            home = m.main if m.main and m.main.module is frame.module else globals_of(frame.module)
+            names.global_of(m, frame.module, name)  # a branch that is undone restores this value
         frame.outer = {**frame.outer, name: home}
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from typedtensor.checker.source.modules import Module
@@ -138,12 +138,29 @@ def is_stub(function: Definition) -> bool:
     )
 
 
-def changed_in_place(module: Module, name: str) -> tuple[bool, set[str]]:
-    """Whether any code of a module changes the items of a global, and which of its attributes."""
+def changes_global(statement: ast.stmt, name: str, changers: Collection[str]) -> bool:
+    """Whether a statement sets a part of `name`, or calls its methods or one of `changers`."""
+    if isinstance(statement, (*DEFINITIONS, ast.ClassDef)):
+        places = statement.decorator_list
+    elif isinstance(statement, ast.Expr):
+        places = [statement.value]
+    else:
+        places = targets_of(statement)
+    for place in places:
+        root = place = place.func if isinstance(place, ast.Call) else place
+        while isinstance(root, (ast.Attribute, ast.Subscript)):
+            root = root.value
+        if isinstance(root, ast.Name) and root.id in (changers if root is place else (name,)):
+            return True
+    return False
+
+
+def changed_in_place(text: str, name: str) -> tuple[bool, set[str]]:
+    """Whether some code changes the items of a global, and which of its attributes."""
     name, assigned = re.escape(name), r"\s*(?:[-+*/|&]|//)?=(?!=)"
     items = rf"\[[^\n]*\]{assigned}|\.(?:{'|'.join(MUTATORS)})\("
-    found = re.findall(rf"{name}(?:\.(\w+)(?:\.\w+)*{assigned}|{items})", module.text)
-    return "" in found or f"setattr({name}" in module.text, set(found) - {""}
+    found = re.findall(rf"{name}(?:\.(\w+)(?:\.\w+)*{assigned}|{items})", text)
+    return "" in found or f"setattr({name}" in text, set(found) - {""}
 
 
 def changing_attributes(module: Module, cls: ast.ClassDef) -> tuple[set[str], set[str]]:
@@ -166,6 +183,12 @@ def changing_attributes(module: Module, cls: ast.ClassDef) -> tuple[set[str], se
             for name, value in _attribute_writes(statement, method):
                 (converted if _is_conversion(value, name) else changed).add(name)
     return changed, converted - changed
+
+
+def attributes_touched(module: Module, method: Definition) -> tuple[set[str], set[str]]:
+    """The attributes of its receiver that a method changes, and all names that follow a dot."""
+    writes = (write for s in flattened(method.body) for write in _attribute_writes(s, method))
+    return {name for name, _ in writes}, set(re.findall(r"\.(\w+)", module.segment(method)))
 
 
 def _attribute_writes(

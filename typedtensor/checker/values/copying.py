@@ -15,6 +15,7 @@ from typedtensor.checker.values.kinds import (
     Partial,
     Record,
     Value,
+    is_enum_member,
 )
 
 _HOLDERS = (Array, Object, List, Dict)
@@ -22,7 +23,7 @@ _HAVE_PARTS = frozenset((*_HOLDERS, tuple, Record, Many, OneOf, Partial))
 
 
 def shallow(heap: Heap, value: Value) -> Value:
-    if not isinstance(value, _HOLDERS):
+    if not isinstance(value, _HOLDERS) or is_enum_member(value):
         return value
     made = object.__new__(type(value))
     vars(made).update(vars(value), heap=heap, born=heap.clock)
@@ -43,7 +44,7 @@ class Copier:
         self.copies: dict[int, Value] = {}
 
     def copy(self, value: Value) -> Value:
-        if type(value) not in _HAVE_PARTS:
+        if type(value) not in _HAVE_PARTS or is_enum_member(value):
             return value
         if id(value) not in self.copies:
             self.copies[id(value)] = made = shallow(self.heap, value)

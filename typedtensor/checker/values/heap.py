@@ -8,6 +8,7 @@ the size of the state, and every name for an object sees a change to it.
 from __future__ import annotations
 
 import enum
+from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 
@@ -81,6 +82,11 @@ class Heap:
                 else:
                     table[key] = old
         self.clock += 1
+
+    def keep(self, holders: Iterable[object]) -> None:
+        """Makes the changes to these holders outlast the run."""
+        kept = set(map(id, holders))
+        self.trail = [cell for cell in self.trail if id(cell[0]) not in kept]
 
     def close(self) -> None:
         """Undoes all changes to what other runs made, so that each run finds those as they were."""

@@ -12,6 +12,7 @@ from typedtensor.checker.sizes.symbolic import Polynomial, Size
 from typedtensor.checker.values.heap import ABSENT, Heap
 from typedtensor.checker.values.kinds import (
     MAX_ITEMS,
+    MAY_BE_ABSENT,
     SOME_BOOL,
     SOME_FLOAT,
     SOME_INT,
@@ -36,6 +37,7 @@ from typedtensor.checker.values.kinds import (
     is_counted,
     is_size,
     is_tuple,
+    may_be_absent,
     number_kind,
     options_of,
 )
@@ -107,8 +109,14 @@ class Joiner:
         return (*a[:shared], Many(element))
 
     def entries(self, a: Mapping[Any, Value], b: Mapping[Any, Value]) -> Mapping[Any, Value]:
-        joined = {key: self.join(a.get(key, ABSENT), b.get(key, ABSENT)) for key in {**a, **b}}
+        joined = {key: self.entry(a.get(key, ABSENT), b.get(key, ABSENT)) for key in {**a, **b}}
         return a if len(joined) == len(a) and _same(joined.values(), a.values()) else joined
+
+    def entry(self, a: Value, b: Value) -> Value:
+        """Even of a value that is not known, it is worth knowing that it may not be there."""
+        joined = self.join(a, b)
+        is_optional = is_anything(joined) and (may_be_absent(a) or may_be_absent(b))
+        return MAY_BE_ABSENT if is_optional else joined
 
     def types(self, a: ArrayType, b: ArrayType) -> ArrayType:
         if a == b:

@@ -37,6 +37,7 @@ UNKNOWN = Unknown()
 SOME_BOOL = Unknown(bool)
 SOME_INT = Unknown(int)
 SOME_FLOAT = Unknown(float)
+MAY_BE_ABSENT = Unknown(reason="it is set on some paths only")  # as the entry of a dict
 UNCHECKED = ArrayType()
 
 
@@ -58,6 +59,19 @@ class Text(Unknown):
 
 
 SOME_TEXT = Text()
+
+
+class TextMember(str):
+    """A member of an enum that is a string too."""
+
+    cls: Class
+    name: str
+
+    @classmethod
+    def of(cls, enum: Class, name: str, value: str) -> TextMember:
+        member = cls(value)
+        member.cls, member.name = enum, name
+        return member
 
 
 class Ratio(Unknown):
@@ -305,6 +319,11 @@ def is_tuple(value: Value) -> TypeGuard[Items]:
     return type(value) is tuple or type(value) is Record
 
 
+def is_enum_member(value: Value) -> bool:
+    """Of an enum whose members are nothing else, such as strings."""
+    return type(value) is Object and "members" in value.cls.traits
+
+
 def is_counted(items: Items) -> bool:
     return Many not in map(type, items)
 
@@ -349,6 +368,10 @@ def if_present(value: Value) -> Value:
         return value
     options = tuple(o for o in value.options if o is not None and o is not ABSENT)
     return OneOf(options) if len(options) > 1 else options[0] if options else None
+
+
+def may_be_absent(value: Value) -> bool:
+    return value is MAY_BE_ABSENT or any(option is ABSENT for option in options_of(value))
 
 
 def elements(items: Items) -> Items:

@@ -5,9 +5,12 @@ from __future__ import annotations
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries.python import (
     dicts,
+    enums,
     functions,
+    inspection,
     lists,
     numbers,
+    patterns,
     records,
     strings,
     tools,
@@ -15,7 +18,19 @@ from typedtensor.checker.libraries.python import (
 )
 from typedtensor.checker.values.kinds import Value
 
-_TABLES = (functions, lists, dicts, strings, numbers, records, tools, types)
+_TABLES = (
+    functions,
+    lists,
+    dicts,
+    strings,
+    numbers,
+    records,
+    tools,
+    types,
+    enums,
+    patterns,
+    inspection,
+)
 _NAMES: dict[str, Value] = {name: value for table in _TABLES for name, value in table.NAMES.items()}
 _ALIASES = {
     **{

@@ -274,6 +274,28 @@ def _exit(m: Machine, call: Call) -> Value:
     raise Raised("SystemExit")
 
 
+def _new_property(m: Machine, call: Call) -> Value:
+    """An instance of a subclass of `property`."""
+    cls = call.argument(0)
+    if not isinstance(cls, Class):
+        return UNKNOWN
+    made = Object(m.heap, cls)
+    made.attributes["fget"], made.is_open = call.argument(1, "fget"), True
+    return made
+
+
+def _get_property(m: Machine, call: Call) -> Value:
+    descriptor, instance = call.argument(0), call.argument(1)
+    if instance is None:
+        return descriptor
+    return calls.call(m, attributes.load(m, descriptor, "fget"), Call((instance,)))
+
+
+_PROPERTY = tables.library_class(
+    "builtins.property",
+    _descriptor("property"),
+    {"__new__": _new_property, "__get__": _get_property},
+)
 _SLICE = tables.library_class(
     "builtins.slice",
     lambda m, call: (
@@ -316,13 +338,14 @@ NAMES: dict[str, Value] = {
     **tables.by_name(
         *(
             tables.library_class(f"builtins.{kind}", _descriptor(kind))
-            for kind in ("property", "staticmethod", "classmethod")
+            for kind in ("staticmethod", "classmethod")
         ),
         tables.library_class("functools.cached_property", _descriptor("property")),
         tables.library_class("builtins.range", _range),
         tables.library_class("builtins.type", _type),
         tables.library_class("builtins.NoneType"),
         _SLICE,
+        _PROPERTY,
         classes.OBJECT,
     ),
     "builtins.Ellipsis": ...,

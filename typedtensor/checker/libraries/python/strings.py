@@ -21,12 +21,10 @@ from typedtensor.checker.values.kinds import (
 )
 
 MAX_LENGTH = 400  # of an operand, which bounds the result
-_GIVE_TEXT = (
-    "capitalize join lower lstrip removeprefix removesuffix replace rstrip strip title upper"
-).split()
-_GIVE_BOOL = (
-    "endswith isalnum isalpha isdecimal isdigit islower isnumeric isupper startswith".split()
-)
+_GIVE_TEXT = """capitalize casefold join lower lstrip removeprefix removesuffix replace rstrip strip
+    title upper""".split()
+_GIVE_BOOL = """endswith isalnum isalpha isdecimal isdigit isidentifier islower isnumeric isspace
+    isupper startswith""".split()
 _GIVE_INT = "count find index rfind".split()
 _GIVE_LIST = "partition rpartition rsplit split splitlines".split()
 

@@ -1,15 +1,24 @@
-"""`typing`, `abc` and `enum`."""
+"""`typing` and `abc`."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-from typedtensor.checker.interpreter import classes, contracts, operators, signatures
+from typedtensor.checker.interpreter import (
+    attributes,
+    calls,
+    classes,
+    contracts,
+    operators,
+    sequences,
+    signatures,
+)
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries.python import tables
 from typedtensor.checker.source.annotations import MappingOf, SequenceOf, Type, is_hinted
 from typedtensor.checker.values.heap import ABSENT
 from typedtensor.checker.values.kinds import (
+    SOME_BOOL,
     UNKNOWN,
     Array,
     Builtin,
@@ -20,11 +29,13 @@ from typedtensor.checker.values.kinds import (
     List,
     Object,
     Partial,
+    Rule,
     Span,
     Subscripted,
     Text,
     TypeVariable,
     Value,
+    is_counted,
     is_tuple,
 )
 
@@ -68,13 +79,51 @@ def _protocol(name: str, declared: Type, method: str, holds: Callable[[Value], b
             return holds(value)
         if (content := classes.content_of(value)) is not None and not classes.is_module(value.cls):
             return holds(content)
-        has = any(
+        has = method == "__hash__" or any(
             method in base.attributes or (base.body and method in base.body.bindings)
             for base in value.cls.mro
         )
         return True if has else None if value.cls.has_unknown_base else False
 
-    return tables.library_class(f"typing.{name}", None, None, declared, test=test)
+    mixins = _OF_MAPPINGS if isinstance(declared, MappingOf) else None
+    return tables.library_class(f"typing.{name}", None, mixins, declared, test=test)
+
+
+def _item_or_absent(m: Machine, call: Call) -> Value:
+    """`mapping[key]`, or `ABSENT` if that is sure to raise, or `UNKNOWN` if it may."""
+    method, surprises = attributes.load(m, call.argument(0), "__getitem__"), m.surprises
+    found = calls.attempt(m, method, Call((call.argument(1, "key"),)))
+    return found if m.surprises == surprises else UNKNOWN
+
+
+def _get(m: Machine, call: Call) -> Value:
+    found = _item_or_absent(m, call)
+    return call.argument(2, "default") if found is ABSENT else found
+
+
+def _contains(m: Machine, call: Call) -> Value:
+    found = _item_or_absent(m, call)
+    return SOME_BOOL if found is UNKNOWN else found is not ABSENT
+
+
+def _view(has_keys: bool, has_values: bool) -> Rule:
+    def rule(m: Machine, call: Call) -> Value:
+        keys = sequences.items_of(m, mapping := call.argument(0))
+        if not has_values or not is_counted(keys):
+            return UNKNOWN if has_values else List(m.heap, keys, "set")
+        values = tuple(sequences.get_item(m, mapping, key) for key in keys)
+        return tuple(zip(keys, values, strict=True)) if has_keys else values
+
+    return rule
+
+
+_OF_MAPPINGS: dict[str, Rule] = {
+    "get": _get,
+    "__contains__": _contains,
+    "keys": _view(True, False),
+    "values": _view(False, True),
+    "items": _view(True, True),
+}
 
 
 def _is_sequence(value: Value) -> bool:
@@ -87,6 +136,14 @@ def _is_sequence(value: Value) -> bool:
 
 def _is_iterable(value: Value) -> bool:
     return _is_sequence(value) or isinstance(value, (List, Dict, Array))
+
+
+def _is_sized(value: Value) -> bool:
+    return _is_iterable(value) and getattr(value, "kind", "") != "iterator"
+
+
+def _is_hashable(value: Value) -> bool:
+    return not isinstance(value, (List, Dict))
 
 
 _ANY_SEQUENCE, _ITERATOR = SequenceOf(None, ""), SequenceOf(None, "iterator")
@@ -121,16 +178,15 @@ NAMES: dict[str, Value] = {
             _protocol(name, MappingOf(None), "", lambda v: isinstance(v, Dict))
             for name in ("Mapping", "MutableMapping")
         ),
+        _protocol("Hashable", None, "__hash__", _is_hashable),
+        _protocol("Sized", None, "__len__", _is_sized),
+        _protocol("Container", None, "__contains__", _is_sized),
         _protocol(
             "Callable",
             None,
             "__call__",
             lambda v: isinstance(v, (Function, Builtin, Partial, Class)),
         ),
-    ),
-    **dict.fromkeys(
-        (f"enum.{name}" for name in ("Enum", "IntEnum", "StrEnum", "Flag")),
-        tables.library_class("enum.Enum", lambda m, call: UNKNOWN, test=lambda value: False),
     ),
     "typing.TYPE_CHECKING": True,
     **tables.functions(
