@@ -47,6 +47,25 @@ PROGRAMS = {
         names = tuple(inspect.signature(Norm).parameters)
         result = names, inspect.isclass(Norm), inspect.isfunction(Norm)
     """,
+    "kinds of callable": """
+        import functools, types
+        class Norm: ...
+        kinds = types.FunctionType, functools.partial
+        callables = Norm, functools.partial(Norm), lambda: 0
+        result = tuple(isinstance(made, kind) for made in callables for kind in kinds)
+    """,
+    "option that a rule may be given": """
+        import os, torch
+        more = {}
+        if os.getpid() < 0:
+            more["keepdim"] = False
+        result = tuple(torch.ones(2, 3).sum(0, **more).shape)
+    """,
+    "part of a module by its path": """
+        from torch import nn
+        model = nn.Sequential(nn.ReLU(), nn.Sequential(nn.Linear(2, 3)))
+        result = tuple(model.get_parameter("1.0.weight").shape)
+    """,
     "mapping mixins": """
         from collections.abc import Hashable, Mapping, Sized
         class Table(Mapping):
@@ -109,6 +128,31 @@ WITH_LIBRARY = {
         def conv(): return 7
         """,
         "result = SIZES['small'], SIZES['large'], LAYERS.makers['conv']()",
+    ),
+    "wrapper that supplies an argument": (
+        """
+        from functools import wraps
+        def with_default(function):
+            @wraps(function)
+            def wrapper(*args, **kwargs):
+                if function.__code__.co_varnames.index("width") >= len(args):
+                    kwargs.setdefault("width", 3)
+                return function(*args, **kwargs)
+            return wrapper
+        @with_default
+        def doubled(width=1): return 2 * width
+        """,
+        "result = doubled(), doubled(5)",
+    ),
+    "cache": (
+        """
+        _CACHE = {}
+        def parsed(text):
+            if text not in _CACHE:
+                _CACHE[text] = len(text.split())
+            return _CACHE[text]
+        """,
+        "result = parsed('b n d'), parsed('b n d')",
     ),
     "setting": (
         """

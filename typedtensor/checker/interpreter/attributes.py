@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ast
+
 from typedtensor._static import Choice, Unknown
 from typedtensor.checker.interpreter import (
     branching,
@@ -16,6 +18,7 @@ from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import arrays
 from typedtensor.checker.sizes import symbolic
 from typedtensor.checker.sizes.symbolic import Origin, Polynomial
+from typedtensor.checker.source import scans
 from typedtensor.checker.source.modules import Module
 from typedtensor.checker.values.heap import ABSENT
 from typedtensor.checker.values.joining import Joiner
@@ -273,6 +276,22 @@ def _of_function(m: Machine, function: Function | Builtin | Partial, name: str) 
             "keywords": Dict(m.heap, function.keywords),
         }
         return known.get(name, UNKNOWN)
+    if name == "__code__" and isinstance(function, Function):
+        return _code_of(m, function)
     if name in ("__name__", "__qualname__"):
         return function.name if name == "__name__" and isinstance(function, Function) else SOME_TEXT
     return UNKNOWN
+
+
+def _code_of(m: Machine, function: Function) -> Object:
+    """A wrapper reads this to find an argument among those that it passes on."""
+    spec, node = function.node.args, function.node
+    parameters = *spec.posonlyargs, *spec.args, *spec.kwonlyargs, spec.vararg, spec.kwarg
+    assigned = () if isinstance(node, ast.Lambda) else scans.bindings_in(node.body)
+    code = Object(m.heap, classes.OBJECT)
+    code.is_open = True
+    code.attributes["co_argcount"] = len(spec.posonlyargs + spec.args)
+    code.attributes["co_varnames"] = (
+        *dict.fromkeys([*(p.arg for p in parameters if p), *assigned]),
+    )
+    return code

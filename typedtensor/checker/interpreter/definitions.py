@@ -115,15 +115,22 @@ def _decorated(m: Machine, node: ast.expr, value: Value) -> Value:
         return (
             result if is_foreign and not is_hinted and not isinstance(value, Descriptor) else value
         )
-    # A published wrapper keeps the function's signature, and its bookkeeping only loses types.
+    # A published wrapper's bookkeeping only loses types, so it is run only for its arguments' sake.
     wraps = isinstance(result, Function) and result.traits.get("wraps") is value
-    return value if wraps and is_installed else result
+    if wraps and is_installed and isinstance(result, Function):
+        if scans.passes_arguments_on(result.node):
+            return value
+        result.traits["stands_for"] = value
+    return result
 
 
 def _is_bookkeeping(decorator: Function, user: Module) -> bool:
     """A long decorator from another module documents, registers or logs, and is slow to run."""
     lines = (decorator.node.end_lineno or 0) - decorator.node.lineno
-    return decorator.module is not user and lines > LONG_DECORATOR
+    is_long = decorator.module is not user and lines > LONG_DECORATOR
+    return is_long and "@wraps(" not in decorator.module.segment(decorator.node).replace(
+        "functools.", ""
+    )
 
 
 def _class_of(m: Machine, node: ast.ClassDef, scope: Scope) -> Value:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -24,7 +25,16 @@ from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import Scope
 from typedtensor.checker.values.heap import ABSENT
 from typedtensor.checker.values.joining import bounded
-from typedtensor.checker.values.kinds import SOME_TEXT, UNKNOWN, Call, Dict, Items, List, Value
+from typedtensor.checker.values.kinds import (
+    SOME_TEXT,
+    UNKNOWN,
+    Builtin,
+    Call,
+    Dict,
+    Items,
+    List,
+    Value,
+)
 
 MAX_TEXT = 10_000
 
@@ -59,7 +69,7 @@ def _attribute(m: Machine, node: ast.Attribute) -> Value:
 
 def _call(m: Machine, node: ast.Call) -> Value:
     callee, args = evaluate(m, node.func), evaluate_all(m, node.args)
-    keywords, more = {}, False
+    keywords, optional, more = {}, dict[str, Value](), False
     for keyword in node.keywords:
         value = evaluate(m, keyword.value)
         if keyword.arg is not None:
@@ -67,9 +77,17 @@ def _call(m: Machine, node: ast.Call) -> Value:
         else:
             spread, is_open = mappings.keywords_of(m, value)
             keywords.update(spread)
+            optional |= mappings.optional_keywords(value)
             more = more or is_open
     m.frame.node = node
-    return calls.call(m, callee, Call(args, keywords, more))
+    given = Call(args, keywords, more)
+    if len(optional) == 1 and type(callee) is Builtin:
+        # A rule can do little with an option that is not known, so it is asked both ways.
+        rest = {name: value for name, value in keywords.items() if name not in optional}
+        ways = (given._replace(keywords=named) for named in (rest, rest | optional))
+        arms = [functools.partial(calls.call, m, callee, way) for way in ways]
+        return branching.choose(m, arms, doubtful=True)
+    return calls.call(m, callee, given)
 
 
 def _subscript(m: Machine, node: ast.Subscript) -> Value:

@@ -103,6 +103,8 @@ def at_any_time(m: Machine, value: Value, scope: LazyScope, name: str) -> Value:
     items_change, attributes = scans.changed_in_place(scope.module.text, name)
     # Other modules fill one that starts empty. In a published class, it is a default.
     is_default = scope.cls is not None and scope.module.is_installed
+    if isinstance(content, Dict) and not content.entries and _is_cache(scope, name):
+        return value  # a program gives the same results whatever a cache holds
     if isinstance(content, List) and (items_change or not (content.items or is_default)):
         forget(heap, content)
     elif isinstance(content, Dict) and (items_change or not (content.entries or is_default)):
@@ -209,3 +211,7 @@ def forget_attributes(m: Machine, instance: Object) -> None:
         m.heap.set(instance, "is_open", True)
     else:
         forget(m.heap, instance)
+
+
+def _is_cache(scope: LazyScope, name: str) -> bool:
+    return scope.module.is_installed and name.lower().endswith("cache")

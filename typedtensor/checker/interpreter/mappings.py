@@ -137,3 +137,13 @@ def keywords_of(m: Machine, source: Value) -> tuple[dict[str, Value], bool]:
         if isinstance(key, str)
     }
     return keywords, source.rest is not ABSENT
+
+
+def optional_keywords(source: Value) -> dict[str, Value]:
+    """Those that `**source` may or may not pass, with their values if it does."""
+    entries = source.entries if isinstance(source, Dict) else {}
+    return {
+        key: attributes.without_absent(value)
+        for key, value in entries.items()
+        if isinstance(key, str) and may_be_absent(value)
+    }

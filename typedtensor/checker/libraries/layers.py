@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from typedtensor._static import ArrayType, Dim, Unknown
-from typedtensor.checker.interpreter import attributes, calls, classes, havoc
+from typedtensor.checker.interpreter import attributes, calls, classes, havoc, sequences
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import arrays, containers, tensor_methods
 from typedtensor.checker.values import properties
@@ -48,7 +48,7 @@ _MAY_RETYPE = re.compile(
 _OTHER_MEMBERS = (
     "_apply _backward_hooks _forward_hooks _forward_pre_hooks _get_name _load_from_state_dict "
     "_non_persistent_buffers_set _register_load_state_dict_pre_hook _register_state_dict_hook "
-    "_save_to_state_dict _version compile extra_repr get_buffer get_parameter get_submodule "
+    "_save_to_state_dict _version compile extra_repr "
     "register_backward_hook register_full_backward_hook register_full_backward_pre_hook "
     "register_load_state_dict_post_hook register_load_state_dict_pre_hook "
     "register_state_dict_post_hook register_state_dict_pre_hook state_dict zero_grad"
@@ -283,6 +283,18 @@ def _apply(m: Machine, module: Object, call: Call) -> Value:
     return module
 
 
+def _at_path(m: Machine, module: Object, call: Call) -> Value:
+    path = call.argument(0, "target")
+    if not isinstance(path, str):
+        return Unknown(reason="the name of the module's part is not known")
+    part: Value = module
+    for name in filter(None, path.split(".")):
+        is_item = name.isdecimal() and classes.content_of(part) is not None
+        part = sequences.get_item(m, part, int(name)) if is_item else attributes.load(m, part, name)
+    m.surprises += 1  # it raises for a part of another kind
+    return part
+
+
 def _load_state_dict(m: Machine, module: Object, call: Call) -> Value:
     if call.argument(2, "assign", False) is not False:
         havoc.may_have_moved(m.heap, module)
@@ -382,6 +394,7 @@ _METHODS: dict[str, Method] = {
     )[1],
     "requires_grad_": _requires_grad_,
     "apply": _apply,
+    **dict.fromkeys(("get_buffer", "get_parameter", "get_submodule"), _at_path),
     "load_state_dict": _load_state_dict,
     **{name: _listing(find, False) for name, find in _FINDERS.items()},
     **{f"named_{name}": _listing(find, True) for name, find in _FINDERS.items()},

@@ -124,6 +124,28 @@ def mentions_arrays(module: Module, function: Definition | ast.Lambda) -> bool:
     return bool(_ARRAY_WORDS.search("\n".join(module.lines[start : function.end_lineno])))
 
 
+def passes_arguments_on(wrapper: Definition | ast.Lambda) -> bool:
+    """Whether a function makes a call with its own arguments, and sets none of them."""
+    spec = wrapper.args
+    own = [parameter.arg for parameter in (*spec.posonlyargs, *spec.args)]
+    own += [f"*{spec.vararg.arg}"] if spec.vararg else []
+    own += [f"**{spec.kwarg.arg}"] if spec.kwarg else []
+    names, passes = {name.lstrip("*") for name in own}, False
+    for node in ast.walk(wrapper):
+        if isinstance(node, ast.Call):
+            given = *node.args, *node.keywords
+            passes |= len(given) == len(own) and list(map(ast.unparse, given)) == own
+            is_added = last_name(node) in ("update", "setdefault")
+            changed = node.func.value if is_added and isinstance(node.func, ast.Attribute) else None
+        elif isinstance(node, (ast.Name, ast.Subscript)) and isinstance(node.ctx, ast.Store):
+            changed = node.value if isinstance(node, ast.Subscript) else node
+        else:
+            continue
+        if isinstance(changed, ast.Name) and changed.id in names:
+            return False
+    return passes
+
+
 def is_stub(function: Definition) -> bool:
     """Whether the body only stands in for code that is elsewhere."""
     last = function.body[-1]

@@ -29,7 +29,7 @@ def _signature(m: Machine, call: Call) -> Value:
     """Only the names of the parameters are known."""
     function, given = call.argument(0), 0
     if isinstance(function, Partial) and is_counted(function.args):
-        function, given = function.function, len(function.args)
+        given, function = len(function.args), function.function
     if isinstance(function, Class) and classes.hook(m, function, "__new__") is None:
         function, given = classes.member(m, function, "__init__"), given + 1
     if not isinstance(function, Function) or "wraps" in function.traits:
@@ -51,6 +51,15 @@ def _is(kind: type) -> Rule:
     return rule
 
 
-NAMES = tables.functions(
-    "inspect", {"signature": _signature, "isclass": _is(Class), "isfunction": _is(Function)}
+_FUNCTION = tables.library_class(
+    "types.FunctionType",
+    lambda m, call: UNKNOWN,
+    test=lambda value: None if isinstance(value, Builtin) else isinstance(value, Function),
 )
+
+NAMES: dict[str, Value] = {
+    **tables.functions(
+        "inspect", {"signature": _signature, "isclass": _is(Class), "isfunction": _is(Function)}
+    ),
+    **tables.by_name(_FUNCTION),
+}

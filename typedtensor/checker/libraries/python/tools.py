@@ -19,6 +19,7 @@ from typedtensor.checker.values.kinds import (
     UNKNOWN,
     Builtin,
     Call,
+    Class,
     Function,
     Items,
     List,
@@ -34,6 +35,13 @@ from typedtensor.checker.values.kinds import (
 
 def _iterator(m: Machine, items: Items) -> Value:
     return List(m.heap, bounded(m.heap, items), "iterator")
+
+
+def _is_partial(value: Value) -> bool | None:
+    """A `Partial` of a function and one argument may also be a bound method."""
+    if not isinstance(value, Partial):
+        return False
+    return bool(value.keywords) or len(value.args) != 1 or isinstance(value.function, Class) or None
 
 
 def _wraps(m: Machine, call: Call) -> Value:
@@ -142,7 +150,7 @@ NAMES: dict[str, Value] = {
             lambda m, call: Partial(
                 call.argument(0), call.args[1:], call.keywords, call.more_keywords
             ),
-            test=lambda value: isinstance(value, Partial) and (bool(value.keywords) or None),
+            test=_is_partial,
         ),
         _CHAIN,
     ),
