@@ -201,6 +201,16 @@ def test_a_limit(tmp_path, monkeypatch):
     )
 
 
+def test_a_fault_of_the_checker_stops_only_its_file(tmp_path, monkeypatch):
+    everything = roots.ModuleCheck.everything
+    monkeypatch.setattr(
+        roots.ModuleCheck, "everything", lambda c: everything(c) if c.module.name == "b" else 1 / 0
+    )
+    finished = typedtensor(tmp_path, "check", files={"a.py": RIGHT, "b.py": WRONG})
+    assert finished.status == 2 and finished.errors == ["b.py:2"]
+    assert finished.out.startswith("a.py:1: note: this file was not checked")
+
+
 def test_reveal_type(tmp_path):
     text = NAMED_SIZE.replace("return x @ tt.zeros(784, 10)", "reveal_type(x.mT)")
     text += "    reveal_type(2 * len(x))\ndef g(y):\n    reveal_type(y)\n"

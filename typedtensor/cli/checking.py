@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 
 from typedtensor import get_num_threads
 from typedtensor.checker import suppressions
-from typedtensor.checker.diagnostics import Diagnostic
+from typedtensor.checker.diagnostics import LIMIT, Diagnostic, Location
 from typedtensor.checker.observations import Observations, is_unchecked, why_unchecked
 from typedtensor.checker.project import Project
 from typedtensor.checker.settings import Settings
@@ -35,6 +35,16 @@ class Checker:
         self.probes_given = 0
 
     def verdict(self, path: str) -> Verdict:
+        try:
+            return self._verdict(path)
+        except Exception as error:  # a fault of ours in one file must not stop the others
+            message = f"this file was not checked: the checker failed with {error!r}"
+            note = Diagnostic(Location(path, 1), LIMIT, f"{message}; please report this", "note")
+            rests_on = list(self.project.world.finder.modules)
+            self.imported.update(rests_on)
+            return Verdict([note], rests_on)
+
+    def _verdict(self, path: str) -> Verdict:
         project = self.project
         rigid = suppressions.Suppressions(project.module(path), self.settings).is_rigid
         report = project.check(path, self.observations, rigid)

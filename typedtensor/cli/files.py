@@ -30,6 +30,8 @@ def find(paths: Sequence[str], complain: Callable[[str], None]) -> dict[str, Set
             found |= files
         elif not os.path.exists(path):
             complain(f"{path}: no such file or folder")
+        elif not os.path.isfile(path):
+            complain(f"{path}: neither a regular file nor a folder")
         elif not (settings := settings_in(os.path.dirname(absolute))).excludes(absolute):
             found[absolute] = settings
     return found
