@@ -27,12 +27,14 @@ if TYPE_CHECKING:
     from typedtensor.checker.libraries.tensors import TensorLibrary
 
 _ROLES = {diagnostics.DTYPE: "dtype", diagnostics.DEVICE: "device", diagnostics.LAYOUT: "layout"}
+# PyTorch only warns of the ranks that ours refuse.
+_RUNS_AS = {f"nn.functional.dropout{rank}d": "nn.functional.dropout" for rank in "23"}
 _REWORDED = {"tt.": "torch.", "there is no implicit promotion; ": ""}
 
 
 def apply(m: Machine, library: TensorLibrary, name: str, call: Call) -> Value:
     op, in_place = _plain(name)
-    call = spellings.respelt(m, library, op, name, call)
+    given = call = spellings.respelt(m, library, op, name, call)
     if op in ("max", "min") and isinstance(call.argument(1, "other"), Array):
         op = f"{op}imum"
     tensors = operands.tensors_in(call)
@@ -41,8 +43,14 @@ def apply(m: Machine, library: TensorLibrary, name: str, call: Call) -> Value:
     if m.modes.get("autocast") and not in_place:
         call = dtypes.autocast(m, op, name, call)
     call = dtypes.promoted(m, op, call, in_place)
-    result = _inferred(m, library, op, name, call)
-    return result if tensors or not isinstance(result, Array) else _with_defaults(m, result, call)
+    result = _inferred(m, library, op, _RUNS_AS.get(name, name), call)
+    if isinstance(result, Array):
+        return _as_wide(op, result, call) if tensors else _with_defaults(m, result, call)
+    if isinstance(result, Unknown) and any(not tensor.type.shape for tensor in tensors):
+        plainer = spellings.with_numbers(m, op, given)
+        if len(operands.tensors_in(plainer)) < len(tensors) and op not in families.ELEMENTWISE:
+            return apply(m, library, name, plainer)
+    return result
 
 
 @functools.cache
@@ -86,7 +94,7 @@ def _inferred(m: Machine, library: TensorLibrary, op: str, name: str, call: Call
             break
         except Mistake as mistake:
             role = _ROLES.get(mistake.code)
-            if role in dropped:
+            if role in dropped or (mistake.code == diagnostics.SHAPE and _is_lenient(op, call)):
                 return Unknown(reason=f"no rule takes this call of {name}()")
             if role is None or _is_real(op, role, call):
                 raise Mistake(mistake.code, _reworded(mistake.message)) from None
@@ -102,6 +110,14 @@ def _inferred(m: Machine, library: TensorLibrary, op: str, name: str, call: Call
     return _retyped(result, forgotten)
 
 
+def _is_lenient(op: str, call: Call) -> bool:
+    return op in families.LENIENT or (op in families.LENIENT_IF_EMPTY and _has_empty(call))
+
+
+def _has_empty(call: Call) -> bool:
+    return any(dim.size == 0 for tensor in operands.tensors_in(call) for dim in tensor.type.shape)
+
+
 def _is_real(op: str, role: str, call: Call) -> bool:
     tensors = operands.tensors_in(call)
     if role == "device":
@@ -110,7 +126,10 @@ def _is_real(op: str, role: str, call: Call) -> bool:
     asked = call.keywords.get("dtype")
     given = [x.type.dtype for x in tensors] + ([asked.bits] if isinstance(asked, Choice) else [])
     return (
-        role == "dtype" and op in families.STRICT and all(bits & promotion.PLAIN for bits in given)
+        role == "dtype"
+        and op in families.STRICT
+        and all(bits & promotion.PLAIN for bits in given)
+        and not _has_empty(call)
     )
 
 
@@ -133,6 +152,18 @@ def _retyped(result: Value, change: Callable[[ArrayType], ArrayType]) -> Value:
     for array in result if is_tuple(result) else (result,):
         if isinstance(array, Array):
             array.type = change(array.type)
+    return result
+
+
+def _as_wide(op: str, result: Array, call: Call) -> Array:
+    """A rule drops the dtypes that we refuse from those that its input may have."""
+    first = call.args[0] if call.args else None
+    if op == "histc":
+        result.type = result.type._replace(gradient=properties.WITHOUT_GRADIENT)
+    elif op in families.MORE_DTYPES and isinstance(first, Array) and "dtype" not in call.keywords:
+        refused = properties.possible(first.type.dtype) & ~properties.COMPLEX
+        if result.type.dtype & refused != refused:
+            result.type = result.type._replace(dtype=properties.either(result.type.dtype, refused))
     return result
 
 

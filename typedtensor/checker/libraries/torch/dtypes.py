@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+
 from typedtensor._static import Bits, Choice
 from typedtensor.checker import diagnostics
 from typedtensor.checker.diagnostics import Mistake
@@ -14,6 +16,8 @@ from typedtensor.checker.values.kinds import Array, Call, Value, is_anything, nu
 from typedtensor.checker.values.properties import DTYPE, FLOAT
 
 FLOAT32 = DTYPE["float32"]
+# A third argument that may have any dtype.
+_ANY_THIRD = {"binary_cross_entropy": "weight", **{f"conv_transpose{n}d": "bias" for n in "123"}}
 
 
 def promoted(m: Machine, op: str, call: Call, in_place: bool) -> Call:
@@ -34,6 +38,19 @@ def promoted(m: Machine, op: str, call: Call, in_place: bool) -> Call:
             m, call, lambda x: x if x is sorter else operands.cast(m, x, dtype)
         )
     first = call.argument(0, "input")
+    if op in families.SCALED:
+        scales = {key: True for key in ("alpha", "beta") if number_kind(call.keywords.get(key))}
+        return call._replace(keywords={**call.keywords, **scales})
+    if op in families.FOLLOWING and isinstance(first, Array):
+        return operands.with_tensors(m, call, lambda x: operands.cast(m, x, first.type.dtype))
+    if op in _ANY_THIRD and isinstance(first, Array):
+        if isinstance(third := call.argument(2, _ANY_THIRD[op]), Array):
+            call = operands.with_argument(
+                call, 2, _ANY_THIRD[op], operands.cast(m, third, first.type.dtype)
+            )
+        return call
+    if op in ("cross_entropy", "binary_cross_entropy_with_logits"):
+        return _with_soft_target(m, op, call)
     if op in families.NORMS and isinstance(first, Array) and first.type.dtype & HALVES:
         own = first.type.dtype
         return operands.with_tensors(
@@ -73,6 +90,33 @@ def _elementwise(m: Machine, op: str, call: Call, in_place: bool) -> Call:
     scales = {key: True for key in ("alpha", "value") if key in call.keywords}
     keywords = {**call.keywords, **rest.keywords, **scales}
     return Call(call.args[:skipped] + rest.args, keywords, call.more_keywords)
+
+
+def _with_soft_target(m: Machine, op: str, call: Call) -> Call:
+    """Probabilities are promoted with the scores, and class indices are not."""
+    scores, target = call.argument(0, "input"), call.argument(1, "target")
+    if not isinstance(scores, Array) or not isinstance(target, Array):
+        return call
+    if op != "cross_entropy" and properties.must_be(target.type.dtype, promotion.INTEGRAL):
+        given = notation.property_text("dtype", target.type.dtype)
+        raise Mistake(
+            diagnostics.DTYPE, f"{op}(): 'target' must be float, not {given}; use float()"
+        )
+    if not scores.type.dtype & FLOAT or not target.type.dtype & FLOAT:
+        return call
+    floats = [operands.cast(m, x, x.type.dtype & FLOAT) for x in operands.tensors_in(call)]
+    dtype = promotion.joined(floats)
+    if (
+        op != "cross_entropy"
+        or not properties.must_be(target.type.dtype, FLOAT)
+        or not all(x.type.shape for x in floats)
+    ):
+        dtype = functools.reduce(properties.either, (x.type.dtype for x in floats[:2]), dtype)
+
+    def cast(x: Array) -> Array:
+        return x if x is target and x.type.dtype & ~FLOAT else operands.cast(m, x, dtype)
+
+    return operands.with_tensors(m, call, cast)
 
 
 def _as_float(m: Machine, op: str, call: Call, dtype: Bits) -> Bits:

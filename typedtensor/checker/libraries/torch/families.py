@@ -82,6 +82,10 @@ FLOATING = _FLOAT_PAIRS | _words(
 FILLING = _words(
     "masked_fill index_fill fill setitem full_like new_full full pad scatter threshold"
 )
+# The other tensors are cast to the first one's dtype.
+FOLLOWING = _words("select_scatter slice_scatter diagonal_scatter rms_norm")
+# Their `alpha` and `beta` may be of any kind.
+SCALED = _words("addmm addmv addbmm baddbmm addr index_add")
 # 16-bit input may have float32 parameters.
 NORMS = _words("layer_norm batch_norm instance_norm group_norm")
 
@@ -93,13 +97,14 @@ _PRODUCTS = _CONVOLUTIONS | _words(
 STRICT = (
     _PRODUCTS
     | _BITWISE
-    | NORMS
+    | NORMS - {"instance_norm"}
     | _words(
         "sub neg bitwise_not lt le gt ge dot mean var std var_mean std_mean norm vector_norm "
         "softmax log_softmax cross_entropy nll_loss binary_cross_entropy embedding one_hot gather "
         "scatter scatter_add index_select index_add masked_fill masked_select where getitem "
         "setitem rand randn rand_like randn_like multinomial gelu silu argmax argmin inv det "
-        "cholesky solve svd eigh qr view_as_real bincount"
+        "cholesky solve svd eigh qr view_as_real bincount masked_scatter scatter_reduce index_copy "
+        "cdist"
     )
 )
 
@@ -118,3 +123,17 @@ WIDENED = _words(
 
 # These copy from any device.
 COPYING = _words("setitem copy to type_as view_as reshape_as expand_as")
+# PyTorch takes more shapes than our rules do, and for the second group more empty ones.
+LENIENT = _words("histogram trapezoid trapz cumulative_trapezoid pinv matrix_rank")
+LENIENT_IF_EMPTY = _CONVOLUTIONS | _words(
+    "cholesky batch_norm addmv scaled_dot_product_attention lu_unpack gather scatter scatter_add"
+)
+# Their first argument is a number, for which a 0-d tensor may stand.
+CONSTRUCTORS = _words(
+    "arange linspace logspace zeros ones empty full eye rand randn randint randperm"
+)
+# PyTorch takes more dtypes than we do, and keeps them.
+MORE_DTYPES = _words(
+    "dropout dropout1d dropout2d dropout3d interpolate l1_loss hinge_embedding_loss matrix_power "
+    "pow instance_norm"
+)

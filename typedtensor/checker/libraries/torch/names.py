@@ -23,6 +23,7 @@ _SAME_AS = {
     "autograd.no_grad": "torch.no_grad",
     "autograd.grad_mode.no_grad": "torch.no_grad",
     "autograd.set_grad_enabled": "torch.set_grad_enabled",
+    "legacy_contiguous_format": "torch.contiguous_format",
     "linalg.matmul": "torch.matmul",
     "spmm": "torch.mm",
     "jit.ScriptModule": "torch.nn.Module",
@@ -41,7 +42,7 @@ _HARMLESS = tuple(
     "optim. cuda. backends. accelerator. mps. xpu. amp. profiler. random. testing. onnx.export "
     "distributed. utils.tensorboard. nn.init. nn.utils.clip_grad nn.utils.get_total_norm save load "
     "jit.save manual_seed seed initial_seed Generator set_ get_ is_ use_deterministic _check "
-    "_assert _dynamo.mark_ autograd.backward autograd.gradcheck iinfo utils.data.".split()
+    "_assert _dynamo.mark_ autograd.backward autograd.gradcheck iinfo utils.data. _foreach_".split()
 )
 _HARMFUL = ("_object", "fsdp", "tensor.", "checkpoint", "pipelining", "swa_utils", "rpc")
 

@@ -11,7 +11,8 @@ from typedtensor.checker.diagnostics import Mistake
 from typedtensor.checker.interpreter import sequences
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import operations
-from typedtensor.checker.libraries.torch import operands, promotion
+from typedtensor.checker.libraries.torch import families, operands, promotion
+from typedtensor.checker.sizes import symbolic
 from typedtensor.checker.values import properties
 from typedtensor.checker.values.kinds import (
     UNKNOWN,
@@ -143,6 +144,17 @@ def _broadcast_loss(m: Machine, library: TensorLibrary, call: Call) -> Call:
     return call
 
 
+def with_numbers(m: Machine, op: str, call: Call) -> Call:
+    """The call with a number for each 0-d tensor that may stand for one."""
+
+    def number(array: Array) -> Value:
+        is_subject = op not in families.CONSTRUCTORS and array is call.argument(0)
+        found = array if is_subject else _number(array)
+        return symbolic.fresh() if isinstance(found, Unknown) and found.kind is int else found
+
+    return operands.with_tensors(m, call, number)
+
+
 def _softmax(m: Machine, library: TensorLibrary, call: Call) -> Call:
     if len(call.args) < 3 or isinstance(call.args[2], Choice):
         return call
@@ -163,7 +175,8 @@ _RESPELLINGS: dict[str, Respelling] = {
     ),
     **dict.fromkeys(("norm", "vector_norm"), _all_dims(2)),
     **dict.fromkeys(
-        ("mse_loss", "l1_loss", "smooth_l1_loss", "huber_loss", "kl_div"), _broadcast_loss
+        ("mse_loss", "l1_loss", "smooth_l1_loss", "huber_loss", "kl_div", "hinge_embedding_loss"),
+        _broadcast_loss,
     ),
     **dict.fromkeys(("softmax", "log_softmax"), _softmax),
 }

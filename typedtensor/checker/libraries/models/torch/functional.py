@@ -11,6 +11,7 @@ from typedtensor.checker.libraries.models.torch.primitives import (
     is_known,
     shaped,
     some_size,
+    surely,
     unknown,
 )
 from typedtensor.nn import functional as F
@@ -80,6 +81,8 @@ def embedding_bag(
     include_last_offset: bool = False,
     padding_idx: int | None = None,
 ) -> Tensor:
+    if surely(input.is_floating_point()) and surely(not weight.is_floating_point()):
+        input, weight = weight, input  # an older order, of which PyTorch only warns
     if offsets is None:
         bags = input.checked("_bags _length").size(0)
     else:
