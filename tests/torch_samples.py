@@ -133,6 +133,11 @@ _UNCHECKED_DATA = (
 )
 
 
+def _samples(info, dtype, gradient):
+    """Some operations have thousands, which take long to make."""
+    return list(itertools.islice(info.sample_inputs("cpu", dtype, gradient), 60))
+
+
 def operation_cases(seed, count=2):
     rng, cases = random.Random(seed), []
     torch.manual_seed(seed)
@@ -141,7 +146,7 @@ def operation_cases(seed, count=2):
             continue
         dtypes = [dtype for dtype in DTYPES if dtype in info.supported_dtypes("cpu")]
         gradient = dtypes[0].is_floating_point and rng.random() < 0.5
-        samples = attempt(lambda: list(info.sample_inputs("cpu", dtypes[0], gradient)))  # noqa: B023
+        samples = attempt(functools.partial(_samples, info, dtypes[0], gradient))
         if isinstance(samples, Exception):
             continue
         for sample in rng.sample(samples, min(count, len(samples))):
@@ -181,40 +186,46 @@ def layer_cases(seed, count=2):
 
 
 _UNARY = (
-    "-X;~X;X.abs();X.sin();X.sqrt();torch.exp(X);X.sigmoid();F.relu(X);F.gelu(X);X.float();X.half();"
-    "X.long();X.bool();X.double();X.bfloat16();X.detach();X.T;X.mT;X.sum();X.sum(DIM);X.sum(());"
-    "X.mean(DIM, keepdim=True);X.mean([]);X.max();X.max(DIM).values;X.argmax(DIM);X.cumsum(DIM);"
-    "X.softmax(DIM);X.std(DIM);X.norm(dim=DIM);X.any(DIM);X.all(());X.unsqueeze(DIM);X.squeeze();"
-    "X.flatten();X.reshape(-1, 2);X.transpose(0, DIM);X[0];X[..., None];X[:, 1:];X[[0, 1]];X[::-1];"
-    "X.repeat(2, 1);X.expand(3, -1);X.new(2, 3);X.new([1, 2]);X.new_full((3,), NUM);X.new_zeros(3);"
-    "X.new_tensor([NUM]);torch.full_like(X, NUM);torch.ones_like(X, dtype=DTYPE);torch.rand_like(X);"
-    "X.to(DTYPE);X.type(DTYPE);X.type(torch.LongTensor);X.type('torch.FloatTensor');X.round();"
-    "X.clamp(NUM, 5);X.clamp(min=NUM);X.pow(NUM);X.tril();F.pad(X, (1, 1), value=NUM);F.dropout(X);"
+    "-X;~X;X.abs();X.sin();X.sqrt();torch.exp(X);X.sigmoid();F.relu(X);F.gelu(X);X.float();"
+    "X.half();X.long();X.bool();X.double();X.bfloat16();X.detach();X.T;X.mT;X.sum();X.sum(DIM);"
+    "X.sum(());X.mean(DIM, keepdim=True);X.mean([]);X.max();X.max(DIM).values;X.argmax(DIM);"
+    "X.cumsum(DIM);X.softmax(DIM);X.std(DIM);X.norm(dim=DIM);X.any(DIM);X.all(());"
+    "X.unsqueeze(DIM);X.squeeze();X.flatten();X.reshape(-1, 2);X.transpose(0, DIM);X[0];"
+    "X[..., None];X[:, 1:];X[[0, 1]];X[::-1];X.repeat(2, 1);X.expand(3, -1);X.new(2, 3);"
+    "X.new([1, 2]);X.new_full((3,), NUM);X.new_zeros(3);X.new_tensor([NUM]);"
+    "torch.full_like(X, NUM);torch.ones_like(X, dtype=DTYPE);torch.rand_like(X);X.to(DTYPE);"
+    "X.type(DTYPE);X.type(torch.LongTensor);X.type('torch.FloatTensor');X.round();X.clamp(NUM, 5);"
+    "X.clamp(min=NUM);X.pow(NUM);X.tril();F.pad(X, (1, 1), value=NUM);F.dropout(X);"
     "X.clone().fill_(NUM);X.clone().sqrt_();X.clone().mul_(NUM);X.clone().requires_grad_();X.data;"
     "torch.from_numpy(X.numpy());torch.tensor(X);torch.as_tensor(X, dtype=DTYPE);torch.Tensor(X);"
-    "F.one_hot(X, 4);F.normalize(X, dim=DIM);X.topk(1).indices;X.chunk(2, DIM)[0];X.unbind(DIM)[0];"
-    "nn.Linear(3, 2)(X);nn.LayerNorm(3)(X);nn.Embedding(4, 3)(X);nn.BatchNorm1d(3).eval()(X);"
-    "nn.Conv1d(2, 3, 2)(X);nn.LazyLinear(3)(X);nn.RMSNorm(3)(X);nn.GRU(3, 2)(X)[0];nn.LSTM(3, 2)(X)[0];"
-    "nn.Linear(3, 2).to(DTYPE)(X);X * np.sqrt(2);X / math.sqrt(3);torch.fft.rfft(X);torch.zeros(X.sum());"
-    "nn.MultiheadAttention(3, 1)(Y, Y, Y)[0];X.div(NUM, rounding_mode='floor');torch.arange(X.max())"
+    "F.one_hot(X, 4);F.normalize(X, dim=DIM);X.topk(1).indices;X.chunk(2, DIM)[0];"
+    "X.unbind(DIM)[0];nn.Linear(3, 2)(X);nn.LayerNorm(3)(X);nn.Embedding(4, 3)(X);"
+    "nn.BatchNorm1d(3).eval()(X);nn.Conv1d(2, 3, 2)(X);nn.LazyLinear(3)(X);nn.RMSNorm(3)(X);"
+    "nn.GRU(3, 2)(X)[0];nn.LSTM(3, 2)(X)[0];nn.Linear(3, 2).to(DTYPE)(X);X * np.sqrt(2);"
+    "X / math.sqrt(3);torch.fft.rfft(X);torch.zeros(X.sum());"
+    "nn.MultiheadAttention(3, 1)(Y, Y, Y)[0];X.div(NUM, rounding_mode='floor');"
+    "torch.arange(X.max())"
 ).split(";")
 _BINARY = (
-    "X OP Y;X OP Y;X OP Y;X OP NUM;NUM OP X;X OP NUM;X @ Y;X @ Y.T;torch.cat([X, Y]);torch.cat((X, Y), DIM);"
-    "torch.stack([X, Y], DIM);torch.cat([torch.tensor([]), X]);torch.where(X > 0, Y, NUM);"
-    "torch.where(X, Y, X);torch.where(X > 0, NUM, NUM);torch.max(X, Y);torch.minimum(X, Y);X.type_as(Y);"
-    "X.to(Y);X[Y];X[Y > 0];X.masked_fill(Y, NUM);X.masked_fill(Y > 0, NUM);X.clone().add_(Y);"
-    "X.clone().div_(Y);X.clone().copy_(Y);X.clone().lt_(Y);torch.add(X, Y, alpha=2);X.clamp(max=Y);"
-    "torch.logical_and(X, Y);torch.atan2(X, Y);X.expand_as(Y);X.gather(DIM, Y);X.index_select(0, Y);"
-    "F.mse_loss(X, Y);F.l1_loss(X, Y, reduction='none');F.cross_entropy(X, Y);F.linear(X, Y);"
-    "F.binary_cross_entropy_with_logits(X, Y);torch.einsum('...i,...i->...', X, Y);torch.outer(X, Y);"
-    "torch.einsum('ij,kj->ik', [X, Y]);torch.mul(X, Y, out=torch.empty(0));X.lerp(Y, 0.5);"
-    "F.cosine_similarity(X, Y, DIM);F.scaled_dot_product_attention(X, Y, Y);torch.addcmul(X, X, Y)"
+    "X OP Y;X OP Y;X OP Y;X OP NUM;NUM OP X;X OP NUM;X @ Y;X @ Y.T;torch.cat([X, Y]);"
+    "torch.cat((X, Y), DIM);torch.stack([X, Y], DIM);torch.cat([torch.tensor([]), X]);"
+    "torch.where(X > 0, Y, NUM);torch.where(X, Y, X);torch.where(X > 0, NUM, NUM);torch.max(X, Y);"
+    "torch.minimum(X, Y);X.type_as(Y);X.to(Y);X[Y];X[Y > 0];X.masked_fill(Y, NUM);"
+    "X.masked_fill(Y > 0, NUM);X.clone().add_(Y);X.clone().div_(Y);X.clone().copy_(Y);"
+    "X.clone().lt_(Y);torch.add(X, Y, alpha=2);X.clamp(max=Y);torch.logical_and(X, Y);"
+    "torch.atan2(X, Y);X.expand_as(Y);X.gather(DIM, Y);X.index_select(0, Y);F.mse_loss(X, Y);"
+    "F.l1_loss(X, Y, reduction='none');F.cross_entropy(X, Y);F.linear(X, Y);"
+    "F.binary_cross_entropy_with_logits(X, Y);torch.einsum('...i,...i->...', X, Y);"
+    "torch.outer(X, Y);torch.einsum('ij,kj->ik', [X, Y]);torch.mul(X, Y, out=torch.empty(0));"
+    "X.lerp(Y, 0.5);F.cosine_similarity(X, Y, DIM);F.scaled_dot_product_attention(X, Y, Y);"
+    "torch.addcmul(X, X, Y)"
 ).split(";")
 _MAKERS = (
-    "torch.ones(SHAPE, dtype=DTYPE);torch.ones(SHAPE, dtype=DTYPE);torch.randn(SHAPE, requires_grad=True);"
-    "torch.zeros(SHAPE);torch.full(SHAPE, NUM);torch.tensor(NUM);torch.tensor([NUM, NUM, NUM]);"
-    "torch.arange(3);torch.arange(0, 3, 1.0);torch.randint(2, SHAPE);torch.LongTensor([0, 1]);"
-    "torch.Tensor(2, 3).zero_();torch.linspace(0, 1, 3);torch.full(SHAPE, NUM, dtype=DTYPE);torch.eye(3)"
+    "torch.ones(SHAPE, dtype=DTYPE);torch.ones(SHAPE, dtype=DTYPE);"
+    "torch.randn(SHAPE, requires_grad=True);torch.zeros(SHAPE);torch.full(SHAPE, NUM);"
+    "torch.tensor(NUM);torch.tensor([NUM, NUM, NUM]);torch.arange(3);torch.arange(0, 3, 1.0);"
+    "torch.randint(2, SHAPE);torch.LongTensor([0, 1]);torch.Tensor(2, 3).zero_();"
+    "torch.linspace(0, 1, 3);torch.full(SHAPE, NUM, dtype=DTYPE);torch.eye(3)"
 ).split(";")
 _CHOICES = {
     "OP": "+ - * / // % ** & | < >= == + * /".split(),
@@ -252,7 +263,8 @@ def program_cases(seed, count, length=6):
                     rf"\b({'|'.join(choices)})\b", lambda word: rng.choice(choices[word[0]]), form
                 )
 
-            step = f"v{made} = {filled(rng.choice(_MAKERS if made < 3 else rng.choice((_UNARY, _BINARY))))}"
+            forms = _MAKERS if made < 3 else rng.choice((_UNARY, _BINARY))
+            step = f"v{made} = {filled(rng.choice(forms))}"
             if made >= 3 and rng.random() < 0.1:
                 step = f"v{made} = {filled('X')}.clone(); " + filled(
                     rng.choice(_STATEMENTS).replace("X", f"v{made}")

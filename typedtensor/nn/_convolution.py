@@ -22,9 +22,9 @@ Sizes: TypeAlias = int | Sequence[int]
 def per_axis(name: str, sizes: Sizes, rank: int) -> tuple[int, ...]:
     if not isinstance(sizes, Sequence):
         return (sizes,) * rank
-    if len(sizes) != rank:
+    if len(sizes) not in (1, rank):
         raise ShapeError(f"{name!r} must be one number or {rank}, not {sizes!r}")
-    return tuple(sizes)
+    return tuple(sizes) * (rank // len(sizes))
 
 
 class _Sliding(Module):

@@ -68,7 +68,7 @@ class TensorLibrary(arrays.ArrayLibrary):
     def lookup(self, m: Machine, path: str) -> Value | None:
         """What a name under the package stands for, such as "nn.functional.relu"."""
         home, _, name = path.rpartition(".")
-        if home in _PUBLIC_NAMES:
+        if home in _PUBLIC_NAMES and path not in _PUBLIC_NAMES:
             return m.world.resolve(
                 m, ".".join(filter(None, (self.name, _PUBLIC_NAMES[home], name)))
             )

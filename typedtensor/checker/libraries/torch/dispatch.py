@@ -21,7 +21,7 @@ from typedtensor.checker.libraries.torch import (
 )
 from typedtensor.checker.values import properties
 from typedtensor.checker.values.kinds import Array, Call, Value, is_tuple, number_kind
-from typedtensor.checker.values.properties import ANY_VALUE, CPU, DTYPE, META
+from typedtensor.checker.values.properties import ANY_VALUE, CPU, DTYPE, META, WITHOUT_GRADIENT
 
 if TYPE_CHECKING:
     from typedtensor.checker.libraries.tensors import TensorLibrary
@@ -44,13 +44,15 @@ def apply(m: Machine, library: TensorLibrary, name: str, call: Call) -> Value:
         call = dtypes.autocast(m, op, name, call)
     call = dtypes.promoted(m, op, call, in_place)
     result = _inferred(m, library, op, _RUNS_AS.get(name, name), call)
-    if isinstance(result, Array):
-        return _as_wide(op, result, call) if tensors else _with_defaults(m, result, call)
+    if isinstance(result, Array) and not tensors:
+        return _with_defaults(m, result, call)
     if isinstance(result, Unknown) and any(not tensor.type.shape for tensor in tensors):
         plainer = spellings.with_numbers(m, op, given)
         if len(operands.tensors_in(plainer)) < len(tensors) and op not in families.ELEMENTWISE:
             return apply(m, library, name, plainer)
-    return result
+    if tensors and _gradient_is_open(m, op, in_place, tensors):
+        _retyped(result, _may_have_gradient)
+    return _with_more_dtypes(op, result, call) if tensors else result
 
 
 @functools.cache
@@ -155,16 +157,32 @@ def _retyped(result: Value, change: Callable[[ArrayType], ArrayType]) -> Value:
     return result
 
 
-def _as_wide(op: str, result: Array, call: Call) -> Array:
+def _gradient_is_open(m: Machine, op: str, in_place: bool, tensors: list[Array]) -> bool:
+    if op in families.VIEWS and m.modes["gradient"] is not True and not in_place:
+        return tensors[0].type.gradient != WITHOUT_GRADIENT
+    differs = op in families.OTHER_GRADIENTS or (in_place and op in families.COMPARISONS)
+    return differs and any(tensor.type.gradient != WITHOUT_GRADIENT for tensor in tensors)
+
+
+def _may_have_gradient(found: ArrayType) -> ArrayType:
+    return found._replace(gradient=ANY_VALUE) if found.dtype & properties.INEXACT else found
+
+
+def _with_more_dtypes(op: str, result: Value, call: Call) -> Value:
     """A rule drops the dtypes that we refuse from those that its input may have."""
     first = call.args[0] if call.args else None
-    if op == "histc":
-        result.type = result.type._replace(gradient=properties.WITHOUT_GRADIENT)
-    elif op in families.MORE_DTYPES and isinstance(first, Array) and "dtype" not in call.keywords:
-        refused = properties.possible(first.type.dtype) & ~properties.COMPLEX
-        if result.type.dtype & refused != refused:
-            result.type = result.type._replace(dtype=properties.either(result.type.dtype, refused))
-    return result
+    if not isinstance(first, Array) or properties.sole_index(first.type.dtype) is not None:
+        return result
+    # PyTorch checks the dtypes of few empty tensors.
+    if op not in families.MORE_DTYPES and not _has_empty(call):
+        return result
+    own = first.type.dtype
+
+    def widened(found: ArrayType) -> ArrayType:
+        is_fixed = properties.sole_index(found.dtype) is not None
+        return found if is_fixed else found._replace(dtype=properties.either(found.dtype, own))
+
+    return _retyped(result, widened)
 
 
 def _with_defaults(m: Machine, result: Array, call: Call) -> Array:

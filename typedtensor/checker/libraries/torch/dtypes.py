@@ -33,6 +33,8 @@ def promoted(m: Machine, op: str, call: Call, in_place: bool) -> Call:
         is_loss = op.endswith(("loss", "dist", "div"))
         dtype = promotion.common(tensors, FLOAT32) if is_loss else promotion.joined(tensors)
         dtype = _written(m, op, call, _as_float(m, op, call, dtype), in_place)
+        if op == "huber_loss" and isinstance(first := tensors[0], Array):
+            dtype = properties.either(dtype, first.type.dtype)  # its reductions do not promote
         sorter = call.keywords.get("sorter")
         return operands.with_tensors(
             m, call, lambda x: x if x is sorter else operands.cast(m, x, dtype)
@@ -183,7 +185,8 @@ def autocast(m: Machine, op: str, name: str, call: Call) -> Call:
         own = array.type.dtype
         if not own & eligible or not properties.may_be(array.type.device, device):
             return array
-        is_certain = is_lowered and device != properties.ANY_VALUE
+        # `einsum` is lowered only where it makes a matrix product.
+        is_certain = is_lowered and device != properties.ANY_VALUE and op != "einsum"
         if is_certain and properties.must_be(array.type.device, device):
             return operands.cast(m, array, properties.possible(own) & ~eligible | dtype)
         return operands.cast(m, array, properties.either(own, dtype if is_lowered else FLOAT32))

@@ -83,7 +83,7 @@ FILLING = _words(
     "masked_fill index_fill fill setitem full_like new_full full pad scatter threshold"
 )
 # The other tensors are cast to the first one's dtype.
-FOLLOWING = _words("select_scatter slice_scatter diagonal_scatter rms_norm")
+FOLLOWING = _words("select_scatter slice_scatter diagonal_scatter rms_norm solve_triangular")
 # Their `alpha` and `beta` may be of any kind.
 SCALED = _words("addmm addmv addbmm baddbmm addr index_add")
 # 16-bit input may have float32 parameters.
@@ -135,5 +135,15 @@ CONSTRUCTORS = _words(
 # PyTorch takes more dtypes than we do, and keeps them.
 MORE_DTYPES = _words(
     "dropout dropout1d dropout2d dropout3d interpolate l1_loss hinge_embedding_loss matrix_power "
-    "pow instance_norm"
+    "pow instance_norm cummax cummin"
 )
+# These may give a view or their very input, which still requires a gradient under `no_grad`.
+VIEWS = _words(
+    "getitem view view_as reshape reshape_as flatten unflatten ravel squeeze unsqueeze permute "
+    "transpose swapaxes swapdims t T mT H mH adjoint movedim moveaxis expand expand_as "
+    "broadcast_to select narrow diagonal unfold as_strided split split_with_sizes tensor_split "
+    "chunk unbind real imag conj view_as_real view_as_complex contiguous to type_as cpu cuda half "
+    "bfloat16 float double cfloat cdouble positive dropout dropout1d dropout2d dropout3d"
+)
+# Their results have a gradient in other cases than ours.
+OTHER_GRADIENTS = _words("histc hinge_embedding_loss quantile nanquantile")

@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
     Rule = Callable[[TensorLibrary, Machine, Call], Value]
 
-_FLOAT32 = DTYPE["float32"]
 _CHECKPOINT_OPTIONS = frozenset(
     "use_reentrant preserve_rng_state context_fn determinism_check debug early_stop".split()
 )
@@ -41,13 +40,18 @@ def _gives(value: Value) -> Rule:
 
 def _from_data(name: str) -> Rule:
     def rule(library: TensorLibrary, m: Machine, call: Call) -> Value:
-        made = tensor_functions.RULES[name](library, m, call)
         given = call.args[0] if call.args else call.keyword("data")
+        if name == "as_tensor" and isinstance(given, Array) and given.library is library:
+            options = {"dtype": call.argument(1, "dtype"), "device": call.argument(2, "device")}
+            return library.method(m, given, "to", Call((), options))
+        made = tensor_functions.RULES[name](library, m, call)
         if not isinstance(made, Array) or isinstance(given, Array):
             return made
         is_python = not any(isinstance(leaf, Array) for leaf in operands.leaves([given]))
-        if is_python and made.type.dtype == _FLOAT32 and call.argument(1, "dtype") is None:
-            made.type = made.type._replace(dtype=defaults.dtype(m))
+        if is_python and call.argument(1, "dtype") is None:
+            real = defaults.dtype(m)
+            own = {DTYPE["float32"]: real, DTYPE["complex64"]: promotion.complex_of(real)}
+            made.type = made.type._replace(dtype=own.get(made.type.dtype, made.type.dtype))
         if made.type.device == CPU and call.argument(2, "device") is None:
             made.type = made.type._replace(device=defaults.device(m))
         return made

@@ -79,7 +79,7 @@ def _common(operands: tuple[_Operand, ...]) -> Bits:
     states = {(0, 0, 0)}  # for each rank, the dtype of its operands so far
     for ranks, dtypes in operands:
         states = {
-            (*state[:rank], _promoted(state[rank], dtype), *state[rank + 1 :])  # type: ignore[misc]
+            (*state[:rank], _promoted(state[rank], dtype), *state[rank + 1 :])
             for state in states
             for rank in ranks
             for dtype in _each(dtypes)

@@ -124,11 +124,12 @@ def _all_dims(position: int) -> Respelling:
 
 def _broadcast_loss(m: Machine, library: TensorLibrary, call: Call) -> Call:
     """These losses only warn of a target that must be broadcast."""
-    pair = call.argument(0, "input"), call.argument(1, "target")
-    if not isinstance(pair[0], Array) or not isinstance(pair[1], Array):
+    given, target = call.argument(0, "input"), call.argument(1, "target")
+    if not isinstance(given, Array) or not isinstance(target, Array):
         return call
-    if pair[0].type.shape == pair[1].type.shape:
+    if given.type.shape == target.type.shape:
         return call
+    pair = given, target
     masks = tuple(
         operands.seen_as(m, x, operands.NUMBER._replace(shape=x.type.shape)) for x in pair
     )
@@ -155,6 +156,16 @@ def with_numbers(m: Machine, op: str, call: Call) -> Call:
     return operands.with_tensors(m, call, number)
 
 
+def _class_weights(m: Machine, library: TensorLibrary, call: Call) -> Call:
+    """For images, only the number of weights counts."""
+    weight = call.argument(2, "weight")
+    if not isinstance(weight, Array) or len(weight.type.shape) < 2:
+        return call
+    return operands.with_argument(
+        call, 2, "weight", operations.apply(m, library, "ravel", Call((weight,)))
+    )
+
+
 def _softmax(m: Machine, library: TensorLibrary, call: Call) -> Call:
     if len(call.args) < 3 or isinstance(call.args[2], Choice):
         return call
@@ -168,6 +179,7 @@ _RESPELLINGS: dict[str, Respelling] = {
     **dict.fromkeys(("getitem", "setitem"), _subscript),
     "where": _where,
     "to": _to,
+    **dict.fromkeys(("cross_entropy", "nll_loss"), _class_weights),
     "cuda": _cuda,
     **dict.fromkeys(
         "sum nansum mean nanmean amax amin std var std_mean var_mean count_nonzero".split(),

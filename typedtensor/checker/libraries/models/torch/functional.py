@@ -55,7 +55,8 @@ feature_alpha_dropout = alpha_dropout
 def local_response_norm(
     input: Tensor, size: int, alpha: float = 1e-4, beta: float = 0.75, k: float = 1.0
 ) -> Tensor:
-    return input.checked("_batch _channels _length ...") / 2
+    input = input.checked("_batch _channels _length ...")
+    return input if surely(input.numel() == 0) else input / 2
 
 
 def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
