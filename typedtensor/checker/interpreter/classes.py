@@ -108,6 +108,8 @@ def hook(m: Machine, cls: Class, name: str) -> Value | None:
 
 
 def instantiate(m: Machine, cls: Class, call: Call) -> Value:
+    if m.budget < m.model_budget and not m.muted and is_module(cls):
+        m.budget = m.model_budget
     if cls.make is not None:
         return calls.call(m, Builtin(cls.name, cls.make), call)
     if cls.body and cls.body.module.dialect and (key := _key_of(m, call)) is not None:

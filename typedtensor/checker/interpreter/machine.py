@@ -125,6 +125,7 @@ class Machine:
         self.surprises = 0  # counts the steps that may have raised an exception
         # Past the budget, calls are not followed and loops are not unrolled.
         self.steps, self.budget = 0, budget
+        self.model_budget = 0  # what the budget rises to when a layer is built
         # Set where the arguments are symbols and no hint says more. Little can be proved far from
         # such code, so only the calls near it are followed.
         self.stays_near = False

@@ -33,9 +33,10 @@ from typedtensor.checker.values.kinds import UNKNOWN, Array, Call, Class, Functi
 # In steps, which are statements and calls. A function that makes arrays of its own may well run a
 # whole model on them. For any other, what lies many calls away is checked where it is defined.
 PROGRAM_BUDGET = 400_000
-_MAKES_ARRAYS = re.compile(
-    r"\b(?:torch|tt|typedtensor|np|numpy)\.(?:rand|zeros|ones|empty|full|arange|tensor)|Loader\("
-)
+_MAKERS = r"\.(?:rand|zeros|ones|empty|full|arange|tensor)"
+_MAKES_TENSORS = re.compile(rf"\b(?:torch|tt|typedtensor){_MAKERS}|Loader\(")
+# Most NumPy code makes arrays, so it gets the larger budget only once it builds a layer.
+_MAKES_ARRAYS = re.compile(rf"\b(?:np|numpy){_MAKERS}")
 _GRADIENT_MODES = {"no_grad": False, "inference_mode": False, "enable_grad": True}
 
 
@@ -72,10 +73,10 @@ class ModuleCheck:
         )
         if "no_type_check" in marks:
             return
-        is_program = function.cls is None and _MAKES_ARRAYS.search(self.module.segment(node))
-        m = self._machine(
-            functions.beside(function), PROGRAM_BUDGET if is_program else instances.BUDGET
-        )
+        text = self.module.segment(node) if function.cls is None else ""
+        budget = PROGRAM_BUDGET if _MAKES_TENSORS.search(text) else instances.BUDGET
+        m = self._machine(functions.beside(function), budget)
+        m.model_budget = PROGRAM_BUDGET if _MAKES_ARRAYS.search(text) else budget
         if outer is not None:
             # It may be defined, or called, only under some condition on the sizes.
             m.evidence, m.known, m.guarded = outer.evidence, outer.known, True
@@ -93,10 +94,10 @@ class ModuleCheck:
         signature, cls = signatures.signature_of(m, function), function.cls
         self._check_hints(m, signatures.annotations_of(function).values())
         m.evidence.strict |= signature.is_hinted
-        m.stays_near = not m.evidence.strict and m.budget != PROGRAM_BUDGET
+        m.stays_near = not m.evidence.strict and m.model_budget != PROGRAM_BUDGET
         if m.stays_near and m.observations is None and not self._may_fail(function):
             return
-        m.observes_calls = signature.is_hinted or m.budget == PROGRAM_BUDGET
+        m.observes_calls = signature.is_hinted or m.model_budget == PROGRAM_BUDGET
         owner, receiver = f"{self.module.name}.{function.name}:{function.node.lineno}", ABSENT
         if cls is not None and "staticmethod" not in marks:
             receiver = (
