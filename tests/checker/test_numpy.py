@@ -81,6 +81,8 @@ def f(q: Float[np.ndarray, "*b t d"], k: Float[np.ndarray, "*b s d"]) -> Float[n
     "source",
     [
         "np.no_such_function(x) + np.ones(5)",
+        "from pytest import raises as fails\nwith fails(ValueError):\n    x + np.ones(5)",
+        "def f():\n    a = np.ones(2)\n    np.testing.assert_raises(IndexError, lambda: a[0, 0])",
         "x.no_such_method() + np.ones(5)",
         "x.shape = (24,)\nx + np.ones(24)",
         "x.resize(24)\nx + np.ones(24)",
@@ -94,3 +96,13 @@ def f(q: Float[np.ndarray, "*b t d"], k: Float[np.ndarray, "*b s d"]) -> Float[n
 )
 def test_correct_code_passes(source, tmp_path):
     assert errors_in(tmp_path, source) == []
+
+
+def test_numpy_code_that_builds_a_layer_is_followed_to_its_end(tmp_path):
+    source = """
+def main():
+    net = nn.Sequential(*[nn.Linear(6, 6) for _ in range(300)], nn.Linear(?, 2))
+    return net(torch.from_numpy(np.zeros((4, 6), np.float32)))
+"""
+    assert len(errors_in(tmp_path, source.replace("?", "4"))) == 1
+    assert errors_in(tmp_path, source.replace("?", "6")) == []

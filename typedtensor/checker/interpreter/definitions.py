@@ -77,7 +77,10 @@ def function_of(m: Machine, node: scans.Definition | ast.Lambda, scope: Scope) -
     if type(scope) is Scope:
         for name, default in functions.defaults_in(node.args).items():
             function.defaults[name] = expressions.evaluate(m, default)
-        if not m.frame.depth:
+        # The function in `assert_raises(ValueError, lambda: ...)` is meant to fail.
+        called = getattr(m.frame.statement, "value", None)
+        must_fail = isinstance(called, ast.Call) and "raises" in scans.last_name(called).lower()
+        if not m.frame.depth and not must_fail:
             m.frame.nested = {**m.frame.nested, node: function}
     return function
 

@@ -29,6 +29,7 @@ from typedtensor.checker.source import scans
 from typedtensor.checker.values import notation
 from typedtensor.checker.values.heap import ABSENT
 from typedtensor.checker.values.kinds import (
+    EXPECTS_FAILURE,
     UNKNOWN,
     Array,
     Call,
@@ -229,7 +230,7 @@ def _with(m: Machine, statement: ast.With | ast.AsyncWith) -> bool:
         else:
             m.modes = {**m.modes, "gradient": UNKNOWN, "autocast": UNKNOWN}
         called = scans.last_name(item.context_expr).lower()
-        expects_failure |= "raises" in called or called == "suppress"
+        expects_failure |= "raises" in called or called == "suppress" or manager is EXPECTS_FAILURE
         if item.optional_vars:
             assignment.assign(m, item.optional_vars, value)
     m.muted += expects_failure

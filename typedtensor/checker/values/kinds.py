@@ -38,6 +38,7 @@ SOME_BOOL = Unknown(bool)
 SOME_INT = Unknown(int)
 SOME_FLOAT = Unknown(float)
 MAY_BE_ABSENT = Unknown(reason="it is set on some paths only")  # as the entry of a dict
+EXPECTS_FAILURE = Unknown()  # what `pytest.raises` gives, under whatever name it is called
 UNCHECKED = ArrayType()
 
 

@@ -13,6 +13,7 @@ from typedtensor.checker.libraries.python import tables
 from typedtensor.checker.values import copying
 from typedtensor.checker.values.joining import bounded, element_of
 from typedtensor.checker.values.kinds import (
+    EXPECTS_FAILURE,
     MAX_ITEMS,
     SOME_INT,
     SOME_TEXT,
@@ -144,6 +145,7 @@ _LOGGER = tables.library_class(
 _CHAIN = tables.library_class("itertools.chain", _chain)
 
 NAMES: dict[str, Value] = {
+    **tables.functions("pytest", {"raises": lambda m, call: EXPECTS_FAILURE}),
     **tables.by_name(
         tables.library_class(
             "functools.partial",
