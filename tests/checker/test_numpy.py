@@ -83,6 +83,7 @@ def f(q: Float[np.ndarray, "*b t d"], k: Float[np.ndarray, "*b s d"]) -> Float[n
         "np.no_such_function(x) + np.ones(5)",
         "from pytest import raises as fails\nwith fails(ValueError):\n    x + np.ones(5)",
         "def f():\n    a = np.ones(2)\n    np.testing.assert_raises(IndexError, lambda: a[0, 0])",
+        "torch.tensor([1 / np.sqrt(2)]) @ torch.ones(1, dtype=torch.float64)",
         "x.no_such_method() + np.ones(5)",
         "x.shape = (24,)\nx + np.ones(24)",
         "x.resize(24)\nx + np.ones(24)",

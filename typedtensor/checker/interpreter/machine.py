@@ -122,6 +122,7 @@ class Machine:
         # Whether gradients are recorded ("gradient"), the default "device", and libraries' own.
         self.modes: Mapping[str, Value] = {"gradient": True}
         self.assigned = Dict(self.heap, {})  # attributes set on unknown objects, by their path
+        self.numpy_floats: set[Value] = set()  # constants that may be `numpy.float64`
         self.surprises = 0  # counts the steps that may have raised an exception
         # Past the budget, calls are not followed and loops are not unrolled.
         self.steps, self.budget = 0, budget

@@ -73,7 +73,10 @@ UNION = External("typing.Union")
 
 def binary(m: Machine, sign: str, left: Value, right: Value) -> Value:
     if type(left) in _NUMBERS and type(right) in _NUMBERS:
-        return _constants(sign, left, right)
+        result = _constants(sign, left, right)
+        if m.numpy_floats and type(result) is float and m.numpy_floats & {left, right}:
+            m.numpy_floats.add(result)
+        return result
     if type(left) is OneOf:
         return branching.distribute(m, left, lambda option: binary(m, sign, option, right))
     if type(right) is OneOf:

@@ -42,6 +42,7 @@ def type_of(m: Machine, data: Value, dtypes: Mapping[type, str] = TENSOR_DTYPES)
         if kind := number_kind(data):
             # A value that is declared a float may be an int, or a NumPy scalar with its own dtype.
             is_vague = isinstance(data, Unknown) and kind in (float, complex)
+            is_vague |= type(data) is float and data in m.numpy_floats and dtypes[kind] != "float64"
             dtype = ANY_VALUE if is_vague else properties.DTYPE[dtypes[kind]]
             return ArrayType(WITHOUT_GRADIENT, DENSE, CPU, dtype, ())
         if not (is_tuple(data) or isinstance(data, (List, Span))) or rank == MAX_RANK:

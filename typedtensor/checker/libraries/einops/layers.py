@@ -111,7 +111,7 @@ def _mix(m: Machine, call: Call) -> Value:
     weight = attributes.load(m, module, "weight")
     operands = backends.arrays_in(backends.as_arrays(m, (array, weight)))
     like = backends.combined(m, operands)
-    if "autocast" in m.modes or not isinstance(weight, Array):
+    if m.modes.get("autocast") or not isinstance(weight, Array):
         like = like._replace(dtype=properties.either(like.dtype, properties.FLOAT))
     return backends.result(m, "EinMix", like, patterns.composed(m, right, axes), operands)
 

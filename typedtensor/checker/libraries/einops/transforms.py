@@ -128,7 +128,7 @@ def _einsum(m: Machine, call: Call) -> Value:
     if not properties.must_be(like.dtype, properties.INEXACT):
         # PyTorch sums small integers to int64, but only along some of its paths.
         like = like._replace(dtype=properties.either(like.dtype, properties.DTYPE["int64"]))
-    elif "autocast" in m.modes:
+    elif m.modes.get("autocast"):
         like = like._replace(dtype=properties.either(like.dtype, properties.FLOAT))
     return backends.result(m, "einsum", like, shape, operands)
 

@@ -73,7 +73,10 @@ def run(name: str, function: Function, m: Machine, call: Call) -> Value:
         reasons = (value.reason for value in given if isinstance(value, Unknown) and value.reason)
         result = Unknown(reason=next(reasons, f"the result of {name}() is not known here"))
     except Mistake as mistake:
-        raise Mistake(mistake.code, f"{name.strip('_')}(): {mistake.message}") from None
+        problem = mistake.message.replace("tensor", "array")
+        raise Mistake(mistake.code, f"{name.strip('_')}(): {problem}") from None
+    if type(result) is float:
+        m.numpy_floats.add(result)
     if (out := call.keywords.get("out")) is not None:
         return out if isinstance(out, Array) else UNKNOWN
     operands = [o for value in given for o in _parts(value) if isinstance(o, (Array, Unknown))]
