@@ -40,7 +40,7 @@ def explore(
     `doubtful` choice, and never for a `harmless` one, which has nothing to do with sizes.
     """
     frame, heap = m.frame, m.heap
-    doubtful = doubtful or (frame.depth > 0 and not harmless)
+    doubtful = doubtful or bool(frame.module.dialect) or (frame.depth > 0 and not harmless)
     known, guarded, muted, sizes, modes = m.known, m.guarded, m.muted, frame.sizes, m.modes
     paths, first_finding, flawless, jumps, raised = [], len(m.findings), False, m.jumps, None
     completed = False
@@ -65,7 +65,7 @@ def explore(
         frame.forks -= 1
         m.conditions -= not harmless
     m.guarded = guarded
-    if doubtful and flawless:
+    if doubtful and flawless and len(arms) > 1:
         del m.findings[first_finding:]
     if raised and not completed:
         raise raised

@@ -13,6 +13,7 @@ from typedtensor.checker.interpreter import (
     contracts,
     expressions,
     havoc,
+    memo,
     signatures,
     statements,
 )
@@ -24,6 +25,7 @@ from typedtensor.checker.values.heap import ABSENT, STATIC
 from typedtensor.checker.values.kinds import (
     MAY_BE_ABSENT,
     UNKNOWN,
+    Array,
     Call,
     Dict,
     Function,
@@ -32,9 +34,12 @@ from typedtensor.checker.values.kinds import (
     Object,
     Partial,
     Value,
+    is_size,
+    options_of,
 )
 
 MAX_DEPTH = 64
+MAX_DIGRESSIONS = 3000  # statements of other code, followed under undecided conditions
 MAX_DISTANCE = 2  # see `Machine.stays_near`
 SMALL, LARGE = 4, 40  # functions, by their statements
 MAX_RECURSION = 10  # calls of one function within each other; a network nests a few containers
@@ -59,9 +64,11 @@ def call(m: Machine, function: Function, given: Call) -> Value:
     receiver = given.args[0] if given.args else None
     if function.name == "__init__" and isinstance(receiver, Object):
         classes.remember_arguments(m, receiver, arguments, bindings.sizes)
-    findings, result = len(m.findings), _refusal(m, function)
+    findings, result = len(m.findings), _refusal(m, function, arguments)
     if result is None:
-        result = follow(m, function, arguments, signature.is_hinted)
+        result = memo.remembered(
+            m, function, arguments, lambda: follow(m, function, arguments, signature.is_hinted)
+        )
     else:
         havoc.escape(m, given._replace(args=given.args[1:]), Partial(function, given.args[:1]))
         if isinstance(receiver, Object) and function.name in scans.CONSTRUCTORS:
@@ -75,7 +82,7 @@ def call(m: Machine, function: Function, given: Call) -> Value:
     return result
 
 
-def _refusal(m: Machine, function: Function) -> Unknown | None:
+def _refusal(m: Machine, function: Function, arguments: Mapping[str, Value]) -> Unknown | None:
     """Why the body is not followed, if it is not."""
     if "is_stub" not in function.traits:
         node = function.node
@@ -91,6 +98,11 @@ def _refusal(m: Machine, function: Function) -> Unknown | None:
         return Unknown(reason=f"{function.name}() has no body")
     if m.steps > m.budget or m.frame.depth >= MAX_DEPTH:
         return Unknown(reason=f"the call of {function.name}() lies past the limit on work")
+    # Probes of the environment branch without end, and no array depends on them.
+    if m.conditions and not _may_concern_arrays(function, arguments):
+        m.digressions += _weight(function)
+        if m.digressions > MAX_DIGRESSIONS and _weight(function) > SMALL:
+            return Unknown(reason=f"the call of {function.name}() lies past the limit on work")
     if m.stays_near and _is_far(m, function):
         return Unknown(reason=f"{function.name}() is followed only from calls with real sizes")
     frame: Frame | None = m.frame
@@ -105,6 +117,13 @@ def _refusal(m: Machine, function: Function) -> Unknown | None:
             return Unknown(reason=f"{function.name}() is recursive")
         frame = frame.caller
     return None
+
+
+def _may_concern_arrays(function: Function, arguments: Mapping[str, Value]) -> bool:
+    given = (part for value in arguments.values() for part in options_of(value))
+    if any(isinstance(v, Array) or is_size(v) or classes.is_layer(v) for v in given):
+        return True
+    return bool(function.module.dialect) or _is_about_arrays(function)
 
 
 def _is_far(m: Machine, function: Function) -> bool:

@@ -114,6 +114,7 @@ class Machine:
         self.guarded = False  # an undecided condition on the way here may relate sizes
         self.muted = 0  # while it is not zero, a mistake is not proved and so not reported
         self.mistakes = 0  # counts those too
+        self.memo: dict[object, tuple[object, Value, int]] = {}  # see `memo`
         self.findings: list[Finding] = []
         self.observations: Observations | None = None
         self.revealed: Observations | None = None  # takes the values of `reveal_type`
@@ -130,6 +131,7 @@ class Machine:
         # Set where the arguments are symbols and no hint says more. Little can be proved far from
         # such code, so only the calls near it are followed.
         self.stays_near = False
+        self.digressions = 0
 
     def is_own(self, frame: Frame) -> bool:
         module = frame.module

@@ -117,6 +117,9 @@ class Bindings:
             )
             return self.value(None, path) if is_anything(joined) else joined
         if isinstance(declared, TupleOf):
+            # Code without hints often writes `tuple[int]` for a tuple of any length.
+            if not m.evidence.strict and not is_hinted(declared):
+                return self.value(None, path)
             return tuple(
                 self.value(t, path and f"{path}[{i}]") for i, t in enumerate(declared.items)
             )

@@ -56,7 +56,7 @@ class ModuleCheck:
         scope = globals_of(self.module)
         m = self._machine(Scope(STATIC, self.module, scope), PROGRAM_BUDGET)
         m.main = m.frame.scope
-        m.main.heap = m.heap
+        m.main.heap, m.main.is_local = m.heap, False
         self._guarded(m, None, lambda: statements.run_block(m, self.module.tree.body))
         lambdas = [Function(node, scope) for node in m.frame.nested if isinstance(node, ast.Lambda)]
         m.heap.close()

@@ -15,6 +15,7 @@ from typedtensor.checker.values.kinds import Class, Value
 class Scope(Holder):
     """The variables of one call of a function, or of a comprehension."""
 
+    is_local = True
     cls: Class | None = None  # the class whose body this is
     statement_of: Scope | None = (
         None  # the lazy scope, if this holds what one of its statements binds
@@ -28,6 +29,8 @@ class Scope(Holder):
 
 class LazyScope(Scope):
     """The globals of a module, or the body of a class, as code that runs at any time finds them."""
+
+    is_local = False
 
     def __init__(
         self, module: Module, body: Sequence[ast.stmt], parent: Scope | None = None

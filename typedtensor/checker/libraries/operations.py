@@ -108,6 +108,7 @@ class _Translation:
     unequal: tuple[Size, Size] | None = None  # a pair that is supposed to differ
     names: dict[Atom, str] | None = None
     is_padded = False
+    is_ordered = True  # whether a reshape must keep the order of size variables
 
     def __init__(
         self, m: Machine, library: arrays.ArrayLibrary, name: str, copies: int = 2
@@ -131,7 +132,7 @@ class _Translation:
         return equal
 
     def factors(self, size: Any) -> list[Symbol]:
-        return symbolic.factors(size) if self.m.evidence.is_ordered(size) else []
+        return symbolic.factors(size) if self.is_ordered and self.m.evidence.is_ordered(size) else []
 
     def describe(self, size: Any) -> str:
         self.described.append(size)
@@ -157,6 +158,9 @@ class _Translation:
         try:
             result = self._run(args, keywords)
         except TensorTypeError as error:
+            if _code_of(error) == diagnostics.MISSING_TRANSPOSE and self._may_skew(args):
+                self.is_ordered = False
+                return self._run(args, keywords)
             if _code_of(error) == diagnostics.OUTER_PRODUCT and self._is_deliberate():
                 self.is_padded = True
                 return self.infer(call)
@@ -233,6 +237,14 @@ class _Translation:
                     {data, other} <= s for s in shapes
                 )
         return False
+
+    def _may_skew(self, args: list[object]) -> bool:
+        """Relative attention shifts a matrix's rows by reshaping `(n, m)` to `(m, n)`."""
+        first, last = args[0], args[-1]
+        target = list(last if isinstance(last, (list, tuple)) else args[1:])
+        sizes = [dim.size for dim in first.type.shape] if isinstance(first, StandIn) else []
+        is_swap = len(sizes) == len(target) > 3 and [*sizes[:-2], *sizes[:-3:-1]] == target
+        return is_swap and not self.m.evidence.strict
 
     def _is_deliberate(self) -> bool:
         """Whether the code itself added the dims of size 1 that make an outer product."""

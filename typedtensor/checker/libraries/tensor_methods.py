@@ -208,6 +208,11 @@ def conversion(call: Call) -> dict[str, int] | None:
     return None if is_misspelt else wanted
 
 
+def _where(library: TensorLibrary, m: Machine, array: Array, call: Call) -> Value:
+    """The method's tensor is the function's second argument."""
+    return library.apply(m, "where", Call((call.argument(0, "condition"), array, call.argument(1, "other"))))
+
+
 def _unbind(library: TensorLibrary, m: Machine, array: Array, call: Call) -> Value:
     return tensor_functions.RULES["unbind"](library, m, call.on(array))
 
@@ -254,6 +259,7 @@ RULES: dict[str, Callable[[TensorLibrary, Machine, Array, Call], Value]] = {
     "numpy": _numpy,
     "to": _to,
     "unbind": _unbind,
+    "where": _where,
     "new_tensor": _new_tensor,
 }
 

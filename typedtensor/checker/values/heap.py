@@ -22,6 +22,8 @@ ABSENT = _Absent.ABSENT  # the value of a variable, attribute or key that is not
 class Holder:
     """Anything that a program can change. All changes go through `Heap.write`."""
 
+    is_local = False  # it holds a function's variables
+
     def __init__(self, heap: Heap) -> None:
         self.heap, self.born = heap, heap.clock
 
@@ -40,8 +42,10 @@ class Heap:
     def __init__(self) -> None:
         self.clock = 0
         self.trail: list[Cell] = []
+        self.version = 0  # counts the changes to anything but a function's own variables
 
     def write(self, holder: Holder, table: Table, key: object, value: object) -> None:
+        self.version += not holder.is_local
         # No other path can see a holder that was made since the last fork.
         if holder.born != self.clock or holder.heap is not self:
             self.trail.append((holder, table, key, table.get(key, ABSENT)))
@@ -77,6 +81,7 @@ class Heap:
         while len(trail) > mark.position:
             holder, table, key, old = trail.pop()
             if holder.born < mark.time or holder.heap is not self:
+                self.version += not holder.is_local
                 if old is ABSENT:
                     table.pop(key, None)
                 else:
