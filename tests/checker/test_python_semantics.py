@@ -66,6 +66,14 @@ PROGRAMS = {
         model = nn.Sequential(nn.ReLU(), nn.Sequential(nn.Linear(2, 3)))
         result = tuple(model.get_parameter("1.0.weight").shape)
     """,
+    "sequence mixins and sets": """
+        from collections.abc import Sequence
+        class Widths(Sequence):
+            def __getitem__(self, index): return (3, 5)[index]
+            def __len__(self): return 2
+        a, b = {1, 2}, {2, 3}
+        result = tuple(Widths()), len(a | b), tuple(a & b), tuple(a - b)
+    """,
     "mapping mixins": """
         from collections.abc import Hashable, Mapping, Sized
         class Table(Mapping):
@@ -153,6 +161,17 @@ WITH_LIBRARY = {
             return _CACHE[text]
         """,
         "result = parsed('b n d'), parsed('b n d')",
+    ),
+    "switch in the environment": (
+        """
+        import os
+        if "LIBRARY_WIDTH" in os.environ:
+            WIDTH = int(os.environ["LIBRARY_WIDTH"])
+        else:
+            WIDTH = 3
+        DEPTH = int(os.getenv("LIBRARY_DEPTH", "5"))
+        """,
+        "result = WIDTH, DEPTH",
     ),
     "setting": (
         """

@@ -33,6 +33,7 @@ from typedtensor.checker.values.kinds import (
     Dict,
     Items,
     List,
+    Partial,
     Value,
 )
 
@@ -81,7 +82,8 @@ def _call(m: Machine, node: ast.Call) -> Value:
             more = more or is_open
     m.frame.node = node
     given = Call(args, keywords, more)
-    if len(optional) == 1 and type(callee) is Builtin:
+    function = callee.function if type(callee) is Partial else callee
+    if len(optional) == 1 and type(function) is Builtin:
         # A rule can do little with an option that is not known, so it is asked both ways.
         rest = {name: value for name, value in keywords.items() if name not in optional}
         ways = (given._replace(keywords=named) for named in (rest, rest | optional))

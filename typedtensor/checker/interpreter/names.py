@@ -4,9 +4,18 @@ from __future__ import annotations
 
 import ast
 import builtins
+import functools
+from collections.abc import Sequence
 
 from typedtensor._static import Unknown
-from typedtensor.checker.interpreter import attributes, classes, definitions, havoc, statements
+from typedtensor.checker.interpreter import (
+    attributes,
+    classes,
+    conditions,
+    definitions,
+    havoc,
+    statements,
+)
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import LazyScope, Scope, globals_of
 from typedtensor.checker.interpreter.world import LIBRARIES
@@ -105,6 +114,8 @@ def bound_by(m: Machine, scope: LazyScope, statement: ast.stmt, name: str) -> Va
 
 def _bound(m: Machine, scope: LazyScope, name: str) -> Value:
     found = scope.bindings[name]
+    if len(found) > 1 and scope.module.is_installed and scope.parent is None:
+        found = _reached(m, scope, scope.body, found) or found
     # A published package's settings are as its import leaves them, until a followed call sets them.
     if name in scope.reassigned and not scope.module.is_installed:
         return Unknown(reason=f"a function assigns the global {name!r}")
@@ -123,6 +134,23 @@ def _bound(m: Machine, scope: LazyScope, name: str) -> Value:
     if is_table and len(found) == 1 and scope.parent is None:
         _fill(m, scope, name, value)
     return havoc.at_any_time(m, value, scope, name)
+
+
+def _reached(
+    m: Machine, scope: LazyScope, body: Sequence[ast.stmt], wanted: list[ast.stmt]
+) -> list[ast.stmt]:
+    """Those of the statements that lie in no branch that the import is known to skip."""
+    reached: list[ast.stmt] = []
+    for statement in body:
+        inside = [inner for inner in scans.flattened([statement]) if inner in wanted]
+        if inside and isinstance(statement, ast.If):
+            test = functools.partial(conditions.test, node=statement.test)
+            result = m.world.apart(Scope(STATIC, scope.module, scope), test, None)
+            if result is not None and result.answer is not None:
+                taken = statement.body if result.answer else statement.orelse
+                inside = _reached(m, scope, taken, wanted)
+        reached += inside
+    return reached
 
 
 def _fill(m: Machine, scope: LazyScope, name: str, value: Value) -> None:

@@ -221,6 +221,12 @@ def _is_sequence(value: Value) -> bool:
 def _sequences(m: Machine, sign: str, left: Value, right: Value) -> Value:
     sequence, other = (left, right) if _is_sequence(left) else (right, left)
     items: Items
+    if all(isinstance(side, List) and side.kind == "set" for side in (left, right)):
+        a, b = sequences.items_of(m, left), sequences.items_of(m, right)
+        if sign == "|":
+            return sequences.as_set(m, a + b)
+        if sign in "&-" and all(map(mappings.is_key, a + b)):
+            return sequences.as_set(m, tuple(item for item in a if (item in b) == (sign == "&")))
     if isinstance(sequence, List) and sequence.kind != "list":
         return UNKNOWN
     if sign == "+" and (_is_sequence(other) or is_anything(other)):

@@ -11,10 +11,12 @@ from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import Scope
 from typedtensor.checker.libraries.python import tables
 from typedtensor.checker.values import copying
+from typedtensor.checker.values.heap import STATIC
 from typedtensor.checker.values.joining import bounded, element_of
 from typedtensor.checker.values.kinds import (
     EXPECTS_FAILURE,
     MAX_ITEMS,
+    SOME_BOOL,
     SOME_INT,
     SOME_TEXT,
     UNKNOWN,
@@ -28,6 +30,7 @@ from typedtensor.checker.values.kinds import (
     Mode,
     Object,
     Partial,
+    Rule,
     Value,
     is_counted,
     size_in,
@@ -43,6 +46,18 @@ def _is_partial(value: Value) -> bool | None:
     if not isinstance(value, Partial):
         return False
     return bool(value.keywords) or len(value.args) != 1 or isinstance(value.function, Class) or None
+
+
+def _of_environment(unset: Rule, otherwise: Value) -> Rule:
+    """A published package is taken to run with none of its own switches set."""
+
+    def rule(m: Machine, call: Call) -> Value:
+        name, module = call.argument(1), m.frame.module
+        prefix = f"{module.name.partition('.')[0].upper()}_"
+        is_switch = module.is_installed and isinstance(name, str) and name.startswith(prefix)
+        return unset(m, call) if is_switch else otherwise
+
+    return rule
 
 
 def _wraps(m: Machine, call: Call) -> Value:
@@ -142,6 +157,22 @@ _LOGGER = tables.library_class(
         "__getattr__": lambda m, call: Builtin("log", lambda m, call: UNKNOWN),
     },
 )
+_GET_VARIABLE = _of_environment(
+    lambda m, call: call.argument(2, "default"), Unknown(reason="the environment is not known")
+)
+_ENVIRONMENT = Object(
+    STATIC,
+    tables.library_class(
+        "os._Environ",
+        None,
+        {
+            "get": _GET_VARIABLE,
+            "__contains__": _of_environment(lambda m, call: False, SOME_BOOL),
+            "__getitem__": lambda m, call: SOME_TEXT,
+        },
+    ),
+)
+_ENVIRONMENT.is_open = True
 _CHAIN = tables.library_class("itertools.chain", _chain)
 
 NAMES: dict[str, Value] = {
@@ -202,6 +233,8 @@ NAMES: dict[str, Value] = {
             "getLogger": lambda m, call: Object(m.heap, _LOGGER),
         },
     ),
+    "os.environ": _ENVIRONMENT,
+    "os.getenv": Partial(Builtin("getenv", _GET_VARIABLE), (None,)),
     **tables.functions("json", {"dump": _harmless, "dumps": lambda m, call: SOME_TEXT}),
     **dict.fromkeys(("warnings.warn", "pprint.pprint"), Builtin("print", _harmless)),
     **dict.fromkeys(

@@ -15,6 +15,7 @@ from typedtensor.checker.interpreter import (
 )
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries.python import tables
+from typedtensor.checker.sizes import symbolic
 from typedtensor.checker.source.annotations import MappingOf, SequenceOf, Type, is_hinted
 from typedtensor.checker.values.heap import ABSENT
 from typedtensor.checker.values.kinds import (
@@ -27,6 +28,7 @@ from typedtensor.checker.values.kinds import (
     Dict,
     Function,
     List,
+    Many,
     Object,
     Partial,
     Rule,
@@ -37,6 +39,7 @@ from typedtensor.checker.values.kinds import (
     Value,
     is_counted,
     is_tuple,
+    size_in,
 )
 
 
@@ -86,7 +89,22 @@ def _protocol(name: str, declared: Type, method: str, holds: Callable[[Value], b
         return True if has else None if value.cls.has_unknown_base else False
 
     mixins = _OF_MAPPINGS if isinstance(declared, MappingOf) else None
+    if name.endswith("Sequence"):
+        mixins = {"__iter__": _iterate}
     return tables.library_class(f"typing.{name}", None, mixins, declared, test=test)
+
+
+def _iterate(m: Machine, call: Call) -> Value:
+    sequence = call.argument(0)
+    count = sequences.length(m, sequence)
+    if type(count) is int and count <= sequences.MAX_EXPANDED:
+        items = tuple(sequences.get_item(m, sequence, index) for index in range(count))
+    else:
+        with m.silenced():
+            items = (
+                Many(sequences.get_item(m, sequence, symbolic.fresh("index")), size_in(count)),
+            )
+    return List(m.heap, items, "iterator")
 
 
 def _item_or_absent(m: Machine, call: Call) -> Value:
