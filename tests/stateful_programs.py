@@ -180,8 +180,8 @@ def vars_of(model):
 def checked_step(run, statement):
     """Runs a step on PyTorch, and raises if it leaves a state whose gradients are not defined."""
     retains = any(x.retains_grad for x in run.tensors().values())
-    if retains and re.search(r"gradient\(|\.t_\(|squeeze_\(", statement):
-        raise RuntimeError("`grad()` fills a retained grad, and `t_()` leaves it behind")
+    if retains and re.search(r"gradient\(|\.t_\(|squeeze_\(|detach_\(", statement):
+        raise RuntimeError("`grad()` fills a retained grad, and the others leave it behind")
     run.step(statement)
     for x in run.tensors().values():
         with warnings.catch_warnings(action="ignore"):

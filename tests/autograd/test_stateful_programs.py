@@ -15,7 +15,8 @@ def require_same_state(ours, theirs, program):
     for name in ours.keys() | theirs.keys():
         # A `grad` of zeros and none at all are the same gradient.
         got, wanted = ours.get(name, 0), theirs.get(name, 0)
-        assert np.allclose(got, wanted, rtol=1e-5, atol=1e-6), f"{name} after\n{program}"
+        message = f"{name} after\n{program}"
+        np.testing.assert_allclose(got, wanted, rtol=1e-5, atol=1e-6, err_msg=message)
 
 
 @pytest.mark.filterwarnings("ignore:grad and param do not obey", "ignore:The .grad attribute")
