@@ -115,9 +115,19 @@ def includes(operations: Sequence[Operation]) -> str:
     return "".join(f'#include "kernels/formulas/{header}"\n' for header in sorted(headers))
 
 
+def is_polynomial(operation: Operation) -> bool:
+    """Whether the formula only adds, subtracts and multiplies, so that signs do not matter."""
+    formula = elementwise(operation).formula
+    rest = re.sub(r"\bT[({]|\w+\b(?!\()|==|[\s?:()}]", "", formula)
+    return bool(rest) and set(rest) <= set("+-*")
+
+
 def scalar_function(operation: Operation, prefix: str = "scalar", code: str = "") -> str:
     result = "bool" if prefix == "condition" else RESULT_TYPES[operation.declared.dtype]
-    parameters = ", ".join(f"{ROLE_TYPES[x.role][1]} {x.name}" for x in inputs(operation))
+    types = {role: seen for role, (_, seen) in ROLE_TYPES.items()}
+    if is_polynomial(operation):
+        types |= {"Operand": "Wrapping<T>", "Number": "Wrapping<T>"}
+    parameters = ", ".join(f"{types[x.role]} {x.name}" for x in inputs(operation))
     return f"""\
 template <class T>
 TT_INLINE {result} {prefix}_{operation.identifier}({parameters}) {{

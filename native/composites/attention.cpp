@@ -71,9 +71,10 @@ Tensor attend(const Tensor& query, const Tensor& key, const Tensor& value, const
               double dropout_p, bool is_causal, const std::optional<double>& scale,
               bool enable_gqa) {
   const DType dtype = query.dtype();
-  // The gradient subtracts nearly equal terms, one of them from the output, which halves would
-  // round.
-  if (kHalf.may_be(dtype) && modes.grad_enabled && (query.requires_grad() || key.requires_grad())) {
+  // The CPU's gradient subtracts nearly equal terms, one of them from the output, which halves
+  // would round. A GPU's sums that term afresh.
+  if (kHalf.may_be(dtype) && !is_cuda(query.device()) && modes.grad_enabled &&
+      (query.requires_grad() || key.requires_grad())) {
     const auto wide = [](const Tensor& tensor) { return to(tensor, DType::Float32); };
     return to(
         attend(wide(query), wide(key), wide(value), mask, dropout_p, is_causal, scale, enable_gqa),

@@ -65,9 +65,13 @@ Tensor spelled_out_gradient(const Tensor& grad, const Tensor& result, const Tens
 Tensor pairwise_distances(const Tensor& x1, const Tensor& x2, double p,
                           const std::string& compute_mode, const Shape& result) {
   if (by_matmul(x1, x2, p, compute_mode)) {
-    const Tensor a = widened(x1), b = widened(x2);
+    // Checking the range would make the host wait for a GPU, and float64 holds any narrower square.
+    const bool unchecked = is_cuda(x1.device()) && x1.dtype() != DType::Float64;
+    const DType dtype =
+        unchecked && x1.dtype() != DType::Float16 ? DType::Float64 : computed_dtype(x1.dtype());
+    const Tensor a = to(x1, dtype), b = to(x2, dtype);
     const Tensor of_a = sum(a * a, Ints{-1}, true), of_b = sum(b * b, Ints{-1}, true);
-    if (squares_in_range(of_a, of_b)) {
+    if (unchecked || squares_in_range(of_a, of_b)) {
       const Tensor squares = add_(matmul_add(a * -2, mT(b), mT(of_b)), of_a);
       return to(sqrt_(clamp_min_(squares, 0)), x1.dtype());
     }

@@ -25,10 +25,6 @@
 namespace tt::ops {
 namespace {
 
-Ints last_sizes(const Shape& shape, int rank) {
-  return sizes_of(Shape(shape.end() - rank, shape.end()));
-}
-
 // With the pooled dims as one.
 Tensor planes_of(const Tensor& tensor, int rank) { return flatten(tensor, -rank, -1); }
 
@@ -65,6 +61,8 @@ Tensor fractional_starts(const Tensor& offsets, int64 inputs, int64 outputs, int
 DType dtype_for_powers(const Tensor& input, double order) {
   const DType dtype = computed_dtype(input.dtype());
   if (dtype != DType::Float32 || input.numel() == 0 || input.device() == Device::Meta) return dtype;
+  // Looking at the elements would make the host wait for a GPU.
+  if (is_cuda(input.device())) return DType::Float64;
   const double largest = item(norm(input.without_history(), HUGE_VAL)).as<double>();
   return largest > 0 && std::abs(order * std::log2(largest)) > 80 ? DType::Float64 : dtype;
 }
@@ -102,11 +100,12 @@ Results pooled_max_with_indices(const Tensor& input, int rank, const Ints& geome
   return found;
 }
 
-Tensor pooled_max_gradient(const Tensor& grad, const Tensor& indices, int rank,
-                           const TensorType& input) {
-  const Tensor zeros = zeros_of(input);
-  scatter_add_(planes_of(zeros, rank), -1, planes_of(indices, rank), planes_of(grad, rank));
-  return zeros;
+Tensor at_maxima(const Tensor& tensor, const Tensor& indices, int rank) {
+  return reshape(gather(planes_of(tensor, rank), -1, planes_of(indices, rank)), indices.sizes());
+}
+
+Ints last_sizes(const Shape& shape, int rank) {
+  return sizes_of(Shape(shape.end() - rank, shape.end()));
 }
 
 Tensor unpooled_max(const Tensor& input, const Tensor& indices, int rank, const TensorType& type) {

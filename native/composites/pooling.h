@@ -15,8 +15,9 @@ Tensor widened_for_pooling(const Tensor& input);
 Tensor pooled_max(const Tensor& input, int rank, const Ints& geometry, const TensorType& type);
 Results pooled_max_with_indices(const Tensor& input, int rank, const Ints& geometry,
                                 const TensorType& type);
-Tensor pooled_max_gradient(const Tensor& grad, const Tensor& indices, int rank,
-                           const TensorType& input);
+// The elements that max pooling chose, from another tensor of its input's shape.
+Tensor at_maxima(const Tensor& tensor, const Tensor& indices, int rank);
+Ints last_sizes(const Shape& shape, int rank);
 Tensor unpooled_max(const Tensor& input, const Tensor& indices, int rank, const TensorType& type);
 Results fractional_max(const Tensor& input, int rank, const Ints& kernel, const Tensor& samples,
                        Generator* generator, const TensorType& type);

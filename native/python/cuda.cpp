@@ -75,6 +75,7 @@ void add_cuda(py::module_& parent) {
     cuda::nvrtc().nvrtcVersion(&version.first, &version.second);
     return version;
   });
+  module.def("compiler_targets", cuda::compiler_targets);
   module.def("compile", [](const std::string& program, const std::vector<std::string>& options) {
     return py::bytes(cuda::compile(program, options));
   });

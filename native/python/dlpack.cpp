@@ -87,9 +87,15 @@ template <class Managed>
 struct ImportedStorage final : ForeignStorage {
   ~ImportedStorage() override {
     if (!managed || !managed->release) return;
+    if (!is_cuda(device)) {
+      managed->release(managed);
+      return;
+    }
     // The producer may reuse the memory on a stream that does not wait for ours.
-    if (is_cuda(device)) cuda::finish_before_freeing(device);
-    managed->release(managed);
+    cuda::return_when_idle(
+        device,
+        [](void* memory) { static_cast<Managed*>(memory)->release(static_cast<Managed*>(memory)); },
+        managed);
   }
   Managed* managed = nullptr;
   Device device = Device::Cpu;

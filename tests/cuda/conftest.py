@@ -1,5 +1,6 @@
 import pytest
 
+import emulator
 import typedtensor as tt
 
 
@@ -10,6 +11,14 @@ def gpu():
         return tt.empty(0, device="cuda").device
     except tt.DeviceError as error:
         pytest.skip(f"no GPU: {error}")
+
+
+@pytest.fixture(scope="session")
+def driver(gpu, request):
+    """The emulated driver's counters."""
+    if not request.config.getoption("--emulate-cuda"):
+        pytest.skip("only the emulator counts")
+    return emulator.state()
 
 
 @pytest.fixture(scope="session")

@@ -18,7 +18,9 @@ HEADERS = {
     "nvidia-cuda-nvrtc": ("nvrtc.h",),
     "nvidia-cublas": ("cublas_api.h",),
 }
-HANDLES = "Handle CUcontext CUstream CUmemoryPool CUmodule CUfunction nvrtcProgram cublasHandle_t"
+HANDLES = (
+    "Handle CUcontext CUstream CUmemoryPool CUmodule CUfunction CUevent nvrtcProgram cublasHandle_t"
+)
 ENUMS = (
     "CUresult CUdevice CUdevice_attribute CUmemPool_attribute cublasOperation_t cublasMath_t "
     "cudaDataType cublasComputeType_t cublasGemmAlgo_t"

@@ -50,6 +50,26 @@ def test_a_mistake_gives_the_compilers_words():
         cuda.compile("__global__ void f() { nonesuch(); }", _toolkit.options_for(90))
 
 
+def test_a_card_newer_than_nvrtc_gets_ptx():
+    newest = max(cuda.compiler_targets())
+    image = cuda.compile(PROGRAMS[0][2], _toolkit.options_for(newest + 10))
+    assert f".target sm_{newest}".encode() in image and b".entry entry(" in image
+    assert image.endswith(b"\0")
+
+
+@pytest.mark.parametrize(
+    ("expression", "instruction"), [("scalar_abs<int>({})", b"abs.s32"), ("{} >> 31", b"shr.s32")]
+)
+def test_nvrtc_does_not_take_a_square_to_be_positive(expression, instruction):
+    from codegen import loops
+
+    used = [each for each in OPERATIONS if each.identifier in ("mul", "abs")]
+    source = f"""{loops.includes(used)}namespace tt::math {{
+        {"".join(map(loops.scalar_function, used))}
+        __global__ void f(int* x) {{ *x = {expression.format("scalar_mul<int>(*x, *x)")}; }} }}"""
+    assert instruction in cuda.compile(source, [*_toolkit.OPTIONS, "-arch=compute_90"])
+
+
 class TestCache:
     program = PROGRAMS[0][2]
 

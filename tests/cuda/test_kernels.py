@@ -153,6 +153,7 @@ def attention(s, queries, keys, causal):
 
 
 each(attention, (380, 380, True), (1, 700, False), (40, 70, False))
+each(attention, (140, 300, True), (300, 140, True))
 
 
 def convolution(s, groups, stride):
@@ -169,13 +170,24 @@ case("max pooling", lambda s: s.F.max_pool2d(s.leaf(2, 3, 21, 19), 3, 2, 1, retu
 case("average pooling", lambda s: s.F.adaptive_avg_pool3d(s.leaf(2, 7, 9, 11), (3, 4, 5)))
 case("resizing", lambda s: s.F.interpolate(s.leaf(2, 3, 9, 11), (14, 5), mode="bicubic"))
 case("distances", lambda s: s.library.cdist(s.leaf(2, 9, 70), s.leaf(2, 80, 70), 3))
+case("dilated pooling", lambda s: s.F.max_pool3d(s.leaf(2, 7, 9, 11), 3, 1, 1, (1, 2, 3)))
+case("adaptive max pooling", lambda s: s.F.adaptive_max_pool2d(s.leaf(2, 3, 400), (7, 300)))
+case("lp pooling", lambda s: s.F.lp_pool2d(s.leaf(2, 3, 8, 8), 2, 2))
+case("distances by a product", lambda s: s.library.cdist(s.leaf(30, 7), s.leaf(40, 7)))
+# Their products of 16-bit operands have float32 results.
+MIXED_PRECISION = [
+    (name, dtype)
+    for name in CASES
+    if name.startswith(("attention", "convolution"))
+    for dtype in ("float16", "bfloat16")
+]
 
 
 @pytest.mark.parametrize("dtype", TOLERANCES)
 @pytest.mark.parametrize("name", CASES)
 def test_agrees_with_pytorch(name, dtype, gpu, request):
     emulated = request.config.getoption("--emulate-cuda")
-    if emulated and dtype != "float32":
+    if emulated and dtype != "float32" and (name, dtype) not in MIXED_PRECISION:
         pytest.skip("the emulator takes one dtype, to save compiling")
     if name == "a long product" and "16" in dtype:
         pytest.skip("thousands of factors, each rounded to 16 bits, have no accurate product")
@@ -222,6 +234,35 @@ def test_optimiser_steps(name, gpu):
             optimiser.step()
         results.append(weight.detach().cpu().numpy())
     np.testing.assert_allclose(*results, rtol=1e-5, atol=1e-5)
+
+
+def test_a_16_bit_step_keeps_float32_state_and_makes_no_copy(gpu):
+    values = np.random.default_rng(0).standard_normal((3, 500), dtype="float32")
+    weight = tt.tensor(values[0], device=gpu).bfloat16().requires_grad_()
+    wide = to_torch(weight.detach().float()).requires_grad_()
+    ours, theirs = tt.optim.Adam([weight], lr=0.1), torch.optim.Adam([wide], lr=0.1)
+    for grad in values[1:]:
+        weight.grad = tt.tensor(grad, device=gpu).bfloat16()
+        wide.grad = to_torch(weight.grad.float())
+        tt.cuda.reset_peak_memory_stats()
+        ours.step()
+        assert tt.cuda.max_memory_allocated() == tt.cuda.memory_allocated()
+        theirs.step()
+        wide.data = wide.data.bfloat16().float()
+    torch.testing.assert_close(to_torch(weight.detach()), wide.detach().bfloat16())
+    for key in ("exp_avg", "exp_avg_sq"):
+        torch.testing.assert_close(to_torch(ours.state[weight][key]), theirs.state[wide][key])
+
+
+def test_integers_wrap(gpu):
+    def chain(x):
+        return (x * x).abs() + ((x * x) >> 31) - (-x) // -1
+
+    values = [50000, -(2**31), 2**31 - 1]
+    got = tt.fuse(chain)(tt.tensor(values, dtype=tt.int32, device=gpu))
+    with np.errstate(over="ignore"):
+        x = np.array(values, "int32")
+        assert got.tolist() == (np.abs(x * x) + ((x * x) >> 31) - x).tolist()
 
 
 def test_more_elements_than_32_bits_count(real_gpu):

@@ -36,7 +36,9 @@ def test_what_is_not_a_gpu_is_refused():
         tt.ones(2, device="meta").pin_memory()
 
 
-@pytest.mark.parametrize("name", ["kernels", "memory", "random", "fusing", "training"])
+@pytest.mark.parametrize(
+    "name", ["kernels", "memory", "random", "fusing", "training", "waits", "driver"]
+)
 def test_on_the_emulator(name):
     """The kernels' own indexing and launch arithmetic, run on the host."""
     command = [sys.executable, "-m", "pytest", "-q", "--emulate-cuda", f"tests/cuda/test_{name}.py"]

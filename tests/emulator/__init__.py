@@ -16,11 +16,32 @@ from typedtensor.cuda import _toolkit
 SOURCES = sorted(Path(__file__).parent.glob("*.cpp"))
 COMPILER = [
     os.environ.get("CXX", "c++"),
-    *("-std=c++20", "-shared", "-fPIC", "-pipe", "-w", "-fwrapv", "-ffp-contract=off"),
+    *("-std=c++20", "-shared", "-fPIC", "-pipe", "-w", "-ffp-contract=off"),
     *("-U_FORTIFY_SOURCE", "-fcf-protection=none", "-DTT_PROGRAM", f"-I{ROOT / 'native'}"),
 ]
-# A GPU stops at a misaligned access, which the host would forgive.
-STRICT = ["-fsanitize=alignment", "-fsanitize-undefined-trap-on-error"]
+# A GPU stops at a misaligned access, which the host would forgive, and NVRTC assumes that signed
+# integers never overflow.
+STRICT = ["-fsanitize=alignment,signed-integer-overflow", "-fsanitize-undefined-trap-on-error"]
+
+
+class State(ctypes.Structure):
+    """What the driver has been asked to do, and which cards it reports."""
+
+    _fields_ = (
+        *((name, ctypes.c_int64) for name in "waits launches finished events stream_waits".split()),
+        *((name, ctypes.c_int64) for name in ("narrow_products", "wide_products")),
+        *((name, ctypes.c_int64 * 2) for name in ("capabilities", "has_pools")),
+    )
+
+
+def driver():
+    return ctypes.CDLL(os.fsdecode(_toolkit.library_path("cuda")))
+
+
+def state():
+    find = driver().emulator_state
+    find.restype = ctypes.POINTER(State)
+    return find().contents
 
 
 def built(folder, source, *options):

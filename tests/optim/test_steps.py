@@ -55,6 +55,8 @@ def test_clipped_steps(step, settings, formula, count, dtype, tolerance, strided
     [
         (lambda w, g, m: fused.sgd_update_(w, g[:1], m, 0.1), tt.ShapeError),
         (lambda w, g, m: fused.sgd_update_(w, g.double(), m, 0.1), tt.DTypeError),
+        (lambda w, g, m: fused.sgd_update_(w, g, m.double(), 0.1), tt.DTypeError),
+        (lambda w, g, m: fused.sgd_update_(w, g, m.half(), 0.1), tt.DTypeError),
         (lambda w, g, m: fused.sgd_update_(w, g, m[:1].expand(3), 0.1), ValueError),
         (lambda w, g, m: fused.adam_update_(w, g, m, m, None, 1, 0.1), ValueError),
         (lambda w, g, m: fused.adam_update_(w, g, m, m + 1, None, 0, 0.1), ValueError),

@@ -1,7 +1,13 @@
 """Short chains of arithmetic, and optimiser steps, each in one pass over memory."""
 
+from dataclasses import replace
+from typing import Annotated
+
 from .declare import Elementwise, Kernel, operation
-from .kinds import FLOATING, INEXACT, NUMERIC, Number, Tensor
+from .kinds import FLOATING, INEXACT, NUMERIC, TENSOR, Number, Tensor
+
+# What an optimiser keeps for a parameter. For one of 16 bits it may be float32.
+Average = Annotated[object, replace(TENSOR, own_dtypes=INEXACT)]
 
 
 def chain(formula: str, dtypes: str, work: int | None = None, **gradient: str) -> operation:
@@ -10,10 +16,17 @@ def chain(formula: str, dtypes: str, work: int | None = None, **gradient: str) -
 
 
 def stepping(
-    step: str, shape: str, dtypes: str, check: str | None = None, name: str | None = None
+    step: str,
+    shape: str,
+    dtypes: str,
+    check: str | None = None,
+    name: str | None = None,
+    dtype: str = "dtype",
 ) -> operation:
     run = Kernel(f"apply_step({step})", first="updated")
-    return operation(run, dtypes=dtypes, shape=shape, check=check, name=name, module="fused")
+    return operation(
+        run, dtypes=dtypes, dtype=dtype, shape=shape, check=check, name=name, module="fused"
+    )
 
 
 @chain("x + y + z + w", NUMERIC, x="grad", y="grad", z="grad", w="grad")
@@ -160,11 +173,12 @@ def clipped_rmsprop_step_(
     " nesterov, maximize)",
     "stepped(param, {&grad, momentum_buffer})",
     INEXACT,
+    dtype="stepped_dtype(dtype, {&arguments[2]})",
 )
 def sgd_update_(
     param: Tensor,
     grad: Tensor,
-    momentum_buffer: Tensor | None,
+    momentum_buffer: Average | None,
     lr: float,
     momentum: float = 0.0,
     dampening: float = 0.0,
@@ -185,13 +199,14 @@ def sgd_update_(
     "stepped(param, {&grad, &exp_avg, &exp_avg_sq, max_exp_avg_sq})",
     INEXACT,
     check="require_step_number(step)",
+    dtype="stepped_dtype(dtype, {&arguments[2], &arguments[3], &arguments[4]})",
 )
 def adam_update_(
     param: Tensor,
     grad: Tensor,
-    exp_avg: Tensor,
-    exp_avg_sq: Tensor,
-    max_exp_avg_sq: Tensor | None,
+    exp_avg: Average,
+    exp_avg_sq: Average,
+    max_exp_avg_sq: Average | None,
     step: int,
     lr: float,
     beta1: float = 0.9,
@@ -214,13 +229,14 @@ def adam_update_(
     " weight_decay, momentum, maximize)",
     "stepped(param, {&grad, &square_avg, grad_avg, momentum_buffer})",
     INEXACT,
+    dtype="stepped_dtype(dtype, {&arguments[2], &arguments[3], &arguments[4]})",
 )
 def rmsprop_update_(
     param: Tensor,
     grad: Tensor,
-    square_avg: Tensor,
-    grad_avg: Tensor | None,
-    momentum_buffer: Tensor | None,
+    square_avg: Average,
+    grad_avg: Average | None,
+    momentum_buffer: Average | None,
     lr: float,
     alpha: float = 0.99,
     eps: float = 1e-8,

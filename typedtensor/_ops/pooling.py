@@ -28,9 +28,18 @@ def _window_max(input: Tensor, sizes: Ints, geometry: Ints) -> Tensor: ...
     dtypes=KERNEL_DTYPES,
     shape="with_last_sizes(input, sizes)",
     results=WITH_INDICES,
-    gradient="pooled_max_gradient(grad, indices, sizes.size(), input_type)",
+    gradient="window_max_gradient(grad, indices, last_sizes(input_shape, sizes.size()), geometry)",
 )
 def _window_argmax(input: Tensor, sizes: Ints, geometry: Ints) -> Tensor: ...
+
+
+@operation(
+    Kernel("sum_at_maxima(result, input, indices, sizes.size(), geometry)"),
+    dtypes="kFloating - kHalf",
+    shape="with_last_sizes(input, sizes)",
+    gradient={"input": "at_maxima(grad, indices, sizes.size())"},
+)
+def _window_max_gradient(input: Tensor, indices: Index, sizes: Ints, geometry: Ints) -> Tensor: ...
 
 
 @operation(

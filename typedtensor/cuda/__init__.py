@@ -50,6 +50,8 @@ def _memory_use(device: DeviceLike | None) -> _MemoryUse:
 def device_count() -> int:
     """How many GPUs can be used; 0 if the driver or NVIDIA's libraries are missing.
 
+    The count stops at the first card that is too old or has no memory pools.
+
     >>> tt.cuda.device_count() >= 0
     True
     """

@@ -63,11 +63,13 @@ def cache_folder() -> Path:
 
 
 def options_for(capability: int) -> list[str]:
-    return [*OPTIONS, f"--gpu-architecture=sm_{capability}"]
+    """For a card that NVRTC does not know, they ask for PTX, which the driver compiles."""
+    known = max(each for each in cuda.compiler_targets() if each <= capability)
+    return [*OPTIONS, f"--gpu-architecture={'sm' if known == capability else 'compute'}_{known}"]
 
 
 def image_of(program: str, capability: int) -> bytes:
-    """The cubin. A cache that is damaged or cannot be written costs only time."""
+    """The cubin or PTX. A cache that is damaged or cannot be written costs only time."""
     options = options_for(capability)
     path = cache_folder() / fingerprint(program, options, cuda.compiler_version())
     with contextlib.suppress(OSError):

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
-from typedtensor import Tensor, fused, zeros_like
+from typedtensor import Tensor, float32, fused, promote_types, zeros_like
 from typedtensor.optim._optimizer import Group, Optimizer, Params, State
 
 
-def _kept(state: State, key: str, weight: Tensor) -> Tensor:
+def _kept(state: State, key: str, parameter: Tensor) -> Tensor:
     """A running sum or average, which starts at zero."""
     tensor: Tensor | None = state.get(key)
     if tensor is None:
-        tensor = state[key] = zeros_like(weight)
+        dtype = promote_types(parameter.dtype, float32)
+        tensor = state[key] = zeros_like(parameter, dtype=dtype)
     return tensor
 
 
@@ -51,15 +52,15 @@ class SGD(Optimizer):
         if group["nesterov"] and (group["momentum"] <= 0 or group["dampening"] != 0):
             raise ValueError("SGD(): Nesterov's method needs a momentum, and no dampening")
 
-    def _update(self, parameter: Tensor, weight: Tensor, grad: Tensor, group: Group) -> None:
+    def _update(self, parameter: Tensor, grad: Tensor, group: Group) -> None:
         buffer, dampening = None, 0
         if group["momentum"] != 0:
             state = self.state[parameter]
             # The buffer starts as the whole first gradient.
             dampening = 0 if state.get("momentum_buffer") is None else group["dampening"]
-            buffer = _kept(state, "momentum_buffer", weight)
+            buffer = _kept(state, "momentum_buffer", parameter)
         fused.sgd_update_(
-            weight,
+            parameter,
             grad,
             buffer,
             group["lr"],
@@ -112,16 +113,16 @@ class Adam(Optimizer):
                 f" not {group['betas']}"
             )
 
-    def _update(self, parameter: Tensor, weight: Tensor, grad: Tensor, group: Group) -> None:
+    def _update(self, parameter: Tensor, grad: Tensor, group: Group) -> None:
         state = self.state[parameter]
         step = int(state.setdefault("step", 0)) + 1
         beta1, beta2 = group["betas"]
         fused.adam_update_(
-            weight,
+            parameter,
             grad,
-            _kept(state, "exp_avg", weight),
-            _kept(state, "exp_avg_sq", weight),
-            _kept(state, "max_exp_avg_sq", weight) if group["amsgrad"] else None,
+            _kept(state, "exp_avg", parameter),
+            _kept(state, "exp_avg_sq", parameter),
+            _kept(state, "max_exp_avg_sq", parameter) if group["amsgrad"] else None,
             step,
             group["lr"],
             beta1,
@@ -207,15 +208,15 @@ class RMSprop(Optimizer):
         defaults |= {"momentum": momentum, "centered": centered, "maximize": maximize}
         super().__init__(params, defaults)
 
-    def _update(self, parameter: Tensor, weight: Tensor, grad: Tensor, group: Group) -> None:
+    def _update(self, parameter: Tensor, grad: Tensor, group: Group) -> None:
         state = self.state[parameter]
         step = int(state.setdefault("step", 0)) + 1
         fused.rmsprop_update_(
-            weight,
+            parameter,
             grad,
-            _kept(state, "square_avg", weight),
-            _kept(state, "grad_avg", weight) if group["centered"] else None,
-            _kept(state, "momentum_buffer", weight) if group["momentum"] > 0 else None,
+            _kept(state, "square_avg", parameter),
+            _kept(state, "grad_avg", parameter) if group["centered"] else None,
+            _kept(state, "momentum_buffer", parameter) if group["momentum"] > 0 else None,
             group["lr"],
             group["alpha"],
             group["eps"],

@@ -86,15 +86,8 @@ class Optimizer:
         """Drops the parameters' gradients, or zeroes them."""
         clear_gradients(self._parameters(), set_to_none)
 
-    def _update(self, parameter: Tensor, weight: Tensor, grad: Tensor, group: Group) -> None:
-        """Moves `weight`, which is the parameter or its copy in float32."""
+    def _update(self, parameter: Tensor, grad: Tensor, group: Group) -> None:
         raise NotImplementedError(f"{type(self).__name__} defines no step()")
-
-    def _update_half(self, parameter: Tensor, grad: Tensor, group: Group) -> None:
-        self._widen(self.state.get(parameter, {}))
-        weight = parameter.float()
-        self._update(parameter, weight, grad.float(), group)
-        parameter.copy_(weight)
 
     def _widen(self, state: State) -> None:
         """Makes float32 of any 16-bit averages, as older checkpoints and PyTorch's have."""
@@ -122,9 +115,8 @@ class Optimizer:
                     if (grad := parameter.grad) is None:
                         continue
                     if parameter.dtype in _HALVES:
-                        self._update_half(parameter, grad, group)
-                    else:
-                        self._update(parameter, parameter, grad, group)
+                        self._widen(self.state.get(parameter, {}))
+                    self._update(parameter, grad, group)
         finally:
             _native.set_grad_enabled(enabled)
         return loss

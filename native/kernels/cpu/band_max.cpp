@@ -6,6 +6,7 @@
 #include "core/interruption.h"
 #include "core/threads.h"
 #include "kernels/cpu/copy.h"
+#include "kernels/cpu/lookup.h"
 
 namespace tt::cpu {
 namespace {
@@ -120,6 +121,19 @@ void band_max(const Tensor& values, const Tensor& indices, const Tensor& input,
   bands.insert(bands.begin(), 3 - bands.size(), Band{{{0, 1}}});
   visit<DTypes(DType::Float32) | DType::Float64 | DType::Int64>(
       input.dtype(), [&]<class T>() { max_as<T>(values, indices, packed(input), sizes, bands); });
+}
+
+void sum_at_maxima(const Tensor& result, const Tensor& grad, const Tensor& indices, int rank,
+                   const Ints&) {
+  fill(result, 0);
+  if (grad.numel() == 0) return;
+  const auto planes_of = [&](const Tensor& tensor) {
+    int64 plane = 1;
+    for (int i = 1; i <= rank; ++i) plane *= tensor.size(-i);
+    return packed(tensor).restrided({tensor.numel() / plane, plane}, {plane, 1});
+  };
+  const Tensor sums = planes_of(result);
+  write_at(sums, elements_at(sums, 1, planes_of(indices)), planes_of(grad), Merge::Add);
 }
 
 }  // namespace tt::cpu

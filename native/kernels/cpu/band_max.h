@@ -9,5 +9,8 @@ namespace tt::cpu {
 // int64.
 void band_max(const Tensor& values, const Tensor& indices, const Tensor& input,
               std::vector<Band> bands);
+// The gradient of that: adds each element of `grad` at its position, among zeros.
+void sum_at_maxima(const Tensor& result, const Tensor& grad, const Tensor& indices, int rank,
+                   const Ints& geometry);
 
 }  // namespace tt::cpu

@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "kernels/cuda/runtime/launch.h"
-#include "kernels/cuda/runtime/memory.h"
+#include "kernels/cuda/table.h"
 
 namespace tt::cuda {
 namespace {

@@ -23,13 +23,19 @@ Tensor batched(const Tensor& tensor, const Tensor& like, int64 rows, int64 colum
   return tensor.restrided(sizes, broadcast_strides(tensor, like.rank()));
 }
 
+// A causal block of queries skips the keys after its last one, so more blocks do less work: with
+// 8, it is 9/16 of the whole. Fewer queries than this would leave tensor cores idle.
+constexpr int64 kCausalBlocks = 8, kLeastCausalBlock = 128;
+// Tensor cores are fastest on rows whose length is a multiple of this.
+constexpr int64 kAlignedRow = 8;
+
+// The products take their operands as they are, and sum in the dtype of the statistics.
 class Blocks {
  public:
   Blocks(const Tensor& statistics, const Tensor& query, const Tensor& key, const Tensor& mask,
          const AttentionDropout& dropout, bool is_causal, double scale)
-      : query(batched(in_dtype(query, statistics.dtype()), statistics, query.size(-2),
-                      query.size(-1))),
-        key(in_dtype(key, statistics.dtype())),
+      : query(batched(query, statistics, query.size(-2), query.size(-1))),
+        key(key),
         settings_{.statistics = statistics.data(),
                   .queries = query.size(-2),
                   .keys = key.size(-2),
@@ -38,6 +44,11 @@ class Blocks {
                   .dropout = dropout} {
     const int64 heads = statistics.numel() / (2 * settings_.queries);
     block_ = std::max<int64>(scratch_elements(query.device()) / heads / settings_.keys, 1);
+    if (is_causal) {
+      const int64 share = ceil_div(settings_.queries, kCausalBlocks * kAlignedRow) * kAlignedRow;
+      block_ = std::min(block_, std::max(share, kLeastCausalBlock));
+    }
+    if (block_ > kAlignedRow && block_ < settings_.queries) block_ -= block_ % kAlignedRow;
     if (!mask) return;
     mask_ = batched(mask.dtype() == DType::Bool ? mask : in_dtype(mask, statistics.dtype()),
                     statistics, settings_.queries, settings_.keys);
@@ -46,28 +57,35 @@ class Blocks {
   bool next() {
     settings_.first_query += count_;
     count_ = std::min(block_, settings_.queries - settings_.first_query);
+    if (settings_.is_causal)
+      settings_.keys = std::min(settings_.first_query + count_, key.size(-2));
     return count_ > 0;
   }
-  bool is_first() const { return settings_.first_query == 0; }
   Tensor rows_of(const Tensor& tensor) const {
     return narrowed(tensor, -2, settings_.first_query, count_);
   }
+  Tensor keys_of(const Tensor& tensor) const { return narrowed(tensor, -2, 0, settings_.keys); }
 
-  Tensor weights(const Tensor& gradients = {}) const {
-    const Tensor scores = product_of(rows_of(query), transposed(key));
+  struct Weighed {
+    Tensor weights, slopes;
+  };
+  // `gradients` are those of the weights, and the slopes those of the scores.
+  Weighed weigh(const Tensor& gradients = {}) const {
+    const Tensor scores = product_of(rows_of(query), transposed(keys_of(key)));
+    const auto room_for = [&](const Tensor& sums) {
+      return !sums || sums.dtype() == query.dtype()
+                 ? sums
+                 : Tensor::empty(sums.shape(), query.dtype(), query.device());
+    };
+    const Weighed weighed{room_for(scores), room_for(gradients)};
     WeighScores job = settings_;
     job.scores = scores.data();
+    job.weights = weighed.weights.data();
     job.block_queries = divisor_of(count_);
-    if (gradients) job.gradients = gradients.data();
+    if (gradients) job.gradients = gradients.data(), job.slopes = weighed.slopes.data();
     if (mask_) job.mask = lines_of(rows_of(mask_), -1);
-    for_teams<kFloating - kHalf>(teams_along(scores, -1), scores, job);
-    return scores;
-  }
-
-  void write_product(const Tensor& result, const Tensor& left, const Tensor& right) const {
-    const WorkingResult rows(rows_of(result), left.dtype());
-    matmul(rows.tensor, left, right);
-    rows.finish();
+    for_teams<kFloating>(teams_along(scores, -1), query, job);
+    return weighed;
   }
 
   const Tensor query, key;
@@ -87,9 +105,12 @@ void attention(const Tensor& output, const Tensor& statistics, const Tensor& que
     fill(output, 0);
     return fill(statistics, 0);
   }
-  const Tensor values = in_dtype(value, statistics.dtype());
+  const WorkingResult result(output, output.dtype());
   Blocks blocks(statistics, query, key, mask, dropout_of(seed, dropout_p), is_causal, scale);
-  while (blocks.next()) blocks.write_product(output, blocks.weights(), values);
+  while (blocks.next()) {
+    matmul(blocks.rows_of(result.tensor), blocks.weigh().weights, blocks.keys_of(value));
+  }
+  result.finish();
 }
 
 void attention_backward(const Tensor& grad_query, const Tensor& grad_key, const Tensor& grad_value,
@@ -102,20 +123,24 @@ void attention_backward(const Tensor& grad_query, const Tensor& grad_key, const 
     return;
   }
   const DType dtype = statistics.dtype();
-  const Tensor known = packed(statistics), grads = in_dtype(grad, dtype);
-  const Tensor values = in_dtype(value, dtype);
+  const Tensor known = packed(statistics);
+  const WorkingResult by_query(grad_query, grad_query.dtype());
   const WorkingResult by_key(grad_key, dtype), by_value(grad_value, dtype);
+  fill(by_key.tensor, 0);
+  fill(by_value.tensor, 0);
   Blocks blocks(known, query, key, mask, dropout_of(seed, dropout_p), is_causal, scale);
   while (blocks.next()) {
-    const auto add_product = [&](const Tensor& sums, const Tensor& left, const Tensor& right) {
-      matmul_add(sums, transposed(left), blocks.rows_of(right),
-                 blocks.is_first() ? Tensor() : sums);
+    const auto add_product = [&](const Tensor& all, const Tensor& left, const Tensor& right) {
+      const Tensor sums = blocks.keys_of(all);
+      matmul_add(sums, transposed(left), blocks.rows_of(right), sums);
     };
-    const Tensor slopes = product_of(blocks.rows_of(grads), transposed(values));
-    add_product(by_value.tensor, blocks.weights(slopes), grads);
+    const auto [weights, slopes] =
+        blocks.weigh(product_of(blocks.rows_of(grad), transposed(blocks.keys_of(value))));
+    add_product(by_value.tensor, weights, grad);
     add_product(by_key.tensor, slopes, blocks.query);
-    blocks.write_product(grad_query, slopes, blocks.key);
+    matmul(blocks.rows_of(by_query.tensor), slopes, blocks.keys_of(key));
   }
+  by_query.finish();
   by_key.finish();
   by_value.finish();
 }

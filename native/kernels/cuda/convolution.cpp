@@ -71,11 +71,10 @@ void convolution_transposed(const Tensor& result, const Tensor& input, const Ten
   const Geometry it(weight, input, stride, padding, dilation, groups);
   const DType dtype = computed_dtype(result.dtype());
   const WorkingResult working(result, dtype);
-  const Tensor filters = reshaped(packed(weight, dtype), {groups, it.filters, it.depth});
+  const Tensor filters = reshaped(weight, {groups, it.filters, it.depth});
   const Tensor addend = packed(bias, dtype);
   it.in_batches(input, [&](int64 count, const auto& part) {
-    const Tensor rows =
-        reshaped(packed(part(input), dtype), {count, groups, it.filters, it.windows});
+    const Tensor rows = reshaped(part(input), {count, groups, it.filters, it.windows});
     fold_into(part(working.tensor), product_of(transposed(filters), rows), it.layout, addend);
   });
   working.finish();
@@ -95,10 +94,11 @@ void convolution_weight(const Tensor& result, const Tensor& input, const Tensor&
   // With the images inside the channels, one product sums over images and windows alike.
   it.in_batches(input, [&](int64 count, const auto& part) {
     const int64 terms = count * it.windows;
-    const Tensor patches = Tensor::empty(Ints{groups, it.depth, terms}, dtype, input.device());
+    const Tensor patches =
+        Tensor::empty(Ints{groups, it.depth, terms}, input.dtype(), input.device());
     unfold_into(patches.restrided({count, groups * it.depth, it.windows}, {it.windows, terms, 1}),
-                in_dtype(part(input), dtype), it.layout);
-    const Tensor slopes = packed(only_dims(part(grad), channels_first), dtype);
+                part(input), it.layout);
+    const Tensor slopes = packed(only_dims(part(grad), channels_first));
     matmul_add(sums, reshaped(slopes, {groups, it.filters, terms}), transposed(patches), so_far);
     so_far = sums;
   });

@@ -1,6 +1,7 @@
 #include "kernels/cuda/lookup.h"
 
 #include <array>
+#include <optional>
 
 #include "kernels/cuda/addressing.h"
 #include "kernels/cuda/copy.h"
@@ -22,19 +23,29 @@ Tensor checked_offsets(const Tensor& indexed, const Lookup& lookup) {
     }
   }
   const Tensor offsets = Tensor::empty(sizes, DType::Int64, indexed.device());
-  const Mailbox<std::array<BadIndex, kMaxRank>> bad(indexed.device());
+  std::vector<Bounds> wanted;
+  bool known = true;
+  for (const Lookup::Term& term : lookup.terms) {
+    wanted.emplace_back(term.index, lookup.from_end ? -term.size : 0, term.size - 1);
+    known &= is_known(term.index, wanted.back());
+  }
+  if (offsets.numel() == 0) return offsets;
+  std::optional<Mailbox<std::array<BadIndex, kMaxRank>>> bad;
+  if (!known) bad.emplace(indexed.device());
   for (size_t k = 0; k < lookup.terms.size(); ++k) {
     const Lookup::Term& term = lookup.terms[k];
     for_each<DTypes(DType::Int32) | DType::Int64>(
         offsets.numel(), term.index,
         AddOffsets{offsets.data<int64>(), k == 0, broadcast_to(term.index, offsets.shape()),
                    term.size, lookup.from_end ? term.size : 0, term.stride * indexed.item_size(),
-                   &(*bad.address())[k]});
+                   bad ? &(*bad->address())[k] : nullptr});
   }
-  const auto& reports = bad.wait();
+  if (known) return offsets;
+  const auto& reports = bad->wait();
   for (size_t k = 0; k < lookup.terms.size(); ++k) {
     const Lookup::Term& term = lookup.terms[k];
     if (reports[k].found) fail_out_of_range(reports[k].value, term.axis, term.size);
+    remember(term.index, std::move(wanted[k]));
   }
   return offsets;
 }
@@ -92,6 +103,7 @@ void nonzero(const Tensor& result, const Tensor& mask) {
   WriteCoordinates job{result.data<int64>(), counts.data<int64>(), mask.rank()};
   for (int dim = 0; dim < mask.rank(); ++dim) job.sizes[dim] = divisor_of(mask.size(dim));
   for_each<kUntyped>(numel, counts, job);
+  if (mask.rank() == 1) remember_positions(result, numel);
 }
 
 }  // namespace tt::cuda

@@ -41,12 +41,12 @@ Ints followed_by(Ints values, int64 a, int64 b) {
 void by_dot_products(const Tensor& result, const Ints& batch, const Operand& a, const Operand& b,
                      const Tensor& addend) {
   const Ints sizes = followed_by(batch, a.rows, b.columns);
-  const int64 item = result.item_size();
+  const int64 item = a.tensor.item_size();
   const Lines right{elements_as(b.tensor, sizes, followed_by(b.batch_strides, 0, b.column_stride)),
                     b.row_stride * item};
   for_teams<kNumeric>(
-      teams_for(result.device(), result.numel(), a.columns, steps_adjoin(right)), result,
-      DotProducts{result.data(),
+      teams_for(result.device(), result.numel(), a.columns, steps_adjoin(right)), a.tensor,
+      DotProducts{elements_of(result),
                   {elements_as(a.tensor, sizes, followed_by(a.batch_strides, a.row_stride, 0)),
                    a.column_stride * item},
                   right,
@@ -132,8 +132,10 @@ void by_cublas(const Tensor& result, const Ints& batch, Operand a, Operand b, bo
   int64 count = result.numel() / (a.rows * b.columns);
   const int64 a_stride = even_stride(batch, a.batch_strides);
   const int64 b_stride = even_stride(batch, b.batch_strides);
+  const int64 result_stride = even_stride(batch, result.strides());
   // Matrices that share b and follow each other evenly are one taller matrix.
-  if (count > 1 && b_stride == 0 && (a.rows == 1 || a_stride == a.rows * a.row_stride)) {
+  if (count > 1 && b_stride == 0 && result.is_contiguous() &&
+      (a.rows == 1 || a_stride == a.rows * a.row_stride)) {
     Operand tall = a;
     if (a.rows == 1) tall.row_stride = a_stride;
     tall.rows *= count;
@@ -142,10 +144,13 @@ void by_cublas(const Tensor& result, const Ints& batch, Operand a, Operand b, bo
 
   const DType dtype = result.dtype();
   const bool wide = dtype == DType::Float64 || dtype == DType::Complex128;
-  Complex<double> one{}, beta{};
+  // cuBLAS reads these as cuDoubleComplex, with aligned loads.
+  alignas(16) Complex<double> one{};
+  alignas(16) Complex<double> beta{};
   Scalar(1).store(computed_dtype(dtype), &one);
   Scalar(accumulate).store(computed_dtype(dtype), &beta);
-  const Constant type = blas_type(dtype), compute = wide ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
+  const Constant type = blas_type(a.tensor.dtype()), result_type = blas_type(dtype);
+  const Constant compute = wide ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
   const BlasLayout left = layout_of(a), right = layout_of(b);
   const OnGpu scope(result.device());
   const Handle handle = handle_for(result.device());
@@ -153,12 +158,12 @@ void by_cublas(const Tensor& result, const Ints& batch, Operand a, Operand b, bo
       count == 1 ? cublas().cublasGemmEx_64(
                        handle, right.operation, left.operation, b.columns, a.rows, a.columns, &one,
                        b.tensor.data(), type, right.leading, a.tensor.data(), type, left.leading,
-                       &beta, result.data(), type, b.columns, compute, CUBLAS_GEMM_DEFAULT)
+                       &beta, result.data(), result_type, b.columns, compute, CUBLAS_GEMM_DEFAULT)
                  : cublas().cublasGemmStridedBatchedEx_64(
                        handle, right.operation, left.operation, b.columns, a.rows, a.columns, &one,
                        b.tensor.data(), type, right.leading, b_stride, a.tensor.data(), type,
-                       left.leading, a_stride, &beta, result.data(), type, b.columns,
-                       a.rows * b.columns, count, compute, CUBLAS_GEMM_DEFAULT),
+                       left.leading, a_stride, &beta, result.data(), result_type, b.columns,
+                       result_stride, count, compute, CUBLAS_GEMM_DEFAULT),
       "cublasGemmEx");
 }
 
@@ -179,6 +184,13 @@ void matmul_add(const Tensor& result, const Tensor& input, const Tensor& other,
   if (kInteger.may_be(result.dtype()) || one_row || short_rows ||
       double(result.numel()) * a.columns <= kSmallProduct) {
     return by_dot_products(result, batch, a, b, addend);
+  }
+  // cuBLAS multiplies bfloat16 only from compute capability 8.0 on.
+  if (input.dtype() == DType::BFloat16 && gpu_of(result.device()).capability < 80) {
+    const WorkingResult wide(result, DType::Float32);
+    matmul_add(wide.tensor, in_dtype(input, DType::Float32), in_dtype(other, DType::Float32),
+               addend ? in_dtype(addend, DType::Float32) : addend);
+    return wide.finish();
   }
   if (addend && addend.impl() != result.impl()) copy(result, addend);
   by_cublas(result, batch, a, b, bool(addend));
@@ -204,7 +216,7 @@ Tensor product_of(const Tensor& input, const Tensor& other) {
   }
   sizes[rank - 2] = input.size(-2);
   sizes[rank - 1] = other.size(-1);
-  Tensor result = Tensor::empty(sizes, input.dtype(), input.device());
+  Tensor result = Tensor::empty(sizes, computed_dtype(input.dtype()), input.device());
   matmul(result, input, other);
   return result;
 }

@@ -5,6 +5,7 @@
 #include "kernels/cuda/addressing.h"
 #include "kernels/cuda/copy.h"
 #include "kernels/cuda/device/reduce.h"
+#include "kernels/cuda/runtime/bounds.h"
 #include "kernels/cuda/runtime/launch.h"
 
 namespace tt::cuda {
@@ -81,6 +82,7 @@ void extreme(const Tensor& result, const Tensor& input, const Ints& dims, bool l
 
 void extreme_position(const Tensor& result, const Tensor& input, int64 dim, bool largest) {
   reduce<kOrdered>(result, input, {dim}, ExtremePosition{largest});
+  remember_positions(result, input.size(dim));
 }
 
 void truth(const Tensor& result, const Tensor& input, const Ints& dims, bool every) {

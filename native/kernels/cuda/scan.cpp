@@ -2,6 +2,7 @@
 
 #include "kernels/cuda/addressing.h"
 #include "kernels/cuda/device/scan.h"
+#include "kernels/cuda/runtime/bounds.h"
 #include "kernels/cuda/runtime/launch.h"
 
 namespace tt::cuda {
@@ -62,6 +63,7 @@ void running_log_sum_exp(const Tensor& result, const Tensor& input, int64 dim) {
 
 void running_extreme_position(const Tensor& result, const Tensor& input, int64 dim, bool largest) {
   scan<kOrdered>(result, input, dim, false, RunningExtremePosition{largest});
+  remember_positions(result, input.size(dim));
 }
 
 void recurrence(const Tensor& result, const Tensor& terms, const Tensor& factors, int64 dim,

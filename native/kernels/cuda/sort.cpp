@@ -2,6 +2,7 @@
 
 #include "kernels/cuda/addressing.h"
 #include "kernels/cuda/device/sort.h"
+#include "kernels/cuda/runtime/bounds.h"
 #include "kernels/cuda/runtime/launch.h"
 
 namespace tt::cuda {
@@ -34,6 +35,7 @@ void take_positions(const Tensor& result, int64 dim, const Tensor& entries, int6
       result.numel(), result,
       TakePositions{elements_of(with_dim_last(result, dim)), entries.data<SortEntry>(),
                     entries.size(1), first, divisor_of(result.size(dim))});
+  remember_positions(result, entries.size(1));
 }
 
 }  // namespace
@@ -68,6 +70,7 @@ void median_position(const Tensor& result, const Tensor& input, int64 dim, bool 
   for_each<kOrdered>(
       result.numel(), input,
       TakeMedian{result.data<int64>(), entries.data<SortEntry>(), input.size(dim), skip_nan});
+  remember_positions(result, input.size(dim));
 }
 
 void mode_position(const Tensor& result, const Tensor& input, int64 dim) {
@@ -75,6 +78,7 @@ void mode_position(const Tensor& result, const Tensor& input, int64 dim) {
   const Tensor entries = sorted_lines(input, dim, input.size(dim));
   for_teams<kOrdered>(teams_for(input.device(), result.numel(), input.size(dim)), input,
                       TakeMode{result.data<int64>(), entries.data<SortEntry>(), input.size(dim)});
+  remember_positions(result, input.size(dim));
 }
 
 void sorted_row_positions(const Tensor& result, const Tensor& input) {

@@ -42,6 +42,22 @@ using Bits = typename Choose<sizeof(T) == 4, uint32, uint64>::Type;
 template <class T>
 using SignedBits = typename Choose<sizeof(T) == 4, int32, int64>::Type;
 
+// The type in which sums and products of T wrap. NVRTC assumes that signed integers never overflow,
+// and has no option to say otherwise.
+template <class T>
+using Wrapping =
+    typename Choose<is_integer<T>, typename Choose<sizeof(T) == 8, uint64, uint32>::Type, T>::Type;
+
+template <class T>
+TT_INLINE T wrapping_sum(T a, T b) {
+  return T(Wrapping<T>(a) + Wrapping<T>(b));
+}
+
+template <class T>
+TT_INLINE T wrapping_product(T a, T b) {
+  return T(Wrapping<T>(a) * Wrapping<T>(b));
+}
+
 template <class T>
 inline constexpr bool is_single = is_same<T, float>;
 template <class T>
@@ -124,7 +140,7 @@ TT_INLINE T abs(T x) {
   } else if constexpr (is_bool<T>) {
     return x;
   } else {
-    return x < 0 ? T(-x) : x;
+    return x < 0 ? T(-Wrapping<T>(x)) : x;
   }
 }
 

@@ -22,7 +22,7 @@ TT_INLINE bool shifts_out(T count) {
 
 template <Integer T>
 TT_INLINE T shift_left(T x, T count) {
-  return shifts_out(count) ? T(0) : T(x << count);
+  return shifts_out(count) ? T(0) : T(Wrapping<T>(x) << count);
 }
 
 template <Integer T>

@@ -55,7 +55,7 @@ TT_INLINE T trunc_divide(T a, T b) {
     using Wide = typename Choose<sizeof(T) == 8, T, double>::Type;
     const bool safe = (b != 0) & (int64(b) != -1);
     const T quotient = T(Wide(a) / Wide(safe ? b : T(1)));
-    return safe ? quotient : T(a * b);
+    return safe ? quotient : wrapping_product(a, b);
   }
 }
 
@@ -81,7 +81,7 @@ TT_INLINE T fmod(T a, T b) {
     return is_moderate_quotient(a, b) ? moderate_fmod(a, b)
                                       : T(TT_LIBM(fmod)(double(a), double(b)));
   } else {
-    return T(a - trunc_divide(a, b) * b);
+    return T(a - Wrapping<T>(trunc_divide(a, b)) * b);
   }
 }
 

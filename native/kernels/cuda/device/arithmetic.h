@@ -16,24 +16,8 @@ struct Placed {
   int64 position;
 };
 
-// NVRTC has no option that makes signed integers wrap.
-template <class W>
-TT_INLINE W wrapping_sum(W a, W b) {
-  if constexpr (is_integer<W>) {
-    return W(uint64(a) + uint64(b));
-  } else {
-    return a + b;
-  }
-}
-
-template <class W>
-TT_INLINE W wrapping_product(W a, W b) {
-  if constexpr (is_integer<W>) {
-    return W(uint64(a) * uint64(b));
-  } else {
-    return a * b;
-  }
-}
+using math::wrapping_product;
+using math::wrapping_sum;
 
 // Too long to inline at every step of an unrolled loop.
 template <class R>

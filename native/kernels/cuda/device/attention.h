@@ -33,55 +33,59 @@ struct AttentionKept {
   }
 };
 
-// Turns products of queries and keys into the weights of the values, in place. Going backward it
-// also turns the gradient of the weights into that of the products.
+// Turns products of queries and keys into the weights of the values. Going backward it also turns
+// the gradient of the weights into that of the products. It reads Computed<T> and writes T, in
+// place where those are the same.
 struct WeighScores {
-  char* scores;
-  char* gradients;  // null going forward
+  const char *scores, *gradients;  // `gradients` and `slopes` are null going forward
+  char *weights, *slopes;
   char* statistics;
   Lines mask;
   Divisor block_queries;
-  int64 first_query, queries, keys;
+  int64 first_query, queries, keys;  // `keys` are those that the block can see
   double scale;
   bool is_causal;
   AttentionDropout dropout;
 
   template <class T>
   TT_INLINE void together(const Team& team) const {
+    using C = Computed<T>;
     int64 head = team.index;
     const int64 query = first_query + block_queries.split(head), row = head * queries + query;
     const int64 seen = is_causal ? math::at_most(query + 1, keys) : keys;
-    T* const weights = reinterpret_cast<T*>(scores) + team.index * keys;
-    T* const known = reinterpret_cast<T*>(statistics) + 2 * row;
-    const T nothing = -math::infinity<T>();
+    const int64 first = team.index * keys;
+    const C* const products = reinterpret_cast<const C*>(scores) + first;
+    C* const known = reinterpret_cast<C*>(statistics) + 2 * row;
+    const C nothing = -math::infinity<C>();
     const auto bias = mask[team.index];
     const auto score = [&](int64 key) {
-      const T product = weights[key] * T(scale);
+      const C product = products[key] * C(scale);
       if (!mask) return product;
-      if (mask.starts.item_size > 1) return product + read<T>(bias[key]);
+      if (mask.starts.item_size > 1) return product + read<C>(bias[key]);
       return product + (read<bool>(bias[key]) ? 0 : nothing);
     };
-    const auto factor = [&](int64 key) { return dropout.keeps(row, key) ? T(dropout.boost) : 0; };
+    const auto factor = [&](int64 key) { return dropout.keeps(row, key) ? C(dropout.boost) : 0; };
+    const auto put = [&](char* to, int64 key, C x) { store<T>(to + (first + key) * sizeof(T), x); };
 
-    const T highest = gradients ? known[0] : team.largest<T>(seen, score);
-    const T shift = highest == nothing ? 0 : highest;
+    const C highest = gradients ? known[0] : team.largest<C>(seen, score);
+    const C shift = highest == nothing ? 0 : highest;
     const auto term = [&](int64 key) { return math::exp(score(key) - shift); };
     if (!gradients) {
-      const T total = team.sum<T>(seen, term), inverse = total == 0 ? 0 : 1 / total;
+      const C total = team.sum<C>(seen, term), inverse = total == 0 ? 0 : 1 / total;
       team.share(keys, [&](int64 key) {
-        weights[key] = key < seen ? term(key) * inverse * factor(key) : 0;
+        put(weights, key, key < seen ? term(key) * inverse * factor(key) : 0);
       });
       if (team.leads()) known[0] = highest, known[1] = inverse;
       return;
     }
-    T* const slopes = reinterpret_cast<T*>(gradients) + team.index * keys;
-    const T inverse = known[1];
-    const T overlap = team.sum<T>(
-        seen, [&](int64 key) { return term(key) * inverse * factor(key) * slopes[key]; });
+    const C* const grads = reinterpret_cast<const C*>(gradients) + first;
+    const C inverse = known[1];
+    const C overlap = team.sum<C>(
+        seen, [&](int64 key) { return term(key) * inverse * factor(key) * grads[key]; });
     team.share(keys, [&](int64 key) {
-      const T weight = key < seen ? term(key) * inverse : 0, kept = factor(key);
-      slopes[key] = key < seen ? weight * (slopes[key] * kept - overlap) * T(scale) : 0;
-      weights[key] = weight * kept;
+      const C weight = key < seen ? term(key) * inverse : 0, kept = factor(key);
+      put(slopes, key, key < seen ? weight * (grads[key] * kept - overlap) * C(scale) : 0);
+      put(weights, key, weight * kept);
     });
   }
 };

@@ -68,4 +68,37 @@ struct BandMax {
   }
 };
 
+// Each input adds up the gradients of the outputs that chose it. Here the windows belong to the
+// inputs, and hold the outputs that may have.
+struct BandMaxGradient {
+  struct Axis {
+    const BandWindow* windows;
+    Divisor inputs;
+    int64 outputs;
+  };
+  char* result;
+  Elements grad, indices;
+  Axis x, y, z;
+
+  template <class T>
+  TT_INLINE void each(int64 i) const {
+    int64 plane = i;
+    const BandWindow wide = x.windows[x.inputs.split(plane)];
+    const BandWindow high = y.windows[y.inputs.split(plane)];
+    const BandWindow deep = z.windows[z.inputs.split(plane)];
+    const int64 place = i - plane * x.inputs.value * y.inputs.value * z.inputs.value;
+    T total = 0;
+    for (int64 a = deep.first; a < deep.first + deep.count; ++a) {
+      for (int64 b = high.first; b < high.first + high.count; ++b) {
+        const int64 first = ((plane * z.outputs + a) * y.outputs + b) * x.outputs + wide.first;
+        TT_NO_UNROLL
+        for (int64 at = first; at < first + wide.count; ++at) {
+          if (read<int64>(indices[at]) == place) total += read<T>(grad[at]);
+        }
+      }
+    }
+    reinterpret_cast<T*>(result)[i] = total;
+  }
+};
+
 }  // namespace tt::cuda

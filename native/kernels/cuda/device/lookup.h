@@ -12,16 +12,14 @@ struct AddOffsets {
   bool is_first;
   Elements index;
   int64 size, wrap, step;
-  BadIndex* bad;
+  BadIndex* bad;  // null if the indices are known to be in range
 
   template <class T>
   TT_INLINE void each(int64 i) const {
     const int64 given = read<T>(index[i]), at = given < 0 ? given + wrap : given;
-    if (uint64(at) >= uint64(size)) {
-      *bad = {given, true};
-    } else {
-      offsets[i] = (is_first ? 0 : offsets[i]) + at * step;
-    }
+    const bool inside = uint64(at) < uint64(size);
+    if (!inside && bad) *bad = {given, true};
+    offsets[i] = (is_first ? 0 : offsets[i]) + (inside ? at * step : 0);
   }
 };
 

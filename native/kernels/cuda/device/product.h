@@ -8,7 +8,7 @@
 namespace tt::cuda {
 
 struct DotProducts {
-  char* result;
+  Elements result;  // of T, or of float where T has 16 bits
   Lines left, right;
   Elements addend;
   int64 depth;
@@ -20,8 +20,11 @@ struct DotProducts {
     C total = team.sum<C>(depth,
                           [&](int64 i) { return cast<C>(load<T>(a[i])) * cast<C>(load<T>(b[i])); });
     if (!team.leads()) return;
-    if (addend) total += cast<C>(load<T>(addend[team.index]));
-    store<T>(result + team.index * sizeof(T), total);
+    const auto finish = [&]<class Stored>(Stored) {
+      if (addend) total += cast<C>(load<Stored>(addend[team.index]));
+      store<Stored>(result[team.index], total);
+    };
+    result.item_size == sizeof(T) ? finish(T{}) : finish(Computed<T>{});
   }
 };
 

@@ -21,6 +21,12 @@ struct TakeStep {
     }
   }
 
+  // The state of a weight of 16 bits may be float32.
+  template <class T>
+  TT_INLINE bool is_wide(int k) const {
+    return is_half<T> && tensors[k].item_size == sizeof(float);
+  }
+
   template <class T>
   TT_INLINE void each(int64 i) const {
     char* places[math::kMaxStepTensors];
@@ -28,7 +34,11 @@ struct TakeStep {
     TT_UNROLL
     for (int k = 0; k < math::kMaxStepTensors; ++k) places[k] = tensors[k][i];
     TT_UNROLL
-    for (int k = 0; k < math::kMaxStepTensors; ++k) values[k] = places[k] ? load<T>(places[k]) : 0;
+    for (int k = 0; k < math::kMaxStepTensors; ++k) {
+      values[k] = !places[k]      ? 0
+                  : is_wide<T>(k) ? read<Computed<T>>(places[k])
+                                  : load<T>(places[k]);
+    }
     if constexpr (is_same<T, double>) {
       apply(settings, values);
     } else {
@@ -36,7 +46,8 @@ struct TakeStep {
     }
     TT_UNROLL
     for (int k = 0; k < math::kMaxStepTensors; ++k) {
-      if (places[k] && (k != 1 || writes_gradient)) store<T>(places[k], values[k]);
+      if (!places[k] || (k == 1 && !writes_gradient)) continue;
+      is_wide<T>(k) ? store<Computed<T>>(places[k], values[k]) : store<T>(places[k], values[k]);
     }
   }
 };

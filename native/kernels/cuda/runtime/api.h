@@ -34,7 +34,11 @@ using std::size_t;
   X(cuMemFreeHost, void*)                                                                         \
   X(cuMemcpyHtoD_v2, void*, const void*, size_t)                                                  \
   X(cuMemcpyDtoH_v2, void*, const void*, size_t)                                                  \
-  X(cuMemcpyHtoDAsync_v2, void*, const void*, size_t, Handle)                                     \
+  X(cuEventCreate, Handle*, unsigned)                                                             \
+  X(cuEventQuery, Handle)                                                                         \
+  X(cuEventDestroy_v2, Handle)                                                                    \
+  X(cuCtxRecordEvent, Handle, Handle)                                                             \
+  X(cuStreamWaitEvent, Handle, Handle, unsigned)                                                  \
   X(cuModuleLoadData, Handle*, const void*)                                                       \
   X(cuModuleGetFunction, Handle*, Handle, const char*)                                            \
   X(cuLaunchKernel, Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
@@ -42,6 +46,8 @@ using std::size_t;
 
 #define TT_NVRTC_FUNCTIONS(X)                                                       \
   X(nvrtcVersion, int*, int*)                                                       \
+  X(nvrtcGetNumSupportedArchs, int*)                                                \
+  X(nvrtcGetSupportedArchs, int*)                                                   \
   X(nvrtcCreateProgram, Handle*, const char*, const char*, int, const char* const*, \
     const char* const*)                                                             \
   X(nvrtcCompileProgram, Handle, int, const char* const*)                           \
@@ -49,6 +55,8 @@ using std::size_t;
   X(nvrtcGetProgramLog, Handle, char*)                                              \
   X(nvrtcGetCUBINSize, Handle, size_t*)                                             \
   X(nvrtcGetCUBIN, Handle, char*)                                                   \
+  X(nvrtcGetPTXSize, Handle, size_t*)                                               \
+  X(nvrtcGetPTX, Handle, char*)                                                     \
   X(nvrtcDestroyProgram, Handle*)
 
 #define TT_CUBLAS_FUNCTIONS(X)                                                                     \
@@ -62,9 +70,12 @@ using std::size_t;
 
 enum Constant : int {
   CUDA_ERROR_OUT_OF_MEMORY = 2,
+  CUDA_ERROR_NOT_READY = 600,
+  CU_EVENT_DISABLE_TIMING = 2,
   CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
   CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76,
+  CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED = 115,
   CU_MEM_ALLOCATION_TYPE_PINNED = 1,
   CU_MEM_LOCATION_TYPE_DEVICE = 1,
   CU_MEMHOSTALLOC_PORTABLE = 1,

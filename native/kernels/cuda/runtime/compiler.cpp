@@ -38,10 +38,19 @@ struct Job {
            read(library.nvrtcGetProgramLogSize, library.nvrtcGetProgramLog).c_str());
     }
     image = read(library.nvrtcGetCUBINSize, library.nvrtcGetCUBIN);
+    if (image.empty()) image = read(library.nvrtcGetPTXSize, library.nvrtcGetPTX);
   }
 };
 
 }  // namespace
+
+std::vector<int> compiler_targets() {
+  int count = 0;
+  nvrtc().nvrtcGetNumSupportedArchs(&count);
+  std::vector<int> capabilities(count);
+  nvrtc().nvrtcGetSupportedArchs(capabilities.data());
+  return capabilities;
+}
 
 std::string compile(const std::string& program, const std::vector<std::string>& options) {
   std::string image;

@@ -26,7 +26,10 @@ struct DeclaredFormula {
 };
 std::span<const DeclaredFormula> declared_formulas();
 
-// Gives a cubin. Other Python threads run meanwhile.
+// The compute capabilities that NVRTC knows, in rising order.
+std::vector<int> compiler_targets();
+
+// Gives a cubin, or PTX for a virtual architecture. Other Python threads run meanwhile.
 std::string compile(const std::string& program, const std::vector<std::string>& options);
 
 }  // namespace tt::cuda

@@ -3,13 +3,15 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "core/threads.h"
+#include "kernels/cuda/runtime/compiler.h"
 
 namespace tt::cuda {
 namespace {
 
-int known_count = 0;
+int known_count = 0, usable_count = 0;
 bool forked = false;
 const Gpu* gpus[kMaxCudaDevices];
 
@@ -35,7 +37,17 @@ int start() {
   return std::min(count, kMaxCudaDevices);
 }
 
-const Gpu* open(int index) {
+// Usable or not.
+int card_count() {
+  require(!forked, ErrorKind::Device,
+          "CUDA cannot be used in a process forked after it started; start processes with "
+          "multiprocessing's 'spawn' method");
+  if (known_count == 0) known_count = start();
+  return known_count;
+}
+
+// Raises if our kernels cannot run on the card. It starts no context.
+Gpu inspect(int index) {
   int device = 0;
   TT_DRIVER(cuDeviceGet, &device, index);
   const auto attribute = [&](Constant which) {
@@ -45,10 +57,25 @@ const Gpu* open(int index) {
   };
   char name[256] = {};
   TT_DRIVER(cuDeviceGetName, name, sizeof name - 1, device);
-  Gpu gpu{.name = name,
-          .capability = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                        attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
-          .multiprocessors = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)};
+  const Gpu gpu{.name = name,
+                .capability = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                              attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+                .multiprocessors = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)};
+  const char* advice = known_count > 1 ? "; choose other cards with CUDA_VISIBLE_DEVICES" : "";
+  const int oldest = compiler_targets().at(0);
+  require(gpu.capability >= oldest, ErrorKind::Device, cuda_device(index), " (", gpu.name,
+          ") has compute capability ", gpu.capability / 10, ".", gpu.capability % 10,
+          ", but NVRTC needs ", oldest / 10, ".", oldest % 10, " or later", advice);
+  require(attribute(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED), ErrorKind::Device,
+          cuda_device(index), " (", gpu.name,
+          ") does not support memory pools, which typedtensor allocates from", advice);
+  return gpu;
+}
+
+const Gpu* open(int index) {
+  Gpu gpu = inspect(index);
+  int device = 0;
+  TT_DRIVER(cuDeviceGet, &device, index);
   TT_DRIVER(cuDevicePrimaryCtxRetain, &gpu.context, device);
   const PoolProperties properties{.allocation_type = CU_MEM_ALLOCATION_TYPE_PINNED,
                                   .location_type = CU_MEM_LOCATION_TYPE_DEVICE,
@@ -60,12 +87,49 @@ const Gpu* open(int index) {
   return new Gpu(gpu);
 }
 
-// A single chunk runs on this thread, without the interpreter lock.
+// An event that ends when all the work now queued on the GPU has, on any stream. Where the driver
+// refuses one, as while another library captures a graph, this waits instead and gives null.
+Handle event_after_all_work(Device device) {
+  Handle event = nullptr;
+  if (!driver().cuEventCreate(&event, CU_EVENT_DISABLE_TIMING)) {
+    if (!driver().cuCtxRecordEvent(gpu_of(device).context, event)) return event;
+    driver().cuEventDestroy_v2(event);
+  }
+  driver().cuCtxSynchronize();
+  return nullptr;
+}
+
+struct Loan {
+  Handle event;
+  void (*give_back)(void*);
+  void* memory;
+};
+// For each GPU, from the oldest. Guarded by the interpreter lock, and never destroyed.
+std::deque<Loan>* const loans = new std::deque<Loan>[kMaxCudaDevices];
+
+// Giving memory back may run any Python code, which may come here again.
+void return_idle_loans(Device device) noexcept {
+  std::deque<Loan>& waiting = loans[cuda_index(device)];
+  while (!waiting.empty()) {
+    const Loan loan = waiting.front();
+    bool busy = false;
+    while_freeing(device, [&] {
+      busy = driver().cuEventQuery(loan.event) == CUDA_ERROR_NOT_READY;
+      if (!busy) driver().cuEventDestroy_v2(loan.event);
+    });
+    if (busy) return;
+    waiting.pop_front();
+    loan.give_back(loan.memory);
+  }
+}
+
 template <class Body>
 void blocking(Device device, const Body& body) {
-  const OnGpu scope(device);
-  run_chunks(
-      1, 1, [](const void* call, int64, int64) { (*static_cast<const Body*>(call))(); }, &body);
+  {
+    const OnGpu scope(device);
+    run_alone(body);
+  }
+  return_idle_loans(device);
 }
 
 }  // namespace
@@ -75,17 +139,19 @@ bool is_started(Device device) { return gpus[cuda_index(device)]; }
 bool is_forked() { return forked; }
 
 int device_count() {
-  require(!forked, ErrorKind::Device,
-          "CUDA cannot be used in a process forked after it started; start processes with "
-          "multiprocessing's 'spawn' method");
-  if (known_count == 0) known_count = start();
-  return known_count;
+  const int count = card_count();
+  try {
+    for (; usable_count < count; ++usable_count) inspect(usable_count);
+  } catch (const Error&) {
+    if (usable_count == 0) throw;
+  }
+  return usable_count;
 }
 
 const Gpu& gpu_of(Device device) {
   const int index = cuda_index(device);
   if (!gpus[index] || forked) [[unlikely]] {
-    const int count = device_count();
+    const int count = card_count();
     require(index < count, ErrorKind::Device, "there is no ", device, ": this machine has ", count,
             count == 1 ? " GPU" : " GPUs");
     if (!gpus[index]) gpus[index] = open(index);
@@ -101,15 +167,12 @@ void fail_in_driver(int status, const char* function) {
 OnGpu::OnGpu(Device device) {
   const Handle context = gpu_of(device).context;
   TT_DRIVER(cuCtxGetCurrent, &outer_);
-  if (outer_ == context) {
-    outer_ = nullptr;
-  } else {
-    TT_DRIVER(cuCtxSetCurrent, context);
-  }
+  switched_ = outer_ != context;
+  if (switched_) TT_DRIVER(cuCtxSetCurrent, context);
 }
 
 OnGpu::~OnGpu() {
-  if (outer_) driver().cuCtxSetCurrent(outer_);
+  if (switched_) driver().cuCtxSetCurrent(outer_);
 }
 
 void synchronize(Device device) {
@@ -128,8 +191,21 @@ void copy_to_host(Device device, void* destination, const void* source, int64 by
   blocking(device, [&] { TT_DRIVER(cuMemcpyDtoH_v2, destination, source, bytes); });
 }
 
-void finish_before_freeing(Device device) noexcept {
-  while_freeing(device, [] { driver().cuCtxSynchronize(); });
+void follow_other_streams(Device device) noexcept {
+  while_freeing(device, [&] {
+    const Handle event = event_after_all_work(device);
+    if (!event) return;
+    driver().cuStreamWaitEvent(kStream, event, 0);
+    driver().cuEventDestroy_v2(event);
+  });
+}
+
+void return_when_idle(Device device, void (*give_back)(void*), void* memory) noexcept {
+  Handle event = nullptr;
+  while_freeing(device, [&] { event = event_after_all_work(device); });
+  if (!event) return give_back(memory);
+  loans[cuda_index(device)].push_back({event, give_back, memory});
+  return_idle_loans(device);
 }
 
 }  // namespace tt::cuda

@@ -17,7 +17,8 @@ struct Gpu {
   Handle pool;
 };
 
-// These raise a DeviceError that says why CUDA cannot be used.
+// These raise a DeviceError that says why CUDA cannot be used. The count stops at the first card
+// that cannot run our kernels.
 int device_count();
 const Gpu& gpu_of(Device device);
 
@@ -33,7 +34,7 @@ bool is_forked();
     }                                                                     \
   } while (false)
 
-// Makes a GPU the current one, and puts back another library's choice afterwards.
+// Makes a GPU the current one, and then leaves the thread's context as it was, even if it had none.
 class OnGpu {
  public:
   explicit OnGpu(Device device);
@@ -42,6 +43,7 @@ class OnGpu {
 
  private:
   Handle outer_ = nullptr;
+  bool switched_;
 };
 
 // These let other Python threads run while they wait. The first waits for every library's streams.
@@ -50,8 +52,11 @@ void wait_for_stream(Device device);
 void copy_to_gpu(Device device, void* destination, const void* source, int64 bytes);
 void copy_to_host(Device device, void* destination, const void* source, int64 bytes);
 
-// As `synchronize`, for destructors: it keeps the interpreter lock and raises nothing.
-void finish_before_freeing(Device device) noexcept;
+// These two are for destructors, and do not wait. The first puts our later work behind all that is
+// queued on the GPU, by any library.
+void follow_other_streams(Device device) noexcept;
+// Calls `give_back(memory)` once all that is queued has run: now, or at a later wait or return.
+void return_when_idle(Device device, void (*give_back)(void*), void* memory) noexcept;
 
 // An error here is one that the next call to the driver reports too.
 template <class Body>

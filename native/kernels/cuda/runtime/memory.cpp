@@ -108,7 +108,7 @@ struct GpuStorage final : Storage {
     if (!data) return;
     Account& account = account_of(device);
     account.allocated -= bytes;
-    if (on_other_stream) finish_before_freeing(device);
+    if (on_other_stream) follow_other_streams(device);
     if (is_small() && account.shelves.put(data, size())) return;
     while_freeing(device, [&] { driver().cuMemFreeAsync(data, kStream); });
   }
@@ -118,6 +118,7 @@ struct GpuStorage final : Storage {
 
   Device device;
   bool lent = false, on_other_stream = false;
+  std::vector<Bounds> bounds;
 };
 
 // Every copy ends before its call returns, so a freed block is idle.
@@ -157,14 +158,6 @@ Ref<Storage> allocate_pinned(int64 bytes) { return new PinnedStorage(bytes); }
 
 bool is_pinned(const Storage& storage) { return dynamic_cast<const PinnedStorage*>(&storage); }
 
-Ref<Storage> upload(Device device, const void* table, int64 bytes) {
-  Ref<Storage> storage = allocate_on_gpu(device, bytes);
-  const OnGpu scope(device);
-  // The driver has read pageable memory by the time it returns.
-  if (bytes > 0) TT_DRIVER(cuMemcpyHtoDAsync_v2, storage->data, table, bytes, kStream);
-  return storage;
-}
-
 void mark_lent(Storage& storage, bool to_other_stream) {
   if (auto* ours = dynamic_cast<GpuStorage*>(&storage)) {
     ours->lent = true;
@@ -175,6 +168,10 @@ void mark_lent(Storage& storage, bool to_other_stream) {
 bool is_private(const Storage& storage) {
   const auto* ours = dynamic_cast<const GpuStorage*>(&storage);
   return ours && !ours->lent;
+}
+
+std::vector<Bounds>* known_bounds(Storage& storage) {
+  return is_private(storage) ? &static_cast<GpuStorage&>(storage).bounds : nullptr;
 }
 
 void give_up_gpu_memory(Storage& storage) {

@@ -5,6 +5,7 @@
 #include <new>
 
 #include "core/storage.h"
+#include "kernels/cuda/runtime/bounds.h"
 #include "kernels/cuda/runtime/gpu.h"
 
 namespace tt::cuda {
@@ -13,14 +14,13 @@ Ref<Storage> allocate_on_gpu(Device device, int64 bytes);
 Ref<Storage> allocate_pinned(int64 bytes);
 bool is_pinned(const Storage& storage);
 
-// A GPU copy of a small table, made without waiting for the GPU.
-Ref<Storage> upload(Device device, const void* table, int64 bytes);
-
-// Another library can now reach this memory. If it may use a stream other than ours, freeing the
-// memory waits for that stream.
+// Another library can now reach this memory. If it may use a stream other than ours, the
+// memory's next user is queued behind that stream.
 void mark_lent(Storage& storage, bool to_other_stream);
 // Whether it is GPU memory that no other library can reach.
 bool is_private(const Storage& storage);
+// Null unless it is private, since another library could write to it unseen.
+std::vector<Bounds>* known_bounds(Storage& storage);
 
 // For private memory that holds no values yet. Regaining does nothing if it has memory.
 void give_up_gpu_memory(Storage& storage);
