@@ -1,14 +1,17 @@
 """Times typedtensor beside PyTorch on one GPU, and prints a Markdown table.
 
 Both run in this process and take turns. A time is the median over the rounds of the wall time of
-many calls, up to the moment at which the GPU has finished them.
+many calls, up to the moment at which the GPU has finished them. PyTorch is timed with its default
+settings, under which float32 convolutions round their operands to TF32, and again without TF32.
 """
 
 import argparse
+import operator
 import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import torch
@@ -93,6 +96,18 @@ def attend(lib: Any, *inputs: Any) -> Any:
     return lib.nn.functional.scaled_dot_product_attention(*inputs, is_causal=True)
 
 
+def convolve(lib: Any, images: Any, weight: Any) -> Any:
+    return lib.nn.functional.conv2d(images, weight, padding=1)
+
+
+def with_backward(function: Callable[..., Any], *shapes: tuple[int, ...]) -> Any:
+    def both_ways(lib: Any, *inputs: Any) -> Any:
+        output = function(lib, *inputs)
+        return lib.autograd.grad(output, inputs, output.detach())
+
+    return on(both_ways, *shapes, dtype="bfloat16", grad=True)
+
+
 def add(_: Any, a: Any, b: Any) -> Any:
     return a + b
 
@@ -102,6 +117,7 @@ def multiply(_: Any, a: Any, b: Any) -> Any:
 
 
 SQUARE, TALL, HEADS = (8192, 8192), (32768, 1024), (8, 12, 1024, 64)
+LAYER = (32, 64, 56, 56), (64, 64, 3, 3)
 ROWS = [
     Row("add, 16 elements", on(add, (16,), (16,)), 2),
     Row("exp, 16 elements", on(lambda _, x: x.exp(), (16,)), 2),
@@ -130,14 +146,9 @@ ROWS = [
     Row("matmul, 8192² bfloat16", on(multiply, SQUARE, SQUARE, dtype="bfloat16"), 0.95),
     Row("causal attention, 8 × 12 × 1024 × 64", on(attend, *[HEADS] * 3)),
     Row("the same in bfloat16", on(attend, *[HEADS] * 3, dtype="bfloat16")),
-    Row(
-        "conv2d, 32 × 64 × 56², 3 × 3",
-        on(
-            lambda lib, x, w: lib.nn.functional.conv2d(x, w, padding=1),
-            (32, 64, 56, 56),
-            (64, 64, 3, 3),
-        ),
-    ),
+    Row("bfloat16 attention and its backward", with_backward(attend, *[HEADS] * 3)),
+    Row("conv2d, 32 × 64 × 56², 3 × 3", on(convolve, *LAYER)),
+    Row("bfloat16 conv2d and its backward", with_backward(convolve, *LAYER)),
     Row("MLP training step", training_step),
     Row("DistilGPT-2, 32 greedy tokens", gpt2_decoding, 1.5),
 ]
@@ -152,14 +163,26 @@ def seconds_per_call(work: Work, calls: int) -> float:
     return (time.perf_counter() - start) / calls
 
 
+def without_tf32(work: Work, calls: int) -> float:
+    with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+        return seconds_per_call(work, calls)
+
+
 def measure(row: Row, rounds: int) -> str:
-    works = [row.prepare(lib) for lib in (tt, torch)]
-    for work in works:
-        seconds_per_call(work, 2)
-    counts = [int(ROUND_SECONDS / seconds_per_call(work, 3)) + 1 for work in works]
-    times = [list(map(seconds_per_call, works, counts)) for _ in range(rounds)]
-    ours, theirs = map(statistics.median, zip(*times, strict=True))
-    cells = [row.title, duration(ours), duration(theirs), f"{theirs / ours:.2f}×"]
+    our_work, their_work = (row.prepare(lib) for lib in (tt, torch))
+    timers = [
+        partial(seconds_per_call, our_work),
+        partial(seconds_per_call, their_work),
+        partial(without_tf32, their_work),
+    ]
+    for timer in timers:
+        timer(2)
+    counts = [int(ROUND_SECONDS / timer(3)) + 1 for timer in timers]
+    times = [list(map(operator.call, timers, counts)) for _ in range(rounds)]
+    ours, *theirs = map(statistics.median, zip(*times, strict=True))
+    cells = [row.title, duration(ours)]
+    for seconds in theirs:
+        cells += [duration(seconds), f"{seconds / ours:.2f}×"]
     cells.append(f"{row.target:g}×" if row.target else "")
     cells.append(f"{row.moved / ours / 1e12:.2f} TB/s" if row.moved else "")
     return f"| {' | '.join(cells)} |"
@@ -170,12 +193,9 @@ def main() -> None:
     parser.add_argument("words", nargs="*", help="only rows with one of these in the title")
     parser.add_argument("--rounds", type=int, default=7)
     options = parser.parse_args()
-    # Otherwise PyTorch's float32 convolutions round their operands to 10 bits.
-    torch.backends.cudnn.allow_tf32 = False
     print(f"{tt.cuda.get_device_name()}, PyTorch {torch.__version__}\n")
-    print(
-        "| Work | typedtensor | PyTorch | Ratio | Target | Bandwidth |\n|---|---|---|---|---|---|"
-    )
+    print("| Work | typedtensor | PyTorch | Ratio | Without TF32 | Ratio | Target | Bandwidth |")
+    print("|---" * 8 + "|")
     for row in ROWS:
         if not options.words or any(word in row.title for word in options.words):
             print(measure(row, options.rounds), flush=True)
