@@ -74,6 +74,17 @@ PROGRAMS = {
         a, b = {1, 2}, {2, 3}
         result = tuple(Widths()), len(a | b), tuple(a & b), tuple(a - b)
     """,
+    "paddings worked out in NumPy": """
+        import numpy as np
+        kernel, stride = np.atleast_1d((3, 5)), np.atleast_1d(2)
+        padding = (kernel - stride + 1) / 2
+        result = tuple(int(p) for p in padding), bool(np.any(7 % kernel == 1)), int(np.prod(2))
+    """,
+    "class as text": """
+        class Base: ...
+        class Model(Base): ...
+        result = ".Base'>,)" in str(Model.__bases__), "Base" in str(Model)
+    """,
     "mapping mixins": """
         from collections.abc import Hashable, Mapping, Sized
         class Table(Mapping):
@@ -197,7 +208,7 @@ def inferred(folder, program):
 
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_the_checker_gives_what_python_gives(name, tmp_path):
-    real = {}
+    real = {"__name__": "program"}
     exec(textwrap.dedent(PROGRAMS[name]), real)
     assert inferred(tmp_path, PROGRAMS[name]) == real["result"]
 
@@ -233,3 +244,8 @@ def test_a_method_that_is_not_followed_changes_what_its_helpers_change(tmp_path)
 def test_a_pattern_that_may_backtrack_for_long_is_not_run(pattern, tmp_path):
     program = f"import re\nresult = re.match({pattern!r}, {'a' * 40!r})"
     assert isinstance(inferred(tmp_path, program), Unknown)
+
+
+def test_a_write_to_a_view_changes_the_elements_of_a_vector(tmp_path):
+    program = "import numpy as np\nv = np.array([3, 5])\nv[:1][0] = 4\nresult, _ = v.tolist()"
+    assert not isinstance(inferred(tmp_path, program), int)

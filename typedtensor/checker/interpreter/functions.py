@@ -99,7 +99,9 @@ def _refusal(m: Machine, function: Function, arguments: Mapping[str, Value]) -> 
     if m.steps > m.budget or m.frame.depth >= MAX_DEPTH:
         return Unknown(reason=f"the call of {function.name}() lies past the limit on work")
     # Probes of the environment branch without end, and no array depends on them.
-    if m.conditions and not _may_concern_arrays(function, arguments):
+    # An object, such as a config, would be forgotten if its call were not followed.
+    holds_object = not m.stays_near and any(type(value) is Object for value in arguments.values())
+    if m.conditions and not holds_object and not _may_concern_arrays(function, arguments):
         m.digressions += _weight(function)
         if m.digressions > MAX_DIGRESSIONS and _weight(function) > SMALL:
             return Unknown(reason=f"the call of {function.name}() lies past the limit on work")

@@ -140,12 +140,24 @@ def formatted(value: Value, spec: Value = "", quoted: bool = False) -> Value:
     is_plain = value is None or type(value) in (bool, int, float, str)
     if is_tuple(value) and all(type(item) is int for item in value):
         value, is_plain = tuple(value), True
+    shown = value if is_tuple(value) else (value,)
+    names = [f"<class '{cls.name}'>" for cls in shown if isinstance(cls, Class) and _is_global(cls)]
+    if names and len(names) == len(shown) and spec == "":
+        return f"({', '.join(names)}{',' * (len(names) == 1)})" if shown is value else names[0]
     if not is_plain or not isinstance(spec, str) or len(spec) > 4:
         return SOME_TEXT
     try:
         return format(repr(value) if quoted else value, spec)
     except (TypeError, ValueError, OverflowError):
         return SOME_TEXT
+
+
+def _is_global(cls: Class) -> bool:
+    """Whether Python shows a class by its name here."""
+    body = cls.body
+    return bool(body and body.parent is body.module.scope and not body.module.dialect) and (
+        "__members__" not in cls.attributes
+    )
 
 
 def _constants(sign: str, left: Any, right: Any) -> Value:

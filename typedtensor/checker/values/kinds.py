@@ -102,6 +102,7 @@ class Array(StandIn, Holder):
         self.heap, self.born = heap, heap.clock
         self.library, self.type, self.step = library, type, step
 
+    contents: tuple[object, Items] | None = None  # a short vector's elements, and when they held
     role = ""  # "parameter" or "buffer", which move with their module
 
 

@@ -9,7 +9,7 @@ from typedtensor.checker.diagnostics import DTYPE, Mistake
 from typedtensor.checker.interpreter import operators
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import arrays, shapes
-from typedtensor.checker.libraries.numpy import dtypes, indexing, rules
+from typedtensor.checker.libraries.numpy import contents, dtypes, indexing, rules
 from typedtensor.checker.libraries.numpy.functions import FUNCTIONS
 from typedtensor.checker.libraries.numpy.rules import Function, Undecided
 from typedtensor.checker.values import notation, properties
@@ -70,6 +70,8 @@ class NumpyLibrary(arrays.ArrayLibrary):
         return rules.run(name, _METHODS[name], m, call.on(array))
 
     def rows(self, m: Machine, array: Array) -> Items:
+        if numbers := contents.of(m, array):
+            return numbers
         (many,) = super().rows(m, array)
         assert isinstance(many, Many)
         is_object = not dtypes.is_numeric(array.type.dtype) and rules.may_be_0d(

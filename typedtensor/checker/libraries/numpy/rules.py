@@ -12,7 +12,7 @@ from typedtensor.checker.diagnostics import SHAPE, Mistake
 from typedtensor.checker.interpreter import sequences
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import arrays, data, shapes
-from typedtensor.checker.libraries.numpy import dtypes
+from typedtensor.checker.libraries.numpy import contents, dtypes
 from typedtensor.checker.sizes.symbolic import Size
 from typedtensor.checker.values.kinds import (
     UNKNOWN,
@@ -68,8 +68,9 @@ def run(name: str, function: Function, m: Machine, call: Call) -> Value:
     try:
         if call.more_keywords or not is_counted(tuple(bound.arguments.values())):
             raise Undecided
-        result = function(m, *call.args, **keywords)
+        result = contents.refined(m, name, call, function(m, *call.args, **keywords))
     except Undecided:
+        m.surprises += 1  # it may have been a write
         reasons = (value.reason for value in given if isinstance(value, Unknown) and value.reason)
         result = Unknown(reason=next(reasons, f"the result of {name}() is not known here"))
     except Mistake as mistake:
