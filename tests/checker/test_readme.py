@@ -4,9 +4,9 @@ import re
 import runpy
 
 import pytest
+from static_checks import ROOT
 
 from command_line import Terminal, typedtensor
-from static_checks import ROOT
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 EXAMPLE = (ROOT / "examples/cnn.py").read_text(encoding="utf-8")
