@@ -34,6 +34,8 @@ TWINS = [
     X + "x @ torch.<FloatTensor|LongTensor>([[1], [2], [3]])",
     X + "x @ torch.Tensor(<3, 4|[3, 4]>)",
     X + "x + x.new(<2, 3|3, 2>)",
+    X + "x + x.new(x<|.T>.size())",
+    X + "F.mse_loss(x, x, reduction='<elementwise_mean|maen>')",
     X + "nn.Embedding(4, 2, sparse=True)(x.type(torch.<Long|Float>Tensor))",
     X + "x.long() <+|@> x[0]",
     X + "n = x.long()\nn <*= 2|/= 2>\nn",
@@ -188,6 +190,16 @@ def test_normalize_needs_a_mean_for_each_channel():
     twin = "steps = T.Compose([T.ToTensor(), T.Normalize([0] * 3, [1] * 3)])\n"
     twin += "first(datasets.<CIFAR10|MNIST>('.', transform=steps))"
     assert [errors_in(VISION + source) for source in both(twin)] == [[], ["tensor-shape"]]
+
+
+def test_gradients_may_be_switched_off_in_a_branch():
+    twin = "if input():\n    <torch.set_grad_enabled(False)|pass>\nnn.Linear(3, 1)(x).numpy()"
+    assert [errors_in(X + source) for source in both(twin)] == [[], ["tensor-gradient"]]
+
+
+def test_the_advice_for_a_layer_is_to_cast_its_input():
+    (error,) = check(PRELUDE + X + "nn.Linear(3, 1)(x.double())").diagnostics
+    assert error.message.endswith("cast the input with .to(torch.float32)")
 
 
 def test_a_legacy_class_as_an_annotation_promises_no_dtype():

@@ -348,3 +348,8 @@ def test_a_pretrained_embedding_shares_its_table_and_is_frozen():
     layer = tt.nn.Embedding.from_pretrained(table)
     assert layer(tt.tensor([1])).tolist() == [[3, 4]]
     assert layer.weight.data_ptr() == table.data_ptr() and not layer.weight.requires_grad
+
+
+def test_a_sequence_of_one_stride_serves_each_axis():
+    layer = tt.nn.Conv2d(1, 1, 3, stride=(2,), padding=(1,))
+    assert layer(tt.zeros(1, 1, 8, 6)).shape == (1, 1, 4, 3)

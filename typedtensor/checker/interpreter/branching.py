@@ -9,7 +9,15 @@ from typedtensor.checker.interpreter.scopes import Scope
 from typedtensor.checker.sizes.symbolic import Size
 from typedtensor.checker.values.heap import ABSENT, Holder, Mark, Table
 from typedtensor.checker.values.joining import Joiner
-from typedtensor.checker.values.kinds import Array, Dict, List, Value, if_present, options_of
+from typedtensor.checker.values.kinds import (
+    UNKNOWN,
+    Array,
+    Dict,
+    List,
+    Value,
+    if_present,
+    options_of,
+)
 
 JUMPED = object()  # what an arm gives if it has left by `return`, `break` or `continue`
 Arm = Callable[[], Value]
@@ -43,7 +51,7 @@ def explore(
     doubtful = doubtful or bool(frame.module.dialect) or (frame.depth > 0 and not harmless)
     known, guarded, muted, sizes, modes = m.known, m.guarded, m.muted, frame.sizes, m.modes
     paths, first_finding, flawless, jumps, raised = [], len(m.findings), False, m.jumps, None
-    completed = False
+    completed, switched = False, dict[str, Value]()
     frame.forks += 1
     m.conditions += not harmless
     try:
@@ -60,11 +68,15 @@ def explore(
                 if value is not JUMPED:
                     paths.append(Path(heap.changes(mark), m.known, 2**62, value))
             heap.rewind(mark)
+            if m.modes is not modes:
+                switched |= {key: UNKNOWN for key in m.modes if m.modes[key] is not modes.get(key)}
             m.known, m.muted, frame.sizes, m.modes = known, muted, sizes, modes
     finally:
         frame.forks -= 1
         m.conditions -= not harmless
     m.guarded = guarded
+    if switched:
+        m.modes = {**modes, **switched}
     if doubtful and flawless and len(arms) > 1:
         del m.findings[first_finding:]
     if raised and not completed:

@@ -99,7 +99,7 @@ def _inferred(m: Machine, library: TensorLibrary, op: str, name: str, call: Call
             if role in dropped or (mistake.code == diagnostics.SHAPE and _is_lenient(op, call)):
                 return Unknown(reason=f"no rule takes this call of {name}()")
             if role is None or _is_real(op, role, call):
-                raise Mistake(mistake.code, _reworded(mistake.message)) from None
+                raise Mistake(mistake.code, _reworded(mistake.message, call)) from None
             dropped.append(role)
             call = operands.with_leaves(m, call, functools.partial(_without, m, role))
     if not dropped:
@@ -193,7 +193,16 @@ def _with_defaults(m: Machine, result: Array, call: Call) -> Array:
     return result
 
 
-def _reworded(message: str) -> str:
+def _reworded(message: str, call: Call) -> str:
+    weight = call.argument(1, "weight")
+    if "dtypes differ" in message and isinstance(weight, Array) and weight.role == "parameter":
+        wanted = properties.sole_index(weight.type.dtype)
+        if (
+            wanted is not None
+            and getattr(call.argument(0), "type", weight.type).dtype != weight.type.dtype
+        ):
+            advice = f"cast the input with .to(torch.{properties.DTYPE_NAMES[wanted]})"
+            return f"{message.splitlines()[0]}; {advice}"
     for ours, theirs in _REWORDED.items():
         message = message.replace(ours, theirs)
     return message

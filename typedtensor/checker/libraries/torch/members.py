@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from typedtensor.checker.interpreter import calls
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import arrays, data, tensor_methods
 from typedtensor.checker.libraries.torch import defaults
+from typedtensor.checker.source import scans
 from typedtensor.checker.values import properties
 from typedtensor.checker.values.kinds import (
     SOME_BOOL,
@@ -72,7 +74,12 @@ def legacy_constructor(library: TensorLibrary, device: Bits | None, dtype: Bits 
         place, kind = device or defaults.device(m), dtype or defaults.dtype(m)
         if not call.args and not call.keywords:
             shape = (Dim(0),)
-        elif len(call.args) > 1 or number_kind(first) is int or "size" in call.keywords:
+        elif (
+            len(call.args) > 1
+            or number_kind(first) is int
+            or "size" in call.keywords
+            or _is_given_a_size(m)
+        ):
             sizes = call.args or (call.keywords["size"],)
             made = library.apply(m, "empty", Call(sizes))
             shape = made.type.shape if isinstance(made, Array) else shape
@@ -90,6 +97,13 @@ def legacy_constructor(library: TensorLibrary, device: Bits | None, dtype: Bits 
         return library.make(m, ArrayType(gradient, DENSE, place, kind, shape), "Tensor", call.args)
 
     return make
+
+
+def _is_given_a_size(m: Machine) -> bool:
+    """A `Size` and a tuple are one kind of value here, so only the call's words tell them apart."""
+    node = m.frame.node
+    first = node.args[0] if isinstance(node, ast.Call) and node.args else None
+    return isinstance(first, ast.Call) and scans.last_name(first) in ("size", "Size")
 
 
 def legacy_type(value: Value) -> tuple[Bits, Bits]:

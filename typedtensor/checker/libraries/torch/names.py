@@ -119,6 +119,8 @@ def added(library: TensorLibrary, m: Machine, path: str) -> Value | None:
         and f"Tensor.{name}" in operations.NAMES
     ):
         return arrays.unbound_method(library, name)
+    if path == "sparse_coo":
+        return Choice("layout", properties.SPARSE)
     if not home and name.startswith(_DTYPE_PREFIXES):
         return Choice("dtype", properties.DTYPE.get(name, properties.ANY_VALUE))
     if path.startswith(_HARMLESS) and not any(word in path for word in _HARMFUL):

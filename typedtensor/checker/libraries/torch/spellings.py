@@ -43,6 +43,8 @@ _DEVICES = frozenset(
 def respelt(m: Machine, library: TensorLibrary, op: str, name: str, call: Call) -> Call:
     if call.keywords:
         keywords = {k: v for k, v in call.keywords.items() if k not in _IGNORED}
+        if keywords.get("reduction") == "elementwise_mean":
+            keywords["reduction"] = "mean"
         if "device" in keywords:
             keywords["device"] = _device(keywords["device"])
         call = call._replace(keywords=keywords)
