@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from typedtensor._static import Unknown
+from typedtensor.checker.sizes.symbolic import Size
 from typedtensor.checker.source.modules import Module
 from typedtensor.checker.values.heap import STATIC
 from typedtensor.checker.values.joining import join_all
@@ -16,11 +17,14 @@ from typedtensor.checker.values.kinds import (
     Function,
     List,
     Many,
+    Object,
     OneOf,
+    Record,
     Value,
     if_present,
     is_size,
     is_tuple,
+    size_in,
 )
 
 if TYPE_CHECKING:
@@ -60,15 +64,26 @@ class Seen:
 class SeenCall(NamedTuple):
     arguments: Mapping[str, Value]
     result: Value
+    sizes: Mapping[str, Size]  # as `sizes_in` gives them
 
 
 class Observations:
     """One may be handed to several checks, since a call in one file gives types to another."""
 
-    def __init__(self) -> None:
+    def __init__(self, keeps_sizes: bool = False) -> None:
+        self.keeps_sizes = keeps_sizes  # whether to fill in `SeenCall.sizes`, which takes time
         # By module, and then by expression, assignment target or `ast.arg`.
         self.nodes: dict[Module, dict[ast.AST, Seen]] = {}
         self.calls: dict[Module, dict[ast.AST, dict[object, SeenCall]]] = {}  # by function
+        self.entered: set[Function] = set()  # the user's functions whose bodies ran
+
+    def absorb(self, other: Observations, module: Module) -> None:
+        """Takes over what another check saw of the expressions of one module."""
+        nodes = self.nodes.setdefault(module, {})
+        for node, theirs in other.nodes.get(module, {}).items():
+            seen = nodes.setdefault(node, Seen(theirs.is_hinted))
+            seen.alone |= theirs.alone
+            seen.called |= theirs.called
 
     def note(self, m: Machine, node: ast.AST, value: Value) -> None:
         frame = m.frame
@@ -88,6 +103,9 @@ class Observations:
     def note_arguments(
         self, m: Machine, function: Function, arguments: Mapping[str, Value]
     ) -> None:
+        if m.frame.user is not m.frame:
+            return
+        self.entered.add(function)
         spec = function.node.args
         for parameter in (*spec.posonlyargs, *spec.args, *spec.kwonlyargs):
             self.note(m, parameter, arguments[parameter.arg])
@@ -98,8 +116,23 @@ class Observations:
         if m.observes_calls and not function.module.dialect:
             calls = self.calls.setdefault(function.module, {}).setdefault(function.node, {})
             keys, values = zip(*(_frozen(v, 0) for v in (result, *arguments.values())), strict=True)
-            if len(calls) < MAX_VALUES:
-                calls[keys] = SeenCall(dict(zip(arguments, values[1:], strict=True)), values[0])
+            sizes = sizes_in(arguments) if self.keeps_sizes else {}
+            given = dict(zip(arguments, values[1:], strict=True))
+            if len(calls) >= MAX_VALUES:  # one call of which nothing is known stands for the rest
+                calls[None] = SeenCall(dict.fromkeys(arguments, UNKNOWN), UNKNOWN, {})
+            else:
+                calls[keys, *sizes.items()] = SeenCall(given, values[0], sizes)
+
+
+def sizes_in(values: Mapping[str, Value], prefix: str = "") -> dict[str, Size]:
+    """The ints among a call's arguments and their attributes, by paths like "self.config.width"."""
+    found: dict[str, Size] = {}
+    for name, value in values.items():
+        if type(value) is not bool and (size := size_in(value)) is not None:
+            found[prefix + name] = size
+        elif isinstance(value, Object) and prefix.count(".") < 2 and name.isidentifier():
+            found |= sizes_in(value.attributes, f"{prefix}{name}.")
+    return found
 
 
 def is_unchecked(value: Value) -> bool:
@@ -159,6 +192,8 @@ def _frozen(value: Value, depth: int) -> tuple[object, Value]:
             if isinstance(value, List)
             else OneOf(copy)
             if type(value) is OneOf
+            else Record.of(value.names, copy)
+            if type(value) is Record
             else copy
         )
         return (type(value), *(key for key, _ in pairs)), made

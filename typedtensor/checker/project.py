@@ -5,14 +5,14 @@ from __future__ import annotations
 import ast
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from typedtensor.checker.diagnostics import SYNTAX, Diagnostic, Location, Place, one_per_place
 from typedtensor.checker.interpreter import signatures
 from typedtensor.checker.interpreter.machine import Finding
-from typedtensor.checker.interpreter.roots import ModuleCheck, Settings
+from typedtensor.checker.interpreter.roots import Interrupt, ModuleCheck, Settings
 from typedtensor.checker.interpreter.scopes import Scope, globals_of
 from typedtensor.checker.interpreter.world import World
 from typedtensor.checker.observations import Observations
@@ -43,13 +43,20 @@ class Project:
         return self.world.finder.at(path)
 
     def check(
-        self, path: str, observations: Observations | None = None, rigid: bool = False
+        self,
+        path: str,
+        observations: Observations | None = None,
+        rigid: bool = False,
+        part: ast.AST | None = None,
+        interrupt: Interrupt | None = None,
     ) -> Report:
+        """With `part`, only that is checked: see `roots.Settings`."""
         module = self.module(path)
-        with _deep_recursion():
+        with deep_recursion():
             if not module.tree.body and (problem := module.problem):
                 return Report([_unreadable(module, problem)], [], set())
-            check = ModuleCheck(self.world, module, Settings(rigid, observations, self.raises))
+            settings = Settings(rigid, observations, self.raises, part, interrupt)
+            check = ModuleCheck(self.world, module, settings)
             check.everything()
             findings = [f for f in check.findings if not self._is_faulty(f.inside, rigid)]
         # What a call promises is no longer sound once its arguments have failed in its body.
@@ -68,11 +75,16 @@ class Project:
         """What an expression says as an annotation, at the top level of a file."""
         module = self.module(path)
         scope = Scope(STATIC, module, globals_of(module))
-        with _deep_recursion():
+        with deep_recursion():
             return self.world.apart(scope, lambda m: signatures.read(m, annotation), None)
 
-    def update(self, path: str, text: str | None = None) -> set[str]:
-        """Takes `text` for a file, or with None reads it again. Gives the files that rest on it."""
+    def update(
+        self, path: str, text: str | None = None, tree: ast.Module | None = None
+    ) -> set[str]:
+        """Takes `text` for a file, or with None reads it again. Gives the files that rest on it.
+
+        A caller that has parsed the text may give its `tree`.
+        """
         finder, path = self.world.finder, os.path.abspath(path)
         changed = finder.modules.get(path)
         if text is None:
@@ -81,15 +93,20 @@ class Project:
             finder.texts[path] = text
         finder.forget(path)
         # A file that is new may be what an import of any other has failed to find.
-        own = [
-            module
-            for module in finder.modules.values()
-            if not module.is_installed or (changed and changed.is_installed)
-        ]
-        stale = [module for module in own if changed is None or changed in _reachable([module])]
-        for module in stale:
-            module.scope, module.imports = None, set()
-        return {module.path for module in stale}
+        stale = (
+            _reset(_importers(changed, finder.modules.values()))
+            if changed
+            else self.forget_imports()
+        )
+        module = self.module(path)
+        if tree is not None:
+            module.tree = tree
+        return stale
+
+    def forget_imports(self) -> set[str]:
+        """Has the project's files look for their imports again, and gives those files."""
+        self.world.finder.forget("")
+        return _reset({m for m in self.world.finder.modules.values() if not m.is_installed})
 
     def release(self, path: str) -> None:
         """Frees a file that has been checked, and that no other rests on so far."""
@@ -127,8 +144,23 @@ def _reachable(modules: list[Module]) -> set[Module]:
     return found
 
 
+def _reset(modules: set[Module]) -> set[str]:
+    for module in modules:
+        module.scope, module.imports = None, set()
+    return {module.path for module in modules}
+
+
+def _importers(imported: Module, modules: Collection[Module]) -> set[Module]:
+    """Those that import it, directly or not."""
+    found: set[Module] = set()
+    latest = {imported}
+    while latest := {m for m in modules if not latest.isdisjoint(m.imports)} - found:
+        found |= latest
+    return found
+
+
 @contextmanager
-def _deep_recursion() -> Iterator[None]:
+def deep_recursion() -> Iterator[None]:
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(max(limit, RECURSION_LIMIT))
     try:

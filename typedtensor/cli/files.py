@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from typedtensor.checker.settings import ROOT_MARKS, Settings, load
 from typedtensor.checker.source.modules import Module
@@ -39,10 +39,23 @@ def find(paths: Sequence[str], complain: Callable[[str], None]) -> dict[str, Set
 
 def importers(path: str, root: str) -> list[str]:
     """The project's files that may import this one, directly or not, with the nearest first."""
+    return importers_among(path, import_index([root]))
+
+
+def import_index(folders: Sequence[str]) -> dict[str, set[str]]:
+    """The `words_imported` by each file in these folders."""
+    found = find(folders, lambda problem: None)
+    return {path: words_imported(Module(path, "").text) for path in found}
+
+
+def words_imported(text: str) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(_IMPORT.findall(text))))
+
+
+def importers_among(path: str, index: Mapping[str, set[str]]) -> list[str]:
     naming: dict[str, list[str]] = {}
-    for other in find([root], lambda problem: None):
-        imports = " ".join(_IMPORT.findall(Module(other, "").text))
-        for word in set(re.findall(r"\w+", imports)):
+    for other, words in index.items():
+        for word in words:
             naming.setdefault(word, []).append(other)
     found, seen = [path], {path}
     for each in found:

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Mapping
 
 from typedtensor._static import Choice, Shape, Unknown
+from typedtensor.checker.diagnostics import NOWHERE
 from typedtensor.checker.interpreter import attributes, calls, havoc, names
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import globals_of
@@ -127,11 +128,11 @@ def _from_template(m: Machine, cls: Class, call: Call, key: object) -> Value:
             made = _constructed(m, cls, call)
         finally:
             m.known, m.steps = known, steps  # a verdict must not depend on what was made before
-        if m.mistakes != mistakes:
+        if m.mistakes != mistakes or m.is_interrupted:
             return made
         if len(templates) >= MAX_TEMPLATES:
             templates.clear()
-        templates[key] = Copier(STATIC).copy(made)
+        templates[key] = Copier(STATIC, NOWHERE).copy(made)  # a place would keep its file alive
     m.steps += 2
     return Copier(m.heap, m.place).copy(templates[key])
 

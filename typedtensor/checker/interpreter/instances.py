@@ -179,5 +179,5 @@ def _finished(m: Machine, instance: Object) -> AnyInstance:
 def keep(m: Machine, instance: Object) -> None:
     """Takes the instance from the check of its constructor, which saves running that again."""
     made = instance.cls.traits.setdefault("instances", {})
-    if "" not in made:
+    if "" not in made and not m.is_interrupted:
         made[""] = _finished(m, instance)

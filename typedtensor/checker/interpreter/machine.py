@@ -140,6 +140,11 @@ class Machine:
         return not module.is_installed or module.name.partition(".")[0] == self.package
 
     @property
+    def is_interrupted(self) -> bool:
+        """Nothing that it makes from then on may be kept."""
+        return self.budget < 0
+
+    @property
     def place(self) -> Place:
         """Where the user's code is."""
         user = self.frame.user

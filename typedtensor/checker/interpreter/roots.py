@@ -40,10 +40,40 @@ _MAKES_ARRAYS = re.compile(rf"\b(?:np|numpy){_MAKERS}")
 _GRADIENT_MODES = {"no_grad": False, "inference_mode": False, "enable_grad": True}
 
 
+class Interrupt:
+    """Lets another thread end a check early, by taking its budget. The verdict is then void."""
+
+    def __init__(self) -> None:
+        self.is_set = False
+        self.running: Machine | None = None
+
+    def set(self) -> None:
+        self.is_set = True
+        if running := self.running:
+            running.budget = -1
+
+    def watch(self, m: Machine) -> None:
+        self.running = m
+        if self.is_set:
+            m.budget = -1
+
+
+def parts_of(body: Iterable[ast.stmt], prefix: str = "") -> Iterator[tuple[str, ast.stmt]]:
+    """What is checked apart from the top level: functions, methods, and classes with no methods."""
+    for statement in scans.flattened(body):
+        if isinstance(statement, scans.DEFINITIONS):
+            yield prefix + statement.name, statement
+        elif isinstance(statement, ast.ClassDef):
+            inner = list(parts_of(statement.body, f"{statement.name}."))
+            yield from inner or [(statement.name, statement)]
+
+
 class Settings(NamedTuple):
     rigid: bool = False
     observations: Observations | None = None
     raises: bool = False  # lets the checker's own faults through, for its tests
+    part: ast.AST | None = None  # the module's tree for its top level, or one of `parts_of` it
+    interrupt: Interrupt | None = None
 
 
 class ModuleCheck:
@@ -57,11 +87,18 @@ class ModuleCheck:
         m = self._machine(Scope(STATIC, self.module, scope), PROGRAM_BUDGET)
         m.main = m.frame.scope
         m.main.heap, m.main.is_local = m.heap, False
-        self._guarded(m, None, lambda: statements.run_block(m, self.module.tree.body))
+        if self.settings.part in (None, self.module.tree):
+            self._guarded(m, None, lambda: statements.run_block(m, self.module.tree.body))
         lambdas = [Function(node, scope) for node in m.frame.nested if isinstance(node, ast.Lambda)]
         m.heap.close()
         for function in (*self._functions_in(m, scope), *lambdas):
             self.function(function)
+
+    def functions(self) -> list[Function]:
+        """The functions and methods, as other code finds them."""
+        scope = globals_of(self.module)
+        m = self._machine(Scope(STATIC, self.module, scope), PROGRAM_BUDGET)
+        return list(self._functions_in(m, scope))
 
     def function(self, function: Function, outer: Machine | None = None) -> None:
         """Checks it for all the arguments that its signature admits."""
@@ -189,7 +226,10 @@ class ModuleCheck:
                     self.function(method, m)
 
     def _functions_in(self, m: Machine, scope: LazyScope) -> Iterator[Function]:
+        part = None if m.frame.function else self.settings.part  # a local class goes with its part
         for statement in scans.flattened(scope.body):
+            if part and not scans.spans(statement, getattr(part, "lineno", 0)):
+                continue
             if isinstance(statement, scans.DEFINITIONS):
                 yield Function(statement, scope)
             elif isinstance(statement, ast.ClassDef):
@@ -219,6 +259,8 @@ class ModuleCheck:
 
     def _guarded(self, m: Machine, node: ast.AST | None, run: Callable[[], object]) -> None:
         problem = ""
+        if self.settings.interrupt:
+            self.settings.interrupt.watch(m)
         try:
             run()
         except Raised:

@@ -43,6 +43,10 @@ def flattened(body: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
             yield from flattened(inner for case in statement.cases for inner in case.body)
 
 
+def spans(node: ast.stmt | ast.expr, line: int) -> bool:
+    return node.lineno <= line <= (node.end_lineno or 0)
+
+
 def targets_of(statement: ast.stmt) -> list[ast.expr]:
     """What a statement assigns to or deletes, with tuples taken apart."""
     pending: list[ast.expr]

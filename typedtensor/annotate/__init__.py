@@ -1,0 +1,1 @@
+"""Writes shape hints into signatures, for `typedtensor annotate` and the language server."""
