@@ -49,9 +49,10 @@ class Corrections:
         for place, value in self._verdicts.of(state).revealed if is_checked(state) else ():
             if place.line != info.line or not (text := notation.value_text(value)):
                 continue
-            # Of mypy's two parsers, one counts bytes and the other characters.
+            # mypy's columns are not exact after characters that take several bytes.
             line = self._verdicts.project.module(path).lines[place.line - 1]
-            if info.column not in (place.column, len(line.encode()[: place.column].decode())):
+            extra = place.column - len(line.encode()[: place.column].decode())
+            if not 0 <= place.column - info.column <= 2 * extra:
                 continue
             if "Tensor" in text or '"' in text:
                 info.message = f"Revealed type is {text}"
