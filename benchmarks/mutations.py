@@ -129,7 +129,8 @@ def verdicts() -> dict[Mutant, bool]:
     project, refused = Project(raises=True), set()
     for name, source in sources.items():
         path = str(ROOT / f"examples/{name}.py")
-        project.update(path, source)
+        # The trials never run `main`, and following it through a full-sized model takes seconds.
+        project.update(path, source.partition("\ndef main(")[0])
         if any(found.severity == "error" for found in project.check(path).diagnostics):
             refused.add(name)
     if wrongly := refused & TRIALS.keys():
