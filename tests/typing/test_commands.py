@@ -131,7 +131,7 @@ def test_shapes(tmp_path, mypy_cache):
 
 @pytest.mark.parametrize(
     ("content", "problem"),
-    [(None, "is not a file"), (b"\xff\xfe\x00", "cannot read"), (b"def (", "syntax")],
+    [(None, "is not a file"), (b"\xff\xfe\x00", "cannot decode"), (b"def (", "syntax")],
 )
 def test_shapes_of_a_bad_file(content, problem, tmp_path, mypy_cache):
     if content:
