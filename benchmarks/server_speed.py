@@ -142,7 +142,7 @@ async def run(folder, options):
         f"python-interpreter-path = {json.dumps(sys.executable)}\n"
     )
     ours = Server(path, [*typedtensor, "server"])
-    theirs = Server(path, [Path(sys.executable).with_name("pyrefly"), "lsp"])
+    theirs = Server(path, [str(Path(sys.executable).with_name("pyrefly")), "lsp"])
     for server in ours, theirs:
         await server.start()
         await server.idle()

@@ -123,6 +123,12 @@ def test_hints_show_each_call_and_numpy_too(editor):
     assert editor.hints("a.py")[2, 5] == ": Float64[3 2] | Float64[5 4]"
 
 
+def test_a_call_with_an_unknown_argument_adds_no_hint(editor):
+    function = "def f(x):\n    a, b = x.shape\n    y = x.t()\n"
+    editor.type("a.py", f"import disk, torch\n{function}f(torch.ones(2, 3)), f(disk.read())")
+    assert editor.hints("a.py")[3, 5] == ": Float32[3 2]"
+
+
 def test_hover_gives_all_five_properties(editor):
     editor.type(
         "a.py", "import torch\nx = torch.zeros(2, 3, requires_grad=True)\n(x.t() @ x).sum()"

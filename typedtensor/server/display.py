@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typedtensor._static import Unknown
 from typedtensor.checker.diagnostics import Location, Place
 from typedtensor.checker.observations import Seen, is_unchecked, why_unchecked
+from typedtensor.checker.sizes.symbolic import Origin, origins_of
 from typedtensor.checker.source import scans
 from typedtensor.checker.source.modules import Module
 from typedtensor.checker.values import notation, properties
@@ -21,6 +22,7 @@ from typedtensor.checker.values.kinds import (
     Value,
     if_present,
     is_anything,
+    is_size,
     is_tuple,
     options_of,
 )
@@ -82,7 +84,14 @@ def _has_shape(annotation: ast.expr | None) -> bool:
     return annotation is not None and bool(re.search(r", ['\"]|Shape\[", ast.unparse(annotation)))
 
 
+def _is_vague(value: Value) -> bool:
+    """Whether it comes from a call whose argument was not known, and so only repeats the code."""
+    sizes = (dim.size for dim in value.type.shape) if isinstance(value, Array) else ()
+    return any(is_size(size) and Origin.OBSERVED in origins_of(size) for size in sizes)
+
+
 def _label(values: list[Value]) -> str:
+    values = [value for value in values if not _is_vague(value)] or values
     labels = list(dict.fromkeys(_brief(value) for v in values for value in options_of(v)))
     if len([label for label in labels if label != "None"]) > MAX_IN_HINT:
         labels = list(map(_brief, options_of(join_all(STATIC, values))))
