@@ -222,7 +222,9 @@ def register(module: Module, kind: str, name: str, value: object, wanted: type) 
     if value is not None and not isinstance(value, wanted):
         refuse_pytorch_member(name, value)
         raise TypeError(f"{name!r} must be a {wanted.__name__} or None, not {type_name(value)}")
-    if not isinstance(name, str) or not name or "." in name:
+    if not isinstance(name, str):
+        raise TypeError(f"a member's name must be a string, not {type_name(name)}")
+    if not name or "." in name:
         raise KeyError(f"a member's name must be a string with no dot in it, not {name!r}")
     attributes = attributes_of(module)
     if name not in attributes[kind]:

@@ -174,30 +174,28 @@ def _learn_rank(m: Machine, target: ast.Tuple | ast.List, source: ast.expr) -> N
     ):
         return
     array = names.load(m, source.value.id)
-    is_array = isinstance(array, Array) and any(
-        dim.variadic and not dim.size for dim in array.type.shape
-    )
-    if not is_array and not is_anything(array):
-        return
-    dims = [
-        Dim(None, variadic=True)
-        if isinstance(part, ast.Starred)
-        else Dim(
-            symbolic.fresh(name, Origin.OBSERVED)
-            if (name := getattr(part, "id", "_")) != "_"
-            else symbolic.fresh()
-        )
-        for part in target.elts
-    ]
     if isinstance(array, Array):
-        shape = array.type.shape
-        run = next(i for i, dim in enumerate(shape) if dim.variadic)
-        before, after = shape[:run], shape[run + 1 :]
-        middle = dims[len(before) : len(dims) - len(after)]
-        if len(before) + len(after) <= len(dims) and sum(d.variadic for d in dims) == sum(
-            d.variadic for d in middle
-        ):
-            m.heap.set(array, "type", array.type._replace(shape=(*before, *middle, *after)))
-    else:
+        give_dims(m, array, list(map(_observed, target.elts)))
+    elif is_anything(array):
         library = arrays.likely_tensors(m) if wanted == "size" else arrays.likely_library(m)
-        narrow(m, source.value, library.make(m, ArrayType(shape=tuple(dims)), "shape"))
+        declared = ArrayType(shape=tuple(map(_observed, target.elts)))
+        narrow(m, source.value, library.make(m, declared, "shape"))
+
+
+def _observed(target: ast.expr) -> Dim:
+    if isinstance(target, ast.Starred):
+        return Dim(None, variadic=True)
+    name = target.id if isinstance(target, ast.Name) else "_"
+    return Dim(symbolic.fresh() if name == "_" else symbolic.fresh(name, Origin.OBSERVED))
+
+
+def give_dims(m: Machine, array: Array, dims: list[Dim]) -> None:
+    """Fills in the part of a shape that was not known, from dims that describe all of it."""
+    shape = array.type.shape
+    gap = next((i for i, dim in enumerate(shape) if dim.variadic and not dim.size), None)
+    if gap is None or len(shape) - 1 > len(dims):
+        return
+    before, after = shape[:gap], shape[gap + 1 :]
+    middle = dims[len(before) : len(dims) - len(after)]
+    if sum(dim.variadic for dim in (*dims, *before, *after)) == sum(dim.variadic for dim in middle):
+        m.heap.set(array, "type", array.type._replace(shape=(*before, *middle, *after)))

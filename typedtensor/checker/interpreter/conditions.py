@@ -8,7 +8,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from typedtensor._static import Choice, Unknown
+from typedtensor._static import Choice, Dim, Unknown
 from typedtensor.checker.interpreter import (
     assignment,
     attributes,
@@ -18,6 +18,7 @@ from typedtensor.checker.interpreter import (
     contracts,
     expressions,
     mappings,
+    names,
     sequences,
 )
 from typedtensor.checker.interpreter.branching import Arm
@@ -59,6 +60,7 @@ from typedtensor.checker.values.kinds import (
 )
 
 Fact = Callable[[], None]
+MAX_RANK = 64
 
 _SIGNS: dict[type, str] = {
     ast.Eq: "eq",
@@ -306,9 +308,24 @@ def _compared(m: Machine, sign: str, left: Value, right: Value, node: ast.expr |
         and not isinstance(m.frame.statement, ast.Assert)
     ):
         m.evidence.trust(left, right)  # the author expects that they may be equal
-    facts = tuple(functools.partial(m.learn, a, b) for a, b in pairs if sign == "eq")
+    facts: tuple[Fact, ...] = tuple(
+        functools.partial(m.learn, a, b) for a, b in pairs if sign == "eq"
+    )
+    if sign == "eq" and node is not None and type(right) is int:
+        facts += _rank_facts(m, node, right)
     harmless = float in (number_kind(left), number_kind(right))
     return Test(None, UNKNOWN if may_be_array else SOME_BOOL, facts, (), harmless)
+
+
+def _rank_facts(m: Machine, node: ast.expr, rank: int) -> tuple[Fact, ...]:
+    """Where `x.ndim == 4` holds, an array of unknown rank has four dims."""
+    source = node.func if isinstance(node, ast.Call) else node
+    if not isinstance(source, ast.Attribute) or source.attr not in ("ndim", "dim", "ndimension"):
+        return ()
+    array = names.load(m, source.value.id) if isinstance(source.value, ast.Name) else None
+    if not isinstance(array, Array) or not 0 <= rank <= MAX_RANK:
+        return ()
+    return (functools.partial(assignment.give_dims, m, array, [Dim(None)] * rank),)
 
 
 def _ordered(m: Machine, sign: str, left: Any, right: Any) -> bool | None:

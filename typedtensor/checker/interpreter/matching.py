@@ -261,8 +261,7 @@ class Matcher:
         if _fixed(bound) == len(bound) < sum(not dim.variadic for dim in dims):
             pairs = None  # broadcasting never takes a dim away
         if pairs is None or not all(
-            self._agree(a, b, axis) and (source is demand or _names_agree(a, b))
-            for a, b in pairs
+            self._agree(a, b, axis) and (source is demand or _names_agree(a, b)) for a, b in pairs
         ):
             found, wanted = _apart(dims, bound)
             place = f"axis {index} is {found}"

@@ -59,7 +59,9 @@ def _is_repeatable(result: Value, arguments: Mapping[str, Value], first_owner: s
         return False
     parts = result if type(result) is tuple else (result,)
     sizes = [size for part in parts for size in _sizes_in(part)]
-    gives_back = any(part is given for part in parts for given in arguments.values() if type(part) is Array)
+    gives_back = any(
+        part is given for part in parts for given in arguments.values() if type(part) is Array
+    )
     is_fresh = any(symbolic.is_newer(size, first_owner) for size in sizes if is_size(size))
     return not (gives_back or is_fresh or any(isinstance(part, Object) for part in parts))
 

@@ -22,6 +22,7 @@ from typedtensor.checker.values import properties
 from typedtensor.checker.values.heap import STATIC
 from typedtensor.checker.values.joining import Joiner
 from typedtensor.checker.values.kinds import (
+    UNCHECKED,
     UNKNOWN,
     Array,
     Call,
@@ -45,6 +46,7 @@ NAMES = frozenset(_native.operation_names())
 MAX_DEPTH = 4  # of the lists in an argument
 
 _AS_THEY_ARE = frozenset((int, float, bool, complex, str, type(None), type(...), Polynomial, slice))
+_SPATIAL = re.compile(r"(?:conv|conv_transpose|pool)([123])d$")
 _WRONG_CHOICE = re.compile(r".* must be one of '.*, not '.*")
 _CHOICES: dict[str, Sequence[object]] = {
     "dtype": _properties.DTYPES,
@@ -64,6 +66,11 @@ def apply(m: Machine, library: arrays.ArrayLibrary, name: str, call: Call) -> Va
     """
     if call.more_keywords:
         return Unknown(reason=f"a `**` that is not known is passed to {name}()")
+    first = call.args[0] if call.args else None
+    if (spatial := _SPATIAL.search(name)) and (is_anything(first) or isinstance(first, Array)):
+        declared = first.type if isinstance(first, Array) else UNCHECKED
+        if any(dim.variadic and not dim.size for dim in declared.shape):
+            return _with_optional_batch(m, library, name, call, declared, int(spatial[1]) + 1)
     translation = _Translation(m, library, name)
     try:
         result = translation.infer(call)
@@ -88,6 +95,20 @@ def _adds_an_axis(step: Step) -> bool:
         if all(isinstance(item, ast.Slice) or ast.unparse(item) == "..." for item in items):
             return False
     return step.operation.rpartition(".")[2] in _ADD_AN_AXIS
+
+
+def _with_optional_batch(
+    m: Machine, library: arrays.ArrayLibrary, name: str, call: Call, declared: ArrayType, rank: int
+) -> Value:
+    """A convolution or a pooling gives channels, even where its input's rank is not known."""
+    last = declared.shape[max(i for i, dim in enumerate(declared.shape) if dim.variadic) + 1 :]
+    shape = ((Dim(None),) * rank + last)[-rank:]
+    unbatched = library.make(m, declared._replace(shape=shape), "input", call.args[:1])
+    result = apply(m, library, name, call._replace(args=(unbatched, *call.args[1:])))
+    for array in result if is_tuple(result) else (result,):
+        if isinstance(array, Array) and not any(dim.variadic for dim in array.type.shape):
+            array.type = array.type._replace(shape=UNCHECKED_SHAPE + array.type.shape)
+    return result
 
 
 def _code_of(error: Exception) -> str:
@@ -132,7 +153,9 @@ class _Translation:
         return equal
 
     def factors(self, size: Any) -> list[Symbol]:
-        return symbolic.factors(size) if self.is_ordered and self.m.evidence.is_ordered(size) else []
+        return (
+            symbolic.factors(size) if self.is_ordered and self.m.evidence.is_ordered(size) else []
+        )
 
     def describe(self, size: Any) -> str:
         self.described.append(size)

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from typedtensor._hints import grammar
-from typedtensor._static import UNCHECKED_SHAPE, ArrayType, Choice, Shape, Unknown
+from typedtensor._static import UNCHECKED_SHAPE, ArrayType, Choice, Dim, Shape, Unknown
 from typedtensor.checker import diagnostics
 from typedtensor.checker.diagnostics import Mistake
-from typedtensor.checker.interpreter import contracts, operators, reporting, signatures
+from typedtensor.checker.interpreter import assignment, contracts, operators, reporting, signatures
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import arrays, tensor_functions
 from typedtensor.checker.source.annotations import Hint
@@ -137,6 +137,8 @@ def _checked(library: TensorLibrary, m: Machine, array: Array, call: Call) -> Va
         for r, k in zip(properties.ROLES, keywords, strict=True)
     )
     hint = Hint(library, ArrayType(*asked), axes)  # type: ignore[arg-type]
+    if axes is not None and not any(axis.run for axis in axes):
+        assignment.give_dims(m, array, [Dim(None)] * len(axes))  # the call raises for another rank
     if m.frame.module.dialect:  # the user did not write this call
         prefix = f"{reporting.name_of(m.frame).partition('.')[0]}(): "
         return contracts.annotated(m, array, hint, "the input", prefix=prefix)
@@ -210,7 +212,9 @@ def conversion(call: Call) -> dict[str, int] | None:
 
 def _where(library: TensorLibrary, m: Machine, array: Array, call: Call) -> Value:
     """The method's tensor is the function's second argument."""
-    return library.apply(m, "where", Call((call.argument(0, "condition"), array, call.argument(1, "other"))))
+    return library.apply(
+        m, "where", Call((call.argument(0, "condition"), array, call.argument(1, "other")))
+    )
 
 
 def _unbind(library: TensorLibrary, m: Machine, array: Array, call: Call) -> Value:

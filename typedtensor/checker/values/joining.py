@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
-from typedtensor._static import UNCHECKED_SHAPE, ArrayType, Choice, Dim, Unknown
+from typedtensor._static import UNCHECKED_SHAPE, ArrayType, Choice, Dim, Shape, Unknown
 from typedtensor.checker.diagnostics import NOWHERE
 from typedtensor.checker.sizes.symbolic import Polynomial, Size
 from typedtensor.checker.values.heap import ABSENT, Heap
@@ -124,7 +124,7 @@ class Joiner:
         shape = a.shape
         if shape != b.shape:
             alike = [dim.variadic for dim in shape] == [dim.variadic for dim in b.shape]
-            shape = tuple(map(self._dim, shape, b.shape)) if alike else UNCHECKED_SHAPE
+            shape = tuple(map(self._dim, shape, b.shape)) if alike else self._last(shape, b.shape)
         joined = ArrayType(
             either(a.gradient, b.gradient),
             either(a.layout, b.layout),
@@ -133,6 +133,17 @@ class Joiner:
             shape,
         )
         return a if joined == a else joined
+
+    def _last(self, a: Shape, b: Shape) -> Shape:
+        """Shapes of different ranks may still end alike."""
+        last: list[Dim] = []
+        for x, y in zip(reversed(a), reversed(b), strict=False):
+            if x.variadic or y.variadic:
+                break
+            last.insert(0, self._dim(x, y))
+        while last and last[0].size is None:
+            del last[0]
+        return (*UNCHECKED_SHAPE, *last)
 
     def _size(self, a: object, b: object) -> Size | None:
         if a == b:
