@@ -34,6 +34,8 @@ TWINS = [
     X + "x @ torch.<FloatTensor|LongTensor>([[1], [2], [3]])",
     X + "x @ torch.Tensor(<3, 4|[3, 4]>)",
     X + "x + x.new(<2, 3|3, 2>)",
+    X + "F.cross_entropy(x[0], torch.tensor([<1|1, 2>]), reduction='none')",
+    X + "F.batch_norm(x, None, None, x[<:1|:2>], training=True)",
     X + "x + x.new(x<|.T>.size())",
     X + "F.mse_loss(x, x, reduction='<elementwise_mean|maen>')",
     X + "nn.Embedding(4, 2, sparse=True)(x.type(torch.<Long|Float>Tensor))",

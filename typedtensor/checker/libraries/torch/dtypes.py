@@ -17,7 +17,7 @@ from typedtensor.checker.values.properties import DTYPE, FLOAT
 
 FLOAT32 = DTYPE["float32"]
 # A third argument that may have any dtype.
-_ANY_THIRD = {"binary_cross_entropy": "weight", **{f"conv_transpose{n}d": "bias" for n in "123"}}
+_ANY_THIRD = {"binary_cross_entropy": "weight", **dict.fromkeys(families.CONVOLUTIONS, "bias")}
 
 
 def promoted(m: Machine, op: str, call: Call, in_place: bool) -> Call:

@@ -89,8 +89,8 @@ SCALED = _words("addmm addmv addbmm baddbmm addr index_add")
 # 16-bit input may have float32 parameters.
 NORMS = _words("layer_norm batch_norm instance_norm group_norm")
 
-_CONVOLUTIONS = frozenset(f"conv{kind}{rank}d" for kind in ("", "_transpose") for rank in "123")
-_PRODUCTS = _CONVOLUTIONS | _words(
+CONVOLUTIONS = frozenset(f"conv{kind}{rank}d" for kind in ("", "_transpose") for rank in "123")
+_PRODUCTS = CONVOLUTIONS | _words(
     "matmul mm bmm mv linear addmm addmv baddbmm addbmm scaled_dot_product_attention prelu"
 )
 # PyTorch refuses each dtype that our rule does, once the operands are promoted.
@@ -125,7 +125,7 @@ WIDENED = _words(
 COPYING = _words("setitem copy to type_as view_as reshape_as expand_as")
 # PyTorch takes more shapes than our rules do, and for the second group more empty ones.
 LENIENT = _words("histogram trapezoid trapz cumulative_trapezoid pinv matrix_rank")
-LENIENT_IF_EMPTY = _CONVOLUTIONS | _words(
+LENIENT_IF_EMPTY = CONVOLUTIONS | _words(
     "cholesky batch_norm addmv scaled_dot_product_attention lu_unpack gather scatter scatter_add"
 )
 # Their first argument is a number, for which a 0-d tensor may stand.
@@ -135,7 +135,7 @@ CONSTRUCTORS = _words(
 # PyTorch takes more dtypes than we do, and keeps them.
 MORE_DTYPES = _words(
     "dropout dropout1d dropout2d dropout3d interpolate l1_loss hinge_embedding_loss matrix_power "
-    "pow instance_norm cummax cummin"
+    "pow instance_norm cummax cummin adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d"
 )
 # These may give a view or their very input, which still requires a gradient under `no_grad`.
 VIEWS = _words(

@@ -158,14 +158,48 @@ def with_numbers(m: Machine, op: str, call: Call) -> Call:
     return operands.with_tensors(m, call, number)
 
 
-def _class_weights(m: Machine, library: TensorLibrary, call: Call) -> Call:
-    """For images, only the number of weights counts."""
-    weight = call.argument(2, "weight")
-    if not isinstance(weight, Array) or len(weight.type.shape) < 2:
+def _flattened(*parameters: tuple[int, str]) -> Respelling:
+    """Only the number of these tensors' elements counts."""
+
+    def respell(m: Machine, library: TensorLibrary, call: Call) -> Call:
+        for position, name in parameters:
+            given = call.argument(position, name)
+            if isinstance(given, Array) and len(given.type.shape) != 1:
+                flat = operations.apply(m, library, "ravel", Call((given,)))
+                call = operands.with_argument(call, position, name, flat)
         return call
-    return operands.with_argument(
-        call, 2, "weight", operations.apply(m, library, "ravel", Call((weight,)))
-    )
+
+    return respell
+
+
+def _classes(m: Machine, library: TensorLibrary, call: Call) -> Call:
+    """The class of a single row of scores may be a vector of one element."""
+    scores, target = call.argument(0, "input"), call.argument(1, "target")
+    if isinstance(scores, Array) and isinstance(target, Array):
+        is_single = len(scores.type.shape) == 1 and not scores.type.shape[0].variadic
+        is_index = properties.must_be(target.type.dtype, properties.INTEGER)
+        if (
+            is_single
+            and is_index
+            and len(target.type.shape) == 1
+            and target.type.shape[0].size == 1
+        ):
+            index = operands.seen_as(m, target, target.type._replace(shape=()))
+            call = operands.with_argument(call, 1, "target", index)
+    return _flattened((2, "weight"))(m, library, call)
+
+
+def _least_squares(m: Machine, library: TensorLibrary, call: Call) -> Call:
+    """Some results have the first operand's batch dims, where ours have those of both."""
+    a, b = call.argument(0, "input"), call.argument(1, "b")
+    if (
+        isinstance(a, Array)
+        and isinstance(b, Array)
+        and a.type.shape[:-2] != b.type.shape[:-2]
+        and len(a.type.shape) == len(b.type.shape)
+    ):
+        return operands.with_argument(call, 1, "b", UNKNOWN)
+    return call
 
 
 def _softmax(m: Machine, library: TensorLibrary, call: Call) -> Call:
@@ -181,7 +215,9 @@ _RESPELLINGS: dict[str, Respelling] = {
     **dict.fromkeys(("getitem", "setitem"), _subscript),
     "where": _where,
     "to": _to,
-    **dict.fromkeys(("cross_entropy", "nll_loss"), _class_weights),
+    **dict.fromkeys(("cross_entropy", "nll_loss"), _classes),
+    "batch_norm": _flattened(*enumerate(("running_mean", "running_var", "weight", "bias"), 1)),
+    "lstsq": _least_squares,
     "cuda": _cuda,
     **dict.fromkeys(
         "sum nansum mean nanmean amax amin std var std_mean var_mean count_nonzero".split(),

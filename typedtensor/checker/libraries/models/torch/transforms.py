@@ -155,7 +155,13 @@ class Grayscale(_Transform):
         self.num_output_channels = num_output_channels
 
     def _sizes(self, channels: int, height: int, width: int) -> tuple[int, int, int]:
-        return self.num_output_channels, height, width
+        # The first version of the transforms leaves a tensor of one channel as it is.
+        if self.num_output_channels == 1 or surely(channels == 3):
+            return self.num_output_channels, height, width
+        return some_size(), height, width
+
+    def _of_picture(self, image: Picture) -> Any:
+        return Picture(self.num_output_channels, *image._sizes[1:], image._dtype)
 
 
 class _Crop(_Transform):
