@@ -15,6 +15,7 @@ from typedtensor.checker.interpreter import (
     names,
 )
 from typedtensor.checker.interpreter.machine import Machine
+from typedtensor.checker.interpreter.scopes import globals_of
 from typedtensor.checker.libraries import arrays
 from typedtensor.checker.sizes import symbolic
 from typedtensor.checker.sizes.symbolic import Origin, Polynomial
@@ -152,8 +153,10 @@ def store(m: Machine, holder: Value, name: str, value: Value) -> None:
         m.heap.write(holder, holder.attributes, name, value)
     elif type(holder) is Module and m.main is not None and m.main.module is holder:
         m.heap.write(m.main, m.main.variables, name, value)
-    elif type(holder) is Module and holder.scope is not None:
-        m.heap.write(holder.scope, holder.scope.variables, name, value)
+    elif type(holder) is Module:
+        names.global_of(m, holder, name)  # so that undoing the write brings its own value back
+        scope = globals_of(holder)
+        m.heap.write(scope, scope.variables, name, value)
     elif is_anything(holder):
         if path := part_of_unknown(holder, f"{{}}.{name}").size:
             mappings.replace(m, m.assigned, {**m.assigned.entries, path: value}, ABSENT)

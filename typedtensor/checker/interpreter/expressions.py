@@ -180,6 +180,7 @@ def _comprehend(m: Machine, clauses: Sequence[ast.comprehension], emit: Callable
     frame, source = m.frame, evaluate(m, clauses[0].iter)
     outer = frame.scope
     frame.scope = Scope(m.heap, frame.module, outer)
+    frame.scope.is_comprehension = True
     try:
         each(0, source)
     finally:
@@ -224,8 +225,12 @@ def _formatted(m: Machine, node: ast.JoinedStr) -> Value:
 
 
 def _named(m: Machine, node: ast.NamedExpr) -> Value:
-    value = evaluate(m, node.value)
+    value, frame = evaluate(m, node.value), m.frame
+    inner = frame.scope
+    while frame.scope.is_comprehension and frame.scope.parent:
+        frame.scope = frame.scope.parent
     assignment.assign(m, node.target, value)
+    frame.scope = inner
     return value
 
 

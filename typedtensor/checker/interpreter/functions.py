@@ -32,7 +32,6 @@ from typedtensor.checker.values.kinds import (
     List,
     Many,
     Object,
-    Partial,
     Value,
     is_size,
     options_of,
@@ -70,7 +69,7 @@ def call(m: Machine, function: Function, given: Call) -> Value:
             m, function, arguments, lambda: follow(m, function, arguments, signature.is_hinted)
         )
     else:
-        havoc.escape(m, given._replace(args=given.args[1:]), Partial(function, given.args[:1]))
+        havoc.skip(m, function, given)
         if isinstance(receiver, Object) and function.name in scans.CONSTRUCTORS:
             m.heap.set(receiver, "is_open", True)
     if signature.is_hinted and len(m.findings) > findings:

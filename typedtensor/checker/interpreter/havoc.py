@@ -51,6 +51,26 @@ def escape(m: Machine, call: Call, *others: Value) -> None:
             forget(m.heap, value)
 
 
+def skip(m: Machine, function: Function, call: Call) -> None:
+    """For a function that has source but is not followed, which shows what it assigns."""
+    receiver = call.args[:1] if function.cls else ()
+    escape(m, call._replace(args=call.args[len(receiver) :]), Partial(function, receiver))
+    if "assigned" not in function.traits:
+        function.traits["assigned"] = scans.attributes_assigned(function.module, function.node)
+    for value in (*call.args, *call.keywords.values()):
+        if isinstance(value, Object):
+            for name in function.traits["assigned"] & value.attributes.keys():
+                m.heap.write(value, value.attributes, name, CHANGED)
+
+
+def forget_settings(m: Machine) -> None:
+    """For code that sets the running module's globals by name."""
+    if m.main is not None and m.main.module is m.frame.module:
+        for name, value in list(m.main.variables.items()):
+            if value is None or isinstance(value, (int, float, str, tuple)):
+                m.heap.write(m.main, m.main.variables, name, CHANGED)
+
+
 def may_have_moved(heap: Heap, module: Value) -> None:
     """`to`, `half`, `eval` and `requires_grad_` change a module and its tensors in place."""
     for value in reachable([module]):

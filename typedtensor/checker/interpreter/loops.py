@@ -53,6 +53,11 @@ def run_for(m: Machine, statement: ast.For | ast.AsyncFor) -> bool:
 
     def loop() -> bool:
         items = sequences.items_of(m, source)
+        if isinstance(source, List) and source.kind == "iterator" and items:
+            # A `break` would leave some of them.
+            m.heap.set(
+                source, "stored", (Many(element_of(m.heap, items) if len(items) < 8 else UNKNOWN),)
+            )
         only_counts = isinstance(source, Span) and not _builds_or_indexes(m, statement)
         if not only_counts:
             return for_each(m, items, body, scans.names_bound(statement))

@@ -115,6 +115,8 @@ class Machine:
         self.muted = 0  # while it is not zero, a mistake is not proved and so not reported
         self.mistakes = 0  # counts those too
         self.memo: dict[object, tuple[object, Value, int]] = {}  # see `memo`
+        # The user's operations that have passed with nothing but real sizes.
+        self.passed: set[ast.AST | None] = set()
         self.findings: list[Finding] = []
         self.observations: Observations | None = None
         self.revealed: Observations | None = None  # takes the values of `reveal_type`

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from typedtensor.checker.diagnostics import LIMIT, Diagnostic, Place
+from typedtensor.checker.diagnostics import LIMIT, SHAPE, Diagnostic, Place
 from typedtensor.checker.interpreter import (
     classes,
     contracts,
@@ -80,6 +80,7 @@ class ModuleCheck:
     def __init__(self, world: World, module: Module, settings: Settings) -> None:
         self.world, self.module, self.settings = world, module, settings
         self.findings: list[Finding] = []
+        self.passed: set[ast.AST | None] = set()  # as the top level left it
         self.revealed = Observations()
 
     def everything(self) -> None:
@@ -274,6 +275,16 @@ class ModuleCheck:
                 raise
             problem = f"the checker failed with {error!r}; please report this"
         m.frame = m.frame.stack()[0]
+        if m.stays_near:
+            # A call in sight got past it, so something outside the function sets it right.
+            passed = {Place(self.module, node).location for node in self.passed if m.findings}
+            m.findings = [
+                f
+                for f in m.findings
+                if f.diagnostic.code != SHAPE or f.diagnostic.location not in passed
+            ]
+        elif m.main is not None:
+            self.passed = m.passed
         self.findings += m.findings
         m.findings = []
         if problem:

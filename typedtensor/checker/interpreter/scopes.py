@@ -16,6 +16,7 @@ class Scope(Holder):
     """The variables of one call of a function, or of a comprehension."""
 
     is_local = True
+    is_comprehension = False
     cls: Class | None = None  # the class whose body this is
     statement_of: Scope | None = (
         None  # the lazy scope, if this holds what one of its statements binds
@@ -47,6 +48,9 @@ class LazyScope(Scope):
     @functools.cached_property
     def reassigned(self) -> set[str]:
         """The globals that some function assigns."""
+        if not self.parent and scans.sets_globals_by_name(self.module):
+            plain = (name for name, found in self.bindings.items() if type(found[0]) is ast.Assign)
+            return set(plain)
         if self.parent or not self.body or "global " not in self.module.text:
             return set()
         return set().union(*(scans.outer_names(self.module, statement) for statement in self.body))

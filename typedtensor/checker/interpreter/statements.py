@@ -289,7 +289,7 @@ def _try(m: Machine, statement: ast.Try | ast.TryStar) -> bool:
                 arms = [lambda handler=handler: handle(handler, after) for handler in handlers]
                 paths += _surviving(m, arms)
             goes_on = branching.merge(m, paths) is not JUMPED
-    return goes_on and run_block(m, statement.finalbody)
+    return run_block(m, statement.finalbody) and goes_on
 
 
 def _surviving(m: Machine, arms: Sequence[branching.Arm]) -> list[Path]:

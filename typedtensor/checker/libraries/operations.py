@@ -85,7 +85,13 @@ def apply(m: Machine, library: arrays.ArrayLibrary, name: str, call: Call) -> Va
         if misspelling := _WRONG_CHOICE.match(str(error)):
             raise Mistake(diagnostics.ARGUMENT, misspelling[0]) from None
         return Unknown(reason=f"no rule takes this call: {str(error).splitlines()[0]}")
+    if all(map(_has_real_sizes, translation.operands)) and not m.muted:
+        m.passed.add(m.frame.user.node)
     return translation.finished(result)
+
+
+def _has_real_sizes(operand: Value) -> bool:
+    return isinstance(operand, Array) and all(type(dim.size) is int for dim in operand.type.shape)
 
 
 def _adds_an_axis(step: Step) -> bool:

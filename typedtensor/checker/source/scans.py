@@ -21,6 +21,7 @@ _ARRAY_WORDS = re.compile(
     r"|\.(?:shape\b|size\(|view\(|reshape\()| @ "
     r"|\b(?:rearrange|repeat|reduce|einsum|reveal_type)\("
 )
+_SETS_GLOBALS = re.compile(r"^exec\(|globals\(\)(?:\[[^\]\n]*\] *=(?!=)|\.update)", re.MULTILINE)
 _REGISTRARS = ("register_buffer", "register_parameter", "register_module", "add_module")
 # Assigning the result of one of these back to the same attribute leaves its shape as it was.
 _CONVERSIONS = frozenset(
@@ -108,6 +109,18 @@ def outer_names(module: Module, node: ast.stmt | ast.expr) -> set[str]:
     """The names that code within `node` declares `global` or `nonlocal`."""
     declared = re.findall(r"^\s*(?:global|nonlocal) +([\w, ]+)", module.segment(node), re.MULTILINE)
     return {name.strip() for names in declared for name in names.split(",")}
+
+
+def sets_globals_by_name(module: Module) -> bool:
+    """As a script does that overrides its settings from a file."""
+    if "exec(" not in module.text and "globals()" not in module.text:
+        return False
+    return bool(_SETS_GLOBALS.search(module.text))
+
+
+def attributes_assigned(module: Module, function: Definition | ast.Lambda) -> set[str]:
+    """On any object but the method's own."""
+    return set(re.findall(r"\b(?!self\.)\w+\.(\w+) *=(?!=)", module.segment(function)))
 
 
 def is_generator(module: Module, function: Definition | ast.Lambda) -> bool:

@@ -19,6 +19,7 @@ from typedtensor.checker.interpreter.machine import Machine, Raised
 from typedtensor.checker.libraries.python import tables
 from typedtensor.checker.sizes import symbolic
 from typedtensor.checker.sizes.symbolic import Size
+from typedtensor.checker.source import scans
 from typedtensor.checker.values.heap import ABSENT
 from typedtensor.checker.values.joining import Joiner, element_of
 from typedtensor.checker.values.kinds import (
@@ -270,6 +271,12 @@ def _reveal_type(m: Machine, call: Call) -> Value:
     return call.argument(0)
 
 
+def _may_set_globals(m: Machine, call: Call) -> Value:
+    if scans.sets_globals_by_name(m.frame.module):
+        havoc.forget_settings(m)
+    return UNKNOWN
+
+
 def _exit(m: Machine, call: Call) -> Value:
     raise Raised("SystemExit")
 
@@ -318,6 +325,7 @@ NAMES: dict[str, Value] = {
             "super": _super,
             "callable": _callable,
             "vars": _vars,
+            **dict.fromkeys(("exec", "globals"), _may_set_globals),
             "len": lambda m, call: sequences.length(m, if_present(call.argument(0))),
             "enumerate": _enumerate,
             "zip": lambda m, call: _iterator(m, zipped(m, call.args)),

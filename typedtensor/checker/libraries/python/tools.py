@@ -6,7 +6,7 @@ import itertools
 import math
 
 from typedtensor._static import Unknown
-from typedtensor.checker.interpreter import calls, loops, operators, sequences
+from typedtensor.checker.interpreter import calls, havoc, loops, operators, sequences
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import Scope
 from typedtensor.checker.libraries.python import tables
@@ -140,7 +140,14 @@ def _unchanged(m: Machine, call: Call) -> Value:
 
 
 def _context_manager(m: Machine, call: Call) -> Value:
-    return Unknown(reason="nothing is known of a context manager that a generator makes")
+    function = call.argument(0)
+
+    def enter(m: Machine, call: Call) -> Value:
+        if isinstance(function, Function):
+            havoc.skip(m, function, call)
+        return Unknown(reason="nothing is known of a context manager that a generator makes")
+
+    return Builtin("contextmanager", enter)
 
 
 def _harmless(m: Machine, call: Call) -> Value:
