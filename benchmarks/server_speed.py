@@ -24,19 +24,12 @@ from pygls.lsp.client import LanguageClient
 
 MODEL = Path(__file__).with_name("captioner.py")
 SLIP = "scores = q @ k.transpose(2, 3)", "scores = q @ k"
-# A title, whether the model has hints, the text to replace and its replacement, and the errors.
+# A title, whether the model has hints, the old and the new text, and whether that is wrong.
 EDITS = [
-    ("A wrong transpose, in the model with hints", True, *SLIP, 1),
-    ("The same with no hints, where only the call shows it", False, *SLIP, 1),
-    (
-        "A wrong width in a constructor, no hints",
-        False,
-        "Linear(4 * width,",
-        "Linear(3 * width,",
-        1,
-    ),
-    ("A harmless edit, with hints", True, "F.gelu(", "F.relu(", 0),
-    ("A harmless edit, no hints", False, "F.gelu(", "F.relu(", 0),
+    ("A missing transpose, with hints", True, *SLIP, True),
+    ("A wrong width in a constructor", False, "Linear(4 * width,", "Linear(3 * width,", True),
+    ("A missing transpose that only the call shows", False, *SLIP, True),
+    ("A harmless edit, until its callers are checked", False, "F.gelu(", "F.relu(", False),
 ]
 
 
@@ -45,6 +38,10 @@ class Server:
         self.path, self.command, self.version = path, command, 0
         self.published = asyncio.Queue()
         self.client = LanguageClient("benchmark", "1")
+        # lsprotocol cannot read Pyrefly's capabilities, and they are not needed here.
+        self.client.protocol._converter.register_structure_hook(
+            types.ServerCapabilities, lambda data, cls: cls()
+        )
         self.client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(
             lambda params: self.published.put_nowait(params)
         )
@@ -98,30 +95,35 @@ class Server:
 async def time_edits(ours, theirs, texts, rounds):
     print("| Edit | typedtensor | Pyrefly | Ratio | Processor time: typedtensor | Pyrefly |")
     print("|---|---|---|---|---|---|")
-    for title, is_hinted, old, new, errors in EDITS:
-        text, times = texts[is_hinted], {ours: [], theirs: []}
+    for title, is_hinted, old, new, is_wrong in EDITS:
+        text = texts[is_hinted]
         assert text.count(old) == 1, old
+        rows = {title: (text.replace(old, new), is_wrong), "Undoing that": (text, False)}
+        times = {(row, server): [] for row in rows for server in (ours, theirs)}
+        for server in ours, theirs:
+            await server.edit(text)
+            await server.idle()
         for _ in range(rounds):
-            for server in times:
-                await server.edit(text, 0 if server is ours else None)
+            for (row, server), taken in times.items():
+                edited, errors = rows[row]
+                taken.append(await server.edit(edited, errors if server is ours else None))
                 await server.idle()
-                expected = errors if server is ours else None
-                times[server].append(await server.edit(text.replace(old, new), expected))
-                await server.idle()
-        clock = [1000 * statistics.median(t for t, _ in each) for each in times.values()]
-        # The system counts processor time in ticks, which only a mean evens out.
-        spent = [1000 * statistics.mean(t for _, t in each) for each in times.values()]
-        cells = [f"{milliseconds:.0f} ms" for milliseconds in (*clock, *spent)]
-        cells.insert(2, f"{clock[0] / clock[1]:.2f}")
-        print(f"| {title} | {' | '.join(cells)} |", flush=True)
+        for row in list(rows)[: 1 + is_wrong]:
+            both = times[row, ours], times[row, theirs]
+            clock = [1000 * statistics.median(t for t, _ in each) for each in both]
+            # The system counts processor time in ticks, which only a mean evens out.
+            spent = [1000 * statistics.mean(t for _, t in each) for each in both]
+            cells = [f"{milliseconds:.0f} ms" for milliseconds in (*clock, *spent)]
+            cells.insert(2, f"{clock[0] / clock[1]:.2f}")
+            print(f"| {row} | {' | '.join(cells)} |", flush=True)
 
 
 async def watch_memory(server, text, edits):
     """Each edit brings a new name and a new size, which caches and interned sizes might keep."""
     print("\n| Edits | Resident memory |\n|---|---|")
-    old = "def keep_best(logits, k):\n"
+    old = "def learning_rate("
     for i in range(1, edits + 1):
-        new = f"def keep_best(logits, k, n{i}: int = 1):\n    nn.Linear(n{i}, {i})\n"
+        new = f"def spare(n{i}: int):\n    return nn.Linear(n{i}, {i})\n\n\n{old}"
         await server.edit(text.replace(old, new))
         if i % max(edits // 5, 1) == 0:
             await server.idle()

@@ -19,7 +19,8 @@ local function wait(found)
 end
 vim.cmd.edit("model.py")
 local hints = vim.tbl_map(function(each)
-  return { each.inlay_hint.position.line, each.inlay_hint.position.character, each.inlay_hint.label }
+  local hint = each.inlay_hint
+  return { hint.position.line, hint.position.character, hint.label }
 end, wait(function() return vim.lsp.inlay_hint.get({ bufnr = 0 }) end))
 vim.api.nvim_buf_set_lines(0, 3, 4, true, { "'😀'; x + y" })
 local errors = vim.tbl_map(function(each)

@@ -59,6 +59,16 @@ def test_what_an_edit_affects_is_checked_first(tmp_path):
     assert {name for name, _ in order[2:]} == {"Net.__init__", "Fields", "other"}
 
 
+def test_a_program_shows_its_errors_early_unless_it_may_catch_them(tmp_path):
+    workspace, path, early = Workspace([]), str(tmp_path / "a.py"), []
+    start = "import torch\ndef f(n):\n    torch.zeros(2).view(n)\n"
+    for code in "if 1:\n    f(3)\nf(2)", "try:\n    f(3)\nexcept RuntimeError:\n    pass":
+        workspace.edit(path, start + code)
+        top = workspace.parts[path]["", 0]
+        workspace.check(top, Interrupt(), lambda: early.append(len(workspace.diagnostics())))
+    assert early == [1]
+
+
 def test_an_interrupted_check_leaves_no_trace(tmp_path):
     workspace, path = Workspace([]), str(tmp_path / "a.py")
     workspace.edit(path, MODEL.replace("Net(4)", "Net(5)"))

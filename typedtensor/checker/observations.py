@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from typedtensor._static import Unknown
+from typedtensor.checker.diagnostics import Diagnostic
 from typedtensor.checker.sizes.symbolic import Size
+from typedtensor.checker.source import scans
 from typedtensor.checker.source.modules import Module
 from typedtensor.checker.values.heap import STATIC
 from typedtensor.checker.values.joining import join_all
@@ -75,6 +77,9 @@ class Observations:
         # By module, and then by expression, assignment target or `ast.arg`.
         self.nodes: dict[Module, dict[ast.AST, Seen]] = {}
         self.calls: dict[Module, dict[ast.AST, dict[object, SeenCall]]] = {}  # by function
+        # Called with the errors so far, whenever a call at the top level has added to them.
+        self.on_errors: Callable[[list[Diagnostic]], None] | None = None
+        self.errors_told = 0
         self.entered: set[Function] = set()  # the user's functions whose bodies ran
 
     def absorb(self, other: Observations, module: Module) -> None:
@@ -113,6 +118,9 @@ class Observations:
     def note_call(
         self, m: Machine, function: Function, arguments: Mapping[str, Value], result: Value
     ) -> None:
+        if self.on_errors and len(m.findings) > self.errors_told and _is_final(m):
+            self.errors_told = len(m.findings)
+            self.on_errors([each.diagnostic for each in m.findings if not each.inside])
         if m.observes_calls and not function.module.dialect:
             calls = self.calls.setdefault(function.module, {}).setdefault(function.node, {})
             keys, values = zip(*(_frozen(v, 0) for v in (result, *arguments.values())), strict=True)
@@ -122,6 +130,17 @@ class Observations:
                 calls[None] = SeenCall(dict.fromkeys(arguments, UNKNOWN), UNKNOWN, {})
             else:
                 calls[keys, *sizes.items()] = SeenCall(given, values[0], sizes)
+
+
+def _is_final(m: Machine) -> bool:
+    """Whether no other branch, handler or context manager can take back what has been found."""
+    statement = m.frame.statement
+    if m.frame.depth or m.frame.function or m.conditions or statement is None:
+        return False
+    blocks = scans.flattened(m.frame.module.tree.body)
+    return all(
+        isinstance(s, ast.If) or s is statement for s in blocks if scans.spans(s, statement.lineno)
+    )
 
 
 def sizes_in(values: Mapping[str, Value], prefix: str = "") -> dict[str, Size]:

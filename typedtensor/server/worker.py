@@ -137,13 +137,14 @@ class Worker:
                 self.complaint = str(error)
 
     def _check(self, part: Part, interrupt: Interrupt) -> None:
+        # A file that has just been opened gets its diagnostics all at once.
+        is_known = all(each.seconds for each in self.workspace.parts[part.path].values())
         try:
-            has_changed = self.workspace.check(part, interrupt)
+            has_changed = self.workspace.check(part, interrupt, self._publish if is_known else None)
         except Exception:
             part.urgency = Urgency.DONE  # it would only fail again
             raise
-        # A file that has just been opened gets its diagnostics all at once.
-        if has_changed and all(p.seconds for p in self.workspace.parts[part.path].values()):
+        if has_changed and is_known:
             self._publish()
         if gc.get_count()[0] > MAX_YOUNG:
             self._collect()

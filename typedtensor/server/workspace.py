@@ -13,7 +13,7 @@ import enum
 import glob
 import os
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from typedtensor.checker import settings, suppressions
 from typedtensor.checker.diagnostics import SYNTAX, Diagnostic, Location, Note, one_per_place
@@ -27,6 +27,7 @@ from typedtensor.cli import files
 from typedtensor.server.text import Shift
 
 MAX_CALLERS = 32  # of each open file
+QUICK = 0.005  # seconds
 
 PartKey = tuple[str, int]  # its name, and how many of that name come before it
 
@@ -48,6 +49,11 @@ class Part:
         self.observations = Observations()
         self.entered: set[tuple[str, str]] = set()  # the path and name of each function that ran
         self.seconds = 0.0
+
+    @property
+    def cost(self) -> float:
+        """A top level has real sizes and so finds the most. Only quick parts go before it."""
+        return self.seconds if self.key[0] else min(self.seconds, QUICK)
 
     def node_in(self, module: Module) -> ast.AST:
         """The same part of another version of its file."""
@@ -118,13 +124,22 @@ class Workspace:
         waiting = (part for part in self.all_parts() if part.urgency < Urgency.DONE)
         return min(
             waiting,
-            key=lambda part: (part.urgency, part.path not in self.buffers, part.seconds),
+            key=lambda part: (part.urgency, part.path not in self.buffers, part.cost),
             default=None,
         )
 
-    def check(self, part: Part, interrupt: Interrupt) -> bool:
-        """Whether its verdict has changed."""
+    def check(
+        self, part: Part, interrupt: Interrupt, on_news: Callable[[], None] | None = None
+    ) -> bool:
+        """Whether its verdict has changed. `on_news` is called if that shows before the end."""
+
+        def show_early(found: list[Diagnostic]) -> None:
+            if on_news and not interrupt.is_set:
+                part.diagnostics = one_per_place(found + part.diagnostics)
+                on_news()
+
         observations, start = Observations(), time.process_time()
+        observations.on_errors = show_early
         rigid = self.is_rigid(part.path)
         report = self.project.check(part.path, observations, rigid, part.node, interrupt)
         if interrupt.is_set:
@@ -132,6 +147,13 @@ class Workspace:
             return False
         # Python's own server reports syntax errors.
         found = [each for each in report.diagnostics if each.code != SYNTAX]
+        # Other parts that found a mistake which is now mended need not be waited for.
+        mended = {each.location[:3] for each in part.diagnostics} - {
+            each.location[:3] for each in found
+        }
+        for other in self.all_parts() if mended else ():
+            if other is not part and other.urgency < Urgency.DONE:
+                other.diagnostics = [d for d in other.diagnostics if d.location[:3] not in mended]
         has_changed, part.diagnostics = found != part.diagnostics, found
         part.entered = {
             (f.module.path, f"{f.cls.short_name}.{f.name}" if f.cls else f.name)
