@@ -5,3 +5,37 @@ validation:
 docs_dir: ..
 site_dir: ../../build/manual
 exclude_docs: site/
+not_in_nav: reference/
+nav:
+  - index.md
+  - Check your code:
+      - static-checks.md
+      - checking-pytorch.md
+      - editors.md
+      - mypy.md
+  - Annotate it:
+      - tutorial.md
+      - types.md
+      - runtime-checks.md
+      - from-jaxtyping.md
+  - Run it:
+      - differences.md
+      - tensors.md
+      - indexing.md
+      - autograd.md
+      - random.md
+      - nn.md
+      - files.md
+      - linalg.md
+      - fft-and-special.md
+      - sparse.md
+      - fuse.md
+      - cuda.md
+      - ecosystem.md
+  - Extend it:
+      - contributing.md
+      - checker.md
+  - Reference:
+      - reference/index.md
+      - accuracy.md
+      - benchmarks.md
