@@ -11,7 +11,7 @@ from typedtensor._construct import to_numpy
 from typedtensor._copying import deep_copy, rebuilt, shallow_copy
 from typedtensor._dlpack import dlpack_device, to_dlpack
 from typedtensor._errors import ShapeError
-from typedtensor._hints.arrays import tensor_hint
+from typedtensor._hints import tensor_hint
 from typedtensor._native import Tensor, functions
 from typedtensor._printing import tensor_format, tensor_html, tensor_repr
 from typedtensor._sparse import from_parts, has_parts, parts_of, to_scipy

@@ -19,7 +19,7 @@ from typedtensor._checks.nodes import ANYTHING, Node
 from typedtensor._checks.trees import tree_of
 from typedtensor._errors import AnnotationError
 from typedtensor._hints.arrays import ArrayHint, DTypeGroup, PyTree, TreeHint, hint_text
-from typedtensor._hints.spec import is_alias, property_of
+from typedtensor._hints.parts import is_alias, property_of
 from typedtensor._hints.strings import from_jaxtyping, is_static, with_properties
 
 # By name, since typing_extensions has twins of them.

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from types import FrameType
 from typing import Any, TypeVar, get_origin
 
-from typedtensor._hints.spec import is_alias
+from typedtensor._hints.parts import is_alias
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ from typedtensor._checks.arrays import spec_node
 from typedtensor._checks.nodes import Node
 from typedtensor._hints.arrays import DTypeGroup
 from typedtensor._hints.grammar import parse
-from typedtensor._hints.spec import ANY_CUDA, ArraySpec, Demand, Kind, dtypes_of, property_of
+from typedtensor._hints.parts import dtypes_of, property_of
+from typedtensor._hints.spec import ANY_CUDA, ArraySpec, Demand, Kind
 
 
 def narrowing(shape: Any, dtype: Any, device: Any, layout: Any, requires_grad: Any) -> Node:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from inspect import Parameter
 from types import GenericAlias, NotImplementedType
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, get_args, get_origin
+from typing import Any, NamedTuple, Protocol, TypeVar, get_args, get_origin
 
 from typedtensor import _properties as properties
 from typedtensor._checks import variables
@@ -20,11 +20,9 @@ from typedtensor._checks.nodes import ANYTHING, Check, Node
 from typedtensor._checks.streams import Stream
 from typedtensor._errors import AnnotationError, TensorTypeError
 from typedtensor._hints.grammar import ShapeSyntaxError
-from typedtensor._hints.spec import ArraySpec, Kind, is_alias
+from typedtensor._hints.parts import is_alias
+from typedtensor._hints.spec import ArraySpec, Kind
 from typedtensor._native.checker import Scope
-
-if TYPE_CHECKING:
-    from typedtensor._checks.instances import InstanceSizes
 
 _YIELDING = (abc.Iterable, abc.Iterator, abc.Generator)
 _YIELDING_LATER = (abc.AsyncIterable, abc.AsyncIterator, abc.AsyncGenerator)
@@ -43,6 +41,16 @@ class Step(NamedTuple):
 
 
 Program = tuple[tuple[Step, ...], Step | None, Stream | None]
+
+
+class SharedSizes(Protocol):
+    """The sizes that the methods of a checked class share, as `instances` keeps them."""
+
+    key: str
+
+    def bindable(self) -> set[str]: ...
+
+    def steps(self, plan: Plan, wanted: set[str]) -> tuple[list[Step], list[Step]]: ...
 
 
 class Unresolved(AnnotationError):
@@ -97,7 +105,7 @@ class Plan(Call):
         self,
         function: Any,
         namespace: Namespace,
-        sizes: InstanceSizes | None = None,
+        sizes: SharedSizes | None = None,
         record: type | None = None,
     ) -> None:
         """`record` is the class whose fields annotate a generated constructor."""

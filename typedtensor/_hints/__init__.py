@@ -1,8 +1,16 @@
-"""The hints: dtype groups such as `Float`, and the `Shape` and `Dim` of the written-out form."""
+"""The hints: dtype groups such as `Float`, and the `Shape` and `Dim` of the written-out form.
+
+This module and `arrays` load with the package; what builds a hint loads at the first subscript.
+"""
 
 from typing import TYPE_CHECKING, Any, Generic
 
-from typedtensor._hints.arrays import AbstractDtype, make_numpy_struct_dtype
+from typedtensor._hints.arrays import (
+    AbstractDtype,
+    DTypeGroup,
+    cached_subscript,
+    make_numpy_struct_dtype,
+)
 
 if TYPE_CHECKING:
     # A checker with no plugin reads `Float[Tensor, "b n"]` as a plain `Tensor`.
@@ -104,3 +112,22 @@ __all__ = [
     "UInt64",
     "make_numpy_struct_dtype",
 ]
+
+
+@cached_subscript
+def _group_hint(group: DTypeGroup, arguments: tuple[Any, ...]) -> Any:
+    """`Float[Tensor, "b n"]`."""
+    from typedtensor._hints import strings
+
+    return strings.build(group, arguments)
+
+
+@cached_subscript
+def tensor_hint(tensor: type, arguments: tuple[Any, ...]) -> Any:
+    """`Tensor[Gradient, Layout, Device, DType, Shape]`."""
+    from typedtensor._hints import written
+
+    return written.build(tensor, arguments)
+
+
+DTypeGroup.__getitem__ = _group_hint

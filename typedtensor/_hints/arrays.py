@@ -1,7 +1,6 @@
 """Hints at run time: dtype groups, and the classes that subscripting them gives.
 
-A hint is a class, since that is what `isinstance`, beartype and jaxtyping all accept. This module
-loads with the package, so the work is left to modules that load at the first subscript.
+A hint is a class, since that is what `isinstance`, beartype and jaxtyping all accept.
 """
 
 from __future__ import annotations
@@ -110,21 +109,6 @@ def cached_subscript(build: Callable[[Any, tuple[Any, ...]], Any]) -> Callable[[
 
 
 @cached_subscript
-def group_hint(group: DTypeGroup, arguments: tuple[Any, ...]) -> Any:
-    from typedtensor._hints import strings
-
-    return strings.build(group, arguments)
-
-
-@cached_subscript
-def tensor_hint(tensor: type, arguments: tuple[Any, ...]) -> Any:
-    """`Tensor[Gradient, Layout, Device, DType, Shape]`."""
-    from typedtensor._hints import written
-
-    return written.build(tensor, arguments)
-
-
-@cached_subscript
 def _tree_hint(tree: type, arguments: tuple[Any, ...]) -> Any:
     leaf, structure = (*arguments, "")[:2] if arguments else (Any, None)
     if get_origin(structure) is Literal:  # static checkers take a bare string for a type's name
@@ -155,9 +139,8 @@ class DTypeGroup(type):
     """The type of `Float` and its kin."""
 
     dtypes: Any
-
-    def __getitem__(cls, arguments: Any) -> Any:
-        return group_hint(cls, arguments)
+    # The package supplies this, since the modules that build a hint import this one.
+    __getitem__: ClassVar[Callable[[DTypeGroup, Any], Any]]
 
     def __instancecheck__(cls, value: object) -> NoReturn:
         raise AnnotationError(

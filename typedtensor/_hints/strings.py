@@ -7,18 +7,10 @@ from dataclasses import replace
 from typing import Annotated, Any, get_args, get_origin
 
 from typedtensor._errors import AnnotationError
-from typedtensor._hints.arrays import ArrayHint, PyTree, group_hint, hint_text
+from typedtensor._hints.arrays import ArrayHint, PyTree, hint_text
 from typedtensor._hints.grammar import Axis, parse
-from typedtensor._hints.spec import (
-    ArraySpec,
-    Demand,
-    DTypes,
-    choices,
-    demand_of,
-    dtypes_of,
-    is_alias,
-    property_of,
-)
+from typedtensor._hints.parts import choices, demand_of, dtypes_of, is_alias, property_of
+from typedtensor._hints.spec import ArraySpec, Demand, DTypes
 
 _SCALAR_DTYPES = {bool: "bool", int: "int", float: "float", complex: "complex"}
 
@@ -53,7 +45,7 @@ def from_jaxtyping(hint: Any) -> Any:
     if hasattr(hint, "dim_str"):
         # A nested hint has been flattened, and its own `dtypes` say what is left of the group.
         group = type(hint.dtype.__name__, (), {"dtypes": hint.dtypes})
-        return group_hint(group, (hint.array_type, hint.dim_str))
+        return build(group, (hint.array_type, hint.dim_str))
     if hasattr(hint, "leaftype"):
         tree: Any = PyTree
         return tree[hint.leaftype, hint.structure] if hint.structure else tree[hint.leaftype,]

@@ -11,16 +11,8 @@ from typing import Any, TypeVar, TypeVarTuple, get_args, get_origin
 from typedtensor._errors import AnnotationError
 from typedtensor._hints.arrays import ArrayHint, Dim, hint_text
 from typedtensor._hints.grammar import MAX_SIZE, Axis, Number, Variable
-from typedtensor._hints.spec import (
-    ANY_RUN,
-    ArraySpec,
-    Kind,
-    WrittenAxis,
-    choices,
-    demand_of,
-    is_alias,
-    literals,
-)
+from typedtensor._hints.parts import choices, demand_of, is_alias, literals
+from typedtensor._hints.spec import ANY_RUN, ArraySpec, Kind, WrittenAxis
 
 MAX_ALTERNATIVES = 256  # of the shapes that unions of sizes and names spell out
 
