@@ -2,6 +2,8 @@
 
 import ast
 import graphlib
+import re
+import tomllib
 
 import pytest
 
@@ -35,3 +37,16 @@ def test_hints_and_checks_import_in_no_circle():
         graphlib.TopologicalSorter(graph).prepare()
     except graphlib.CycleError as error:
         pytest.fail(" imports ".join(reversed(error.args[1])))
+
+
+def test_every_private_module_that_is_shipped_is_used():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    left_out = [ROOT / folder for folder in settings["tool"]["scikit-build"]["wheel"]["exclude"]]
+    shipped = {name for name, path in MODULES.items() if set(left_out).isdisjoint(path.parents)}
+    used = {name for module in shipped for name in imported_by(module)}
+    used |= set(settings["project"]["entry-points"]["pytest11"].values())
+    # The native module and the import hook import some by name.
+    for path in (*(ROOT / "native/python").rglob("*.cpp"), *map(MODULES.get, shipped)):
+        used |= set(re.findall(r'"(typedtensor\.[\w.]+)"', path.read_text(encoding="utf-8")))
+    assert used & set(MODULES) <= shipped
+    assert {name for name in shipped - used if re.search(r"\._[a-z]", name)} == set()
