@@ -1,6 +1,6 @@
 """How much of a published model does the static checker infer, and which mistakes does it catch?
 
-python benchmarks/checker_models.py [WORD...] [--details] [--pyrefly STUBS]
+python benchmarks/checker_models.py [NAME...] [--details] [--pyrefly STUBS]
 
 docs/checker-benchmarks.md gives the method, and the packages to install.
 """
@@ -76,7 +76,7 @@ def print_row(title: str, counts: list[int]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("words", nargs="*", help="run the models whose module has one of these")
+    parser.add_argument("names", nargs="*", help="the models or the packages to run")
     parser.add_argument("--details", action="store_true", help="list what is lost and missed")
     parser.add_argument("--no-mutants", action="store_true", help="score only the types")
     parser.add_argument(
@@ -92,11 +92,11 @@ def main() -> None:
     print(f"| {' | '.join(titles)} |\n{'|---' * len(titles)}|")
     rows = []
     for case in cases.CASES:
-        if not options.words or any(word in case.module for word in options.words):
+        if not options.names or case.name in options.names or case.package in options.names:
             rows.append(measure(case, options))
             print_row(case.name, rows[-1])
     if not rows:
-        parser.error("no model's module has any of these words")
+        parser.error("no model or package has any of these names")
     print_row("all", [sum(column) for column in zip(*rows, strict=True)])
 
 

@@ -232,4 +232,5 @@ SET_ASIDE = [
         "torch.randn(2, 3, 64, 96)",
     ),
 ]
-CASES = STUDIED
+
+CASES = STUDIED + SET_ASIDE

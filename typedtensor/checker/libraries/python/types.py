@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from typedtensor.checker.interpreter import (
     attributes,
+    branching,
     calls,
     classes,
     contracts,
@@ -30,6 +31,7 @@ from typedtensor.checker.values.kinds import (
     List,
     Many,
     Object,
+    OneOf,
     Partial,
     Rule,
     Span,
@@ -115,6 +117,9 @@ def _item_or_absent(m: Machine, call: Call) -> Value:
 
 
 def _get(m: Machine, call: Call) -> Value:
+    if type(key := call.argument(1)) is OneOf and None not in key.options:
+        mapping, default = call.argument(0), call.argument(2, "default")
+        return branching.distribute(m, key, lambda one: _get(m, Call((mapping, one, default))))
     found = _item_or_absent(m, call)
     return call.argument(2, "default") if found is ABSENT else found
 
