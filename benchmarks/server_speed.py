@@ -1,6 +1,6 @@
 """Times the language server from an edit to its diagnostics, beside Pyrefly's.
 
-python benchmarks/server_speed.py --pyrefly STUBS [--rounds 10] [--edits 10000]
+python benchmarks/server_speed.py --pyrefly STUBS [--rounds 5] [--edits 10000]
 
 pip install --no-deps --target STUBS pyrefly-torch-stubs==1.4.0 pyrefly-shape-extensions==1.4.0
 
@@ -26,9 +26,10 @@ MODEL = Path(__file__).with_name("captioner.py")
 SLIP = "scores = q @ k.transpose(2, 3)", "scores = q @ k"
 # A title, whether the model has hints, the old and the new text, and whether that is wrong.
 EDITS = [
-    ("A missing transpose, with hints", True, *SLIP, True),
+    ("A wrong permute, which its function shows", False, "(2, 0, 3, 1, 4)", "(2, 0, 3, 1)", True),
     ("A wrong width in a constructor", False, "Linear(4 * width,", "Linear(3 * width,", True),
     ("A missing transpose that only the call shows", False, *SLIP, True),
+    ("The same, in the model with hints", True, *SLIP, True),
     ("A harmless edit, until its callers are checked", False, "F.gelu(", "F.relu(", False),
 ]
 
@@ -159,7 +160,7 @@ async def run(folder, options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--pyrefly", type=Path, metavar="STUBS", required=True)
-    parser.add_argument("--rounds", type=int, default=10, help="of each timed edit")
+    parser.add_argument("--rounds", type=int, default=5, help="of each timed edit")
     parser.add_argument("--edits", type=int, default=0, help="over which to watch the memory")
     options = parser.parse_args()
     if not (options.pyrefly / "torch-stubs").is_dir():

@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from typedtensor._static import Unknown
-from typedtensor.checker.diagnostics import Diagnostic
 from typedtensor.checker.sizes.symbolic import Size
 from typedtensor.checker.source import scans
 from typedtensor.checker.source.modules import Module
@@ -30,7 +29,7 @@ from typedtensor.checker.values.kinds import (
 )
 
 if TYPE_CHECKING:
-    from typedtensor.checker.interpreter.machine import Machine
+    from typedtensor.checker.interpreter.machine import Finding, Machine
 
 MAX_VALUES = 256  # different ones, at one expression
 MAX_ITEMS = 16
@@ -78,7 +77,7 @@ class Observations:
         self.nodes: dict[Module, dict[ast.AST, Seen]] = {}
         self.calls: dict[Module, dict[ast.AST, dict[object, SeenCall]]] = {}  # by function
         # Called with the errors so far, whenever a call at the top level has added to them.
-        self.on_errors: Callable[[list[Diagnostic]], None] | None = None
+        self.on_errors: Callable[[list[Finding]], None] | None = None
         self.errors_told = 0
         self.entered: set[Function] = set()  # the user's functions whose bodies ran
 
@@ -120,7 +119,7 @@ class Observations:
     ) -> None:
         if self.on_errors and len(m.findings) > self.errors_told and _is_final(m):
             self.errors_told = len(m.findings)
-            self.on_errors([each.diagnostic for each in m.findings if not each.inside])
+            self.on_errors(m.findings)
         if m.observes_calls and not function.module.dialect:
             calls = self.calls.setdefault(function.module, {}).setdefault(function.node, {})
             keys, values = zip(*(_frozen(v, 0) for v in (result, *arguments.values())), strict=True)

@@ -17,6 +17,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from typedtensor.checker import settings, suppressions
 from typedtensor.checker.diagnostics import SYNTAX, Diagnostic, Location, Note, one_per_place
+from typedtensor.checker.interpreter.machine import Finding
 from typedtensor.checker.interpreter.roots import Interrupt, parts_of
 from typedtensor.checker.observations import Observations, Seen
 from typedtensor.checker.project import Project
@@ -133,7 +134,10 @@ class Workspace:
     ) -> bool:
         """Whether its verdict has changed. `on_news` is called if that shows before the end."""
 
-        def show_early(found: list[Diagnostic]) -> None:
+        def show_early(findings: list[Finding]) -> None:
+            # A mistake in a function with hints may already be on show there.
+            is_first = not any(other.diagnostics for other in self.all_parts())
+            found = [each.diagnostic for each in findings if is_first or not each.inside]
             if on_news and not interrupt.is_set:
                 part.diagnostics = one_per_place(found + part.diagnostics)
                 on_news()
