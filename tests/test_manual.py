@@ -47,7 +47,7 @@ def test_programs_run(page, tmp_path, monkeypatch):
 
 
 def test_the_manual_builds_with_no_broken_link(tmp_path):
-    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--quiet", "-d", tmp_path]
+    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "-d", tmp_path]
     subprocess.run([*command, "-f", "docs/site/mkdocs.yml"], cwd=ROOT, check=True)
 
 

@@ -46,6 +46,8 @@ MAX_RECURSION = 10  # calls of one function within each other; a network nests a
 
 def call(m: Machine, function: Function, given: Call) -> Value:
     m.steps += 1
+    if (dialect := function.module.dialect) and function.name in dialect.initialisers:
+        return None
     if m.stays_near and "stands_for" in function.traits:
         return call(m, function.traits["stands_for"], given)
     if "overloads" in function.traits and (chosen := contracts.call_overloads(m, function, given)):

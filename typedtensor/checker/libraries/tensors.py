@@ -59,6 +59,8 @@ _READ_AS_SOURCE = ("typedtensor.nn._", "typedtensor.checker.libraries.models.")
 
 class TensorLibrary(arrays.ArrayLibrary):
     has_gradients = True
+    # Functions of our source that only fill weights with values, and so need not be followed.
+    initialisers = frozenset(("reset_parameters", "_reset_parameters", "reset_running_stats"))
 
     def __init__(self, name: str, shown_class: str) -> None:
         super().__init__(name, f"{name}.Tensor")
