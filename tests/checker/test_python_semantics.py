@@ -85,6 +85,11 @@ PROGRAMS = {
         class Model(Base): ...
         result = ".Base'>,)" in str(Model.__bases__), "Base" in str(Model)
     """,
+    "import by name, and bytes": """
+        from importlib import import_module
+        gcd = getattr(import_module("math"), "gcd")
+        result = gcd(4, 6), isinstance((2, 2), (str, bytes)), isinstance(b"a", bytes)
+    """,
     "mapping mixins": """
         from collections.abc import Hashable, Mapping, Sized
         class Table(Mapping):

@@ -250,7 +250,7 @@ def imported(
     m: Machine, importer: Module, statement: ast.Import | ast.ImportFrom, alias: ast.alias
 ) -> Value:
     if isinstance(statement, ast.Import):
-        return _dotted(m, importer, alias.name if alias.asname else alias.name.partition(".")[0])
+        return dotted(m, importer, alias.name if alias.asname else alias.name.partition(".")[0])
     source = _source(m, importer, statement)
     if source is importer and (inner := submodule(m, importer, alias.name)) is not ABSENT:
         return inner
@@ -281,13 +281,14 @@ def submodule(m: Machine, package: Module, name: str) -> Value:
 
 def _source(m: Machine, importer: Module, statement: ast.ImportFrom) -> Value:
     if not statement.level:
-        return _dotted(m, importer, statement.module or "")
+        return dotted(m, importer, statement.module or "")
     package = m.world.finder.parent(importer, statement.level)
     importer.imports.add(package)
     return _below(m, importer, package, statement.module.split(".") if statement.module else [])
 
 
-def _dotted(m: Machine, importer: Module, name: str) -> Value:
+def dotted(m: Machine, importer: Module, name: str) -> Value:
+    """The module with this full name."""
     first, *rest = name.split(".")
     if first == "typedtensor" and importer.dialect:
         return importer.dialect.namespace(m, name)

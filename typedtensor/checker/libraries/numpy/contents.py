@@ -17,7 +17,13 @@ Numbers = tuple[Any, ...]
 _COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 _ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod")
 _WRITES = frozenset(("__setitem__", *(f"__i{name}__" for name in operators.METHODS.values())))
-_REDUCTIONS: dict[str, Callable[[Numbers], Value]] = {"all": all, "any": any, "prod": math.prod}
+_REDUCTIONS: dict[str, Callable[[Numbers], Value]] = {
+    "all": all,
+    "any": any,
+    "max": max,
+    "min": min,
+    "prod": math.prod,
+}
 
 
 def of(m: Machine, value: Value) -> Numbers | None:
@@ -36,7 +42,7 @@ def refined(m: Machine, name: str, call: Call, result: Value) -> Value:
     if call.keywords or not given or len(given) < len(call.args):
         return result
     if name in _REDUCTIONS and len(given) == 1 and len(given[0]) < 4:
-        return _REDUCTIONS[name](given[0]) if float not in map(type, given[0]) else result
+        return _REDUCTIONS[name](given[0]) if len(set(map(type, given[0]))) == 1 else result
     if name == "tolist" and len(given) == 1:
         return List(m.heap, given[0])
     numbers = _computed(name, given)

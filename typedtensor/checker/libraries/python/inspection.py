@@ -1,8 +1,9 @@
-"""`inspect`, with which a builder finds out what a layer's class takes."""
+"""`inspect` and `importlib`, with which a builder finds a layer's class and what that takes."""
 
 from __future__ import annotations
 
-from typedtensor.checker.interpreter import classes
+from typedtensor._static import Unknown
+from typedtensor.checker.interpreter import classes, names
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries.python import tables
 from typedtensor.checker.values.kinds import (
@@ -42,6 +43,14 @@ def _signature(m: Machine, call: Call) -> Value:
     return signature
 
 
+def _import_module(m: Machine, call: Call) -> Value:
+    m.surprises += 1
+    name = call.argument(0, "name")
+    if not isinstance(name, str) or not all(part.isidentifier() for part in name.split(".")):
+        return Unknown(reason="the module that import_module() is given is not known")
+    return names.dotted(m, m.frame.module, name)
+
+
 def _is(kind: type) -> Rule:
     def rule(m: Machine, call: Call) -> Value:
         value = call.argument(0)
@@ -61,5 +70,6 @@ NAMES: dict[str, Value] = {
     **tables.functions(
         "inspect", {"signature": _signature, "isclass": _is(Class), "isfunction": _is(Function)}
     ),
+    **tables.functions("importlib", {"import_module": _import_module}),
     **tables.by_name(_FUNCTION),
 }

@@ -12,6 +12,7 @@ from typedtensor.checker.values.kinds import (
     SOME_BOOL,
     SOME_INT,
     SOME_TEXT,
+    UNKNOWN,
     Call,
     List,
     Many,
@@ -71,6 +72,9 @@ def _format(m: Machine, call: Call) -> Value:
 
 NAMES = tables.by_name(
     tables.library_class(
+        "builtins.bytes", lambda m, call: UNKNOWN, test=lambda value: isinstance(value, bytes)
+    ),
+    tables.library_class(
         "builtins.str",
         lambda m, call: operators.formatted(call.argument(0, "", "")),
         {
@@ -78,5 +82,5 @@ NAMES = tables.by_name(
             "format": _format,
         },
         Scalar(str),
-    )
+    ),
 )
