@@ -35,6 +35,7 @@ nav:
   - Extend it:
       - contributing.md
       - checker.md
+      - checker-benchmarks.md
   - Reference:
       - reference/index.md
       - accuracy.md
