@@ -78,3 +78,10 @@ def test_a_call_is_followed_again_after_a_change(tmp_path):
         "a = make()\nsize = 3\nmake() + torch.ones(3)\na + make()"
     )
     assert wrong_lines(tmp_path / "changed.py", text) == [(HEAD + text).count("\n") + 1]
+
+
+def test_a_layer_that_is_built_otherwise_is_followed_again(tmp_path):
+    net = layer("nn.Linear(n, 4), nn.ReLU()", "return self.b(self.a(x))", "n")
+    text = f"{net}\nnn.Sequential(Net(4), Net(4), Net(SIZE))(torch.ones(2, 4))"
+    assert wrong_lines(tmp_path / "right.py", text.replace("SIZE", "4")) == []
+    assert wrong_lines(tmp_path / "wrong.py", text.replace("SIZE", "5")) == [9]

@@ -8,6 +8,7 @@ the size of the state, and every name for an object sees a change to it.
 from __future__ import annotations
 
 import enum
+import itertools
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
@@ -17,6 +18,9 @@ class _Absent(enum.Enum):
 
 
 ABSENT = _Absent.ABSENT  # the value of a variable, attribute or key that is not set
+
+
+_VERSIONS = itertools.count(1)
 
 
 class Holder:
@@ -42,10 +46,11 @@ class Heap:
     def __init__(self) -> None:
         self.clock = 0
         self.trail: list[Cell] = []
-        self.version = 0  # counts the changes to anything but a function's own variables
+        self.version = 0  # new after a change to anything but a function's own variables
 
     def write(self, holder: Holder, table: Table, key: object, value: object) -> None:
-        self.version += not holder.is_local
+        if not holder.is_local:
+            self.version = next(_VERSIONS)
         # No other path can see a holder that was made since the last fork.
         if holder.born != self.clock or holder.heap is not self:
             self.trail.append((holder, table, key, table.get(key, ABSENT)))
@@ -81,7 +86,8 @@ class Heap:
         while len(trail) > mark.position:
             holder, table, key, old = trail.pop()
             if holder.born < mark.time or holder.heap is not self:
-                self.version += not holder.is_local
+                if not holder.is_local:
+                    self.version = next(_VERSIONS)
                 if old is ABSENT:
                     table.pop(key, None)
                 else:
