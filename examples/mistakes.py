@@ -1,6 +1,6 @@
 """One mistake for each of a tensor's five properties.
 
-typedtensor check examples/mistakes.py    # mypy reports all five
+typedtensor check examples/mistakes.py    # reports all five
 python examples/mistakes.py               # and each raises when it runs
 """
 

@@ -2,6 +2,7 @@ site_name: typedtensor
 theme: readthedocs
 validation:
   anchors: warn
+  omitted_files: warn
 docs_dir: ..
 site_dir: ../../build/manual
 exclude_docs: site/
@@ -35,8 +36,8 @@ nav:
   - Extend it:
       - contributing.md
       - checker.md
-      - checker-benchmarks.md
   - Reference:
       - reference/index.md
       - accuracy.md
       - benchmarks.md
+      - checker-benchmarks.md
