@@ -48,10 +48,11 @@ Tensor for_tensor(const Node& node, Tensor gradient, const Tensor& tensor) {
 
 // The targets, and the nodes that lead to one.
 Nodes leading_to(const std::vector<Edge>& roots, const std::vector<Edge>& targets) {
-  std::map<uint64, const Node*> by_age;
+  std::map<uint64, const Node*> by_sequence_number;
   std::vector<const Node*> unvisited;
   const auto reach = [&](const Edge& edge) {
-    if (edge.node && by_age.emplace(edge.node->age, edge.node.get()).second) {
+    if (edge.node &&
+        by_sequence_number.emplace(edge.node->sequence_number, edge.node.get()).second) {
       unvisited.push_back(edge.node.get());
     }
   };
@@ -63,7 +64,7 @@ Nodes leading_to(const std::vector<Edge>& roots, const std::vector<Edge>& target
   }
   Nodes useful;
   for (const Edge& target : targets) useful.insert(target.node.get());
-  for (const auto& [age, node] : by_age) {
+  for (const auto& [sequence_number, node] : by_sequence_number) {
     if (useful.contains(current(node))) useful.insert(node);
     for (const Edge& input : node->inputs) {
       if (useful.contains(input.node.get())) useful.insert(node);
@@ -119,14 +120,14 @@ void walk(const Pass& pass, const std::vector<Edge>& roots, const Nodes* useful,
   };
   std::map<uint64, Pending, std::greater<>, Pooled<std::pair<const uint64, Pending>>> pending;
   const auto send = [&](const Edge& edge, Tensor gradient) {
-    Pending& target = pending[edge.node->age];
+    Pending& target = pending[edge.node->sequence_number];
     if (!target.node) target = {edge.node, Gradients(edge.node->output_count)};
     Tensor& sum = target.gradients[edge.output];
     sum = sum ? arithmetic::added(sum, gradient) : std::move(gradient);
   };
   const auto added_in_place = [&](Node& node, const Gradients& gradients) {
     if (pass.create_graph || node.inputs.size() != 1 || node.output_count != 1) return false;
-    const auto target = pending.find(node.inputs[0].node->age);
+    const auto target = pending.find(node.inputs[0].node->sequence_number);
     if (target == pending.end()) return false;
     Tensor& sum = target->second.gradients[node.inputs[0].output];
     if (!sum || is_sparse(sum) || !node.can_add_to(sum)) return false;
@@ -166,16 +167,16 @@ Tensor owned(Tensor gradient, const Tensor& of) {
 
 void add_to_grad(const Tensor& tensor, Tensor gradient) {
   const KeepInterpreterLock atomic;  // Threads may share a leaf.
-  History& history = history_of(tensor);
-  Tensor grad = history.grad();
-  if (!grad) return history.set_grad(owned(std::move(gradient), tensor));
+  AutogradMeta& autograd_meta = autograd_meta_of(tensor);
+  Tensor grad = autograd_meta.grad();
+  if (!grad) return autograd_meta.set_grad(owned(std::move(gradient), tensor));
   // Setting `data` leaves `grad` in the old dtype and on the old device.
   if (grad.dtype() != tensor.dtype() || grad.device() != tensor.device()) {
     grad = arithmetic::fitted(std::move(grad), tensor.type());
   } else if (!grad_enabled() && !grad.requires_grad() && !is_sparse(grad)) {
     return arithmetic::add_into(grad, gradient);
   }
-  history.set_grad(owned(arithmetic::added(grad, gradient), tensor));
+  autograd_meta.set_grad(owned(arithmetic::added(grad, gradient), tensor));
 }
 
 using Deliveries = SmallVector<std::pair<Tensor, Tensor>, 8>;
@@ -183,7 +184,7 @@ using Deliveries = SmallVector<std::pair<Tensor, Tensor>, 8>;
 // Checks all before it changes any, so that a pass that fails changes no `grad`.
 void deliver(Deliveries& deliveries) {
   for (const auto& [tensor, gradient] : deliveries) {
-    const Tensor& grad = history_of(tensor).grad();
+    const Tensor& grad = autograd_meta_of(tensor).grad();
     if (!grad || same_sizes(grad.shape(), tensor.shape())) continue;
     fail(ErrorKind::Gradient, "a tensor of shape ", tensor.shape(), " has a grad of shape ",
          grad.shape(), " from before its data was replaced\n  set its grad to None");
@@ -213,7 +214,7 @@ void backward(const Pass& pass, const Tensors& inputs) {
   });
   const KeepInterpreterLock keepers_stay_as_they_are;
   for (auto& [node, gradients] : arrived) {
-    for (const History* keeper : current(node.get())->keepers) {
+    for (const AutogradMeta* keeper : current(node.get())->keepers) {
       const Tensor& gradient = gradients[keeper->edge.output];
       if (!gradient) continue;
       const Tensor tensor(keeper->owner);

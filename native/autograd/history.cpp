@@ -3,9 +3,9 @@
 namespace tt::autograd {
 namespace {
 
-void remove_from(SmallVector<History*, 1>& list, const History* history) {
+void remove_from(SmallVector<AutogradMeta*, 1>& list, const AutogradMeta* autograd_meta) {
   for (int i = list.size() - 1; i >= 0; --i) {
-    if (list[i] == history) return list.erase(i);
+    if (list[i] == autograd_meta) return list.erase(i);
   }
 }
 
@@ -21,29 +21,29 @@ void require_inexact(const Tensor& tensor) {
 
 }  // namespace
 
-void History::destroy() const {
+void AutogradMeta::destroy() const {
   // At once, since the owner is gone even if this object has to wait in the queue.
-  History& self = const_cast<History&>(*this);
+  AutogradMeta& self = const_cast<AutogradMeta&>(*this);
   if (keeps_gradient) remove_from(edge.node->keepers, this);
   if (!grad_) return Counted::destroy();
   self.unlink_grad();
   destroy_without_recursion();
 }
 
-void History::visit_references(ReferenceVisitor& visit) const {
+void AutogradMeta::visit_references(ReferenceVisitor& visit) const {
   visit(edge.node.get());
   visit(grad_.impl());
 }
 
-void History::unlink_grad() { remove_from(find_history(grad_)->grad_of, this); }
+void AutogradMeta::unlink_grad() { remove_from(find_autograd_meta(grad_)->grad_of, this); }
 
-void History::set_grad(Tensor gradient) {
+void AutogradMeta::set_grad(Tensor gradient) {
   if (grad_) unlink_grad();
-  if (gradient) history_of(gradient).grad_of.push_back(this);
+  if (gradient) autograd_meta_of(gradient).grad_of.push_back(this);
   grad_ = std::move(gradient);
 }
 
-void History::point_to(Edge target, bool keep_gradient) {
+void AutogradMeta::point_to(Edge target, bool keep_gradient) {
   if (keeps_gradient) remove_from(edge.node->keepers, this);
   keeps_gradient = keep_gradient && target.node;
   if (keeps_gradient) target.node->keepers.push_back(this);
@@ -51,39 +51,40 @@ void History::point_to(Edge target, bool keep_gradient) {
   std::swap(edge, target);
 }
 
-History& history_of(const Tensor& tensor) {
-  if (!tensor->history) tensor->history = new History(tensor.impl());
-  return *find_history(tensor);
+AutogradMeta& autograd_meta_of(const Tensor& tensor) {
+  if (!tensor->autograd_meta) tensor->autograd_meta = new AutogradMeta(tensor.impl());
+  return *find_autograd_meta(tensor);
 }
 
 Edge edge_of(const Tensor& tensor) {
   refresh(tensor);
-  return tensor.requires_grad() ? find_history(tensor)->edge : Edge();
+  return tensor.requires_grad() ? find_autograd_meta(tensor)->edge : Edge();
 }
 
 void set_origin(const Tensor& tensor, Edge edge) {
-  History& history = history_of(tensor);
+  AutogradMeta& autograd_meta = autograd_meta_of(tensor);
   tensor->type.gradient = edge.node ? Gradient::With : Gradient::Without;
-  const bool retained = history.keeps_gradient && !history.leaf;
-  history.leaf = !edge.node;
-  history.point_to(std::move(edge), retained);
+  const bool retained = autograd_meta.keeps_gradient && !autograd_meta.leaf;
+  autograd_meta.leaf = !edge.node;
+  autograd_meta.point_to(std::move(edge), retained);
 }
 
-void move_history(const Tensor& from, const Tensor& to, const Reshape& reshape) {
+void move_autograd_meta(const Tensor& from, const Tensor& to, const Reshape& reshape) {
   refresh(from);
-  const Ref<History> history = find_history(from);
-  if (!history) return;
+  const Ref<AutogradMeta> autograd_meta = find_autograd_meta(from);
+  if (!autograd_meta) return;
   const bool retyped = !same_gradient_type(from, to);
-  require(history->leaf || !retyped || reshape, ErrorKind::Gradient,
+  require(autograd_meta->leaf || !retyped || reshape, ErrorKind::Gradient,
           "only a leaf's data can be replaced by data of another shape, dtype or device");
   if (from.requires_grad()) require_inexact(to);
-  to->history = std::exchange(from->history, nullptr);
+  to->autograd_meta = std::exchange(from->autograd_meta, nullptr);
   to->type.gradient = std::exchange(from->type.gradient, Gradient::Without);
-  history->owner = to.impl();
-  for (History* holder : history->grad_of) holder->grad_ = to;
-  if (retyped && history->leaf && history->edge.node) {
-    Leaf& old = static_cast<Leaf&>(*history->edge.node);
-    history->point_to({old.make_successor(reshape, from.sizes())}, history->keeps_gradient);
+  autograd_meta->owner = to.impl();
+  for (AutogradMeta* holder : autograd_meta->grad_of) holder->grad_ = to;
+  if (retyped && autograd_meta->leaf && autograd_meta->edge.node) {
+    Leaf& old = static_cast<Leaf&>(*autograd_meta->edge.node);
+    autograd_meta->point_to({old.make_successor(reshape, from.sizes())},
+                            autograd_meta->keeps_gradient);
   }
 }
 
@@ -100,7 +101,7 @@ void cut_history(const Tensor& tensor) {
 
 bool is_leaf(const Tensor& tensor) {
   refresh(tensor);
-  return !tensor->history || find_history(tensor)->leaf;
+  return !tensor->autograd_meta || find_autograd_meta(tensor)->leaf;
 }
 
 void set_requires_grad(const Tensor& tensor, bool wanted) {
@@ -109,15 +110,15 @@ void set_requires_grad(const Tensor& tensor, bool wanted) {
   require(is_leaf(tensor), ErrorKind::Gradient,
           "only a leaf can stop requiring a gradient; use detach()");
   if (wanted) require_inexact(tensor);
-  History& history = history_of(tensor);
-  history.point_to(history.edge.node ? history.edge : Edge{new Leaf}, wanted);
+  AutogradMeta& autograd_meta = autograd_meta_of(tensor);
+  autograd_meta.point_to(autograd_meta.edge.node ? autograd_meta.edge : Edge{new Leaf}, wanted);
   tensor->type.gradient = wanted ? Gradient::With : Gradient::Without;
 }
 
 void retain_grad(const Tensor& tensor) {
   const Edge edge = edge_of(tensor);
   require(bool(edge.node), ErrorKind::Gradient, "the tensor has no gradient to retain");
-  find_history(tensor)->point_to(edge, true);
+  find_autograd_meta(tensor)->point_to(edge, true);
 }
 
 }  // namespace tt::autograd

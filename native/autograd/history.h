@@ -6,8 +6,8 @@
 
 namespace tt::autograd {
 
-struct History final : Counted {
-  explicit History(TensorImpl* owner) : owner(owner) {}
+struct AutogradMeta final : Counted {
+  explicit AutogradMeta(TensorImpl* owner) : owner(owner) {}
   void point_to(Edge target, bool keep_gradient);
   const Tensor& grad() const { return grad_; }
   void set_grad(Tensor gradient);
@@ -16,12 +16,12 @@ struct History final : Counted {
   TensorImpl* owner;
   // A frozen leaf keeps its edge, so that once thawed it is still part of earlier graphs.
   Edge edge;
-  SmallVector<History*, 1> grad_of;  // the tensors whose `grad` this one is; not owned
+  SmallVector<AutogradMeta*, 1> grad_of;  // the tensors whose `grad` this one is; not owned
   bool leaf = true;
   bool keeps_gradient = false;
 
  private:
-  friend void move_history(const Tensor&, const Tensor&, const Reshape&);
+  friend void move_autograd_meta(const Tensor&, const Tensor&, const Reshape&);
   void destroy() const override;
   void unlink_grad();
 
@@ -47,10 +47,10 @@ inline void refresh(const Tensor& tensor) {
   }
 }
 
-inline History* find_history(const Tensor& tensor) {
-  return static_cast<History*>(tensor->history.get());
+inline AutogradMeta* find_autograd_meta(const Tensor& tensor) {
+  return static_cast<AutogradMeta*>(tensor->autograd_meta.get());
 }
-History& history_of(const Tensor& tensor);
+AutogradMeta& autograd_meta_of(const Tensor& tensor);
 // Where the tensor's gradient goes; nowhere if it needs none.
 Edge edge_of(const Tensor& tensor);
 // Makes the tensor an output of a node, or one without gradient if the edge is null.
@@ -59,7 +59,7 @@ void set_origin(const Tensor& tensor, Edge edge);
 // For a Python object that is about to stand for `to` instead of `from`: hands over its place in
 // the graph, its `grad`, and its role as the `grad` of others. `reshape` tells how the sizes
 // changed, if that is known.
-void move_history(const Tensor& from, const Tensor& to, const Reshape& reshape = {});
+void move_autograd_meta(const Tensor& from, const Tensor& to, const Reshape& reshape = {});
 // `detach_`.
 void cut_history(const Tensor& tensor);
 

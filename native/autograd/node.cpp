@@ -15,9 +15,9 @@ struct Refusal final : Node {
 
 }  // namespace
 
-Node::Node(int output_count) : age(++nodes_made), output_count(output_count) {}
+Node::Node(int output_count) : sequence_number(++nodes_made), output_count(output_count) {}
 
-uint64 Node::latest_age() { return nodes_made; }
+uint64 Node::latest_sequence_number() { return nodes_made; }
 
 void Node::visit_references(ReferenceVisitor& visit) const {
   for (const Edge& input : inputs) visit(input.node.get());

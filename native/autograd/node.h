@@ -7,7 +7,7 @@ namespace tt::autograd {
 
 class Leaf;
 class Node;
-struct History;
+struct AutogradMeta;
 
 struct Edge {
   Ref<Node> node;  // null where no gradient is wanted
@@ -20,11 +20,12 @@ using Needed = SmallVector<bool, 8>;
 
 class Node : public Counted {
  public:
-  // Every node that `inputs` will lead to must exist already: backward runs by falling `age`.
+  // Every node that `inputs` will lead to must exist already: backward runs by falling
+  // `sequence_number`.
   explicit Node(int output_count = 1);
 
-  // The `age` of the youngest node so far.
-  static uint64 latest_age();
+  // The `sequence_number` of the youngest node so far.
+  static uint64 latest_sequence_number();
 
   virtual const char* name() const = 0;
   // One gradient per input, of that input's sizes and dtype; only the needed ones are read.
@@ -38,10 +39,10 @@ class Node : public Counted {
   virtual const Leaf* as_leaf() const { return nullptr; }
   void visit_references(ReferenceVisitor& visit) const override;
 
-  const uint64 age;
+  const uint64 sequence_number;
   const int output_count;
   SmallVector<Edge, 2> inputs;
-  SmallVector<History*, 1> keepers;  // the tensors that keep their gradient; not owned
+  SmallVector<AutogradMeta*, 1> keepers;  // the tensors that keep their gradient; not owned
 
  private:
   void destroy() const override { destroy_without_recursion(); }

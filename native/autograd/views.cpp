@@ -145,8 +145,9 @@ void record_view(const Tensor& view, const Tensor& input) {
   const uint64 from_function = view->rewrites & kFromFunction;
   if (view->rewrites == (base->rewrites | from_function)) {
     // A view that has an edge has a gradient already, or was frozen on purpose.
-    const History* history = find_history(view);
-    if (base.requires_grad() && !(history && history->edge.node)) record_view(view, base);
+    const AutogradMeta* autograd_meta = find_autograd_meta(view);
+    if (base.requires_grad() && !(autograd_meta && autograd_meta->edge.node))
+      record_view(view, base);
     return;
   }
   view->rewrites = base->rewrites | from_function;
@@ -175,16 +176,16 @@ void link_function_view(const Tensor& output, const Tensor& source) {
 
 void replace_by_view(const Tensor& before, const Tensor& after, const Reshape& reshape) {
   const Edge earlier = edge_of(before), recorded = edge_of(after);
-  const History* history = find_history(before);
-  Tensor grad = history ? history->grad() : Tensor();
+  const AutogradMeta* autograd_meta = find_autograd_meta(before);
+  Tensor grad = autograd_meta ? autograd_meta->grad() : Tensor();
   // As in PyTorch, a `grad` that still fits stays as it is.
   if (grad && grad.sizes() == before.sizes() && grad.sizes() != after.sizes()) {
     const ModeScope scope({.grad_enabled = grad.requires_grad(), .names_ignored = true});
     grad = arithmetic::named(reshape(grad), after.shape());
   }
-  move_history(before, after, reshape);
+  move_autograd_meta(before, after, reshape);
   if (recorded.node) set_origin(after, recorded);
-  if (grad) find_history(after)->set_grad(std::move(grad));
+  if (grad) find_autograd_meta(after)->set_grad(std::move(grad));
   after->rewrites = before->rewrites;
   if (!after->base || before->base) return;
   if (overlaps_itself(before)) {

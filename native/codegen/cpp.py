@@ -156,7 +156,7 @@ def descriptor(operation: Operation) -> str:
         and function(
             "(const Arguments& arguments)", parameter_variables(operation, in_rule=False), update
         ),
-        differentiated_by_parts=operation.by_parts,
+        implicit_autograd=operation.implicit_autograd,
         regroups=isinstance(declared.run, declare.Composite) and declared.run.regroups,
         derivatives=spans["derivatives"],
     )

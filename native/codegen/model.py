@@ -122,7 +122,7 @@ class Operation:
         return names.index("input") if "input" in names else 0
 
     @property
-    def by_parts(self) -> bool:
+    def implicit_autograd(self) -> bool:
         return self.style == "Composite" and self.declared.gradient is None
 
     @property
@@ -133,7 +133,7 @@ class Operation:
         return {tuple(key.replace(",", " ").split()): text for key, text in gradient.items()}
 
     def is_differentiable(self, parameter: Parameter) -> bool:
-        if self.by_parts:
+        if self.implicit_autograd:
             return parameter.holds_tensors
         return any(parameter.name in names for names in self.gradients)
 

@@ -6,7 +6,7 @@
 
 namespace tt::ops {
 
-// A window in the form that `pooling_band` takes. An empty one is adaptive.
+// A window in the form that `pooling_table` takes. An empty one is adaptive.
 Ints window_geometry(int rank, const Ints& kernel, const std::optional<Ints>& stride,
                      const Ints& padding = {0}, const Ints& dilation = {1});
 // Int64 or at least float32, which are what the kernels take.

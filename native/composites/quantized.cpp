@@ -17,44 +17,44 @@ namespace tt::ops {
 namespace {
 
 // Checked copies of the scales and zero points, for integers on the device of `like`.
-Parts parameters(const Tensor& like, const Tensor& scales, const Tensor& zero_points,
-                 std::optional<int64> axis, DType dtype) {
+Components parameters(const Tensor& like, const Tensor& scales, const Tensor& zero_points,
+                      std::optional<int64> axis, DType dtype) {
   const Device device = axis ? like.device() : Device::Cpu;
-  const Parts parts{.scales = cast_copy(scales, device, DType::Float64),
-                    .zero_points = cast_copy(zero_points, device, DType::Int64),
-                    .axis = axis};
+  const Components components{.scales = cast_copy(scales, device, DType::Float64),
+                              .zero_points = cast_copy(zero_points, device, DType::Int64),
+                              .axis = axis};
   if (scales.numel() > 0 && device != Device::Meta) {
     for (const auto extreme : {amin, amax}) {
       const auto of = [&](const Tensor& all) { return item(extreme(all, {}, false)); };
-      const int64 zero_point = std::max(of(parts.zero_points).as<int64>(), Size::kLowest);
-      rules::require_quantization(of(parts.scales).as<double>(), zero_point, dtype);
+      const int64 zero_point = std::max(of(components.zero_points).as<int64>(), Size::kLowest);
+      rules::require_quantization(of(components.scales).as<double>(), zero_point, dtype);
     }
   }
-  return parts;
+  return components;
 }
 
 // Scales or zero points, ready to meet `like`.
-Tensor spread(const Tensor& parameter, const Parts& parts, const Tensor& like) {
+Tensor spread(const Tensor& parameter, const Components& components, const Tensor& like) {
   Ints sizes(like.rank(), 1);
-  if (parts.axis) sizes[*parts.axis] = parameter.numel();
+  if (components.axis) sizes[*components.axis] = parameter.numel();
   return converted(reshape(parameter, sizes), like.type());
 }
 
 // Ties fall as in PyTorch on x86, which multiplies by the float32 reciprocal and adds the zero
 // point before it rounds. With one scale and eight bits it fuses the two, as float64 does here.
-Tensor quantized_with(const Tensor& input, Parts parts, DType dtype) {
-  const bool fused = !parts.axis && dtype != DType::QInt32;
+Tensor quantized_with(const Tensor& input, Components components, DType dtype) {
+  const bool fused = !components.axis && dtype != DType::QInt32;
   const Tensor steps =
       to(nan_to_num(input, 0.0, HUGE_VAL, -HUGE_VAL), fused ? DType::Float64 : DType::Float32);
-  mul_(steps, to(reciprocal(spread(parts.scales, parts, input)), steps.dtype()));
-  add_(steps, spread(parts.zero_points, parts, steps));
+  mul_(steps, to(reciprocal(spread(components.scales, components, input)), steps.dtype()));
+  add_(steps, spread(components.zero_points, components, steps));
   const Tensor rounded = round_(to(steps, DType::Float32));
   // float32 cannot hold the largest qint32.
   const Tensor wide = dtype == DType::QInt32 ? to(rounded, DType::Float64) : rounded;
   const auto [least, most] = rules::quantized_range(dtype);
   clamp_(wide, least, most);
-  parts.values = to(wide, rules::stored_integers(dtype).value());
-  return from_parts(input.shape(), dtype, parts);
+  components.values = to(wide, rules::stored_integers(dtype).value());
+  return from_components(input.shape(), dtype, components);
 }
 
 }  // namespace
@@ -73,38 +73,38 @@ Tensor quantized_by_channel(const Tensor& input, const Tensor& scales, const Ten
 
 Tensor quantized_from(const Tensor& integers, const Tensor& scales, const Tensor& zero_points,
                       std::optional<int64> axis, DType dtype) {
-  Parts parts = parameters(integers, scales, zero_points, axis, dtype);
-  parts.values = kept_as_part(integers);
-  return from_parts(integers.shape(), dtype, parts);
+  Components components = parameters(integers, scales, zero_points, axis, dtype);
+  components.values = kept_as_part(integers);
+  return from_components(integers.shape(), dtype, components);
 }
 
 Tensor dequantized(const Tensor& input) {
-  const Parts parts = parts_of(input);
+  const Components components = components_of(input);
   // PyTorch keeps the scales of channels in float64.
-  const Tensor wide = to(parts.values, parts.axis ? DType::Float64 : DType::Float32);
-  sub_(wide, spread(parts.zero_points, parts, wide));
-  return to(mul_(wide, spread(parts.scales, parts, wide)), DType::Float32);
+  const Tensor wide = to(components.values, components.axis ? DType::Float64 : DType::Float32);
+  sub_(wide, spread(components.zero_points, components, wide));
+  return to(mul_(wide, spread(components.scales, components, wide)), DType::Float32);
 }
 
 Tensor quantized_copy(const Tensor& input, const TensorType& type) {
-  Parts parts = parts_of(input);
+  Components components = components_of(input);
   const auto move = [&](Tensor& part) {
     part = converted(part, {.device = type.device, .dtype = part.dtype()});
   };
-  move(parts.values);
-  if (parts.axis) move(parts.scales), move(parts.zero_points);
-  return from_parts(input.shape(), input.dtype(), parts);
+  move(components.values);
+  if (components.axis) move(components.scales), move(components.zero_points);
+  return from_components(input.shape(), input.dtype(), components);
 }
 
-Parts quantization_of(const Tensor& input) { return parts_of(input); }
+Components quantization_of(const Tensor& input) { return components_of(input); }
 
-Parts quantization_of(const Tensor& input, bool per_channel) {
-  const Parts parts = parts_of(input);
-  require(parts.axis.has_value() == per_channel, ErrorKind::Value,
+Components quantization_of(const Tensor& input, bool per_channel) {
+  const Components components = components_of(input);
+  require(components.axis.has_value() == per_channel, ErrorKind::Value,
           per_channel ? "the tensor has one scale; use q_scale() and q_zero_point()"
                       : "the tensor has a scale for each channel; use q_per_channel_scales() and "
                         "q_per_channel_zero_points()");
-  return parts;
+  return components;
 }
 
 }  // namespace tt::ops

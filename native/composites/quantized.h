@@ -13,8 +13,8 @@ Tensor quantized_from(const Tensor& integers, const Tensor& scales, const Tensor
                       std::optional<int64> axis, DType dtype);
 Tensor dequantized(const Tensor& input);
 Tensor quantized_copy(const Tensor& input, const TensorType& type);
-Parts quantization_of(const Tensor& input);
+Components quantization_of(const Tensor& input);
 // Refuses the other scheme.
-Parts quantization_of(const Tensor& input, bool per_channel);
+Components quantization_of(const Tensor& input, bool per_channel);
 
 }  // namespace tt::ops

@@ -170,7 +170,7 @@ void unite(Entries& a, Entries& b, const Shape& shape) {
 Tensor of_two_sparse(const Operation& operation, Arguments& arguments,
                      void (*align)(Entries&, Entries&, const Shape&)) {
   const Tensor first = arguments[0].tensor(), second = arguments[1].tensor();
-  Entries a = entries_of(first, parts_of(second).indices.size(0));
+  Entries a = entries_of(first, components_of(second).indices.size(0));
   Entries b = entries_of(second, a.sparse_dims());
   if (!same_indices(a.indices, b.indices)) align(a, b, first.shape());
   arguments[0] = std::move(a.values);
@@ -181,7 +181,7 @@ Tensor of_two_sparse(const Operation& operation, Arguments& arguments,
 }  // namespace
 
 Entries entries_of(const Tensor& sparse) {
-  const Tensor indices = parts_of(sparse).indices;
+  const Tensor indices = components_of(sparse).indices;
   return {indices, values_of_entries(sparse, indices)};
 }
 
@@ -204,11 +204,11 @@ Tensor kept_as_part(const Tensor& tensor) {
 
 Tensor joined_parts(const Tensor& indices, const Tensor& values, const Shape& shape) {
   // Indices are always made here, so they need no copy.
-  return from_parts(shape, values.dtype(), {kept_as_part(values), contiguous(indices)});
+  return from_components(shape, values.dtype(), {kept_as_part(values), contiguous(indices)});
 }
 
 Tensor stored_part(const Tensor& sparse, bool values) {
-  return values ? parts_of(sparse).values : parts_of(sparse).indices;
+  return values ? components_of(sparse).values : components_of(sparse).indices;
 }
 
 Tensor values_at(const Tensor& tensor, const Tensor& indices, const Shape& shape) {
@@ -245,9 +245,9 @@ Tensor host_number(const Scalar& number, DType dtype) { return constant({.dtype 
 
 Tensor without_entries(const TensorType& type) {
   const Device device = type.device.value();
-  return from_parts(type.shape, type.dtype.value(),
-                    {Tensor::empty(Ints{0}, type.dtype.value(), device),
-                     Tensor::empty(Ints{type.shape.size(), 0}, DType::Int64, device)});
+  return from_components(type.shape, type.dtype.value(),
+                         {Tensor::empty(Ints{0}, type.dtype.value(), device),
+                          Tensor::empty(Ints{type.shape.size(), 0}, DType::Int64, device)});
 }
 
 Tensor checked_coo(const Tensor& given, const Tensor& values, const TensorType& type) {
@@ -274,7 +274,7 @@ Tensor checked_coo(const Tensor& given, const Tensor& values, const TensorType& 
 
 Tensor sparsified(const Tensor& input, std::optional<int64> sparse_dims) {
   if (is_sparse(input)) {
-    const int64 own = parts_of(input).indices.size(0);
+    const int64 own = components_of(input).indices.size(0);
     require(sparse_dims.value_or(own) == own, ErrorKind::Value, "the tensor already has ", own,
             " sparse dims");
     return input;
@@ -339,7 +339,7 @@ Tensor sparse_sum(const Tensor& input, const Ints& dims, bool keepdim, DType dty
 
 Tensor at_own_entries(const Operation& operation, Arguments arguments) {
   const Tensor sparse = arguments[!is_sparse_operand(arguments[0])].tensor();
-  const Tensor indices = parts_of(sparse).indices;
+  const Tensor indices = components_of(sparse).indices;
   for (Value& value : arguments) {
     if (value.is_tensor()) value = values_at(value.tensor(), indices, sparse.shape());
   }

@@ -35,11 +35,11 @@ void in_pieces(int64 count, const Tensor& dense, const Visit& visit) {
 Tensor compressed_form(const Tensor& sparse, const Tensor& indices) {
   if (sparse.device() != Device::Cpu || !kFloating.may_be(sparse.dtype())) return {};
   // They differ if it has dense dims, or if another thread has just written to it.
-  if (parts_of(sparse).indices->storage.get() != indices->storage.get()) return {};
-  if (!derived_from_parts(sparse)) {
-    derived_from_parts(sparse) = cpu::compressed_rows(indices, sparse.size(0), sparse.size(1));
+  if (components_of(sparse).indices->storage.get() != indices->storage.get()) return {};
+  if (!derived_from_components(sparse)) {
+    derived_from_components(sparse) = cpu::compressed_rows(indices, sparse.size(0), sparse.size(1));
   }
-  return derived_from_parts(sparse);
+  return derived_from_components(sparse);
 }
 
 // Contracts the first dim of `dense` with the columns of `sparse`, or if `transposed`, its rows.

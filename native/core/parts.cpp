@@ -3,12 +3,14 @@
 namespace tt {
 namespace {
 
-struct PartsStorage final : Storage {
-  Parts parts;
+struct ComponentStorage final : Storage {
+  Components components;
   Tensor derived;
 };
 
-Parts& held_by(const Tensor& tensor) { return static_cast<PartsStorage&>(*tensor->storage).parts; }
+Components& held_by(const Tensor& tensor) {
+  return static_cast<ComponentStorage&>(*tensor->storage).components;
+}
 
 // Without names or history.
 Tensor sealed(const Tensor& part) {
@@ -28,40 +30,41 @@ void require_plain(const Tensor& tensor) {
           "a quantized tensor has no array of numbers; use dequantize() or int_repr()");
 }
 
-Tensor from_parts(const Shape& shape, DType dtype, const Parts& parts) {
-  const Layout layout = parts.indices ? Layout::Sparse : Layout::Dense;
+Tensor from_components(const Shape& shape, DType dtype, const Components& components) {
+  const Layout layout = components.indices ? Layout::Sparse : Layout::Dense;
   const Tensor tensor = Tensor::with_type(
-      {.layout = layout, .device = parts.values.device(), .dtype = dtype, .shape = shape});
-  tensor.attach(make<PartsStorage>(), Ints(shape.size(), 0), 0);
-  tensor->contiguous = !parts.indices;
-  held_by(tensor) = {sealed(parts.values), sealed(parts.indices), sealed(parts.scales),
-                     sealed(parts.zero_points), parts.axis};
+      {.layout = layout, .device = components.values.device(), .dtype = dtype, .shape = shape});
+  tensor.attach(make<ComponentStorage>(), Ints(shape.size(), 0), 0);
+  tensor->contiguous = !components.indices;
+  held_by(tensor) = {sealed(components.values), sealed(components.indices),
+                     sealed(components.scales), sealed(components.zero_points), components.axis};
   return tensor;
 }
 
 // Each is a tensor of its own, so that naming it or giving it a gradient changes no other.
-Parts parts_of(const Tensor& tensor) {
-  Parts parts = held_by(tensor);
-  for (Tensor* part : {&parts.values, &parts.indices, &parts.scales, &parts.zero_points}) {
+Components components_of(const Tensor& tensor) {
+  Components components = held_by(tensor);
+  for (Tensor* part :
+       {&components.values, &components.indices, &components.scales, &components.zero_points}) {
     if (*part) *part = part->without_history();
   }
-  return parts;
+  return components;
 }
 
-Tensor& derived_from_parts(const Tensor& tensor) {
-  return static_cast<PartsStorage&>(*tensor->storage).derived;
+Tensor& derived_from_components(const Tensor& tensor) {
+  return static_cast<ComponentStorage&>(*tensor->storage).derived;
 }
 
-bool same_parts(const Tensor& a, const Tensor& b) {
+bool same_components(const Tensor& a, const Tensor& b) {
   return memory_of(held_by(a).values) == memory_of(held_by(b).values) &&
          memory_of(held_by(a).indices) == memory_of(held_by(b).indices) &&
          held_by(a).values.strides() == held_by(b).values.strides() &&
          same_sizes(a.shape(), b.shape());
 }
 
-void replace_parts(const Tensor& destination, const Tensor& source) {
+void replace_components(const Tensor& destination, const Tensor& source) {
   held_by(destination) = held_by(source);
-  derived_from_parts(destination) = derived_from_parts(source);
+  derived_from_components(destination) = derived_from_components(source);
   ++destination->storage->version;
 }
 

@@ -10,7 +10,7 @@ namespace tt {
 
 inline constexpr DTypes kQuantized = DTypes(DType::QInt8) | DType::QUInt8 | DType::QInt32;
 
-struct Parts {
+struct Components {
   Tensor values;   // sparse: (entries, *dense dims); quantized: the integers
   Tensor indices;  // sparse: (sparse dims, entries), in range, in order and without repeats
   // Quantized: vectors along `axis`, or without one, 0-d and on the host.
@@ -20,16 +20,18 @@ struct Parts {
 
 inline bool is_sparse(const Tensor& tensor) { return tensor.type().layout.must_be(Layout::Sparse); }
 inline bool is_quantized(const Tensor& tensor) { return tensor.type().dtype.must_be(kQuantized); }
-inline bool has_parts(const Tensor& tensor) { return is_sparse(tensor) || is_quantized(tensor); }
+inline bool has_components(const Tensor& tensor) {
+  return is_sparse(tensor) || is_quantized(tensor);
+}
 // For code outside the dispatcher that is about to read elements or strides.
 void require_plain(const Tensor& tensor);
 
-// Nothing else may be able to write to the parts, which become read-only.
-Tensor from_parts(const Shape& shape, DType dtype, const Parts& parts);
-Parts parts_of(const Tensor& tensor);
-// What a product has derived from these very parts, for the next one. Absent at first.
-Tensor& derived_from_parts(const Tensor& tensor);
-bool same_parts(const Tensor& a, const Tensor& b);
-void replace_parts(const Tensor& destination, const Tensor& source);
+// Nothing else may be able to write to the components, which become read-only.
+Tensor from_components(const Shape& shape, DType dtype, const Components& components);
+Components components_of(const Tensor& tensor);
+// What a product has derived from these very components, for the next one. Absent at first.
+Tensor& derived_from_components(const Tensor& tensor);
+bool same_components(const Tensor& a, const Tensor& b);
+void replace_components(const Tensor& destination, const Tensor& source);
 
 }  // namespace tt

@@ -48,14 +48,14 @@ bool has_contiguous_strides(const Shape& shape, const Ints& strides) {
 
 TensorImpl::~TensorImpl() {
   // Freeing a graph can run Python code, which must not find this tensor through its history.
-  if (history) history = nullptr;
+  if (autograd_meta) autograd_meta = nullptr;
   if (base && base->base) [[unlikely]] {
     shorten_chain(base);
   }
 }
 
 void TensorImpl::visit_references(ReferenceVisitor& visit) const {
-  visit(history.get());
+  visit(autograd_meta.get());
   visit(base.get());
   if (storage && storage->exposed) visit(storage.get());  // no other holds a Python object
 }
@@ -82,7 +82,7 @@ void Tensor::allocate() const {
 
 void Tensor::allocate(const Ints& sizes) const {
   Shape& dims = impl_->type.shape;
-  if (dims.size() != sizes.size() || (dims.size() == 1 && dims[0].run)) dims = shape_of(sizes);
+  if (dims.size() != sizes.size() || (dims.size() == 1 && dims[0].variadic)) dims = shape_of(sizes);
   for (int i = 0; i < sizes.size(); ++i) dims[i].size = sizes[i];
   allocate();
 }

@@ -29,8 +29,8 @@ bool same_sizes(const Shape& a, const Shape& b) {
 }
 
 std::string text(const Dim& dim) {
-  if (dim.run && dim.size.is_unknown()) return "...";
-  return join(dim.name ? join(dim.name, ":") : "", dim.run ? "*" : "", dim.may_be_1 ? "#" : "",
+  if (dim.variadic && dim.size.is_unknown()) return "...";
+  return join(dim.name ? join(dim.name, ":") : "", dim.variadic ? "*" : "", dim.may_be_1 ? "#" : "",
               dim.size);
 }
 

@@ -12,16 +12,16 @@ inline constexpr int kMaxRank = 64;
 struct Dim {
   Dim(Size size = 0, Name name = {}) : size(size), name(name) {}
   Dim(int64 size) : size(size) {}
-  static Dim any_run() {
+  static Dim any_variadic() {
     Dim dim(Size::unknown());
-    dim.run = true;
+    dim.variadic = true;
     return dim;
   }
 
   Size size;
   Name name;
   // Only mypy sets these two.
-  bool run = false;       // `*batch` or `...`: any number of dims, whose product is `size`
+  bool variadic = false;  // `*batch` or `...`: any number of dims, whose product is `size`
   bool may_be_1 = false;  // `#n`
 };
 
@@ -29,7 +29,7 @@ struct Dim {
 // rules/axes.h, which knows that.
 struct Shape : SmallVector<Dim, 5> {
   using SmallVector::SmallVector;
-  static Shape unchecked() { return {Dim::any_run()}; }
+  static Shape unchecked() { return {Dim::any_variadic()}; }
 };
 
 struct TensorType {

@@ -103,7 +103,7 @@ void run_primitive(const Operation& operation, const Arguments& arguments, Infer
 
 void require_as_typed(const Operation& operation, const Tensor& got, const TensorType& type) {
   bool agrees = type.dtype.may_be(got.dtype()) && type.layout.may_be(got.type().layout);
-  if (!rules::has_run(type.shape)) {
+  if (!rules::has_variadic(type.shape)) {
     agrees &= got.rank() == type.shape.size();
     for (int i = 0; agrees && i < got.rank(); ++i)
       agrees = !differ(got.size(i), type.shape[i].size);
@@ -128,8 +128,8 @@ void require_as_inferred(const Operation& operation, Arguments arguments, const 
 }
 
 // An operation's own gradient is for plain tensors, unless it takes none.
-bool is_differentiated_by_parts(const Operation& operation, const Inferred& inferred) {
-  return operation.differentiated_by_parts || (inferred.variant && operation.run);
+bool has_implicit_autograd(const Operation& operation, const Inferred& inferred) {
+  return operation.implicit_autograd || (inferred.variant && operation.run);
 }
 
 void run_composite(const Operation& operation, const Arguments& arguments, Inferred& inferred) {
@@ -141,8 +141,9 @@ void run_composite(const Operation& operation, const Arguments& arguments, Infer
         require_addressable(result.type());
     }
   }
-  const bool by_parts = is_differentiated_by_parts(operation, inferred);
-  const ModeScope scope({.grad_enabled = modes.grad_enabled && by_parts, .names_ignored = true});
+  const bool implicit_autograd = has_implicit_autograd(operation, inferred);
+  const ModeScope scope(
+      {.grad_enabled = modes.grad_enabled && implicit_autograd, .names_ignored = true});
   if (inferred.variant && inferred.variant->run) {
     inferred.variant->run(operation, arguments, inferred.results);
   } else {
@@ -155,12 +156,12 @@ void run_composite(const Operation& operation, const Arguments& arguments, Infer
     Tensor& result = inferred.results[i];
     const TensorType& type = types[i].type();
     require_as_typed(operation, result, type);
-    const bool detached = !by_parts || type.gradient.must_be(Gradient::Without);
+    const bool detached = !implicit_autograd || type.gradient.must_be(Gradient::Without);
     if (detached &&
-        (result.requires_grad() || (!by_parts && (!result->unique() || result->base)))) {
+        (result.requires_grad() || (!implicit_autograd && (!result->unique() || result->base)))) {
       result = result.without_history();
     }
-    if (!rules::has_run(type.shape)) result = with_names(std::move(result), type.shape);
+    if (!rules::has_variadic(type.shape)) result = with_names(std::move(result), type.shape);
   }
 }
 
@@ -168,8 +169,7 @@ void run(const Operation& operation, Arguments& arguments, Inferred& inferred) {
   cast_operands(operation, arguments, inferred.dtype.value());
   Results& results = inferred.results;
   const bool recorded = inferred.operands_have_gradient &&
-                        !is_differentiated_by_parts(operation, inferred) &&
-                        autograd::grad_enabled();
+                        !has_implicit_autograd(operation, inferred) && autograd::grad_enabled();
   autograd::Needed differentiable;
   if (recorded) {
     for (const Tensor& result : results) differentiable.push_back(result.requires_grad());
@@ -227,7 +227,7 @@ void write_directly(const Operation& operation, Arguments& arguments, const Infe
   change_tensors(operation, arguments, [&](int at, const Tensor& tensor) {
     const bool harmless =
         elementwise && !inferred.variant ? same_elements(tensor, destination) : at == 0;
-    if (harmless || destination.device() == Device::Meta || has_parts(tensor) ||
+    if (harmless || destination.device() == Device::Meta || has_components(tensor) ||
         !may_overlap(tensor, destination)) {
       return Tensor();
     }
@@ -275,7 +275,7 @@ void call_into(const Operation& operation, Arguments& arguments, const Results& 
   bool recorded = false;
   for (int i = 0; i < results.size(); ++i) {
     require_writable_type(destinations[i].type(), results[i].type(), in_place);
-    if (!has_parts(destinations[i])) require_writable_memory(destinations[i]);
+    if (!has_components(destinations[i])) require_writable_memory(destinations[i]);
     if (autograd::grad_enabled() &&
         (results[i].requires_grad() || autograd::shares_gradient(destinations[i]))) {
       autograd::require_rewritable(destinations[i]);
@@ -297,7 +297,7 @@ void call_into(const Operation& operation, Arguments& arguments, const Results& 
   direct &= destinations[0].dtype() == results[0].dtype();
   if (recorded) {
     // The gradient must see the inputs as they were, and a result that later writes leave alone.
-    uint32 saved = is_differentiated_by_parts(operation, inferred) ? ~0u : 0u;
+    uint32 saved = has_implicit_autograd(operation, inferred) ? ~0u : 0u;
     for (const Derivative& derivative : operation.derivatives) {
       saved |= derivative.saved_parameters;
       direct &= derivative.saved_results == 0;
@@ -321,8 +321,8 @@ void call_into(const Operation& operation, Arguments& arguments, const Results& 
     // A composite may have changed its destination itself.
     if (results[i].impl() == destinations[i].impl()) continue;
     const autograd::Edge value = autograd::edge_of(results[i]);
-    if (has_parts(destinations[i])) {
-      replace_parts(destinations[i], ops::to(results[i], destinations[i].dtype()));
+    if (has_components(destinations[i])) {
+      replace_components(destinations[i], ops::to(results[i], destinations[i].dtype()));
       if (recorded) autograd::set_origin(destinations[i], value);
       continue;
     }

@@ -21,7 +21,7 @@ struct Agreement {
   DTypes dtype;
   DTypes differing_dtype = DTypes::of_mask(0);  // the first that disagrees with `dtype`
   bool has_tensors = false;
-  bool may_have_parts = false;  // whether a tensor may be sparse or quantized
+  bool may_have_components = false;  // whether a tensor may be sparse or quantized
   bool has_operands = false;
   bool has_numbers = false;
   bool has_dims = false;
@@ -40,7 +40,7 @@ struct Agreement {
     autograd::refresh(tensor);
     const TensorType& type = tensor.type();
     has_tensors = true;
-    may_have_parts |= type.layout.may_be(Layout::Sparse) | type.dtype.may_be(kQuantized);
+    may_have_components |= type.layout.may_be(Layout::Sparse) | type.dtype.may_be(kQuantized);
     layout = layout & type.layout;
     if (!parameter.any_device) {
       require(device.may_be(type.device), ErrorKind::Device, "devices differ: ", device, " and ",
@@ -218,7 +218,7 @@ DTypes working_dtype(const Operation& operation, const Arguments& arguments,
                      const Agreement& agreed, DTypes taken, Destination destination) {
   DTypes dtype = agreed.dtype;
   const Value* asked = agreed.cast_to ? agreed.cast_to : agreed.result_dtype;
-  if (agreed.may_have_parts && dtype.must_be(kQuantized)) {
+  if (agreed.may_have_components && dtype.must_be(kQuantized)) {
     // A variant has taken it, and none of them casts.
     require(!asked || property_in<DType>(*asked).may_be(dtype), ErrorKind::DType, dtype,
             " cannot be cast\n  use dequantize() or int_repr() first");
@@ -324,7 +324,7 @@ const Shape& subject_shape(const Operation& operation, const Arguments& argument
     int best_score = -1;
     for (const Tensor& tensor : arguments[i].unbox<Tensors>()) {
       int score = tensor.rank() * (kMaxRank + 1);
-      for (const Dim& dim : tensor.shape()) score += dim.name || dim.run;
+      for (const Dim& dim : tensor.shape()) score += dim.name || dim.variadic;
       if (score > best_score) best = &tensor.shape(), best_score = score;
     }
     return *best;
@@ -341,7 +341,7 @@ Inferred infer(const Operation& operation, Arguments& arguments, Destination des
   Inferred inferred;
   Property<Layout> layout = agreed.has_tensors ? agreed.layout : Layout::Dense;
   DTypes taken = operation.dtypes;
-  if (agreed.may_have_parts || agreed.result_layout || !operation.run) [[unlikely]] {
+  if (agreed.may_have_components || agreed.result_layout || !operation.run) [[unlikely]] {
     Property<Layout> asked;
     if (agreed.result_layout) layout = asked = property_in<Layout>(*agreed.result_layout);
     const VariantChoice choice = choose_variant(operation, arguments, layout, asked);

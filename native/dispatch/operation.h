@@ -109,7 +109,7 @@ struct Operation {
   Runner run = nullptr;  // on the CPU, or anywhere for views and composites
   Runner run_on_cuda = nullptr;
   void (*update)(const Arguments&) = nullptr;  // a composite's in-place form, if it has its own
-  bool differentiated_by_parts = false;        // a composite that declares no gradient of its own
+  bool implicit_autograd = false;              // a composite that declares no gradient of its own
   bool regroups = false;  // a composite that gives a contiguous tensor's memory another shape
   std::span<const Derivative> derivatives;
 };

@@ -7,7 +7,7 @@ namespace tt {
 
 // Output i reads `count` inputs, `step` apart, from `first`. With a step of 1, neither the first
 // nor the last of them ever falls as i rises.
-struct Band {
+struct WindowTable {
   struct Window {
     int64 first;
     int64 count;
@@ -21,26 +21,26 @@ struct Band {
 
 // `geometry` holds a kernel size, a stride, a padding and a dilation for each dim, of which
 // `number` is one. With no geometry the windows divide the inputs evenly, as in adaptive pooling.
-Band pooling_band(int64 inputs, int64 outputs, const Ints& geometry, int number = 0);
+WindowTable pooling_table(int64 inputs, int64 outputs, const Ints& geometry, int number = 0);
 // One for each dim that `result` pools, which are the last `rank`.
-std::vector<Band> pooling_bands(const Tensor& input, const Tensor& result, int rank,
-                                const Ints& geometry);
+std::vector<WindowTable> pooling_tables(const Tensor& input, const Tensor& result, int rank,
+                                        const Ints& geometry);
 
 // The modes are those of `interpolate`. A `scale_factor` of 0 is taken from the sizes.
-Band resizing_band(int64 inputs, int64 outputs, const std::string& mode, double scale_factor,
-                   bool align_corners, bool antialias);
+WindowTable resizing_table(int64 inputs, int64 outputs, const std::string& mode,
+                           double scale_factor, bool align_corners, bool antialias);
 
-// For each input, the outputs that read it: the band of the gradient.
-Band transposed_band(const Band& band, int64 inputs);
+// For each input, the outputs that read it: the table of the gradient.
+WindowTable transposed_table(const WindowTable& window_table, int64 inputs);
 
-// The band from `input` to `result` along `dim`; or with `back`, the transpose of that from
+// The table from `input` to `result` along `dim`; or with `back`, the transpose of that from
 // `result` to `input`. `make(inputs, outputs)` gives it.
 template <class Make>
-Band band_between(const Tensor& input, const Tensor& result, int64 dim, bool back,
-                  const Make& make) {
+WindowTable windows_between(const Tensor& input, const Tensor& result, int64 dim, bool back,
+                            const Make& make) {
   if (result.numel() == 0) return {};
   if (!back) return make(input.size(dim), result.size(dim));
-  return transposed_band(make(result.size(dim), input.size(dim)), result.size(dim));
+  return transposed_table(make(result.size(dim), input.size(dim)), result.size(dim));
 }
 
 }  // namespace tt

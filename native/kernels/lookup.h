@@ -1,5 +1,5 @@
 // Where index tensors point. Each indexing operation is one of these, read or written by a device's
-// `read_at` and `write_at`.
+// `gather_at` and `scatter_at`.
 #pragma once
 
 #include "core/tensor.h"

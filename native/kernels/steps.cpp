@@ -7,10 +7,10 @@
 namespace tt {
 namespace {
 
-using math::StepRule;
-using Settings = math::StepSettings<double>;
+using math::OptimizerRule;
+using Settings = math::OptimizerSettings<double>;
 
-Step checked_step(StepRule rule, const Settings& settings, const Tensors& tensors) {
+Step checked_step(OptimizerRule rule, const Settings& settings, const Tensors& tensors) {
   Step step{rule, settings, {}};
   for (const Tensor& tensor : tensors) {
     if (tensor) step.tensors.push_back(tensor);
@@ -56,14 +56,15 @@ Step sgd_step_of(const Tensors& tensors, double lr, double momentum, double damp
   settings.mean_keep = settings.momentum = momentum;
   settings.mean_take = 1 - dampening;
   settings.lookahead = nesterov;
-  return checked_step(tensors[2] ? StepRule::SgdMomentum : StepRule::Sgd, settings, tensors);
+  return checked_step(tensors[2] ? OptimizerRule::SgdMomentum : OptimizerRule::Sgd, settings,
+                      tensors);
 }
 
 Step adam_step_of(const Tensors& tensors, int64 step, double lr, double beta1, double beta2,
                   double eps, double weight_decay, bool decoupled, bool maximize) {
   Settings settings = descent(lr, decoupled ? 0 : weight_decay, maximize);
   if (decoupled) settings.shrink = 1 - lr * weight_decay;
-  return checked_step(tensors[4] ? StepRule::AmsGrad : StepRule::Adam,
+  return checked_step(tensors[4] ? OptimizerRule::AmsGrad : OptimizerRule::Adam,
                       with_moments(settings, step, beta1, beta2, eps), tensors);
 }
 
@@ -72,13 +73,13 @@ Step rmsprop_step_of(const Tensors& tensors, double lr, double alpha, double eps
   Settings settings = with_mean_square(descent(lr, weight_decay, maximize), alpha, eps);
   settings.momentum = momentum;
   const int variant = 2 * bool(tensors[3]) + bool(tensors[4]);
-  return checked_step(StepRule(int(StepRule::RmsProp) + variant), settings, tensors);
+  return checked_step(OptimizerRule(int(OptimizerRule::RmsProp) + variant), settings, tensors);
 }
 
 Step clipped_adam_step_of(const Tensors& tensors, double batch_size, double lr, double clip,
                           double beta_m, double beta_v, int64 step, double eps) {
   const Settings settings{.rate = lr, .grad_divisor = batch_size, .clip = clip};
-  return checked_step(StepRule::ClippedAdam, with_moments(settings, step, beta_m, beta_v, eps),
+  return checked_step(OptimizerRule::ClippedAdam, with_moments(settings, step, beta_m, beta_v, eps),
                       tensors);
 }
 
@@ -86,7 +87,8 @@ Step clipped_rmsprop_step_of(const Tensors& tensors, double batch_size, double l
                              double weight_decay, double decay, double eps) {
   const Settings settings{
       .rate = lr, .grad_divisor = batch_size, .clip = clip, .decay = weight_decay};
-  return checked_step(StepRule::ClippedRmsProp, with_mean_square(settings, decay, eps), tensors);
+  return checked_step(OptimizerRule::ClippedRmsProp, with_mean_square(settings, decay, eps),
+                      tensors);
 }
 
 }  // namespace tt

@@ -8,8 +8,8 @@ namespace tt {
 
 // Making one checks that its tensors can be written side by side, and counts the writes.
 struct Step {
-  math::StepRule rule;
-  math::StepSettings<double> settings;
+  math::OptimizerRule rule;
+  math::OptimizerSettings<double> settings;
   // The weight, the gradient and the state, all of one type. Each part of a complex number is an
   // element of its own.
   SmallVector<Tensor, math::kMaxStepTensors> tensors;

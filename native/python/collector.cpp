@@ -23,7 +23,7 @@ struct Proxy {
 
 // By generation: the youngest node whose Python objects have moved on to an older one. A collection
 // cannot free those, so skipping them keeps its cost in step with the new part of a graph.
-uint64 last_age_promoted[3] = {};
+uint64 last_promoted[3] = {};
 
 PyTypeObject* proxy_type = nullptr;
 std::vector<Object>& snapshot = *new std::vector<Object>;
@@ -54,14 +54,15 @@ void destroy(PyObject* proxy) {
   Py_DECREF(proxy_type);
 }
 
-// Makes proxies for all that its roots lead to, but for nodes up to `last_skipped_age`.
+// Makes proxies for all that its roots lead to, but for nodes up to `last_skipped`.
 class Mirror final : ReferenceVisitor {
  public:
-  explicit Mirror(uint64 last_skipped_age) : last_skipped_age_(last_skipped_age) {}
+  explicit Mirror(uint64 last_skipped) : last_skipped_(last_skipped) {}
 
   void add_root(PyObject* object) {
     const Tensor& tensor = unwrap(object);
-    if (!tensor->history && !tensor->base && !(tensor->storage && tensor->storage->exposed)) return;
+    if (!tensor->autograd_meta && !tensor->base && !(tensor->storage && tensor->storage->exposed))
+      return;
     Object proxy = proxy_of(tensor.impl());
     Py_XSETREF(reinterpret_cast<TensorObject*>(object)->proxy, proxy.release());
     if (!PyObject_GC_IsTracked(object)) PyObject_GC_Track(object);
@@ -84,8 +85,8 @@ class Mirror final : ReferenceVisitor {
     if (const auto found = proxies_.find(object); found != proxies_.end()) {
       return Object::borrow(found->second);
     }
-    const auto* node = last_skipped_age_ ? dynamic_cast<const autograd::Node*>(object) : nullptr;
-    if (node && node->age <= last_skipped_age_) return {};
+    const auto* node = last_skipped_ ? dynamic_cast<const autograd::Node*>(object) : nullptr;
+    if (node && node->sequence_number <= last_skipped_) return {};
     Object proxy = Object::own(PyObject_GC_New(PyObject, proxy_type));
     new (&state_of(proxy.get()))
         Proxy::State{object, dynamic_cast<ObjectHolder*>(const_cast<Counted*>(object))};
@@ -95,7 +96,7 @@ class Mirror final : ReferenceVisitor {
     return proxy;
   }
 
-  uint64 last_skipped_age_;
+  uint64 last_skipped_;
   std::unordered_map<const Counted*, PyObject*> proxies_;
   Proxy::State* owner_ = nullptr;
 };
@@ -123,7 +124,7 @@ void take_snapshot(long generation) {
       check(Py_TYPE(object)->tp_traverse(object, note_plain_tensor, &tensors));
     }
   }
-  Mirror mirror(last_age_promoted[generation]);
+  Mirror mirror(last_promoted[generation]);
   for (PyObject* tensor : tensors) mirror.add_root(tensor);
   mirror.add_references();
 }
@@ -153,7 +154,8 @@ PyObject* on_collection(PyObject*, PyObject* arguments) {
       const CollectionsPaused paused;
       take_snapshot(generation);
     }
-    std::fill_n(last_age_promoted, std::min(generation + 1, 2L), autograd::Node::latest_age());
+    std::fill_n(last_promoted, std::min(generation + 1, 2L),
+                autograd::Node::latest_sequence_number());
     return Py_NewRef(Py_None);
   });
 }

@@ -115,7 +115,7 @@ TensorType plain_type(const Tensor& tensor) { return tensor.without_history().ty
 
 bool share_memory(const Tensor& a, const Tensor& b) {
   if (a->storage.get() != b->storage.get()) return false;
-  return has_parts(a) || may_overlap(a, b);
+  return has_components(a) || may_overlap(a, b);
 }
 
 // A tensor that a write to output `i` would also change, behind the graph's back; or none.
@@ -154,7 +154,7 @@ Tensors record_function(const std::string& name, PyObject* backward, const Tenso
     const int index = results.size();
     const Tensor alias = alias_of(outputs, index, inputs, constants);
     // A new tensor joins the graph itself, since `forward` may have kept it, say on `ctx`.
-    const bool is_new = !alias && !output->base && !output->history;
+    const bool is_new = !alias && !output->base && !output->autograd_meta;
     results.push_back(is_new ? output : output.without_history());
     autograd::set_origin(results.back(), {node, index});
     if (alias) autograd::link_function_view(results.back(), alias);

@@ -31,15 +31,16 @@ autograd::Reshape repeated(const Operation& operation, Arguments arguments) {
     return call(operation, bound.arguments)[0];
   };
   Tensor after = view(recording && !leaf);
-  const auto same = has_parts(before) ? same_parts : same_elements;
-  if (has_parts(before) == has_parts(after) && before.dtype() == after.dtype() &&
-      (has_parts(before) || before->storage.get() == after->storage.get()) && same(before, after)) {
+  const auto same = has_components(before) ? same_components : same_elements;
+  if (has_components(before) == has_components(after) && before.dtype() == after.dtype() &&
+      (has_components(before) || before->storage.get() == after->storage.get()) &&
+      same(before, after)) {
     for (int i = 0; i < after.rank(); ++i) before->type.shape[i].name = after.shape()[i].name;
     if (detaches) autograd::cut_history(before);
     return;
   }
   if (detaches) {
-    autograd::move_history(before, after);
+    autograd::move_autograd_meta(before, after);
   } else {
     require(!recording || !leaf || !before.requires_grad(), ErrorKind::Gradient,
             "cannot change a leaf that requires a gradient in place\n  do it under tt.no_grad()");

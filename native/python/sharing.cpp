@@ -15,7 +15,8 @@ Tensor whole_storage(const Tensor& tensor) {
 }
 
 Tensor on_storage_of(const Tensor& tensor, const Tensor& memory) {
-  require(!has_parts(tensor) && !has_parts(memory) && tensor.device() == memory.device() &&
+  require(!has_components(tensor) && !has_components(memory) &&
+              tensor.device() == memory.device() &&
               tensor->storage->bytes == memory->storage->bytes,
           ErrorKind::Value, "the storages must be of one size, and on one device");
   const Tensor result = tensor.without_history();

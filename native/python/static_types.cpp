@@ -107,7 +107,7 @@ Tensor StaticTypes::tensor(PyObject* object) {
   for (PyObject* entry : entries) {
     const auto parts = fields_of(entry, 4);
     Dim dim(read_size(parts[0]), read_name(parts[1]).value_or(Name()));
-    dim.run = parts[2] == Py_True;
+    dim.variadic = parts[2] == Py_True;
     dim.may_be_1 = parts[3] == Py_True;
     type.shape.push_back(dim);
   }
@@ -176,7 +176,7 @@ Object StaticTypes::write(const TensorType& type) {
   const Object shape = tuple_of(type.shape, [&](const Dim& dim) {
     return classes::dim.make(write(dim.size),
                              dim.name ? to_python(text(dim.name)) : Object::borrow(Py_None),
-                             write_flag(dim.run), write_flag(dim.may_be_1));
+                             write_flag(dim.variadic), write_flag(dim.may_be_1));
   });
   return classes::array_type.make(bits(type.gradient, 2), bits(type.layout, 2),
                                   bits(type.device, 32), bits(type.dtype, kDTypeCount), shape);

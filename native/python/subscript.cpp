@@ -68,7 +68,7 @@ Selector read_selector(const Reader& reader, PyObject* object) {
   return {.kind = Kind::Tensor, .tensor = unwrap(tensor.get())};
 }
 
-std::span<PyObject* const> parts_of(PyObject* const& key) {
+std::span<PyObject* const> components_of(PyObject* const& key) {
   if (!PyTuple_Check(key)) return {&key, 1};
   require(PyTuple_GET_SIZE(key) <= 2 * kMaxRank, ErrorKind::Axis, "too many indices");
   return {&PyTuple_GET_ITEM(key, 0), std::size_t(PyTuple_GET_SIZE(key))};
@@ -82,7 +82,7 @@ bool read_plain(PyObject* key, Subscript& subscript) {
     return number || part == Py_None;
   };
   subscript.clear();
-  for (PyObject* part : parts_of(key)) {
+  for (PyObject* part : components_of(key)) {
     Selector& selector = subscript.emplace_back();
     if (PySlice_Check(part)) {
       const auto* slice = reinterpret_cast<PySliceObject*>(part);
@@ -144,7 +144,7 @@ int set_subscript(PyObject* self, PyObject* key, PyObject* value) {
 }  // namespace
 
 Subscript read_subscript(const Reader& reader, PyObject* object) {
-  const std::span<PyObject* const> parts = parts_of(object);
+  const std::span<PyObject* const> parts = components_of(object);
   Subscript subscript;
   subscript.reserve(parts.size());
   for (PyObject* part : parts) subscript.push_back(read_selector(reader, part));

@@ -96,7 +96,9 @@ Scalar is_of(const Tensor& x) {
   return kDTypes.may_be(x.dtype());
 }
 Tensor data(const Tensor& x) { return x.without_history(); }
-Tensor grad(const Tensor& x) { return x->history ? autograd::find_history(x)->grad() : Tensor(); }
+Tensor grad(const Tensor& x) {
+  return x->autograd_meta ? autograd::find_autograd_meta(x)->grad() : Tensor();
+}
 
 Scalar requires_grad(const Tensor& x) {
   autograd::refresh(x);
@@ -125,7 +127,7 @@ void set_grad(PyObject* self, PyObject* value) {
             "a tensor cannot be its own grad");
     require_same_type(gradient.type(), "the new grad", tensor.type(), "the tensor");
   }
-  autograd::history_of(tensor).set_grad(std::move(gradient));
+  autograd::autograd_meta_of(tensor).set_grad(std::move(gradient));
 }
 
 void set_data(PyObject* self, PyObject* value) {
@@ -133,7 +135,7 @@ void set_data(PyObject* self, PyObject* value) {
           Py_TYPE(value)->tp_name);
   const Tensor before = unwrap(self);
   Tensor after = unwrap(value).without_history();
-  autograd::move_history(before, after);
+  autograd::move_autograd_meta(before, after);
   repoint(self, std::move(after));
 }
 

@@ -14,9 +14,9 @@ Shape halved(const Shape& input, int64 dim) {
 }
 
 Shape with_channel_slopes(const Shape& input, const Shape& weight) {
-  require(has_run(weight) || weight.size() <= 1, ErrorKind::Shape,
+  require(has_variadic(weight) || weight.size() <= 1, ErrorKind::Shape,
           "'weight' must have at most 1 dim, but has shape ", weight);
-  if (has_run(weight) || has_run(input) || !differ(numel_of(weight), 1)) return input;
+  if (has_variadic(weight) || has_variadic(input) || !differ(numel_of(weight), 1)) return input;
   require(input.size() > 1, ErrorKind::Shape, "shape ", input,
           " has no channels, so 'weight' must be one slope, not ", weight);
   matched(input, 1, weight, 0);
@@ -25,8 +25,8 @@ Shape with_channel_slopes(const Shape& input, const Shape& weight) {
 
 Shape with_channels_before(const Shape& input, int spatial) {
   require_least_rank(input, spatial + 1, "input");
-  require(has_run(input) || input.size() <= spatial + 2, ErrorKind::Shape, "'input' must have ",
-          spatial + 1, " or ", spatial + 2, " dims, but has shape ", input);
+  require(has_variadic(input) || input.size() <= spatial + 2, ErrorKind::Shape,
+          "'input' must have ", spatial + 1, " or ", spatial + 2, " dims, but has shape ", input);
   return input;
 }
 

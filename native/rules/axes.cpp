@@ -10,7 +10,7 @@ namespace {
 
 int fixed_dims(const Shape& shape) {
   int count = 0;
-  for (const Dim& dim : shape) count += !dim.run;
+  for (const Dim& dim : shape) count += !dim.variadic;
   return count;
 }
 
@@ -18,42 +18,42 @@ int fixed_dims(const Shape& shape) {
 bool fixed_at(const Shape& shape, bool from_end, int64 count) {
   if (count > shape.size()) return false;
   for (int i = 0; i < count; ++i) {
-    if (shape[from_end ? shape.size() - 1 - i : i].run) return false;
+    if (shape[from_end ? shape.size() - 1 - i : i].variadic) return false;
   }
   return true;
 }
 
 }  // namespace
 
-bool has_run(const Shape& shape) { return fixed_dims(shape) != shape.size(); }
+bool has_variadic(const Shape& shape) { return fixed_dims(shape) != shape.size(); }
 
 int rank_of(const Shape& shape) {
-  if (has_run(shape)) throw Undecidable();
+  if (has_variadic(shape)) throw Undecidable();
   return shape.size();
 }
 
 void require_rank(const Shape& shape, int rank, const char* what) {
-  require(has_run(shape) ? fixed_dims(shape) <= rank : shape.size() == rank, ErrorKind::Shape, "'",
-          what, "' must have ", rank, rank == 1 ? " dim" : " dims", ", but has shape ", shape);
+  require(has_variadic(shape) ? fixed_dims(shape) <= rank : shape.size() == rank, ErrorKind::Shape,
+          "'", what, "' must have ", rank, rank == 1 ? " dim" : " dims", ", but has shape ", shape);
 }
 
 void require_least_rank(const Shape& shape, int rank, const char* what) {
-  require(shape.size() >= rank || has_run(shape), ErrorKind::Shape, "'", what,
+  require(shape.size() >= rank || has_variadic(shape), ErrorKind::Shape, "'", what,
           "' must have at least ", rank, rank == 1 ? " dim" : " dims", ", but has shape ", shape);
 }
 
 Shape with_rank(const Shape& shape, int rank, const char* what) {
   require_rank(shape, rank, what);
-  if (!has_run(shape)) return shape;
+  if (!has_variadic(shape)) return shape;
   Shape dims(rank, Dim(Size::unknown()));
-  for (int i = 0; !shape[i].run; ++i) dims[i] = shape[i];
-  for (int i = 1; !shape[shape.size() - i].run; ++i) dims[rank - i] = shape[shape.size() - i];
+  for (int i = 0; !shape[i].variadic; ++i) dims[i] = shape[i];
+  for (int i = 1; !shape[shape.size() - i].variadic; ++i) dims[rank - i] = shape[shape.size() - i];
   return dims;
 }
 
 int position(const Shape& shape, int64 dim) {
   if (fixed_at(shape, dim < 0, dim < 0 ? -dim : dim + 1)) return dim < 0 ? shape.size() + dim : dim;
-  if (has_run(shape)) throw Undecidable();
+  if (has_variadic(shape)) throw Undecidable();
   fail(ErrorKind::Axis, "shape ", shape, " has no dim ", dim);
 }
 
@@ -68,7 +68,7 @@ int insertion_position(const Shape& shape, int64 dim) {
 }
 
 int64 normalised_dim(const Shape& shape, int64 dim, int extra) {
-  if (has_run(shape)) return dim;
+  if (has_variadic(shape)) return dim;
   const int places = shape.empty() ? 1 : shape.size() + extra;
   require(dim >= -places && dim < places, ErrorKind::Axis, "dim ", dim,
           " is out of range for shape ", shape, ": it must be from ", -places, " to ", places - 1);

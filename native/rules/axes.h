@@ -13,7 +13,7 @@ Shape operator+(Shape front, const Shape& back);
 
 namespace tt::rules {
 
-bool has_run(const Shape& shape);
+bool has_variadic(const Shape& shape);
 // Undecidable with a run.
 int rank_of(const Shape& shape);
 // These complain only when the rank is certainly wrong. `what` names the argument.

@@ -9,8 +9,8 @@ bool names_clash(const Dim& a, const Dim& b) {
   return a.name && b.name && a.name != b.name && !modes.names_ignored;
 }
 
-bool same_run(const Dim& a, const Dim& b) {
-  return a.run && b.run && equal(a.size, b.size) == Answer::Yes;
+bool same_variadic(const Dim& a, const Dim& b) {
+  return a.variadic && b.variadic && equal(a.size, b.size) == Answer::Yes;
 }
 
 std::optional<Dim> broadcast_dims(const Dim& a, const Dim& b) {
@@ -46,7 +46,7 @@ void refuse_outer_product(const Shape& longer, const Shape& shorter) {
   const int lead = longer.size() - shorter.size();
   for (int i = 0; i < shorter.size(); ++i) {
     const Dim& dim = shorter[i];
-    if (!longer[lead + i].size.is(1) || dim.run) continue;
+    if (!longer[lead + i].size.is(1) || dim.variadic) continue;
     // A kept dim of size 1 meets its own full size on purpose.
     if (dim.name && longer[lead + i].name == dim.name) continue;
     for (int j = 0; j < lead; ++j) {
@@ -68,8 +68,8 @@ Shape broadcast_part(const Shape& a, const Shape& b, const Shape& shown_a, const
     const Dim& x = a[a.size() - i];
     const Dim& y = b[b.size() - i];
     Dim& met = result[result.size() - i];
-    if (x.run || y.run) [[unlikely]] {
-      if (same_run(x, y)) {
+    if (x.variadic || y.variadic) [[unlikely]] {
+      if (same_variadic(x, y)) {
         met.may_be_1 = x.may_be_1 && y.may_be_1;
         continue;
       }
@@ -110,15 +110,15 @@ Dim matched(const Shape& a, int64 dim_a, const Shape& b, int64 dim_b) {
 }
 
 Shape same(const Shape& a, const Shape& b) {
-  const bool runs = has_run(a) || has_run(b);
-  require(runs || a.size() == b.size(), ErrorKind::Shape, "shapes ", a, " and ", b,
+  const bool any_rank = has_variadic(a) || has_variadic(b);
+  require(any_rank || a.size() == b.size(), ErrorKind::Shape, "shapes ", a, " and ", b,
           " must be equal, but their ranks differ");
-  Shape result = has_run(a) && (!has_run(b) || b.size() > a.size()) ? b : a;
+  Shape result = has_variadic(a) && (!has_variadic(b) || b.size() > a.size()) ? b : a;
   for (int i = 1; i <= a.size() && i <= b.size(); ++i) {
     const Dim& x = a[a.size() - i];
     const Dim& y = b[b.size() - i];
-    if (same_run(x, y)) continue;
-    if (x.run || y.run) break;
+    if (same_variadic(x, y)) continue;
+    if (x.variadic || y.variadic) break;
     const std::optional<Dim> dim = unified(x, y);
     if (!dim) {
       fail(ErrorKind::Shape, "shapes ", a, " and ", b, " must be equal\n  at axis ", -i, ", ",
@@ -147,11 +147,11 @@ Shape broadcast_batches(const Shape& a, int core_a, const Shape& b, int core_b) 
 
 Shape broadcast_into(const Shape& target, const Shape& source) {
   const Shape met = broadcast(target, source);
-  bool fits = has_run(met) || has_run(target) || met.size() == target.size();
+  bool fits = has_variadic(met) || has_variadic(target) || met.size() == target.size();
   for (int i = 1; fits && i <= target.size() && i <= met.size(); ++i) {
     const Dim& wanted = target[target.size() - i];
     const Dim& got = met[met.size() - i];
-    if (wanted.run || got.run) break;
+    if (wanted.variadic || got.variadic) break;
     fits = wanted.may_be_1 || got.may_be_1 || !differ(wanted.size, got.size);
   }
   require(fits, ErrorKind::Shape, "shape ", source, " does not broadcast to ", target);

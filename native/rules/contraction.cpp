@@ -78,8 +78,8 @@ int64 cross_dim(const Shape& input, const std::optional<int64>& dim) {
 }
 
 Shape cross_shape(const Shape& input, const Shape& other, const std::optional<int64>& dim) {
-  require(has_run(input) || has_run(other) || input.size() == other.size(), ErrorKind::Shape,
-          "shapes ", input, " and ", other, " must have the same number of dims");
+  require(has_variadic(input) || has_variadic(other) || input.size() == other.size(),
+          ErrorKind::Shape, "shapes ", input, " and ", other, " must have the same number of dims");
   try {
     const int64 at = cross_dim(input, dim);
     for (const Shape* shape : {&input, &other}) {

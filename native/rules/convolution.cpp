@@ -104,7 +104,7 @@ Sizes per_dim(const Sizes& given, int rank, int64 lowest, const char* what) {
 
 void require_optional_batch(const Shape& input, int rank) {
   require(input.size() == rank + 1 || input.size() == rank ||
-              (has_run(input) && input.size() <= rank + 2),
+              (has_variadic(input) && input.size() <= rank + 2),
           ErrorKind::Shape, "'input' must have ", rank + 1, " dims, or ", rank,
           " without a batch, but has shape ", input);
 }

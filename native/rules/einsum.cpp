@@ -44,15 +44,15 @@ class Bindings {
     while (front < labels.size() && labels[front] != kEllipsisLabel) ++front;
     const bool has_ellipsis = front < labels.size();
     const int letters = labels.size() - has_ellipsis;
-    require(has_run(shape) || (has_ellipsis ? shape.size() >= letters : shape.size() == letters),
-            ErrorKind::Shape, "'", spelling(labels), "' stands for ",
-            has_ellipsis ? "at least " : "", letters, letters == 1 ? " dim" : " dims",
-            ", but operand ", operand, " has shape ", shape);
+    require(
+        has_variadic(shape) || (has_ellipsis ? shape.size() >= letters : shape.size() == letters),
+        ErrorKind::Shape, "'", spelling(labels), "' stands for ", has_ellipsis ? "at least " : "",
+        letters, letters == 1 ? " dim" : " dims", ", but operand ", operand, " has shape ", shape);
 
     // Under mypy the dims before and after a run are known, and the others are not.
     int before = 0, after = 0;
-    while (before < shape.size() && !shape[before].run) ++before;
-    while (after < shape.size() && !shape[shape.size() - 1 - after].run) ++after;
+    while (before < shape.size() && !shape[before].variadic) ++before;
+    while (after < shape.size() && !shape[shape.size() - 1 - after].variadic) ++after;
     for (int i = 0; i < labels.size(); ++i) {
       if (i == front) continue;
       const int from_end = labels.size() - i;

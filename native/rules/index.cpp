@@ -8,7 +8,7 @@ Shape at_least_vector(const Shape& shape) { return shape.empty() ? Shape{Dim(1)}
 bool runs_line_up(const Shape& a, const Shape& b) {
   if (a.size() != b.size()) return false;
   for (int i = 0; i < a.size(); ++i) {
-    if (a[i].run != b[i].run) return false;
+    if (a[i].variadic != b[i].variadic) return false;
   }
   return true;
 }
@@ -20,12 +20,13 @@ Shape fitted_inside(const Shape& index, const Shape& whole, const char* what, in
   Shape inner = at_least_vector(index);
   const Shape outer = at_least_vector(whole);
   if (numel_of(index).is(0) && inner.size() != outer.size()) return index;
-  require(has_run(inner) || has_run(outer) || inner.size() == outer.size(), ErrorKind::Shape,
-          "'index' of shape ", index, " must have as many dims as '", what, "' of shape ", whole);
+  require(has_variadic(inner) || has_variadic(outer) || inner.size() == outer.size(),
+          ErrorKind::Shape, "'index' of shape ", index, " must have as many dims as '", what,
+          "' of shape ", whole);
   if (!runs_line_up(inner, outer)) return index;
   const int along = position(outer, dim);
   for (int i = 0; i < inner.size(); ++i) {
-    if (inner[i].run) continue;
+    if (inner[i].variadic) continue;
     require(
         (i == along && !bounded) || !below(outer[i].size, inner[i].size) || numel_of(index).is(0),
         ErrorKind::Shape, "'index' of shape ", index, " is larger than '", what, "' of shape ",
@@ -55,9 +56,9 @@ void require_scatterable(const Shape& input, int64 dim, const Shape& index, cons
 }
 
 Shape index_selected(const Shape& input, int64 dim, const Shape& index) {
-  require(index.size() <= 1 || has_run(index), ErrorKind::Shape,
+  require(index.size() <= 1 || has_variadic(index), ErrorKind::Shape,
           "'index' must be a vector, but has shape ", index);
-  const Size count = has_run(index) ? Size::unknown() : numel_of(index);
+  const Size count = has_variadic(index) ? Size::unknown() : numel_of(index);
   if (input.empty()) {
     require(!differ(count, 1), ErrorKind::Shape, "a 0-d tensor takes one index, not ", count);
     return input;
@@ -80,8 +81,9 @@ void require_slices(const Shape& input, int64 dim, const Shape& index, const Sha
 
 Shape taken_along(const Shape& input, const Shape& indices, std::optional<int64> dim) {
   if (!dim) return {Dim(numel_of(indices))};
-  require(has_run(input) || has_run(indices) || input.size() == indices.size(), ErrorKind::Shape,
-          "'indices' of shape ", indices, " must have as many dims as 'input' of shape ", input);
+  require(has_variadic(input) || has_variadic(indices) || input.size() == indices.size(),
+          ErrorKind::Shape, "'indices' of shape ", indices,
+          " must have as many dims as 'input' of shape ", input);
   if (input.empty()) return input;
   if (!runs_line_up(input, indices)) throw Undecidable();
   const int along = position(input, *dim);
@@ -104,7 +106,7 @@ Shape filtered(const Shape& input) {
 }
 
 Shape nonzero_shape(const Shape& input) {
-  return {Dim(Size::unknown()), Dim(has_run(input) ? Size::unknown() : Size(input.size()))};
+  return {Dim(Size::unknown()), Dim(has_variadic(input) ? Size::unknown() : Size(input.size()))};
 }
 
 std::vector<Shape> nonzero_shapes(const Shape& input) {
@@ -113,7 +115,7 @@ std::vector<Shape> nonzero_shapes(const Shape& input) {
 
 Shape embedded_shape(const Shape& input, const Shape& weight, std::optional<Size> padding_idx) {
   require_rank(weight, 2, "weight");
-  if (has_run(weight)) return input + Shape{Dim(Size::unknown())};
+  if (has_variadic(weight)) return input + Shape{Dim(Size::unknown())};
   const Size rows = weight[0].size;
   require(!padding_idx || !padding_idx->known() || !rows.known() ||
               (padding_idx->word() >= -rows.word() && padding_idx->word() < rows.word()),

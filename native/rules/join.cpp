@@ -32,12 +32,13 @@ Shape same_as_earlier(const Shape& earlier, const Shape& shape, const std::vecto
 // Such a vector may be joined to a tensor of any rank.
 bool may_be_empty_vector(const Shape& shape) {
   return is_empty_vector(shape) ||
-         (shape.size() == 1 && !shape[0].run && shape[0].size.is_unknown());
+         (shape.size() == 1 && !shape[0].variadic && shape[0].size.is_unknown());
 }
 
 // Gives a shape of unknown rank the dims of another, since the two must agree.
 Shape like_fixed(const Shape& shape, const Shape& fixed) {
-  return has_run(shape) && !has_run(fixed) ? Shape(fixed.size(), Dim(Size::unknown())) : shape;
+  return has_variadic(shape) && !has_variadic(fixed) ? Shape(fixed.size(), Dim(Size::unknown()))
+                                                     : shape;
 }
 
 }  // namespace
@@ -48,19 +49,19 @@ Shape concatenated(const std::vector<Shape>& shapes, int64 dim) {
   for (const Shape& shape : shapes) {
     require(!shape.empty(), ErrorKind::Shape, "0-d tensors have no dim to join; use stack");
     if (may_be_empty_vector(*model) ||
-        (has_run(*model) && !has_run(shape) && !may_be_empty_vector(shape))) {
+        (has_variadic(*model) && !has_variadic(shape) && !may_be_empty_vector(shape))) {
       model = &shape;
     }
   }
   std::optional<Shape> result;
   Size total = 0;
   for (std::size_t i = 0; i < shapes.size(); ++i) {
-    if (may_be_empty_vector(shapes[i]) && (model->size() != 1 || has_run(*model))) {
-      if (has_run(*model)) total = total + shapes[i][0].size;
+    if (may_be_empty_vector(shapes[i]) && (model->size() != 1 || has_variadic(*model))) {
+      if (has_variadic(*model)) total = total + shapes[i][0].size;
       continue;
     }
     Shape shape = like_fixed(shapes[i], *model);
-    if (has_run(shape) || dim < shape.size()) {
+    if (has_variadic(shape) || dim < shape.size()) {
       Dim& joined = shape[position(shape, dim)];
       total = total + (joined.may_be_1 ? Size::unknown() : joined.size);
       joined = Dim(0, joined.name);
@@ -83,7 +84,7 @@ Shape stacked(const std::vector<Shape>& shapes, int64 dim) {
 
 Shape raised_to(const Shape& input, int rank) {
   int fixed = 0;
-  for (const Dim& dim : input) fixed += !dim.run;
+  for (const Dim& dim : input) fixed += !dim.variadic;
   if (fixed >= rank) return input;
   if (rank_of(input) == 0) return Shape(rank, Dim(1));
   return Shape(input.size() == 1, Dim(1)) + input + Shape(rank == 3, Dim(1));
@@ -96,11 +97,11 @@ std::vector<Shape> raised_to(const std::vector<Shape>& shapes, int rank) {
 }
 
 Shape as_columns(const Shape& input) {
-  return input.size() == 1 && !input[0].run ? Shape{input[0], Dim(1)} : raised_to(input, 2);
+  return input.size() == 1 && !input[0].variadic ? Shape{input[0], Dim(1)} : raised_to(input, 2);
 }
 
 int64 horizontal_dim(const Shape& input) {
-  if (has_run(input) && input.size() < 3) throw Undecidable();
+  if (has_variadic(input) && input.size() < 3) throw Undecidable();
   return input.size() > 1;
 }
 

@@ -78,7 +78,7 @@ Shape matrix_part(const Shape& matrices, std::string_view letters) {
 }
 
 Shape solution_shape(const Shape& a, const Shape& b, bool left, bool transposed) {
-  require(b.size() >= 2 || has_run(b), ErrorKind::Shape,
+  require(b.size() >= 2 || has_variadic(b), ErrorKind::Shape,
           "the right side must have at least 2 dims, but has shape ", b);
   require_countable(b);
   const int shared = left != transposed ? -2 : -1;
@@ -89,23 +89,23 @@ Shape solution_shape(const Shape& a, const Shape& b, bool left, bool transposed)
 }
 
 bool holds_vectors(const Shape& a, const Shape& b) {
-  if (b.size() == 1 && !b[0].run) return true;
-  if (!has_run(a) && b.size() - has_run(b) >= a.size()) return false;
+  if (b.size() == 1 && !b[0].variadic) return true;
+  if (!has_variadic(a) && b.size() - has_variadic(b) >= a.size()) return false;
   // It does if its sizes are those of `a` without the last.
   bool certain = true;
   for (int i = 1; i <= b.size() && i < a.size(); ++i) {
     const Dim &x = a[a.size() - 1 - i], &y = b[b.size() - i];
     const Answer same_size = equal(x.size, y.size);
-    if (x.run != y.run || (x.run && same_size != Answer::Yes)) {
+    if (x.variadic != y.variadic || (x.variadic && same_size != Answer::Yes)) {
       // One run on both sides, with as many dims after it, makes the ranks equal.
       const bool same_rank = a.size() == b.size() && equal(a[0].size, b[0].size) == Answer::Yes;
-      if (same_rank && a[0].run && b[0].run) return false;
+      if (same_rank && a[0].variadic && b[0].variadic) return false;
       throw Undecidable();
     }
     if (same_size == Answer::No) return false;
     certain &= same_size == Answer::Yes;
   }
-  if (b.size() != a.size() - 1 && !has_run(a) && !has_run(b)) return false;
+  if (b.size() != a.size() - 1 && !has_variadic(a) && !has_variadic(b)) return false;
   if (!certain || b.size() != a.size() - 1) throw Undecidable();
   return true;
 }

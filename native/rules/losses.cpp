@@ -13,7 +13,7 @@ void require_class_weight(const Shape& input, int64 dim, const Shape* weight) {
 
 Shape without_classes(Shape input, const Shape* weight) {
   require_least_rank(input, 1, "input");
-  const int dim = position(input, input.size() > 1 || has_run(input) ? 1 : 0);
+  const int dim = position(input, input.size() > 1 || has_variadic(input) ? 1 : 0);
   require_class_weight(input, dim, weight);
   input.erase(dim);
   return input;

@@ -3,7 +3,7 @@
 namespace tt::rules {
 namespace {
 
-bool is_vector(const Shape& shape) { return shape.size() == 1 && !shape[0].run; }
+bool is_vector(const Shape& shape) { return shape.size() == 1 && !shape[0].variadic; }
 
 }  // namespace
 
@@ -30,7 +30,7 @@ Shape with_addend(const Shape& product, const Shape& addend) {
   Shape result = broadcast_into(product, addend);
   for (int i = 1; i <= result.size() && i <= addend.size(); ++i) {
     Dim& dim = result[result.size() - i];
-    if (dim.run || addend[addend.size() - i].run) break;
+    if (dim.variadic || addend[addend.size() - i].variadic) break;
     if (!dim.name) dim.name = addend[addend.size() - i].name;
   }
   return result;
@@ -40,7 +40,7 @@ Shape linear_shape(const Shape& input, const Shape& weight, const Shape* bias) {
   require_least_rank(input, 1, "input");
   const Shape weights = is_vector(weight) ? weight : with_rank(weight, 2, "weight");
   // A layer's weight has a known size even where mypy knows nothing of the input.
-  if (input.back().run) return Shape::unchecked() + drop_last(weights, 1);
+  if (input.back().variadic) return Shape::unchecked() + drop_last(weights, 1);
   matched(input, -1, weights, -1);
   const Shape product = drop_last(input, 1) + drop_last(weights, 1);
   return bias ? with_addend(product, *bias) : product;

@@ -17,11 +17,12 @@ int gap_in(const Names& names) {
 
 Shape labelled(const Shape& input, const Names& names) {
   const int gap = gap_in(names);
-  require(
-      has_run(input) || (gap < 0 ? names.size() == input.size() : names.size() - 1 <= input.size()),
-      ErrorKind::Shape, "shape ", input, " has ", input.size(), " dims, but the names are ", names);
+  require(has_variadic(input) ||
+              (gap < 0 ? names.size() == input.size() : names.size() - 1 <= input.size()),
+          ErrorKind::Shape, "shape ", input, " has ", input.size(), " dims, but the names are ",
+          names);
   Shape result = input;
-  if (gap < 0 && has_run(input)) result = Shape(names.size(), Dim(Size::unknown()));
+  if (gap < 0 && has_variadic(input)) result = Shape(names.size(), Dim(Size::unknown()));
   for (int i = 0; i < names.size(); ++i) {
     if (i != gap)
       result[position(result, gap >= 0 && i > gap ? i - names.size() : i)].name = names[i];
@@ -47,7 +48,7 @@ Shape renamed_from(const Shape& input, const Names& pairs) {
 
 Shape refined(const Shape& input, const Names& names) {
   Shape result = labelled(input, names);
-  if (has_run(input) && !has_run(result)) return result;
+  if (has_variadic(input) && !has_variadic(result)) return result;
   for (int i = 0; i < input.size(); ++i) {
     if (!result[i].name) result[i].name = input[i].name;
     require(!input[i].name || input[i].name == result[i].name, ErrorKind::Shape, "axis ", i,

@@ -7,7 +7,7 @@ namespace {
 void take_in(Shape& result, int64 first, int count, const Shape* given, const char* what) {
   if (!given) return;
   require_rank(*given, count, what);
-  if (has_run(*given)) return;
+  if (has_variadic(*given)) return;
   for (int i = 0; i < count; ++i) {
     const std::optional<Dim> dim = unified(dim_at(result, first + i), (*given)[i]);
     if (!dim) {

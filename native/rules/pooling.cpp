@@ -78,7 +78,7 @@ Shape fractionally_pooled(int rank, const Shape& input, const Sizes& kernel_size
     require(!below(given[i], sizes[i] + kernel[i] - 1), ErrorKind::Shape, sizes[i],
             " windows of size ", kernel[i], " do not fit in axis ", i - rank, " of shape ", input);
   }
-  if (samples && !has_run(input)) {
+  if (samples && !has_variadic(input)) {
     const Shape dims = with_rank(*samples, 3, "_random_samples");
     const Size batch = input.size() == rank + 2 ? input[0].size : 1;
     require(!below(dims[0].size, batch) && !differ(dims[1].size, dim_at(input, -rank - 1).size) &&

@@ -53,7 +53,7 @@ Shape permutation_of(Size n, DTypes dtype) {
 
 Shape drawn_categories(const Shape& weights, Size count, bool replacement) {
   require_least_rank(weights, 1, "input");
-  require(has_run(weights) || weights.size() <= 2, ErrorKind::Shape,
+  require(has_variadic(weights) || weights.size() <= 2, ErrorKind::Shape,
           "'input' must have 1 or 2 dims, but has shape ", weights);
   require(!below(count, 1), ErrorKind::Value, "'num_samples' must be positive, not ", count);
   const Size categories = dim_at(weights, -1).size;

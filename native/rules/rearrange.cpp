@@ -152,7 +152,7 @@ Rearrangement rearrangement(const Shape& given, const std::string& written, cons
   }
   const bool has_ellipsis = pattern.left.labels.contains(kEllipsis);
   const int fixed = pattern.left.groups.size() - has_ellipsis;
-  require(has_run(given) || (has_ellipsis ? given.size() >= fixed : given.size() == fixed),
+  require(has_variadic(given) || (has_ellipsis ? given.size() >= fixed : given.size() == fixed),
           ErrorKind::Shape, "the pattern \"", written, "\" takes ", has_ellipsis ? "at least " : "",
           fixed, " dims, but the shape is ", given);
   const Shape input = has_ellipsis ? given : with_rank(given, fixed, "tensor");
@@ -167,7 +167,7 @@ Rearrangement rearrangement(const Shape& given, const std::string& written, cons
       labels.resize(plan.axes.size(), kEllipsis);
       continue;
     }
-    if (input[next].run) throw Undecidable();
+    if (input[next].variadic) throw Undecidable();
     plan.axes = plan.axes + split(pattern, group, input[next++], lengths, input);
     labels.append(group.labels.begin(), group.labels.end());
   }
@@ -180,7 +180,7 @@ Rearrangement rearrangement(const Shape& given, const std::string& written, cons
         merged.push_back(plan.axes[i]);
       }
     }
-    const bool as_they_are = group.is_ellipsis() || (merged.size() == 1 && !merged[0].run);
+    const bool as_they_are = group.is_ellipsis() || (merged.size() == 1 && !merged[0].variadic);
     plan.result = plan.result + (as_they_are ? merged : Shape{Dim(numel_of(merged))});
   }
   return plan;

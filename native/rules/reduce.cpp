@@ -14,7 +14,7 @@ Shape reduced(const Shape& input, const std::optional<Ints>& dims, bool keepdim)
     if (!chosen[i]) {
       result.push_back(input[i]);
     } else if (keepdim) {
-      result.push_back(input[i].run ? Dim::any_run() : Dim(1, input[i].name));
+      result.push_back(input[i].variadic ? Dim::any_variadic() : Dim(1, input[i].name));
     }
   }
   return result;

@@ -30,7 +30,7 @@ Size choose(Size n, Size k) {
 
 Shape tiled(const Shape& input, const Sizes& counts) {
   Shape result = input;
-  while (result.size() < counts.size() && !has_run(result)) result.insert(0, Dim(1));
+  while (result.size() < counts.size() && !has_variadic(result)) result.insert(0, Dim(1));
   for (int i = 1; i <= counts.size(); ++i) {
     const Size count = counts[counts.size() - i];
     require(!below(count, 0), ErrorKind::Shape, "the counts ", counts, " hold a negative one");
@@ -41,7 +41,7 @@ Shape tiled(const Shape& input, const Sizes& counts) {
 }
 
 Shape repeated(const Shape& input, const Sizes& counts) {
-  if (has_run(input))
+  if (has_variadic(input))
     return tiled(input.size() > counts.size() ? with_rank(input, counts.size(), "input")
                                               : Shape(counts.size(), Dim(Size::unknown())),
                  counts);
@@ -60,7 +60,7 @@ Shape interleaved(const Shape& input, Size repeats, std::optional<int64> dim,
 Shape interleaved_by_data(const Shape& input, const Shape& repeats, std::optional<int64> dim,
                           std::optional<Size> output_size) {
   const Size size = dim ? dim_at(input, *dim).size : numel_of(input), count = numel_of(repeats);
-  require(has_run(repeats) || (repeats.size() <= 1 && (count.is(1) || !differ(count, size))),
+  require(has_variadic(repeats) || (repeats.size() <= 1 && (count.is(1) || !differ(count, size))),
           ErrorKind::Shape, "'repeats' must hold one count or ", size, ", but has shape ", repeats);
   return with_total(input, dim, Size::unknown(), output_size);
 }
@@ -82,9 +82,9 @@ Shape grid_of(const std::vector<Shape>& vectors, bool xy) {
   require(!vectors.empty(), ErrorKind::Value, "needs at least one tensor");
   Shape grid;
   for (const Shape& vector : vectors) {
-    require(has_run(vector) || vector.size() <= 1, ErrorKind::Shape,
+    require(has_variadic(vector) || vector.size() <= 1, ErrorKind::Shape,
             "takes vectors, but one has shape ", vector);
-    grid.push_back(has_run(vector) ? Dim(Size::unknown()) : dim_at(vector, 0));
+    grid.push_back(has_variadic(vector) ? Dim(Size::unknown()) : dim_at(vector, 0));
   }
   if (xy && grid.size() > 1) std::swap(grid[0], grid[1]);
   return grid;

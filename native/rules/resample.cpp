@@ -67,9 +67,9 @@ Shape interpolated(const Shape& input, const std::optional<Sizes>& size,
           "recompute_scale_factor needs a scale_factor, not a size");
   int rank = dims_of_mode(mode);
   if (rank == 0)
-    rank = size && size->size() > 1 && has_run(input) ? size->size() : rank_of(input) - 2;
-  require(rank >= 1 && rank <= 3 && (has_run(input) || input.size() == rank + 2), ErrorKind::Shape,
-          "mode '", mode, "' takes a batch, channels and ",
+    rank = size && size->size() > 1 && has_variadic(input) ? size->size() : rank_of(input) - 2;
+  require(rank >= 1 && rank <= 3 && (has_variadic(input) || input.size() == rank + 2),
+          ErrorKind::Shape, "mode '", mode, "' takes a batch, channels and ",
           dims_of_mode(mode) ? text(rank) : "1 to 3", " more dims, but the shape is ", input);
   const Shape dims = with_rank(input, rank + 2, "input");
   Sizes sizes;
@@ -83,7 +83,7 @@ Shape interpolated(const Shape& input, const std::optional<Sizes>& size,
 
 Shape padded(const Shape& input, const Sizes& pad) {
   require(pad.size() % 2 == 0, ErrorKind::Value, "'pad' must hold pairs, but is ", pad);
-  require(has_run(input) || pad.size() / 2 <= input.size(), ErrorKind::Shape, "'pad' holds ",
+  require(has_variadic(input) || pad.size() / 2 <= input.size(), ErrorKind::Shape, "'pad' holds ",
           pad.size() / 2, " pairs, but the shape is ", input);
   Shape result = input;
   for (int i = 0; i < pad.size(); i += 2) {

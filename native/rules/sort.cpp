@@ -9,7 +9,7 @@ Size shortened(Size size, Size by) { return below(size, by) ? 0 : size - by; }
 Shape same_but_along(const Shape& a, const Shape& b, int64 dim, const char* what) {
   Shape other = b;
   const int at = position(a, dim);
-  if (has_run(a) != has_run(b) || (has_run(a) && a.size() != b.size())) return a;
+  if (has_variadic(a) != has_variadic(b) || (has_variadic(a) && a.size() != b.size())) return a;
   require(a.size() == b.size(), ErrorKind::Shape, "'", what, "' has shape ", b,
           ", but must have as many dims as ", a);
   other[position(b, dim)].size = a[at].size;
@@ -37,7 +37,7 @@ Shape top_shape(const Shape& input, int64 dim, Size k) {
 Shape searched(const Shape& sorted, const Shape& values, const Shape* sorter) {
   require_least_rank(sorted, 1, "sorted_sequence");
   if (sorter) same(sorted, *sorter);
-  if (has_run(sorted) || sorted.size() == 1) return values;
+  if (has_variadic(sorted) || sorted.size() == 1) return values;
   // Only the lines correspond: the last dims differ in meaning.
   const Shape lines = drop_last(sorted, 1);
   require_rank(values, sorted.size(), "input");

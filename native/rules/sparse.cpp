@@ -13,7 +13,7 @@ Shape coo_shape(const Shape& indices, const Shape& values, const std::optional<S
     require(!below(each, 0), ErrorKind::Shape, "size ", *size, " has a negative entry");
     given.emplace_back(each);
   }
-  if (size && has_run(values)) return given;
+  if (size && has_variadic(values)) return given;
   const Size entries = dim_at(values, 0).size, dense_dims = rank_of(values) - 1;
   require(!differ(table[1].size, entries), ErrorKind::Shape, "'indices' has ", table[1].size,
           " columns, but there are ", entries, " values\n  'indices' is (sparse dims, entries)");

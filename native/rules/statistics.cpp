@@ -19,7 +19,7 @@ void require_observation_weights(const Shape& input, const Shape* weights, const
 }
 
 Shape quantile_shape(const Shape& input, const Shape& q, std::optional<int64> dim, bool keepdim) {
-  require(has_run(q) || q.size() <= 1, ErrorKind::Shape,
+  require(has_variadic(q) || q.size() <= 1, ErrorKind::Shape,
           "'q' must be a number or a vector, but has shape ", q);
   return q + chosen_from(input, one_dim(dim), keepdim);
 }

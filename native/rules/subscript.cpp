@@ -52,7 +52,7 @@ Dim sliced_dim(const Dim& dim, const Selector& slice) {
 
 // Indices such as `rows[:, None], columns` form an outer product on purpose.
 Shape broadcast_indices(Shape a, Shape b) {
-  if (!has_run(a) && !has_run(b)) {
+  if (!has_variadic(a) && !has_variadic(b)) {
     while (a.size() < b.size()) a.insert(0, Dim(1));
     while (b.size() < a.size()) b.insert(0, Dim(1));
   }
@@ -109,8 +109,8 @@ class Selection {
 
   Shape finish() {
     if (indices_ == 0) return std::move(kept_);
-    if (!adjacent_ && has_run(input_)) throw Undecidable();
-    if (indices_ == 1 && picked_.size() == 1 && !picked_[0].name && !picked_[0].run) {
+    if (!adjacent_ && has_variadic(input_)) throw Undecidable();
+    if (indices_ == 1 && picked_.size() == 1 && !picked_[0].name && !picked_[0].variadic) {
       picked_[0].name = indexed_name_;
     }
     return inserted(kept_, adjacent_ ? place_ : 0, picked_);
@@ -118,7 +118,7 @@ class Selection {
 
  private:
   const Dim& take() {
-    if (next_ >= input_.size() || input_[next_].run) throw Undecidable();
+    if (next_ >= input_.size() || input_[next_].variadic) throw Undecidable();
     return input_[next_++];
   }
 
@@ -166,7 +166,7 @@ Shape subscripted(const TensorType& input, const Subscript& key) {
     }
     taken += dims_taken(selector);
   }
-  require(taken <= input.shape.size() || has_run(input.shape), ErrorKind::Axis,
+  require(taken <= input.shape.size() || has_variadic(input.shape), ErrorKind::Axis,
           "too many indices: ", taken, " for shape ", input.shape);
 
   Selection selection(input.shape);
@@ -215,7 +215,8 @@ Shape picked(const Shape& input, const std::vector<Shape>& indices, const Sizes&
 }
 
 Shape trimmed_to(const Shape& target, Shape value) {
-  while (!has_run(target) && value.size() > target.size() && value[0].size.is(1)) value.erase(0);
+  while (!has_variadic(target) && value.size() > target.size() && value[0].size.is(1))
+    value.erase(0);
   return value;
 }
 

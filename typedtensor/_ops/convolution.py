@@ -158,7 +158,7 @@ PATCH = "kernel_size, dilation, padding, stride"
 
 
 @operation(
-    Kernel(f"gather_patches(result, input, {PATCH})"),
+    Kernel(f"im2col(result, input, {PATCH})"),
     shape=f"patches_of(input, {PATCH})",
     gradient=f"fold_patches(grad, sizes_of(take_last(input_shape, 2)), {PATCH})",
     name="unfold",
@@ -175,7 +175,7 @@ def unfold_patches(
 
 
 @operation(
-    Kernel(f"scatter_patches(result, input, {PATCH})"),
+    Kernel(f"col2im(result, input, {PATCH})"),
     shape=f"images_of(input, output_size, {PATCH})",
     gradient=f"unfold_patches(grad, {PATCH})",
     name="fold",

@@ -34,7 +34,7 @@ def embedding(
 
 
 @operation(
-    Kernel("read_at(result, weight, points_at(weight, {input}, {0}, false))"),
+    Kernel("gather_at(result, weight, points_at(weight, {input}, {0}, false))"),
     shape=EMBEDDED,
     gradient={
         "weight": "embedding_gradient(grad, input, weight_type, padding_idx, scale_grad_by_freq)"

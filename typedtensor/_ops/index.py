@@ -27,7 +27,7 @@ UNFILLED = "index_fill_(reused(grad), dim, index, false)"
 
 
 def write(lookup: str, values: str, merge: str) -> Kernel:
-    return Kernel(f"write_at(result, {lookup}, {values}, Merge::{merge})", first="updated")
+    return Kernel(f"scatter_at(result, {lookup}, {values}, Merge::{merge})", first="updated")
 
 
 def write_elements(values: str, merge: str) -> Kernel:
@@ -40,7 +40,7 @@ def reducing(values: str, include_self: str) -> Composite:
 
 
 @operation(
-    Kernel("read_at(result, input, elements_at(input, dim, index))"),
+    Kernel("gather_at(result, input, elements_at(input, dim, index))"),
     shape="gathered(input, dim, index)",
     gradient="gather_gradient(grad, input_type, dim, index)",
 )
@@ -139,7 +139,7 @@ def _scatter_product(input: Tensor, dim: Dim, index: Index, src: Tensor) -> Tens
 
 @operation(
     Kernel(
-        "write_at(result, elements_at(result, dim, index), part_under(src, index), "
+        "scatter_at(result, elements_at(result, dim, index), part_under(src, index), "
         "largest ? Merge::Largest : Merge::Smallest)",
         first="updated",
     ),
@@ -169,7 +169,7 @@ def scatter_add(input: Tensor, dim: Dim, index: Index, src: Tensor) -> Tensor:
 
 
 @operation(
-    Kernel("read_at(result, input, slices_at(input, dim, index))"),
+    Kernel("gather_at(result, input, slices_at(input, dim, index))"),
     shape="index_selected(input, dim, index)",
     gradient="index_add_(zeros_of(input_type), dim, index, grad)",
 )

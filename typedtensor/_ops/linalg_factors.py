@@ -199,7 +199,7 @@ def linalg_qr(A: Tensor, mode: Literal["reduced", "complete", "r"] = "reduced") 
 
 
 @operation(
-    Kernel("factor_into_reflectors(a, tau, input)"),
+    Kernel("factor_householder(a, tau, input)"),
     LAPACK,
     check=matrices("input"),
     results=(Result("a"), Result("tau", part("input", "k"))),

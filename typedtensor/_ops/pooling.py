@@ -15,8 +15,8 @@ KERNEL_DTYPES = "DTypes(DType::Float32) | DType::Float64 | DType::Int64"
 
 
 def largest(values: str, indices: str) -> Kernel:
-    bands = f"pooling_bands(input, {values}, sizes.size(), geometry)"
-    return Kernel(f"band_max({values}, {indices}, input, {bands})")
+    bands = f"pooling_tables(input, {values}, sizes.size(), geometry)"
+    return Kernel(f"max_of_windows({values}, {indices}, input, {bands})")
 
 
 @operation(largest("result", "{}"), dtypes=KERNEL_DTYPES, shape="with_last_sizes(input, sizes)")
@@ -44,8 +44,8 @@ def _window_max_gradient(input: Tensor, indices: Index, sizes: Ints, geometry: I
 
 @operation(
     Kernel(
-        "band_sum(result, input, dim, band_between(input, result, dim, back, "
-        "[&](int64 from, int64 to) { return pooling_band(from, to, geometry); }))"
+        "sum_of_windows(result, input, dim, windows_between(input, result, dim, back, "
+        "[&](int64 from, int64 to) { return pooling_table(from, to, geometry); }))"
     ),
     dtypes=KERNEL_DTYPES,
     shape="resized(input, dim, size)",

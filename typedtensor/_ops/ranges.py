@@ -5,7 +5,7 @@ from .kinds import INEXACT, NUMERIC, REAL, AnyNumber, Tensor
 
 
 @operation(
-    Kernel("ramp(result, 0, 1)"),
+    Kernel("fill_arange(result, 0, 1)"),
     dtypes=REAL,
     shape="counted(0, end, 1)",
     dtype="DType::Int64",
@@ -20,7 +20,7 @@ def arange(end: int) -> Tensor:
 
 
 @operation(
-    Kernel("ramp(result, start, step)"),
+    Kernel("fill_arange(result, start, step)"),
     dtypes=REAL,
     shape="counted(start, end, step)",
     dtype="DType::Int64",
@@ -31,7 +31,7 @@ def arange_between(start: int, end: int, step: int = 1) -> Tensor: ...
 
 
 @operation(
-    Kernel("ramp(result, 0, 1)"),
+    Kernel("fill_arange(result, 0, 1)"),
     dtypes=REAL,
     check="require_whole(0, end, 1, dtype)",
     shape="counted_reals(0, end, 1)",
@@ -42,7 +42,7 @@ def arange_real(end: float) -> Tensor: ...
 
 
 @operation(
-    Kernel("ramp(result, start, step)"),
+    Kernel("fill_arange(result, start, step)"),
     dtypes=REAL,
     check="require_whole(start, end, step, dtype)",
     shape="counted_reals(start, end, step)",
@@ -53,7 +53,7 @@ def arange_between_reals(start: float, end: float, step: float = 1) -> Tensor: .
 
 
 @operation(
-    Kernel("ramp(result, start, step, end)"),
+    Kernel("fill_arange(result, start, step, end)"),
     dtypes=NUMERIC,
     shape="sized({steps})",
     constructor=True,

@@ -65,9 +65,9 @@ def interpolate(
 
 @operation(
     Kernel(
-        "band_sum(result, input, dim, band_between(input, result, dim, back, "
+        "sum_of_windows(result, input, dim, windows_between(input, result, dim, back, "
         "[&](int64 from, int64 to) { "
-        "return resizing_band(from, to, mode, scale_factor, align_corners, antialias); }))"
+        "return resizing_table(from, to, mode, scale_factor, align_corners, antialias); }))"
     ),
     dtypes="kFloating - kHalf",
     shape="resized(input, dim, size)",

@@ -45,7 +45,7 @@ def _basic_subscript(input: Tensor, key: Subscript) -> Tensor: ...
 
 
 @operation(
-    Kernel("read_at(result, input, points_at(input, indices, dims))"),
+    Kernel("gather_at(result, input, points_at(input, indices, dims))"),
     shape="picked(input, indices, dims)",
     gradient="put_picked_(zeros_of(input_type), indices, dims, grad, true)",
 )
@@ -54,7 +54,7 @@ def _pick(input: Tensor, indices: Indices, dims: Ints) -> Tensor: ...
 
 @operation(
     Kernel(
-        "write_at(result, points_at(result, indices, dims), values, "
+        "scatter_at(result, points_at(result, indices, dims), values, "
         "accumulate ? Merge::Add : Merge::Replace)",
         first="updated",
     ),

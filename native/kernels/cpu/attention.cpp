@@ -70,15 +70,15 @@ void attention(const Tensor& output, const Tensor& statistics, const Tensor& que
   const Operands it = operands_of(working.tensor, statistics, query, key, value, mask);
   const AttentionSettings settings = settings_of(it, seed, dropout_p, is_causal, scale);
   visit<kLanes>(statistics.dtype(), [&]<class T>() {
-    const Tiles<T>& tiles = active_tiles<T>();
-    const bool singly = dropout_p == 0 && settings.queries <= most(tiles.lanes / 4, 1);
-    const int64 blocks = singly ? 1 : blocks_in(settings.queries, tiles.width);
-    const int64 grain = grain_for_queries(settings, least(settings.queries, tiles.width));
+    const Microkernels<T>& microkernels = active_microkernels<T>();
+    const bool singly = dropout_p == 0 && settings.queries <= most(microkernels.lanes / 4, 1);
+    const int64 blocks = singly ? 1 : blocks_in(settings.queries, microkernels.width);
+    const int64 grain = grain_for_queries(settings, least(settings.queries, microkernels.width));
     parallel_for(it.heads() * blocks, grain, [&](int64 begin, int64 end) {
-      HeadWorker<T> worker(settings);
+      FlashAttention<T> worker(settings);
       for (int64 task = begin; task < end; ++task) {
         const Head<T> head = it.head<T>(task / blocks);
-        if (!singly) worker.attend(head, task % blocks * tiles.width);
+        if (!singly) worker.attend(head, task % blocks * microkernels.width);
         for (int64 q = 0; singly && q < settings.queries; ++q) worker.attend_one(head, q);
       }
     });
@@ -101,13 +101,13 @@ void attention_backward(const Tensor& grad_query, const Tensor& grad_key, const 
   const Tensor grads = in_dtype(grad, dtype);
   const WorkingResult queries(grad_query, dtype), keys(grad_key, dtype), values(grad_value, dtype);
   visit<kLanes>(dtype, [&]<class T>() {
-    const int64 width = active_tiles<T>().width, heads = it.heads();
+    const int64 width = active_microkernels<T>().width, heads = it.heads();
     const int64 blocks = blocks_in(settings.queries, width);
     const int64 slices = slices_for(blocks, 2 * heads);
     const PartialSums key_sums(keys.tensor, slices), value_sums(values.tensor, slices);
     const int64 grain = grain_for_queries(settings, 2 * settings.queries / slices);
     parallel_for(slices * heads, grain, [&](int64 begin, int64 end) {
-      HeadWorker<T> worker(settings);
+      FlashAttention<T> worker(settings);
       for (int64 task = begin; task < end; ++task) {
         const Head<T> head = it.head<T>(task % heads);
         const HeadGradients<T> gradients{

@@ -37,9 +37,9 @@ struct HeadGradients {
 
 // One thread's working memory. No size may be zero but `features`.
 template <class T>
-class HeadWorker {
+class FlashAttention {
  public:
-  explicit HeadWorker(const AttentionSettings& settings) : settings_(settings) {
+  explicit FlashAttention(const AttentionSettings& settings) : settings_(settings) {
     state_.threshold = math::attention_threshold(settings.dropout_p);
     state_.boost = T(math::attention_boost(settings.dropout_p));
   }
@@ -47,7 +47,7 @@ class HeadWorker {
   // For so few queries that they would leave most of a vector empty. Has no dropout.
   void attend_one(const Head<T>& head, int64 query) {
     const int64 keys = keys_seen(query + 1), wide = settings_.value_features;
-    T* const scores = scores_.at_least(keys + tiles_.lanes);
+    T* const scores = scores_.at_least(keys + microkernels_.lanes);
     if (settings_.features == 0) {
       __builtin_memset(scores, 0, keys * sizeof(T));
     } else {
@@ -70,7 +70,7 @@ class HeadWorker {
 
   // Both take up to a panel's width of queries, from `first` on.
   void attend(const Head<T>& head, int64 first) {
-    const int64 wide = settings_.value_features, width = tiles_.width;
+    const int64 wide = settings_.value_features, width = microkernels_.width;
     begin_queries(head, first);
     for (int64 q = 0; q < columns_; ++q) {
       state_.highest[q] = -math::infinity<T>();
@@ -80,17 +80,17 @@ class HeadWorker {
     for_each_key_block(head, [&](const Scores<T>& scores) {
       const int64 key = scores.first_key;
       steps_.weigh(scores, state_, sums.data, key ? wide : 0);
-      tiles_.multiply_packed({wide,
-                              columns_,
-                              scores.keys,
-                              head.value.from(key, 0).transposed(),
-                              {},
-                              sums,
-                              key ? sums : Matrix<T>{}},
-                             scores.data);
+      microkernels_.multiply_packed({wide,
+                                     columns_,
+                                     scores.keys,
+                                     head.value.from(key, 0).transposed(),
+                                     {},
+                                     sums,
+                                     key ? sums : Matrix<T>{}},
+                                    scores.data);
     });
     const Matrix<T> output = head.output.from(first, 0);
-    tiles_.copy(output, sums.transposed(), count_, wide);
+    microkernels_.copy(output, sums.transposed(), count_, wide);
     for (int64 q = 0; q < count_; ++q) {
       head.statistics(first + q, 0) = state_.highest[q];
       steps_.scale_row(&output(q, 0), wide,
@@ -100,7 +100,7 @@ class HeadWorker {
 
   void differentiate(const Head<T>& head, const HeadGradients<T>& grad, int64 first) {
     const int64 features = settings_.features, wide = settings_.value_features,
-                width = tiles_.width;
+                width = microkernels_.width;
     begin_queries(head, first);
     const Matrix<const T> grad_output = grad.output.from(first, 0);
     const T* grad_columns = pack(grad_columns_, grad_output.transposed(), wide, count_);
@@ -119,24 +119,24 @@ class HeadWorker {
     const Matrix<T> grad_scores{grad_scores_.at_least(kKeysPerBlock * width), width};
     for_each_key_block(head, [&](const Scores<T>& scores) {
       const int64 key = scores.first_key, keys = scores.keys;
-      tiles_.multiply_packed({keys, columns_, wide, head.value.from(key, 0), {}, grad_scores},
-                             grad_columns);
+      microkernels_.multiply_packed(
+          {keys, columns_, wide, head.value.from(key, 0), {}, grad_scores}, grad_columns);
       steps_.differentiate(scores, state_, grad_scores.data, T(settings_.scale));
       const Matrix<T> values = grad.value.from(key, 0), keys_grad = grad.key.from(key, 0);
-      tiles_.multiply_packed({keys, wide, count_, {scores.data, width}, {}, values, values},
-                             grad_rows);
-      tiles_.multiply_packed({keys, features, count_, grad_scores, {}, keys_grad, keys_grad},
-                             query_rows);
-      tiles_.multiply_packed({features,
-                              columns_,
-                              keys,
-                              head.key.from(key, 0).transposed(),
-                              {},
-                              sums,
-                              key ? sums : Matrix<T>{}},
-                             grad_scores.data);
+      microkernels_.multiply_packed({keys, wide, count_, {scores.data, width}, {}, values, values},
+                                    grad_rows);
+      microkernels_.multiply_packed({keys, features, count_, grad_scores, {}, keys_grad, keys_grad},
+                                    query_rows);
+      microkernels_.multiply_packed({features,
+                                     columns_,
+                                     keys,
+                                     head.key.from(key, 0).transposed(),
+                                     {},
+                                     sums,
+                                     key ? sums : Matrix<T>{}},
+                                    grad_scores.data);
     });
-    tiles_.copy(grad.query.from(first, 0), sums.transposed(), count_, features);
+    microkernels_.copy(grad.query.from(first, 0), sums.transposed(), count_, features);
   }
 
  private:
@@ -149,16 +149,16 @@ class HeadWorker {
   }
 
   const T* pack(Buffer<T>& buffer, Matrix<const T> matrix, int64 rows, int64 columns) const {
-    T* panels = buffer.at_least(tiles_.packed_size(rows, columns));
-    tiles_.pack(panels, matrix, rows, columns);
+    T* panels = buffer.at_least(microkernels_.packed_size(rows, columns));
+    microkernels_.pack(panels, matrix, rows, columns);
     return panels;
   }
 
   void begin_queries(const Head<T>& head, int64 first) {
     stop_if_interrupted();
     first_ = first;
-    count_ = least(tiles_.width, settings_.queries - first);
-    columns_ = blocks_in(count_, tiles_.lanes) * tiles_.lanes;
+    count_ = least(microkernels_.width, settings_.queries - first);
+    columns_ = blocks_in(count_, microkernels_.lanes) * microkernels_.lanes;
     queries_ =
         pack(query_columns_, head.query.from(first, 0).transposed(), settings_.features, count_);
     for (int64 q = 0; state_.threshold && q < columns_; ++q) {
@@ -176,7 +176,7 @@ class HeadWorker {
       return head.bias.from(query, key);
     }
     const Matrix<T> rows{bias_rows_.at_least(queries * keys), keys};
-    if (head.bias.data) tiles_.copy(rows, head.bias.from(query, key), queries, keys);
+    if (head.bias.data) microkernels_.copy(rows, head.bias.from(query, key), queries, keys);
     for (int64 q = 0; head.mask.data && q < queries; ++q) {
       steps_.bias_of_mask(&rows(q, 0), &head.mask(query + q, key), head.mask.column_stride, keys);
     }
@@ -188,31 +188,31 @@ class HeadWorker {
       return {bias_rows(head, first_, 1, key, keys).data, 1, 0};
     }
     const Matrix<const T> rows = bias_rows(head, first_, count_, key, keys);
-    return {pack(bias_columns_, rows.transposed(), keys, count_), tiles_.width};
+    return {pack(bias_columns_, rows.transposed(), keys, count_), microkernels_.width};
   }
 
   template <class Body>
   void for_each_key_block(const Head<T>& head, const Body& body) {
     const int64 seen = keys_seen(first_ + count_),
                 step = even_block(seen, kKeysPerBlock, kTileRows);
-    T* const data = scores_.at_least(step * tiles_.width);
+    T* const data = scores_.at_least(step * microkernels_.width);
     for (int64 key = 0; key < seen; key += step) {
-      const Scores<T> scores{data, least(step, seen - key), columns_, tiles_.width, key};
-      tiles_.multiply_packed({scores.keys,
-                              columns_,
-                              settings_.features,
-                              head.key.from(key, 0),
-                              {},
-                              {data, tiles_.width}},
-                             queries_);
+      const Scores<T> scores{data, least(step, seen - key), columns_, microkernels_.width, key};
+      microkernels_.multiply_packed({scores.keys,
+                                     columns_,
+                                     settings_.features,
+                                     head.key.from(key, 0),
+                                     {},
+                                     {data, microkernels_.width}},
+                                    queries_);
       steps_.adjust(scores, T(settings_.scale), bias_like_scores(head, key, scores.keys),
                     settings_.is_causal ? first_ - key : scores.keys);
       body(scores);
     }
   }
 
-  const Tiles<T>& tiles_ = active_tiles<T>();
-  const AttentionTiles<T>& steps_ = TT_ACTIVE(attention_tiles<T>());
+  const Microkernels<T>& microkernels_ = active_microkernels<T>();
+  const OnlineSoftmax<T>& steps_ = TT_ACTIVE(online_softmax<T>());
   const AttentionSettings& settings_;
   int64 first_, count_, columns_;  // the block of queries, and its size in whole vectors
   const T* queries_;

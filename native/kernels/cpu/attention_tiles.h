@@ -28,7 +28,7 @@ struct QueryState {
 };
 
 template <class T>
-struct AttentionTiles {
+struct OnlineSoftmax {
   // scores * scale + bias, and -inf where key - query > `diagonal`. The bias is optional, and its
   // column stride is 0 or 1.
   void (*adjust)(Scores<T> scores, T scale, Matrix<const T> bias, int64 diagonal);
@@ -48,6 +48,6 @@ struct AttentionTiles {
   void (*bias_of_mask)(T* bias, const uint8* mask, int64 stride, int64 count);
 };
 
-TT_DECLARE_PER_ISA(template <class T> const AttentionTiles<T>& attention_tiles();)
+TT_DECLARE_PER_ISA(template <class T> const OnlineSoftmax<T>& online_softmax();)
 
 }  // namespace tt::cpu

@@ -38,8 +38,8 @@ struct RowMax {
     for (; j + Lanes<T>::kCount <= width; j += Lanes<T>::kCount)
       merge.template operator()<Values>(j);
     for (; j < width; ++j) merge.template operator()<T>(j);
-    const int64 step = band.step;
-    for (const Band::Window& window : band.windows) {
+    const int64 step = window_table.step;
+    for (const WindowTable::Window& window : window_table.windows) {
       if (window.count > kLongWindow) stop_if_interrupted();
       const T* tap = merged + window.first;
       T best = *tap;
@@ -54,8 +54,8 @@ struct RowMax {
   }
 
   void with_indices(T* values, int64* indices) const {
-    const int64 step = band.step;
-    for (const Band::Window& window : band.windows) {
+    const int64 step = window_table.step;
+    for (const WindowTable::Window& window : window_table.windows) {
       if (window.count * row_count > kLongWindow) stop_if_interrupted();
       int64 place = rows[0] + window.first;
       T best = plane[place];
@@ -78,29 +78,32 @@ struct RowMax {
   const T* plane;
   const int64* rows;
   int64 row_count, width;
-  const Band& band;
+  const WindowTable& window_table;
 };
 
 template <class T>
 void max_as(const Tensor& values, const Tensor& indices, const Tensor& input, const Ints& sizes,
-            const std::vector<Band>& bands) {
-  const int64 depths = bands[0].windows.size(), heights = bands[1].windows.size();
-  const int64 widths = bands[2].windows.size();
+            const std::vector<WindowTable>& window_tables) {
+  const int64 depths = window_tables[0].windows.size(), heights = window_tables[1].windows.size();
+  const int64 widths = window_tables[2].windows.size();
   int64 work = widths;
-  for (const Band& band : bands) work *= std::min<int64>(band.windows[0].count + 1, 1024);
+  for (const WindowTable& window_table : window_tables)
+    work *= std::min<int64>(window_table.windows[0].count + 1, 1024);
   parallel_for(values.numel() / widths, grain_for(work), [&](int64 begin, int64 end) {
     std::vector<int64> rows;
     std::vector<T> merged(indices ? 0 : sizes[2]);
     int64 h = begin % heights, d = begin / heights % depths, plane = begin / heights / depths;
     for (int64 line = begin; line < end; ++line) {
-      const Band::Window &deep = bands[0].windows[d], &high = bands[1].windows[h];
+      const WindowTable::Window &deep = window_tables[0].windows[d],
+                                &high = window_tables[1].windows[h];
       rows.clear();
       for (int64 i = 0; i < deep.count; ++i) {
-        const int64 top = (deep.first + i * bands[0].step) * sizes[1] + high.first;
-        for (int64 j = 0; j < high.count; ++j) rows.push_back((top + j * bands[1].step) * sizes[2]);
+        const int64 top = (deep.first + i * window_tables[0].step) * sizes[1] + high.first;
+        for (int64 j = 0; j < high.count; ++j)
+          rows.push_back((top + j * window_tables[1].step) * sizes[2]);
       }
       const RowMax<T> row{input.data<T>() + plane * sizes[0] * sizes[1] * sizes[2], rows.data(),
-                          int64(rows.size()), sizes[2], bands[2]};
+                          int64(rows.size()), sizes[2], window_tables[2]};
       T* out = values.data<T>() + line * widths;
       indices ? row.with_indices(out, indices.data<int64>() + line * widths)
               : row.values_only(out, merged.data());
@@ -113,14 +116,15 @@ void max_as(const Tensor& values, const Tensor& indices, const Tensor& input, co
 
 }  // namespace
 
-void band_max(const Tensor& values, const Tensor& indices, const Tensor& input,
-              std::vector<Band> bands) {
+void max_of_windows(const Tensor& values, const Tensor& indices, const Tensor& input,
+                    std::vector<WindowTable> window_tables) {
   if (values.numel() == 0) return;
   Ints sizes(3, 1);
-  for (int i = 1; i <= int(bands.size()); ++i) sizes[3 - i] = input.size(-i);
-  bands.insert(bands.begin(), 3 - bands.size(), Band{{{0, 1}}});
-  visit<DTypes(DType::Float32) | DType::Float64 | DType::Int64>(
-      input.dtype(), [&]<class T>() { max_as<T>(values, indices, packed(input), sizes, bands); });
+  for (int i = 1; i <= int(window_tables.size()); ++i) sizes[3 - i] = input.size(-i);
+  window_tables.insert(window_tables.begin(), 3 - window_tables.size(), WindowTable{{{0, 1}}});
+  visit<DTypes(DType::Float32) | DType::Float64 | DType::Int64>(input.dtype(), [&]<class T>() {
+    max_as<T>(values, indices, packed(input), sizes, window_tables);
+  });
 }
 
 void sum_at_maxima(const Tensor& result, const Tensor& grad, const Tensor& indices, int rank,
@@ -133,7 +137,7 @@ void sum_at_maxima(const Tensor& result, const Tensor& grad, const Tensor& indic
     return packed(tensor).restrided({tensor.numel() / plane, plane}, {plane, 1});
   };
   const Tensor sums = planes_of(result);
-  write_at(sums, elements_at(sums, 1, planes_of(indices)), planes_of(grad), Merge::Add);
+  scatter_at(sums, elements_at(sums, 1, planes_of(indices)), planes_of(grad), Merge::Add);
 }
 
 }  // namespace tt::cpu

@@ -12,11 +12,11 @@ namespace {
 constexpr int64 kLongestNarrowSum = 64;
 
 template <class T, class Sum, bool kWeighted>
-struct BandSum {
+struct WindowSum {
   // `kLanes` sums at once, whose elements are `in_lane` and `out_lane` apart.
   template <int kLanes>
   [[gnu::always_inline]] void sum_lanes(T* out, int64 out_lane, const T* in, int64 in_lane,
-                                        int64 tap_step, const Band::Window& window) const {
+                                        int64 tap_step, const WindowTable::Window& window) const {
     Sum sums[kLanes];
     // Adding to -0 changes no value, not even -0.
     const Sum start = window.count ? -Sum(0) : Sum(0);
@@ -44,7 +44,7 @@ struct BandSum {
   void sum_slice(int64 row, int64 i) const {
     T* out = result + (row * outputs + i) * inner;
     const T* in = input + row * inputs * inner;
-    const Band::Window window = windows[i];
+    const WindowTable::Window window = windows[i];
     int64 j = 0;
     for (; j + 16 <= inner; j += 16) sum_lanes<16>(out + j, 1, in + j, 1, inner, window);
     for (; j + 4 <= inner; j += 4) sum_lanes<4>(out + j, 1, in + j, 1, inner, window);
@@ -56,7 +56,7 @@ struct BandSum {
     const int64 groups = inner == 1 ? (rows + kRows - 1) / kRows : rows;
     const int64 grain = grain_for(longest * (inner == 1 ? kRows : inner));
     parallel_for(groups * outputs, grain, [&](int64 begin, int64 end) {
-      const BandSum own = *this;
+      const WindowSum own = *this;
       for (int64 group = begin / outputs; group * outputs < end; ++group) {
         const int64 from = std::max<int64>(begin - group * outputs, 0);
         const int64 to = std::min(end - group * outputs, outputs);
@@ -74,23 +74,24 @@ struct BandSum {
 
   T* result;
   const T* input;
-  const Band::Window* windows;
+  const WindowTable::Window* windows;
   const Sum* weights;
   int64 inputs, outputs, inner;
 };
 
 template <class T, class Sum>
-void sum_as(const Tensor& result, const Tensor& input, int64 dim, const Band& band, int64 longest) {
+void sum_as(const Tensor& result, const Tensor& input, int64 dim, const WindowTable& window_table,
+            int64 longest) {
   const int64 outputs = result.size(dim), inner = result.stride(dim);
-  const std::vector<Sum> weights(band.weights.begin(), band.weights.end());
+  const std::vector<Sum> weights(window_table.weights.begin(), window_table.weights.end());
   const auto run = [&]<bool kWeighted>() {
-    const BandSum<T, Sum, kWeighted> sum{result.data<T>(),
-                                         input.data<T>(),
-                                         band.windows.data(),
-                                         weights.data(),
-                                         input.size(dim),
-                                         outputs,
-                                         inner};
+    const WindowSum<T, Sum, kWeighted> sum{result.data<T>(),
+                                           input.data<T>(),
+                                           window_table.windows.data(),
+                                           weights.data(),
+                                           input.size(dim),
+                                           outputs,
+                                           inner};
     sum.run(result.numel() / (outputs * inner), longest);
   };
   if constexpr (is_floating<T>) {
@@ -101,15 +102,17 @@ void sum_as(const Tensor& result, const Tensor& input, int64 dim, const Band& ba
 
 }  // namespace
 
-void band_sum(const Tensor& result, const Tensor& input, int64 dim, const Band& band) {
+void sum_of_windows(const Tensor& result, const Tensor& input, int64 dim,
+                    const WindowTable& window_table) {
   if (result.numel() == 0) return;
   int64 longest = 1;
-  for (const Band::Window& window : band.windows) longest = std::max(longest, window.count);
+  for (const WindowTable::Window& window : window_table.windows)
+    longest = std::max(longest, window.count);
   const auto sum = input.dtype() == DType::Int64     ? sum_as<int64, int64>
                    : input.dtype() == DType::Float64 ? sum_as<double, double>
                    : longest > kLongestNarrowSum     ? sum_as<float, double>
                                                      : sum_as<float, float>;
-  sum(result, packed(input), dim, band, longest);
+  sum(result, packed(input), dim, window_table, longest);
 }
 
 }  // namespace tt::cpu

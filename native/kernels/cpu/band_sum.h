@@ -5,6 +5,7 @@
 namespace tt::cpu {
 
 // Along `dim`, the weighted sum of each window. For float32, float64, and with no weights int64.
-void band_sum(const Tensor& result, const Tensor& input, int64 dim, const Band& band);
+void sum_of_windows(const Tensor& result, const Tensor& input, int64 dim,
+                    const WindowTable& window_table);
 
 }  // namespace tt::cpu

@@ -47,7 +47,7 @@ void correlate_along_rows(const Correlation& job, T* result, const T* input,
     for (int64 task = begin; task < end; ++task) {
       const int64 group = task % job.groups, first = group * outputs;
       stage.load(task / job.groups, job.input.channels_from(input, group * inputs), inputs);
-      TT_ACTIVE(window_tiles<T>())
+      TT_ACTIVE(window_microkernels<T>())
           .correlate(job.output.channels_from(result, first), stage.windows(terms, depth),
                      {weights.data + group * weights.group_stride, weights.output_stride},
                      places.data(), bias ? bias + first : nullptr, outputs);
@@ -59,16 +59,18 @@ void correlate_along_rows(const Correlation& job, T* result, const T* input,
 template <class T>
 void correlate_across_channels(const Correlation& job, T* result, const T* input,
                                const Weights<T>& weights, const T* bias) {
-  const Tiles<T>& tiles = active_tiles<T>();
+  const Microkernels<T>& microkernels = active_microkernels<T>();
   const int64 inputs = job.inputs_per_group(), outputs = job.outputs_per_group();
   const WindowPlan plan = plan_for(job, false, inputs);
   const std::vector<int64> terms = plan.terms(inputs);
   const int64 depth = int64(terms.size()), taps = plan.taps();
   const int64 depth_block = even_block(inputs, most(2560 / sizeof(T) / taps, 1)) * taps;
-  const int64 panels = blocks_in(outputs, tiles.width), panel_size = depth * tiles.width;
+  const int64 panels = blocks_in(outputs, microkernels.width),
+              panel_size = depth * microkernels.width;
   const auto pack = [&](T* to, int64 group, int64 panel, int64 k, int64 deep) {
-    const int64 channel = panel * tiles.width;
-    weights.pack(to, group, channel, least(tiles.width, outputs - channel), k / taps, deep / taps);
+    const int64 channel = panel * microkernels.width;
+    weights.pack(to, group, channel, least(microkernels.width, outputs - channel), k / taps,
+                 deep / taps);
   };
 
   // A lone box packs each block of weights just before its only use.
@@ -88,9 +90,9 @@ void correlate_across_channels(const Correlation& job, T* result, const T* input
   const int64 grain = grain_for_products(plan.most_positions() + 8, outputs / bunches, depth);
   parallel_for(boxes * bunches, grain, [&](int64 begin, int64 end) {
     Stage<T> stage(plan, inputs);
-    const Scratch<T> sums(plan.most_positions() * tiles.width);
-    const Scratch<T> own(shares_weights ? 1 : depth_block * tiles.width);
-    const Matrix<T> c{sums.data(), tiles.width};
+    const Scratch<T> sums(plan.most_positions() * microkernels.width);
+    const Scratch<T> own(shares_weights ? 1 : depth_block * microkernels.width);
+    const Matrix<T> c{sums.data(), microkernels.width};
     for (int64 task = begin; task < end; ++task) {
       const int64 bunch = task % bunches, group = task / bunches % job.groups;
       if (task == begin || bunch == 0) {
@@ -100,22 +102,23 @@ void correlate_across_channels(const Correlation& job, T* result, const T* input
       const int64 rows = int64(stage.positions().size());
       for (int64 panel = panels * bunch / bunches; panel < panels * (bunch + 1) / bunches;
            ++panel) {
-        const int64 channel = group * outputs + panel * tiles.width;
-        const int64 columns = least(tiles.width, outputs - panel * tiles.width);
+        const int64 channel = group * outputs + panel * microkernels.width;
+        const int64 columns = least(microkernels.width, outputs - panel * microkernels.width);
         for (int64 k = 0; k < depth; k += depth_block) {
           const int64 deep = least(depth_block, depth - k);
           if (!shares_weights) pack(own.data(), group, panel, k, deep);
           const Matrix<const T> start{bias ? bias + channel : nullptr, 0};
-          tiles.multiply_packed(
+          microkernels.multiply_packed(
               {rows, columns, deep, {stage.data()}, {}, c, k ? c : start},
-              shares_weights ? &shared[(group * panels + panel) * panel_size + k * tiles.width]
-                             : own.data(),
+              shares_weights
+                  ? &shared[(group * panels + panel) * panel_size + k * microkernels.width]
+                  : own.data(),
               {stage.positions().data(), &terms[k]});
         }
         for (const Segment& stretch : stage.stretches()) {
-          tiles.copy({result + channel * job.output.channel_stride + stretch.tensor,
-                      job.output.channel_stride, plan.output_step()},
-                     c.from(stretch.staged, 0).transposed(), columns, stretch.count);
+          microkernels.copy({result + channel * job.output.channel_stride + stretch.tensor,
+                             job.output.channel_stride, plan.output_step()},
+                            c.from(stretch.staged, 0).transposed(), columns, stretch.count);
         }
       }
     }
@@ -127,22 +130,22 @@ void correlate_across_channels(const Correlation& job, T* result, const T* input
 template <class T>
 void add_box(T* sums, bool is_first, const Stage<T>& stage, const int64* terms, int64 depth,
              Matrix<const T> grad, int64 channels, T* panel) {
-  const Tiles<T>& tiles = active_tiles<T>();
-  for (int64 channel = 0; channel < channels; channel += tiles.width) {
-    const int64 columns = least(tiles.width, channels - channel);
+  const Microkernels<T>& microkernels = active_microkernels<T>();
+  for (int64 channel = 0; channel < channels; channel += microkernels.width) {
+    const int64 columns = least(microkernels.width, channels - channel);
     for (const Segment& stretch : stage.stretches()) {
-      tiles.pack(panel + stretch.staged * tiles.width,
-                 grad.from(channel, stretch.tensor).transposed(), stretch.count, columns);
+      microkernels.pack(panel + stretch.staged * microkernels.width,
+                        grad.from(channel, stretch.tensor).transposed(), stretch.count, columns);
     }
-    const Matrix<T> c{sums + channel * depth, tiles.width};
-    tiles.multiply_packed({depth,
-                           columns,
-                           int64(stage.positions().size()),
-                           {stage.data()},
-                           {},
-                           c,
-                           is_first ? Matrix<T>{} : c},
-                          panel, {terms, stage.positions().data()});
+    const Matrix<T> c{sums + channel * depth, microkernels.width};
+    microkernels.multiply_packed({depth,
+                                  columns,
+                                  int64(stage.positions().size()),
+                                  {stage.data()},
+                                  {},
+                                  c,
+                                  is_first ? Matrix<T>{} : c},
+                                 panel, {terms, stage.positions().data()});
   }
 }
 
@@ -154,7 +157,7 @@ void correlate_directly(const Correlation& job, T* result, const T* input,
   }
   if (Depthwise<T>::suits(job)) return Depthwise<T>(job).correlate(result, input, weights, bias);
   // Short sums do not repay transposing the result.
-  const int64 lanes = active_tiles<T>().lanes;
+  const int64 lanes = active_microkernels<T>().lanes;
   const bool by_vectors =
       along_rows(job, lanes) || (job.inputs_per_group() * weights.picked.size() <= 12 &&
                                  4 * job.axes[3].outputs >= 3 * lanes);
@@ -189,12 +192,12 @@ void correlate_with_grad(const Correlation& job, const Tensor& result, const T* 
     if (Planewise<T>::suits(job)) return Planewise<T>(job).correlate_with_grad(result, input, grad);
   }
   if (Depthwise<T>::suits(job)) return Depthwise<T>(job).correlate_with_grad(result, input, grad);
-  const Tiles<T>& tiles = active_tiles<T>();
-  const bool by_vectors = along_rows(job, tiles.lanes);
+  const Microkernels<T>& microkernels = active_microkernels<T>();
+  const bool by_vectors = along_rows(job, microkernels.lanes);
   const int64 inputs = job.inputs_per_group(), outputs = job.outputs_per_group();
   const int64 taps = result.numel() / (job.output.channels * inputs), depth = inputs * taps;
   const int64 input_block = even_block(inputs, most(576 / taps, 1));
-  const int64 output_block = even_block(outputs, 128, tiles.width);
+  const int64 output_block = even_block(outputs, 128, microkernels.width);
   const int64 input_blocks = blocks_in(inputs, input_block);
   const int64 blocks_per_group = input_blocks * blocks_in(outputs, output_block);
   const int64 blocks = job.groups * blocks_per_group;
@@ -210,7 +213,7 @@ void correlate_with_grad(const Correlation& job, const Tensor& result, const T* 
   parallel_for(slices * blocks, grain, [&](int64 begin, int64 end) {
     Stage<T> stage(plan, input_block);
     const Scratch<T> sums(by_vectors ? 1 : input_block * taps * output_block);
-    const Scratch<T> panel(by_vectors ? 1 : plan.most_positions() * tiles.width);
+    const Scratch<T> panel(by_vectors ? 1 : plan.most_positions() * microkernels.width);
     const auto visit_block = [&](int64 task, int64 box_begin, int64 box_end) {
       const int64 slice = task / blocks, group = task % blocks / blocks_per_group;
       const int64 from = task % input_blocks * input_block;
@@ -224,16 +227,16 @@ void correlate_with_grad(const Correlation& job, const Tensor& result, const T* 
            ++box) {
         stage.load(box, job.input.channels_from(input, group * inputs + from), staged);
         if (by_vectors) {
-          TT_ACTIVE(window_tiles<T>())
+          TT_ACTIVE(window_microkernels<T>())
               .accumulate(target, stage.windows(terms, deep), grads, channels);
         } else {
           add_box(sums.data(), box == first, stage, terms.data(), deep, grads, channels,
                   panel.data());
         }
       }
-      for (int64 c = 0; c < channels && !by_vectors; c += tiles.width) {
-        tiles.copy(target.from(c, 0), {&sums[c * deep], 1, tiles.width},
-                   least(tiles.width, channels - c), deep);
+      for (int64 c = 0; c < channels && !by_vectors; c += microkernels.width) {
+        microkernels.copy(target.from(c, 0), {&sums[c * deep], 1, microkernels.width},
+                          least(microkernels.width, channels - c), deep);
       }
     };
     if (!by_vectors) {

@@ -26,28 +26,29 @@ struct Weights {
 
   // One panel, with a row for each input channel and picked tap.
   void pack(T* panel, int64 group, int64 output, int64 outputs, int64 input, int64 inputs) const {
-    const Tiles<T>& tiles = active_tiles<T>();
+    const Microkernels<T>& microkernels = active_microkernels<T>();
     const T* first = data + group * group_stride + output * output_stride + input * input_stride;
     const int64 taps = int64(picked.size());
     if (all_taps == 1)
-      return tiles.pack(panel, {first, input_stride, output_stride}, inputs, outputs);
+      return microkernels.pack(panel, {first, input_stride, output_stride}, inputs, outputs);
     if (taps == all_taps && input_stride == taps) {
-      return tiles.pack(panel, {first, 1, output_stride}, inputs * taps, outputs);
+      return microkernels.pack(panel, {first, 1, output_stride}, inputs * taps, outputs);
     }
     // Transposing all taps is quicker than gathering each, unless few of them are picked.
     if (8 * taps < all_taps) {
       for (int64 row = 0; row < inputs * taps; ++row) {
         const T* from = first + row / taps * input_stride + picked[row % taps];
-        tiles.pack(panel + row * tiles.width, {from, 0, output_stride}, 1, outputs);
+        microkernels.pack(panel + row * microkernels.width, {from, 0, output_stride}, 1, outputs);
       }
       return;
     }
     Buffer<T> buffer;
-    for (int64 i = 0; i < inputs; ++i, panel += taps * tiles.width) {
-      T* all = taps == all_taps ? panel : buffer.at_least(all_taps * tiles.width);
-      tiles.pack(all, {first + i * input_stride, 1, output_stride}, all_taps, outputs);
+    for (int64 i = 0; i < inputs; ++i, panel += taps * microkernels.width) {
+      T* all = taps == all_taps ? panel : buffer.at_least(all_taps * microkernels.width);
+      microkernels.pack(all, {first + i * input_stride, 1, output_stride}, all_taps, outputs);
       for (int64 tap = 0; all != panel && tap < taps; ++tap) {
-        tiles.pack(panel + tap * tiles.width, {all + picked[tap] * tiles.width}, 1, outputs);
+        microkernels.pack(panel + tap * microkernels.width,
+                          {all + picked[tap] * microkernels.width}, 1, outputs);
       }
     }
   }

@@ -13,7 +13,7 @@ class Depthwise {
   // Staging transposes, which is slow unless the neighbours that it reads are next to each other.
   static bool suits(const Correlation& job) {
     return job.groups == job.input.channels && job.groups == job.output.channels &&
-           job.groups >= active_tiles<T>().lanes && job.axes[3].output_step == 1 &&
+           job.groups >= active_microkernels<T>().lanes && job.axes[3].output_step == 1 &&
            (job.input.channel_stride == 1 ||
             (job.input.strides[3] == 1 && job.axes[3].step <= int64(job.axes[3].taps.size())));
   }
@@ -32,15 +32,15 @@ class Depthwise {
       for (int64 task = begin; task < end; ++task) {
         const int64 first = task % blocks_ * lanes_, channels = least(lanes_, job_.groups - first);
         stage.load(task / blocks_, job_.input.channels_from(input, first), channels);
-        tiles_.copy({all.data(), lanes_},
-                    {weights.data + first * weights.all_taps, 1, weights.all_taps},
-                    weights.all_taps, channels);
+        microkernels_.copy({all.data(), lanes_},
+                           {weights.data + first * weights.all_taps, 1, weights.all_taps},
+                           weights.all_taps, channels);
         if (bias) __builtin_memcpy(biases, bias + first, channels * sizeof(T));
         steps_.correlate_pixels(sums.data(), stage.pixels(terms_), all.data(),
                                 weights.picked.data(), biases);
         for (const Segment& stretch : stage.stretches()) {
-          tiles_.copy(job_.output.channels_from(result + stretch.tensor, first),
-                      {&sums[stretch.staged * lanes_], 1, lanes_}, channels, stretch.count);
+          microkernels_.copy(job_.output.channels_from(result + stretch.tensor, first),
+                             {&sums[stretch.staged * lanes_], 1, lanes_}, channels, stretch.count);
         }
       }
     });
@@ -60,14 +60,14 @@ class Depthwise {
         for (int64 box = boxes * slice / slices; box < boxes * (slice + 1) / slices; ++box) {
           stage.load(box, job_.input.channels_from(input, first), channels);
           for (const Segment& stretch : stage.stretches()) {
-            tiles_.copy({&grads[stretch.staged * lanes_], lanes_},
-                        job_.output.channels_from(grad + stretch.tensor, first).transposed(),
-                        stretch.count, channels);
+            microkernels_.copy({&grads[stretch.staged * lanes_], lanes_},
+                               job_.output.channels_from(grad + stretch.tensor, first).transposed(),
+                               stretch.count, channels);
           }
           steps_.accumulate_pixels(sums.data(), stage.pixels(terms_), grads.data());
         }
-        tiles_.copy({partial.slice<T>(slice) + first * taps, taps}, {sums.data(), 1, lanes_},
-                    channels, taps);
+        microkernels_.copy({partial.slice<T>(slice) + first * taps, taps}, {sums.data(), 1, lanes_},
+                           channels, taps);
       }
     });
     partial.add_up();
@@ -79,10 +79,10 @@ class Depthwise {
                      least(plan_.taps() + 8, 1 << 16));
   }
 
-  const Tiles<T>& tiles_ = active_tiles<T>();
-  const WindowTiles<T>& steps_ = TT_ACTIVE(window_tiles<T>());
+  const Microkernels<T>& microkernels_ = active_microkernels<T>();
+  const WindowMicrokernels<T>& steps_ = TT_ACTIVE(window_microkernels<T>());
   const Correlation& job_;
-  const int64 lanes_ = tiles_.lanes, blocks_ = blocks_in(job_.groups, lanes_);
+  const int64 lanes_ = microkernels_.lanes, blocks_ = blocks_in(job_.groups, lanes_);
   const WindowPlan plan_;
   const std::vector<int64> terms_;
 };

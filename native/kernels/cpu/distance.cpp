@@ -115,7 +115,7 @@ void distances(const Tensor& result, const Tensor& x1, const Tensor& x2, double 
             for (int64 task = begin; task < end; ++task) {
               const int64 item = task / (bands * runs), first = task / runs % bands * kBand;
               const int64 column = task % runs * kRun, count = least(kRun, columns - column);
-              active_tiles<T>().copy(
+              active_microkernels<T>().copy(
                   {run.data(), kRun},
                   batch_item<const T>(others, result, item).from(column, 0).transposed(), features,
                   count);

@@ -14,13 +14,13 @@ using rules::kLapack;
 
 constexpr char kSingular[] = "is singular: pivot # is zero";
 
-Matrix member(const MatrixGroup& group, int i) {
+UntypedMatrix member(const MatrixGroup& group, int i) {
   return {group.data[i],    group.rows,          group.columns,
           group.row_stride, group.column_stride, group.item_size};
 }
 
 // Whether vectors across the matrices are the faster way.
-bool suits_lanes(const MatrixGroup& group, DType dtype) {
+bool suits_simd(const MatrixGroup& group, DType dtype) {
   return group.count >= 4 && group.rows <= kSmallSide && group.columns <= kSmallSide &&
          !kComplex.may_be(dtype);
 }
@@ -33,9 +33,9 @@ class LuFactoring {
   }
   void operator()(const MatrixGroup& factors, const MatrixGroup& inputs, int* pivots,
                   int* info) const {
-    if (suits_lanes(inputs, dtype_)) return TT_ACTIVE(factor_group)(factors, inputs, pivots, info);
+    if (suits_simd(inputs, dtype_)) return TT_ACTIVE(factor_group)(factors, inputs, pivots, info);
     for (int i = 0; i < inputs.count; ++i) {
-      const Matrix a = member(factors, i);
+      const UntypedMatrix a = member(factors, i);
       int* swaps = pivots + i * int64(a.rows < a.columns ? a.rows : a.columns);
       copy_matrix(a, member(inputs, i));
       if (getrf_) {
@@ -69,7 +69,8 @@ class Substitution {
     if (!suits_blas(down, across) && !suits_blas(across, down)) triangles = packed(matrices);
   }
 
-  void operator()(const Matrix& triangle, bool upper, bool unit, const Matrix& x) const {
+  void operator()(const UntypedMatrix& triangle, bool upper, bool unit,
+                  const UntypedMatrix& x) const {
     if (!routine_) {
       return visit<kLapack>(dtype_, [&]<class T>() {
         small_substitution(triangle, upper, unit, &x.at<T>(0, 0), x.columns);
@@ -102,18 +103,18 @@ int64 pivot_row(int64 pivot, int64 rows) {
   return pivot - 1;
 }
 
-int64 pivot_at(const Matrix& pivots, int64 i) {
+int64 pivot_at(const UntypedMatrix& pivots, int64 i) {
   return pivots.item_size == 4 ? pivots.at<int32>(i, 0) : pivots.at<int64>(i, 0);
 }
 
 template <class Row>
-void write_order(Row* order, int64 rows, const Matrix& pivots) {
+void write_order(Row* order, int64 rows, const UntypedMatrix& pivots) {
   for (int64 i = 0; i < rows; ++i) order[i] = i;
   for (int i = 0; i < pivots.rows; ++i)
     std::swap(order[i], order[pivot_row(pivot_at(pivots, i), rows)]);
 }
 
-void swap_rows(const Matrix& x, const Matrix& pivots, bool backwards) {
+void swap_rows(const UntypedMatrix& x, const UntypedMatrix& pivots, bool backwards) {
   const int64 words = int64(x.columns) * x.item_size / 4;
   using Word [[gnu::may_alias]] = uint32;
   for (int64 step = 0; step < pivots.rows; ++step) {
@@ -129,8 +130,8 @@ void swap_rows(const Matrix& x, const Matrix& pivots, bool backwards) {
 }
 
 template <class T>
-void write_determinant(const Matrix& lu, const int* pivots, int64 item, const Tensor& determinant,
-                       const Tensor& sign, const Tensor& log_magnitude) {
+void write_determinant(const UntypedMatrix& lu, const int* pivots, int64 item,
+                       const Tensor& determinant, const Tensor& sign, const Tensor& log_magnitude) {
   using Wide = std::conditional_t<is_complex<T>, Complex<double>, double>;
   Wide product = cast<Wide>(1.0);
   double logarithm = 0;
@@ -206,7 +207,7 @@ void factor_cholesky(const Tensor& factor, const Tensor& info, const Tensor& inp
   const Routine potrf = n > kSmallSide ? Routine(input.dtype(), "potrf") : Routine();
   for_matrices(batch, n, n, [&](int64 begin, int64 end) {
     for (int64 item = begin; item < end; ++item) {
-      const Matrix a = outputs[item], lower = upper ? a.transposed() : a;
+      const UntypedMatrix a = outputs[item], lower = upper ? a.transposed() : a;
       int& failed = info.data<int>()[item];
       copy_matrix(a, inputs[item]);
       // LAPACK sees the transpose, whose factor is the transpose of the one wanted.
@@ -271,7 +272,7 @@ void substitute_triangle(const Tensor& result, const Tensor& triangle, const Ten
   const int64 n = result.size(-2);
   for_matrices(batch, n, n + result.size(-1), [&](int64 begin, int64 end) {
     for (int64 item = begin; item < end; ++item) {
-      const Matrix x = found[item];
+      const UntypedMatrix x = found[item];
       copy_matrix(x, given[item]);
       substitute(triangles[item], upper, unit, x);
     }
@@ -289,15 +290,15 @@ void substitute_lu(const Tensor& result, const Tensor& factors, const Tensor& pi
   for_matrices(batch, n, n + result.size(-1), [&](int64 begin, int64 end) {
     for (; begin < end; begin += kGroupSize) {
       const MatrixGroup solutions = found.group(begin, end);
-      if (!suits_lanes(solutions, result.dtype())) break;
+      if (!suits_simd(solutions, result.dtype())) break;
       RowOrders orders;
       for (int i = 0; i < solutions.count; ++i) write_order(orders[i], n, swaps[begin + i]);
       TT_ACTIVE(solve_group)(solutions, triangles.group(begin, end), orders,
                              given.group(begin, end), transposed);
     }
     for (int64 item = begin; item < end; ++item) {
-      const Matrix x = found[item];
-      const Matrix lu = transposed ? triangles[item].transposed() : triangles[item];
+      const UntypedMatrix x = found[item];
+      const UntypedMatrix lu = transposed ? triangles[item].transposed() : triangles[item];
       copy_matrix(x, given[item]);
       if (!transposed) swap_rows(x, swaps[item], false);
       substitute(lu, false, !transposed, x);

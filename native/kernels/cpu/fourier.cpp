@@ -35,7 +35,7 @@ bool transform_as_rows(const Tensor& to, const Tensor& from, const FourierPass& 
 }  // namespace
 
 void run_pass(const Tensor& to, const Tensor& from, const FourierPass& pass) {
-  for (const auto attempt : {transform_in_lanes, transform_long_lines, transform_as_rows}) {
+  for (const auto attempt : {transform_with_simd, transform_long_lines, transform_as_rows}) {
     if (attempt(to, from, pass)) return;
   }
   constexpr const char* kNames[][2] = {{"fft", "ifft"}, {"rfft", "ihfft"}, {"hfft", "irfft"}};

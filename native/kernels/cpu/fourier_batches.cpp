@@ -24,7 +24,7 @@ bool is_transposed(const Tensor& tensor) {
 
 }  // namespace
 
-bool transform_in_lanes(const Tensor& to, const Tensor& from, const FourierPass& pass) {
+bool transform_with_simd(const Tensor& to, const Tensor& from, const FourierPass& pass) {
   const int64 dim = pass.dim;
   const DType dtype =
       pass.kind == Transform::RealToHalf ? from.dtype() : rules::complex_of(from.dtype()).value();
@@ -53,7 +53,7 @@ bool transform_in_lanes(const Tensor& to, const Tensor& from, const FourierPass&
   const FourierPlan& plan = tables->plan(is_double);
   const FourierLines lines{pass.kind,     pass.scale(),   values.data(), to.data(),
                            input_in_rows, output_in_rows, inner};
-  const FourierLanes kernel = TT_ACTIVE(fourier_lanes)(is_double);
+  const Butterflies kernel = TT_ACTIVE(fourier_lanes)(is_double);
   const int64 groups = outer * ((inner - 1) / kernel.lanes + 1);
   parallel_for(groups, grain_for(2 * kernel.lanes * points), [&](int64 begin, int64 end) {
     const Scratch<char> room(points * kernel.lanes * (is_double ? 16 : 8));

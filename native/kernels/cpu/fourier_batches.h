@@ -5,6 +5,6 @@
 namespace tt::cpu {
 
 // False, with nothing done, unless the pass has many short lines.
-bool transform_in_lanes(const Tensor& to, const Tensor& from, const FourierPass& pass);
+bool transform_with_simd(const Tensor& to, const Tensor& from, const FourierPass& pass);
 
 }  // namespace tt::cpu

@@ -39,7 +39,7 @@ struct RootRun {
   int64 count;
 };
 
-struct FourierLanes {
+struct Butterflies {
   int lanes;
   // A group is up to `lanes` neighbours along `inner`. `FourierTables` knows how much room.
   void (*transform_group)(const FourierPlan& plan, const FourierLines& lines, int64 group,
@@ -51,6 +51,6 @@ struct FourierLanes {
                        double scale);
 };
 
-TT_DECLARE_PER_ISA(FourierLanes fourier_lanes(bool is_double);)
+TT_DECLARE_PER_ISA(Butterflies fourier_lanes(bool is_double);)
 
 }  // namespace tt::cpu

@@ -85,7 +85,7 @@ void FourierTables::prepare_convolution(int length, bool inverse) {
     chirp_.push_back(root_of_unity(int64(k) * k % (2 * length), 2 * length, inverse));
     wrapped[k] = wrapped[(padded - k) % padded] = math::conj(chirp_.twice.back());
   }
-  const FourierLanes kernel = TT_ACTIVE(fourier_lanes)(true);
+  const Butterflies kernel = TT_ACTIVE(fourier_lanes)(true);
   const Scratch<Complex<double>> room(convolution_->room() * kernel.lanes);
   kernel.transform_group(
       convolution_->plan(true),

@@ -101,7 +101,7 @@ void FusedPass::run_blocks(void* result, const void* const* inputs, int64 count)
       const char* ahead = input.data + (position + done) * input.step + kLookAhead;
       for (int64 at = 0; at < length * input.step; at += 64) __builtin_prefetch(ahead + at);
     }
-    for (const Stage& stage : stages.list) {
+    for (const FusedStage& stage : stages.list) {
       if (stage.machine && length % kMachineTile == 0) {
         const Instruction* const instructions = stages.instructions.data();
         stage.machine(instructions + stage.first_instruction, instructions + stage.end_instruction,

@@ -31,7 +31,7 @@ class Translator {
     }
   }
 
-  void translate(Stage& stage) {
+  void translate(FusedStage& stage) {
     stage.first_instruction = stages_.instructions.size();
     int held = -1;
     spare_ = -1;
@@ -57,7 +57,7 @@ class Translator {
     return pass_.operands[slot + 1] == pass_.operands[slot + 2];
   }
 
-  void emit(Stage& stage, Action action, int slot) {
+  void emit(FusedStage& stage, Action action, int slot) {
     const FusedPass::Value& value = pass_.values[pass_.operands[slot]];
     const Place place = pass_.operands[slot] == spare_                   ? Place::Register
                         : value.kind == FusedPass::Value::Kind::Repeated ? Place::Number

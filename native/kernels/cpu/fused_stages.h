@@ -7,7 +7,7 @@
 namespace tt::cpu {
 
 // Some steps, and where `machine` is set, the instructions that do the same.
-struct Stage {
+struct FusedStage {
   int first_step, end_step;
   RegisterMachine machine = nullptr;
   int first_instruction = 0, end_instruction = 0;
@@ -17,7 +17,7 @@ struct Stage {
 struct Stages {
   explicit Stages(const FusedPass& pass);
 
-  SmallVector<Stage, 8> list;
+  SmallVector<FusedStage, 8> list;
   SmallVector<Instruction, 64> instructions;  // each points as one of the pass's operands does
 };
 

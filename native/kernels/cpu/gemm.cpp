@@ -20,20 +20,21 @@ struct Plan {
 };
 
 template <class T>
-Plan plan_for(const Product<T>& product, const Tiles<T>& tiles) {
+Plan plan_for(const Product<T>& product, const Microkernels<T>& microkernels) {
   const auto [rows, columns, depth, a, b, c, addend] = product;
   constexpr int64 kDotBlock = 16384 / sizeof(T);
   // A matrix by a vector would otherwise use one lane, or be transposed first.
   const bool by_vector =
-      least(rows, columns) == 1 && most(rows, columns) >= tiles.lanes && depth > 8;
-  if (depth >= 2 * tiles.lanes || by_vector) {
-    const int64 block = even_block(depth, kDotBlock, tiles.width);
-    if (rows * columns == 1) return {Plan::Method::Dots, false, 1024 * tiles.lanes};
+      least(rows, columns) == 1 && most(rows, columns) >= microkernels.lanes && depth > 8;
+  if (depth >= 2 * microkernels.lanes || by_vector) {
+    const int64 block = even_block(depth, kDotBlock, microkernels.width);
+    if (rows * columns == 1) return {Plan::Method::Dots, false, 1024 * microkernels.lanes};
     // Adding up each vector's lanes must cost less than transposing b would.
-    if (rows <= least(3 + depth / (4 * tiles.lanes), 12) && b.row_stride == 1 && columns >= rows) {
+    if (rows <= least(3 + depth / (4 * microkernels.lanes), 12) && b.row_stride == 1 &&
+        columns >= rows) {
       return {Plan::Method::Dots, false, block};
     }
-    if (columns <= most(tiles.lanes / 4, 1) && a.column_stride == 1) {
+    if (columns <= most(microkernels.lanes / 4, 1) && a.column_stride == 1) {
       return {Plan::Method::Dots, true, block};
     }
   }
@@ -65,61 +66,64 @@ void for_each_depth_block(const Product<T>& product, int64 depth_block, const St
 
 template <class T>
 Matrix<const T> with_contiguous_rows(Matrix<const T> matrix, int64 rows, int64 columns,
-                                     const Tiles<T>& tiles, Buffer<T>& buffer) {
+                                     const Microkernels<T>& microkernels, Buffer<T>& buffer) {
   if (matrix.column_stride == 1) return matrix;
   // An odd number of vectors to a row spreads the rows over the cache's sets.
-  const int64 stride = (blocks_in(columns, tiles.lanes) | 1) * tiles.lanes;
+  const int64 stride = (blocks_in(columns, microkernels.lanes) | 1) * microkernels.lanes;
   const Matrix<T> copy{buffer.at_least(rows * stride), stride};
-  tiles.copy(copy, matrix, rows, columns);
+  microkernels.copy(copy, matrix, rows, columns);
   return copy;
 }
 
 template <class T>
-int64 column_block(const Plan& plan, int64 depth, const Tiles<T>& tiles) {
+int64 column_block(const Plan& plan, int64 depth, const Microkernels<T>& microkernels) {
   const int64 limit = plan.method == Plan::Method::Packed
-                          ? least(tiles.cache_items / least(plan.depth_block, depth), 2048)
+                          ? least(microkernels.cache_items / least(plan.depth_block, depth), 2048)
                           : 1 << 15;
-  return most(limit / tiles.width, 1) * tiles.width;
+  return most(limit / microkernels.width, 1) * microkernels.width;
 }
 
 template <class T>
-void multiply_by_panels(const Product<T>& block, const Tiles<T>& tiles, Workspace<T>& workspace) {
-  T* panels = workspace.b.at_least(tiles.packed_size(block.depth, block.columns));
+void multiply_by_panels(const Product<T>& block, const Microkernels<T>& microkernels,
+                        Workspace<T>& workspace) {
+  T* panels = workspace.b.at_least(microkernels.packed_size(block.depth, block.columns));
   if (block.rows >= 256) stop_if_interrupted();
-  tiles.pack(panels, block.b, block.depth, block.columns);
+  microkernels.pack(panels, block.b, block.depth, block.columns);
   const int64 a_span = most(block.a.column_stride, -block.a.column_stride) * block.depth;
-  if (a_span * int64(sizeof(T)) <= 32768) return tiles.multiply_packed(block, panels);
+  if (a_span * int64(sizeof(T)) <= 32768) return microkernels.multiply_packed(block, panels);
   constexpr int64 kBand = 8 * kTileRows;
   for (int64 row = 0; row < block.rows; row += kBand) {
     Product<T> band = block.part(row, least(kBand, block.rows - row), 0, block.columns);
-    band.a = with_contiguous_rows(band.a, band.rows, band.depth, tiles, workspace.a);
-    tiles.multiply_packed(band, panels);
+    band.a = with_contiguous_rows(band.a, band.rows, band.depth, microkernels, workspace.a);
+    microkernels.multiply_packed(band, panels);
   }
 }
 
 template <class T>
-void run(const Plan& plan, const Product<T>& product, const Tiles<T>& tiles,
+void run(const Plan& plan, const Product<T>& product, const Microkernels<T>& microkernels,
          Workspace<T>& workspace) {
   if (plan.method == Plan::Method::Dots) {
     return for_each_depth_block(product, plan.depth_block, [&](Product<T> block) {
-      block.a = with_contiguous_rows(block.a, block.rows, block.depth, tiles, workspace.a);
-      block.b =
-          with_contiguous_rows(block.b.transposed(), block.columns, block.depth, tiles, workspace.b)
-              .transposed();
-      tiles.dots(block);
+      block.a = with_contiguous_rows(block.a, block.rows, block.depth, microkernels, workspace.a);
+      block.b = with_contiguous_rows(block.b.transposed(), block.columns, block.depth, microkernels,
+                                     workspace.b)
+                    .transposed();
+      microkernels.dots(block);
     });
   }
   const int64 step =
-      product.columns <= tiles.width
-          ? tiles.width
-          : even_block(product.columns, column_block(plan, product.depth, tiles), tiles.width);
+      product.columns <= microkernels.width
+          ? microkernels.width
+          : even_block(product.columns, column_block(plan, product.depth, microkernels),
+                       microkernels.width);
   for (int64 column = 0; column < product.columns; column += step) {
     const Product<T> part =
         product.part(0, product.rows, column, least(step, product.columns - column));
     for_each_depth_block(part, plan.depth_block, [&](const Product<T>& block) {
-      if (plan.method == Plan::Method::Stream) return tiles.stream(block);
-      if (plan.method == Plan::Method::InPlace) return tiles.multiply(block, tiles.width, {});
-      multiply_by_panels(block, tiles, workspace);
+      if (plan.method == Plan::Method::Stream) return microkernels.stream(block);
+      if (plan.method == Plan::Method::InPlace)
+        return microkernels.multiply(block, microkernels.width, {});
+      multiply_by_panels(block, microkernels, workspace);
     });
   }
 }
@@ -127,7 +131,7 @@ void run(const Plan& plan, const Product<T>& product, const Tiles<T>& tiles,
 // Small products, for which even finding the operands and the method takes time.
 template <class T>
 void run_items(const Plan& plan, const Product<T>& first, const Batch& batch, int64 begin,
-               int64 end, const Tiles<T>& tiles) {
+               int64 end, const Microkernels<T>& microkernels) {
   const bool whole = !plan.transposed && first.depth <= plan.depth_block;
   const bool as_tiles = whole && plan.method == Plan::Method::InPlace;
   const bool as_dots = whole && plan.method == Plan::Method::Dots && first.a.column_stride == 1 &&
@@ -138,11 +142,11 @@ void run_items(const Plan& plan, const Product<T>& first, const Batch& batch, in
     const int64 along = batch.sizes.empty() ? 1 : batch.sizes.back();
     for (const int64 stop = least(end, begin - begin % along + along);; batch.step(product)) {
       if (as_tiles) {
-        tiles.multiply(product, tiles.width, {});
+        microkernels.multiply(product, microkernels.width, {});
       } else if (as_dots) {
-        tiles.dots(product);
+        microkernels.dots(product);
       } else {
-        run(plan, plan.transposed ? product.transposed() : product, tiles, workspace);
+        run(plan, plan.transposed ? product.transposed() : product, microkernels, workspace);
       }
       if (++begin == stop) break;
     }
@@ -164,10 +168,11 @@ struct Grid {
 };
 
 template <class T>
-Grid grid_for(const Plan& plan, const Product<T>& product, int64 parts, const Tiles<T>& tiles) {
+Grid grid_for(const Plan& plan, const Product<T>& product, int64 parts,
+              const Microkernels<T>& microkernels) {
   // No part is left with one column: `dots` adds up a lone element in another order.
   Grid grid{blocks_in(product.rows, kTileRows),
-            blocks_in(most(product.columns - 1, 1), tiles.width)};
+            blocks_in(most(product.columns - 1, 1), microkernels.width)};
   double best = 0;
   for (int64 across = 1; across <= parts; ++across) {
     if (parts % across) continue;
@@ -175,14 +180,14 @@ Grid grid_for(const Plan& plan, const Product<T>& product, int64 parts, const Ti
         plan.method == Plan::Method::Dots ? 1 : least(parts / across, grid.row_units);
     // Each part fetches its own share of both operands, which costs like some more rows or columns.
     const double cost = double(blocks_in(grid.row_units, down) * kTileRows + 16) *
-                        double(blocks_in(grid.column_units, across) * tiles.width + 12);
+                        double(blocks_in(grid.column_units, across) * microkernels.width + 12);
     if (across > 1 && cost >= best) continue;
     best = cost;
     grid.row_parts = down;
     grid.column_parts = least(across, grid.column_units);
   }
   // Smaller parts let a delayed thread be relieved, and these repeat next to no work.
-  const int64 block = column_block(plan, product.depth, tiles);
+  const int64 block = column_block(plan, product.depth, microkernels);
   grid.column_parts *= blocks_in(product.columns / grid.column_parts, block);
   grid.column_parts = least(grid.column_parts, grid.column_units);
   grid.row_parts *= blocks_in(most(product.rows / grid.row_parts, 1), 2048);
@@ -222,9 +227,9 @@ void gemm_in_slices(const Product<T>& product, int64 slices) {
 
 template <class T>
 void gemm_on_this_thread(const Product<T>& product, Workspace<T>& workspace) {
-  const Tiles<T>& tiles = active_tiles<T>();
-  const Plan plan = plan_for(product, tiles);
-  run(plan, plan.transposed ? product.transposed() : product, tiles, workspace);
+  const Microkernels<T>& microkernels = active_microkernels<T>();
+  const Plan plan = plan_for(product, microkernels);
+  run(plan, plan.transposed ? product.transposed() : product, microkernels, workspace);
 }
 
 template <class T>
@@ -234,21 +239,21 @@ void gemm(const Product<T>& first, const Batch& batch) {
   if (count == 1 && first.rows * first.columns <= 128 * 128 && first.depth >= 4096 && shares >= 2) {
     return gemm_in_slices(first, least(first.depth / 2048, shares < 32 ? int64(shares) : 32));
   }
-  const Tiles<T>& tiles = active_tiles<T>();
-  const Plan plan = plan_for(first, tiles);
+  const Microkernels<T>& microkernels = active_microkernels<T>();
+  const Plan plan = plan_for(first, microkernels);
   const auto item = [&](int64 index) {
     const Product<T> product = batch.item(first, index);
     return plan.transposed ? product.transposed() : product;
   };
   if (shares < 2) {
     return parallel_for(count, int64(1 / shares) + 1, [&](int64 begin, int64 end) {
-      run_items(plan, first, batch, begin, end, tiles);
+      run_items(plan, first, batch, begin, end, microkernels);
     });
   }
   // Even one thread gets two parts of a long job, so that it gives up the interpreter lock.
   const int64 threads = most(thread_count(), shares > 256 ? 2 : 1);
   const int64 wanted = count >= 4 * threads ? 1 : threads / std::gcd(count, threads);
-  const Grid grid = grid_for(plan, item(0), shares < wanted ? int64(shares) : wanted, tiles);
+  const Grid grid = grid_for(plan, item(0), shares < wanted ? int64(shares) : wanted, microkernels);
   const int64 parts = grid.row_parts * grid.column_parts;
   parallel_for(count * parts, 1, [&](int64 begin, int64 end) {
     Workspace<T> workspace;
@@ -258,12 +263,13 @@ void gemm(const Product<T>& first, const Batch& batch) {
         return i == grid.row_parts ? product.rows : grid.row_units * i / grid.row_parts * kTileRows;
       };
       const auto column = [&](int64 j) {
-        return j == grid.column_parts ? product.columns
-                                      : grid.column_units * j / grid.column_parts * tiles.width;
+        return j == grid.column_parts
+                   ? product.columns
+                   : grid.column_units * j / grid.column_parts * microkernels.width;
       };
       const int64 i = task % parts / grid.column_parts, j = task % grid.column_parts;
       run(plan, product.part(row(i), row(i + 1) - row(i), column(j), column(j + 1) - column(j)),
-          tiles, workspace);
+          microkernels, workspace);
     }
   });
 }

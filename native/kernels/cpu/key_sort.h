@@ -29,7 +29,7 @@ TT_DECLARE_PER_ISA(template <class Key> struct Quicksort {
 };)
 
 // For float, double and int64. `spare` has room for `length` of the results.
-TT_DECLARE_PER_ISA(template <class T> struct LineSort {
+TT_DECLARE_PER_ISA(template <class T> struct RowSort {
   static void positions(int64 * positions, int64 * spare, const T* x, int64 length,
                         bool descending);
   static void values(T * values, void* spare, const T* x, int64 length);

@@ -18,7 +18,7 @@ constexpr int64 kNeighbours = 16;
 // One operand, as one thread sees it.
 class Window {
  public:
-  Window(const LinesOf& operand, int64 dim, int64 most_lines)
+  Window(const RowsOf& operand, int64 dim, int64 most_lines)
       : tensor_(operand.tensor), dtype_(operand.dtype), length_(tensor_.size(dim)), dim_(dim) {
     const int64 elements = most_lines * length_;
     if (dtype_ != tensor_.dtype()) converted_.emplace(elements * size_of(dtype_));
@@ -78,27 +78,27 @@ class Window {
 
 }  // namespace
 
-void run_line_batches(std::initializer_list<LinesOf> inputs, std::initializer_list<LinesOf> outputs,
-                      int64 dim, int64 lines_per_task, void (*body)(const void*, const LineBatch&),
-                      const void* context) {
+void run_row_batches(std::initializer_list<RowsOf> inputs, std::initializer_list<RowsOf> outputs,
+                     int64 dim, int64 rows_in_task, void (*body)(const void*, const RowBatch&),
+                     const void* context) {
   const Tensor& lead = inputs.begin()->tensor;
   if (lead.numel() == 0) return;
   const int64 length = lead.size(dim), lines = lead.numel() / length;
   const bool lies_across = std::abs(lead.stride(dim)) > 1;
-  if (lies_across) lines_per_task = (lines_per_task + kNeighbours - 1) / kNeighbours * kNeighbours;
+  if (lies_across) rows_in_task = (rows_in_task + kNeighbours - 1) / kNeighbours * kNeighbours;
   const int64 per_batch = std::min(
-      {std::max(kBatchElements / length, lies_across ? kNeighbours : 1), lines_per_task, lines});
-  parallel_for(lines, lines_per_task, [&](int64 begin, int64 end) {
-    std::optional<Window> windows[LineBatch::kMaxOperands];
+      {std::max(kBatchElements / length, lies_across ? kNeighbours : 1), rows_in_task, lines});
+  parallel_for(lines, rows_in_task, [&](int64 begin, int64 end) {
+    std::optional<Window> windows[RowBatch::kMaxOperands];
     int operands = 0;
-    for (const LinesOf& input : inputs) windows[operands++].emplace(input, dim, per_batch);
+    for (const RowsOf& input : inputs) windows[operands++].emplace(input, dim, per_batch);
     const int first_output = operands;
-    for (const LinesOf& output : outputs) windows[operands++].emplace(output, dim, per_batch);
-    LineBatch batch{};
+    for (const RowsOf& output : outputs) windows[operands++].emplace(output, dim, per_batch);
+    RowBatch batch{};
     for (batch.first = begin; batch.first < end; batch.first += batch.count) {
-      batch.task = batch.first / lines_per_task;
+      batch.task = batch.first / rows_in_task;
       batch.count =
-          std::min(per_batch, std::min(end, (batch.task + 1) * lines_per_task) - batch.first);
+          std::min(per_batch, std::min(end, (batch.task + 1) * rows_in_task) - batch.first);
       for (int k = 0; k < operands; ++k) batch.data[k] = windows[k]->place(batch.first);
       for (int k = 0; k < first_output; ++k) windows[k]->read(batch.first, batch.count);
       body(context, batch);

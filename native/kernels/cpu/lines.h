@@ -1,5 +1,5 @@
-// For kernels that work on whole lines along one dim, such as sorting and softmax. Whatever the
-// strides and dtypes, they see batches of contiguous lines of the type that they ask for.
+// For kernels that work on whole rows along one dim, such as sorting and softmax. Whatever the
+// strides and dtypes, they see batches of contiguous rows of the type that they ask for.
 #pragma once
 
 #include <initializer_list>
@@ -8,38 +8,38 @@
 
 namespace tt::cpu {
 
-struct LinesOf {
+struct RowsOf {
   const Tensor& tensor;
   DType dtype;
 };
 
-struct LineBatch {
+struct RowBatch {
   static constexpr int kMaxOperands = 3;
 
   // The inputs are numbered first, then the outputs.
   template <class T>
-  T* lines(int operand) const {
+  T* rows(int operand) const {
     return static_cast<T*>(data[operand]);
   }
 
-  int64 first;  // lines are numbered in row-major order of the other dims
+  int64 first;  // rows are numbered in row-major order of the other dims
   int64 count;
-  int64 task;  // at most `first / lines_per_task`
+  int64 task;  // at most `first / rows_in_task`
   void* data[kMaxOperands];
 };
 
-void run_line_batches(std::initializer_list<LinesOf> inputs, std::initializer_list<LinesOf> outputs,
-                      int64 dim, int64 lines_per_task, void (*body)(const void*, const LineBatch&),
-                      const void* context);
+void run_row_batches(std::initializer_list<RowsOf> inputs, std::initializer_list<RowsOf> outputs,
+                     int64 dim, int64 rows_in_task, void (*body)(const void*, const RowBatch&),
+                     const void* context);
 
 // The operands have equal sizes but along `dim`. If the first input is empty, nothing happens.
 // Tasks run in parallel; the batches of one task run in order, on one thread.
 template <class Body>
-void for_each_batch(std::initializer_list<LinesOf> inputs, std::initializer_list<LinesOf> outputs,
-                    int64 dim, int64 lines_per_task, const Body& body) {
-  run_line_batches(
-      inputs, outputs, dim, lines_per_task,
-      [](const void* context, const LineBatch& batch) {
+void for_each_batch(std::initializer_list<RowsOf> inputs, std::initializer_list<RowsOf> outputs,
+                    int64 dim, int64 rows_in_task, const Body& body) {
+  run_row_batches(
+      inputs, outputs, dim, rows_in_task,
+      [](const void* context, const RowBatch& batch) {
         (*static_cast<const Body*>(context))(batch);
       },
       &body);

@@ -16,7 +16,7 @@ namespace tt::cpu {
 namespace {
 
 // One index's range, and the bytes that a step of it moves.
-struct Axis {
+struct IndexAxis {
   int64 number, size, wrap, step;
   int64 row_bytes = 0;  // of what it selects, where whole rows move at once
 
@@ -30,7 +30,7 @@ struct Axis {
   }
 };
 
-Axis axis_of(const Lookup& lookup, const Lookup::Term& term, int64 unit) {
+IndexAxis axis_of(const Lookup& lookup, const Lookup::Term& term, int64 unit) {
   return {term.axis, term.size, lookup.from_end ? term.size : 0, term.stride * unit};
 }
 
@@ -56,7 +56,8 @@ Ints varying_sizes(const Lookup& lookup) {
 
 // Checks every index, and adds what it contributes to `offsets`, if that is given.
 template <class Index>
-void scan_term(const Tensor& index, const Axis axis, const Ints& sizes, const Tensor& offsets) {
+void scan_term(const Tensor& index, const IndexAxis axis, const Ints& sizes,
+               const Tensor& offsets) {
   Strided space(sizes);
   space.add(index);
   if (offsets) space.add(offsets);
@@ -65,7 +66,7 @@ void scan_term(const Tensor& index, const Axis axis, const Ints& sizes, const Te
     space.walk(begin, end, [&](const int64* at, int64 count) {
       const char* indices = index.data() + at[0];
       const int64 step = space.strides[0][0];
-      const Axis range = axis;
+      const IndexAxis range = axis;
       if (!offsets) {
         for (int64 i = 0; i < count; ++i) range.offset(load<Index>(indices + i * step));
         return;
@@ -87,7 +88,7 @@ void scan(const Lookup& lookup, const Tensor& offsets = {}) {
 // A lookup with one int64 index, which counts from `origin`.
 struct Addresses {
   Tensor index;
-  Axis axis;
+  IndexAxis axis;
   char* origin;
   bool checked;
 };
@@ -111,19 +112,19 @@ Addresses addresses_of(const Tensor& indexed, const Lookup& lookup) {
 // The operands of a run, in the order of `steps`.
 enum { kIndexed, kIndex, kDense, kOperands };
 using Run = void (*)(char* indexed, const char* index, char* dense, const int64* steps, int64 count,
-                     const Axis& axis);
+                     const IndexAxis& axis);
 
 template <int kBytes, bool kWrites>
 void move_run(char* indexed, const char* index, char* dense, const int64* steps, int64 count,
-              const Axis& range) {
+              const IndexAxis& range) {
   const auto move = [](char* there, char* here, int64 bytes) {
     std::memcpy(kWrites ? there : here, kWrites ? here : there, bytes);
   };
-  const Axis axis = range;
+  const IndexAxis axis = range;
   const int64 a = steps[kIndexed], b = steps[kIndex], c = steps[kDense];
   if (a == 0 && b == sizeof(int64) && c == kBytes && axis.step == kBytes) {
     // The usual lookup along the last dim, spelled out so that nothing is multiplied.
-    const Axis unit{axis.number, axis.size, axis.wrap, kBytes};
+    const IndexAxis unit{axis.number, axis.size, axis.wrap, kBytes};
 #pragma GCC unroll 4
     for (int64 i = 0; i < count; ++i) {
       move(indexed + unit.offset(load<int64>(index + i * sizeof(int64))), dense + i * kBytes,
@@ -145,8 +146,8 @@ void move_run(char* indexed, const char* index, char* dense, const int64* steps,
 
 template <bool kWrites>
 void move_rows(char* indexed, const char* index, char* dense, const int64* steps, int64 count,
-               const Axis& range) {
-  const Axis axis = range;
+               const IndexAxis& range) {
+  const IndexAxis axis = range;
   const int64 a = steps[kIndexed], b = steps[kIndex], c = steps[kDense];
   for (int64 i = 0; i < count; ++i) {
     char* there = indexed + i * a + axis.offset(load<int64>(index + i * b));
@@ -174,8 +175,8 @@ T merged(T old, T value) {
 
 template <Merge kMerge, class T>
 void merge_run(char* indexed, const char* index, char* dense, const int64* steps, int64 count,
-               const Axis& range) {
-  const Axis axis = range;
+               const IndexAxis& range) {
+  const IndexAxis axis = range;
   const int64 a = steps[kIndexed], b = steps[kIndex], c = steps[kDense];
   int64 i = 0;
   if constexpr (is_floating<T>) {
@@ -276,7 +277,7 @@ class Traversal {
 
   char* starts_[kOperands];
   int64 width_ = 1, columns_ = 1, column_steps_[kOperands] = {};
-  Axis axis_;
+  IndexAxis axis_;
   Run run_;
 };
 
@@ -324,17 +325,17 @@ void write_widened(const Tensor& indexed, const Lookup& lookup, const Tensor& va
   const auto transfer = [&](const Tensor& to, const Tensor& from) {
     if (from.numel() <= 2 * Strided(lookup.sizes).numel()) return copy(to, from);
     const Tensor touched = Tensor::empty(lookup.sizes, from.dtype(), Device::Cpu);
-    read_at(touched, from, lookup);
-    write_at(to, lookup, packed(touched, to.dtype()), Merge::Replace);
+    gather_at(touched, from, lookup);
+    scatter_at(to, lookup, packed(touched, to.dtype()), Merge::Replace);
   };
   transfer(wide, indexed);
-  write_at(wide, lookup, in_dtype(values, DType::Float32), merge);
+  scatter_at(wide, lookup, in_dtype(values, DType::Float32), merge);
   transfer(indexed, wide);
 }
 
 }  // namespace
 
-void read_at(const Tensor& result, const Tensor& indexed, const Lookup& lookup) {
+void gather_at(const Tensor& result, const Tensor& indexed, const Lookup& lookup) {
   if (result.numel() == 0) return scan(lookup);
   const Addresses addresses = addresses_of(indexed, lookup);
   const Traversal runs(lookup, addresses, result, move_run_for<false>(result.item_size()),
@@ -343,7 +344,7 @@ void read_at(const Tensor& result, const Tensor& indexed, const Lookup& lookup) 
                [&](int64 begin, int64 end) { runs.walk(begin, end); });
 }
 
-void write_at(const Tensor& indexed, const Lookup& lookup, const Operand& values, Merge merge) {
+void scatter_at(const Tensor& indexed, const Lookup& lookup, const Operand& values, Merge merge) {
   if (lookup.sizes.contains(0)) return scan(lookup);
   Tensor dense = values.tensor();
   if (!dense) {

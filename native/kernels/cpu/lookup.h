@@ -6,8 +6,8 @@
 namespace tt::cpu {
 
 // `result` has the lookup's sizes.
-void read_at(const Tensor& result, const Tensor& indexed, const Lookup& lookup);
+void gather_at(const Tensor& result, const Tensor& indexed, const Lookup& lookup);
 // `values` broadcasts to the lookup's sizes. Every index is checked before anything is written.
-void write_at(const Tensor& indexed, const Lookup& lookup, const Operand& values, Merge merge);
+void scatter_at(const Tensor& indexed, const Lookup& lookup, const Operand& values, Merge merge);
 
 }  // namespace tt::cpu

@@ -31,7 +31,7 @@ int64 least(int64 a, int64 b) { return a < b ? a : b; }
 int64 most(int64 a, int64 b) { return a < b ? b : a; }
 
 template <class T>
-void copy_tile(const Matrix& to, const Matrix& from) {
+void copy_tile(const UntypedMatrix& to, const UntypedMatrix& from) {
   const int64 rows = to.rows, columns = to.columns, down = from.row_stride,
               across = from.column_stride;
   const int64 to_down = to.row_stride, to_across = to.column_stride;
@@ -44,12 +44,12 @@ void copy_tile(const Matrix& to, const Matrix& from) {
   }
 }
 
-void copy_any_tile(const Matrix& to, const Matrix& from) {
+void copy_any_tile(const UntypedMatrix& to, const UntypedMatrix& from) {
   if (to.item_size == 4) return copy_tile<float>(to, from);
   to.item_size == 8 ? copy_tile<double>(to, from) : copy_tile<Complex<double>>(to, from);
 }
 
-Matrix block_of(Matrix matrix, int64 top, int64 left, int64 height, int64 width) {
+UntypedMatrix block_of(UntypedMatrix matrix, int64 top, int64 left, int64 height, int64 width) {
   matrix.data += (top * matrix.row_stride + left * matrix.column_stride) * matrix.item_size;
   return matrix.corner(least(height, matrix.rows - top), least(width, matrix.columns - left));
 }
@@ -73,25 +73,25 @@ bool all_finite(const char* data, int64 bytes) {
 
 }  // namespace
 
-void copy_matrix(const Matrix& to, const Matrix& from) {
+void copy_matrix(const UntypedMatrix& to, const UntypedMatrix& from) {
   if (to.rows <= kTile && to.columns <= kTile) return copy_any_tile(to, from);
   if (to.rows > 1 && (to.column_stride > to.row_stride || to.columns == 1)) {
     return copy_matrix(to.transposed(), from.transposed());
   }
-  const auto in_bytes = [](const Matrix& tile) {
+  const auto in_bytes = [](const UntypedMatrix& tile) {
     return Block{tile.data, tile.column_stride * tile.item_size, tile.row_stride * tile.item_size};
   };
   const MoveBlock move = block_mover(to.item_size);
   const int64 width = from.column_stride == 1 ? to.columns : 2 * kTile;
   for (int64 top = 0; top < to.rows; top += 2 * kTile) {
     for (int64 left = 0; left < to.columns; left += width) {
-      const Matrix tile = block_of(to, top, left, 2 * kTile, width);
+      const UntypedMatrix tile = block_of(to, top, left, 2 * kTile, width);
       move(in_bytes(tile), in_bytes(block_of(from, top, left, 1, 1)), tile.columns, tile.rows);
     }
   }
 }
 
-void clear_upper(const Matrix& matrix) {
+void clear_upper(const UntypedMatrix& matrix) {
   const int64 size = matrix.item_size;
   if (matrix.column_stride == 1) {
     for (int64 row = 0; row < least(matrix.rows, matrix.columns - 1); ++row) {
@@ -145,7 +145,7 @@ MatrixGroup Matrices::group(int64 begin, int64 end) const {
 // A spare column, since OpenBLAS's vector kernels may read a little past a matrix.
 ColumnMajor::ColumnMajor(DType dtype, int rows, int columns)
     : Scratch<char>(most(rows, 1) * (int64(columns) + 1) * size_of(dtype)),
-      Matrix{Scratch<char>::data(), rows, columns, 1, rows, int(size_of(dtype))},
+      UntypedMatrix{Scratch<char>::data(), rows, columns, 1, rows, int(size_of(dtype))},
       dtype_(dtype) {}
 
 bool ColumnMajor::is_finite() const {

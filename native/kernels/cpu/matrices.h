@@ -11,14 +11,16 @@
 
 namespace tt::cpu {
 
-struct Matrix {
+struct UntypedMatrix {
   char* data;
   int rows, columns;
   int64 row_stride, column_stride;  // in elements
   int item_size;
 
-  Matrix transposed() const { return {data, columns, rows, column_stride, row_stride, item_size}; }
-  Matrix corner(int height, int width) const {
+  UntypedMatrix transposed() const {
+    return {data, columns, rows, column_stride, row_stride, item_size};
+  }
+  UntypedMatrix corner(int height, int width) const {
     return {data, height, width, row_stride, column_stride, item_size};
   }
   template <class T>
@@ -27,9 +29,9 @@ struct Matrix {
   }
 };
 
-void copy_matrix(const Matrix& to, const Matrix& from);
+void copy_matrix(const UntypedMatrix& to, const UntypedMatrix& from);
 // Zeroes all that lies above the diagonal.
-void clear_upper(const Matrix& matrix);
+void clear_upper(const UntypedMatrix& matrix);
 // For a tensor's worth of matrices.
 void fill_with_identity(const Tensor& matrices);
 
@@ -40,8 +42,8 @@ Ints batch_sizes(const Tensor& tensor, int core = 2);
 class Matrices {
  public:
   Matrices(const Tensor& tensor, const Ints& batch, int core = 2);
-  Matrix operator[](int64 item) const {
-    Matrix matrix = first_;
+  UntypedMatrix operator[](int64 item) const {
+    UntypedMatrix matrix = first_;
     for (int dim = 0; dim < sizes_.size() - 1; ++dim) {
       matrix.data += item % sizes_[dim] * steps_[dim];
       item /= sizes_[dim];
@@ -53,15 +55,15 @@ class Matrices {
   MatrixGroup group(int64 begin, int64 end) const;
 
  private:
-  Matrix first_;
+  UntypedMatrix first_;
   Ints sizes_, steps_;  // innermost first, in bytes
 };
 
 // Working memory in LAPACK's order: column after column.
-class ColumnMajor : Scratch<char>, public Matrix {
+class ColumnMajor : Scratch<char>, public UntypedMatrix {
  public:
   ColumnMajor(DType dtype, int rows, int columns);
-  using Matrix::data;
+  using UntypedMatrix::data;
   bool is_finite() const;
 
  private:

@@ -30,8 +30,8 @@ void normalise_rows(const Tensor& result, const Tensor& input, const Tensor& wei
   visit<kFloating - kHalf>(dtype, [&]<class T>() {
     const RowNormalisation<T> how{data_if_given<T>(scales), T(eps), centered};
     for_each_batch({{input, dtype}}, {{result, dtype}}, input.rank() - 1, grain_for(length),
-                   [&](const LineBatch& batch) {
-                     TT_ACTIVE(NormaliseLoops<T>::rows)(batch.lines<T>(1), batch.lines<T>(0),
+                   [&](const RowBatch& batch) {
+                     TT_ACTIVE(NormaliseLoops<T>::rows)(batch.rows<T>(1), batch.rows<T>(0),
                                                         {batch.count, length}, how,
                                                         data_if_given<T>(shifts));
                    });
@@ -54,10 +54,10 @@ void normalise_rows_backward(const Tensor& of_input, const Tensor& of_weight, co
   visit<kFloating - kHalf>(dtype, [&]<class T>() {
     const RowNormalisation<T> how{data_if_given<T>(scales), T(eps), centered};
     for_each_batch({{input, dtype}, {grad, dtype}}, {{of_input, dtype}}, input.rank() - 1,
-                   rows_per_task, [&](const LineBatch& batch) {
+                   rows_per_task, [&](const RowBatch& batch) {
                      TT_ACTIVE(NormaliseLoops<T>::rows_backward)(
-                         batch.lines<T>(2), sums.data<T>() + batch.task * 2 * length,
-                         batch.lines<T>(1), batch.lines<T>(0), {batch.count, length}, how);
+                         batch.rows<T>(2), sums.data<T>() + batch.task * 2 * length,
+                         batch.rows<T>(1), batch.rows<T>(0), {batch.count, length}, how);
                    });
   });
   sum(of_weight, sums.restrided({tasks, length}, sums.strides()), {0});

@@ -62,8 +62,8 @@ void add_row(T* __restrict to, int64 step, const T* __restrict from, int64 count
 
 }  // namespace
 
-void gather_patches(const Tensor& result, const Tensor& images, const Ints& kernel_size,
-                    const Ints& dilation, const Ints& padding, const Ints& stride) {
+void im2col(const Tensor& result, const Tensor& images, const Ints& kernel_size,
+            const Ints& dilation, const Ints& padding, const Ints& stride) {
   if (result.numel() == 0) return;
   const Patches patches(images, kernel_size, dilation, padding, stride);
   const int64 channels = images.size(-3), step = patches.x.stride * images.stride(-1);
@@ -92,8 +92,8 @@ void gather_patches(const Tensor& result, const Tensor& images, const Ints& kern
   });
 }
 
-void scatter_patches(const Tensor& result, const Tensor& source, const Ints& kernel_size,
-                     const Ints& dilation, const Ints& padding, const Ints& stride) {
+void col2im(const Tensor& result, const Tensor& source, const Ints& kernel_size,
+            const Ints& dilation, const Ints& padding, const Ints& stride) {
   if (result.numel() == 0) return;
   const Patches patches(result, kernel_size, dilation, padding, stride);
   const DType dtype =

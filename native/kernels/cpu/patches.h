@@ -6,10 +6,10 @@
 
 namespace tt::cpu {
 
-void gather_patches(const Tensor& result, const Tensor& images, const Ints& kernel_size,
-                    const Ints& dilation, const Ints& padding, const Ints& stride);
+void im2col(const Tensor& result, const Tensor& images, const Ints& kernel_size,
+            const Ints& dilation, const Ints& padding, const Ints& stride);
 // Adds up where patches overlap.
-void scatter_patches(const Tensor& result, const Tensor& patches, const Ints& kernel_size,
-                     const Ints& dilation, const Ints& padding, const Ints& stride);
+void col2im(const Tensor& result, const Tensor& patches, const Ints& kernel_size,
+            const Ints& dilation, const Ints& padding, const Ints& stride);
 
 }  // namespace tt::cpu

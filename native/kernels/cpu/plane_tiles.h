@@ -18,7 +18,7 @@ struct PlaneWindows {
 };
 
 template <class T>
-struct PlaneTiles {
+struct PlaneMicrokernels {
   void (*correlate)(T* result, const PlaneWindows<T>& windows, const T* weights, T bias);
   // The same with a step of 1, over the plane spread to the even rows and columns of one twice its
   // size. That is the transpose of a step of 2.
@@ -27,6 +27,6 @@ struct PlaneTiles {
   void (*accumulate)(T* sums, const PlaneWindows<T>& windows, const T* grad);
 };
 
-TT_DECLARE_PER_ISA(template <class T> const PlaneTiles<T>& plane_tiles();)
+TT_DECLARE_PER_ISA(template <class T> const PlaneMicrokernels<T>& plane_microkernels();)
 
 }  // namespace tt::cpu

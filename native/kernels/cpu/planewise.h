@@ -20,7 +20,7 @@ class Planewise {
            job.output.sizes[1] == 1 && job.axes[1].taps.size() == 1 &&
            job.axes[1].taps[0].shift == 0 && down.has_three_adjacent_taps() &&
            across.has_three_adjacent_taps() && down.step == across.step && across.step <= 2 &&
-           2 * (across.outputs + 1) >= active_tiles<T>().lanes;
+           2 * (across.outputs + 1) >= active_microkernels<T>().lanes;
   }
 
   explicit Planewise(const Correlation& job) : job_(job) {}
@@ -49,7 +49,7 @@ class Planewise {
 
   void correlate_with_grad(const Tensor& result, const T* input, const T* grad) const {
     constexpr int64 kBlock = 16;
-    const int64 blocks = blocks_in(channels_, kBlock), lanes = active_tiles<T>().lanes;
+    const int64 blocks = blocks_in(channels_, kBlock), lanes = active_microkernels<T>().lanes;
     // Short slices keep each chain of additions short.
     const int64 slices = most(slices_for(bands_, blocks), bands_ / 64);
     const PartialSums partial(result, slices);
@@ -109,7 +109,7 @@ class Planewise {
     return grain_for(least(planes, 1 << 16) * (band_rows_ * job_.axes[3].outputs + 64) / 2);
   }
 
-  const PlaneTiles<T>& steps_ = TT_ACTIVE(plane_tiles<T>());
+  const PlaneMicrokernels<T>& steps_ = TT_ACTIVE(plane_microkernels<T>());
   const Correlation& job_;
   const int64 channels_ = job_.output.channels, per_group_ = job_.outputs_per_group();
   // A band stays in the first-level cache from one strip of columns to the next.

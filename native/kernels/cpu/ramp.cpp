@@ -8,7 +8,7 @@ namespace {
 
 // Elements [begin, end), counted from `origin` at position `anchor`.
 template <class T, class Exact>
-void fill_ramp(T* elements, int64 begin, int64 end, Exact origin, int64 anchor, Exact step) {
+void fill_arange_as(T* elements, int64 begin, int64 end, Exact origin, int64 anchor, Exact step) {
   parallel_for(end - begin, grain_for(1), [=](int64 from, int64 to) {
     const Exact first = origin, rise = step;
     const int64 shift = begin - anchor;
@@ -20,17 +20,17 @@ void fill_ramp(T* elements, int64 begin, int64 end, Exact origin, int64 anchor, 
 
 }  // namespace
 
-void ramp(const Tensor& result, const Scalar& first, const Scalar& step,
-          const std::optional<Scalar>& last) {
+void fill_arange(const Tensor& result, const Scalar& first, const Scalar& step,
+                 const std::optional<Scalar>& last) {
   const int64 count = result.numel(), half = last && count > 1 ? count / 2 : count;
   visit<kNumeric>(result.dtype(), [&]<class T>() {
     T* elements = result.data<T>();
     if (first.is_integral() && step.is_integral() && !last) {
-      return fill_ramp(elements, 0, count, first.as<int64>(), 0, step.as<int64>());
+      return fill_arange_as(elements, 0, count, first.as<int64>(), 0, step.as<int64>());
     }
     using Exact = std::conditional_t<is_complex<T>, Complex<double>, double>;
-    fill_ramp(elements, 0, half, first.as<Exact>(), 0, step.as<Exact>());
-    if (last) fill_ramp(elements, half, count, last->as<Exact>(), count - 1, step.as<Exact>());
+    fill_arange_as(elements, 0, half, first.as<Exact>(), 0, step.as<Exact>());
+    if (last) fill_arange_as(elements, half, count, last->as<Exact>(), count - 1, step.as<Exact>());
   });
 }
 

@@ -39,24 +39,26 @@ DType term_dtype(Term term, DType element, bool selects) {
   }
 }
 
-struct Axis {
+struct LoopAxis {
   int64 size = 1;
   int64 stride = 0;
   int64 result_stride = 0;
 };
 // The innermost comes first.
-using Axes = SmallVector<Axis, 4>;
+using LoopAxes = SmallVector<LoopAxis, 4>;
 
-void insert_by_stride(Axes& axes, const Axis& axis) {
-  const auto distance = [](const Axis& a) { return uint64(std::abs(a.stride)) - 1; };  // 0 is last
+void insert_by_stride(LoopAxes& axes, const LoopAxis& axis) {
+  const auto distance = [](const LoopAxis& a) {
+    return uint64(std::abs(a.stride)) - 1;
+  };  // 0 is last
   int position = axes.size();
   while (position > 0 && distance(axes[position - 1]) > distance(axis)) --position;
   axes.insert(position, axis);
 }
 
-void coalesce(Axes& axes) {
+void coalesce(LoopAxes& axes) {
   for (int i = axes.size() - 1; i > 0; --i) {
-    Axis& inner = axes[i - 1];
+    LoopAxis& inner = axes[i - 1];
     if (axes[i].stride == inner.stride * inner.size &&
         axes[i].result_stride == inner.result_stride * inner.size) {
       inner.size *= axes[i].size;
@@ -66,9 +68,9 @@ void coalesce(Axes& axes) {
   if (axes.empty()) axes.push_back({});
 }
 
-Axis& longest(Axes& axes) {
+LoopAxis& longest(LoopAxes& axes) {
   return *std::max_element(axes.begin(), axes.end(),
-                           [](const Axis& a, const Axis& b) { return a.size < b.size; });
+                           [](const LoopAxis& a, const LoopAxis& b) { return a.size < b.size; });
 }
 
 // Neighbouring results along the innermost kept axis.
@@ -151,13 +153,13 @@ class Reducer {
     coalesce(kept_);
     coalesce(reduced_);
     if (kept_[0].size * reduced_[0].size < 2 * kShort) {
-      Axes& axes = longest(kept_).size > longest(reduced_).size ? kept_ : reduced_;
+      LoopAxes& axes = longest(kept_).size > longest(reduced_).size ? kept_ : reduced_;
       std::swap(axes[0], longest(axes));
     }
   }
 
   void choose_tiles() {
-    const Axis &kept = kept_[0], &reduced = reduced_[0];
+    const LoopAxis &kept = kept_[0], &reduced = reduced_[0];
     const bool either_short = kept.size < kShort || reduced.size < kShort;
     const bool reduced_is_closer =
         kept.stride == 0 || (reduced.stride && std::abs(reduced.stride) < std::abs(kept.stride));
@@ -252,11 +254,11 @@ class Reducer {
 
   [[gnu::noinline]] void fold_leaf(char* totals, const Tile& tile, int64 begin, int64 end) const {
     fold_.start(totals, tile.width);
-    const Axis &kept = kept_[0], &inner = reduced_[0];
+    const LoopAxis &kept = kept_[0], &inner = reduced_[0];
     while (begin < end) {
       const int64 length = std::min(end - begin, inner.size - begin % inner.size);
       int64 offset = 0, index = begin;
-      for (const Axis& axis : reduced_) {
+      for (const LoopAxis& axis : reduced_) {
         offset += index % axis.size * axis.stride;
         index /= axis.size;
       }
@@ -332,7 +334,7 @@ class Reducer {
   StoreLoop store_;
   mutable std::atomic<bool> in_range_ = true;
 
-  Axes kept_, reduced_;
+  LoopAxes kept_, reduced_;
   int64 count_ = 1;  // elements per result
   bool along_rows_;  // whether vectors run along the reduced axis or along the kept one
   int64 width_, tiles_per_line_, leaf_, buffer_items_;

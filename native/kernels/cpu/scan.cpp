@@ -20,10 +20,10 @@ void scan(const Tensor& result, const Tensor& input, int64 dim, bool reverse, in
   const int64 length = input.size(dim), first = reverse ? length - 1 : 0, way = reverse ? -1 : 1;
   visit<kDTypes>(dtype, [&]<class T>() {
     for_each_batch({{input, dtype}}, {{result, dtype}}, dim, grain_for(work * length),
-                   [&](const LineBatch& batch) {
+                   [&](const RowBatch& batch) {
                      for (int64 row = 0; row < batch.count; ++row) {
-                       const T* x = batch.lines<T>(0) + row * length + first;
-                       T* y = batch.lines<T>(1) + row * length + first;
+                       const T* x = batch.rows<T>(0) + row * length + first;
+                       T* y = batch.rows<T>(1) + row * length + first;
                        auto total = cast<Accumulator<T>>(*y = *x);
                        for (int64 left = length - 1; left > 0; --left) {
                          if (is_complex<T> && left % 65536 == 0) stop_if_interrupted();
@@ -81,10 +81,10 @@ void running_log_sum_exp(const Tensor& result, const Tensor& input, int64 dim) {
   const int64 length = input.size(dim);
   visit<kFloating - kHalf>(dtype, [&]<class T>() {
     for_each_batch({{input, dtype}}, {{result, dtype}}, dim, grain_for(40 * length),
-                   [&](const LineBatch& batch) {
+                   [&](const RowBatch& batch) {
                      for (int64 row = 0; row < batch.count; ++row) {
-                       log_sum_exp_line(batch.lines<T>(1) + row * length,
-                                        batch.lines<T>(0) + row * length, length);
+                       log_sum_exp_line(batch.rows<T>(1) + row * length,
+                                        batch.rows<T>(0) + row * length, length);
                      }
                    });
   });
@@ -96,9 +96,9 @@ void running_extreme_position(const Tensor& result, const Tensor& input, int64 d
   visit<kWorking - kComplex>(dtype, [&]<class T>() {
     const auto scan_line =
         largest ? extreme_positions_line<true, T> : extreme_positions_line<false, T>;
-    const auto scan_batch = [&](const LineBatch& batch) {
+    const auto scan_batch = [&](const RowBatch& batch) {
       for (int64 at = 0; at < batch.count * length; at += length) {
-        scan_line(batch.lines<int64>(1) + at, batch.lines<T>(0) + at, length);
+        scan_line(batch.rows<int64>(1) + at, batch.rows<T>(0) + at, length);
       }
     };
     for_each_batch({{input, dtype}}, {{result, DType::Int64}}, dim, grain_for(length), scan_batch);
@@ -112,9 +112,9 @@ void recurrence(const Tensor& result, const Tensor& terms, const Tensor& factors
   visit<kInexact - kHalf>(dtype, [&]<class T>() {
     using Wide = Accumulator<T>;
     for_each_batch({{terms, dtype}, {factors, dtype}}, {{result, dtype}}, dim,
-                   grain_for(4 * length), [&](const LineBatch& batch) {
-                     const T *term = batch.lines<T>(0), *factor = batch.lines<T>(1) + reverse;
-                     T* y = batch.lines<T>(2);
+                   grain_for(4 * length), [&](const RowBatch& batch) {
+                     const T *term = batch.rows<T>(0), *factor = batch.rows<T>(1) + reverse;
+                     T* y = batch.rows<T>(2);
                      for (int64 row = 0; row < batch.count; ++row) {
                        int64 i = row * length + (reverse ? length - 1 : 0);
                        Wide total = cast<Wide>(y[i] = term[i]);

@@ -55,7 +55,7 @@ int small_lu(T* a, int rows, int columns, int* pivots) {
 }
 
 template <class T>
-int small_cholesky(const Matrix a) {
+int small_cholesky(const UntypedMatrix a) {
   for (int j = 0; j < a.rows; ++j) {
     Real<T> root = 0;
     for (int i = j; i < a.rows; ++i) {
@@ -71,7 +71,7 @@ int small_cholesky(const Matrix a) {
 
 // For `kLanes` columns of `x` at once, which the compiler keeps in vector registers.
 template <class T, int kLanes>
-void substitute_lanes(const Matrix triangle, bool upper, bool unit, T* x, int64 width) {
+void substitute_lanes(const UntypedMatrix triangle, bool upper, bool unit, T* x, int64 width) {
   const int n = triangle.rows;
   for (int step = 0; step < n; ++step) {
     const int i = upper ? n - 1 - step : step, first = upper ? i + 1 : 0;
@@ -91,7 +91,7 @@ void substitute_lanes(const Matrix triangle, bool upper, bool unit, T* x, int64 
 }
 
 template <class T>
-void small_substitution(const Matrix& triangle, bool upper, bool unit, T* x, int64 width) {
+void small_substitution(const UntypedMatrix& triangle, bool upper, bool unit, T* x, int64 width) {
   constexpr int kMany = 64 / sizeof(T), kFew = is_complex<T> ? 2 : 4;
   int64 done = 0;
   for (; done + kMany <= width; done += kMany) {

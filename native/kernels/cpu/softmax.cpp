@@ -91,8 +91,8 @@ void softmax(const Tensor& result, const Tensor& input, int64 dim, bool log) {
       });
     }
     for_each_batch({{input, dtype}}, {{result, dtype}}, dim, grain_for(kWork * length),
-                   [&](const LineBatch& batch) {
-                     TT_ACTIVE(SoftmaxLoops<T>::rows)(batch.lines<T>(1), batch.lines<T>(0),
+                   [&](const RowBatch& batch) {
+                     TT_ACTIVE(SoftmaxLoops<T>::rows)(batch.rows<T>(1), batch.rows<T>(0),
                                                       {batch.count, length}, log, nullptr);
                    });
   });
@@ -111,9 +111,9 @@ void softmax_backward(const Tensor& result, const Tensor& grad, const Tensor& ou
       });
     }
     for_each_batch({{output, dtype}, {grad, dtype}}, {{result, dtype}}, dim,
-                   grain_for(kWork * length), [&](const LineBatch& batch) {
-                     TT_ACTIVE(SoftmaxLoops<T>::rows_backward)(batch.lines<T>(2), batch.lines<T>(1),
-                                                               batch.lines<T>(0),
+                   grain_for(kWork * length), [&](const RowBatch& batch) {
+                     TT_ACTIVE(SoftmaxLoops<T>::rows_backward)(batch.rows<T>(2), batch.rows<T>(1),
+                                                               batch.rows<T>(0),
                                                                {batch.count, length}, log);
                    });
   });
@@ -138,9 +138,9 @@ void class_losses(const Tensor& losses, const Tensor& weights, const Tensor& inp
       });
     }
     for_each_batch(
-        {{input, dtype_of<T>}}, {}, dim, grain_for(kWork * length), [&](const LineBatch& batch) {
+        {{input, dtype_of<T>}}, {}, dim, grain_for(kWork * length), [&](const RowBatch& batch) {
           const Scratch<T> logs(batch.count * length);
-          TT_ACTIVE(SoftmaxLoops<T>::rows)(logs.data(), batch.lines<T>(0), {batch.count, length},
+          TT_ACTIVE(SoftmaxLoops<T>::rows)(logs.data(), batch.rows<T>(0), {batch.count, length},
                                            true, nullptr);
           for (int64 row = 0; row < batch.count; ++row) {
             score(batch.first + row, [&](int64 target) { return logs[row * length + target]; });
@@ -171,13 +171,13 @@ void class_losses_backward(const Tensor& result, const Tensor& grad, const Tenso
       });
     }
     for_each_batch({{input, dtype_of<T>}}, {{result, dtype_of<T>}}, dim, grain_for(kWork * length),
-                   [&](const LineBatch& batch) {
+                   [&](const RowBatch& batch) {
                      const Scratch<T> scales(batch.count);
-                     T* to = batch.lines<T>(1);
+                     T* to = batch.rows<T>(1);
                      for (int64 row = 0; row < batch.count; ++row) {
                        scales[row] = scale_of(batch.first + row, picks.class_of(batch.first + row));
                      }
-                     TT_ACTIVE(SoftmaxLoops<T>::rows)(to, batch.lines<T>(0), {batch.count, length},
+                     TT_ACTIVE(SoftmaxLoops<T>::rows)(to, batch.rows<T>(0), {batch.count, length},
                                                       false, scales.data());
                      for (int64 row = 0; row < batch.count; ++row) {
                        const int64 target = picks.class_of(batch.first + row);

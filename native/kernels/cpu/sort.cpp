@@ -23,24 +23,24 @@ using math::key_of;
 // Without them the radix sort is quicker than the quicksort.
 bool has_wide_vectors() { return active_isa != Isa::baseline; }
 
-struct Entry {
+struct SortEntry {
   uint64 key;
   int64 position;
 
-  bool operator<(const Entry& other) const {
+  bool operator<(const SortEntry& other) const {
     return key < other.key || (key == other.key && position < other.position);
   }
 };
 
 template <class T>
-void make_entries(Entry* entries, const T* x, int64 length, bool descending = false) {
+void make_entries(SortEntry* entries, const T* x, int64 length, bool descending = false) {
   const uint64 flip = descending ? ~uint64(0) : 0;
   for (int64 i = 0; i < length; ++i) entries[i] = {key_of(x[i]) ^ flip, i};
 }
 
 // Each entry goes to the place that the number of those before it gives. It has no branch to
 // mispredict, which makes it the quickest way for a few.
-void sort_by_counting_smaller(Entry* to, const Entry* from, int64 count) {
+void sort_by_counting_smaller(SortEntry* to, const SortEntry* from, int64 count) {
   for (int64 i = 0; i < count; ++i) {
     const uint64 key = from[i].key;
     int64 place = 0;
@@ -50,9 +50,9 @@ void sort_by_counting_smaller(Entry* to, const Entry* from, int64 count) {
   }
 }
 
-void insertion_sort(Entry* entries, int64 count) {
+void insertion_sort(SortEntry* entries, int64 count) {
   for (int64 i = 1; i < count; ++i) {
-    const Entry entry = entries[i];
+    const SortEntry entry = entries[i];
     int64 j = i;
     for (; j > 0 && entry.key < entries[j - 1].key; --j) entries[j] = entries[j - 1];
     entries[j] = entry;
@@ -64,7 +64,7 @@ class Buckets {
  public:
   static constexpr int kMostBits = 11;
 
-  Buckets(const Entry* entries, int64 count) {
+  Buckets(const SortEntry* entries, int64 count) {
     uint64 highest = 0;
     for (int64 i = 0; i < count; ++i) {
       lowest_ = std::min(lowest_, entries[i].key);
@@ -78,7 +78,7 @@ class Buckets {
   }
 
   int64 size() const { return size_; }
-  int64 of(const Entry& entry) const { return (entry.key - lowest_) >> shift_; }
+  int64 of(const SortEntry& entry) const { return (entry.key - lowest_) >> shift_; }
   bool hold_one_key_each() const { return shift_ == 0; }
 
   int64 sizes[1 << kMostBits];
@@ -92,7 +92,7 @@ class Buckets {
 constexpr int64 kFew = 16;
 
 // A stable radix sort from the highest digit, which leaves small buckets unsorted.
-void sort_roughly(Entry* entries, Entry* spare, int64 count) {
+void sort_roughly(SortEntry* entries, SortEntry* spare, int64 count) {
   if (count > 4096) stop_if_interrupted();
   Buckets buckets(entries, count);
   if (buckets.size() == 1) return;
@@ -107,7 +107,7 @@ void sort_roughly(Entry* entries, Entry* spare, int64 count) {
 }
 
 // `entries` has room for twice `count`. Returns where they are.
-const Entry* sorted(Entry* entries, int64 count) {
+const SortEntry* sorted(SortEntry* entries, int64 count) {
   if (count <= kFew) {
     sort_by_counting_smaller(entries + count, entries, count);
     return entries + count;
@@ -118,13 +118,13 @@ const Entry* sorted(Entry* entries, int64 count) {
 }
 
 // Keeps only the bucket that holds the rank, until few entries are left.
-int64 position_of_rank(Entry* entries, int64 count, int64 rank) {
+int64 position_of_rank(SortEntry* entries, int64 count, int64 rank) {
   while (count > kFew) {
     const Buckets buckets(entries, count);
     int64 bucket = 0, kept = 0;
     while (rank >= buckets.sizes[bucket]) rank -= buckets.sizes[bucket++];
     for (int64 i = 0; i < count; ++i) {
-      const Entry entry = entries[i];
+      const SortEntry entry = entries[i];
       entries[kept] = entry;
       kept += buckets.of(entry) == bucket;
     }
@@ -138,14 +138,15 @@ int64 room_for_best(int64 wanted) { return 2 * wanted + 32; }
 
 // Most elements are worse than the worst that is kept, and cost one comparison.
 template <class T>
-const Entry* best_of(Entry* entries, const T* x, int64 length, int64 wanted, bool descending) {
+const SortEntry* best_of(SortEntry* entries, const T* x, int64 length, int64 wanted,
+                         bool descending) {
   const uint64 flip = descending ? ~uint64(0) : 0;
   const int64 room = room_for_best(wanted);
   make_entries(entries, x, room, descending);
   int64 count = room;
   for (int64 i = room; i < length;) {
     std::nth_element(entries, entries + wanted - 1, entries + count);
-    const Entry worst = entries[wanted - 1];
+    const SortEntry worst = entries[wanted - 1];
     const T bound = x[worst.position];
     for (count = wanted; i < length && count < room; ++i) {
       if (descending ? x[i] <= bound : x[i] >= bound) [[likely]]
@@ -160,7 +161,7 @@ const Entry* best_of(Entry* entries, const T* x, int64 length, int64 wanted, boo
 }
 
 // Calls `body(positions, line, entries)` for each line, with room for `room` entries.
-template <class Item = Entry, class Body>
+template <class Item = SortEntry, class Body>
 void for_each_line(const Tensor& result, const Tensor& input, int64 dim, int64 room,
                    const Body& body) {
   if (result.numel() == 0) return;
@@ -168,11 +169,11 @@ void for_each_line(const Tensor& result, const Tensor& input, int64 dim, int64 r
   const int64 length = input.size(dim), results = result.size(dim);
   visit<kKeyed>(dtype, [&]<class T>() {
     for_each_batch({{input, dtype}}, {{result, DType::Int64}}, dim, grain_for(kWork * length),
-                   [&](const LineBatch& batch) {
+                   [&](const RowBatch& batch) {
                      const Scratch<Item> entries(room);
                      for (int64 row = 0; row < batch.count; ++row) {
-                       body(batch.lines<int64>(1) + row * results,
-                            batch.lines<const T>(0) + row * length, entries.data());
+                       body(batch.rows<int64>(1) + row * results,
+                            batch.rows<const T>(0) + row * length, entries.data());
                      }
                    });
   });
@@ -186,14 +187,14 @@ void sorted_positions(const Tensor& result, const Tensor& input, int64 dim, bool
   if (wanted == length && length <= kLongestKeyedLine && has_wide_vectors()) {
     return for_each_line<int64>(
         result, input, dim, length, [&]<class T>(int64* positions, const T* x, int64* spare) {
-          TT_ACTIVE(LineSort<T>::positions)(positions, spare, x, length, descending);
+          TT_ACTIVE(RowSort<T>::positions)(positions, spare, x, length, descending);
         });
   }
   for_each_line(result, input, dim, few ? room_for_best(wanted) : 2 * length,
-                [&](int64* positions, const auto* x, Entry* entries) {
+                [&](int64* positions, const auto* x, SortEntry* entries) {
                   if (!few) make_entries(entries, x, length, descending);
-                  const Entry* order = few ? best_of(entries, x, length, wanted, descending)
-                                           : sorted(entries, length);
+                  const SortEntry* order = few ? best_of(entries, x, length, wanted, descending)
+                                               : sorted(entries, length);
                   for (int64 i = 0; i < wanted; ++i) positions[i] = order[i].position;
                 });
 }
@@ -206,11 +207,11 @@ void sorted_values(const Tensor& result, const Tensor& input, int64 dim) {
   const int64 length = input.size(dim);
   visit<kKeyed>(dtype, [&]<class T>() {
     for_each_batch({{input, dtype}}, {{result, dtype}}, dim, grain_for(kWork * length),
-                   [&](const LineBatch& batch) {
+                   [&](const RowBatch& batch) {
                      const Scratch<T> spare(length);
                      for (int64 at = 0; at < batch.count * length; at += length) {
-                       TT_ACTIVE(LineSort<T>::values)(batch.lines<T>(1) + at, spare.data(),
-                                                      batch.lines<const T>(0) + at, length);
+                       TT_ACTIVE(RowSort<T>::values)(batch.rows<T>(1) + at, spare.data(),
+                                                     batch.rows<const T>(0) + at, length);
                      }
                    });
   });
@@ -219,7 +220,7 @@ void sorted_values(const Tensor& result, const Tensor& input, int64 dim) {
 void ranked_position(const Tensor& result, const Tensor& input, int64 dim, int64 rank) {
   const int64 length = input.size(dim);
   for_each_line(result, input, dim, length + 2 * kFew,
-                [&](int64* position, const auto* x, Entry* entries) {
+                [&](int64* position, const auto* x, SortEntry* entries) {
                   make_entries(entries, x, length);
                   *position = position_of_rank(entries, length, rank);
                 });
@@ -228,7 +229,7 @@ void ranked_position(const Tensor& result, const Tensor& input, int64 dim, int64
 void median_position(const Tensor& result, const Tensor& input, int64 dim, bool skip_nan) {
   const int64 length = input.size(dim);
   for_each_line(result, input, dim, length + 2 * kFew,
-                [&](int64* position, const auto* x, Entry* entries) {
+                [&](int64* position, const auto* x, SortEntry* entries) {
                   const int64 numbers =
                       std::count_if(x, x + length, [](auto value) { return value == value; });
                   make_entries(entries, x, length);
@@ -242,9 +243,9 @@ void median_position(const Tensor& result, const Tensor& input, int64 dim, bool 
 void mode_position(const Tensor& result, const Tensor& input, int64 dim) {
   const int64 length = input.size(dim);
   for_each_line(result, input, dim, 2 * length,
-                [&](int64* position, const auto* x, Entry* entries) {
+                [&](int64* position, const auto* x, SortEntry* entries) {
                   make_entries(entries, x, length);
-                  const Entry* order = sorted(entries, length);
+                  const SortEntry* order = sorted(entries, length);
                   for (int64 i = 0, run = 0, longest = 0; i < length; ++i) {
                     run = i > 0 && x[order[i].position] == x[order[i - 1].position] ? run + 1 : 1;
                     if (run > longest) longest = run, *position = order[i].position;

@@ -135,11 +135,13 @@ void decompose_through_qr(const Problem& problem, const Matrices& lefts, const T
   const TallQr::Routines qr(problem.dtype);
   const int k = problem.k;
   const bool wide = problem.m < problem.n;
-  const auto upright = [&](const Matrix& matrix) { return wide ? matrix.transposed() : matrix; };
+  const auto upright = [&](const UntypedMatrix& matrix) {
+    return wide ? matrix.transposed() : matrix;
+  };
   for_matrices(problem.batch, problem.m, problem.n, [&](int64 begin, int64 end) {
     SingularWork svd(problem.dtype, k, k, vectors ? k : 0, vectors ? k : 1);
     for (int64 item = begin; item < end; ++item) {
-      const Matrix given = upright(problem.inputs[item]);
+      const UntypedMatrix given = upright(problem.inputs[item]);
       const ColumnMajor a(problem.dtype, given.rows, k);
       copy_matrix(a, given);
       if (!problem.admits(a, item)) continue;
@@ -151,7 +153,7 @@ void decompose_through_qr(const Problem& problem, const Matrices& lefts, const T
       problem.record(item, svd.run(gesdd, found));
       scale_by_power_of_two(found, k * values.item_size(), problem.dtype, exponent);
       if (!vectors) continue;
-      const Matrix longer = upright((wide ? rights : lefts)[item]);
+      const UntypedMatrix longer = upright((wide ? rights : lefts)[item]);
       const ColumnMajor product(problem.dtype, longer.rows, longer.columns);
       factors.expand(product, svd.left);
       copy_matrix(longer, product);
@@ -162,7 +164,8 @@ void decompose_through_qr(const Problem& problem, const Matrices& lefts, const T
 
 // For a real matrix LAPACK gives real and imaginary parts apart, and one vector per conjugate pair.
 template <class T>
-void join_parts(const Matrix& parts, const Matrix& packed, char* values, const Matrix* vectors) {
+void join_parts(const UntypedMatrix& parts, const UntypedMatrix& packed, char* values,
+                const UntypedMatrix* vectors) {
   for (int j = 0; j < parts.rows; ++j) {
     const T imag = parts.at<T>(j, 1);
     reinterpret_cast<Complex<T>*>(values)[j] = {parts.at<T>(j, 0), imag};
@@ -207,7 +210,7 @@ void factor_qr(const Tensor& q, const Tensor& r, const Tensor& input) {
   });
 }
 
-void factor_into_reflectors(const Tensor& reflectors, const Tensor& tau, const Tensor& input) {
+void factor_householder(const Tensor& reflectors, const Tensor& tau, const Tensor& input) {
   if (input.numel() == 0) return;
   const Problem problem(input);
   const int m = problem.m, n = problem.n;
@@ -225,8 +228,7 @@ void factor_into_reflectors(const Tensor& reflectors, const Tensor& tau, const T
   });
 }
 
-void decompose_hermitian(const Tensor& values, const Tensor& vectors, const Tensor& input,
-                         bool upper) {
+void compute_eigh(const Tensor& values, const Tensor& vectors, const Tensor& input, bool upper) {
   if (input.numel() == 0) return;
   const Problem problem(input);
   const int n = problem.n;
@@ -238,7 +240,7 @@ void decompose_hermitian(const Tensor& values, const Tensor& vectors, const Tens
     LapackWork work(problem.dtype);
     for (int64 item = begin; item < end; ++item) {
       copy_matrix(a, problem.inputs[item]);
-      clear_upper(upper ? a.transposed() : Matrix(a));
+      clear_upper(upper ? a.transposed() : UntypedMatrix(a));
       if (!problem.admits(a, item)) continue;
       char* w = vector_of(values, item);
       problem.record(item, work.run([&] {
@@ -256,7 +258,7 @@ void decompose_hermitian(const Tensor& values, const Tensor& vectors, const Tens
   require_no_failure(problem.info, kNoConvergence);
 }
 
-void decompose_general(const Tensor& values, const Tensor& vectors, const Tensor& input) {
+void compute_eig(const Tensor& values, const Tensor& vectors, const Tensor& input) {
   if (input.numel() == 0) return;
   const Problem problem(input);
   const int n = problem.n;
@@ -284,7 +286,7 @@ void decompose_general(const Tensor& values, const Tensor& vectors, const Tensor
         }
       });
       if (!problem.record(item, outcome)) continue;
-      const Matrix output = outputs[item];
+      const UntypedMatrix output = outputs[item];
       if (!problem.complex) {
         const auto join = single ? join_parts<float> : join_parts<double>;
         join(parts, v, w, vectors ? &output : nullptr);
@@ -297,8 +299,7 @@ void decompose_general(const Tensor& values, const Tensor& vectors, const Tensor
   require_no_failure(problem.info, kNoConvergence);
 }
 
-void decompose_singular(const Tensor& u, const Tensor& values, const Tensor& vh,
-                        const Tensor& input) {
+void compute_svd(const Tensor& u, const Tensor& values, const Tensor& vh, const Tensor& input) {
   if (input.numel() == 0) {
     if (u) fill_with_identity(u), fill_with_identity(vh);
     return;
@@ -313,9 +314,9 @@ void decompose_singular(const Tensor& u, const Tensor& values, const Tensor& vh,
   require_no_failure(problem.info, kNoConvergence);
 }
 
-void fit_least_squares(const Tensor& solution, const Tensor& rank, const Tensor& singular_values,
-                       const Tensor& input, const Tensor& sides, double rcond,
-                       const std::string& driver) {
+void compute_lstsq(const Tensor& solution, const Tensor& rank, const Tensor& singular_values,
+                   const Tensor& input, const Tensor& sides, double rcond,
+                   const std::string& driver) {
   for (const Tensor* result : {&solution, &rank, &singular_values}) fill(*result, 0);
   if (input.numel() == 0) return;
   const Problem problem(input, rank.sizes());

@@ -33,13 +33,13 @@ class TallQr {
                    factors_.data, factors_.rows, work.data, &info);
   }
 
-  void copy_triangle(const Matrix& to) const {
+  void copy_triangle(const UntypedMatrix& to) const {
     copy_matrix(to, matrix_.corner(to.rows, to.columns));
     clear_upper(to.transposed());
   }
 
   // Q times a matrix that is the identity but for `corner`, or just the first columns of that.
-  void expand(const ColumnMajor& product, const Matrix& corner) const {
+  void expand(const ColumnMajor& product, const UntypedMatrix& corner) const {
     std::memset(product.data, 0, int64(product.rows) * product.columns * product.item_size);
     copy_matrix(product.corner(corner.rows, corner.columns), corner);
     for (int64 i = corner.columns; i < product.columns; ++i) {

@@ -57,7 +57,7 @@ inline constexpr int kTileRows = 6;
 inline constexpr int kStreamDepth = 8;
 
 template <class T>
-struct Tiles {
+struct Microkernels {
   int64 lanes;        // elements in a vector
   int64 width;        // columns in a tile, and so in a panel
   int64 cache_items;  // how much of b to keep packed at a time
@@ -85,11 +85,11 @@ struct Tiles {
   }
 };
 
-TT_DECLARE_PER_ISA(template <class T> const Tiles<T>& tiles_of();)
+TT_DECLARE_PER_ISA(template <class T> const Microkernels<T>& microkernels_of();)
 
 template <class T>
-TT_INLINE const Tiles<T>& active_tiles() {
-  return TT_ACTIVE(tiles_of<T>());
+TT_INLINE const Microkernels<T>& active_microkernels() {
+  return TT_ACTIVE(microkernels_of<T>());
 }
 
 TT_INLINE constexpr int64 least(int64 a, int64 b) { return a < b ? a : b; }

@@ -38,7 +38,7 @@ struct Pixels {
 // `correlate` and `accumulate` run along the image, for groups with too few channels to fill a
 // vector. In both, row i of `weights` belongs to channel i, which is row i of the other matrix.
 template <class T>
-struct WindowTiles {
+struct WindowMicrokernels {
   // Copies the same segments from each row of `from` to that row of `staged`.
   void (*stage)(Matrix<T> staged, Matrix<const T> from, int64 rows, Segments segments);
   // The weight of term k is in column `places[k]`. May read a vector past the last window.
@@ -53,6 +53,6 @@ struct WindowTiles {
   void (*accumulate_pixels)(T* weights, Pixels<T> pixels, const T* grad);
 };
 
-TT_DECLARE_PER_ISA(template <class T> const WindowTiles<T>& window_tiles();)
+TT_DECLARE_PER_ISA(template <class T> const WindowMicrokernels<T>& window_microkernels();)
 
 }  // namespace tt::cpu

@@ -74,8 +74,8 @@ std::vector<int64> WindowPlan::lay_out(int axis) {
   return starts;
 }
 
-Box WindowPlan::box(int64 index) const {
-  Box box;
+ConvBox WindowPlan::box(int64 index) const {
+  ConvBox box;
   for (int axis = kAxes - 1; axis >= 0; --axis) {
     box.origin[axis] = index % counts_[axis] * extents_[axis];
     box.sizes[axis] = least(extents_[axis], axes_[axis].outputs - box.origin[axis]);
@@ -92,7 +92,7 @@ std::vector<int64> WindowPlan::terms(int64 channels) const {
   return terms;
 }
 
-bool WindowPlan::list_inputs(const Box& box, std::vector<Segment>& segments) const {
+bool WindowPlan::list_inputs(const ConvBox& box, std::vector<Segment>& segments) const {
   bool padded = false;
   SmallVector<Segment, 4> inside[kAxes];
   for (int axis = 0; axis < kAxes; ++axis) {
@@ -129,7 +129,8 @@ bool WindowPlan::list_inputs(const Box& box, std::vector<Segment>& segments) con
   return padded;
 }
 
-void WindowPlan::list_outputs(const Box& box, int64 longest, std::vector<Segment>& segments) const {
+void WindowPlan::list_outputs(const ConvBox& box, int64 longest,
+                              std::vector<Segment>& segments) const {
   const auto offset = [&](int axis, int64 i) {
     return (axes_[axis].first_output + (box.origin[axis] + i) * axes_[axis].output_step) *
            output_.strides[axis];

@@ -56,7 +56,7 @@ struct Axis {
 };
 using Axes = std::array<Axis, kAxes>;
 
-struct Box {
+struct ConvBox {
   PerAxis origin, sizes;
   int64 positions() const { return sizes[0] * sizes[1] * sizes[2] * sizes[3]; }
 };
@@ -77,8 +77,8 @@ class WindowPlan {
   // Between the staged positions of neighbouring outputs in a row.
   int64 spacing() const { return spacing_; }
   int64 box_count() const { return counts_[0] * counts_[1] * counts_[2] * counts_[3]; }
-  Box box(int64 index) const;
-  int64 most_positions() const { return Box{{}, extents_}.positions(); }
+  ConvBox box(int64 index) const;
+  int64 most_positions() const { return ConvBox{{}, extents_}.positions(); }
   // The elements staged for each channel.
   int64 plane() const { return plane_; }
   int64 taps() const { return int64(tap_offsets_.size()); }
@@ -86,10 +86,10 @@ class WindowPlan {
   std::vector<int64> terms(int64 channels) const;
 
   // What to copy. Returns whether the box also reads padding.
-  bool list_inputs(const Box& box, std::vector<Segment>& segments) const;
+  bool list_inputs(const ConvBox& box, std::vector<Segment>& segments) const;
   int64 input_step() const { return axes_[3].step * input_.strides[3]; }
   // The rows of the box, cut to at most `longest`.
-  void list_outputs(const Box& box, int64 longest, std::vector<Segment>& segments) const;
+  void list_outputs(const ConvBox& box, int64 longest, std::vector<Segment>& segments) const;
   int64 output_step() const { return axes_[3].output_step; }
 
  private:
@@ -130,7 +130,7 @@ class Stage {
   void load(int64 box_index, Matrix<const T> input, int64 channels) {
     if (box_index != box_index_) describe(box_index);
     if (staging_ == Staging::Pixels) {
-      const Tiles<T>& tiles = active_tiles<T>();
+      const Microkernels<T>& microkernels = active_microkernels<T>();
       // Transposing reads many short streams, which are slow to come from memory unless asked for
       // in order.
       for (int64 channel = 0; channel < channels && plan_.input_step() == 1; ++channel) {
@@ -141,13 +141,13 @@ class Stage {
         }
       }
       for (const Segment& row : inputs_) {
-        tiles.copy({&staged_[row.staged * tiles.lanes], tiles.lanes},
-                   {input.data + row.tensor, plan_.input_step(), input.row_stride}, row.count,
-                   channels);
+        microkernels.copy({&staged_[row.staged * microkernels.lanes], microkernels.lanes},
+                          {input.data + row.tensor, plan_.input_step(), input.row_stride},
+                          row.count, channels);
       }
       return;
     }
-    TT_ACTIVE(window_tiles<T>())
+    TT_ACTIVE(window_microkernels<T>())
         .stage({staged_.data(), plan_.plane()}, input, channels,
                {inputs_.data(), int64(inputs_.size()), plan_.input_step()});
   }
@@ -173,10 +173,10 @@ class Stage {
   void describe(int64 box_index) {
     stop_if_interrupted();
     box_index_ = box_index;
-    const Box box = plan_.box(box_index);
+    const ConvBox box = plan_.box(box_index);
     if (plan_.list_inputs(box, inputs_)) clear();
-    plan_.list_outputs(box, staging_ == Staging::Rows ? active_tiles<T>().lanes : box.sizes[3],
-                       outputs_);
+    plan_.list_outputs(
+        box, staging_ == Staging::Rows ? active_microkernels<T>().lanes : box.sizes[3], outputs_);
     if (staging_ == Staging::Rows) return;
     positions_.resize(box.positions());
     stretches_.clear();

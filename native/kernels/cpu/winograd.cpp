@@ -27,12 +27,12 @@ class Tiling {
     }
   }
 
-  struct Box {
+  struct ConvBox {
     int64 first[3], count[3];
     int64 tiles() const { return count[0] * count[1] * count[2]; }
   };
-  Box box(int64 index) const {
-    Box box;
+  ConvBox box(int64 index) const {
+    ConvBox box;
     for (int axis = 2; axis >= 0; index /= boxes_along(axis--)) {
       box.first[axis] = index % boxes_along(axis) * extents_[axis];
       box.count[axis] = least(extents_[axis], sizes_[axis] - box.first[axis]);
@@ -80,7 +80,7 @@ class SquareMover {
       : images_(images), side_(side), corner_{top, left} {}
 
   // `cells` get a row for each tile, `stride` apart, which is written from `column` on.
-  void read(const Cells& cells, int64 stride, int64 column, const Tiling::Box& box,
+  void read(const Cells& cells, int64 stride, int64 column, const Tiling::ConvBox& box,
             const Depths& depths, const float* data, int64 channels) {
     const auto transform = side_ == 4 ? steps_.from_inputs : steps_.from_outputs;
     prepare(box, channels);
@@ -88,8 +88,9 @@ class SquareMover {
     for (int64 n = 0; n < box.count[0]; ++n) {
       const bool real =
           for_each_stretch(box.first[0] + n, depths, [&](float* copy, int64 offset, int64 count) {
-            tiles_.copy({copy, pixel_}, {data + offset, images_.strides[3], images_.channel_stride},
-                        count, channels);
+            microkernels_.copy({copy, pixel_},
+                               {data + offset, images_.strides[3], images_.channel_stride}, count,
+                               channels);
           });
       if (!real) __builtin_memset(copy_, 0, size_[0] * size_[1] * pixel_ * sizeof(float));
       for_each_run(box, n, [&](int64 tile, int64 count, float* const* square) {
@@ -101,7 +102,7 @@ class SquareMover {
     }
   }
 
-  bool write(const Cells& cells, int64 stride, const Tiling::Box& box, const Depths& depths,
+  bool write(const Cells& cells, int64 stride, const Tiling::ConvBox& box, const Depths& depths,
              float* data, int64 channels) {
     bool finite = true;
     prepare(box, channels);
@@ -113,14 +114,15 @@ class SquareMover {
         finite &= steps_.to_outputs(squares);
       });
       for_each_stretch(box.first[0] + n, depths, [&](float* copy, int64 offset, int64 count) {
-        tiles_.copy({data + offset, images_.channel_stride}, {copy, 1, pixel_}, channels, count);
+        microkernels_.copy({data + offset, images_.channel_stride}, {copy, 1, pixel_}, channels,
+                           count);
       });
     }
     return finite;
   }
 
  private:
-  void prepare(const Tiling::Box& box, int64 channels) {
+  void prepare(const Tiling::ConvBox& box, int64 channels) {
     for (int i = 0; i < 2; ++i) {
       const int64 start = 2 * box.first[i + 1] + corner_[i];
       begin_[i] = most(start, 0);
@@ -149,7 +151,7 @@ class SquareMover {
   // Calls `body(tile, count, first square)` for runs of neighbouring tiles. One that reaches
   // outside the image is a run of its own.
   template <class Body>
-  void for_each_run(const Tiling::Box& box, int64 n, const Body& body) const {
+  void for_each_run(const Tiling::ConvBox& box, int64 n, const Body& body) const {
     for (int64 y = 0; y < box.count[1]; ++y) {
       const int64 top = 2 * (box.first[1] + y) + corner_[0] - begin_[0];
       for (int64 x = 0, count; x < box.count[2]; x += count) {
@@ -169,8 +171,8 @@ class SquareMover {
     }
   }
 
-  const Tiles<float>& tiles_ = active_tiles<float>();
-  const WinogradTiles& steps_ = TT_ACTIVE(winograd_tiles());
+  const Microkernels<float>& microkernels_ = active_microkernels<float>();
+  const WinogradTransforms& steps_ = TT_ACTIVE(winograd_transforms());
   const Images& images_;
   int side_;
   int64 corner_[2], begin_[2], size_[2], pixel_;
@@ -196,7 +198,7 @@ bool suits(const Correlation& job) {
 bool transform_weights(const Cells& cells, int64 row, int64 layer_rows, const Correlation& job,
                        const Weights<float>& weights, int64 output, int64 input, int64 inputs,
                        Buffer<float>& buffer) {
-  const int64 width = active_tiles<float>().width,
+  const int64 width = active_microkernels<float>().width,
               columns = least(width, job.output.channels - output);
   constexpr int64 kBand = 16;
   const int64 taps = weights.all_taps;
@@ -210,7 +212,7 @@ bool transform_weights(const Cells& cells, int64 row, int64 layer_rows, const Co
       for (int i = 0; i < kCells; ++i)
         squares.to[i] = cells[i] + (layer * layer_rows + row + done) * width;
       for (int i = 0; i < 9; ++i) squares.from[i] = panel + (flipped ? 8 - i : i) * width;
-      if (!TT_ACTIVE(winograd_tiles()).from_weights(squares)) return false;
+      if (!TT_ACTIVE(winograd_transforms()).from_weights(squares)) return false;
     }
   }
   return true;
@@ -235,8 +237,9 @@ Winograd winograd(const Correlation& job, float* result, const float* input,
                   const Weights<float>& weights, const float* bias) {
   const int64 layers = layers_of(job);
   if (!suits(job) || weights.all_taps != 9 * layers) return Winograd::Unsuited;
-  const Tiles<float>& tiles = active_tiles<float>();
-  const int64 inputs = job.input.channels, outputs = job.output.channels, width = tiles.width;
+  const Microkernels<float>& microkernels = active_microkernels<float>();
+  const int64 inputs = job.input.channels, outputs = job.output.channels,
+              width = microkernels.width;
   const int64 depth = layers * inputs;
   const int64 panels = blocks_in(outputs, width), stride = (blocks_in(depth, 16) | 1) * 16;
   // Weights that outgrow the cache need more tiles to repay each fetch.
@@ -272,7 +275,7 @@ Winograd winograd(const Correlation& job, float* result, const float* input,
     const Cells own(shares_weights ? 0 : layers * input_block * width);
     Buffer<float> buffer;
     for (int64 task = begin; task < end && suited; ++task) {
-      const Tiling::Box box = tiling.box(task / bunches);
+      const Tiling::ConvBox box = tiling.box(task / bunches);
       const int64 bunch = task % bunches;
       for (int64 layer = 0; layer < layers && (task == begin || bunch == 0); ++layer) {
         reader.read(squares, stride, layer * inputs, box, input_depths(job, layer), input, inputs);
@@ -292,7 +295,7 @@ Winograd winograd(const Correlation& job, float* result, const float* input,
             const Matrix<const float> start{bias && i == 5 ? bias + channel : nullptr, 0};
             const Matrix<float> c{sums[i], width};
             for (int64 layer = 0, at = k; layer < layers; ++layer, at += inputs) {
-              tiles.multiply_packed(
+              microkernels.multiply_packed(
                   {box.tiles(), columns, deep, {squares[i] + at, stride}, {}, c, at ? c : start},
                   shares_weights ? shared[i] + (panel * depth + at) * width
                                  : own[i] + layer * deep * width);
@@ -311,8 +314,9 @@ Winograd winograd(const Correlation& job, float* result, const float* input,
 bool winograd_with_grad(const Correlation& job, const Tensor& result, const float* input,
                         const float* grad) {
   if (!suits(job) || holds_zero(grad, job.output.numel())) return false;
-  const Tiles<float>& tiles = active_tiles<float>();
-  const int64 inputs = job.input.channels, outputs = job.output.channels, width = tiles.width;
+  const Microkernels<float>& microkernels = active_microkernels<float>();
+  const int64 inputs = job.input.channels, outputs = job.output.channels,
+              width = microkernels.width;
   const int64 layers = layers_of(job), all_taps = 9 * layers;
   const int64 input_block = even_block(inputs, layers == 1 ? 64 : 32, 16),
               depth_block = layers * input_block;
@@ -338,7 +342,7 @@ bool winograd_with_grad(const Correlation& job, const Tensor& result, const floa
       const int64 first = boxes * slice / slices;
       for (int64 index = first; index < boxes * (slice + 1) / slices; ++index) {
         stop_if_interrupted();
-        const Tiling::Box box = tiling.box(index);
+        const Tiling::ConvBox box = tiling.box(index);
         for (int64 layer = 0; layer < layers; ++layer) {
           reader.read(squares, stride, layer * rows, box, input_depths(job, layer),
                       input + from * job.input.channel_stride, rows);
@@ -349,14 +353,14 @@ bool winograd_with_grad(const Correlation& job, const Tensor& result, const floa
                      grad + (to + done) * job.output.channel_stride, columns);
           for (int i = 0; i < kCells; ++i) {
             const Matrix<float> c{sums[i] + done * depth_block, width};
-            tiles.multiply_packed({layers * rows,
-                                   columns,
-                                   box.tiles(),
-                                   {squares[i], 1, stride},
-                                   {},
-                                   c,
-                                   index == first ? Matrix<float>{} : c},
-                                  factors[i]);
+            microkernels.multiply_packed({layers * rows,
+                                          columns,
+                                          box.tiles(),
+                                          {squares[i], 1, stride},
+                                          {},
+                                          c,
+                                          index == first ? Matrix<float>{} : c},
+                                         factors[i]);
           }
         }
       }
@@ -366,11 +370,11 @@ bool winograd_with_grad(const Correlation& job, const Tensor& result, const floa
           for (int i = 0; i < 9; ++i) all.to[i] = &taps[(9 * layer + i) * width];
           for (int i = 0; i < kCells; ++i)
             all.from[i] = sums[i] + done * depth_block + layer * rows * width;
-          if (!TT_ACTIVE(winograd_tiles()).to_weights(all)) finite = false;
+          if (!TT_ACTIVE(winograd_transforms()).to_weights(all)) finite = false;
         }
-        tiles.copy({partial.slice<float>(slice) + ((to + done) * inputs + from) * all_taps,
-                    inputs * all_taps},
-                   {taps.data(), 1, width}, all.channels, rows * all_taps);
+        microkernels.copy({partial.slice<float>(slice) + ((to + done) * inputs + from) * all_taps,
+                           inputs * all_taps},
+                          {taps.data(), 1, width}, all.channels, rows * all_taps);
       }
     }
   });

@@ -16,7 +16,7 @@ struct Squares {
 
 // `from_weights` says whether each square is all zeros or has none. The last two say whether all
 // that they wrote is finite.
-struct WinogradTiles {
+struct WinogradTransforms {
   void (*from_inputs)(const Squares&);   // 4 x 4 to 4 x 4
   bool (*from_weights)(const Squares&);  // 3 x 3 to 4 x 4
   void (*from_outputs)(const Squares&);  // 2 x 2 to 4 x 4, for their gradient
@@ -24,6 +24,6 @@ struct WinogradTiles {
   bool (*to_weights)(const Squares&);    // 4 x 4 to 3 x 3, for their gradient
 };
 
-TT_DECLARE_PER_ISA(const WinogradTiles& winograd_tiles();)
+TT_DECLARE_PER_ISA(const WinogradTransforms& winograd_transforms();)
 
 }  // namespace tt::cpu

@@ -13,22 +13,22 @@ namespace {
 // Beyond so many values, a program is slow to compile and short of registers.
 constexpr size_t kMostValues = 96;
 
-struct Value {
+struct FusedValue {
   Tensor tensor;  // a handle of the chain's own; none for a number
   Scalar number;
   DType dtype;
   bool is_computed;
 };
 
-struct Step {
+struct FusedStep {
   MapRecipe recipe;
   MapSlots slots;
   Ints values;  // for each slot
 };
 
 struct Chain {
-  std::vector<Value> values;
-  std::vector<Step> steps;
+  std::vector<FusedValue> values;
+  std::vector<FusedStep> steps;
 };
 
 // All threads share these, under the interpreter lock.
@@ -37,23 +37,25 @@ uint64 changes = 0;
 thread_local bool running = false;
 void (*run_host_kernels)();
 
-void count_as_awaited(const Value& value, int change) {
+void count_as_awaited(const FusedValue& value, int change) {
   if (value.tensor) __atomic_fetch_add(&value.tensor->storage->awaited, change, __ATOMIC_RELAXED);
 }
 
-bool is_wanted(const Value& value) { return value.is_computed && !value.tensor->storage->unique(); }
+bool is_wanted(const FusedValue& value) {
+  return value.is_computed && !value.tensor->storage->unique();
+}
 
 // Every step rounds its result to its dtype, so the values are those of the plain function.
 MapCode code_of(const Chain& chain) {
   MapCode code;
   std::string results;
   for (size_t i = 0, inputs = 0, outputs = 0; i < chain.values.size(); ++i) {
-    const Value& value = chain.values[i];
+    const FusedValue& value = chain.values[i];
     code.statements += join("    ", type_text(value.dtype), " v", i,
                             value.is_computed ? "" : join(" = x", inputs++), ";\n");
     if (is_wanted(value)) results += join("    const auto y", outputs++, " = v", i, ";\n");
   }
-  for (const Step& step : chain.steps) {
+  for (const FusedStep& step : chain.steps) {
     const MapCode own = step.recipe.code();
     code.definitions += own.definitions;
     code.statements += "    {\n";
@@ -71,8 +73,8 @@ MapCode code_of(const Chain& chain) {
 MapRecipe recipe_of(const Chain& chain) {
   static auto& known = *new std::unordered_map<std::string, MapCode>;
   std::string key{char(chain.values.size())};
-  for (const Value& value : chain.values) key += char(int(value.dtype) * 2 + is_wanted(value));
-  for (const Step& step : chain.steps) {
+  for (const FusedValue& value : chain.values) key += char(int(value.dtype) * 2 + is_wanted(value));
+  for (const FusedStep& step : chain.steps) {
     key.append(reinterpret_cast<const char*>(&step.recipe.subject), sizeof step.recipe.subject);
     key += char(step.recipe.dtype);
     for (const int64 value : step.values) key += char(value);
@@ -86,7 +88,7 @@ MapRecipe recipe_of(const Chain& chain) {
 Map::Launch prepare(const Chain& chain) {
   Map map;
   Tensors results;
-  for (const Value& value : chain.values) {
+  for (const FusedValue& value : chain.values) {
     if (!is_wanted(value)) continue;
     map.add_result(value.tensor);
     results.push_back(value.tensor);
@@ -94,7 +96,7 @@ Map::Launch prepare(const Chain& chain) {
   if (results.empty()) return {};
   const MapRecipe recipe = recipe_of(chain);
   for (const Tensor& result : results) regain_gpu_memory(*result->storage);
-  for (const Value& value : chain.values) {
+  for (const FusedValue& value : chain.values) {
     if (value.is_computed) continue;
     value.tensor ? map.add_input(value.tensor, value.dtype)
                  : map.add_uniform(value.number, value.dtype);
@@ -116,7 +118,7 @@ void run_waiting() {
     Map::Launch launch = prepare(chain);
     if (changes != before) continue;
     launch();
-    for (const Value& value : chain.values) count_as_awaited(value, -1);
+    for (const FusedValue& value : chain.values) count_as_awaited(value, -1);
     waiting = {};
     ++changes;
   }
@@ -147,7 +149,7 @@ bool can_join(const Map& map) {
          waiting.values.size() + map.sources().size() <= kMostValues;
 }
 
-int add(Value value) {
+int add(FusedValue value) {
   if (value.tensor) value.tensor = value.tensor.without_history();
   count_as_awaited(value, 1);
   waiting.values.push_back(std::move(value));
@@ -174,7 +176,7 @@ void run_or_defer(const Map& map, const MapRecipe& recipe) {
   const Tensor& result = *map.sources()[0].tensor;
   if (!may_wait(result)) return map.prepare(recipe)();
   if (!can_join(map)) run_waiting();
-  Step step{recipe, map.slots(), Ints(1)};
+  FusedStep step{recipe, map.slots(), Ints(1)};
   bool reads_shared_memory = false;
   for (int k = 1; k < step.slots.size(); ++k) {
     const auto& [tensor, number] = map.sources()[k];

@@ -52,14 +52,14 @@ Tensor checked_offsets(const Tensor& indexed, const Lookup& lookup) {
 
 }  // namespace
 
-void read_at(const Tensor& result, const Tensor& indexed, const Lookup& lookup) {
+void gather_at(const Tensor& result, const Tensor& indexed, const Lookup& lookup) {
   const Tensor offsets = checked_offsets(indexed, lookup);
   for_each<kAll>(result.numel(), result,
                  ReadAt{result.data(), elements_as(indexed, lookup.sizes, lookup.strides),
                         broadcast_to(offsets, shape_of(lookup.sizes))});
 }
 
-void write_at(const Tensor& indexed, const Lookup& lookup, const Operand& given, Merge merge) {
+void scatter_at(const Tensor& indexed, const Lookup& lookup, const Operand& given, Merge merge) {
   const Tensor offsets = checked_offsets(indexed, lookup);
   if (lookup.sizes.contains(0)) return;
   const int rank = lookup.sizes.size();

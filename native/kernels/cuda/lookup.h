@@ -6,8 +6,8 @@
 
 namespace tt::cuda {
 
-void read_at(const Tensor& result, const Tensor& indexed, const Lookup& lookup);
-void write_at(const Tensor& indexed, const Lookup& lookup, const Operand& values, Merge merge);
+void gather_at(const Tensor& result, const Tensor& indexed, const Lookup& lookup);
+void scatter_at(const Tensor& indexed, const Lookup& lookup, const Operand& values, Merge merge);
 void nonzero(const Tensor& result, const Tensor& mask);
 
 }  // namespace tt::cuda

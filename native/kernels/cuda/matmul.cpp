@@ -15,17 +15,17 @@ namespace {
 constexpr double kSmallProduct = 1 << 18;
 
 // Matrices whose batch dims are the result's.
-struct Operand {
+struct GemmOperand {
   Tensor tensor;
   int64 rows, columns, row_stride, column_stride;
   Ints batch_strides;
 };
 
-Operand operand_of(const Tensor& tensor, int batch_rank, bool on_left) {
+GemmOperand operand_of(const Tensor& tensor, int batch_rank, bool on_left) {
   if (tensor.rank() == 1) {
     const int64 size = tensor.size(0), stride = tensor.stride(0);
-    return on_left ? Operand{tensor, 1, size, 0, stride, Ints(batch_rank, 0)}
-                   : Operand{tensor, size, 1, stride, 0, Ints(batch_rank, 0)};
+    return on_left ? GemmOperand{tensor, 1, size, 0, stride, Ints(batch_rank, 0)}
+                   : GemmOperand{tensor, size, 1, stride, 0, Ints(batch_rank, 0)};
   }
   Ints strides = broadcast_strides(tensor, batch_rank + 2);
   strides.resize(batch_rank);
@@ -38,8 +38,8 @@ Ints followed_by(Ints values, int64 a, int64 b) {
   return values;
 }
 
-void by_dot_products(const Tensor& result, const Ints& batch, const Operand& a, const Operand& b,
-                     const Tensor& addend) {
+void by_dot_products(const Tensor& result, const Ints& batch, const GemmOperand& a,
+                     const GemmOperand& b, const Tensor& addend) {
   const Ints sizes = followed_by(batch, a.rows, b.columns);
   const int64 item = a.tensor.item_size();
   const Lines right{elements_as(b.tensor, sizes, followed_by(b.batch_strides, 0, b.column_stride)),
@@ -87,7 +87,7 @@ struct BlasLayout {
   int64 leading;  // 0 if it cannot
 };
 
-BlasLayout layout_of(const Operand& x) {
+BlasLayout layout_of(const GemmOperand& x) {
   if (reinterpret_cast<std::uintptr_t>(x.tensor.data()) % x.tensor.item_size()) return {};
   if ((x.column_stride == 1 || x.columns == 1) && (x.rows == 1 || x.row_stride >= x.columns)) {
     return {CUBLAS_OP_N, x.rows == 1 ? x.columns : x.row_stride};
@@ -110,7 +110,7 @@ int64 even_stride(const Ints& batch, const Ints& strides) {
   return stride;
 }
 
-Operand repacked(const Operand& x, Ints batch, bool keep_broadcast) {
+GemmOperand repacked(const GemmOperand& x, Ints batch, bool keep_broadcast) {
   for (int dim = 0; keep_broadcast && dim < batch.size(); ++dim) {
     if (x.batch_strides[dim] == 0) batch[dim] = 1;
   }
@@ -121,12 +121,13 @@ Operand repacked(const Operand& x, Ints batch, bool keep_broadcast) {
   return operand_of(copied, batch.size(), true);
 }
 
-void make_readable(Operand& x, const Ints& batch) {
+void make_readable(GemmOperand& x, const Ints& batch) {
   const int64 stride = even_stride(batch, x.batch_strides);
   if (stride < 0 || !layout_of(x).leading) x = repacked(x, batch, stride == 0);
 }
 
-void by_cublas(const Tensor& result, const Ints& batch, Operand a, Operand b, bool accumulate) {
+void by_cublas(const Tensor& result, const Ints& batch, GemmOperand a, GemmOperand b,
+               bool accumulate) {
   make_readable(a, batch);
   make_readable(b, batch);
   int64 count = result.numel() / (a.rows * b.columns);
@@ -136,7 +137,7 @@ void by_cublas(const Tensor& result, const Ints& batch, Operand a, Operand b, bo
   // Matrices that share b and follow each other evenly are one taller matrix.
   if (count > 1 && b_stride == 0 && result.is_contiguous() &&
       (a.rows == 1 || a_stride == a.rows * a.row_stride)) {
-    Operand tall = a;
+    GemmOperand tall = a;
     if (a.rows == 1) tall.row_stride = a_stride;
     tall.rows *= count;
     if (layout_of(tall).leading) a = tall, count = 1;
@@ -175,7 +176,8 @@ void matmul_add(const Tensor& result, const Tensor& input, const Tensor& other,
   const int batch_rank = result.rank() - (input.rank() > 1) - (other.rank() > 1);
   Ints batch = result.sizes();
   batch.resize(batch_rank);
-  const Operand a = operand_of(input, batch_rank, true), b = operand_of(other, batch_rank, false);
+  const GemmOperand a = operand_of(input, batch_rank, true),
+                    b = operand_of(other, batch_rank, false);
   // One row times rows of weights, as in decoding, is bound by memory and not by arithmetic.
   const bool one_row = result.numel() == b.columns && b.row_stride == 1 && b.columns >= 256 &&
                        b.columns * b.rows <= 1 << 22;

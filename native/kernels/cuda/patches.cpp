@@ -45,28 +45,28 @@ Tensor as_batch(const Tensor& images, int spatial_rank) {
 
 void unfold_into(const Tensor& patches, const Tensor& images, const PatchLayout& layout) {
   if (images.numel() == 0) return fill(patches, 0);
-  GatherPatches job{elements_of(patches), elements_of(dims_between(images, 0, 2))};
+  Im2Col job{elements_of(patches), elements_of(dims_between(images, 0, 2))};
   describe(job.axes, images, layout);
   for_each<kAll>(patches.numel(), patches, job);
 }
 
 void fold_into(const Tensor& images, const Tensor& patches, const PatchLayout& layout,
                const Tensor& bias) {
-  ScatterPatches job{images.data(), patches.data(),
-                     broadcast_to(bias, Shape{images.size(0), images.size(1)})};
+  Col2Im job{images.data(), patches.data(),
+             broadcast_to(bias, Shape{images.size(0), images.size(1)})};
   describe(job.axes, images, layout);
   if (patches.numel() == 0) job.axes[0].taps.value = 0;
   for_each<kAll>(images.numel(), images, job);
 }
 
-void gather_patches(const Tensor& result, const Tensor& images, const Ints& kernel_size,
-                    const Ints& dilation, const Ints& padding, const Ints& stride) {
+void im2col(const Tensor& result, const Tensor& images, const Ints& kernel_size,
+            const Ints& dilation, const Ints& padding, const Ints& stride) {
   unfold_into(result, as_batch(images, 2),
               planar_layout(images, kernel_size, dilation, padding, stride));
 }
 
-void scatter_patches(const Tensor& result, const Tensor& patches, const Ints& kernel_size,
-                     const Ints& dilation, const Ints& padding, const Ints& stride) {
+void col2im(const Tensor& result, const Tensor& patches, const Ints& kernel_size,
+            const Ints& dilation, const Ints& padding, const Ints& stride) {
   fold_into(as_batch(result, 2), packed(patches),
             planar_layout(result, kernel_size, dilation, padding, stride));
 }

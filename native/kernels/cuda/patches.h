@@ -18,9 +18,9 @@ void fold_into(const Tensor& images, const Tensor& patches, const PatchLayout& l
 // With an image dim, if it has none.
 Tensor as_batch(const Tensor& images, int spatial_rank);
 
-void gather_patches(const Tensor& result, const Tensor& images, const Ints& kernel_size,
-                    const Ints& dilation, const Ints& padding, const Ints& stride);
-void scatter_patches(const Tensor& result, const Tensor& patches, const Ints& kernel_size,
-                     const Ints& dilation, const Ints& padding, const Ints& stride);
+void im2col(const Tensor& result, const Tensor& images, const Ints& kernel_size,
+            const Ints& dilation, const Ints& padding, const Ints& stride);
+void col2im(const Tensor& result, const Tensor& patches, const Ints& kernel_size,
+            const Ints& dilation, const Ints& padding, const Ints& stride);
 
 }  // namespace tt::cuda

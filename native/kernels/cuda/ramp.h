@@ -7,7 +7,7 @@
 
 namespace tt::cuda {
 
-void ramp(const Tensor& result, const Scalar& first, const Scalar& step,
-          const std::optional<Scalar>& last = std::nullopt);
+void fill_arange(const Tensor& result, const Scalar& first, const Scalar& step,
+                 const std::optional<Scalar>& last = std::nullopt);
 
 }  // namespace tt::cuda

@@ -5,7 +5,7 @@
 
 namespace tt::math {
 
-enum class StepRule {
+enum class OptimizerRule {
   Sgd,
   SgdMomentum,
   Adam,
@@ -22,7 +22,7 @@ inline constexpr int kStepRules = 10;
 inline constexpr int kMaxStepTensors = 5;
 
 template <class T>
-struct StepSettings {
+struct OptimizerSettings {
   T rate;
   T grad_divisor;  // -1 to maximise; the batch size, for the clipped rules
   T clip;
@@ -38,19 +38,19 @@ struct StepSettings {
 };
 
 template <class T>
-TT_INLINE StepSettings<T> rounded_settings(const StepSettings<double>& s) {
+TT_INLINE OptimizerSettings<T> rounded_settings(const OptimizerSettings<double>& s) {
   return {T(s.rate),        T(s.grad_divisor),    T(s.clip),      T(s.decay),
           T(s.shrink),      T(s.mean_keep),       T(s.mean_take), T(s.square_keep),
           T(s.square_take), T(s.root_correction), T(s.momentum),  T(s.lookahead),
           T(s.eps)};
 }
 
-constexpr bool clears_gradient(StepRule rule) { return rule >= StepRule::ClippedAdam; }
+constexpr bool clears_gradient(OptimizerRule rule) { return rule >= OptimizerRule::ClippedAdam; }
 
 // `a`, `b` and `c` are the rule's state, in the order of its declaration; it touches no others.
-template <StepRule kRule, Floating T>
-TT_INLINE void take_step(const StepSettings<T>& s, T& weight, T& grad, T& a, T& b, T& c) {
-  using enum StepRule;
+template <OptimizerRule kRule, Floating T>
+TT_INLINE void take_step(const OptimizerSettings<T>& s, T& weight, T& grad, T& a, T& b, T& c) {
+  using enum OptimizerRule;
   const T w = weight;
   if constexpr (kRule == ClippedAdam || kRule == ClippedRmsProp) {
     const bool moves = grad != 0;

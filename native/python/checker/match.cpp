@@ -36,13 +36,14 @@ class Matcher {
     }
     const int entries = pattern_.axes.size();
     const int spare = facts_.rank - entries;
-    if (pattern_.run < 0 ? spare != 0 : spare < -1) return {"rank"};
+    if (pattern_.variadic < 0 ? spare != 0 : spare < -1) return {"rank"};
     for (int entry = 0, axis = 0; entry < entries; ++entry) {
-      const bool is_run = entry == pattern_.run;
-      if (Failure failure = is_run ? match_run(entry, spare + 1) : match_axis(entry, axis)) {
+      const bool is_variadic = entry == pattern_.variadic;
+      if (Failure failure =
+              is_variadic ? match_variadic(entry, spare + 1) : match_axis(entry, axis)) {
         return failure;
       }
-      axis += is_run ? spare + 1 : 1;
+      axis += is_variadic ? spare + 1 : 1;
     }
     return {};
   }
@@ -102,13 +103,13 @@ class Matcher {
   }
 
   // A run starts at the axis with its entry's number. A side marked `#` broadcasts to the other.
-  [[gnu::noinline]] Failure match_run(int entry, int count) {
+  [[gnu::noinline]] Failure match_variadic(int entry, int count) {
     const AxisPattern& wanted = pattern_.axes[entry];
     if (!wanted.variable) return {};
-    const Binding* found = bindings_.find(Kind::Run, wanted.variable);
+    const Binding* found = bindings_.find(Kind::Variadic, wanted.variable);
     if (!found) {
-      bindings_.bound.push_back(
-          {Kind::Run, wanted.variable, source_, entry, first_ + entry, count, wanted.may_be_1});
+      bindings_.bound.push_back({Kind::Variadic, wanted.variable, source_, entry, first_ + entry,
+                                 count, wanted.may_be_1});
       return {};
     }
     const Binding known = *found;
@@ -140,8 +141,8 @@ class Matcher {
       merged.push_back(both);
     }
     if (learnt) {
-      bindings_.bound.push_back(
-          {Kind::Run, wanted.variable, source_, entry, bindings_.extents.size(), rank, broadcasts});
+      bindings_.bound.push_back({Kind::Variadic, wanted.variable, source_, entry,
+                                 bindings_.extents.size(), rank, broadcasts});
       bindings_.extents.append(merged.begin(), merged.end());
     }
     return {};

@@ -55,7 +55,7 @@ PyObject* create(PyTypeObject* type, PyObject* arguments, PyObject*) {
     if (!PyArg_ParseTuple(arguments, "OO((IO)(IO)(IO)(IO))O!i", &helper, &array,
                           &demands[0].allowed, &variables[0], &demands[1].allowed, &variables[1],
                           &demands[2].allowed, &variables[2], &demands[3].allowed, &variables[3],
-                          &PyTuple_Type, &entries, &content.run)) {
+                          &PyTuple_Type, &entries, &content.variadic)) {
       throw PythonError();
     }
     content.helper = Object::borrow(helper);
@@ -70,8 +70,8 @@ PyObject* create(PyTypeObject* type, PyObject* arguments, PyObject*) {
       require(PyTuple_CheckExact(entry), ErrorKind::Type, "an axis must be a tuple");
       content.axes.push_back(axis_from(entry));
     }
-    require(content.run >= -1 && content.run < PyTuple_GET_SIZE(entries), ErrorKind::Value,
-            "the run is not one of the axes");
+    require(content.variadic >= -1 && content.variadic < PyTuple_GET_SIZE(entries),
+            ErrorKind::Value, "the run is not one of the axes");
 
     Object self = Object::own(type->tp_alloc(type, 0));
     as_pattern(self.get())->call = call;

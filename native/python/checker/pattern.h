@@ -37,7 +37,7 @@ struct ArrayPattern {
   Demand demands[kPropertyCount];
   bool only_demands_dtype = true;
   std::vector<AxisPattern> axes;
-  int run = -1;  // which of `axes` stands for any number of dims
+  int variadic = -1;  // which of `axes` stands for any number of dims
 
   // The helper's verdict on the dtype of the last foreign array.
   Object last_dtype;

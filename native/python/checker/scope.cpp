@@ -140,27 +140,27 @@ PyObject* bind(PyObject* self, PyObject* arguments) {
     PyObject *name, *value, *place;
     if (!PyArg_ParseTuple(arguments, "iUOO", &number, &name, &value, &place)) throw PythonError();
     const Kind kind = Kind(number);
-    const bool is_run = kind == Kind::Run;
-    require(is_run ? PyTuple_Check(value) : kind >= Kind::Gradient && kind <= Kind::Size,
+    const bool is_variadic = kind == Kind::Variadic;
+    require(is_variadic ? PyTuple_Check(value) : kind >= Kind::Gradient && kind <= Kind::Size,
             ErrorKind::Value, "the value does not suit the kind of variable");
     Extents sizes;
-    for (int i = 0; i < (is_run ? PyTuple_GET_SIZE(value) : 1); ++i) {
-      sizes.push_back({PyLong_AsLongLong(is_run ? PyTuple_GET_ITEM(value, i) : value), {}});
+    for (int i = 0; i < (is_variadic ? PyTuple_GET_SIZE(value) : 1); ++i) {
+      sizes.push_back({PyLong_AsLongLong(is_variadic ? PyTuple_GET_ITEM(value, i) : value), {}});
       if (PyErr_Occurred()) throw PythonError();
     }
 
     Bindings& bindings = as_scope(self)->bindings;
     const Name variable = name_from(name);
     if (const Binding* known = bindings.find(kind, variable)) {
-      if (!is_run) return PyBool_FromLong(known->value == sizes[0].size);
+      if (!is_variadic) return PyBool_FromLong(known->value == sizes[0].size);
       const Extent* first = bindings.extents.data() + known->value;
       return PyBool_FromLong(std::equal(sizes.begin(), sizes.end(), first, first + known->count,
                                         [](Extent a, Extent b) { return a.size == b.size; }));
     }
     const int source = bindings.add_source(place, 0);
     bindings.bound.push_back({kind, variable, source, -1,
-                              is_run ? bindings.extents.size() : sizes[0].size, sizes.size()});
-    if (is_run) bindings.extents.append(sizes.begin(), sizes.end());
+                              is_variadic ? bindings.extents.size() : sizes[0].size, sizes.size()});
+    if (is_variadic) bindings.extents.append(sizes.begin(), sizes.end());
     Py_RETURN_TRUE;
   });
 }
@@ -172,10 +172,10 @@ PyObject* list_bindings(PyObject* self, PyObject*) {
     Object rows = Object::own(PyList_New(0));
     for (const Binding& binding : bindings.bound) {
       const Source& source = bindings.sources[binding.source];
-      const Object value = binding.kind == Kind::Run ? bindings.dims(binding.value, binding.count)
-                           : binding.kind == Kind::DimName
-                               ? to_python(text(Name{std::uint32_t(binding.value)}))
-                               : Object::own(PyLong_FromLongLong(binding.value));
+      const Object value =
+          binding.kind == Kind::Variadic  ? bindings.dims(binding.value, binding.count)
+          : binding.kind == Kind::DimName ? to_python(text(Name{std::uint32_t(binding.value)}))
+                                          : Object::own(PyLong_FromLongLong(binding.value));
       const Object row = Object::own(Py_BuildValue(
           "isOOOi", int(binding.kind), text(binding.variable).c_str(), value.get(),
           source.place.get(), bindings.dims(source.first, source.rank).get(), binding.axis));

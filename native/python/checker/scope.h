@@ -19,7 +19,7 @@ struct Extent {
 using Extents = SmallVector<Extent, 8>;
 
 // In the order of `Kind` in typedtensor/_hints/spec.py.
-enum class Kind { Gradient, Layout, Device, DType, Size, DimName, Run };
+enum class Kind { Gradient, Layout, Device, DType, Size, DimName, Variadic };
 
 // A value that taught the scope something. `place` names it in messages.
 struct Source {

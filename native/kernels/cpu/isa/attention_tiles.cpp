@@ -154,13 +154,13 @@ void bias_of_mask(T* bias, const uint8* mask, int64 stride, int64 count) {
 }  // namespace
 
 template <class T>
-const AttentionTiles<T>& attention_tiles() {
-  static constexpr AttentionTiles<T> tiles{adjust<T>,      weigh<T>,     differentiate<T>,
-                                           weigh_row<T>,   scale_row<T>, add_products<T>,
-                                           bias_of_mask<T>};
-  return tiles;
+const OnlineSoftmax<T>& online_softmax() {
+  static constexpr OnlineSoftmax<T> routines{adjust<T>,      weigh<T>,     differentiate<T>,
+                                             weigh_row<T>,   scale_row<T>, add_products<T>,
+                                             bias_of_mask<T>};
+  return routines;
 }
-template const AttentionTiles<float>& attention_tiles();
-template const AttentionTiles<double>& attention_tiles();
+template const OnlineSoftmax<float>& online_softmax();
+template const OnlineSoftmax<double>& online_softmax();
 
 }  // namespace tt::cpu::TT_ISA

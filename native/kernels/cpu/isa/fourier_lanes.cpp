@@ -367,11 +367,11 @@ void exchange_run(void* to, const void* from, int64 first, int64 length, const R
 
 }  // namespace
 
-FourierLanes fourier_lanes(bool is_double) {
-  return is_double ? FourierLanes{kLanes<double>, transform_group<double>, rotate<double>,
-                                  exchange_run<double>}
-                   : FourierLanes{kLanes<float>, transform_group<float>, rotate<float>,
-                                  exchange_run<float>};
+Butterflies fourier_lanes(bool is_double) {
+  return is_double ? Butterflies{kLanes<double>, transform_group<double>, rotate<double>,
+                                 exchange_run<double>}
+                   : Butterflies{kLanes<float>, transform_group<float>, rotate<float>,
+                                 exchange_run<float>};
 }
 
 }  // namespace tt::cpu::TT_ISA

@@ -31,8 +31,8 @@ void restore_ties(T* values, const T* x, int64 length) {
 }  // namespace
 
 template <class T>
-void LineSort<T>::positions(int64* positions, int64* spare, const T* x, int64 length,
-                            bool descending) {
+void RowSort<T>::positions(int64* positions, int64* spare, const T* x, int64 length,
+                           bool descending) {
   const Bits<T> flip = descending ? ~Bits<T>(0) : 0;
   const auto key_at = [&](int64 i) { return uint64(Bits<T>(key_of(x[i])) ^ flip); };
   const int position_bits = width_of(length - 1);
@@ -65,7 +65,7 @@ void LineSort<T>::positions(int64* positions, int64* spare, const T* x, int64 le
 }
 
 template <class T>
-void LineSort<T>::values(T* values, void* spare, const T* x, int64 length) {
+void RowSort<T>::values(T* values, void* spare, const T* x, int64 length) {
   using Key = SignedBits<T>;
   // The keys use the result's memory, so the compiler is told that they may be its floats.
   typedef Key Shared __attribute__((may_alias));
@@ -86,8 +86,8 @@ void LineSort<T>::values(T* values, void* spare, const T* x, int64 length) {
   }
 }
 
-template struct LineSort<float>;
-template struct LineSort<double>;
-template struct LineSort<int64>;
+template struct RowSort<float>;
+template struct RowSort<double>;
+template struct RowSort<int64>;
 
 }  // namespace tt::cpu::TT_ISA

@@ -133,11 +133,11 @@ void accumulate(T* sums, const PlaneWindows<T>& windows, const T* grad) {
 }  // namespace
 
 template <class T>
-const PlaneTiles<T>& plane_tiles() {
-  static constexpr PlaneTiles<T> tiles{correlate<T>, correlate_spread<T>, accumulate<T>};
-  return tiles;
+const PlaneMicrokernels<T>& plane_microkernels() {
+  static constexpr PlaneMicrokernels<T> routines{correlate<T>, correlate_spread<T>, accumulate<T>};
+  return routines;
 }
-template const PlaneTiles<float>& plane_tiles();
-template const PlaneTiles<double>& plane_tiles();
+template const PlaneMicrokernels<float>& plane_microkernels();
+template const PlaneMicrokernels<double>& plane_microkernels();
 
 }  // namespace tt::cpu::TT_ISA

@@ -334,16 +334,16 @@ void pack(T* panels, Matrix<const T> b, int64 depth, int64 columns) {
 }  // namespace
 
 template <class T>
-const Tiles<T>& tiles_of() {
+const Microkernels<T>& microkernels_of() {
   // About half the second-level cache of the processors that have this instruction set.
   constexpr int64 cache_bytes = TT_VECTOR_BYTES == 64 ? 512 << 10 : 192 << 10;
-  static constexpr Tiles<T> tiles{kLanes<T>,   kWidth<T>, cache_bytes / sizeof(T),
-                                  multiply<T>, dots<T>,   stream<T>,
-                                  pack<T>,     copy<T>};
-  return tiles;
+  static constexpr Microkernels<T> routines{kLanes<T>,   kWidth<T>, cache_bytes / sizeof(T),
+                                            multiply<T>, dots<T>,   stream<T>,
+                                            pack<T>,     copy<T>};
+  return routines;
 }
-template const Tiles<float>& tiles_of();
-template const Tiles<double>& tiles_of();
-template const Tiles<int64>& tiles_of();
+template const Microkernels<float>& microkernels_of();
+template const Microkernels<double>& microkernels_of();
+template const Microkernels<int64>& microkernels_of();
 
 }  // namespace tt::cpu::TT_ISA

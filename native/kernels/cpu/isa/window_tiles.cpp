@@ -179,13 +179,13 @@ void accumulate_pixels(T* weights, Pixels<T> pixels, const T* grad) {
 }  // namespace
 
 template <class T>
-const WindowTiles<T>& window_tiles() {
-  static constexpr WindowTiles<T> tiles{stage<T>, correlate<T>, accumulate<T>, correlate_pixels<T>,
-                                        accumulate_pixels<T>};
-  return tiles;
+const WindowMicrokernels<T>& window_microkernels() {
+  static constexpr WindowMicrokernels<T> routines{stage<T>, correlate<T>, accumulate<T>,
+                                                  correlate_pixels<T>, accumulate_pixels<T>};
+  return routines;
 }
-template const WindowTiles<float>& window_tiles();
-template const WindowTiles<double>& window_tiles();
-template const WindowTiles<int64>& window_tiles();
+template const WindowMicrokernels<float>& window_microkernels();
+template const WindowMicrokernels<double>& window_microkernels();
+template const WindowMicrokernels<int64>& window_microkernels();
 
 }  // namespace tt::cpu::TT_ISA

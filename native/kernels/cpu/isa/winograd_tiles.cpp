@@ -69,13 +69,14 @@ Result transform(const Squares& squares) {
 
 }  // namespace
 
-const WinogradTiles& winograd_tiles() {
-  static constexpr WinogradTiles tiles{transform<void, Check::Nothing, 4, 4, of_inputs>,
-                                       transform<bool, Check::NoPartlyZeroSquare, 3, 4, of_weights>,
-                                       transform<void, Check::Nothing, 2, 4, of_outputs>,
-                                       transform<bool, Check::Finite, 4, 2, as_outputs>,
-                                       transform<bool, Check::Finite, 4, 3, as_weights>};
-  return tiles;
+const WinogradTransforms& winograd_transforms() {
+  static constexpr WinogradTransforms routines{
+      transform<void, Check::Nothing, 4, 4, of_inputs>,
+      transform<bool, Check::NoPartlyZeroSquare, 3, 4, of_weights>,
+      transform<void, Check::Nothing, 2, 4, of_outputs>,
+      transform<bool, Check::Finite, 4, 2, as_outputs>,
+      transform<bool, Check::Finite, 4, 3, as_weights>};
+  return routines;
 }
 
 }  // namespace tt::cpu::TT_ISA

@@ -6,14 +6,14 @@
 
 namespace tt::cuda {
 
-struct BandWindow {
+struct PoolingWindow {
   int64 first, count, weights;
 };
 
-struct BandSum {
+struct WindowSum {
   char* result;
   Lines input;
-  const BandWindow* windows;
+  const PoolingWindow* windows;
   const double* weights;  // null if all are 1
   Divisor outputs, inner;
 
@@ -22,7 +22,7 @@ struct BandSum {
     using Total = typename math::Choose<is_floating<T>, double, T>::Type;
     int64 outer = i;
     const int64 within = inner.split(outer);
-    const BandWindow window = windows[outputs.split(outer)];
+    const PoolingWindow window = windows[outputs.split(outer)];
     const auto line = input[outer * inner.value + within];
     // Adding to -0 changes no value, not even -0.
     Total total = window.count ? -Total(0) : Total(0);
@@ -34,9 +34,9 @@ struct BandSum {
   }
 };
 
-struct BandMax {
+struct WindowMax {
   struct Axis {
-    const BandWindow* windows;
+    const PoolingWindow* windows;
     Divisor outputs;
     int64 inputs, step;
   };
@@ -48,9 +48,9 @@ struct BandMax {
   template <class T>
   TT_INLINE void each(int64 i) const {
     int64 plane = i;
-    const BandWindow wide = x.windows[x.outputs.split(plane)];
-    const BandWindow high = y.windows[y.outputs.split(plane)];
-    const BandWindow deep = z.windows[z.outputs.split(plane)];
+    const PoolingWindow wide = x.windows[x.outputs.split(plane)];
+    const PoolingWindow high = y.windows[y.outputs.split(plane)];
+    const PoolingWindow deep = z.windows[z.outputs.split(plane)];
     const T* elements = reinterpret_cast<const T*>(input) + plane * x.inputs * y.inputs * z.inputs;
     int64 place = (deep.first * y.inputs + high.first) * x.inputs + wide.first;
     T best = elements[place];
@@ -70,9 +70,9 @@ struct BandMax {
 
 // Each input adds up the gradients of the outputs that chose it. Here the windows belong to the
 // inputs, and hold the outputs that may have.
-struct BandMaxGradient {
+struct WindowMaxGradient {
   struct Axis {
-    const BandWindow* windows;
+    const PoolingWindow* windows;
     Divisor inputs;
     int64 outputs;
   };
@@ -83,9 +83,9 @@ struct BandMaxGradient {
   template <class T>
   TT_INLINE void each(int64 i) const {
     int64 plane = i;
-    const BandWindow wide = x.windows[x.inputs.split(plane)];
-    const BandWindow high = y.windows[y.inputs.split(plane)];
-    const BandWindow deep = z.windows[z.inputs.split(plane)];
+    const PoolingWindow wide = x.windows[x.inputs.split(plane)];
+    const PoolingWindow high = y.windows[y.inputs.split(plane)];
+    const PoolingWindow deep = z.windows[z.inputs.split(plane)];
     const int64 place = i - plane * x.inputs.value * y.inputs.value * z.inputs.value;
     T total = 0;
     for (int64 a = deep.first; a < deep.first + deep.count; ++a) {

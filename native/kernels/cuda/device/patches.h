@@ -14,7 +14,7 @@ struct PatchAxis {
 };
 inline constexpr int kPatchAxes = 3;
 
-struct GatherPatches {
+struct Im2Col {
   Elements patches, planes;
   PatchAxis axes[kPatchAxes];  // innermost first
 
@@ -37,7 +37,7 @@ struct GatherPatches {
 };
 
 // Each element of the contiguous images adds up the taps that fall on it.
-struct ScatterPatches {
+struct Col2Im {
   char* images;
   const char* patches;
   Elements bias;  // optional; for each plane

@@ -5,7 +5,7 @@
 
 namespace tt::cuda {
 
-struct Ramp {
+struct Arange {
   char* result;
   int64 count, half;  // from `half` on, elements count back from `last`
   bool is_exact;

@@ -7,15 +7,15 @@ namespace tt::cuda {
 
 struct TakeStep {
   Elements tensors[math::kMaxStepTensors];
-  math::StepRule rule;
-  math::StepSettings<float> narrow_settings;
-  math::StepSettings<double> settings;
+  math::OptimizerRule rule;
+  math::OptimizerSettings<float> narrow_settings;
+  math::OptimizerSettings<double> settings;
   bool writes_gradient;
 
   template <int kRule = 0, class C>
-  TT_INLINE void apply(const math::StepSettings<C>& how, C* x) const {
+  TT_INLINE void apply(const math::OptimizerSettings<C>& how, C* x) const {
     if (int(rule) == kRule) {
-      math::take_step<math::StepRule(kRule)>(how, x[0], x[1], x[2], x[3], x[4]);
+      math::take_step<math::OptimizerRule(kRule)>(how, x[0], x[1], x[2], x[3], x[4]);
     } else if constexpr (kRule + 1 < math::kStepRules) {
       apply<kRule + 1>(how, x);
     }
