@@ -19,8 +19,8 @@ set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 
 # The generator decides which files exist, so it runs when CMake configures. It reads the
 # headers to find the functions that declarations call.
-file(GLOB generator_inputs CONFIGURE_DEPENDS "${root}/typedtensor/_ops/*.py" codegen/*.py
-     rules/*.h composites/*.h kernels/*.h kernels/*/*.h kernels/cuda/device/*.h core/numbers.h)
+file(GLOB_RECURSE generator_inputs CONFIGURE_DEPENDS "${root}/typedtensor/_ops/*.py" codegen/*.py
+     rules/*.h composites/*.h kernels/*.h core/numbers.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${generator_inputs})
 execute_process(COMMAND "${Python_EXECUTABLE}" -B -m codegen cpp "${generated}"
                 WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" COMMAND_ERROR_IS_FATAL ANY)
@@ -53,16 +53,20 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
                    -mprefer-vector-width=512)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.cpp rules/*.cpp kernels/*.cpp kernels/*/*.cpp
-     kernels/cuda/runtime/*.cpp
-     autograd/*.cpp dispatch/*.cpp composites/*.cpp python/*.cpp python/*/*.cpp)
-file(GLOB generated_sources "${generated}/*.cpp")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp rules/*.cpp kernels/*.cpp autograd/*.cpp
+     dispatch/*.cpp composites/*.cpp python/*.cpp)
+file(GLOB_RECURSE generated_sources "${generated}/*.cpp")
+# The sources in folders named simd are compiled once per instruction set.
+file(GLOB simd_sources CONFIGURE_DEPENDS kernels/cpu/simd/*.cpp kernels/cpu/*/simd/*.cpp)
+file(GLOB generated_simd_sources "${generated}/simd/*.cpp")
+list(REMOVE_ITEM generated_sources ${generated_simd_sources})
 # A small call is little but calls among these, so they are inlined into each other at link time.
 file(GLOB call_sources CONFIGURE_DEPENDS core/*.cpp dispatch/*.cpp autograd/*.cpp kernels/strid*.cpp
-     kernels/pieces.cpp rules/axes.cpp rules/broadcast.cpp rules/reshape.cpp rules/view.cpp
-     */subscript.cpp python/entries.cpp python/invoke.cpp python/operators.cpp python/results.cpp
-     python/signature.cpp python/tensor_object.cpp)
-list(REMOVE_ITEM sources ${call_sources})
+     kernels/pieces.cpp rules/axes.cpp rules/broadcast.cpp rules/shape/reshape.cpp
+     rules/shape/view.cpp */index/subscript.cpp python/entries.cpp python/invoke.cpp
+     python/operators.cpp python/results.cpp python/signature.cpp python/subscript.cpp
+     python/tensor_object.cpp)
+list(REMOVE_ITEM sources ${call_sources} ${simd_sources})
 add_library(operations OBJECT ${sources} ${generated_sources})
 target_link_libraries(operations PRIVATE pybind11::headers Python::Module)
 
@@ -74,13 +78,11 @@ if(NOT TT_SANITIZE)
   set_property(TARGET _native PROPERTY INTERPROCEDURAL_OPTIMIZATION ${inlines_at_link_time})
 endif()
 
-file(GLOB isa_sources CONFIGURE_DEPENDS kernels/cpu/isa/*.cpp)
-file(GLOB generated_isa_sources "${generated}/isa/*.cpp")
 # GCC would thread a formula's selections into branches, which it then cannot vectorise.
-set_source_files_properties(${generated_isa_sources} PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(${generated_simd_sources} PROPERTIES COMPILE_OPTIONS
                             $<$<CXX_COMPILER_ID:GNU>:-fno-thread-jumps>)
 foreach(isa IN LISTS isas)
-  add_library(kernels_${isa} OBJECT ${isa_sources} ${generated_isa_sources})
+  add_library(kernels_${isa} OBJECT ${simd_sources} ${generated_simd_sources})
   target_compile_options(kernels_${isa} PRIVATE ${kernel_optimisation} -DTT_ISA=${isa}
                          ${${isa}_flags})
   target_link_libraries(_native PRIVATE kernels_${isa})

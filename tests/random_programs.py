@@ -12,7 +12,7 @@ from declarations import ENTRIES as ALL_ENTRIES
 SIZES = {"a": 5, "b": 7, "c": 11}
 OTHER_SIZES = {"a": 9, "b": 29, "c": 19}
 BATCH = (13, 2)
-ENTRIES = [entry for entry in ALL_ENTRIES if entry.operations[0].family != "gpu"]
+ENTRIES = [entry for entry in ALL_ENTRIES if entry.operations[0].topic != "gpu"]
 NAMES = {"a": "row", "b": "column", "c": "depth"}
 DTYPES = {"float32": "Float", "float64": "Float", "int64": "Int", "int32": "Int", "bool": "Bool"}
 OPERATORS = ["+", "-", "*", "/", "//", "%", "**", "@", "&", "|", "^", "<", ">=", "==", "!="]
@@ -238,7 +238,7 @@ class Writer:
 
     def add_step(self, entry, mistaken):
         """Tries random arguments until the step runs, or for a mistake, until it is refused."""
-        label = entry if isinstance(entry, str) else entry.operations[0].family
+        label = entry if isinstance(entry, str) else entry.operations[0].topic
         for _ in range(ATTEMPTS):
             text = self.expression(entry)
             try:

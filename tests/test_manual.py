@@ -37,7 +37,7 @@ def test_programs_run(page, tmp_path, monkeypatch):
     variables = {"__name__": "page"}
     for program, shown in PROGRAM.findall(page.read_text("utf-8")):
         if program.startswith("@operation"):
-            assert program in (ROOT / "typedtensor/_ops/scan.py").read_text("utf-8")
+            assert program in (ROOT / "typedtensor/_ops/reduce/scan.py").read_text("utf-8")
         elif shown:
             with pytest.raises(tt.TensorTypeError) as raised:
                 exec(program, variables)

@@ -25,6 +25,14 @@ MAY_IMPORT = {
     "mypy": {"checker"},
     "autograd": set(),
 }
+# The folders that are divided by family, and what else each holds.
+BY_FAMILY = {
+    "native/rules": set(),
+    "native/composites": set(),
+    "native/kernels/cpu": {"simd"},
+    "native/kernels/cuda": {"device", "runtime"},
+    "tests/ops": set(),
+}
 
 
 @pytest.mark.parametrize("layer", MAY_INCLUDE)
@@ -81,5 +89,13 @@ def test_generated_files_are_current():
     generated = stubs.files(ENTRIES) | reference.files(ENTRIES)
     stale = [name for name, text in generated.items() if (ROOT / name).read_text("utf-8") != text]
     assert not stale, "run `python -m codegen stubs` in native/"
-    pages = {f"docs/reference/{path.name}" for path in (ROOT / "docs/reference").iterdir()}
+    pages = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("docs/reference/**/*.md")}
     assert pages <= set(generated)
+
+
+@pytest.mark.parametrize("folder", BY_FAMILY)
+def test_folders_are_named_for_families(folder):
+    families = {entry.operations[0].family for entry in ENTRIES}
+    found = {path.name for path in (ROOT / folder).glob("[a-z]*") if path.is_dir()}
+    assert found
+    assert found - families == BY_FAMILY[folder]

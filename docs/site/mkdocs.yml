@@ -37,7 +37,7 @@ nav:
       - contributing.md
       - checker.md
   - Reference:
-      - reference/index.md
+      - reference/index/index.md
       - accuracy.md
       - benchmarks.md
       - checker-benchmarks.md

@@ -5,10 +5,10 @@
 #include <unordered_set>
 
 #include "autograd/arithmetic.h"
-#include "autograd/history.h"
+#include "autograd/autograd_meta.h"
+#include "core/components.h"
 #include "core/interruption.h"
 #include "core/overlap.h"
-#include "core/parts.h"
 #include "core/threads.h"
 
 namespace tt::autograd {

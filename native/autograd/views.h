@@ -4,7 +4,7 @@
 // when it is next used, and takes its gradient from the part of the base that it covers.
 #pragma once
 
-#include "autograd/history.h"
+#include "autograd/autograd_meta.h"
 
 namespace tt::autograd {
 

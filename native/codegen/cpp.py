@@ -1,10 +1,10 @@
-"""The C++ of each family: a function per operation, its descriptor, and its public names."""
+"""The C++ of each topic: a function per operation, its descriptor, and its public names."""
 
 import json
 from collections.abc import Iterable, Sequence
 
 from .entries import Entry
-from .headers import calls_in, functions_in, kernel_devices, kernel_of
+from .headers import calls_in, functions_in, kernel_devices, kernel_of, kernels_on
 from .model import Operation, Output, Parameter, declare
 from .variables import boxed, cpp_type, definitions, literal, mentions, parameter_variables
 
@@ -199,7 +199,11 @@ def python_doc(entry: Entry) -> str:
     return "".join(f"{entry.name}({signature})\n" for signature in signatures) + f"\n{entry.doc}"
 
 
-def entry_table(family: str, entries: Sequence[Entry]) -> str:
+def entries_function(path: str) -> str:
+    return f"{path.replace('/', '_')}_entries"
+
+
+def entry_table(path: str, entries: Sequence[Entry]) -> str:
     names = dict.fromkeys(op.identifier for entry in entries for op in entry.operations)
     text = "".join(f"extern const Operation {name}_operation;\n" for name in names)
     rows = ""
@@ -213,23 +217,23 @@ def entry_table(family: str, entries: Sequence[Entry]) -> str:
     if rows:
         text += f"static const Entry entries[] = {{\n{rows}}};\n"
     table = "entries" if rows else "{}"
-    return f"{text}std::span<const Entry> {family}_entries() {{ return {table}; }}\n"
+    return f"{text}std::span<const Entry> {entries_function(path)}() {{ return {table}; }}\n"
 
 
 def headers_called_by(code: str, everything: Sequence[Operation]) -> set[str]:
     called = calls_in(code)
-    helpers = functions_in("rules", "composites", "kernels")
+    helpers = functions_in("rules/**/*.h", "composites/**/*.h", "kernels/*.h")
     return {header for name in called for header in helpers.get(name, ())} | {
-        f"generated/{other.family}.h"
+        f"generated/{other.path}.h"
         for other in everything
         if {other.identifier, f"{other.identifier}_"} & called
     }
 
 
-def includes(family: Sequence[Operation], everything: Sequence[Operation]) -> str:
+def includes(topic: Sequence[Operation], everything: Sequence[Operation]) -> str:
     code = ""
-    headers = {f"generated/{family[0].family}.h"}
-    for operation in family:
+    headers = {f"generated/{topic[0].path}.h"}
+    for operation in topic:
         run = operation.declared.run
         expressions = [operation.declared.check or "", *operation.gradients.values()]
         expressions += [
@@ -239,22 +243,22 @@ def includes(family: Sequence[Operation], everything: Sequence[Operation]) -> st
             expressions += [text for text in vars(run).values() if isinstance(text, str)]
         code += " ".join(expressions) + " "
         for device in kernel_devices(operation):
-            headers.update(functions_in(f"kernels/{device}")[kernel_of(operation) or ""])
+            headers.update(kernels_on(device)[kernel_of(operation) or ""])
     headers |= headers_called_by(code, everything)
-    if any(operation.style == "Elementwise" for operation in family):
+    if any(operation.style == "Elementwise" for operation in topic):
         headers.add("dispatch/shortcut.h")
     always = ["composites/operators.h", "dispatch/entry.h", "dispatch/unpack.h", "rules/axes.h"]
     return "".join(f'#include "{header}"\n' for header in always + sorted(headers))
 
 
-def family_files(
-    family: Sequence[Operation], everything: Sequence[Operation], entries: Sequence[Entry]
+def topic_files(
+    topic: Sequence[Operation], everything: Sequence[Operation], entries: Sequence[Entry]
 ) -> dict[str, str]:
-    name = family[0].family
-    functions = [pair for operation in family for pair in cpp_functions(operation)]
+    name = topic[0].path
+    functions = [pair for operation in topic for pair in cpp_functions(operation)]
     formulas = "".join(
         f"extern const Formula {operation.identifier};\n"
-        for operation in family
+        for operation in topic
         if operation.style == "Elementwise"
     )
     header = (
@@ -263,24 +267,26 @@ def family_files(
         f"{''.join(declaration for declaration, _ in functions)}}}\n"
     )
     source = (
-        f"{NOTICE}{includes(family, everything)}"
+        f"{NOTICE}{includes(topic, everything)}"
         f"namespace tt {{ struct Formula; }}\nnamespace tt::formulas {{\n{formulas}}}\n"
-        f"namespace tt::ops {{\nusing namespace rules;\n{''.join(map(descriptor, family))}"
+        f"namespace tt::ops {{\nusing namespace rules;\n{''.join(map(descriptor, topic))}"
         f"{''.join(definition for _, definition in functions)}"
-        f"{entry_table(name, [e for e in entries if e.operations[0].family == name])}}}\n"
+        f"{entry_table(name, [e for e in entries if e.operations[0].path == name])}}}\n"
     )
     return {f"{name}.h": header, f"{name}.cpp": source}
 
 
 def sources(operations: Sequence[Operation], entries: Sequence[Entry]) -> dict[str, str]:
-    families: dict[str, list[Operation]] = {}
+    topics: dict[str, list[Operation]] = {}
     for operation in operations:
-        families.setdefault(operation.family, []).append(operation)
+        topics.setdefault(operation.path, []).append(operation)
     files: dict[str, str] = {}
-    for family in families.values():
-        files |= family_files(family, operations, entries)
-    declarations = "".join(f"std::span<const Entry> {name}_entries();\n" for name in families)
-    lists = ", ".join(f"ops::{name}_entries()" for name in families)
+    for topic in topics.values():
+        files |= topic_files(topic, operations, entries)
+    declarations = "".join(
+        f"std::span<const Entry> {entries_function(name)}();\n" for name in topics
+    )
+    lists = ", ".join(f"ops::{entries_function(name)}()" for name in topics)
     files["all_entries.cpp"] = (
         f'{NOTICE}#include "dispatch/entry.h"\nnamespace tt::ops {{\n{declarations}}}\n'
         f"std::vector<std::span<const tt::Entry>> tt::all_entries() {{ return {{{lists}}}; }}\n"

@@ -3,20 +3,27 @@
 import re
 from functools import cache
 
-from .model import ROOT, Operation, declare
+from .model import FOLDER, ROOT, Operation, declare
 
 NATIVE = ROOT / "native"
 DECLARED_FUNCTION = re.compile(r"^(?:[\w\[][^(\n]*[ &*])?(\w+)\(", re.MULTILINE)
 
 
 @cache
-def functions_in(*folders: str) -> dict[str, list[str]]:
+def functions_in(*patterns: str) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for folder in folders:
-        for header in sorted((NATIVE / folder).glob("*.h")):
+    for pattern in patterns:
+        for header in sorted(NATIVE.glob(pattern)):
             for name in DECLARED_FUNCTION.findall(header.read_text(encoding="utf-8")):
-                found.setdefault(name, []).append(f"{folder}/{header.name}")
+                found.setdefault(name, []).append(header.relative_to(NATIVE).as_posix())
     return found
+
+
+@cache
+def kernels_on(device: str) -> dict[str, list[str]]:
+    """The functions in a device's folder and in its folder for each family."""
+    families = sorted(path.parent.name for path in FOLDER.glob("*/__init__.py"))
+    return functions_in(*(f"kernels/{device}/{folder}/*.h" for folder in (".", *families)))
 
 
 def calls_in(code: str) -> set[str]:
@@ -33,4 +40,4 @@ def kernel_of(operation: Operation) -> str | None:
 def kernel_devices(operation: Operation) -> list[str]:
     """The devices that have the operation's kernel; none for views and composites."""
     kernel = kernel_of(operation)
-    return [device for device in ("cpu", "cuda") if kernel in functions_in(f"kernels/{device}")]
+    return [device for device in ("cpu", "cuda") if kernel in kernels_on(device)]

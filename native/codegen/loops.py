@@ -54,10 +54,10 @@ class Input:
 
 def sources(operations: Sequence[Operation]) -> dict[str, str]:
     """The text of each file, by its path under the generated folder."""
-    families = defaultdict(list)
+    topics = defaultdict(list)
     for operation in operations:
-        families[operation.family].append(operation)
-    files = {f"isa/{family}_loops.cpp": loops_file(members) for family, members in families.items()}
+        topics[operation.topic].append(operation)
+    files = {f"simd/{topic}_loops.cpp": loops_file(members) for topic, members in topics.items()}
     return files | {"formulas.cpp": formulas_file(operations)}
 
 
@@ -178,7 +178,7 @@ extern const Loops {name}_loops =
 
 
 def loops_file(operations: Sequence[Operation]) -> str:
-    head = f'#include "kernels/cpu/loop.h"\n{includes(operations)}'
+    head = f'#include "kernels/cpu/simd/loop.h"\n{includes(operations)}'
     return "\n".join([head, *map(loop, operations)])
 
 

@@ -25,7 +25,17 @@ else:
     declare = importlib.import_module(f"{PACKAGE}.declare")
     kinds = importlib.import_module(f"{PACKAGE}.kinds")
 
-__all__ = ["ROOT", "Operation", "Output", "Parameter", "declare", "kinds", "load_operations"]
+__all__ = [
+    "FOLDER",
+    "PACKAGE",
+    "ROOT",
+    "Operation",
+    "Output",
+    "Parameter",
+    "declare",
+    "kinds",
+    "load_operations",
+]
 
 PLAIN_KINDS = {
     bool: kinds.Kind("Bool", "builtins.bool"),
@@ -67,6 +77,9 @@ class Operation:
     identifier: str
     """Its function's name in C++."""
     family: str
+    """Its folder in typedtensor/_ops, whose name its rules, kernels and tests share."""
+    topic: str
+    """Its module in that folder."""
     declared: declare.operation
     parameters: tuple[Parameter, ...]
     annotation: Any
@@ -75,6 +88,11 @@ class Operation:
     @property
     def name(self) -> str:
         return self.declared.name or self.identifier
+
+    @property
+    def path(self) -> str:
+        """The name, without a suffix, of its generated files and its reference page."""
+        return f"{self.family}/{self.topic}"
 
     @property
     def public(self) -> bool:
@@ -204,9 +222,11 @@ def read_operation(declared: declare.operation) -> Operation:
         given += inspect.signature(constructor_keywords, eval_str=True).parameters.values()
     if declared.memory_format or declared.signature.__name__.endswith("_like"):
         given += inspect.signature(copy_keywords, eval_str=True).parameters.values()
+    _, family, topic = declared.signature.__module__.split(".")
     operation = Operation(
         identifier=declared.signature.__name__.lstrip("_"),
-        family=declared.signature.__module__.rpartition(".")[2],
+        family=family,
+        topic=topic,
         declared=declared,
         parameters=tuple(map(read_parameter, given)),
         annotation=signature.return_annotation,
@@ -219,8 +239,8 @@ def read_operation(declared: declare.operation) -> Operation:
 
 
 def load_operations() -> list[Operation]:
-    for path in sorted(FOLDER.glob("[a-z]*.py")):
-        importlib.import_module(f"{PACKAGE}.{path.stem}")
+    for path in sorted(FOLDER.glob("*/[a-z]*.py")):
+        importlib.import_module(f"{PACKAGE}.{path.parent.name}.{path.stem}")
     operations: dict[str, Operation] = {}
     for operation in map(read_operation, declare.DECLARATIONS):
         if operations.setdefault(operation.identifier, operation) is not operation:

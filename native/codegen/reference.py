@@ -1,4 +1,4 @@
-"""The reference pages: one per family of declarations."""
+"""The reference pages: a folder per family, and a page per module of declarations."""
 
 import re
 import sys
@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 from .entries import Entry
 from .headers import kernel_devices
-from .model import Operation, declare
+from .model import PACKAGE, Operation, declare
 
 FOLDER = "docs/reference"
 NOTICE = "<!-- Generated from typedtensor/_ops by `python -m codegen stubs`. Do not edit. -->\n"
+TITLES = {"eig_svd": "Eigenvalues and SVD", "fft": "FFT", "gpu": "GPU"}
 DTYPE_WORDS = {
     "kAll": "all",
     "kIntegral": "bool, integer",
@@ -54,21 +55,27 @@ def section(forms: Sequence[Entry]) -> str:
     return f"{heading}{signatures}\n{doc}\n\n{facts(first.operations[0])}{also}\n"
 
 
+def summary_of(*names: str) -> str:
+    return sys.modules[".".join((PACKAGE, *names))].__doc__ or ""
+
+
 def files(entries: Sequence[Entry]) -> dict[str, str]:
-    families: dict[str, dict[str, list[Entry]]] = {}
+    families: dict[str, dict[str, dict[str, list[Entry]]]] = {}
     for entry in entries:
         first = entry.operations[0]
-        families.setdefault(first.family, {}).setdefault(first.identifier, []).append(entry)
+        topic = families.setdefault(first.family, {}).setdefault(first.topic, {})
+        topic.setdefault(first.identifier, []).append(entry)
     found = {}
-    index = f"{NOTICE}# Operations\n\n| Page | Operations |\n|---|---|\n"
-    for family, operations in sorted(families.items()):
-        forms = list(operations.values())
-        summary = sys.modules[forms[0][0].operations[0].declared.signature.__module__].__doc__
-        title = family.replace("_", " ").capitalize()
-        found[f"{FOLDER}/{family}.md"] = f"{NOTICE}# {title}\n\n{summary or ''}\n" + "".join(
-            map(section, forms)
-        )
-        index += (
-            f"| [{title}]({family}.md) | {', '.join(f'`{each[0].name}`' for each in forms)} |\n"
-        )
+    index = f"{NOTICE}# Operations\n"
+    for family, topics in sorted(families.items()):
+        index += f"\n## {family}\n\n{summary_of(family)}\n\n| Page | Operations |\n|---|---|\n"
+        for name, operations in sorted(topics.items()):
+            page = f"{family}/{name}.md"
+            title = TITLES.get(name, name.replace("_", " ").capitalize())
+            sections = "".join(map(section, operations.values()))
+            found[f"{FOLDER}/{page}"] = (
+                f"{NOTICE}# {title}\n\n{summary_of(family, name)}\n{sections}"
+            )
+            listed = ", ".join(f"`{forms[0].name}`" for forms in operations.values())
+            index += f"| [{title}]({page}) | {listed} |\n"
     return found | {f"{FOLDER}/index.md": index}

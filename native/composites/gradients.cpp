@@ -1,8 +1,8 @@
 #include "composites/gradients.h"
 
-#include "autograd/history.h"
+#include "autograd/autograd_meta.h"
 #include "core/overlap.h"
-#include "generated/convert.h"
+#include "generated/creation/convert.h"
 
 namespace tt::ops {
 

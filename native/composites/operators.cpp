@@ -1,6 +1,6 @@
 #include "composites/operators.h"
 
-#include "generated/arithmetic.h"
+#include "generated/pointwise/arithmetic.h"
 
 namespace tt::ops {
 

@@ -1,7 +1,7 @@
 #include "composites/values.h"
 
-#include "composites/convert.h"
-#include "generated/reduce.h"
+#include "composites/creation/convert.h"
+#include "generated/reduce/reduce.h"
 
 namespace tt::ops {
 

@@ -3,18 +3,18 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "autograd/history.h"
+#include "autograd/autograd_meta.h"
 #include "autograd/views.h"
+#include "core/components.h"
 #include "core/interruption.h"
 #include "core/overlap.h"
-#include "core/parts.h"
 #include "dispatch/infer.h"
 #include "dispatch/record.h"
 #include "dispatch/shortcut.h"
 #include "dispatch/unpack.h"
 #include "dispatch/variants.h"
-#include "generated/convert.h"
-#include "generated/names.h"
+#include "generated/creation/convert.h"
+#include "generated/shape/names.h"
 #include "rules/axes.h"
 
 namespace tt {

@@ -16,7 +16,7 @@ struct Entry {
   const char* doc;
 };
 
-// One list per family of declarations.
+// One list per module of declarations.
 std::vector<std::span<const Entry>> all_entries();
 
 }  // namespace tt

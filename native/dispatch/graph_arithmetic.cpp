@@ -1,13 +1,13 @@
 #include "autograd/arithmetic.h"
-#include "composites/convert.h"
-#include "composites/sparse.h"
-#include "composites/view.h"
+#include "composites/creation/convert.h"
+#include "composites/shape/view.h"
+#include "composites/sparse/sparse.h"
 #include "dispatch/call.h"
-#include "generated/arithmetic.h"
-#include "generated/convert.h"
-#include "generated/creation.h"
-#include "generated/reduce.h"
-#include "generated/view.h"
+#include "generated/creation/convert.h"
+#include "generated/creation/creation.h"
+#include "generated/pointwise/arithmetic.h"
+#include "generated/reduce/reduce.h"
+#include "generated/shape/view.h"
 
 namespace tt::autograd::arithmetic {
 

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "autograd/history.h"
+#include "autograd/autograd_meta.h"
+#include "core/components.h"
 #include "core/modes.h"
-#include "core/parts.h"
 #include "dispatch/variants.h"
 #include "rules/broadcast.h"
 #include "rules/dtypes.h"
-#include "rules/names.h"
 #include "rules/promotion.h"
+#include "rules/shape/names.h"
 
 namespace tt {
 namespace {

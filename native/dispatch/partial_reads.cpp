@@ -1,9 +1,9 @@
 #include "dispatch/partial_reads.h"
 
 #include "dispatch/call.h"
-#include "generated/arithmetic.h"
-#include "generated/index.h"
-#include "generated/subscript.h"
+#include "generated/index/index.h"
+#include "generated/index/subscript.h"
+#include "generated/pointwise/arithmetic.h"
 
 namespace tt {
 namespace ops {

@@ -1,7 +1,7 @@
 #include "dispatch/record.h"
 
 #include "autograd/arithmetic.h"
-#include "autograd/history.h"
+#include "autograd/autograd_meta.h"
 #include "autograd/saved.h"
 #include "dispatch/partial_reads.h"
 

@@ -1,6 +1,6 @@
 #include "dispatch/variants.h"
 
-#include "core/parts.h"
+#include "core/components.h"
 
 namespace tt {
 namespace {

@@ -1,7 +1,7 @@
 #include "kernels/pieces.h"
 
 #include "kernels/strides.h"
-#include "rules/subscript.h"
+#include "rules/index/subscript.h"
 
 namespace tt {
 

@@ -2,10 +2,10 @@
 
 #include <memory>
 
-#include "autograd/history.h"
+#include "autograd/autograd_meta.h"
 #include "autograd/saved.h"
+#include "core/components.h"
 #include "core/overlap.h"
-#include "core/parts.h"
 #include "python/collector.h"
 #include "python/tensor_object.h"
 

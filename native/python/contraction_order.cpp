@@ -1,6 +1,6 @@
 #include "python/contraction_order.h"
 
-#include "composites/einsum.h"
+#include "composites/gemm/einsum.h"
 #include "python/values.h"
 
 namespace tt::python {

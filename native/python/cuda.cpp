@@ -1,7 +1,7 @@
 #include "python/cuda.h"
 
 #include "kernels/cuda/catalogue.h"
-#include "kernels/cuda/fusing.h"
+#include "kernels/cuda/fused/pending.h"
 #include "kernels/cuda/runtime/compiler.h"
 #include "kernels/cuda/runtime/memory.h"
 #include "python/dlpack.h"

@@ -1,6 +1,6 @@
 #include "python/dlpack.h"
 
-#include "autograd/history.h"
+#include "autograd/autograd_meta.h"
 #include "autograd/saved.h"
 #include "kernels/cuda/runtime/memory.h"
 #include "python/buffer.h"

@@ -83,8 +83,8 @@ Object submodule(PyObject* module, const std::string& name) {
 
 void add_entries(PyObject* module) {
   const Object results = submodule(module, "results");
-  for (const std::span<const Entry> family : all_entries()) {
-    for (const Entry& entry : family) {
+  for (const std::span<const Entry> topic : all_entries()) {
+    for (const Entry& entry : topic) {
       const std::string owner = entry.form == Form::Function ? entry.module : "Tensor";
       entries[owner.empty() ? entry.name : join(owner, ".", entry.name)] = &entry;
       entry.form == Form::Function ? add_function(module, entry) : add_member(entry);

@@ -1,8 +1,8 @@
 #include "python/invoke.h"
 
 #include "autograd/views.h"
+#include "core/components.h"
 #include "core/overlap.h"
-#include "core/parts.h"
 #include "dispatch/call.h"
 #include "python/results.h"
 #include "python/tensor_object.h"

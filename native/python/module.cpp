@@ -1,14 +1,14 @@
 #include <pthread.h>
 
+#include "autograd/autograd_meta.h"
 #include "autograd/engine.h"
-#include "autograd/history.h"
 #include "core/allocator.h"
 #include "core/cores.h"
 #include "core/interruption.h"
 #include "core/modes.h"
 #include "core/threads.h"
 #include "dispatch/infer.h"
-#include "kernels/cpu/fusing.h"
+#include "kernels/cpu/fused/pending.h"
 #include "kernels/cpu/isa.h"
 #include "python/binding.h"
 #include "python/buffer.h"

@@ -6,7 +6,7 @@
 #include "python/tensor_object.h"
 #include "python/values.h"
 #include "rules/axes.h"
-#include "rules/pooling.h"
+#include "rules/conv/pooling.h"
 
 namespace tt::python {
 namespace {

@@ -1,7 +1,7 @@
 #include "python/sharing.h"
 
 #include "autograd/saved.h"
-#include "core/parts.h"
+#include "core/components.h"
 
 namespace tt::python {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "autograd/history.h"
-#include "composites/subscript.h"
+#include "autograd/autograd_meta.h"
+#include "composites/index/subscript.h"
 #include "dispatch/call.h"
 #include "python/entries.h"
 #include "python/invoke.h"

@@ -1,7 +1,7 @@
 #include "python/tensor_members.h"
 
-#include "autograd/history.h"
-#include "core/parts.h"
+#include "autograd/autograd_meta.h"
+#include "core/components.h"
 #include "dispatch/call.h"
 #include "dispatch/infer.h"
 #include "python/reader.h"

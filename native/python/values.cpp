@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "core/parts.h"
-#include "generated/convert.h"
+#include "core/components.h"
+#include "generated/creation/convert.h"
 
 namespace tt::python {
 namespace {

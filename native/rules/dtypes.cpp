@@ -1,6 +1,6 @@
 #include "rules/dtypes.h"
 
-#include "core/parts.h"
+#include "core/components.h"
 #include "rules/promotion.h"
 
 namespace tt::rules {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "core/parts.h"
+#include "core/components.h"
 #include "rules/dtypes.h"
 
 namespace tt::rules {

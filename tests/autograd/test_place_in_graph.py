@@ -242,7 +242,7 @@ def test_no_operation_leaves_a_float_operand_out_of_the_graph_unnoticed():
         operation.identifier
         for operation in OPERATIONS
         if operation.public
-        and operation.family != "quantized"
+        and operation.topic != "quantized"
         and operation.declared.dtypes not in ("kBool", "kInteger", "kIntegral")
         and not all(re.search("Bool|Int32|Int64", output.dtype) for output in operation.outputs)
         and any(

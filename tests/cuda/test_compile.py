@@ -36,11 +36,11 @@ def test_every_kernel_for_sm_80():
     compile_together(list(chosen.values()), 80)
 
 
-@pytest.mark.parametrize("family", ON_THE_GPU.split())
-def test_every_operation_has_a_kernel(family):
+@pytest.mark.parametrize("topic", ON_THE_GPU.split())
+def test_every_operation_has_a_kernel(topic):
     from codegen.headers import kernel_devices
 
-    members = [each for each in OPERATIONS if each.family == family]
+    members = [each for each in OPERATIONS if each.topic == topic]
     assert members
     assert not [each.name for each in members if kernel_devices(each) == ["cpu"]]
 

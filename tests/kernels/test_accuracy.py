@@ -65,7 +65,7 @@ REFLECTED = ("lgamma", "digamma")
 BOUNDS = {
     "pow" if operation.identifier == "any_power" else operation.name: operation.declared.run.ulp
     for operation in OPERATIONS
-    if operation.family in ("exponential", "trigonometry", "erf_gamma")
+    if operation.topic in ("exponential", "trigonometry", "erf_gamma")
     and getattr(operation.declared.run, "ulp", None)
 }
 SAMPLED, DENSE = 600, 300_000

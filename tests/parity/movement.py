@@ -1,9 +1,9 @@
 """Which calls only move or choose elements, and so have no rounding error to allow for."""
 
-MOVING_FAMILIES = {
+MOVING_TOPICS = {
     *("choose", "complex_views", "convert", "creation", "diagonals", "embedding", "index", "join"),
-    *("masks", "ranks", "reorder", "repeat", "resample", "reshape", "sort", "strided", "subscript"),
-    "view",
+    *("masks", "order_statistics", "reorder", "repeat", "resample", "reshape", "sort", "strided"),
+    *("subscript", "view"),
 }
 MOVING_OPERATIONS = {
     *("amax", "amin", "complex", "conj_physical", "cummax", "cummin", "fftshift", "ifftshift"),
@@ -14,7 +14,7 @@ MOVING_OPERATIONS = {
         for rank in "123"
     ),
 }
-# The members of those families that compute, and the samples on which they do.
+# The members of those topics that compute, and the samples on which they do.
 COMPUTES = {
     **dict.fromkeys(("index_add", "scatter_add", "scatter_reduce", "vander"), lambda sample: True),
     "embedding": lambda sample: sample.kwargs.get("max_norm") is not None,
@@ -27,5 +27,5 @@ DIVIDING_GRADIENTS = {"amax", "amin", "aminmax", "embedding", "max", "median", "
 
 
 def moves_data(operation, sample):
-    listed = operation.family in MOVING_FAMILIES or operation.name in MOVING_OPERATIONS
+    listed = operation.topic in MOVING_TOPICS or operation.name in MOVING_OPERATIONS
     return listed and not (operation.name in COMPUTES and COMPUTES[operation.name](sample))

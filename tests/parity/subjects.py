@@ -118,7 +118,8 @@ class Subject:
         return Closeness.SUMMED if summed else Closeness.ELEMENTWISE, Closeness.SUMMED
 
     def __str__(self):
-        return f"{self.operations[0].family}-{self.name}"
+        first = self.operations[0]
+        return f"{first.family}-{first.topic}-{self.name}"
 
 
 def all_subjects():

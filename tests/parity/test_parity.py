@@ -1,4 +1,4 @@
-"""Every declared operation against PyTorch. Choose some with `-k`, by family or by name."""
+"""Every declared operation against PyTorch. Choose some with `-k`, by family, topic or name."""
 
 import functools
 import math

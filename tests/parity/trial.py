@@ -211,7 +211,7 @@ class Findings:
         except NothingToCompare:
             pass
         except Exception as error:
-            # tests/cuda/test_compile.py says which families must have one.
+            # tests/cuda/test_compile.py says which topics must have one.
             if isinstance(error, tt.DeviceError) and "has no kernel for cuda" in str(error):
                 self.without_kernel = str(error)
                 return

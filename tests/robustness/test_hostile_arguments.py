@@ -1,6 +1,6 @@
 """Whatever a call is given, it ends in a result or a clear exception.
 
-Each family runs in a child process, so that a crash or a hang names its call. Set
+Each topic runs in a child process, so that a crash or a hang names its call. Set
 TYPEDTENSOR_HOSTILE_CALLS for a longer search.
 """
 
@@ -20,7 +20,7 @@ from robustness.hostile import Hostile
 CALLS = int(os.environ.get("TYPEDTENSOR_HOSTILE_CALLS", 60))
 CLEAR = (TypeError, ValueError, IndexError, ZeroDivisionError, OverflowError, MemoryError)
 SECONDS_PER_CALL = 20
-FAMILIES = sorted({entry.operations[0].family for entry in ENTRIES})
+TOPICS = sorted({entry.operations[0].topic for entry in ENTRIES})
 
 
 def brief(value):
@@ -81,11 +81,11 @@ each_mix = pytest.mark.parametrize("unplain", [0.0, 0.6], ids=["plain", "sparse_
 
 
 @each_mix
-@pytest.mark.parametrize("family", FAMILIES)
-def test_declared_operations(family, unplain):
+@pytest.mark.parametrize("topic", TOPICS)
+def test_declared_operations(topic, unplain):
     def calls():
         for entry in ENTRIES:
-            if entry.operations[0].family != family:
+            if entry.operations[0].topic != topic:
                 continue
             for i in range(CALLS * len(entry.operations)):
                 seed = f"{entry.qualified_name} {i}"

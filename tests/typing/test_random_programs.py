@@ -103,6 +103,6 @@ def test_most_types_are_known_and_most_mistakes_are_caught(steps):
     assert sum(caught) > 0.75 * len(caught)
 
 
-def test_every_family_is_covered(steps):
-    families = {entry.operations[0].family for entry in ENTRIES}
-    assert families - {step.operation for step, *_ in steps if step.types} == set()
+def test_every_topic_is_covered(steps):
+    topics = {entry.operations[0].topic for entry in ENTRIES}
+    assert topics - {step.operation for step, *_ in steps if step.types} == set()

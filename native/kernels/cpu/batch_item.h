@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/tensor.h"
-#include "kernels/cpu/tiles.h"
+#include "kernels/cpu/gemm/microkernel.h"
 
 namespace tt::cpu {
 

@@ -1,7 +1,7 @@
 #include "kernels/cpu/copy.h"
 
 #include "kernels/cpu/blocks.h"
-#include "kernels/cpu/fusing.h"
+#include "kernels/cpu/fused/pending.h"
 
 namespace tt::cpu {
 

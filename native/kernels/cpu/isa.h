@@ -1,6 +1,7 @@
-// Each source in isa/ is compiled once per instruction set, with TT_ISA naming its namespace and
-// TT_VECTOR_BYTES its vector width. Such a source must keep all that it defines or instantiates
-// inside that namespace: the linker would share any other inline function between the sets.
+// Each source in a simd/ folder is compiled once per instruction set, with TT_ISA naming its
+// namespace and TT_VECTOR_BYTES its vector width. Such a source must keep all that it defines or
+// instantiates inside that namespace: the linker would share any other inline function between the
+// sets.
 #pragma once
 
 #include <string>

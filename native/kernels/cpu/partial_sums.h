@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/cpu/reduction.h"
-#include "kernels/cpu/tiles.h"
+#include "kernels/cpu/gemm/microkernel.h"
+#include "kernels/cpu/reduce/reducer.h"
 
 namespace tt::cpu {
 

@@ -1,7 +1,7 @@
 #include "kernels/cuda/catalogue.h"
 
 #include "kernels/cuda/copy.h"
-#include "kernels/cuda/elementwise.h"
+#include "kernels/cuda/pointwise/elementwise.h"
 #include "kernels/cuda/runtime/compiler.h"
 #include "kernels/cuda/runtime/launch.h"
 #include "kernels/formula.h"

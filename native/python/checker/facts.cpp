@@ -1,6 +1,6 @@
 #include "python/checker/facts.h"
 
-#include "autograd/history.h"
+#include "autograd/autograd_meta.h"
 #include "python/tensor_object.h"
 
 namespace tt::python::checker {

@@ -58,7 +58,7 @@ def unique_eig(library, values, vectors):
 
 
 def unique_svd(library, u, values, vh):
-    """Any further vectors are dropped; ops/test_linalg.py checks that they complete a basis."""
+    """Any further vectors are dropped; ops/linalg/test_linalg.py checks that they complete a basis."""
     count = values.shape[-1]
     turns = phases(u[..., :count])
     return u[..., :count] * turns.conj(), values, vh[..., :count, :] * turns.mT
@@ -168,7 +168,7 @@ def pivots_of_nothing(sample):
 
 
 FIELDS = {
-    "eig": {"tested_in": "ops/test_linalg.py"},
+    "eig": {"tested_in": "ops/linalg/test_linalg.py"},
     "linalg.cholesky": {"samples": large_definite},
     "linalg.cond": {"samples": condition_orders},
     "linalg.det": {"samples": large_square},
@@ -200,7 +200,7 @@ FIELDS = {
 NAMES = {
     f"{operation.declared.module}.{operation.name}".lstrip(".")
     for operation in OPERATIONS
-    if operation.public and operation.family.startswith("linalg")
+    if operation.public and operation.family == "linalg"
 }
 for name in NAMES:
     spec(name, **{"dtypes": LAPACK, "differences": NOT_FINITE, **FIELDS.get(name, {})})

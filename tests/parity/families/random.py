@@ -1,4 +1,4 @@
-"""Only types are compared here; tests/ops/test_random.py checks the distributions."""
+"""Only types are compared here; tests/ops/random/test_random.py checks the distributions."""
 
 import torch
 

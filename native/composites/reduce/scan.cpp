@@ -1,0 +1,124 @@
+#include "composites/reduce/scan.h"
+
+#include "composites/operators.h"
+#include "composites/pointwise/pointwise.h"
+#include "composites/reduce/reduce.h"
+#include "composites/shape/view.h"
+#include "composites/values.h"
+#include "core/modes.h"
+#include "generated/creation/convert.h"
+#include "generated/creation/creation.h"
+#include "generated/pointwise/compare.h"
+#include "generated/pointwise/complex_parts.h"
+#include "generated/pointwise/exponential.h"
+#include "generated/pointwise/rounding.h"
+#include "generated/reduce/reduce.h"
+#include "generated/reduce/scan.h"
+#include "generated/shape/join.h"
+#include "generated/shape/reshape.h"
+#include "generated/shape/view.h"
+#include "rules/reduce/reduce.h"
+
+namespace tt::ops {
+namespace {
+
+Tensor but_last(const Tensor& input, int64 dim) {
+  return input.size(dim) ? narrow(input, dim, 0, input.size(dim) - 1) : input;
+}
+
+Tensor but_first(const Tensor& input, int64 dim) {
+  return input.size(dim) ? narrow(input, dim, 1, input.size(dim) - 1) : input;
+}
+
+// The element before each; `first` stands before the first.
+Tensor predecessors(const Tensor& input, int64 dim, int first) {
+  if (input.size(dim) <= 1) return full_like(input, first);
+  return cat({full_like(narrow(input, dim, 0, 1), first), but_last(input, dim)}, dim);
+}
+
+}  // namespace
+
+Results recurrence_gradients(const Tensor& grad, const Tensor& result, const Tensor& factors,
+                             int64 dim, bool reverse) {
+  const Tensor of_terms = recurrence(grad, conj_physical(factors), dim, !reverse);
+  return {of_terms, reverse ? predecessors(of_terms, dim, 0) * conj_physical(result)
+                            : of_terms * conj_physical(predecessors(result, dim, 0))};
+}
+
+Tensor running_product_gradient(const Tensor& grad, const Tensor& input, const Tensor& result,
+                                int64 dim) {
+  const Tensor after = recurrence(widened(grad), conj_physical(widened(input)), dim, true);
+  return conj_physical(predecessors(widened(result), dim, 1)) * after;
+}
+
+// A product is the last running product of the reduced elements, laid in a line.
+Tensor product_gradient(const Tensor& grad, const Tensor& input, const MaybeDims& dims) {
+  if (input.numel() == 0) return Tensor();
+  if (!modes.grad_enabled && input.device() == Device::Cpu) {
+    // Dividing is quicker, and right unless a product is zero, subnormal or not finite.
+    const Tensor x = widened(input), products = prod(x, dims, true), sizes = abs(products);
+    if (value_of(amin(sizes)).as<double>() > 1e-30 && value_of(amax(sizes)).as<double>() < 1e30) {
+      return widened(unreduced(grad, input.shape(), dims)) * conj_physical(products / x);
+    }
+  }
+  const Ints last = rules::reduced_dims(input.rank(), dims);
+  Ints order;
+  for (int dim = 0; dim < input.rank(); ++dim) {
+    if (!last.contains(dim)) order.push_back(dim);
+  }
+  order.append(last.begin(), last.end());
+  const Tensor arranged = permute(widened(input), order);
+  const Tensor lines = reshape(arranged, {grad.numel(), -1});
+  const Tensor at_ends = cat({zeros_like(but_last(lines, 1)), reshape(widened(grad), {-1, 1})}, 1);
+  const Tensor of_lines = running_product_gradient(at_ends, lines, cumprod(lines, 1), 1);
+  return permute(reshape(of_lines, arranged.sizes()), inverse_permutation(order));
+}
+
+Tensor running_log_sum_exp_gradient(const Tensor& grad, const Tensor& input, const Tensor& result,
+                                    int64 dim) {
+  // In double, since the rounding of the factors adds up along the line.
+  const DType wide = kComplex.may_be(input.dtype()) ? DType::Complex128 : DType::Float64;
+  const Tensor x = to(input, wide);
+  const Tensor y = kHalf.may_be(input.dtype()) ? logcumsumexp(x, dim) : to(result, wide);
+  const Tensor decay = conj_physical(exp(predecessors(y, dim, 0) - y));
+  return conj_physical(exp(x - y)) * recurrence(to(grad, wide), decay, dim, true);
+}
+
+Tensor differences(const Tensor& input, int64 times, int64 dim, const Tensor& prepend,
+                   const Tensor& append) {
+  if (times == 0) return clone(input);
+  Tensors parts;
+  for (const Tensor& part : {prepend, input, append}) {
+    if (part) parts.push_back(part);
+  }
+  Tensor result = parts.size() > 1 ? cat(parts, dim) : input;
+  do {
+    const Tensor later = but_first(result, dim), earlier = but_last(result, dim);
+    result = input.dtype() == DType::Bool ? ne(later, earlier) : later - earlier;
+  } while (--times > 0 && result.numel() > 0);
+  if (times == 0) return result;
+  return narrow(result, dim, 0, result.size(dim) > times ? result.size(dim) - times : 0);
+}
+
+Tensor trapezoid_areas(const Tensor& values, const Operand& spacing, int64 dim) {
+  const Tensor heights = (but_last(values, dim) + but_first(values, dim)) * 0.5;
+  if (!spacing.is_tensor()) return heights * spacing;
+  Tensor points = spacing.tensor();
+  const int64 from_end = dim - values.rank();
+  if (points.rank() == 1) {
+    Ints sizes(-from_end, 1);
+    sizes[0] = points.numel();
+    points = reshape(points, sizes);
+  }
+  return heights * (but_first(points, from_end) - but_last(points, from_end));
+}
+
+Tensor even_trapezoid_sum(const Tensor& values, const Scalar& spacing, int64 dim) {
+  const int64 count = values.size(dim);
+  if (count < 3) return sum(trapezoid_areas(values, spacing, dim), Ints{dim});
+  const Tensor y = widened(values), ends = select(y, dim, 0) + select(y, dim, -1);
+  const Tensor total = sum(narrow(y, dim, 1, count - 2), Ints{dim}) + ends * 0.5;
+  return to(total * spacing, values.dtype());
+}
+
+}  // namespace tt::ops

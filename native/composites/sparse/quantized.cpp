@@ -1,0 +1,110 @@
+#include "composites/sparse/quantized.h"
+
+#include <cmath>
+
+#include "composites/creation/convert.h"
+#include "composites/operators.h"
+#include "composites/sparse/sparse.h"
+#include "generated/creation/convert.h"
+#include "generated/pointwise/arithmetic.h"
+#include "generated/pointwise/choose.h"
+#include "generated/pointwise/rounding.h"
+#include "generated/reduce/reduce.h"
+#include "generated/shape/reshape.h"
+#include "rules/sparse/sparse.h"
+
+namespace tt::ops {
+namespace {
+
+// Checked copies of the scales and zero points, for integers on the device of `like`.
+Components parameters(const Tensor& like, const Tensor& scales, const Tensor& zero_points,
+                      std::optional<int64> axis, DType dtype) {
+  const Device device = axis ? like.device() : Device::Cpu;
+  const Components components{.scales = cast_copy(scales, device, DType::Float64),
+                              .zero_points = cast_copy(zero_points, device, DType::Int64),
+                              .axis = axis};
+  if (scales.numel() > 0 && device != Device::Meta) {
+    for (const auto extreme : {amin, amax}) {
+      const auto of = [&](const Tensor& all) { return item(extreme(all, {}, false)); };
+      const int64 zero_point = std::max(of(components.zero_points).as<int64>(), Size::kLowest);
+      rules::require_quantization(of(components.scales).as<double>(), zero_point, dtype);
+    }
+  }
+  return components;
+}
+
+// Scales or zero points, ready to meet `like`.
+Tensor spread(const Tensor& parameter, const Components& components, const Tensor& like) {
+  Ints sizes(like.rank(), 1);
+  if (components.axis) sizes[*components.axis] = parameter.numel();
+  return converted(reshape(parameter, sizes), like.type());
+}
+
+// Ties fall as in PyTorch on x86, which multiplies by the float32 reciprocal and adds the zero
+// point before it rounds. With one scale and eight bits it fuses the two, as float64 does here.
+Tensor quantized_with(const Tensor& input, Components components, DType dtype) {
+  const bool fused = !components.axis && dtype != DType::QInt32;
+  const Tensor steps =
+      to(nan_to_num(input, 0.0, HUGE_VAL, -HUGE_VAL), fused ? DType::Float64 : DType::Float32);
+  mul_(steps, to(reciprocal(spread(components.scales, components, input)), steps.dtype()));
+  add_(steps, spread(components.zero_points, components, steps));
+  const Tensor rounded = round_(to(steps, DType::Float32));
+  // float32 cannot hold the largest qint32.
+  const Tensor wide = dtype == DType::QInt32 ? to(rounded, DType::Float64) : rounded;
+  const auto [least, most] = rules::quantized_range(dtype);
+  clamp_(wide, least, most);
+  components.values = to(wide, rules::stored_integers(dtype).value());
+  return from_components(input.shape(), dtype, components);
+}
+
+}  // namespace
+
+Tensor quantized_alike(const Tensor& input, double scale, int64 zero_point, DType dtype) {
+  return quantized_with(input,
+                        {.scales = host_number(scale, DType::Float64),
+                         .zero_points = host_number(zero_point, DType::Int64)},
+                        dtype);
+}
+
+Tensor quantized_by_channel(const Tensor& input, const Tensor& scales, const Tensor& zero_points,
+                            int64 axis, DType dtype) {
+  return quantized_with(input, parameters(input, scales, zero_points, axis, dtype), dtype);
+}
+
+Tensor quantized_from(const Tensor& integers, const Tensor& scales, const Tensor& zero_points,
+                      std::optional<int64> axis, DType dtype) {
+  Components components = parameters(integers, scales, zero_points, axis, dtype);
+  components.values = kept_as_part(integers);
+  return from_components(integers.shape(), dtype, components);
+}
+
+Tensor dequantized(const Tensor& input) {
+  const Components components = components_of(input);
+  // PyTorch keeps the scales of channels in float64.
+  const Tensor wide = to(components.values, components.axis ? DType::Float64 : DType::Float32);
+  sub_(wide, spread(components.zero_points, components, wide));
+  return to(mul_(wide, spread(components.scales, components, wide)), DType::Float32);
+}
+
+Tensor quantized_copy(const Tensor& input, const TensorType& type) {
+  Components components = components_of(input);
+  const auto move = [&](Tensor& part) {
+    part = converted(part, {.device = type.device, .dtype = part.dtype()});
+  };
+  move(components.values);
+  if (components.axis) move(components.scales), move(components.zero_points);
+  return from_components(input.shape(), input.dtype(), components);
+}
+
+Components quantization_of(const Tensor& input) { return components_of(input); }
+
+Components quantization_of(const Tensor& input, bool per_channel) {
+  const Components components = components_of(input);
+  require(components.axis.has_value() == per_channel, ErrorKind::Value,
+          per_channel ? "the tensor has one scale; use q_scale() and q_zero_point()"
+                      : "the tensor has a scale for each channel; use q_per_channel_scales() and "
+                        "q_per_channel_zero_points()");
+  return components;
+}
+
+}  // namespace tt::ops

@@ -1,0 +1,109 @@
+#include "kernels/cuda/index/gather_scatter.h"
+
+#include <array>
+#include <optional>
+
+#include "kernels/cuda/addressing.h"
+#include "kernels/cuda/copy.h"
+#include "kernels/cuda/device/gather_scatter.h"
+#include "kernels/cuda/reduce/scan.h"
+#include "kernels/cuda/runtime/launch.h"
+#include "kernels/cuda/runtime/memory.h"
+#include "kernels/cuda/sort/sort.h"
+
+namespace tt::cuda {
+namespace {
+
+// The bytes that the indices add at each position, with a size of 1 where none of them varies.
+Tensor checked_offsets(const Tensor& indexed, const Lookup& lookup) {
+  Ints sizes(lookup.sizes.size(), 1);
+  for (const Lookup::Term& term : lookup.terms) {
+    for (int i = 1; i <= term.index.rank(); ++i) {
+      if (term.index.size(-i) != 1) sizes[sizes.size() - i] = term.index.size(-i);
+    }
+  }
+  const Tensor offsets = Tensor::empty(sizes, DType::Int64, indexed.device());
+  std::vector<Bounds> wanted;
+  bool known = true;
+  for (const Lookup::Term& term : lookup.terms) {
+    wanted.emplace_back(term.index, lookup.from_end ? -term.size : 0, term.size - 1);
+    known &= is_known(term.index, wanted.back());
+  }
+  if (offsets.numel() == 0) return offsets;
+  std::optional<Mailbox<std::array<BadIndex, kMaxRank>>> bad;
+  if (!known) bad.emplace(indexed.device());
+  for (size_t k = 0; k < lookup.terms.size(); ++k) {
+    const Lookup::Term& term = lookup.terms[k];
+    for_each<DTypes(DType::Int32) | DType::Int64>(
+        offsets.numel(), term.index,
+        AddOffsets{offsets.data<int64>(), k == 0, broadcast_to(term.index, offsets.shape()),
+                   term.size, lookup.from_end ? term.size : 0, term.stride * indexed.item_size(),
+                   bad ? &(*bad->address())[k] : nullptr});
+  }
+  if (known) return offsets;
+  const auto& reports = bad->wait();
+  for (size_t k = 0; k < lookup.terms.size(); ++k) {
+    const Lookup::Term& term = lookup.terms[k];
+    if (reports[k].found) fail_out_of_range(reports[k].value, term.axis, term.size);
+    remember(term.index, std::move(wanted[k]));
+  }
+  return offsets;
+}
+
+}  // namespace
+
+void gather_at(const Tensor& result, const Tensor& indexed, const Lookup& lookup) {
+  const Tensor offsets = checked_offsets(indexed, lookup);
+  for_each<kAll>(result.numel(), result,
+                 ReadAt{result.data(), elements_as(indexed, lookup.sizes, lookup.strides),
+                        broadcast_to(offsets, shape_of(lookup.sizes))});
+}
+
+void scatter_at(const Tensor& indexed, const Lookup& lookup, const Operand& given, Merge merge) {
+  const Tensor offsets = checked_offsets(indexed, lookup);
+  if (lookup.sizes.contains(0)) return;
+  const int rank = lookup.sizes.size();
+  Ints lines, copies, slots;
+  bool copies_innermost = true;
+  for (int dim = 0; dim < rank; ++dim) {
+    if (lookup.sizes[dim] == 1) continue;
+    copies_innermost = lookup.strides[dim] != 0 && offsets.size(dim) == 1;
+    (lookup.strides[dim] == 0 ? slots : copies_innermost ? copies : lines).push_back(dim);
+  }
+  const auto everywhere = [&](const Tensor& tensor) {
+    return tensor.restrided(lookup.sizes, broadcast_strides(tensor, rank));
+  };
+  const Tensor origins = indexed.restrided(lookup.sizes, lookup.strides);
+  const Tensor values =
+      everywhere(given.is_tensor() ? given.tensor()
+                                   : filled({}, indexed.dtype(), indexed.device(), given.scalar()));
+
+  Ints by_line = lines;
+  by_line.append(slots.begin(), slots.end());
+  const Tensor keys = packed(only_dims(everywhere(offsets), by_line));
+  const int64 slot_count = only_dims(origins, slots).numel();
+  const Tensor entries = sorted_entries(keys, keys.numel() / slot_count, slot_count, slot_count);
+  static_assert(int(Merge::Smallest) == WriteAt::kSmallest);
+  for_each<kAll>(
+      origins.numel(), indexed,
+      WriteAt{elements_of(only_dims(origins, lines)), elements_of(only_dims(origins, copies)),
+              elements_of(only_dims(values, lines)), elements_of(only_dims(values, copies)),
+              elements_of(only_dims(values, slots)), entries.data<SortEntry>(),
+              divisor_of(slot_count), divisor_of(origins.numel() / keys.numel()), copies_innermost,
+              WriteAt::How(merge)});
+}
+
+void nonzero(const Tensor& result, const Tensor& mask) {
+  const int64 numel = mask.numel();
+  const Tensor counts = Tensor::empty(Ints{numel}, DType::Int64, mask.device());
+  running_sum(counts, packed(mask).restrided({numel}, {1}), 0, false);
+  int64 found = 0;
+  if (numel) copy_to_host(mask.device(), &found, counts.data<int64>() + numel - 1, sizeof found);
+  result.allocate({found, mask.rank()});
+  WriteCoordinates job{result.data<int64>(), counts.data<int64>(), mask.rank()};
+  for (int dim = 0; dim < mask.rank(); ++dim) job.sizes[dim] = divisor_of(mask.size(dim));
+  for_each<kUntyped>(numel, counts, job);
+  if (mask.rank() == 1) remember_positions(result, numel);
+}
+
+}  // namespace tt::cuda

@@ -1,0 +1,1 @@
+"""New tensors, copies, casts and moves between devices."""

@@ -1,0 +1,1 @@
+"""Sorting, searching and order statistics."""
