@@ -4,6 +4,7 @@
 
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/linalg/matrices.h"
+#include "kernels/cpu/linalg/pivots.h"
 #include "kernels/cpu/linalg/small_matrices.h"
 #include "rules/linalg/linalg.h"
 
@@ -11,8 +12,6 @@ namespace tt::cpu {
 namespace {
 
 using rules::kLapack;
-
-constexpr char kSingular[] = "is singular: pivot # is zero";
 
 UntypedMatrix member(const MatrixGroup& group, int i) {
   return {group.data[i],    group.rows,          group.columns,
@@ -95,17 +94,6 @@ class Substitution {
   Routine routine_;
   double one_[2];
 };
-
-// The row, from 0, that a pivot names. Users may pass any pivots.
-int64 pivot_row(int64 pivot, int64 rows) {
-  require(pivot >= 1 && pivot <= rows, ErrorKind::Value, "pivots must be from 1 to ", rows,
-          ", not ", pivot);
-  return pivot - 1;
-}
-
-int64 pivot_at(const UntypedMatrix& pivots, int64 i) {
-  return pivots.item_size == 4 ? pivots.at<int32>(i, 0) : pivots.at<int64>(i, 0);
-}
 
 template <class Row>
 void write_order(Row* order, int64 rows, const UntypedMatrix& pivots) {
@@ -198,59 +186,6 @@ void determinants(const Tensor& determinant, const Tensor& sign, const Tensor& l
   });
 }
 
-void factor_cholesky(const Tensor& factor, const Tensor& info, const Tensor& input, bool upper,
-                     bool check) {
-  if (input.numel() == 0) return fill(info, 0);
-  const Ints batch = info.sizes();
-  const int n = input.size(-1);
-  const Matrices inputs(input, batch), outputs(factor, batch);
-  const Routine potrf = n > kSmallSide ? Routine(input.dtype(), "potrf") : Routine();
-  for_matrices(batch, n, n, [&](int64 begin, int64 end) {
-    for (int64 item = begin; item < end; ++item) {
-      const UntypedMatrix a = outputs[item], lower = upper ? a.transposed() : a;
-      int& failed = info.data<int>()[item];
-      copy_matrix(a, inputs[item]);
-      // LAPACK sees the transpose, whose factor is the transpose of the one wanted.
-      if (potrf) potrf(upper ? 'L' : 'U', n, a.data, n, &failed);
-      visit<kLapack>(input.dtype(), [&]<class T>() {
-        if (!potrf) failed = small_cholesky<T>(lower);
-        // OpenBLAS lets NaN pass.
-        for (int i = 0; i < n && !failed; ++i) failed = a.at<T>(i, i) == a.at<T>(i, i) ? 0 : i + 1;
-      });
-      clear_upper(lower);
-    }
-  });
-  if (check) require_no_failure(info, "is not positive definite: its leading # x # block is not");
-}
-
-void factor_ldl(const Tensor& factors, const Tensor& pivots, const Tensor& info,
-                const Tensor& input, bool hermitian, bool check) {
-  if (input.numel() == 0) return fill(info, 0);
-  const Ints batch = info.sizes();
-  const int n = input.size(-1);
-  const Matrices inputs(input, batch), outputs(factors, batch);
-  const Routine sytrf(input.dtype(), "sytrf", hermitian ? "hetrf" : "sytrf");
-  for_matrices(batch, n, n, [&](int64 begin, int64 end) {
-    const ColumnMajor a(input.dtype(), n, n);
-    LapackWork work(input.dtype());
-    for (int64 item = begin; item < end; ++item) {
-      int* swaps = pivots.data<int>() + item * n;
-      copy_matrix(a, inputs[item]);
-      clear_upper(a);
-      // With NaN, the search for a pivot may leave the matrix.
-      if (a.is_finite()) {
-        info.data<int>()[item] =
-            work.run([&] { sytrf('L', n, a.data, n, swaps, work.items, work.count, &work.info); });
-      } else {
-        info.data<int>()[item] = kNotFinite;
-        for (int i = 0; i < n; ++i) swaps[i] = i + 1;
-      }
-      copy_matrix(outputs[item], a);
-    }
-  });
-  if (check) require_no_failure(info, kSingular);
-}
-
 void order_of_rows(const Tensor& result, const Tensor& pivots) {
   if (result.numel() == 0) return;
   const Ints batch = batch_sizes(result, 1);
@@ -304,36 +239,6 @@ void substitute_lu(const Tensor& result, const Tensor& factors, const Tensor& pi
       substitute(lu, false, !transposed, x);
       substitute(lu, true, transposed, x);
       if (transposed) swap_rows(x, swaps[item], true);
-    }
-  });
-}
-
-void substitute_ldl(const Tensor& result, const Tensor& factors, const Tensor& pivots,
-                    const Tensor& sides, bool hermitian) {
-  if (result.numel() == 0) return;
-  const Ints batch = batch_sizes(result);
-  const int n = result.size(-2), width = result.size(-1);
-  const Matrices packs(factors, batch), given(sides, batch), found(result, batch),
-      swaps(pivots, batch, 1);
-  const Routine sytrs(result.dtype(), "sytrs", hermitian ? "hetrs" : "sytrs");
-  for_matrices(batch, n, int64(n) + width, [&](int64 begin, int64 end) {
-    const ColumnMajor a(result.dtype(), n, n), x(result.dtype(), n, width);
-    const Scratch<int> checked(n);
-    for (int64 item = begin; item < end; ++item) {
-      bool in_block = false;
-      for (int i = 0; i < n; ++i) {
-        const int64 pivot = pivot_at(swaps[item], i);
-        pivot_row(pivot < 0 ? -pivot : pivot, n);
-        require(in_block ? pivot < 0 : pivot > 0 || i + 1 < n, ErrorKind::Value,
-                "negative pivots must come in pairs, as ldl_factor gives them");
-        in_block = !in_block && pivot < 0;
-        checked[i] = pivot;
-      }
-      copy_matrix(a, packs[item]);
-      copy_matrix(x, given[item]);
-      int info = 0;
-      sytrs('L', n, width, a.data, n, checked.data(), x.data, n, &info);
-      copy_matrix(found[item], x);
     }
   });
 }

@@ -1,4 +1,4 @@
-// Triangular factors, and the systems that they solve. Pivots and `info` are LAPACK's.
+// The LU factorisation, determinants and triangular solves. Pivots and `info` are LAPACK's.
 #pragma once
 
 #include "core/tensor.h"
@@ -11,10 +11,6 @@ void factor_lu(const Tensor& columns, const Tensor& pivots, const Tensor& info, 
 // Either `determinant`, or the other two.
 void determinants(const Tensor& determinant, const Tensor& sign, const Tensor& log_magnitude,
                   const Tensor& input);
-void factor_cholesky(const Tensor& factor, const Tensor& info, const Tensor& input, bool upper,
-                     bool check);
-void factor_ldl(const Tensor& factors, const Tensor& pivots, const Tensor& info,
-                const Tensor& input, bool hermitian, bool check);
 
 // Which row of the matrix each row of its factors came from.
 void order_of_rows(const Tensor& result, const Tensor& pivots);
@@ -23,7 +19,5 @@ void substitute_triangle(const Tensor& result, const Tensor& triangle, const Ten
                          bool upper, bool unit);
 void substitute_lu(const Tensor& result, const Tensor& factors, const Tensor& pivots,
                    const Tensor& sides, bool transposed);
-void substitute_ldl(const Tensor& result, const Tensor& factors, const Tensor& pivots,
-                    const Tensor& sides, bool hermitian);
 
 }  // namespace tt::cpu
