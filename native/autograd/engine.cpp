@@ -195,7 +195,7 @@ void deliver(Deliveries& deliveries) {
 }  // namespace
 
 void backward(const Pass& pass, const Tensors& inputs) {
-  const ModeScope scope({.grad_enabled = pass.create_graph, .names_ignored = true});
+  const ModeScope scope(Modes::internal(pass.create_graph));
   Deliveries deliveries;
   if (!inputs.empty()) {
     Tensors found = gradients(pass, inputs);
@@ -226,7 +226,7 @@ void backward(const Pass& pass, const Tensors& inputs) {
 }
 
 Tensors gradients(const Pass& pass, const Tensors& inputs) {
-  const ModeScope scope({.grad_enabled = pass.create_graph, .names_ignored = true});
+  const ModeScope scope(Modes::internal(pass.create_graph));
   const std::vector<Edge> roots = edges_of(pass.outputs, "output");
   const std::vector<Edge> targets = edges_of(inputs, "input");
   const Nodes useful = leading_to(roots, targets);

@@ -161,7 +161,7 @@ void record_view(const Tensor& view, const Tensor& input) {
 
 void link_view(const Tensor& view, const Tensor& input) {
   // A gradient that is a view of a temporary can then be kept without a copy.
-  if (!input->base && !input->python && !grad_enabled() && modes.names_ignored) return;
+  if (!input->base && !input->python && !grad_enabled() && modes.temporary_views_unlinked) return;
   view->base = root_of(input);
   const bool untracked =
       (input.requires_grad() || view->base->type.gradient.must_be(Gradient::With)) &&
@@ -180,7 +180,7 @@ void replace_by_view(const Tensor& before, const Tensor& after, const Reshape& r
   Tensor grad = autograd_meta ? autograd_meta->grad() : Tensor();
   // As in PyTorch, a `grad` that still fits stays as it is.
   if (grad && grad.sizes() == before.sizes() && grad.sizes() != after.sizes()) {
-    const ModeScope scope({.grad_enabled = grad.requires_grad(), .names_ignored = true});
+    const ModeScope scope(Modes::internal(grad.requires_grad()));
     grad = arithmetic::named(reshape(grad), after.shape());
   }
   move_autograd_meta(before, after, reshape);

@@ -4,9 +4,21 @@
 namespace tt {
 
 struct Modes {
+  // The modes of the library's own calls: those inside kernels, composites and gradients.
+  static constexpr Modes internal(bool grad_enabled) {
+    return {.grad_enabled = grad_enabled,
+            .names_ignored = true,
+            .default_device_ignored = true,
+            .temporary_views_unlinked = true};
+  }
+
   bool grad_enabled = true;
-  // Inside composites and gradients, where the outer rule has judged the names already.
+  // Dim names are not compared, because the outer operation's rule has checked them already.
   bool names_ignored = false;
+  // A constructor that is given no device uses the CPU, whatever default the user has set.
+  bool default_device_ignored = false;
+  // With gradients off, a view of a tensor that Python cannot reach does not point to its base.
+  bool temporary_views_unlinked = false;
 };
 extern constinit thread_local Modes modes;
 

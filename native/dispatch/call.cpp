@@ -82,7 +82,7 @@ void run_kernel(const Operation& operation, const Arguments& arguments, DType dt
 }
 
 void copy_elements(const Tensor& destination, const Tensor& source) {
-  const ModeScope scope({.grad_enabled = false, .names_ignored = true});
+  const ModeScope scope(Modes::internal(false));
   ops::copy_(destination, source);
 }
 
@@ -142,8 +142,7 @@ void run_composite(const Operation& operation, const Arguments& arguments, Infer
     }
   }
   const bool implicit_autograd = has_implicit_autograd(operation, inferred);
-  const ModeScope scope(
-      {.grad_enabled = modes.grad_enabled && implicit_autograd, .names_ignored = true});
+  const ModeScope scope(Modes::internal(modes.grad_enabled && implicit_autograd));
   if (inferred.variant && inferred.variant->run) {
     inferred.variant->run(operation, arguments, inferred.results);
   } else {
@@ -217,7 +216,7 @@ bool touches(const Tensor& tensor, const Results& destinations) {
 }
 
 void run_update(const Operation& operation, const Arguments& arguments, const Variant* variant) {
-  const ModeScope scope({.grad_enabled = false, .names_ignored = true});
+  const ModeScope scope(Modes::internal(false));
   variant ? variant->update(operation, arguments) : operation.update(arguments);
 }
 

@@ -353,7 +353,7 @@ Inferred infer(const Operation& operation, Arguments& arguments, Destination des
   inferred.operands_have_gradient = agreed.must_have_gradient;
 
   Property<Device> device = agreed.device;
-  if (!agreed.has_tensors) device = modes.names_ignored ? Device::Cpu : default_device;
+  if (!agreed.has_tensors) device = modes.default_device_ignored ? Device::Cpu : default_device;
   if (!operation.device.none()) device = operation.device;
   if (agreed.result_device) device = property_in<Device>(*agreed.result_device);
 

@@ -140,7 +140,7 @@ Tensor normalised_channels(const Tensor& input, const Tensor& weight, const Tens
   if (source == Statistics::OfInstance) dims.erase(0);
   const Results found = standardise(x, scales, shifts, dims, eps);
   if (running.mean && input.numel() > 0) {
-    const ModeScope scope({.grad_enabled = false, .names_ignored = true});
+    const ModeScope scope(Modes::internal(false));
     const double count = rules::reduced_count(input.shape(), dims);
     // If the second cannot be written, that must show before the first has changed.
     copy_(running.variance, running.variance);
