@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from .entries import Entry
 from .headers import calls_in, functions_in, kernel_devices, kernel_of, kernels_on
+from .line_directives import attributed
 from .model import Operation, Output, Parameter, declare
 from .variables import boxed, cpp_type, definitions, literal, mentions, parameter_variables
 
@@ -30,8 +31,11 @@ def bits(flags: Iterable[bool]) -> str:
     return f"{sum(flag << i for i, flag in enumerate(flags))}u"
 
 
-def function(header: str, variables: dict[str, str], statement: str) -> str:
-    return f"[]{header} {{\n{definitions(statement, variables)}  {statement};\n}}"
+def function(
+    header: str, variables: dict[str, str], statement: str, origin: Operation | None = None
+) -> str:
+    body = attributed(f"  {statement};", origin) if origin else f"  {statement};"
+    return f"[]{header} {{\n{definitions(statement, variables)}{body}\n}}"
 
 
 def parameter_row(operation: Operation, parameter: Parameter) -> str:
@@ -62,13 +66,19 @@ def output_row(operation: Operation, output: Output) -> str:
     listed = operation.returns == "List"
     returned = "std::vector<Shape>" if listed else "Shape"
     shape = function(
-        f"(const Arguments& arguments) -> {returned}", variables, f"return {output.shape}"
+        f"(const Arguments& arguments) -> {returned}",
+        variables,
+        f"return {output.shape}",
+        operation,
     )
     if operation.style == "Elementwise" and operation.declared.shape is None:
         shape = "broadcast_operands"
     variables.pop("dtype", None)
     dtype = function(
-        "(const Arguments& arguments, DTypes dtype) -> DTypes", variables, f"return {output.dtype}"
+        "(const Arguments& arguments, DTypes dtype) -> DTypes",
+        variables,
+        f"return {output.dtype}",
+        operation,
     )
     return structure(
         name=quoted(output.name),
@@ -98,7 +108,8 @@ def derivative_row(operation: Operation, names: tuple[str, ...], formula: str) -
         bits(mentions(formula, output.name) for output in operation.outputs),
     )
     body = f"(void)arguments; return as_results({formula})"
-    return f"{{{', '.join(masks)}, {function('(const Backward& backward)', variables, body)}}}"
+    compute = function("(const Backward& backward)", variables, body, operation)
+    return f"{{{', '.join(masks)}, {compute}}}"
 
 
 def runner(operation: Operation, device: str) -> str:
@@ -116,7 +127,7 @@ def runner(operation: Operation, device: str) -> str:
     else:
         statement = f"results = as_results({run.expression})"
     header = "(const Arguments& arguments, DType agreed, Results& results)"
-    return function(header, variables, statement)
+    return function(header, variables, statement, operation)
 
 
 def descriptor(operation: Operation) -> str:
@@ -146,7 +157,7 @@ def descriptor(operation: Operation) -> str:
         device=declared.device,
         bits_as_bool=declared.bits_as_bool,
         check=declared.check
-        and function("(const Arguments& arguments)", rule_variables, declared.check),
+        and function("(const Arguments& arguments)", rule_variables, declared.check, operation),
         returns=f"Returns::{operation.returns}",
         outputs=spans["outputs"],
         style=f"Style::{operation.style}",
@@ -154,7 +165,10 @@ def descriptor(operation: Operation) -> str:
         run_on_cuda="cuda" in devices and runner(operation, "cuda"),
         update=update
         and function(
-            "(const Arguments& arguments)", parameter_variables(operation, in_rule=False), update
+            "(const Arguments& arguments)",
+            parameter_variables(operation, in_rule=False),
+            update,
+            operation,
         ),
         implicit_autograd=operation.implicit_autograd,
         regroups=isinstance(declared.run, declare.Composite) and declared.run.regroups,

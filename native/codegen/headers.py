@@ -6,6 +6,7 @@ from functools import cache
 from .model import FOLDER, ROOT, Operation, declare
 
 NATIVE = ROOT / "native"
+DEVICES = ("cpu", "cuda")
 DECLARED_FUNCTION = re.compile(r"^(?:[\w\[][^(\n]*[ &*])?(\w+)\(", re.MULTILINE)
 
 
@@ -38,6 +39,16 @@ def kernel_of(operation: Operation) -> str | None:
 
 
 def kernel_devices(operation: Operation) -> list[str]:
-    """The devices that have the operation's kernel; none for views and composites."""
+    """The devices that the operation's kernel runs on; none for views and composites."""
+    run = operation.declared.run
+    if not isinstance(run, declare.Kernel):
+        return list(DEVICES) if isinstance(run, declare.Elementwise) else []
     kernel = kernel_of(operation)
-    return [device for device in ("cpu", "cuda") if kernel in kernels_on(device)]
+    found = [device for device in DEVICES if kernel in kernels_on(device)]
+    if set(found) != set(run.devices):
+        path, line = operation.origin
+        raise TypeError(
+            f"{path}:{line}: {operation.identifier} has devices={run.devices}, but the headers in "
+            f"native/kernels declare `{kernel}` for {' and '.join(found) or 'no device'}"
+        )
+    return found

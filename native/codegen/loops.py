@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from .line_directives import attributed
 from .model import Operation, declare
 
 NATIVE = Path(__file__).parent.parent
@@ -128,10 +129,12 @@ def scalar_function(operation: Operation, prefix: str = "scalar", code: str = ""
     if is_polynomial(operation):
         types |= {"Operand": "Wrapping<T>", "Number": "Wrapping<T>"}
     parameters = ", ".join(f"{types[x.role]} {x.name}" for x in inputs(operation))
+    body = f"  return cast<{result}>({code or elementwise(operation).formula});"
+    # Without `code`, the function is kept as text for NVRTC, which reports its own lines.
     return f"""\
 template <class T>
 TT_INLINE {result} {prefix}_{operation.identifier}({parameters}) {{
-  return cast<{result}>({code or elementwise(operation).formula});
+{attributed(body, operation) if code else body}
 }}
 """
 

@@ -95,6 +95,11 @@ class Operation:
         return f"{self.family}/{self.topic}"
 
     @property
+    def origin(self) -> tuple[str, int]:
+        """The file, from the repository's root, and the first line of its declaration."""
+        return f"typedtensor/_ops/{self.path}.py", self.declared.signature.__code__.co_firstlineno
+
+    @property
     def public(self) -> bool:
         return self.declared.name is not None or not self.declared.signature.__name__.startswith(
             "_"

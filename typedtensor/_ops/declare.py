@@ -35,16 +35,15 @@ class Elementwise:
 
 @dataclass(frozen=True)
 class Kernel:
-    """A call of a function in native/kernels/<device>/ that fills `result`, which is contiguous.
-
-    It runs on each device whose folder declares a function of that name.
-    """
+    """A call of a function in native/kernels/<device>/ that fills `result`, which is contiguous."""
 
     call: str
     first: Literal["read", "overwritten", "updated"] = "read"
     """What becomes of the first parameter. An `"updated"` result starts as a copy of it, and an
     `"overwritten"` one ignores it. In place, either is that very tensor, with its own strides, so
     the kernel must find every mistake before it writes."""
+    devices: tuple[Literal["cpu", "cuda"], ...] = ("cpu", "cuda")
+    """Where it runs. The build stops unless exactly these devices declare the function."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ TRANSFORM = "Transform(kind), sizes, dims, inverse, Divisor(divisor)"
 
 
 @operation(
-    Kernel(f"fourier(result, input, {TRANSFORM})"),
+    Kernel(f"fourier(result, input, {TRANSFORM})", devices=("cpu",)),
     dtypes=REALS_OR_COMPLEX,
     shape="transformed(Transform(kind.value()), input, sizes, dims)",
     dtype="transformed_dtype(Transform(kind.value()), dtype)",

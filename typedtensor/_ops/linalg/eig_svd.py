@@ -12,7 +12,7 @@ Driver = Literal["gels", "gelsy", "gelsd", "gelss"]
 
 
 @linalg(
-    Kernel('compute_eigh(eigenvalues, eigenvectors, input, UPLO == "U")'),
+    Kernel('compute_eigh(eigenvalues, eigenvectors, input, UPLO == "U")', devices=("cpu",)),
     check=f"{squares('input')}; require_room_for_vectors(input, 2)",
     results=(
         Result("eigenvalues", part("input", "n"), REAL_PART),
@@ -31,7 +31,7 @@ def linalg_eigh(input: Tensor, UPLO: Triangle = "L") -> Tensor:
 
 
 @linalg(
-    Kernel('compute_eigh(result, Tensor(), input, UPLO == "U")'),
+    Kernel('compute_eigh(result, Tensor(), input, UPLO == "U")', devices=("cpu",)),
     check=squares("input"),
     shape=part("input", "n"),
     dtype=REAL_PART,
@@ -46,7 +46,7 @@ def linalg_eigvalsh(input: Tensor, UPLO: Triangle = "L") -> Tensor:
 
 
 @linalg(
-    Kernel("compute_eig(eigenvalues, eigenvectors, input)"),
+    Kernel("compute_eig(eigenvalues, eigenvectors, input)", devices=("cpu",)),
     check=squares("input"),
     dtype=COMPLEX_KIND,
     results=(
@@ -64,7 +64,7 @@ def linalg_eig(input: Tensor) -> Tensor:
 
 
 @operation(
-    Kernel("compute_eig(result, Tensor(), input)"),
+    Kernel("compute_eig(result, Tensor(), input)", devices=("cpu",)),
     LAPACK,
     shape=part("input", "n"),
     dtype=COMPLEX_KIND,
@@ -109,7 +109,7 @@ def eig(input: Tensor, eigenvectors: bool = False) -> Tensor:
 
 
 @linalg(
-    Kernel("compute_svd(U, S, Vh, A)"),
+    Kernel("compute_svd(U, S, Vh, A)", devices=("cpu",)),
     check=f"{matrices('A')}; require_room_for_vectors(A, 5)",
     results=(
         Result("U", 'matrix_part(A, full_matrices ? "rm" : "rk")'),
@@ -130,7 +130,7 @@ def linalg_svd(A: Tensor, full_matrices: bool = True, *, driver: None = None) ->
 
 
 @linalg(
-    Kernel("compute_svd(Tensor(), result, Tensor(), A)"),
+    Kernel("compute_svd(Tensor(), result, Tensor(), A)", devices=("cpu",)),
     check=matrices("A"),
     shape=part("A", "k"),
     dtype=REAL_PART,
@@ -233,7 +233,7 @@ def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
 
 
 @operation(
-    Kernel("compute_lstsq(X, rank, values, A, B, rcond, driver)"),
+    Kernel("compute_lstsq(X, rank, values, A, B, rcond, driver)", devices=("cpu",)),
     LAPACK,
     results=(
         Result("X", "solution_shape(A, B)"),

@@ -8,7 +8,7 @@ from ._shared import LAPACK, info, linalg, matrices, part, pivots, squares
 
 
 @linalg(
-    Kernel("factor_cholesky(L, info, input, upper, check_errors)"),
+    Kernel("factor_cholesky(L, info, input, upper, check_errors)", devices=("cpu",)),
     check=squares("input"),
     results=(Result("L"), info("input")),
     gradient="cholesky_gradient(grad_L, L, upper)",
@@ -45,7 +45,7 @@ def cholesky(input: Tensor, upper: bool = False) -> Tensor:
 
 
 @operation(
-    Kernel("factor_lu(columns, pivots, info, A, check)"),
+    Kernel("factor_lu(columns, pivots, info, A, check)", devices=("cpu",)),
     LAPACK,
     results=(Result("columns", part("A", "cr")), pivots("A"), info("A")),
 )
@@ -53,7 +53,9 @@ def _lu_by_columns(A: Tensor, check: bool) -> Tensor: ...
 
 
 @operation(
-    Kernel("order_of_rows(result, swaps)"), shape="resized(swaps, -1, rows)", dtype="DType::Int64"
+    Kernel("order_of_rows(result, swaps)", devices=("cpu",)),
+    shape="resized(swaps, -1, rows)",
+    dtype="DType::Int64",
 )
 def _row_order(swaps: Tensor, rows: int) -> Tensor: ...
 
@@ -146,7 +148,7 @@ LDL = (Result("LD"), pivots("input"), info("input"))
 
 
 @linalg(
-    Kernel("factor_ldl(LD, pivots, info, input, hermitian, check_errors)"),
+    Kernel("factor_ldl(LD, pivots, info, input, hermitian, check_errors)", devices=("cpu",)),
     check=squares("input"),
     results=LDL,
     gradient=no_derivative("linalg.ldl_factor"),
@@ -179,7 +181,7 @@ def linalg_ldl_factor(input: Tensor, *, hermitian: bool = False) -> Tensor:
 
 
 @linalg(
-    Kernel("factor_qr(Q, R, A)"),
+    Kernel("factor_qr(Q, R, A)", devices=("cpu",)),
     check=matrices("A"),
     results=(
         Result("Q", 'matrix_part(A, mode == "r" ? "0" : mode == "reduced" ? "rk" : "rm")'),
@@ -199,7 +201,7 @@ def linalg_qr(A: Tensor, mode: Literal["reduced", "complete", "r"] = "reduced") 
 
 
 @operation(
-    Kernel("factor_householder(a, tau, input)"),
+    Kernel("factor_householder(a, tau, input)", devices=("cpu",)),
     LAPACK,
     check=matrices("input"),
     results=(Result("a"), Result("tau", part("input", "k"))),

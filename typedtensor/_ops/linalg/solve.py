@@ -6,7 +6,7 @@ from ._shared import LAPACK, REAL_PART, info, linalg, part, pivots, squares
 
 
 @operation(
-    Kernel("substitute_triangle(result, A, B, upper, unit)"),
+    Kernel("substitute_triangle(result, A, B, upper, unit)", devices=("cpu",)),
     LAPACK,
     shape="solution_shape(A, B)",
     gradient={"A, B": "triangle_gradient(grad, A, result, upper, unit, A_needed)"},
@@ -15,7 +15,7 @@ def _substituted(A: Tensor, B: Tensor, upper: bool, unit: bool) -> Tensor: ...
 
 
 @operation(
-    Kernel("substitute_lu(result, LU, swaps, B, transposed)"),
+    Kernel("substitute_lu(result, LU, swaps, B, transposed)", devices=("cpu",)),
     LAPACK,
     shape="solution_shape(LU, B)",
     gradient={"LU, B": "lu_solve_gradient(grad, LU, swaps, result, transposed, LU_needed)"},
@@ -115,7 +115,7 @@ def lu_solve(input: Tensor, LU_data: Tensor, LU_pivots: Index) -> Tensor:
 
 
 @linalg(
-    Kernel("substitute_ldl(result, LD, pivots, B, hermitian)"),
+    Kernel("substitute_ldl(result, LD, pivots, B, hermitian)", devices=("cpu",)),
     check=f"{squares('LD')}; require_pivots(LD, pivots)",
     shape="solution_shape(LD, B)",
     gradient=no_derivative("linalg.ldl_solve", "LD, B"),
@@ -210,7 +210,7 @@ def linalg_tensorsolve(A: Tensor, B: Tensor, dims: Dims | None = None) -> Tensor
 
 
 @linalg(
-    Kernel("determinants(result, Tensor(), Tensor(), A)"),
+    Kernel("determinants(result, Tensor(), Tensor(), A)", devices=("cpu",)),
     check=squares("A"),
     shape=part("A", ""),
     gradient="determinant_gradient(grad, A, result)",
@@ -225,7 +225,7 @@ def linalg_det(A: Tensor) -> Tensor:
 
 
 @linalg(
-    Kernel("determinants(Tensor(), sign, logabsdet, A)"),
+    Kernel("determinants(Tensor(), sign, logabsdet, A)", devices=("cpu",)),
     check=squares("A"),
     shape=part("A", ""),
     results=(Result("sign"), Result("logabsdet", dtype=REAL_PART)),

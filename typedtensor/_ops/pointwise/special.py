@@ -109,7 +109,7 @@ def incomplete_gamma(name: str, scipy_name: str, sign: str) -> operation:
         "input": f'no_derivative("{name}", "input")',
         "other": f"gamma_density_times({sign}grad, input, other)",
     }
-    kernel = Kernel(f'special(result, "{scipy_name}", input, other)')
+    kernel = Kernel(f'special(result, "{scipy_name}", input, other)', devices=("cpu",))
     return operation(kernel, dtypes=FLOATING, gradient=gradient, inplace=True)
 
 
@@ -146,7 +146,7 @@ def declare_function(
     >>> round(tt.{name}(tt.tensor(0.5)).item(), 4)
     {at_half}
     """
-    operation(Kernel(kernel), FLOATING, gradient=gradient, module=module, inplace=not module)(
+    operation(Kernel(kernel, devices=("cpu",)), FLOATING, gradient=gradient, module=module, inplace=not module)(
         function
     )
 
@@ -231,7 +231,7 @@ def declare_polynomial(
     """
     fused = "" if "hermite" in scipy_name else "__pyx_fuse_1_1"
     arguments = f'"{fused}eval_{scipy_name}", input, n, {previous}, {str(shifted).lower()}'
-    in_special(Kernel(f"orthogonal_polynomial(result, {arguments})"))(polynomial)
+    in_special(Kernel(f"orthogonal_polynomial(result, {arguments})", devices=("cpu",)))(polynomial)
 
 
 # The third and fourth kinds are the difference and the sum of neighbours of the second.
