@@ -14,7 +14,8 @@ struct AutogradMeta final : Counted {
   void visit_references(ReferenceVisitor& visit) const override;
 
   TensorImpl* owner;
-  // A frozen leaf keeps its edge, so that once thawed it is still part of earlier graphs.
+  // A leaf keeps its edge after `requires_grad_(False)`, so that earlier graphs reach it again if
+  // its gradient is turned back on.
   Edge edge;
   SmallVector<AutogradMeta*, 1> grad_of;  // the tensors whose `grad` this one is; not owned
   bool leaf = true;
@@ -56,7 +57,7 @@ Edge edge_of(const Tensor& tensor);
 // Makes the tensor an output of a node, or one without gradient if the edge is null.
 void set_origin(const Tensor& tensor, Edge edge);
 
-// For a Python object that is about to stand for `to` instead of `from`: hands over its place in
+// Call before a Python object is pointed at `to` instead of `from`. It hands over its place in
 // the graph, its `grad`, and its role as the `grad` of others. `reshape` tells how the sizes
 // changed, if that is known.
 void move_autograd_meta(const Tensor& from, const Tensor& to, const Reshape& reshape = {});

@@ -12,7 +12,8 @@ struct Pass {
   bool create_graph = false;
 };
 
-// Adds to the `grad` of `inputs`, or with none to that of every tensor that keeps one.
+// Accumulates into the `grad` of `inputs`. If there are none, it does so for every leaf and every
+// tensor that retains its gradient.
 void backward(const Pass& pass, const Tensors& inputs = {});
 // An empty tensor for an input that the outputs do not depend on.
 Tensors gradients(const Pass& pass, const Tensors& inputs);

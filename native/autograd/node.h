@@ -20,11 +20,11 @@ using Needed = SmallVector<bool, 8>;
 
 class Node : public Counted {
  public:
-  // Every node that `inputs` will lead to must exist already: backward runs by falling
-  // `sequence_number`.
+  // Every node that `inputs` will lead to must exist already: backward runs nodes from the highest
+  // `sequence_number` to the lowest.
   explicit Node(int output_count = 1);
 
-  // The `sequence_number` of the youngest node so far.
+  // The `sequence_number` of the newest node.
   static uint64 latest_sequence_number();
 
   virtual const char* name() const = 0;
@@ -42,7 +42,7 @@ class Node : public Counted {
   const uint64 sequence_number;
   const int output_count;
   SmallVector<Edge, 2> inputs;
-  SmallVector<AutogradMeta*, 1> keepers;  // the tensors that keep their gradient; not owned
+  SmallVector<AutogradMeta*, 1> keepers;  // the tensors that retain their gradient; not owned
 
  private:
   void destroy() const override { destroy_without_recursion(); }

@@ -10,7 +10,8 @@ namespace tt::autograd {
 
 void link_view(const Tensor& view, const Tensor& input);
 
-// For a Python object that `unsqueeze_` or its kin point from `before` at `after`, its view.
+// Call when an in-place view such as `unsqueeze_` points a Python object at `after`, a view of
+// `before`.
 void replace_by_view(const Tensor& before, const Tensor& after, const Reshape& reshape);
 // Makes a custom function's output a view of `source`, whose memory it shares.
 void link_function_view(const Tensor& output, const Tensor& source);

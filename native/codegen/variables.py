@@ -116,7 +116,7 @@ def parameter_variables(operation: Operation, in_rule: bool) -> dict[str, str]:
 
 
 def definitions(code: str, variables: dict[str, str]) -> str:
-    """Only what the code mentions, since under mypy reading an unknown ends the rule."""
+    """Only what the code mentions, since in the static checker reading an unknown ends the rule."""
     return "".join(
         f"  [[maybe_unused]] const auto& {name} = {value};\n"
         for name, value in variables.items()

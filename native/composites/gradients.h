@@ -1,4 +1,4 @@
-// Helpers for gradient formulas.
+// Helpers for VJPs (the `gradient` of a declaration).
 #pragma once
 
 #include "core/value.h"

@@ -1,4 +1,5 @@
-// What deferring kernels needs of storage and threads; see `run_deferred_kernels`.
+// The hooks into storage and threads that `tt.fuse` uses to delay kernels; see
+// `run_deferred_kernels`.
 #pragma once
 
 #include "core/storage.h"
@@ -10,7 +11,7 @@ void give_up_memory(Storage& storage);
 // Does nothing if it has memory.
 void regain_memory(Storage& storage);
 
-// Whether this thread is inside `run_chunks`, and so may lack the interpreter lock.
+// Whether this thread is inside `run_chunks`, and so may lack the GIL.
 bool in_parallel_body();
 
 }  // namespace tt

@@ -19,7 +19,7 @@ bool same_elements(const Tensor& a, const Tensor& b);
 // Whether two elements have one address, as in an expanded tensor.
 bool overlaps_itself(const Tensor& tensor);
 
-// Whether a write through this handle could be seen through no other, here or in another library.
+// Whether this handle is the only way to reach its memory, here or from another library.
 bool is_private(const Tensor& tensor);
 
 // Changes when any element does. Host memory only.

@@ -1,5 +1,6 @@
 // What is known of a tensor's gradient, layout, device or dtype: the set of values it may have.
-// A real tensor has exactly one; mypy may know several, or that it is some type variable.
+// A real tensor has exactly one; the static checker may know only that it is one of several, or a
+// type variable.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// Intrusive reference counting. Counts and the pool are guarded by the interpreter lock, so the
+// Intrusive reference counting. Counts and the pool are guarded by the GIL, so the
 // body of a parallel loop must never create, copy or drop a Ref.
 #pragma once
 
@@ -13,7 +13,7 @@ void release_object(void* object, std::size_t bytes) noexcept;
 
 class Counted;
 
-// Is shown the objects that another holds references to. It ignores null.
+// Called with each object that another object holds a reference to. It ignores null.
 struct ReferenceVisitor {
   virtual void operator()(const Counted* object) = 0;
 };

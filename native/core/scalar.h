@@ -16,7 +16,7 @@ class Scalar {
   Scalar(double value) : real_(value), kind_(Kind::Real) {}
   Scalar(Complex<double> value) : real_(value.real), imag_(value.imag), kind_(Kind::Complex) {}
 
-  // Under mypy: a number of which only the kind is known.
+  // In the static checker: a number of which only the kind is known.
   static Scalar some(Kind kind) {
     Scalar scalar;
     scalar.kind_ = kind;

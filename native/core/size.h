@@ -1,5 +1,6 @@
-// The size of a dim. At run time it is an integer; under mypy it may be a symbol or unknown.
-// All three share one word, so that a rule is an ordinary function that serves both.
+// The size of a dim. At run time it is an integer; in the static checker it may be a symbol or
+// unknown. All three fit in one machine word, so the same compiled rule serves the run time and the
+// checker.
 #pragma once
 
 #include <vector>
@@ -12,7 +13,8 @@ namespace tt {
 
 enum class Answer { No, Yes, Unknown };
 
-// Thrown when a rule needs a fact that mypy lacks. The result's shape is then unchecked.
+// Thrown when a rule needs a fact that the static checker lacks. The result's shape is then
+// unchecked.
 struct Undecidable {};
 
 class Size {
@@ -43,7 +45,7 @@ class Size {
 using Sizes = SmallVector<Size, 6>;
 using Ints = SmallVector<int64, 6>;
 
-// Arithmetic on symbols, which the mypy plugin supplies while it runs a rule.
+// Arithmetic on symbols, which the static checker supplies while it runs a rule.
 class Algebra {
  public:
   enum class Operator { Add, Subtract, Multiply, FloorDivide };

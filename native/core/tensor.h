@@ -23,8 +23,8 @@ struct TensorImpl final : Counted {
   bool contiguous = true;
   Ref<Storage> storage;  // null while only the type is known
 
-  Ref<Counted> autograd_meta;  // autograd's record
-  Ref<TensorImpl> base;        // for a view, the tensor that writes to it also change
+  Ref<Counted> autograd_meta;  // null until autograd needs it
+  Ref<TensorImpl> base;        // for a view, the tensor whose memory it shares
   uint64 rewrites = 0;     // how often a write replaced the history; a view keeps its base's count
   void* python = nullptr;  // the live Python object, if any
 };

@@ -246,8 +246,8 @@ class Pool {
   std::condition_variable job_posted_, helpers_left_;
 };
 
-// While Python exits, it ends a daemon thread that wants the lock by unwinding it. Destructors
-// would then run without the lock, so the thread sleeps here instead.
+// While Python exits, it ends a daemon thread that wants the GIL by unwinding it. Destructors
+// would then run without the GIL, so the thread sleeps here instead.
 void acquire_interpreter_lock(void* state) {
   try {
     interpreter_lock.acquire(state);
@@ -299,7 +299,7 @@ void run_chunks(int64 count, int64 grain, void (*body)(const void*, int64, int64
   Job job{count, std::max(grain, int64(1)), body, context};
   const int threads = int(std::min<int64>(thread_count(), job.grains()));
   const bool unlock = interpreter_lock.release && lock_keepers == 0;
-  // Only the main thread gets signals. Another must not take the lock in mid-job: while Python
+  // Only the main thread gets signals. Another must not take the GIL in mid-job: while Python
   // exits, that would end it under the workers' feet.
   const bool interruptible = unlock && !Uninterrupted::active() && gets_signals();
   void* state = unlock ? interpreter_lock.release() : nullptr;

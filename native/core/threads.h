@@ -15,7 +15,7 @@ struct InterpreterLock {
 };
 extern InterpreterLock interpreter_lock;
 
-// While one lives, kernels on this thread keep the interpreter lock, which makes them atomic.
+// While one lives, kernels on this thread keep the GIL, which makes them atomic.
 class KeepInterpreterLock {
  public:
   KeepInterpreterLock();
@@ -27,9 +27,9 @@ void run_chunks(int64 count, int64 grain, void (*body)(const void*, int64, int64
                 const void* context);
 
 // Calls `body(begin, end)` on ranges that cover [0, count) and start at multiples of `grain`.
-// With more than one grain of work it runs on the pool, without the interpreter lock: the body
+// With more than one grain of work it runs on the pool, without the GIL: the body
 // may read tensors but must not create or copy them. An error in any range is raised here.
-// Results must not depend on how the ranges fall.
+// Results must not depend on where the ranges begin and end.
 template <class Body>
 void parallel_for(int64 count, int64 grain, const Body& body) {
   if (count <= grain) {
@@ -44,7 +44,7 @@ void parallel_for(int64 count, int64 grain, const Body& body) {
       &body);
 }
 
-// Runs work that cannot be shared out as a body of `parallel_for` runs, but on this thread.
+// Runs work that cannot be split on this thread, under the same rules as a body of `parallel_for`.
 template <class Body>
 void run_alone(const Body& body) {
   run_chunks(

@@ -20,13 +20,13 @@ struct Dim {
 
   Size size;
   Name name;
-  // Only mypy sets these two.
+  // Only the static checker sets these two.
   bool variadic = false;  // `*batch` or `...`: any number of dims, whose product is `size`
   bool may_be_1 = false;  // `#n`
 };
 
-// Under mypy an entry may be a run of dims, so `size()` counts entries. Rules reach dims through
-// rules/axes.h, which knows that.
+// In the static checker an entry may be variadic, so `size()` counts entries and is not the rank.
+// Rules reach dims through rules/axes.h, which allows for that.
 struct Shape : SmallVector<Dim, 5> {
   using SmallVector::SmallVector;
   static Shape unchecked() { return {Dim::any_variadic()}; }

@@ -19,7 +19,7 @@ class Value {
  public:
   enum class Tag : uint8 {
     None,
-    Unknown,  // under mypy: an argument that is not a literal
+    Unknown,  // in the static checker: an argument that is not a literal
     Tensor,
     Scalar,  // also flags, sizes, dims, dtypes, devices and choices, as integers
     Name,    // the name to give a dim

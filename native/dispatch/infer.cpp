@@ -76,7 +76,8 @@ struct Agreement {
   }
 };
 
-// The value of `dtype=` and its kin. Under mypy it may be a set of values, which comes boxed.
+// The value of `dtype=` and its kin. In the static checker it may be a set of values, which comes
+// boxed.
 template <class Enum>
 Property<Enum> property_in(const Value& value) {
   if (value.is_unknown()) return {};
@@ -269,8 +270,8 @@ void normalise_dims(const Operation& operation, Arguments& arguments) {
   }
 }
 
-// What mypy cannot decide stays as `fallback` gives it. At run time that is a size which only the
-// data will tell.
+// What the static checker cannot decide stays as `fallback` gives it. At run time that is a size
+// which only the data will tell.
 template <class Rule, class Fallback>
 auto decided(const Rule& rule, const Fallback& fallback) {
   try {

@@ -1,4 +1,4 @@
-// The whole type rule of an operation, for the run time and for mypy.
+// The whole type rule of an operation, for the run time and for the static checker.
 #pragma once
 
 #include "dispatch/operation.h"
@@ -8,7 +8,7 @@ namespace tt {
 struct Variant;
 
 struct Inferred {
-  Results results;  // types with no memory; under mypy, none for a list of unknown length
+  Results results;  // types with no memory; none for a list whose length the checker lacks
   DTypes dtype;     // the one that the operands agree on
   bool operands_have_gradient = false;
   bool wants_leaves = false;  // requires_grad=True was given
@@ -24,8 +24,8 @@ struct Destination {
   bool in_place = false;
 };
 
-// Also turns each dim in `arguments` into a checked index. The results' gradient property is the
-// rule's; whether a graph is recorded is for the caller to say.
+// Also turns each dim in `arguments` into a checked index. The rule sets the results' gradient
+// property, and the caller decides whether to record a graph.
 Inferred infer(const Operation& operation, Arguments& arguments, Destination destination = {});
 
 // Layout, device, dtype and shape. The roles name the two in the message.

@@ -66,7 +66,8 @@ struct Output {
   bool differentiable = true;
 };
 
-// What a gradient formula may read. Tensors that it did not ask to save have only a type.
+// What a VJP (a declaration's `gradient`) may read. Tensors that it did not ask to save have only a
+// type.
 struct Backward {
   const Arguments& arguments;
   const Results& results;

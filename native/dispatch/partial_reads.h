@@ -1,4 +1,4 @@
-// Operations that read a part of their input, such as `x[i]`. Their gradient formulas fill a tensor
+// Operations that read a part of their input, such as `x[i]`. Their VJPs fill a tensor
 // of the input's size, which makes a loop of them quadratic. These functions touch only the part.
 #pragma once
 

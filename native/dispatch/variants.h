@@ -23,7 +23,7 @@ std::span<const Variant> all_variants();
 Tensors tensors_in(Kind kind, const Value& value);
 
 struct VariantChoice {
-  const Variant* variant = nullptr;  // null for the plain operation, or when mypy cannot tell
+  const Variant* variant = nullptr;  // null for the plain operation, or if the checker cannot tell
   Property<Layout> layout;           // the result's
   bool may_be_quantized = false;
 };

@@ -1,5 +1,5 @@
-// Where index tensors point. Each indexing operation is one of these, read or written by a device's
-// `gather_at` and `scatter_at`.
+// Gather and scatter, described for any device. Each indexing operation builds a `Lookup`, which
+// says where its index tensors point, and passes it to a device's `gather_at` and `scatter_at`.
 #pragma once
 
 #include "core/tensor.h"

@@ -11,7 +11,7 @@ struct LinAlgError : Error {
   explicit LinAlgError(std::string message) : Error(ErrorKind::Value, std::move(message)) {}
 };
 
-// Set by the Python layer, and called with the interpreter lock. It takes a name such as "dgetrf".
+// Set by the Python layer, and called with the GIL. It takes a name such as "dgetrf".
 extern void* (*find_lapack_routine)(const char* name);
 
 // One routine for one dtype. It must be made outside a parallel loop.

@@ -6,7 +6,7 @@
 
 namespace tt {
 
-// Making one checks that its tensors can be written side by side, and counts the writes.
+// The constructor checks that its tensors can be updated together, and bumps their versions.
 struct Step {
   math::OptimizerRule rule;
   math::OptimizerSettings<double> settings;

@@ -27,7 +27,7 @@ Distribution log_normal_with(double mean, double deviation);
 Distribution exponential_with(double rate);
 Distribution cauchy_with(double median, double sigma);
 Distribution geometric_with(double chance);
-// `value` with that chance, and otherwise zero.
+// `value` with that probability, and otherwise zero.
 Distribution bernoulli_with(double chance, double value = 1);
 // With no `high`, up to and including the largest integer that the dtype counts to.
 Distribution integers_between(int64 low, std::optional<int64> high, DType dtype);

@@ -1,5 +1,5 @@
-// SciPy's transforms and special functions. The Python layer sets these hooks, which need the
-// interpreter lock and import SciPy when they are first called.
+// SciPy's transforms and special functions. The Python layer sets these hooks, which need the GIL
+// and import SciPy when they are first called.
 #pragma once
 
 #include "core/tensor.h"

@@ -1,17 +1,18 @@
-// Which inputs each output of pooling or resizing reads, along one dim. These serve every device.
+// Which inputs each output of pooling or resizing reads, along one dim. All devices use these
+// tables.
 #pragma once
 
 #include "core/tensor.h"
 
 namespace tt {
 
-// Output i reads `count` inputs, `step` apart, from `first`. With a step of 1, neither the first
-// nor the last of them ever falls as i rises.
+// Output i reads `count` inputs, `step` apart, from `first`. With a step of 1, the first and the
+// last input of a window never decrease as i grows.
 struct WindowTable {
   struct Window {
     int64 first;
     int64 count;
-    int64 weights;  // where its own start, if there are any
+    int64 weights;  // the index of its first weight, if there are weights
   };
 
   std::vector<Window> windows;

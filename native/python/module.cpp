@@ -125,7 +125,7 @@ void add_static_rules(py::module_& module) {
 }
 
 // While Python exits, this call ends a daemon thread by unwinding it, which would drop references
-// without the lock. So the thread sleeps instead, as Python itself has it do from version 3.14.
+// without the GIL. So the thread sleeps instead, as Python itself has it do from version 3.14.
 void acquire_interpreter_lock(void* state) {
   try {
     PyEval_RestoreThread(static_cast<PyThreadState*>(state));

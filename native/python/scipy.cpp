@@ -20,7 +20,7 @@ void* address_in(PyObject* exports, const char* name) {
   return address;
 }
 
-// These use no static initialiser, whose lock could deadlock with the interpreter's in an import.
+// These use no static initialiser, whose lock could deadlock with the GIL in an import.
 void* lapack_routine(const char* name) {
   static PyObject* exports = nullptr;
   if (!exports) {

@@ -87,7 +87,7 @@ int64 dim_named(const Shape& shape, Name name) {
             "'; give an index instead");
     found = i;
   }
-  // To mypy, a dim with no name may have any.
+  // In the static checker, a dim with no known name may have any name.
   if (found < 0 && Algebra::current && !all_named) throw Undecidable();
   require(found >= 0, ErrorKind::Axis, "shape ", shape, " has no dim named '", name, "'");
   if (fixed_at(shape, false, found)) return found;

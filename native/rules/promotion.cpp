@@ -16,7 +16,7 @@ constexpr DType kUsual[] = {DType::Int64, DType::Float32, DType::Float64, DType:
 
 constexpr double kLargestHalf = 65504;
 
-// Under mypy, an operand may have any of several dtypes.
+// In the static checker, an operand may have any of several dtypes.
 DType likeliest(DTypes dtypes) {
   if (dtypes.may_be(DType::Float32)) return DType::Float32;
   const auto usual = std::ranges::find_if(kUsual, [&](DType one) { return dtypes.may_be(one); });

@@ -6,7 +6,7 @@
 
 namespace tt::ops {
 
-// The parts of a sparse tensor, with its gradient flowing through `values`.
+// The components of a sparse tensor, with its gradient flowing through `values`.
 struct Entries {
   Tensor indices, values;
   int sparse_dims() const { return indices.size(0); }

@@ -1,5 +1,6 @@
-// For kernels that work on whole rows along one dim, such as sorting and softmax. Whatever the
-// strides and dtypes, they see batches of contiguous rows of the type that they ask for.
+// For kernels that work on whole rows, such as sorting and softmax. A row, also called a line, is
+// the elements along one dim, which need not be the last. Whatever the strides and dtypes, they see
+// batches of contiguous rows of the type that they ask for.
 #pragma once
 
 #include <initializer_list>

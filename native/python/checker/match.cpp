@@ -102,7 +102,8 @@ class Matcher {
     bindings_.waiting.push_back({Object::borrow(object_), entry, source_, axis});
   }
 
-  // A run starts at the axis with its entry's number. A side marked `#` broadcasts to the other.
+  // Variadic dims start at the axis with their entry's number. A side marked `#` broadcasts to the
+  // other.
   [[gnu::noinline]] Failure match_variadic(int entry, int count) {
     const AxisPattern& wanted = pattern_.axes[entry];
     if (!wanted.variable) return {};

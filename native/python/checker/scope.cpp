@@ -133,7 +133,8 @@ PyObject* roll_back(PyObject* self, PyObject* argument) {
   Py_RETURN_NONE;
 }
 
-// `value` is an integer, or for a run a tuple of them. False if the variable has another value.
+// `value` is an integer, or for variadic dims a tuple of them. False if the variable has another
+// value.
 PyObject* bind(PyObject* self, PyObject* arguments) {
   return guarded("bind", [&]() -> PyObject* {
     int number;

@@ -44,9 +44,9 @@ struct Binding {
   Name variable;
   int source;
   int axis;
-  int64 value;      // a size, a name's id, a property's code, or where a run is in `extents`
-  int count;        // of a run's dims
-  bool broadcasts;  // the run has only been seen as `*#name`, so it may still grow
+  int64 value;      // a size, a name's id, a property's code, or a position in `extents`
+  int count;        // of variadic dims
+  bool broadcasts;  // they have only been seen as `*#name`, so they may still grow
 };
 
 // An axis such as `2*n` that waits for its variables.

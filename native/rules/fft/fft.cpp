@@ -55,7 +55,7 @@ Sizes signal_sizes(Transform kind, const Shape& input, const std::optional<Sizes
 
 Shape transformed(Transform kind, const Shape& input, const std::optional<Sizes>& s,
                   const std::optional<Ints>& dim) {
-  // With no `s` at most the last dim changes, so a run of dims is not in the way.
+  // With no `s` at most the last dim changes, so variadic dims are not in the way.
   if (!s && has_variadic(input)) {
     if (kind == Transform::Complex) return input;
     if (!dim) return transformed(kind, input, std::nullopt, -1);

@@ -49,7 +49,8 @@ class Bindings {
         ErrorKind::Shape, "'", spelling(labels), "' stands for ", has_ellipsis ? "at least " : "",
         letters, letters == 1 ? " dim" : " dims", ", but operand ", operand, " has shape ", shape);
 
-    // Under mypy the dims before and after a run are known, and the others are not.
+    // In the static checker the dims before and after the variadic ones are known, and the others
+    // are not.
     int before = 0, after = 0;
     while (before < shape.size() && !shape[before].variadic) ++before;
     while (after < shape.size() && !shape[shape.size() - 1 - after].variadic) ++after;

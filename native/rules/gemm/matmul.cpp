@@ -12,7 +12,7 @@ Shape matrix_product(const Shape& input, const Shape& other) {
   require_least_rank(other, 1, "other");
   matched(input, -1, other, is_vector(other) ? -1 : -2);
   if (is_vector(other)) return drop_last(input, 1);
-  // This holds for `*batch n` too, whether or not the run is empty.
+  // This holds for `*batch n` too, whether or not `*batch` is empty.
   if (other.size() == 2) return drop_last(input, 1) + take_last(other, 1);
   if (is_vector(input)) return drop_last(other, 2) + take_last(other, 1);
   return broadcast_batches(input, 2, other, 2) + Shape{dim_at(input, -2), dim_at(other, -1)};
@@ -39,7 +39,7 @@ Shape with_addend(const Shape& product, const Shape& addend) {
 Shape linear_shape(const Shape& input, const Shape& weight, const Shape* bias) {
   require_least_rank(input, 1, "input");
   const Shape weights = is_vector(weight) ? weight : with_rank(weight, 2, "weight");
-  // A layer's weight has a known size even where mypy knows nothing of the input.
+  // A layer's weight has a known size even where the checker knows nothing of the input.
   if (input.back().variadic) return Shape::unchecked() + drop_last(weights, 1);
   matched(input, -1, weights, -1);
   const Shape product = drop_last(input, 1) + drop_last(weights, 1);

@@ -97,7 +97,7 @@ bool holds_vectors(const Shape& a, const Shape& b) {
     const Dim &x = a[a.size() - 1 - i], &y = b[b.size() - i];
     const Answer same_size = equal(x.size, y.size);
     if (x.variadic != y.variadic || (x.variadic && same_size != Answer::Yes)) {
-      // One run on both sides, with as many dims after it, makes the ranks equal.
+      // The same variadic dims on both sides, with as many dims after them, make the ranks equal.
       const bool same_rank = a.size() == b.size() && equal(a[0].size, b[0].size) == Answer::Yes;
       if (same_rank && a[0].variadic && b[0].variadic) return false;
       throw Undecidable();

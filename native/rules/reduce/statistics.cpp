@@ -34,7 +34,7 @@ void require_bincount(const Shape& input, const Shape* weights, Size least_lengt
 DTypes weighted_count_dtype(DTypes weights) {
   if (weights.must_be(DType::Float32)) return weights;
   const DTypes sums = (weights & DType::Float32) | DType::Float64;
-  // Under mypy, weights of which nothing is known may be None.
+  // In the static checker, weights of which nothing is known may be None.
   return weights.may_be(kComplex) ? sums | DType::Int64 : sums;
 }
 

@@ -1,6 +1,6 @@
-// One head of attention, a block of queries and a block of keys at a time. The scores of a whole
-// head never exist: going forward each query keeps a running softmax, and going backward the
-// scores are computed again.
+// Flash attention for one head, a block of queries and a block of keys at a time. The scores of a
+// whole head are never stored: the forward pass keeps an online softmax for each query, and the
+// backward pass computes the scores again.
 #pragma once
 
 #include "core/interruption.h"

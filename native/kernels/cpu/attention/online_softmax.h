@@ -1,4 +1,4 @@
-// The softmax between attention's matrix products, for float and double.
+// The online softmax between flash attention's two matrix products, for float and double.
 #pragma once
 
 #include "kernels/cpu/gemm/microkernel.h"

@@ -12,7 +12,7 @@
 namespace tt::cpu {
 namespace {
 
-// Enough to repay fetching a block of weights, and few enough for the cache.
+// Enough to make loading a block of weights worthwhile, and few enough to stay in the cache.
 constexpr int64 kPositionsPerBox = 256;
 
 // Vectors run across output channels, unless there are so few that image rows fill them better.
@@ -156,7 +156,7 @@ void correlate_directly(const Correlation& job, T* result, const T* input,
     if (Planewise<T>::suits(job)) return Planewise<T>(job).correlate(result, input, weights, bias);
   }
   if (Depthwise<T>::suits(job)) return Depthwise<T>(job).correlate(result, input, weights, bias);
-  // Short sums do not repay transposing the result.
+  // For short sums, transposing the result costs more than it saves.
   const int64 lanes = active_microkernels<T>().lanes;
   const bool by_vectors =
       along_rows(job, lanes) || (job.inputs_per_group() * weights.picked.size() <= 12 &&

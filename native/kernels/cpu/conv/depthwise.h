@@ -1,4 +1,4 @@
-// Convolutions with one channel in each group, a vector of channels at a time.
+// Depthwise convolution: one channel in each group, a SIMD vector of channels at a time.
 #pragma once
 
 #include "core/threads.h"

@@ -1,5 +1,6 @@
-// Between images (..., channels, height, width) and their patches (..., channels * taps, windows).
-// Each list holds one number for both spatial dims, or one for each.
+// im2col and col2im, for `unfold` and `fold`. They convert between images (..., channels, height,
+// width) and their patches (..., channels * taps, windows). Each list holds one number for both
+// spatial dims, or one for each.
 #pragma once
 
 #include "core/tensor.h"

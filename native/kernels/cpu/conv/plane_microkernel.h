@@ -1,4 +1,5 @@
-// 3 x 3 windows over one channel, read where they lie with vectors along the rows.
+// SIMD microkernels for 3 x 3 windows over one channel. They read the input in place, with vectors
+// along its rows.
 #pragma once
 
 #include "kernels/cpu/gemm/microkernel.h"

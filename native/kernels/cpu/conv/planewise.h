@@ -1,5 +1,6 @@
 // 3 x 3 convolutions with one input channel in each group: depthwise layers, and first layers on
-// grey images. Their sums are too short to repay staging. For float and double.
+// grey images. With nine products per output, packing the input costs more than it saves. For float
+// and double.
 #pragma once
 
 #include <numeric>

@@ -1,4 +1,4 @@
-// The vector routines of convolution that matrix products do not supply.
+// The SIMD microkernels that convolution needs besides those of GEMM.
 #pragma once
 
 #include "kernels/cpu/gemm/microkernel.h"

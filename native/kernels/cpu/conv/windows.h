@@ -2,7 +2,8 @@
 //
 // Outputs are taken a box at a time. The input that a box needs is staged: copied with its padding
 // and sorted by phase of the stride, so that for every tap, neighbouring outputs read neighbouring
-// elements. Overlapping windows share their staged elements, so nothing is unfolded.
+// elements. Overlapping windows share their staged elements, so no im2col matrix is built (an
+// implicit GEMM).
 #pragma once
 
 #include <array>

@@ -188,7 +188,7 @@ bool suits(const Correlation& job) {
   for (const Axis& axis : {job.axes[2], job.axes[3]}) {
     if (axis.step != 1 || !axis.has_three_adjacent_taps() || axis.outputs < 2) return false;
   }
-  // Fewer tiles would not repay transforming the weights.
+  // With fewer tiles, transforming the weights costs more than it saves.
   return Tiling(job, 1).all_tiles() >= 16;
 }
 
@@ -242,7 +242,7 @@ Winograd winograd(const Correlation& job, float* result, const float* input,
               width = microkernels.width;
   const int64 depth = layers * inputs;
   const int64 panels = blocks_in(outputs, width), stride = (blocks_in(depth, 16) | 1) * 16;
-  // Weights that outgrow the cache need more tiles to repay each fetch.
+  // Weights that do not fit in the cache are slow to load, so each load must serve more tiles.
   const Tiling tiling(job, depth * outputs <= 64 * 64 ? 56 : 112);
   const int64 boxes = tiling.boxes();
 

@@ -1,5 +1,5 @@
-// Many short transforms side by side, one in each vector lane. SciPy does the same, but its wheels
-// are built for 16-byte vectors, which leaves it far behind PyTorch on such batches.
+// SIMD butterflies: many short transforms side by side, one in each lane. SciPy does the same, but
+// its wheels are built for 16-byte vectors, which leaves it far behind PyTorch on such batches.
 #pragma once
 
 #include "kernels/cpu/isa.h"

@@ -1,4 +1,5 @@
-// Only a batch of lines is vectorised and shared out, so a long line is folded into one.
+// The four-step FFT. Only batches use SIMD and threads, so one long transform is reshaped into
+// batches of short ones.
 #pragma once
 
 #include "kernels/cpu/fft/pass.h"

@@ -1,4 +1,5 @@
-// The multiplications by roots of unity that join short transforms into a long one.
+// Twiddle factors: the multiplications by roots of unity that join short transforms into a long
+// one.
 #pragma once
 
 #include "core/tensor.h"

@@ -15,7 +15,7 @@ constexpr int64 kLeastElements = 16384;
 
 thread_local int depth = 0;
 
-// All threads share these, under the interpreter lock. So a waiting result is right for whichever
+// All threads share these, under the GIL. So a waiting result is right for whichever
 // thread reads it.
 FusedPass& waiting = *new FusedPass;
 Shape& waiting_shape = *new Shape;

@@ -1,5 +1,5 @@
-// Runs several sums, differences, products and quotients on elements that stay in vector
-// registers. Each is rounded as it would be alone.
+// Runs several sums, differences, products and quotients on elements that stay in SIMD registers.
+// Each is rounded as it would be alone.
 #pragma once
 
 #include "core/dtype.h"

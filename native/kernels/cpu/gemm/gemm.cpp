@@ -186,7 +186,7 @@ Grid grid_for(const Plan& plan, const Product<T>& product, int64 parts,
     grid.row_parts = down;
     grid.column_parts = least(across, grid.column_units);
   }
-  // Smaller parts let a delayed thread be relieved, and these repeat next to no work.
+  // Smaller parts let other threads take over from a delayed one, and these repeat almost no work.
   const int64 block = column_block(plan, product.depth, microkernels);
   grid.column_parts *= blocks_in(product.columns / grid.column_parts, block);
   grid.column_parts = least(grid.column_parts, grid.column_units);
@@ -250,7 +250,7 @@ void gemm(const Product<T>& first, const Batch& batch) {
       run_items(plan, first, batch, begin, end, microkernels);
     });
   }
-  // Even one thread gets two parts of a long job, so that it gives up the interpreter lock.
+  // Even one thread gets two parts of a long job, so that it gives up the GIL.
   const int64 threads = most(thread_count(), shares > 256 ? 2 : 1);
   const int64 wanted = count >= 4 * threads ? 1 : threads / std::gcd(count, threads);
   const Grid grid = grid_for(plan, item(0), shares < wanted ? int64(shares) : wanted, microkernels);

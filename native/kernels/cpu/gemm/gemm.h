@@ -1,5 +1,5 @@
-// Matrix products of any size, for float, double and int64. The order in which an element's terms
-// are added depends on the product's sizes and strides, and never on the number of threads.
+// GEMM: matrix products of any size, for float, double and int64. The order in which an element's
+// terms are added depends on the product's sizes and strides, and never on the number of threads.
 #pragma once
 
 #include <optional>

@@ -1,5 +1,6 @@
-// The innermost layer of matrix products, convolution and attention: routines for blocks that fit
-// in cache, compiled per instruction set for float, double and int64. None of them uses threads.
+// The GEMM microkernels, on which matrix products, convolution and attention are built. They are
+// SIMD routines for blocks that fit in cache, compiled per instruction set for float, double and
+// int64. None of them uses threads.
 #pragma once
 
 #include "core/numbers.h"

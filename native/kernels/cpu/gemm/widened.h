@@ -1,5 +1,6 @@
-// Products of the element types that have no tiles of their own. A block at a time is converted:
-// halves to float, integers to int64, and complex numbers to a real product of four times the size.
+// Products of the element types that have no microkernels of their own. A block at a time is
+// converted: halves to float, integers to int64, and complex numbers to a real product of four
+// times the size.
 #pragma once
 
 #include "core/threads.h"

@@ -1,4 +1,4 @@
-// Small real matrices side by side, one in each lane of a vector. Every number is rounded as in
+// LU for batches of small real matrices, one in each SIMD lane. Every number is rounded as in
 // small_matrices.h, so no result depends on the batch.
 #pragma once
 

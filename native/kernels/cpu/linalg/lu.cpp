@@ -18,7 +18,7 @@ UntypedMatrix member(const MatrixGroup& group, int i) {
           group.row_stride, group.column_stride, group.item_size};
 }
 
-// Whether vectors across the matrices are the faster way.
+// Whether it is faster to put one matrix in each SIMD lane.
 bool suits_simd(const MatrixGroup& group, DType dtype) {
   return group.count >= 4 && group.rows <= kSmallSide && group.columns <= kSmallSide &&
          !kComplex.may_be(dtype);

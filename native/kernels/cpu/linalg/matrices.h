@@ -1,5 +1,5 @@
 // What the kernels of linear algebra share. LAPACK takes untyped pointers, so most of them need no
-// template. The rules have seen to it that each matrix's sizes fit an int.
+// template. The rules guarantee that each matrix's sizes fit an int.
 #pragma once
 
 #include <optional>
@@ -77,7 +77,7 @@ class LapackWork {
   explicit LapackWork(DType dtype, int64 least_reals = 0, int64 least_integers = 0);
   LapackWork(const LapackWork&) = delete;
 
-  // Gives `info`. The first time, `call` runs twice, first as a question.
+  // Gives `info`. The first time, `call` runs twice, first as a workspace query.
   template <class Call>
   int run(const Call& call) {
     if (count < 0) {
@@ -103,7 +103,7 @@ class LapackWork {
 // From this many elements on, LAPACK's blocked routines pay.
 inline constexpr int64 kLargeMatrix = 4096;
 
-// Calls `body(begin, end)` on ranges of a batch, without the interpreter lock if they are much
+// Calls `body(begin, end)` on ranges of a batch, without the GIL if they are much
 // work. Small matrices are shared among our threads; large ones are left to LAPACK's.
 void run_on_matrices(const Ints& batch, int64 rows, int64 columns,
                      void (*body)(const void*, int64, int64), const void* context);

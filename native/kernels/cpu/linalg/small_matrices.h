@@ -69,7 +69,7 @@ int small_cholesky(const UntypedMatrix a) {
   return 0;
 }
 
-// For `kLanes` columns of `x` at once, which the compiler keeps in vector registers.
+// For `kLanes` columns of `x` at once, which the compiler keeps in SIMD registers.
 template <class T, int kLanes>
 void substitute_lanes(const UntypedMatrix triangle, bool upper, bool unit, T* x, int64 width) {
   const int n = triangle.rows;

@@ -1,4 +1,4 @@
-// The one kernel behind every reduction.
+// The one loop behind every reduction. sum.h and reduce.h have the kernels that call it.
 #pragma once
 
 #include "core/tensor.h"

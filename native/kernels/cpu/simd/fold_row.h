@@ -1,4 +1,4 @@
-// Working through a contiguous row in vector registers.
+// Working through a contiguous row in SIMD registers.
 #pragma once
 
 #include "kernels/cpu/reduce/fold.h"

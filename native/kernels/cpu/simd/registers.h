@@ -1,4 +1,4 @@
-// Vector registers for kernels that place their data in them by hand.
+// SIMD registers for kernels that place their data in them by hand.
 #pragma once
 
 #include <utility>

@@ -1,4 +1,4 @@
-// A quicksort of integer keys in vector registers. Equal keys cannot be told apart, so a stable
+// A quicksort of integer keys in SIMD registers. Equal keys cannot be told apart, so a stable
 // order comes from making each element's position the low bits of its key.
 #pragma once
 

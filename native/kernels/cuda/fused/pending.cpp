@@ -31,7 +31,7 @@ struct Chain {
   std::vector<FusedStep> steps;
 };
 
-// All threads share these, under the interpreter lock.
+// All threads share these, under the GIL.
 Chain& waiting = *new Chain;
 uint64 changes = 0;
 thread_local bool running = false;

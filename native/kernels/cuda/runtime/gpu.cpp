@@ -104,7 +104,7 @@ struct Loan {
   void (*give_back)(void*);
   void* memory;
 };
-// For each GPU, from the oldest. Guarded by the interpreter lock, and never destroyed.
+// For each GPU, from the oldest. Guarded by the GIL, and never destroyed.
 std::deque<Loan>* const loans = new std::deque<Loan>[kMaxCudaDevices];
 
 // Giving memory back may run any Python code, which may come here again.

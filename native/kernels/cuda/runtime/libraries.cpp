@@ -26,7 +26,7 @@ class Library {
   void* handle_;
 };
 
-// Guarded by the interpreter lock. A static local would deadlock when loading lets that go.
+// Guarded by the GIL. A static local would deadlock when loading lets that go.
 const Driver* loaded_driver;
 const Nvrtc* loaded_nvrtc;
 const Cublas* loaded_cublas;
