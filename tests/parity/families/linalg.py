@@ -58,7 +58,7 @@ def unique_eig(library, values, vectors):
 
 
 def unique_svd(library, u, values, vh):
-    """Any further vectors are dropped; ops/linalg/test_linalg.py checks that they complete a basis."""
+    """Drops any further vectors; ops/linalg/test_linalg.py checks that they complete a basis."""
     count = values.shape[-1]
     turns = phases(u[..., :count])
     return u[..., :count] * turns.conj(), values, vh[..., :count, :] * turns.mT

@@ -146,9 +146,13 @@ def declare_function(
     >>> round(tt.{name}(tt.tensor(0.5)).item(), 4)
     {at_half}
     """
-    operation(Kernel(kernel, devices=("cpu",)), FLOATING, gradient=gradient, module=module, inplace=not module)(
-        function
-    )
+    operation(
+        Kernel(kernel, devices=("cpu",)),
+        FLOATING,
+        gradient=gradient,
+        module=module,
+        inplace=not module,
+    )(function)
 
 
 def scipy(name: str) -> str:

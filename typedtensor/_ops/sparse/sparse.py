@@ -1,4 +1,7 @@
-"""Sparse tensors: lists of indices and values. See [Sparse and quantized tensors](../../sparse.md)."""
+"""Sparse tensors: lists of indices and values.
+
+See [Sparse and quantized tensors](../../sparse.md).
+"""
 
 from dataclasses import replace
 from typing import Annotated
