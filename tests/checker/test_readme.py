@@ -21,7 +21,7 @@ def test_the_code_and_the_output_are_real(tmp_path, monkeypatch):
     command, _, shown = block("console").partition("\n")
     files = {"examples/cnn.py": EXAMPLE}
     assert typedtensor(tmp_path, *command.split()[2:], files=files, stream=Terminal).out == shown
-    assert EXAMPLE.replace("\n\n\n", "\n\n").endswith(block("py"))
+    assert EXAMPLE.endswith(block("py"))
 
 
 def test_pytorch_agrees_on_the_mistake_and_on_its_fix(tmp_path):
