@@ -1,10 +1,15 @@
 """What the server keeps from one edit to the next."""
 
 import gc
+from concurrent.futures import Future
 from pathlib import Path
+
+from lsprotocol import types
+from pygls.workspace import Workspace as Documents
 
 from typedtensor.checker.interpreter.roots import Interrupt
 from typedtensor.checker.project import Project
+from typedtensor.server.features import Protocol, Server
 from typedtensor.server.workspace import Urgency, Workspace
 
 MISTAKES = Path(__file__).parents[2] / "examples" / "mistakes.py"
@@ -94,3 +99,19 @@ def test_edits_leave_nothing_behind(tmp_path):
         )
 
     assert modules_after(range(5)) == modules_after(range(5, 25)) <= 2
+
+
+def test_notifications_leave_nothing_behind():
+    server = Server("test", "1", protocol_cls=Protocol)
+    server.protocol._workspace = Documents(None)
+    item = types.TextDocumentItem("file:///a.py", "python", 0, "x = 1")
+    opened = types.DidOpenTextDocumentNotification(types.DidOpenTextDocumentParams(item))
+
+    def futures_after(count):
+        for _ in range(count):
+            server.protocol.handle_message(opened)
+        gc.collect()
+        return sum(type(o) is Future for o in gc.get_objects())
+
+    assert futures_after(1) >= futures_after(20)
+    assert server.workspace.get_text_document(item.uri).source == "x = 1"

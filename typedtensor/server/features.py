@@ -5,16 +5,27 @@ from __future__ import annotations
 import asyncio
 import os
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from lsprotocol import types
 from pygls import uris
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 
 from typedtensor import __version__
 from typedtensor.server.session import Session
 
 _Result = TypeVar("_Result")
+
+
+class Protocol(LanguageServerProtocol):
+    def _handle_notification(self, method_name: str, params: Any) -> None:
+        """pygls would keep each notification's future for good, and so grow with every edit."""
+        before = set(self._request_futures)
+        super()._handle_notification(method_name, params)
+        for key in self._request_futures.keys() - before:
+            if self._request_futures[key].done():
+                del self._request_futures[key]
 
 
 class Server(LanguageServer):
@@ -26,7 +37,7 @@ class Server(LanguageServer):
 
 
 # Whole texts, since pygls also ends a line at a form feed, and would then misplace a partial edit.
-server = Server("typedtensor", __version__, types.TextDocumentSyncKind.Full)
+server = Server("typedtensor", __version__, types.TextDocumentSyncKind.Full, protocol_cls=Protocol)
 
 
 @server.feature(types.INITIALIZE)

@@ -146,6 +146,7 @@ class Workspace:
         observations.on_errors = show_early
         rigid = self.is_rigid(part.path)
         report = self.project.check(part.path, observations, rigid, part.node, interrupt)
+        observations.on_errors = None  # which would keep the whole run alive
         if interrupt.is_set:
             part.seconds = max(part.seconds, time.process_time() - start)
             return False

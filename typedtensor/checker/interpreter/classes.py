@@ -42,7 +42,7 @@ from typedtensor.checker.values.kinds import (
     number_kind,
 )
 
-MAX_TEMPLATES = 1024  # of one class
+MAX_TEMPLATES = 256  # of one class
 ARGUMENTS = "<arguments>"  # those of the constructors, for the hints that name them
 MODULE = "nn.Module"  # how the name of each library's base class of layers ends
 
