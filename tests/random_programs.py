@@ -10,7 +10,8 @@ from declarations import ENTRIES as ALL_ENTRIES
 
 # Distinct from each other and from every constant that a program mentions.
 SIZES = {"a": 5, "b": 7, "c": 11}
-OTHER_SIZES = {"a": 9, "b": 29, "c": 19}
+# These must share no relation with those, such as `c == 2*a + 1`.
+OTHER_SIZES = {"a": 9, "b": 29, "c": 23}
 BATCH = (13, 2)
 ENTRIES = [entry for entry in ALL_ENTRIES if entry.operations[0].topic != "gpu"]
 NAMES = {"a": "row", "b": "column", "c": "depth"}

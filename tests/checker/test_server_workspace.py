@@ -9,6 +9,7 @@ from pygls.workspace import Workspace as Documents
 
 from typedtensor.checker.interpreter.roots import Interrupt
 from typedtensor.checker.project import Project
+from typedtensor.checker.source.modules import Module
 from typedtensor.server.features import Protocol, Server
 from typedtensor.server.workspace import Urgency, Workspace
 
@@ -92,11 +93,7 @@ def test_edits_leave_nothing_behind(tmp_path):
             workspace.edit(path, MODEL.replace("(4)", f"({i})").replace("width", f"width{i}"))
             settle(workspace)
         gc.collect()
-        return sum(
-            type(o).__name__ == "Module" and vars(o).get("path") == path
-            for o in gc.get_objects()
-            if type(o).__module__.startswith("typedtensor.checker")
-        )
+        return sum(type(o) is Module and o.path == path for o in gc.get_objects())
 
     assert modules_after(range(5)) == modules_after(range(5, 25)) <= 2
 
