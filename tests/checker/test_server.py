@@ -44,6 +44,9 @@ def editor(running):
     yield running
     for name in list(running.texts):
         running.close(name)
+    # Closing makes the server read the settings again, which must not find the folder half gone.
+    running.write("empty.py", "")
+    running.diagnostics("empty.py")
     shutil.rmtree(running.root / "other", ignore_errors=True)
     for path in running.root.iterdir():
         path.unlink()
