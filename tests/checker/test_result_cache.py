@@ -77,7 +77,7 @@ def test_a_run_on_other_files_does_not_hide_an_edit(tmp_path):
 
 def test_another_checker_starts_afresh(tmp_path, checked, monkeypatch):
     typedtensor(tmp_path, "check", files={"a.py": RIGHT})
-    monkeypatch.setattr(cache, "_checker", lambda: "another")
+    monkeypatch.setattr(cache, "fingerprint", lambda: "another")
     typedtensor(tmp_path, "check")
     assert checked == ["a.py", "a.py"]
 

@@ -112,3 +112,12 @@ def test_notifications_leave_nothing_behind():
 
     assert futures_after(1) >= futures_after(20)
     assert server.workspace.get_text_document(item.uri).source == "x = 1"
+
+
+def test_a_broken_link_beside_an_open_file(tmp_path):
+    (tmp_path / "gone.py").symlink_to(tmp_path / "nowhere")
+    workspace = Workspace([])
+    workspace.edit(str(tmp_path / "a.py"), "import torch\ntorch.zeros(2).view(3)\n")
+    workspace.rescan()
+    settle(workspace)
+    assert [each.location.line for each in workspace.diagnostics()] == [2]

@@ -8,19 +8,16 @@ engine, so a run that finds all its answers in the cache does not pay for it.
 from __future__ import annotations
 
 import contextlib
-import functools
 import json
 import os
-import sys
-from collections.abc import Iterator
 from importlib.util import source_hash
 from typing import Any, NamedTuple
 
-import typedtensor
 from typedtensor.checker.diagnostics import Diagnostic, Location, Note
 from typedtensor.checker.settings import Settings
 from typedtensor.checker.source.finder import Finder, kind_of
 from typedtensor.checker.source.modules import Module
+from typedtensor.checker.source.stamps import fingerprint, stamp_of
 
 
 class Verdict(NamedTuple):
@@ -48,8 +45,8 @@ class Cache:
         self.folder, self.path = folder, os.path.join(folder, f"{_digest(settings.root)}.json")
         finder = Finder(settings.search_path)
         # Installing a package, or another version of it, changes the time of its parent folder.
-        sites = [_stamp(path) for path in finder.environment if path.endswith("-packages")]
-        self.key = _digest(repr((settings, finder.paths, finder.environment, sites, _checker())))
+        sites = [stamp_of(path) for path in finder.environment if path.endswith("-packages")]
+        self.key = _digest(repr((settings, finder.paths, finder.environment, sites, fingerprint())))
         self.is_consistent = True
         try:
             self.results = self._read()
@@ -111,26 +108,3 @@ def _diagnostic(row: list[Any]) -> Diagnostic:
 
 def _digest(text: str) -> str:
     return source_hash(text.encode(errors="surrogatepass")).hex()
-
-
-def _stamp(path: str) -> tuple[str, int, int] | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return path, status.st_mtime_ns, status.st_size
-
-
-@functools.cache
-def _checker() -> str:
-    """Changes with any of our files, since the engine reads the layers and calls the rules."""
-
-    def files(folder: str) -> Iterator[str]:
-        for entry in os.scandir(folder):
-            if entry.is_dir() and entry.name != "__pycache__":
-                yield from files(entry.path)
-            elif entry.name.endswith((".py", ".so", ".pyd")):
-                yield entry.path
-
-    own = sorted(path for folder in typedtensor.__path__ for path in files(folder))
-    return repr((sys.version, list(map(_stamp, own))))

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from mypy.options import Options
 
-from typedtensor import _native
+from typedtensor.checker.source.stamps import fingerprint
 
 
 class Cache:
@@ -60,10 +60,8 @@ class Cache:
 
 @functools.cache
 def _fingerprint() -> str:
-    """Changes when any of typedtensor does."""
-    files = [Path(_native.__file__), *Path(__file__).parents[1].rglob("*.py")]
-    stamps = sorted((status.st_size, status.st_mtime_ns) for status in map(os.stat, files))
-    return _digest(repr(stamps).encode())
+    """Digested once, since every module's key has it."""
+    return _digest(fingerprint().encode())
 
 
 def _digest(data: bytes) -> str:

@@ -24,6 +24,7 @@ from typedtensor.checker.project import Project
 from typedtensor.checker.settings import Settings
 from typedtensor.checker.source import scans
 from typedtensor.checker.source.modules import Module
+from typedtensor.checker.source.stamps import Stamp, stamp_of
 from typedtensor.cli import files
 from typedtensor.server.text import Shift
 
@@ -66,7 +67,7 @@ class Workspace:
         self.folders = list(folders)
         self.buffers: dict[str, str] = {}  # the open files, which may not parse
         self.parts: dict[str, dict[PartKey, Part]] = {}  # of those and of their callers
-        self.stamps: dict[str, tuple[int, int]] = {}  # of the files on disk
+        self.stamps: dict[str, Stamp] = {}  # of the files on disk
         self.words: dict[str, set[str]] = {}  # what each of those imports
         self.settings: dict[str, Settings] = {}  # of each file that has parts
         self.search_path: tuple[str, ...] = ()
@@ -95,7 +96,7 @@ class Workspace:
 
         Raises `SettingsError`, and then keeps the settings that it had.
         """
-        stamps = {path: _stamp(path) for path in self._files()}
+        stamps = {path: stamp_of(path) for path in self._files()}
         if self.stamps and stamps.keys() != self.stamps.keys():
             self._look_again()
         for path in stamps.keys() | self.stamps.keys():
@@ -249,14 +250,6 @@ def _keyed_parts(module: Module) -> Iterator[tuple[PartKey, ast.AST]]:
     for name, node in (*parts_of(module.tree.body), ("", module.tree)):
         yield (name, counts[name]), node
         counts[name] += 1
-
-
-def _stamp(path: str) -> tuple[int, int]:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return 0, 0
-    return status.st_mtime_ns, status.st_size
 
 
 def _parts_at(module: Module, changes: Iterable[range]) -> Iterator[str]:

@@ -19,7 +19,6 @@ from typedtensor.checker.values.kinds import (
     Dict,
     List,
     Many,
-    Object,
     Rule,
     Value,
     options_of,
@@ -99,12 +98,7 @@ def _forget_order(m: Machine, mapping: Dict, call: Call) -> Value:
 
 
 def _new(m: Machine, call: Call) -> Value:
-    cls, content = call.argument(0), Dict(m.heap, {})
-    if not isinstance(cls, Class) or cls.body is None:
-        return content
-    instance = Object(m.heap, cls)
-    instance.attributes[classes.CONTENT] = content
-    return instance
+    return tables.new_container(m, call, Dict(m.heap, {}))
 
 
 def _make(m: Machine, call: Call) -> Value:

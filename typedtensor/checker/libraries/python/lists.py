@@ -13,11 +13,9 @@ from typedtensor.checker.values.kinds import (
     SOME_INT,
     UNKNOWN,
     Call,
-    Class,
     Items,
     List,
     Many,
-    Object,
     Rule,
     Value,
     is_counted,
@@ -184,12 +182,7 @@ def _numel(m: Machine, sizes: List, call: Call) -> Value:
 
 
 def _new_list(m: Machine, call: Call) -> Value:
-    cls, content = call.argument(0), List(m.heap, ())
-    if not isinstance(cls, Class) or cls.body is None:
-        return content
-    instance = Object(m.heap, cls)
-    instance.attributes[classes.CONTENT] = content
-    return instance
+    return tables.new_container(m, call, List(m.heap, ()))
 
 
 def _added(m: Machine, items: Items, call: Call) -> Items:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 
 from typedtensor.checker.interpreter import classes
+from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.source.annotations import Type
-from typedtensor.checker.values.kinds import SOME_BOOL, Builtin, Class, Rule, Value
+from typedtensor.checker.values.kinds import SOME_BOOL, Builtin, Call, Class, Object, Rule, Value
 
 
 def functions(module: str, rules: Mapping[str, Rule]) -> dict[str, Value]:
@@ -26,6 +27,16 @@ def library_class(
     cls = Class(name, bases or [classes.OBJECT], members, make, test)
     cls.traits["type"] = declared
     return cls
+
+
+def new_container(m: Machine, call: Call, content: Value) -> Value:
+    """What `__new__` gives: the empty content itself, or a subclass's instance that holds it."""
+    cls = call.argument(0)
+    if not isinstance(cls, Class) or cls.body is None:
+        return content
+    instance = Object(m.heap, cls)
+    instance.attributes[classes.CONTENT] = content
+    return instance
 
 
 def by_name(*found: Class) -> dict[str, Value]:
