@@ -9,6 +9,9 @@ namespace tt {
 namespace autograd {
 class Saved;
 }
+namespace recorder {
+class Node;
+}
 
 // Each source of memory is a subclass whose destructor gives it back.
 struct Storage : Counted {
@@ -21,8 +24,11 @@ struct Storage : Counted {
   int64 bytes = 0;
   uint64 version = 0;  // counts writes, so that backward notices a changed saved tensor
   bool read_only = false;
-  int awaited =
-      0;  // by how many deferred kernels, which will read or write it; accessed atomically
+
+  // How many deferred kernels will read or write it. Accessed atomically.
+  int awaited = 0;
+  recorder::Node* producer = nullptr;  // the last deferred kernel that writes it
+  Ref<Counted> packed;                 // copies of it in the layouts that `tt.compile` reads
 
   // Writes to exposed memory are noticed by fingerprints instead.
   bool exposed = false;
@@ -34,8 +40,8 @@ struct ForeignStorage : Storage {
   void destroy() const override { destroy_without_recursion(); }
 };
 
-// Inside `tt.fuse` kernels wait to run together. Whatever needs their memory first runs those of
-// its own thread, through this hook.
+// Inside `tt.fuse` and `tt.compile`, kernels are deferred so that they can run together. Whatever
+// needs their memory first runs them, through this hook.
 extern void (*run_deferred_kernels)();
 
 uint64 fingerprint(const char* data, int64 bytes, uint64 seed = 0);
