@@ -48,5 +48,7 @@ def test_every_private_module_that_is_shipped_is_used():
     # The native module and the import hook import some by name.
     for path in (*(ROOT / "native/python").rglob("*.cpp"), *map(MODULES.get, shipped)):
         used |= set(re.findall(r'"(typedtensor\.[\w.]+)"', path.read_text(encoding="utf-8")))
+    # Programs import these, under PyTorch's names.
+    used |= {name for name in shipped if name.startswith("typedtensor.compat.torch.")}
     assert used & set(MODULES) <= shipped
     assert {name for name in shipped - used if re.search(r"\._[a-z]", name)} == set()

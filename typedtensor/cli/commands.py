@@ -20,6 +20,7 @@ COMMANDS = {
     "check": "find mistakes in tensor code, without running it",
     "shapes": "print a file with the type of each assignment",
     "annotate": "write the inferred hints into signatures",
+    "run": "run a PyTorch program, with typedtensor in PyTorch's place",
     "server": "run the language server, for an editor",
     "mypy": "run mypy with the plugin, on top of the project's own configuration",
 }
@@ -65,6 +66,8 @@ def _run(command: str, words: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog=f"typedtensor {command}", description=COMMANDS[command], allow_abbrev=False
     )
+    if command == "run":
+        _load("cli.run").main(parser, words)
     if command == "server":
         parser.add_argument("--stdio", action="store_true", help="the default; editors pass it")
         parser.parse_args(words)

@@ -1,0 +1,65 @@
+"""`typedtensor run` is `python`, with typedtensor for `import torch`."""
+
+import subprocess
+import sys
+
+import pytest
+
+from command_line import typedtensor
+
+WHERE = """\
+import sys
+import torch
+print(sys.argv, sys.path[0], __name__, __file__, sys.modules["__main__"].torch is torch)
+def fail():
+    raise KeyError(torch.ones(2).sum().item())
+sys.exit(3) if "exit" in sys.argv else fail()
+"""
+
+WORKERS = """\
+import importlib.metadata, importlib.util, multiprocessing, subprocess, sys
+assert importlib.util.find_spec("torch") and "torch" not in sys.modules
+import torch
+
+def work(_):
+    return torch.LongTensor([1]).__class__.__module__
+
+if __name__ == "__main__":
+    print(importlib.metadata.version("torch"), torch.__version__, torch.__version__ > "2.8")
+    assert importlib.util.find_spec("torch").name == "torch"
+    for method in ("fork", "spawn", "forkserver"):
+        with multiprocessing.get_context(method).Pool(1) as pool:
+            print(*pool.map(work, [0]), flush=True)
+    subprocess.run([sys.executable, "-c", "import torch; print(torch.Tensor.__module__)"])
+"""
+
+
+def python(folder, *words):
+    done = subprocess.run([sys.executable, *words], cwd=folder, capture_output=True, text=True)
+    return done.returncode, done.stdout, done.stderr
+
+
+@pytest.mark.parametrize(
+    "words",
+    [("sub/where.py", "--help", "-m"), ("sub/where.py", "exit"), ("-m", "sub.where", "a b")],
+)
+def test_it_is_as_under_python(tmp_path, words):
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub/where.py").write_text(WHERE)
+    found = python(tmp_path, "-m", "typedtensor", "run", *words)
+    (tmp_path / "sub/where.py").write_text(WHERE.replace("torch", "typedtensor as torch", 1))
+    assert found == python(tmp_path, *words)
+    assert found[0] == (3 if "exit" in words else 1)
+
+
+def test_workers_and_probes_find_it(tmp_path):
+    (tmp_path / "workers.py").write_text(WORKERS)
+    found = python(tmp_path, "-m", "typedtensor", "run", "workers.py")
+    assert found == (0, "2.13.0 2.13.0 True\n" + "typedtensor\n" * 4, "")
+
+
+@pytest.mark.parametrize("words", [(), ("-u",), ("-I", "script.py")])
+def test_it_needs_a_program(tmp_path, words):
+    finished = typedtensor(tmp_path, "run", *words)
+    assert finished.status == 2
+    assert "script.py | -m module" in finished.err

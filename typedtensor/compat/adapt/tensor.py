@@ -1,0 +1,104 @@
+"""The members of `Tensor` that only PyTorch programs use."""
+
+from __future__ import annotations
+
+import builtins
+import math
+from collections.abc import Callable
+from typing import Any
+
+import typedtensor as tt
+from typedtensor import Tensor, _native
+from typedtensor.compat import legacy
+from typedtensor.compat.adapt.members import extend
+from typedtensor.compat.torch.storage import TypedStorage, UntypedStorage
+
+_is_contiguous, _numpy = Tensor.is_contiguous, Tensor.numpy
+
+
+class _Tensor:
+    is_ipu = is_maia = is_mps = is_mtia = is_vulkan = is_xla = is_xpu = False
+    is_mkldnn = is_nested = is_sparse_csr = volatile = False
+    nelement = Tensor.numel
+
+    def new(self: Any, *args: Any, device: Any = None) -> Tensor:
+        return legacy.construct(args, self.dtype, device or self.device)
+
+    def new_empty_strided(self: Any, size: Any, stride: Any, **options: Any) -> Tensor:
+        return tt.empty_strided(
+            size, stride, **{"dtype": self.dtype, "device": self.device} | options
+        )
+
+    def type(self: Any, dtype: Any = None, non_blocking: bool = False) -> Any:
+        if dtype is None:
+            return legacy.class_name(self)
+        dtype, place = legacy.dtype_and_device(dtype)
+        return self.to(None if place == self.device.type else place, dtype, non_blocking)
+
+    def numpy(self: Any, *, force: bool = False) -> Any:
+        return _numpy(self.detach().cpu() if force else self)
+
+    def is_contiguous(self: Any, memory_format: str = tt.contiguous_format) -> bool:
+        rank = {tt.channels_last: 4, tt.channels_last_3d: 5}.get(memory_format)
+        if rank is None:
+            return _is_contiguous(self)
+        return self.ndim == rank and _is_contiguous(self.movedim(1, -1))
+
+    def get_device(self: Any) -> int:
+        return int(self.device.index) if self.is_cuda else -1
+
+    def is_signed(self: Any) -> bool:
+        return bool(self.dtype.is_signed)
+
+    def is_same_size(self: Any, other: Tensor) -> bool:
+        return bool(self.shape == other.shape)
+
+    def is_inference(self: Any) -> bool:
+        """`inference_mode` makes ordinary tensors here."""
+        return False
+
+    def is_set_to(self: Any, tensor: Tensor) -> bool:
+        places = [(x.data_ptr(), x.shape, x.stride()) for x in (self, tensor)]
+        return places[0] == places[1]
+
+    @property
+    def _version(self: Any) -> int:
+        return _native.version(self)
+
+    def untyped_storage(self: Any) -> UntypedStorage:
+        return UntypedStorage.of(self)
+
+    def storage(self: Any) -> TypedStorage:
+        return TypedStorage(wrap_storage=UntypedStorage.of(self), dtype=self.dtype)
+
+    def record_stream(self: Any, stream: object) -> None:
+        """All work on a GPU goes to one stream."""
+
+    def resize_(self: Any, *size: Any, memory_format: object = None) -> Any:
+        """Keeps the first elements of its memory, and gets new memory if it needs more."""
+        sizes = tt.empty(*size, device="meta").shape
+        if sizes == self.shape:
+            return self
+        kept = _native.whole_storage(self).view(self.dtype)[self.storage_offset() :]
+        if len(kept) < math.prod(sizes):
+            kept = tt.cat([kept, kept.new_empty(math.prod(sizes) - len(kept))])
+        return self.set_(kept[: math.prod(sizes)].view(sizes))
+
+    def resize_as_(self: Any, the_template: Tensor, memory_format: object = None) -> Any:
+        return self.resize_(the_template.shape)
+
+    def resize(self: Any, *sizes: Any) -> Any:
+        return self.reshape(*sizes)
+
+    def resize_as(self: Any, tensor: Tensor) -> Any:
+        return self.reshape(tensor.shape)
+
+    def apply_(self: Any, callable: Callable[[Any], builtins.complex]) -> Any:
+        values = [callable(value) for value in self.flatten().tolist()]
+        return self.copy_(self.new_tensor(values).view(self.shape))
+
+    __div__, __rdiv__, __idiv__ = Tensor.__truediv__, Tensor.__rtruediv__, Tensor.__itruediv__
+
+
+def apply() -> None:
+    extend(Tensor, _Tensor)

@@ -1,0 +1,124 @@
+"""The modules `torch` and `torch.*`, and the import hook that makes them."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import importlib.util
+import sys
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+from typedtensor.compat import names
+from typedtensor.compat.unsupported import Placeholder, is_mention, placeholder, refuse
+
+MISSING: Any = object()
+_SPELLINGS, _OWN = "typedtensor.compat.torch", "typedtensor"
+
+
+def _exists(module: str) -> bool:
+    parent = module.rpartition(".")[0]
+    if parent and not (_exists(parent) and hasattr(importlib.import_module(parent), "__path__")):
+        return False
+    return importlib.util.find_spec(module) is not None
+
+
+@functools.cache
+def _sources(path: str) -> list[str]:
+    """The modules of ours that stand behind a module of PyTorch's."""
+    candidates = [root + path.removeprefix("torch") for root in (_SPELLINGS, _OWN)]
+    # Our private modules have nothing to do with PyTorch's of the same name.
+    return [module for module in candidates[: 1 if "._" in path else 2] if _exists(module)]
+
+
+def _defined(path: str, name: str) -> Any:
+    """What we have at exactly this path, unless it is a submodule."""
+    for source in map(importlib.import_module, _sources(path)):
+        value = getattr(source, name, MISSING)
+        is_submodule = isinstance(value, ModuleType) and (
+            value.__name__ == f"{source.__name__}.{name}" or _sources(f"{path}.{name}")
+        )
+        if value is not MISSING and not is_submodule:
+            return value
+    return MISSING
+
+
+def _value(path: str, name: str) -> Any:
+    value = _defined(path, name)
+    if value is MISSING and not _sources(f"{path}.{name}"):
+        found = (_defined(home, name) for home in names.homes_of(path, name))
+        return next((each for each in found if each is not MISSING), MISSING)
+    return value
+
+
+def _is_supported_module(path: str) -> bool:
+    return bool(_sources(path)) or names.is_listed(path)
+
+
+def lookup(path: str, name: str) -> Any:
+    """What `name` is in PyTorch's module `path`, or `MISSING` if we lack it."""
+    value = _value(path, name)
+    if value is MISSING and _is_supported_module(f"{path}.{name}"):
+        return importlib.import_module(f"{path}.{name}")
+    return value
+
+
+class Facade(ModuleType):
+    """A module of PyTorch's. It looks each name up on first use."""
+
+    def __getattr__(self, name: str) -> Any:
+        path = self.__name__
+        if name == "__all__":
+            return [each for each in dir(self) if not each.startswith("_")]
+        is_special = name.startswith("__") and name not in ("__version__", "__config__")
+        value = MISSING if is_special else lookup(path, name)
+        if value is not MISSING:
+            return vars(self).setdefault(name, value)
+        if is_special or not names.may_exist(path, name):
+            raise AttributeError(f"module {path!r} has no attribute {name!r}")
+        if not is_mention(sys._getframe(1)):
+            refuse(f"{path}.{name}")
+        return placeholder(f"{path}.{name}")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        path = self.__name__
+        if isinstance(value, Facade | Placeholder) and value is sys.modules.get(f"{path}.{name}"):
+            # The import system is binding a submodule, which must not hide a function.
+            if isinstance(value, Facade) and _value(path, name) is MISSING:
+                super().__setattr__(name, value)
+            return
+        # A program that replaces `nn.init.normal_` expects the layers to call the replacement.
+        for source in map(importlib.import_module, _sources(path)):
+            if not name.startswith("__") and hasattr(source, name):
+                setattr(source, name, value)
+                break
+        super().__setattr__(name, value)
+
+    def __dir__(self) -> list[str]:
+        path = self.__name__
+        ours = (name for source in _sources(path) for name in dir(importlib.import_module(source)))
+        candidates = names.names_in(path) or ours
+        return sorted({*vars(self), *(name for name in candidates if hasattr(self, name))})
+
+
+class _Importer:
+    """The finder and loader of everything below `torch`."""
+
+    def find_spec(self, path: str, *_: object) -> ModuleSpec | None:
+        parent, _dot, name = path.rpartition(".")
+        if parent.partition(".")[0] != "torch":
+            return None
+        exists = _sources(path) or names.is_submodule(parent, name) or not names.is_listed(parent)
+        return ModuleSpec(path, self, is_package=True) if exists else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> Any:
+        return Facade(spec.name) if _is_supported_module(spec.name) else placeholder(spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        """A facade starts empty."""
+
+
+def install() -> ModuleType:
+    sys.meta_path.insert(0, _Importer())
+    return Facade("torch", "typedtensor, standing in for PyTorch.")

@@ -1,0 +1,5 @@
+"""OpenMP, which we do not use."""
+
+from typedtensor.compat.eager import never
+
+is_available = never

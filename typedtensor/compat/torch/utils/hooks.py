@@ -1,0 +1,5 @@
+"""What registering a hook gives."""
+
+from typedtensor.nn._hooks import Hook
+
+RemovableHandle = Hook

@@ -1,0 +1,86 @@
+"""Placeholders for the parts of PyTorch that typedtensor lacks.
+
+Programs mention far more than they run. So a placeholder can be imported, subclassed, put in an
+annotation or given to `isinstance`, and only running it is an error. `hasattr` does not see one, so
+a program that has a fallback takes it.
+"""
+
+from __future__ import annotations
+
+import abc
+import functools
+import linecache
+import opcode
+import sys
+from types import FrameType
+from typing import Any, NoReturn
+
+_MENTIONS = {opcode.opmap.get(name) for name in ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")}
+
+
+class UnsupportedError(NotImplementedError, AttributeError):
+    """Programs guard against a PyTorch that lacks something by catching either base class."""
+
+
+def refuse(name: str) -> NoReturn:
+    raise UnsupportedError(f"{name} is not supported by typedtensor")
+
+
+def is_mention(frame: FrameType) -> bool:
+    """Whether `frame` is running `a.b` or `from a import b`, and not `hasattr` or `getattr`."""
+    return frame.f_code.co_code[frame.f_lasti] in _MENTIONS
+
+
+def _is_definition(frame: FrameType) -> bool:
+    """Whether the call that `frame` makes is a decorator, or sets a variable of a library."""
+    code = frame.f_code
+    if linecache.getline(code.co_filename, frame.f_lineno).lstrip().startswith("@"):
+        return True
+    if frame.f_locals is not frame.f_globals or frame.f_globals.get("__name__") == "__main__":
+        return False
+    following = (op for op in code.co_code[frame.f_lasti + 2 :: 2] if op != opcode.opmap["CACHE"])
+    return next(following) == opcode.opmap["STORE_NAME"]
+
+
+class Placeholder(abc.ABCMeta):
+    """A placeholder is a class, which suits most places. It serves as a module too."""
+
+    _unsupported: str
+
+    def __getattr__(cls, name: str) -> Any:
+        if name.startswith("__") or not is_mention(sys._getframe(1)):
+            raise AttributeError(f"{cls._unsupported}.{name} is not supported by typedtensor")
+        return placeholder(f"{cls._unsupported}.{name}")
+
+    def __call__(cls, /, *args: object, **kwargs: object) -> Any:
+        # The error then comes if the program uses what was defined.
+        if _is_definition(sys._getframe(1)):
+            return placeholder(cls._unsupported)
+        refuse(cls._unsupported)
+
+    def __getitem__(cls, key: object) -> Any:
+        return cls
+
+    def __bool__(cls) -> bool:
+        return False
+
+    def __iter__(cls) -> NoReturn:
+        refuse(cls._unsupported)
+
+    def __enter__(cls) -> NoReturn:
+        refuse(cls._unsupported)
+
+    def __exit__(cls, *exception: object) -> None:
+        """`with` looks for this before it calls `__enter__`."""
+
+    def __repr__(cls) -> str:
+        return f"<{cls._unsupported}, which is not supported by typedtensor>"
+
+
+@functools.cache
+def placeholder(path: str) -> Any:
+    module, _, name = path.rpartition(".")
+    # An `except` clause takes only exception classes.
+    bases = (Exception,) if name.endswith(("Error", "Exception")) else ()
+    bases = (Warning,) if name.endswith("Warning") else bases
+    return Placeholder(name, bases, {"_unsupported": path, "__module__": module, "__path__": []})
