@@ -9,7 +9,9 @@ import pytest
 import typedtensor as tt
 from declarations import ENTRIES
 
-NAMESPACES = sorted({"", "autograd", "nn", "optim", "Tensor"} | {entry.module for entry in ENTRIES})
+NAMESPACES = sorted(
+    {"", "autograd", "nn", "optim", "utils.data", "Tensor"} | {entry.module for entry in ENTRIES}
+)
 
 
 def public_objects():

@@ -60,6 +60,7 @@ if TYPE_CHECKING:
     from typedtensor import sparse as sparse
     from typedtensor import special as special
     from typedtensor import testing as testing
+    from typedtensor import utils as utils
     from typedtensor._files import from_file as from_file
     from typedtensor._files import load as load
     from typedtensor._files import save as save
@@ -81,6 +82,7 @@ else:
         "testing": None,
         "nn": None,
         "optim": None,
+        "utils": None,
         "from_file": "_files",
         "load": "_files",
         "save": "_files",

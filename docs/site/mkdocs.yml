@@ -26,6 +26,7 @@ nav:
       - autograd.md
       - random.md
       - nn.md
+      - data.md
       - files.md
       - linalg.md
       - fft-and-special.md
