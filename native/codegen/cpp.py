@@ -11,10 +11,10 @@ from .variables import boxed, cpp_type, definitions, literal, mentions, paramete
 
 NOTICE = "// Generated from typedtensor/_ops. Do not edit.\n"
 RETURNED = {
-    "Tensor": ("Tensor", "std::move({}[0])"),
-    "Number": ("Tensor", "std::move({}[0])"),
-    "Tuple": ("Results", "{}"),
-    "List": ("Tensors", "as_tensors({})"),
+    "Tensor": ("Tensor", "call_for_one({})"),
+    "Number": ("Tensor", "call_for_one({})"),
+    "Tuple": ("Results", "call_with({})"),
+    "List": ("Tensors", "as_tensors(call_with({}))"),
 }
 
 
@@ -192,7 +192,7 @@ def cpp_functions(operation: Operation) -> list[tuple[str, str]]:
     forms = []
     if not operation.only_in_place:
         returned, template = RETURNED[operation.returns]
-        forms.append((f"{returned} {name}", template.format(f"call_with({given})")))
+        forms.append((f"{returned} {name}", template.format(given)))
     if operation.has_in_place and operation.style != "View":
         call = f"call_in_place({given}, {operation.self_index})"
         forms.append((f"Tensor {name if operation.only_in_place else name + '_'}", call))

@@ -11,7 +11,6 @@ from .line_directives import attributed
 from .model import Operation, declare
 
 NATIVE = Path(__file__).parent.parent
-ISAS = ("baseline", "avx2", "avx512")
 
 RESULT_TYPES = {
     "dtype": "T",
@@ -208,17 +207,13 @@ extern const Formula {name} = {{
 
 
 def formulas_file(operations: Sequence[Operation]) -> str:
-    every_isa = ", ".join(f"&cpu::{isa}::name" for isa in ISAS)
-    head = f"""\
+    head = """\
 #include "kernels/cpu/isa.h"
 #include "kernels/formula.h"
 
-#ifdef TT_X86_ISAS
-#define TT_LOOPS(name) {every_isa}
-#else
-#define TT_LOOPS(name) &cpu::baseline::name
-#endif
+#define TT_LOOPS(name) \\
+  &cpu::baseline::name TT_IF_AVX2(, &cpu::avx2::name) TT_IF_AVX512(, &cpu::avx512::name)
 
-namespace tt {{
+namespace tt {
 """
     return "\n".join([head, *map(formula, operations), "}\n"])

@@ -68,15 +68,9 @@ def cpp_type(parameter: Parameter) -> str:
 
 
 def boxed(parameter: Parameter) -> str:
-    """The parameter's variable as a `Value`."""
-    name, kind = parameter.name, parameter.kind.native
-    if kind == "Generator":
-        return f"Ref<Generator>({name})"
-    if kind not in BOXES:
-        return name
-    return (
-        f"{name} ? Value::box(*{name}) : Value()" if parameter.optional else f"Value::box({name})"
-    )
+    """The parameter's variable as a `Given`."""
+    name = parameter.name
+    return f"Given::in_box({name})" if parameter.kind.native in BOXES else name
 
 
 def literal(parameter: Parameter) -> str:

@@ -11,4 +11,18 @@ std::string text(double number) {
   return written;
 }
 
+std::string MessagePart::text_of_words(const void* words) {
+  return static_cast<const char*>(words);
+}
+
+std::string join_parts(std::initializer_list<MessagePart> parts) {
+  std::string joined;
+  for (const MessagePart& part : parts) joined += part();
+  return joined;
+}
+
+void fail_with(ErrorKind kind, std::initializer_list<MessagePart> parts) {
+  throw Error(kind, join_parts(parts));
+}
+
 }  // namespace tt

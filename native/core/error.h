@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <exception>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -42,17 +43,37 @@ std::string text(Integer number) {
 }
 std::string text(double number);
 
+// One part of a message: anything with a `text` overload, such as a number, a shape or a dtype.
+// Erasing its type keeps the thousands of messages from each compiling string code of their own.
+class MessagePart {
+ public:
+  MessagePart(const char* words) : part_(words), text_(text_of_words) {}
+  template <class Part>
+    requires(!std::is_array_v<Part>)
+  MessagePart(const Part& part) : part_(&part), text_(text_of<Part>) {}
+  std::string operator()() const { return text_(part_); }
+
+ private:
+  static std::string text_of_words(const void* words);
+  template <class Part>
+  static std::string text_of(const void* part) {
+    return text(*static_cast<const Part*>(part));
+  }
+
+  const void* part_;
+  std::string (*text_)(const void*);
+};
+std::string join_parts(std::initializer_list<MessagePart> parts);
+[[noreturn, gnu::cold]] void fail_with(ErrorKind kind, std::initializer_list<MessagePart> parts);
+
 template <class... Parts>
-std::string join(const Parts&... parts) {
-  std::string joined;
-  (joined.append(text(parts)), ...);
-  return joined;
+[[gnu::always_inline]] inline std::string join(const Parts&... parts) {
+  return join_parts({parts...});
 }
 
-// Each part is anything with a `text` overload: numbers, shapes, dtypes, devices.
 template <class... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void fail(ErrorKind kind, const Parts&... parts) {
-  throw Error(kind, join(parts...));
+  fail_with(kind, {parts...});
 }
 
 template <class... Parts>

@@ -40,13 +40,19 @@ DType dtype_in(const Value& value) {
   return value.number<DType>();
 }
 
-Results call_with(const Operation& operation, std::initializer_list<Value> values) {
-  Arguments arguments(values);
+Results call_with(const Operation& operation, std::initializer_list<Given> given) {
+  Arguments arguments;
+  for (const Given& argument : given) arguments.construct_back(argument);
   return call(operation, arguments);
 }
 
-Tensor call_in_place(const Operation& operation, std::initializer_list<Value> values, int self) {
-  Arguments arguments(values);
+Tensor call_for_one(const Operation& operation, std::initializer_list<Given> given) {
+  return std::move(call_with(operation, given)[0]);
+}
+
+Tensor call_in_place(const Operation& operation, std::initializer_list<Given> given, int self) {
+  Arguments arguments;
+  for (const Given& argument : given) arguments.construct_back(argument);
   const Results destination{arguments[self].tensor()};
   call_into(operation, arguments, destination, true);
   return destination[0];

@@ -14,9 +14,47 @@ std::vector<Shape> shapes_in(const Value& value);
 Sizes sizes_in(const Value& value);
 DType dtype_in(const Value& value);
 
-// A call from C++, with a value for each parameter.
-Results call_with(const Operation& operation, std::initializer_list<Value> values);
-Tensor call_in_place(const Operation& operation, std::initializer_list<Value> values, int self);
+// Points to an argument of a call from C++, and knows how to make it a `Value`. It needs no
+// destructor, which keeps the function that is generated for each operation tiny.
+class Given {
+ public:
+  template <class T>
+  Given(const T& argument) : argument_(&argument), value_(plain<T>) {}
+  template <class T>
+  static Given in_box(const T& argument) {
+    return {&argument, boxed<T>};
+  }
+  Value operator()() const { return value_(argument_); }
+
+ private:
+  Given(const void* argument, Value (*value)(const void*)) : argument_(argument), value_(value) {}
+  template <class T>
+  static Value plain(const void* argument) {
+    const T& given = *static_cast<const T*>(argument);
+    if constexpr (std::is_pointer_v<T>) {
+      return Ref<Generator>(given);
+    } else {
+      return given;
+    }
+  }
+  template <class T>
+  static Value boxed(const void* argument) {
+    const T& given = *static_cast<const T*>(argument);
+    if constexpr (requires { given.has_value(); }) {
+      return given ? Value::box(*given) : Value();
+    } else {
+      return Value::box(given);
+    }
+  }
+
+  const void* argument_;
+  Value (*value_)(const void*);
+};
+
+// A call from C++, with an argument for each parameter.
+Results call_with(const Operation& operation, std::initializer_list<Given> given);
+Tensor call_for_one(const Operation& operation, std::initializer_list<Given> given);
+Tensor call_in_place(const Operation& operation, std::initializer_list<Given> given, int self);
 
 // Finish the results of a view, or replace those of a composite.
 void place(Results& results, const Tensor& input, Placement placement);

@@ -19,26 +19,26 @@ std::vector<Isa> available_isas();
 
 }  // namespace tt::cpu
 
-// Inside tt::cpu:  TT_DECLARE_PER_ISA(void scale(float* x, int64 n);)  TT_ACTIVE(scale)(x, n);
-#ifdef TT_X86_ISAS
-#define TT_DECLARE_PER_ISA(...) \
-  namespace baseline {          \
-  __VA_ARGS__                   \
-  }                             \
-  namespace avx2 {              \
-  __VA_ARGS__                   \
-  }                             \
-  namespace avx512 {            \
-  __VA_ARGS__                   \
-  }
-#define TT_ACTIVE(...)                                                              \
-  (::tt::cpu::active_isa == ::tt::cpu::Isa::avx512 ? ::tt::cpu::avx512::__VA_ARGS__ \
-   : ::tt::cpu::active_isa == ::tt::cpu::Isa::avx2 ? ::tt::cpu::avx2::__VA_ARGS__   \
-                                                   : ::tt::cpu::baseline::__VA_ARGS__)
+// These keep their arguments only in a build that has the instruction set.
+#ifdef TT_HAS_AVX2
+#define TT_IF_AVX2(...) __VA_ARGS__
 #else
+#define TT_IF_AVX2(...)
+#endif
+#ifdef TT_HAS_AVX512
+#define TT_IF_AVX512(...) __VA_ARGS__
+#else
+#define TT_IF_AVX512(...)
+#endif
+
+// Inside tt::cpu:  TT_DECLARE_PER_ISA(void scale(float* x, int64 n);)  TT_ACTIVE(scale)(x, n);
 #define TT_DECLARE_PER_ISA(...) \
   namespace baseline {          \
   __VA_ARGS__                   \
-  }
-#define TT_ACTIVE(...) (::tt::cpu::baseline::__VA_ARGS__)
-#endif
+  }                             \
+  TT_IF_AVX2(namespace avx2{__VA_ARGS__}) TT_IF_AVX512(namespace avx512{__VA_ARGS__})
+#define TT_WHEN_ACTIVE(isa, ...) \
+  ::tt::cpu::active_isa == ::tt::cpu::Isa::isa ? ::tt::cpu::isa::__VA_ARGS__:
+#define TT_ACTIVE(...)                               \
+  (TT_IF_AVX512(TT_WHEN_ACTIVE(avx512, __VA_ARGS__)) \
+       TT_IF_AVX2(TT_WHEN_ACTIVE(avx2, __VA_ARGS__))::tt::cpu::baseline::__VA_ARGS__)
