@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import importlib
+
 from typedtensor.checker.interpreter import classes
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries.tensors import TensorLibrary
@@ -9,6 +11,14 @@ from typedtensor.checker.values import properties
 from typedtensor.checker.values.kinds import Builtin, Class, Value
 
 LIBRARY = TensorLibrary("typedtensor", "Tensor")
+# The names that PyTorch's models describe, and what those models import.
+_MODELLED = (
+    "utils.data.",
+    "nn.parallel.",
+    "nn.DataParallel",
+    "distributed.",
+    "checker.libraries.models.",
+)
 
 
 def lookup(m: Machine, name: str) -> Value | None:
@@ -21,6 +31,11 @@ def lookup(m: Machine, name: str) -> Value | None:
         return m.world.resolve(m, "builtins.tuple")
     if path == "checked":
         return Builtin(name, lambda m, call: call.argument(0))
+    if path.startswith(_MODELLED):
+        # Loaded on first use, as each library is.
+        models = importlib.import_module("typedtensor.checker.libraries.torch.names")
+        shared: Value | None = models.shared(LIBRARY, m, path)
+        return shared
     return LIBRARY.lookup(m, path)
 
 

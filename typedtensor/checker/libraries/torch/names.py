@@ -80,9 +80,9 @@ def replaced(library: TensorLibrary, m: Machine, path: str) -> Value | None:
         return Builtin(path, functools.partial(functions.RULES[path], library))
     if path in _SAME_AS:
         return m.world.resolve(m, _SAME_AS[path])
+    if found := _primitive(library, path):
+        return found
     home, _, name = path.rpartition(".")
-    if home == _PRIMITIVES and name in primitives.RULES:
-        return Builtin(name, functools.partial(primitives.RULES[name], library))
     if home == "nn" and (name in _OWN_LAYERS or name.endswith(("Loss", "Loss2d"))):
         return _modelled(library, m, _OWN_LAYERS.get(name, "losses"), name)
     if (name := f"torch.{path}") in members.LEGACY_TYPES:
@@ -125,6 +125,27 @@ def added(library: TensorLibrary, m: Machine, path: str) -> Value | None:
         return Choice("dtype", properties.DTYPE.get(name, properties.ANY_VALUE))
     if path.startswith(_HARMLESS) and not any(word in path for word in _HARMFUL):
         return External(f"torch.{path}", is_harmless=True)
+    return None
+
+
+def shared(library: TensorLibrary, m: Machine, path: str) -> Value | None:
+    """The names of typedtensor that PyTorch's models describe too."""
+    home, _, name = path.rpartition(".")
+    if f"{home}.".startswith("utils.data."):
+        return _modelled(library, m, "data", name) or External(
+            f"{library.name}.{path}", is_harmless=True
+        )
+    if f"{home}.".startswith("nn.parallel.") or path == "nn.DataParallel":
+        return _modelled(library, m, "layers", name)
+    if home == "distributed" and "_object" not in name:
+        return External(f"{library.name}.{path}", is_harmless=True)
+    return _primitive(library, path)
+
+
+def _primitive(library: TensorLibrary, path: str) -> Value | None:
+    home, _, name = path.rpartition(".")
+    if home == _PRIMITIVES and name in primitives.RULES:
+        return Builtin(name, functools.partial(primitives.RULES[name], library))
     return None
 
 

@@ -96,6 +96,18 @@ def _retyped(m: Machine, value: Value, change: Callable[[ArrayType], ArrayType])
     return operands.changed(m, value, of_leaf)
 
 
+def _with_first_dim_named(library: TensorLibrary, m: Machine, call: Call) -> Value:
+    name = call.argument(1)
+
+    def change(own: ArrayType) -> ArrayType:
+        if not own.shape or own.shape[0].variadic:
+            return own
+        first = own.shape[0]._replace(name=name if isinstance(name, str) else None)
+        return own._replace(shape=(first, *own.shape[1:]))
+
+    return _retyped(m, call.argument(0), change)
+
+
 def _scattered(library: TensorLibrary, m: Machine, call: Call) -> Value:
     return _retyped(m, call.argument(0), lambda own: own._replace(device=ANY_VALUE))
 
@@ -136,6 +148,7 @@ RULES: dict[str, Callable[[TensorLibrary, Machine, Call], Value]] = {
     "repeated": _repeated,
     "any_item": _any_item,
     "collated": _collated,
+    "with_first_dim_named": _with_first_dim_named,
     "scattered": _scattered,
     "may_have_gradient": _may_have_gradient,
     "shaped": _shaped,

@@ -14,6 +14,7 @@ from typedtensor.checker.libraries.models.torch.primitives import (
     some_size,
     surely,
     unknown,
+    with_first_dim_named,
 )
 
 
@@ -65,14 +66,33 @@ class ConcatDataset(Dataset):
         return sum(len(dataset) for dataset in self.datasets)
 
 
+class StackDataset(Dataset):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        self.datasets: Any = args or kwargs
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(self.datasets, dict):
+            return {key: dataset[index] for key, dataset in self.datasets.items()}
+        return tuple(dataset[index] for dataset in self.datasets)
+
+    def __len__(self) -> int:
+        return some_size()
+
+
 def random_split(dataset: Any, lengths: Sequence[Any], generator: Any = None) -> list[Subset]:
     # Lengths that add up to 1 are fractions.
     counts = [n if surely(isinstance(n, int) and n > 1) else some_size() for n in lengths]
     return [Subset(dataset, repeated(some_size(), count)) for count in counts]
 
 
-def default_collate(batch: Sequence[Any]) -> Any:
-    return collated(any_item(batch), len(batch))
+def _named(batch: Any, name: str | None) -> Any:
+    if surely(name is None):
+        return batch
+    return with_first_dim_named(batch, name)
+
+
+def default_collate(batch: Sequence[Any], *, batch_name: str | None = None) -> Any:
+    return _named(collated(any_item(batch), len(batch)), batch_name)
 
 
 class DataLoader:
@@ -88,6 +108,7 @@ class DataLoader:
         pin_memory: bool = False,
         drop_last: bool = False,
         *args: Any,
+        batch_name: str | None = None,
         **kwargs: Any,
     ) -> None:
         self.dataset, self.num_workers, self.drop_last = dataset, num_workers, drop_last
@@ -96,7 +117,7 @@ class DataLoader:
         self.batch_sampler, self.collate_fn = unknown(), unknown()
         self._is_batched = batch_sampler is not None or batch_size is not None
         self._takes_each_item = sampler is None and batch_sampler is None
-        self._collate = collate_fn
+        self._collate, self.batch_name = collate_fn, batch_name
 
     def __len__(self) -> int:
         count, size = self._count(), self._size()
@@ -124,6 +145,9 @@ class DataLoader:
         return len(self.dataset) if is_sized and not is_stream else some_size()
 
     def _batch(self, size: int) -> Any:
+        return _named(self._joined(size), self.batch_name)
+
+    def _joined(self, size: int) -> Any:
         if surely(isinstance(self.dataset, IterableDataset)):
             item = any_item(self.dataset)
         else:

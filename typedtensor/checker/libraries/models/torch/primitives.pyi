@@ -21,6 +21,7 @@ def any_item(items: Iterable[_Item]) -> _Item: ...
 def collated(item: object, count: int) -> Any:
     """What `default_collate` gives for so many items like this one."""
 
+def with_first_dim_named(values: _Item, name: str | None) -> _Item: ...
 def scattered(values: _Item) -> _Item:
     """With each tensor on a device that is not known."""
 
