@@ -16,6 +16,8 @@ set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 # headers to find the functions that declarations call.
 file(GLOB_RECURSE generator_inputs CONFIGURE_DEPENDS "${root}/typedtensor/_ops/*.py" codegen/*.py
      rules/*.h composites/*.h kernels/*.h core/numbers.h)
+list(APPEND generator_inputs "${root}/typedtensor/_errors.py" "${root}/typedtensor/_properties.py"
+     "${root}/typedtensor/_hints/spec.py")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${generator_inputs})
 execute_process(COMMAND "${Python_EXECUTABLE}" -B -m codegen cpp "${generated}"
                 WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" COMMAND_ERROR_IS_FATAL ANY)
@@ -30,6 +32,11 @@ function(copy_headers folder pattern)
   endforeach()
 endfunction()
 copy_headers("${pybind11_INCLUDE_DIR}" pybind11/*.h)
+# apache-tvm-ffi is the package on PyPI that ships DLPack's header.
+execute_process(COMMAND "${Python_EXECUTABLE}" -m tvm_ffi.config --dlpack-includedir
+                OUTPUT_VARIABLE dlpack_folder OUTPUT_STRIP_TRAILING_WHITESPACE
+                COMMAND_ERROR_IS_FATAL ANY)
+copy_headers("${dlpack_folder}" dlpack/*.h)
 
 # scikit-build-core clears the top folder's objects on each such install, but not a subfolder's.
 add_subdirectory(targets)

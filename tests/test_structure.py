@@ -32,6 +32,7 @@ BY_FAMILY = {
     "native/composites": set(),
     "native/kernels/cpu": {"simd"},
     "native/kernels/cuda": {"device", "runtime"},
+    "native/kernels/formulas": set(),
     "tests/ops": set(),
 }
 
@@ -44,7 +45,7 @@ def test_native_layers(layer):
     assert sources
     for path in sources:
         text = path.read_text(encoding="utf-8")
-        folders = set(re.findall(r'#include "(\w+)/', text))
+        folders = set(re.findall(r'#include "(?!generated/enums/)(\w+)/', text))
         assert folders - {layer} <= MAY_INCLUDE[layer], path
         assert layer == "python" or not re.search(r"#include <(Python\.h|pybind11)", text), path
 

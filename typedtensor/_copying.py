@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from typedtensor import _native
 from typedtensor._native import Tensor
-from typedtensor._sparse import has_parts
+from typedtensor._sparse import has_components
 
 T = TypeVar("T", bound=Tensor)
 
@@ -28,7 +28,7 @@ def shallow_copy(self: Tensor) -> Tensor:
 
 def _on_copied_storage(tensor: Tensor, memo: dict[Any, Any]) -> Tensor:
     """Each storage is copied once and whole, so that the copies of its views share memory too."""
-    if has_parts(tensor):
+    if has_components(tensor):
         return tensor.detach().clone()
     key = ("typedtensor storage", _native.storage_id(tensor))
     if key not in memo:

@@ -66,7 +66,7 @@ class LinAlgError(RuntimeError, ValueError):
     __module__ = "typedtensor.linalg"
 
 
-# In the order of `ErrorKind` in native/core/error.h.
+# The build generates C++'s `ErrorKind` from these.
 ERRORS: tuple[type[Exception], ...] = (
     ShapeError,
     AxisError,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typedtensor import _properties
 from typedtensor._native import Tensor
-from typedtensor._sparse import has_parts, parts_of
+from typedtensor._sparse import components_of, has_components
 
 SUMMARISED_ABOVE = 1000
 EDGE_ITEMS = 3
@@ -35,7 +35,7 @@ def _edges(tensor: Tensor, dim: int = 0) -> Tensor:
 def _parts_text(tensor: Tensor, prefix: str) -> str:
     return f",\n{' ' * len(prefix)}".join(
         f"{name}={_values_text(part, f'{prefix}{name}=') if isinstance(part, Tensor) else part}"
-        for name, part in parts_of(tensor).items()
+        for name, part in components_of(tensor).items()
         if name != "size"
     )
 
@@ -43,7 +43,7 @@ def _parts_text(tensor: Tensor, prefix: str) -> str:
 def _values_text(tensor: Tensor, prefix: str) -> str:
     import numpy as np
 
-    if has_parts(tensor):
+    if has_components(tensor):
         return _parts_text(tensor, prefix)
     if tensor.is_meta:
         return "..."
@@ -83,7 +83,7 @@ def tensor_html(self: Tensor) -> str:
 
 def tensor_format(self: Tensor, format_spec: str, /) -> str:
     """A tensor of one element formats as its number, if it is 0-d or a format is given."""
-    readable = not self.is_meta and not has_parts(self)
+    readable = not self.is_meta and not has_components(self)
     if readable and (self.ndim == 0 or (format_spec and self.numel() == 1)):
         return format(self.item(), format_spec)
     return object.__format__(self, format_spec)

@@ -250,7 +250,7 @@ double = float64
 cfloat = complex64
 cdouble = complex128
 
-# Each in the order of its enum in native/core.
+# The build generates C++'s enums from these.
 GRADIENTS = (WithoutGradient, WithGradient)
 LAYOUTS: tuple[layout, ...] = (Dense, Sparse)
 DEVICES: tuple[device, ...] = (

@@ -81,11 +81,11 @@ def to_scipy(self: Tensor) -> Any:
     return scipy.sparse.coo_array((values.reshape(-1), coords), shape=self.shape)
 
 
-def has_parts(tensor: Tensor) -> bool:
+def has_components(tensor: Tensor) -> bool:
     return tensor.is_sparse or tensor.is_quantized
 
 
-def parts_of(tensor: Tensor) -> dict[str, Any]:
+def components_of(tensor: Tensor) -> dict[str, Any]:
     """The plain tensors and numbers that make a sparse or quantized tensor, as files hold them."""
     plain = tensor.detach()
     if plain.is_sparse:
@@ -104,14 +104,19 @@ def parts_of(tensor: Tensor) -> dict[str, Any]:
     }
 
 
-def from_parts(parts: Mapping[str, Any], dtype_name: str) -> Tensor:
+def from_components(components: Mapping[str, Any], dtype_name: str) -> Tensor:
     """It checks them as the constructors do, since they may come from a damaged file."""
-    if "indices" in parts:
-        return functions.sparse_coo_tensor(parts["indices"], parts["values"], parts["size"])
-    integers, dtype = parts["int_repr"], {d.__name__: d for d in _properties.DTYPES}[dtype_name]
-    if "axis" in parts:
-        scales, zero_points = parts["scales"], parts["zero_points"]
+    if "indices" in components:
+        return functions.sparse_coo_tensor(
+            components["indices"], components["values"], components["size"]
+        )
+    integers, dtype = (
+        components["int_repr"],
+        {d.__name__: d for d in _properties.DTYPES}[dtype_name],
+    )
+    if "axis" in components:
+        scales, zero_points = components["scales"], components["zero_points"]
     else:
-        scales = functions.full((), parts["scale"], dtype=_properties.float64, device="cpu")
-        zero_points = functions.full((), parts["zero_point"], device="cpu")
-    return functions.from_int_repr(integers, scales, zero_points, parts.get("axis"), dtype)
+        scales = functions.full((), components["scale"], dtype=_properties.float64, device="cpu")
+        zero_points = functions.full((), components["zero_point"], device="cpu")
+    return functions.from_int_repr(integers, scales, zero_points, components.get("axis"), dtype)

@@ -14,7 +14,7 @@ from typedtensor._errors import ShapeError
 from typedtensor._hints import tensor_hint
 from typedtensor._native import Tensor, functions
 from typedtensor._printing import tensor_format, tensor_html, tensor_repr
-from typedtensor._sparse import from_parts, has_parts, parts_of, to_scipy
+from typedtensor._sparse import components_of, from_components, has_components, to_scipy
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -198,7 +198,7 @@ def unpickle_parts(
 ) -> Tensor:
     """As `unpickle`, for sparse and quantized tensors."""
     dtype, names, requires_grad = type_
-    return rebuilt(kind, from_parts(parts, dtype).rename(names), requires_grad, attributes)
+    return rebuilt(kind, from_components(parts, dtype).rename(names), requires_grad, attributes)
 
 
 def reduce(self: Tensor, protocol: int, /) -> tuple[Any, ...]:
@@ -206,9 +206,9 @@ def reduce(self: Tensor, protocol: int, /) -> tuple[Any, ...]:
     from pickle import PickleBuffer
 
     attributes = getattr(self, "__dict__", None)
-    if has_parts(self):
+    if has_components(self):
         facts = (self.dtype.__name__, self.names, self.requires_grad)
-        return unpickle_parts, (type(self), parts_of(self), facts, attributes)
+        return unpickle_parts, (type(self), components_of(self), facts, attributes)
     elements: object = None
     if not self.is_meta:
         packed = self.detach().cpu().clone().view(-1).view(_properties.uint8)

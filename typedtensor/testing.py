@@ -8,7 +8,7 @@ from typing import Any
 import typedtensor as tt
 from typedtensor import Tensor
 from typedtensor._printing import shape_text
-from typedtensor._sparse import has_parts, parts_of
+from typedtensor._sparse import components_of, has_components
 
 __all__ = ["assert_close", "gradcheck"]
 
@@ -103,8 +103,8 @@ def assert_close(
             return "only one of the two is sparse, or quantized"
         if got.is_meta or wanted.is_meta:
             return None
-        if has_parts(got):
-            return difference(parts_of(got), parts_of(wanted), "its parts")
+        if has_components(got):
+            return difference(components_of(got), components_of(wanted), "its parts")
         return _difference_in_values(got, wanted, rtol, atol, equal_nan)
 
     if found := difference(actual, expected, "actual"):

@@ -46,7 +46,7 @@ def parameter_row(operation: Operation, parameter: Parameter) -> str:
         fallback = f"[] {{ return {boxes}({value}); }}"
     return structure(
         name=quoted(parameter.name),
-        kind=f"Kind::{parameter.kind.native}",
+        kind=f"ParameterKind::{parameter.kind.native}",
         optional=parameter.optional,
         keyword_only=parameter.keyword_only,
         variadic=parameter.variadic,

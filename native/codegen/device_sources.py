@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from .headers import NATIVE
 from .model import Operation
 
-PATTERNS = ("core/numbers.h", "kernels/formulas/*.h", "kernels/cuda/device/*.h")
+PATTERNS = ("core/numbers.h", "kernels/formulas/**/*.h", "kernels/cuda/**/device/*.h")
 
 
 def sources(elementwise: Sequence[Operation]) -> dict[str, str]:

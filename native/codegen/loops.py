@@ -30,7 +30,7 @@ ROLE_TYPES = {
     "Mask": ("bool", "bool"),
     "Index": ("int64", "int64"),
     "Number": ("T", "T"),
-    "Real": ("double", "Parameter<T>"),
+    "Real": ("double", "FloatParameter<T>"),
     "Integer": ("int64", "int64"),
     "Given": ("int64", "bool"),
 }
@@ -100,19 +100,19 @@ def inputs(operation: Operation) -> Iterator[Input]:
 @cache
 def headers_by_function() -> dict[str, set[str]]:
     headers = defaultdict(set)
-    for path in (NATIVE / "kernels" / "formulas").glob("*.h"):
+    for path in (NATIVE / "kernels" / "formulas").rglob("*.h"):
         for name in re.findall(r"^TT_\w+ [^(]*?(\w+)\(", path.read_text(), re.MULTILINE):
-            headers[name].add(path.name)
+            headers[name].add(path.relative_to(NATIVE).as_posix())
     return headers
 
 
 def includes(operations: Sequence[Operation]) -> str:
     """Only the headers whose functions are called, so that a change to one rebuilds little."""
-    headers = {"basic.h", "complex.h"}
+    headers = {"kernels/formulas/basic.h", "kernels/formulas/complex.h"}
     for operation in operations:
         for name in re.findall(r"\w+(?=[(<])", " ".join(texts(operation))):
             headers |= headers_by_function().get(name, set())
-    return "".join(f'#include "kernels/formulas/{header}"\n' for header in sorted(headers))
+    return "".join(f'#include "{header}"\n' for header in sorted(headers))
 
 
 def is_polynomial(operation: Operation) -> bool:

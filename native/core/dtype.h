@@ -5,26 +5,6 @@
 
 namespace tt {
 
-// In the order of `DTYPES` in typedtensor/_properties.py.
-enum class DType {
-  Bool,
-  UInt8,
-  Int8,
-  Int16,
-  Int32,
-  Int64,
-  Float16,
-  BFloat16,
-  Float32,
-  Float64,
-  Complex64,
-  Complex128,
-  QInt8,
-  QUInt8,
-  QInt32,
-};
-inline constexpr int kDTypeCount = 15;
-
 using DTypes = Property<DType>;
 inline constexpr DTypes kBool = DType::Bool;
 inline constexpr DTypes kInteger =

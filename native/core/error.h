@@ -8,25 +8,9 @@
 #include <string>
 #include <string_view>
 
-namespace tt {
+#include "generated/enums/error_kind.h"
 
-// In the order of `ERRORS` in typedtensor/_errors.py.
-enum class ErrorKind {
-  Shape,
-  Axis,  // a ShapeError that is also an IndexError
-  DType,
-  Device,
-  Layout,
-  Gradient,
-  Type,
-  Value,
-  Index,
-  ZeroDivision,
-  Overflow,
-  Memory,
-  Runtime,
-  NotImplemented,
-};
+namespace tt {
 
 struct Error : std::exception {
   Error(ErrorKind kind, std::string message) : kind(kind), message(std::move(message)) {}

@@ -6,11 +6,11 @@
 namespace tt {
 namespace {
 
-struct Step {
+struct Stride {
   int64 stride;
   int64 size;
 };
-using Steps = SmallVector<Step, 6>;
+using Steps = SmallVector<Stride, 6>;
 
 // The dims longer than 1, by rising absolute stride.
 Steps sorted_steps(const Tensor& tensor) {
@@ -18,12 +18,12 @@ Steps sorted_steps(const Tensor& tensor) {
   for (int i = 0; i < tensor.rank(); ++i) {
     if (tensor.size(i) > 1) steps.push_back({std::abs(tensor.stride(i)), tensor.size(i)});
   }
-  std::sort(steps.begin(), steps.end(), [](Step a, Step b) { return a.stride < b.stride; });
+  std::sort(steps.begin(), steps.end(), [](Stride a, Stride b) { return a.stride < b.stride; });
   return steps;
 }
 
 template <class Visit>
-void for_each_offset(const Step* first, const Step* last, int64 offset, const Visit& visit) {
+void for_each_offset(const Stride* first, const Stride* last, int64 offset, const Visit& visit) {
   if (first == last) return visit(offset);
   for (int64 i = 0; i < last[-1].size; ++i) {
     for_each_offset(first, last - 1, offset + i * last[-1].stride, visit);
@@ -62,7 +62,7 @@ bool overlaps_itself(const Tensor& tensor) {
   const Steps steps = sorted_steps(tensor);
   int64 span = 1;
   bool nested = true;
-  for (Step step : steps) {
+  for (Stride step : steps) {
     if (step.stride == 0) return true;
     nested &= step.stride >= span;
     span += (step.size - 1) * step.stride;
@@ -85,7 +85,7 @@ bool is_private(const Tensor& tensor) {
 uint64 fingerprint(const Tensor& tensor) {
   if (tensor.numel() == 0) return 0;
   const Steps steps = sorted_steps(tensor);
-  const Step* outer = steps.begin();
+  const Stride* outer = steps.begin();
   int64 run = 1;
   for (; outer != steps.end() && outer->stride <= run; ++outer) {
     run += (outer->size - 1) * outer->stride;

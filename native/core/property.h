@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "core/error.h"
+#include "generated/enums/properties.h"
 
 namespace tt {
 
@@ -41,12 +42,7 @@ struct Property {
   }
 };
 
-// Each enum is in the order of its tuple in typedtensor/_properties.py.
-enum class Gradient { Without, With };
-enum class Layout { Dense, Sparse };
-enum class Device { Cpu, Meta, Cuda };  // "cuda:i" is Cuda + i
-
-inline constexpr int kMaxCudaDevices = 30;
+// The device "cuda:i" is `Device::Cuda` + i.
 inline constexpr auto kAnyCuda = Property<Device>::of_mask(~3u);
 constexpr bool is_cuda(Device device) { return device >= Device::Cuda; }
 constexpr int cuda_index(Device device) { return int(device) - int(Device::Cuda); }

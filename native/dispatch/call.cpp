@@ -44,7 +44,7 @@ void change_tensors(const Operation& operation, Arguments& arguments, const Chan
   for (int i = 0; i < arguments.size(); ++i) {
     if (arguments[i].is_tensor()) {
       if (Tensor changed = change(i, arguments[i].tensor())) arguments[i] = std::move(changed);
-    } else if (operation.parameters[i].kind == Kind::Tensors && !arguments[i].is_none()) {
+    } else if (operation.parameters[i].kind == ParameterKind::Tensors && !arguments[i].is_none()) {
       Tensors tensors = arguments[i].unbox<Tensors>();
       for (Tensor& tensor : tensors) {
         if (Tensor changed = change(i, tensor)) tensor = std::move(changed);
@@ -57,7 +57,7 @@ void change_tensors(const Operation& operation, Arguments& arguments, const Chan
 // Rules have made the operands agree, so this casts only for a `CastTo` parameter.
 void cast_operands(const Operation& operation, Arguments& arguments, DType dtype) {
   for (int i = arguments.size() - 1; i > 0; --i) {
-    if (operation.parameters[i].kind != Kind::CastTo || arguments[i].is_none()) continue;
+    if (operation.parameters[i].kind != ParameterKind::CastTo || arguments[i].is_none()) continue;
     change_tensors(operation, arguments, [&](int at, const Tensor& tensor) {
       return operation.parameters[at].own_dtypes.none() ? ops::to(tensor, dtype) : Tensor();
     });

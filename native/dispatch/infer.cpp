@@ -98,47 +98,47 @@ Agreement agree(const Operation& operation, const Arguments& arguments) {
     const Parameter& parameter = operation.parameters[i];
     const Value& value = arguments[i];
     if (value.is_tensor()) {
-      if (parameter.kind == Kind::ResultLike) {
+      if (parameter.kind == ParameterKind::ResultLike) {
         agreed.result_dtype = agreed.result_device = &value;
-      } else if (parameter.kind != Kind::Like) {
+      } else if (parameter.kind != ParameterKind::Like) {
         agreed.meet(parameter, value.tensor());
       }
       continue;
     }
     if (value.is_none()) continue;
     switch (parameter.kind) {
-      case Kind::Tensors:
+      case ParameterKind::Tensors:
         if (value.is_unknown()) {
           agreed.meet(parameter, Tensor::with_type({{}, {}, {}, {}, Shape::unchecked()}));
         } else {
           for (const Tensor& tensor : value.unbox<Tensors>()) agreed.meet(parameter, tensor);
         }
         break;
-      case Kind::Operand:
-      case Kind::Number:
+      case ParameterKind::Operand:
+      case ParameterKind::Number:
         agreed.has_numbers = true;
         break;
-      case Kind::Dim:
-      case Kind::NewDim:
-      case Kind::Dims:
+      case ParameterKind::Dim:
+      case ParameterKind::NewDim:
+      case ParameterKind::Dims:
         agreed.has_dims = true;
         break;
-      case Kind::CastTo:
+      case ParameterKind::CastTo:
         agreed.cast_to = &value;
         break;
-      case Kind::ResultDType:
+      case ParameterKind::ResultDType:
         agreed.result_dtype = &value;
         break;
-      case Kind::ResultDevice:
+      case ParameterKind::ResultDevice:
         agreed.result_device = &value;
         break;
-      case Kind::ResultLayout:
+      case ParameterKind::ResultLayout:
         agreed.result_layout = &value;
         break;
-      case Kind::ResultNames:
+      case ParameterKind::ResultNames:
         agreed.result_names = &value;
         break;
-      case Kind::RequiresGrad:
+      case ParameterKind::RequiresGrad:
         agreed.requires_grad = &value;
         break;
       default:
@@ -152,7 +152,7 @@ template <class Visit>
 void for_each_number(const Operation& operation, const Arguments& arguments, const Visit& visit) {
   for (int i = 0; i < arguments.size(); ++i) {
     const Parameter& parameter = operation.parameters[i];
-    if ((parameter.kind == Kind::Operand || parameter.kind == Kind::Number) &&
+    if ((parameter.kind == ParameterKind::Operand || parameter.kind == ParameterKind::Number) &&
         !arguments[i].is_tensor() && !arguments[i].is_none()) {
       visit(parameter, arguments[i]);
     }
@@ -193,7 +193,7 @@ DTypes holders_of(const Operation& operation, const Parameter& parameter, const 
   const Value* asked = agreed.cast_to ? agreed.cast_to : agreed.result_dtype;
   if (agreed.differing_dtype.none() && (asked || !agreed.has_operands)) {
     const bool takes_dtype = std::ranges::any_of(operation.parameters, [](const Parameter& each) {
-      return each.kind == Kind::CastTo || each.kind == Kind::ResultDType;
+      return each.kind == ParameterKind::CastTo || each.kind == ParameterKind::ResultDType;
     });
     return takes_dtype && !allowed.none() ? join("\n  pass ", allowed, " as 'dtype'") : "";
   }
@@ -250,14 +250,14 @@ DTypes working_dtype(const Operation& operation, const Arguments& arguments,
 void normalise_dims(const Operation& operation, Arguments& arguments) {
   const Shape& shape = subject_shape(operation, arguments, arguments.size());
   for (int i = 0; i < arguments.size(); ++i) {
-    const Kind kind = operation.parameters[i].kind;
+    const ParameterKind kind = operation.parameters[i].kind;
     Value& value = arguments[i];
     if (value.is_none() || value.is_unknown()) continue;
-    if (kind == Kind::Dim || kind == Kind::NewDim) {
+    if (kind == ParameterKind::Dim || kind == ParameterKind::NewDim) {
       const int64 dim = value.number<int64>();
       if (dim < 0 || dim >= shape.size())
-        value = rules::normalised_dim(shape, dim, kind == Kind::NewDim);
-    } else if (kind == Kind::Dims) {
+        value = rules::normalised_dim(shape, dim, kind == ParameterKind::NewDim);
+    } else if (kind == ParameterKind::Dims) {
       Ints dims;
       for (int64 given : value.unbox<Ints>()) {
         const int64 dim = rules::normalised_dim(shape, given);
@@ -301,7 +301,7 @@ void apply_requests(const Agreement& agreed, TensorType& type) {
 // Where `*tensors` gives as many, as in `meshgrid`, each keeps its own dtype and gradient.
 void follow_items(const Operation& operation, const Arguments& arguments, const Results& results) {
   const Parameter& first = operation.parameters[0];
-  if (first.kind != Kind::Tensors || !first.variadic || results.empty()) return;
+  if (first.kind != ParameterKind::Tensors || !first.variadic || results.empty()) return;
   const Tensors& items = arguments[0].unbox<Tensors>();
   if (int(items.size()) != results.size()) return;
   for (int i = 0; i < results.size(); ++i) {
@@ -318,7 +318,7 @@ const Shape& subject_shape(const Operation& operation, const Arguments& argument
   static const Shape& unchecked = *new Shape(Shape::unchecked());
   for (int i = 0; i < count; ++i) {
     if (arguments[i].is_tensor()) return arguments[i].tensor().shape();
-    if (operation.parameters[i].kind != Kind::Tensors) continue;
+    if (operation.parameters[i].kind != ParameterKind::Tensors) continue;
     if (arguments[i].is_unknown()) break;
     // The highest rank, since `cat` skips empty vectors; of those, the one with most names.
     const Shape* best = &unchecked;

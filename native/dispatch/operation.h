@@ -8,7 +8,7 @@
 namespace tt {
 
 // typedtensor/_ops/kinds.py explains these.
-enum class Kind : uint8 {
+enum class ParameterKind : uint8 {
   Tensor,
   Operand,
   Tensors,
@@ -44,7 +44,7 @@ using Floats = SmallVector<double, 4>;
 
 struct Parameter {
   const char* name;
-  Kind kind;
+  ParameterKind kind;
   bool optional = false;  // takes None
   bool keyword_only = false;
   bool variadic = false;  // `*name`, or with `keyword_only`, `**name`

@@ -17,7 +17,7 @@ template <class Visit>
 void for_each_tensor(const Parameter& parameter, const Value& value, const Visit& visit) {
   if (value.is_tensor()) {
     visit(value.tensor());
-  } else if (parameter.kind == Kind::Tensors && !value.is_none()) {
+  } else if (parameter.kind == ParameterKind::Tensors && !value.is_none()) {
     for (const Tensor& tensor : value.unbox<Tensors>()) visit(tensor);
   }
 }
@@ -25,7 +25,7 @@ void for_each_tensor(const Parameter& parameter, const Value& value, const Visit
 template <class Change>
 Value changed(const Parameter& parameter, const Value& value, const Change& change) {
   if (value.is_tensor()) return change(value.tensor());
-  if (parameter.kind != Kind::Tensors || value.is_none()) return value;
+  if (parameter.kind != ParameterKind::Tensors || value.is_none()) return value;
   Tensors tensors;
   for (const Tensor& tensor : value.unbox<Tensors>()) tensors.push_back(change(tensor));
   return tensors;
@@ -104,7 +104,7 @@ class OperationNode final : public autograd::Node {
           ++at, ++part;
         });
         // A number or a None has a place among the parts too.
-        if (at == first[i] && operation_.parameters[i].kind != Kind::Tensors) ++part;
+        if (at == first[i] && operation_.parameters[i].kind != ParameterKind::Tensors) ++part;
       }
     }
     return of_inputs;

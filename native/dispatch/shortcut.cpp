@@ -40,13 +40,15 @@ bool are_distinct_dims(const Ints& dims, int rank) {
 
 // Whether an argument that is not a tensor is valid, and asks nothing of the result.
 bool settle(const Parameter& parameter, Value& value, const Tensor& first) {
-  const Kind kind = parameter.kind;
-  if (value.is_none() || kind == Kind::Int || kind == Kind::Ints || kind == Kind::Float)
+  const ParameterKind kind = parameter.kind;
+  if (value.is_none() || kind == ParameterKind::Int || kind == ParameterKind::Ints ||
+      kind == ParameterKind::Float)
     return true;
-  if (kind == Kind::Dim) return settle_dim(value, first.rank());
-  if (kind == Kind::NewDim) return settle_dim(value, first.rank() + 1);
-  if (kind == Kind::Dims) return are_distinct_dims(value.unbox<Ints>(), first.rank());
-  if (kind != Kind::Operand && kind != Kind::Number) return kind == Kind::InPlace;
+  if (kind == ParameterKind::Dim) return settle_dim(value, first.rank());
+  if (kind == ParameterKind::NewDim) return settle_dim(value, first.rank() + 1);
+  if (kind == ParameterKind::Dims) return are_distinct_dims(value.unbox<Ints>(), first.rank());
+  if (kind != ParameterKind::Operand && kind != ParameterKind::Number)
+    return kind == ParameterKind::InPlace;
   const DTypes dtype = first.type().dtype;
   if (parameter.stored) return dtype.must_be(rules::holders_of(value.scalar(), false, true));
   return dtype.must_be(kInexact) && value.scalar().kind() <= Scalar::Kind::Real;
@@ -81,7 +83,7 @@ bool call_plainly(const Operation& operation, Arguments& arguments, Results& res
       continue;
     }
     const Tensor& tensor = arguments[i].tensor();
-    if (parameter.kind > Kind::Operand || !parameter.own_dtypes.none() ||
+    if (parameter.kind > ParameterKind::Operand || !parameter.own_dtypes.none() ||
         !is_plain(tensor.type(), dtype)) {
       return false;
     }

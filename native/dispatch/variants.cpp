@@ -24,7 +24,7 @@ Answer fits(const TensorType& type, char letter) {
 }
 
 // Of the others, only the shape, or the dtype and device, are read.
-bool is_read(Kind kind) { return kind <= Kind::Tensors; }
+bool is_read(ParameterKind kind) { return kind <= ParameterKind::Tensors; }
 
 // `takes` is null for the plain operation.
 Answer fits(const Operation& operation, const Arguments& arguments, const char* takes) {
@@ -98,7 +98,7 @@ std::string layouts_text(const Operation& operation, const Arguments& arguments,
 
 }  // namespace
 
-Tensors tensors_in(Kind kind, const Value& value) {
+Tensors tensors_in(ParameterKind kind, const Value& value) {
   if (!is_read(kind) || value.is_none() || value.is_unknown() || value.is_scalar()) return {};
   return value.is_tensor() ? Tensors{value.tensor()} : value.unbox<Tensors>();
 }

@@ -20,7 +20,7 @@ struct Variant {
 std::span<const Variant> all_variants();
 
 // The tensors whose values an argument gives to its operation.
-Tensors tensors_in(Kind kind, const Value& value);
+Tensors tensors_in(ParameterKind kind, const Value& value);
 
 struct VariantChoice {
   const Variant* variant = nullptr;  // null for the plain operation, or if the checker cannot tell

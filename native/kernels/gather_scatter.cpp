@@ -6,8 +6,9 @@ namespace tt {
 namespace {
 
 // `index`, with `trailing` more dims of size 1.
-Lookup::Term term_for(const Tensor& indexed, int64 dim, const Tensor& index, int trailing) {
-  Lookup::Term term{index, dim, indexed.size(dim), indexed.stride(dim)};
+IndexMap::IndexedAxis term_for(const Tensor& indexed, int64 dim, const Tensor& index,
+                               int trailing) {
+  IndexMap::IndexedAxis term{index, dim, indexed.size(dim), indexed.stride(dim)};
   if (trailing == 0) return term;
   Ints sizes = index.sizes(), strides = index.strides();
   sizes.resize(index.rank() + trailing, 1);
@@ -24,14 +25,14 @@ Ints strides_beside(const Tensor& indexed, int64 dim) {
 
 }  // namespace
 
-Lookup elements_at(const Tensor& indexed, int64 dim, const Tensor& index) {
+IndexMap elements_at(const Tensor& indexed, int64 dim, const Tensor& index) {
   if (index.numel() == 0) return {{0}, {0}};
   return {index.rank() ? index.sizes() : Ints{1},
           strides_beside(indexed, dim),
           {term_for(indexed, dim, index, 0)}};
 }
 
-Lookup slices_at(const Tensor& indexed, int64 dim, const Tensor& index, bool from_end) {
+IndexMap slices_at(const Tensor& indexed, int64 dim, const Tensor& index, bool from_end) {
   Ints sizes = indexed.rank() ? indexed.sizes() : Ints(1);
   sizes[dim] = index.numel();
   const int trailing = sizes.size() - 1 - dim;
@@ -41,25 +42,25 @@ Lookup slices_at(const Tensor& indexed, int64 dim, const Tensor& index, bool fro
           from_end};
 }
 
-Lookup points_at(const Tensor& indexed, const Tensors& indices, const Ints& dims, bool from_end) {
-  Lookup lookup{.from_end = from_end};
+IndexMap points_at(const Tensor& indexed, const Tensors& indices, const Ints& dims, bool from_end) {
+  IndexMap index_map{.from_end = from_end};
   for (int i = 0; i < indexed.rank(); ++i) {
     if (dims.contains(i)) continue;
-    lookup.sizes.push_back(indexed.size(i));
-    lookup.strides.push_back(indexed.stride(i));
+    index_map.sizes.push_back(indexed.size(i));
+    index_map.strides.push_back(indexed.stride(i));
   }
   const int place = dims.back() - dims[0] == dims.size() - 1 ? dims[0] : 0;
-  const int trailing = lookup.sizes.size() - place;
+  const int trailing = index_map.sizes.size() - place;
   Shape points;
   for (int i = 0; i < dims.size(); ++i) {
     points = rules::broadcast(points, shape_of(indices[i].sizes()));
-    lookup.terms.push_back(term_for(indexed, dims[i], indices[i], trailing));
+    index_map.terms.push_back(term_for(indexed, dims[i], indices[i], trailing));
   }
   for (int i = 0; i < points.size(); ++i) {
-    lookup.sizes.insert(place + i, points[i].size.word());
-    lookup.strides.insert(place + i, 0);
+    index_map.sizes.insert(place + i, points[i].size.word());
+    index_map.strides.insert(place + i, 0);
   }
-  return lookup;
+  return index_map;
 }
 
 Tensor part_under(const Tensor& src, const Tensor& index) {

@@ -1,4 +1,4 @@
-// Gather and scatter, described for any device. Each indexing operation builds a `Lookup`, which
+// Gather and scatter, described for any device. Each indexing operation builds an `IndexMap`, which
 // says where its index tensors point, and passes it to a device's `gather_at` and `scatter_at`.
 #pragma once
 
@@ -9,8 +9,8 @@ namespace tt {
 // A position `p` among `sizes` stands for the element of the indexed tensor at the offset
 //   sum of p[d] * strides[d]  +  sum of term.index[p] * term.stride.
 // Positions that differ on a dim whose stride is not 0 never stand for the same element.
-struct Lookup {
-  struct Term {
+struct IndexMap {
+  struct IndexedAxis {
     Tensor index;  // int32 or int64; it broadcasts to `sizes`
     int64 axis;
     int64 size;
@@ -19,7 +19,7 @@ struct Lookup {
 
   Ints sizes;
   Ints strides;
-  std::vector<Term> terms;
+  std::vector<IndexedAxis> terms;
   bool from_end = false;  // whether an index may be negative
 };
 
@@ -27,12 +27,12 @@ struct Lookup {
 enum class Merge { Replace, Add, Multiply, Largest, Smallest };
 
 // An index for each element, as in `gather`.
-Lookup elements_at(const Tensor& indexed, int64 dim, const Tensor& index);
+IndexMap elements_at(const Tensor& indexed, int64 dim, const Tensor& index);
 // An index for each slice, as in `index_select`.
-Lookup slices_at(const Tensor& indexed, int64 dim, const Tensor& index, bool from_end = false);
+IndexMap slices_at(const Tensor& indexed, int64 dim, const Tensor& index, bool from_end = false);
 // Indices for several dims, as in `rules::picked`.
-Lookup points_at(const Tensor& indexed, const Tensors& indices, const Ints& dims,
-                 bool from_end = true);
+IndexMap points_at(const Tensor& indexed, const Tensors& indices, const Ints& dims,
+                   bool from_end = true);
 // The part of `src` that a scatter with this index reads.
 Tensor part_under(const Tensor& src, const Tensor& index);
 

@@ -10,8 +10,8 @@ namespace {
 using math::OptimizerRule;
 using Settings = math::OptimizerSettings<double>;
 
-Step checked_step(OptimizerRule rule, const Settings& settings, const Tensors& tensors) {
-  Step step{rule, settings, {}};
+OptimizerStep checked_step(OptimizerRule rule, const Settings& settings, const Tensors& tensors) {
+  OptimizerStep step{rule, settings, {}};
   for (const Tensor& tensor : tensors) {
     if (tensor) step.tensors.push_back(tensor);
   }
@@ -50,8 +50,8 @@ Settings with_moments(Settings settings, int64 step, double beta1, double beta2,
 
 }  // namespace
 
-Step sgd_step_of(const Tensors& tensors, double lr, double momentum, double dampening,
-                 double weight_decay, bool nesterov, bool maximize) {
+OptimizerStep sgd_step_of(const Tensors& tensors, double lr, double momentum, double dampening,
+                          double weight_decay, bool nesterov, bool maximize) {
   Settings settings = descent(lr, weight_decay, maximize);
   settings.mean_keep = settings.momentum = momentum;
   settings.mean_take = 1 - dampening;
@@ -60,31 +60,33 @@ Step sgd_step_of(const Tensors& tensors, double lr, double momentum, double damp
                       tensors);
 }
 
-Step adam_step_of(const Tensors& tensors, int64 step, double lr, double beta1, double beta2,
-                  double eps, double weight_decay, bool decoupled, bool maximize) {
+OptimizerStep adam_step_of(const Tensors& tensors, int64 step, double lr, double beta1,
+                           double beta2, double eps, double weight_decay, bool decoupled,
+                           bool maximize) {
   Settings settings = descent(lr, decoupled ? 0 : weight_decay, maximize);
   if (decoupled) settings.shrink = 1 - lr * weight_decay;
   return checked_step(tensors[4] ? OptimizerRule::AmsGrad : OptimizerRule::Adam,
                       with_moments(settings, step, beta1, beta2, eps), tensors);
 }
 
-Step rmsprop_step_of(const Tensors& tensors, double lr, double alpha, double eps,
-                     double weight_decay, double momentum, bool maximize) {
+OptimizerStep rmsprop_step_of(const Tensors& tensors, double lr, double alpha, double eps,
+                              double weight_decay, double momentum, bool maximize) {
   Settings settings = with_mean_square(descent(lr, weight_decay, maximize), alpha, eps);
   settings.momentum = momentum;
   const int variant = 2 * bool(tensors[3]) + bool(tensors[4]);
   return checked_step(OptimizerRule(int(OptimizerRule::RmsProp) + variant), settings, tensors);
 }
 
-Step clipped_adam_step_of(const Tensors& tensors, double batch_size, double lr, double clip,
-                          double beta_m, double beta_v, int64 step, double eps) {
+OptimizerStep clipped_adam_step_of(const Tensors& tensors, double batch_size, double lr,
+                                   double clip, double beta_m, double beta_v, int64 step,
+                                   double eps) {
   const Settings settings{.rate = lr, .grad_divisor = batch_size, .clip = clip};
   return checked_step(OptimizerRule::ClippedAdam, with_moments(settings, step, beta_m, beta_v, eps),
                       tensors);
 }
 
-Step clipped_rmsprop_step_of(const Tensors& tensors, double batch_size, double lr, double clip,
-                             double weight_decay, double decay, double eps) {
+OptimizerStep clipped_rmsprop_step_of(const Tensors& tensors, double batch_size, double lr,
+                                      double clip, double weight_decay, double decay, double eps) {
   const Settings settings{
       .rate = lr, .grad_divisor = batch_size, .clip = clip, .decay = weight_decay};
   return checked_step(OptimizerRule::ClippedRmsProp, with_mean_square(settings, decay, eps),

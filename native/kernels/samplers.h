@@ -5,7 +5,7 @@
 
 #include "core/dtype.h"
 #include "core/generator.h"
-#include "kernels/formulas/rejection.h"
+#include "kernels/formulas/random/rejection.h"
 
 namespace tt {
 

@@ -12,7 +12,7 @@
 namespace tt::python {
 namespace {
 
-struct Export {
+struct ExportedBuffer {
   Ref<Storage> storage;
   SmallVector<Py_ssize_t, 6> sizes, byte_strides;
 };
@@ -62,7 +62,7 @@ int export_buffer(PyObject* self, Py_buffer* view, int flags) {
         (has(flags, PyBUF_F_CONTIGUOUS) && tensor.rank() > 1)) {
       refuse_export("the tensor is not contiguous");
     }
-    auto exported = std::make_unique<Export>(Export{tensor->storage});
+    auto exported = std::make_unique<ExportedBuffer>(ExportedBuffer{tensor->storage});
     for (int i = 0; i < tensor.rank(); ++i) {
       exported->sizes.push_back(tensor.size(i));
       exported->byte_strides.push_back(tensor.stride(i) * tensor.item_size());
@@ -83,7 +83,9 @@ int export_buffer(PyObject* self, Py_buffer* view, int flags) {
   });
 }
 
-void release_buffer(PyObject*, Py_buffer* view) { delete static_cast<Export*>(view->internal); }
+void release_buffer(PyObject*, Py_buffer* view) {
+  delete static_cast<ExportedBuffer*>(view->internal);
+}
 
 Tensor import_buffer(PyObject* object, DType dtype) {
   const Ref<BufferStorage> storage =

@@ -1,5 +1,7 @@
 #include "python/dlpack.h"
 
+#include <dlpack/dlpack.h>
+
 #include "autograd/autograd_meta.h"
 #include "autograd/saved.h"
 #include "kernels/cuda/runtime/memory.h"
@@ -8,37 +10,24 @@
 namespace tt::python {
 namespace {
 
-// The layouts and codes of DLPack 1.0.
-enum DeviceKind : int32 { kHost = 1, kGpu = 2, kPinnedHost = 3, kManaged = 13 };
-constexpr uint64 kReadOnlyFlag = 1, kCopiedFlag = 2;
-// By dtype: 0 is signed, 1 unsigned, 2 float, 4 bfloat, 5 complex and 6 bool.
-constexpr uint8 kTypeCodes[] = {6, 1, 0, 0, 0, 0, 2, 4, 2, 2, 5, 5};
+// The header is newer, but its structs have not changed since this version.
+constexpr DLPackVersion kVersion = {1, 0};
 
-struct Description {
-  char* data;
-  int32 device_kind, device_index;
-  int32 rank;
-  uint8 type_code, bits;
-  uint16 lanes;
-  const int64 *sizes, *strides;
-  uint64 byte_offset;
-};
+template <class Managed>
+constexpr bool kIsVersioned = std::is_same_v<Managed, DLManagedTensorVersioned>;
+// A consumer renames the capsule to show that it has taken the tensor.
+template <class Managed>
+constexpr const char* kCapsuleName = kIsVersioned<Managed> ? "dltensor_versioned" : "dltensor";
+template <class Managed>
+constexpr const char* kUsedCapsuleName =
+    kIsVersioned<Managed> ? "used_dltensor_versioned" : "used_dltensor";
 
-struct Plain {
-  static constexpr const char *kName = "dltensor", *kUsedName = "used_dltensor";
-  Description description;
-  void* owner;
-  void (*release)(Plain*);
-};
-
-struct Versioned {
-  static constexpr const char *kName = "dltensor_versioned", *kUsedName = "used_dltensor_versioned";
-  uint32 major, minor;
-  void* owner;
-  void (*release)(Versioned*);
-  uint64 flags;
-  Description description;
-};
+uint8 type_code_of(DType dtype) {
+  if (dtype == DType::Bool) return kDLBool;
+  if (dtype == DType::UInt8) return kDLUInt;
+  if (dtype == DType::BFloat16) return kDLBfloat;
+  return kInteger.may_be(dtype) ? kDLInt : kFloating.may_be(dtype) ? kDLFloat : kDLComplex;
+}
 
 [[noreturn]] void refuse(const std::string& reason) {
   PyErr_SetString(PyExc_BufferError, reason.c_str());
@@ -46,7 +35,7 @@ struct Versioned {
 }
 
 template <class Managed>
-struct Export {
+struct ExportedTensor {
   Managed managed;
   Ref<Storage> storage;
   Ints sizes, strides;
@@ -57,87 +46,88 @@ template <class Managed>
 void release_export(Managed* managed) {
   if (!Py_IsInitialized()) return;
   const PyGILState_STATE state = PyGILState_Ensure();
-  delete static_cast<Export<Managed>*>(managed->owner);
+  delete static_cast<ExportedTensor<Managed>*>(managed->manager_ctx);
   PyGILState_Release(state);
 }
 
 template <class Managed>
 Object capsule_of(const Tensor& tensor, Managed managed) {
   char* const data = tensor.data();
-  auto* exported = new Export<Managed>{managed, tensor->storage, tensor.sizes(), tensor.strides()};
+  auto* exported =
+      new ExportedTensor<Managed>{managed, tensor->storage, tensor.sizes(), tensor.strides()};
   const bool on_gpu = is_cuda(tensor.device());
-  exported->managed.owner = exported;
-  exported->managed.release = release_export<Managed>;
-  exported->managed.description = {.data = data,
-                                   .device_kind = on_gpu ? kGpu : kHost,
-                                   .device_index = on_gpu ? cuda_index(tensor.device()) : 0,
-                                   .rank = tensor.rank(),
-                                   .type_code = kTypeCodes[int(tensor.dtype())],
-                                   .bits = uint8(8 * tensor.item_size()),
-                                   .lanes = 1,
-                                   .sizes = exported->sizes.data(),
-                                   .strides = exported->strides.data()};
-  return Object::own(PyCapsule_New(&exported->managed, Managed::kName, [](PyObject* capsule) {
-    if (!PyCapsule_IsValid(capsule, Managed::kName)) return;
-    release_export(static_cast<Managed*>(PyCapsule_GetPointer(capsule, Managed::kName)));
-  }));
+  exported->managed.manager_ctx = exported;
+  exported->managed.deleter = release_export<Managed>;
+  exported->managed.dl_tensor = {
+      .data = data,
+      .device = on_gpu ? DLDevice{kDLCUDA, cuda_index(tensor.device())} : DLDevice{kDLCPU, 0},
+      .ndim = tensor.rank(),
+      .dtype = {type_code_of(tensor.dtype()), uint8(8 * tensor.item_size()), 1},
+      .shape = exported->sizes.data(),
+      .strides = exported->strides.data()};
+  return Object::own(
+      PyCapsule_New(&exported->managed, kCapsuleName<Managed>, [](PyObject* capsule) {
+        if (!PyCapsule_IsValid(capsule, kCapsuleName<Managed>)) return;
+        release_export(static_cast<Managed*>(PyCapsule_GetPointer(capsule, kCapsuleName<Managed>)));
+      }));
 }
 
 template <class Managed>
 struct ImportedStorage final : ForeignStorage {
   ~ImportedStorage() override {
-    if (!managed || !managed->release) return;
+    if (!managed || !managed->deleter) return;
     if (!is_cuda(device)) {
-      managed->release(managed);
+      managed->deleter(managed);
       return;
     }
     // The producer may reuse the memory on a stream that does not wait for ours.
     cuda::return_when_idle(
         device,
-        [](void* memory) { static_cast<Managed*>(memory)->release(static_cast<Managed*>(memory)); },
+        [](void* memory) { static_cast<Managed*>(memory)->deleter(static_cast<Managed*>(memory)); },
         managed);
   }
   Managed* managed = nullptr;
   Device device = Device::Cpu;
 };
 
-DType dtype_in(const Description& given) {
+DType dtype_in(DLDataType given) {
   for (DType dtype{}; kAll.may_be(dtype) && given.lanes == 1; dtype = DType(int(dtype) + 1)) {
-    if (kTypeCodes[int(dtype)] == given.type_code && 8 * size_of(dtype) == given.bits) return dtype;
+    if (type_code_of(dtype) == given.code && 8 * size_of(dtype) == given.bits) return dtype;
   }
-  fail(ErrorKind::DType, "there are no tensors of DLPack's type code ", int(given.type_code),
-       " with ", given.bits * given.lanes, " bits; cast it first");
+  fail(ErrorKind::DType, "there are no tensors of DLPack's type code ", int(given.code), " with ",
+       given.bits * given.lanes, " bits; cast it first");
 }
 
-Device device_in(const Description& given) {
-  if (given.device_kind == kHost || given.device_kind == kPinnedHost) return Device::Cpu;
-  require((given.device_kind == kGpu || given.device_kind == kManaged) && given.device_index >= 0 &&
-              given.device_index < kMaxCudaDevices,
-          ErrorKind::Device, "DLPack's device (", given.device_kind, ", ", given.device_index,
+Device device_in(DLDevice given) {
+  if (given.device_type == kDLCPU || given.device_type == kDLCUDAHost) return Device::Cpu;
+  require((given.device_type == kDLCUDA || given.device_type == kDLCUDAManaged) &&
+              given.device_id >= 0 && given.device_id < kMaxCudaDevices,
+          ErrorKind::Device, "DLPack's device (", int(given.device_type), ", ", given.device_id,
           ") is neither the CPU nor a CUDA GPU");
-  const Device device = cuda_device(given.device_index);
+  const Device device = cuda_device(given.device_id);
   cuda::gpu_of(device);
   return device;
 }
 
 template <class Managed>
 Tensor import_from(PyObject* capsule) {
-  auto* managed = static_cast<Managed*>(PyCapsule_GetPointer(capsule, Managed::kName));
+  auto* managed = static_cast<Managed*>(PyCapsule_GetPointer(capsule, kCapsuleName<Managed>));
   const Ref<ImportedStorage<Managed>> storage = make<ImportedStorage<Managed>>();
-  if constexpr (std::is_same_v<Managed, Versioned>) {
-    if (managed->major != 1) refuse(join("DLPack ", managed->major, " is not supported"));
-    storage->read_only = managed->flags & kReadOnlyFlag;
+  if constexpr (kIsVersioned<Managed>) {
+    if (managed->version.major != kVersion.major)
+      refuse(join("DLPack ", managed->version.major, " is not supported"));
+    storage->read_only = managed->flags & DLPACK_FLAG_BITMASK_READ_ONLY;
   }
   // The capsule is ours from here on, even if its tensor is refused.
-  check(PyCapsule_SetName(capsule, Managed::kUsedName));
+  check(PyCapsule_SetName(capsule, kUsedCapsuleName<Managed>));
   storage->managed = managed;
-  const Description& given = managed->description;
-  storage->device = device_in(given);
-  const Shape shape = shape_of(Ints(given.sizes, given.sizes + given.rank));
+  const DLTensor& given = managed->dl_tensor;
+  storage->device = device_in(given.device);
+  const Shape shape = shape_of(Ints(given.shape, given.shape + given.ndim));
   return over_foreign_memory(
-      storage, {.device = storage->device, .dtype = dtype_in(given), .shape = shape},
-      given.strides ? Ints(given.strides, given.strides + given.rank) : contiguous_strides(shape),
-      given.data + given.byte_offset);
+      storage, {.device = storage->device, .dtype = dtype_in(given.dtype), .shape = shape},
+      given.strides ? Ints(given.strides, given.strides + given.ndim) : contiguous_strides(shape),
+      static_cast<char*>(given.data) + given.byte_offset);
 }
 
 }  // namespace
@@ -153,14 +143,18 @@ Object export_dlpack(const Tensor& tensor, bool versioned, bool copied) {
   if (read_only && !versioned) refuse("only DLPack 1.0 can mark the tensor as read-only");
   if (!read_only) autograd::expose(tensor);
   cuda::mark_lent(*tensor->storage, false);
-  if (!versioned) return capsule_of(tensor, Plain{});
-  return capsule_of(
-      tensor, Versioned{.major = 1, .flags = read_only * kReadOnlyFlag | copied * kCopiedFlag});
+  if (!versioned) return capsule_of(tensor, DLManagedTensor{});
+  return capsule_of(tensor,
+                    DLManagedTensorVersioned{.version = kVersion,
+                                             .flags = read_only * DLPACK_FLAG_BITMASK_READ_ONLY |
+                                                      copied * DLPACK_FLAG_BITMASK_IS_COPIED});
 }
 
 Tensor import_dlpack(PyObject* capsule) {
-  if (PyCapsule_IsValid(capsule, Versioned::kName)) return import_from<Versioned>(capsule);
-  if (PyCapsule_IsValid(capsule, Plain::kName)) return import_from<Plain>(capsule);
+  if (PyCapsule_IsValid(capsule, kCapsuleName<DLManagedTensorVersioned>))
+    return import_from<DLManagedTensorVersioned>(capsule);
+  if (PyCapsule_IsValid(capsule, kCapsuleName<DLManagedTensor>))
+    return import_from<DLManagedTensor>(capsule);
   require(!PyCapsule_CheckExact(capsule), ErrorKind::Value,
           "from_dlpack(): this capsule holds no tensor; each can be used only once");
   fail(ErrorKind::Type, "from_dlpack(): takes an array with __dlpack__, not ",

@@ -27,7 +27,8 @@ TensorType overwritten(TensorType destination, const TensorType& result, bool in
 bool is_chosen_by_an_unknown_flag(const Bound& bound) {
   for (int i = 0; i < bound.arguments.size(); ++i) {
     const Parameter& parameter = bound.operation->parameters[i];
-    if (parameter.kind == Kind::Bool && parameter.choices && bound.arguments[i].is_unknown()) {
+    if (parameter.kind == ParameterKind::Bool && parameter.choices &&
+        bound.arguments[i].is_unknown()) {
       return true;
     }
   }

@@ -9,14 +9,14 @@
 namespace tt::python {
 namespace {
 
-struct Operator {
+struct PythonOperator {
   const char* method;
   const char* operation;
   int slot = 0;
   int in_place_slot = 0;
 };
 
-constexpr Operator kOperators[] = {
+constexpr PythonOperator kOperators[] = {
     // The comparisons first, in the order of Py_LT to Py_GE.
     {"lt", "lt"},
     {"le", "le"},
@@ -83,7 +83,7 @@ struct Slots {
   }
 
   static void add_to(std::vector<PyType_Slot>& slots) {
-    constexpr Operator op = kOperators[kNumber];
+    constexpr PythonOperator op = kOperators[kNumber];
     if constexpr (op.slot == Py_nb_power) {
       slots.push_back({op.slot, reinterpret_cast<void*>(without_modulus<binary>)});
       slots.push_back({op.in_place_slot, reinterpret_cast<void*>(without_modulus<changing>)});
@@ -112,7 +112,7 @@ std::vector<PyType_Slot> operator_slots() {
 
 void connect_operators() {
   for (int i = 0; i < kCount; ++i) {
-    const Operator& op = kOperators[i];
+    const PythonOperator& op = kOperators[i];
     plain[i] = find_entry(op.operation);
     in_place[i] = find_entry(join("Tensor.", op.operation, "_"));
     if (!plain[i]) continue;

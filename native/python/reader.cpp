@@ -17,9 +17,11 @@ bool is_listed(PyObject* object) {
   return PyTuple_Check(object) || PyList_Check(object) || PyRange_Check(object);
 }
 
-bool is_list_kind(Kind kind) {
-  return kind == Kind::Ints || kind == Kind::Floats || kind == Kind::Dims || kind == Kind::Names ||
-         kind == Kind::ResultNames || kind == Kind::NamedSizes || kind == Kind::Tensors;
+bool is_list_kind(ParameterKind kind) {
+  return kind == ParameterKind::Ints || kind == ParameterKind::Floats ||
+         kind == ParameterKind::Dims || kind == ParameterKind::Names ||
+         kind == ParameterKind::ResultNames || kind == ParameterKind::NamedSizes ||
+         kind == ParameterKind::Tensors;
 }
 
 bool is_choice(const Parameter& parameter, const std::string& spelling) {
@@ -47,7 +49,7 @@ std::optional<int64> read_dim(const Reader& reader, const Operation& operation, 
     const Name name = *read_name(object);
     const int64 dim = rules::dim_named(subject_shape(operation, arguments, arguments.size()), name);
     // Counted from the end, the place before a dim is one further back.
-    return dim - (dim < 0 && operation.parameters[arguments.size()].kind == Kind::NewDim);
+    return dim - (dim < 0 && operation.parameters[arguments.size()].kind == ParameterKind::NewDim);
   }
   const std::optional<Size> index = is_tensor(object) ? std::nullopt : reader.size(object);
   return index ? std::optional(index->value()) : std::nullopt;
@@ -86,31 +88,33 @@ std::optional<Value> read_each(std::span<PyObject* const> items, const Read& rea
 std::optional<Value> read_list(const Reader& reader, const Operation& operation,
                                std::span<PyObject* const> items, const Arguments& arguments) {
   switch (operation.parameters[arguments.size()].kind) {
-    case Kind::Ints:
+    case ParameterKind::Ints:
       return read_each<Ints>(items, [&](PyObject* item) {
         const bool no_size = item == Py_None && operation.parameters[arguments.size()].choices;
         const std::optional<Size> size = no_size ? rules::kNoSize : reader.size(item);
         return size ? std::optional(size->word()) : std::nullopt;
       });
-    case Kind::Floats:
+    case ParameterKind::Floats:
       return read_each<Floats>(items, [&](PyObject* item) {
-        if (reader.stand_ins && reader.stand_ins->value(Kind::Float, item)) throw Undecidable();
+        if (reader.stand_ins && reader.stand_ins->value(ParameterKind::Float, item))
+          throw Undecidable();
         return read_float(item);
       });
-    case Kind::Dims:
+    case ParameterKind::Dims:
       return read_each<Ints>(
           items, [&](PyObject* item) { return read_dim(reader, operation, item, arguments); });
-    case Kind::NamedSizes:
+    case ParameterKind::NamedSizes:
       if (operation.parameters[arguments.size()].variadic) return read_keyword_sizes(reader, items);
       return read_each<Shape>(items, [&](PyObject* item) { return read_named_size(reader, item); });
-    case Kind::Tensors:
+    case ParameterKind::Tensors:
       return read_each<Tensors>(items, [&](PyObject* item) {
         Tensor tensor = reader.tensor(item);
         return tensor ? std::optional(std::move(tensor)) : std::nullopt;
       });
     default:
       return read_each<Names>(items, [&](PyObject* item) {
-        if (reader.stand_ins && reader.stand_ins->value(Kind::Name, item)) throw Undecidable();
+        if (reader.stand_ins && reader.stand_ins->value(ParameterKind::Name, item))
+          throw Undecidable();
         return read_name(item);
       });
   }
@@ -119,7 +123,8 @@ std::optional<Value> read_list(const Reader& reader, const Operation& operation,
 std::optional<Value> read_dim_pairs(const Reader& reader, PyObject* object,
                                     const Arguments& arguments) {
   const auto items_of = [&](PyObject* items) {
-    if (reader.stand_ins && reader.stand_ins->value(Kind::Dims, items)) throw Undecidable();
+    if (reader.stand_ins && reader.stand_ins->value(ParameterKind::Dims, items))
+      throw Undecidable();
     return Object::own(is_listed(items) ? PySequence_Tuple(items) : PyTuple_Pack(1, items));
   };
   const Object sides = items_of(object);
@@ -152,12 +157,12 @@ std::optional<Value> read_value(const Reader& reader, const Operation& operation
                                 const Arguments& arguments) {
   const Parameter& parameter = operation.parameters[arguments.size()];
   if (object == Py_None && parameter.optional) return Value();
-  if (reader.stand_ins && parameter.kind != Kind::Subscript) {
+  if (reader.stand_ins && parameter.kind != ParameterKind::Subscript) {
     if (std::optional<Value> value = reader.stand_ins->value(parameter.kind, object)) return value;
   }
   if (is_list_kind(parameter.kind)) {
     if (!is_listed(object)) {
-      if (parameter.kind == Kind::Tensors) return std::nullopt;
+      if (parameter.kind == ParameterKind::Tensors) return std::nullopt;
       return read_list(reader, operation, {&object, 1}, arguments);
     }
     // A copy, since reading an item may run code that changes a list.
@@ -166,52 +171,53 @@ std::optional<Value> read_value(const Reader& reader, const Operation& operation
     return read_list(reader, operation, {PySequence_Fast_ITEMS(items.get()), count}, arguments);
   }
   switch (parameter.kind) {
-    case Kind::Tensor:
-    case Kind::Like:
-    case Kind::ResultLike:
-    case Kind::Operand:
+    case ParameterKind::Tensor:
+    case ParameterKind::Like:
+    case ParameterKind::ResultLike:
+    case ParameterKind::Operand:
       if (Tensor tensor = reader.tensor(object)) return Value(std::move(tensor));
-      return parameter.kind == Kind::Operand ? as_value(read_number(object)) : std::nullopt;
-    case Kind::Number:
-    case Kind::AnyNumber:
+      return parameter.kind == ParameterKind::Operand ? as_value(read_number(object))
+                                                      : std::nullopt;
+    case ParameterKind::Number:
+    case ParameterKind::AnyNumber:
       return as_value(number_or_item(object));
-    case Kind::Bool:
-    case Kind::InPlace:
-    case Kind::RequiresGrad: {
+    case ParameterKind::Bool:
+    case ParameterKind::InPlace:
+    case ParameterKind::RequiresGrad: {
       const std::optional<Scalar> flag = read_number(object);
       if (!flag || flag->kind() != Scalar::Kind::Bool) return std::nullopt;
       return !parameter.choices || is_choice(parameter, text(*flag)) ? as_value(flag)
                                                                      : std::nullopt;
     }
-    case Kind::Int: {
+    case ParameterKind::Int: {
       const std::optional<Size> size = reader.size(object);
       return size ? std::optional(Value(size->word())) : std::nullopt;
     }
-    case Kind::Float:
+    case ParameterKind::Float:
       return as_value(read_float(object));
-    case Kind::Text: {
+    case ParameterKind::Text: {
       if (!PyUnicode_Check(object)) return std::nullopt;
       std::string words = utf8(object);
       const bool quotable = !parameter.choices || words.find('\'') == std::string::npos;
       if (!quotable || !is_choice(parameter, join("'", words, "'"))) return std::nullopt;
       return Value(std::move(words));
     }
-    case Kind::Dim:
-    case Kind::NewDim:
+    case ParameterKind::Dim:
+    case ParameterKind::NewDim:
       return as_value(read_dim(reader, operation, object, arguments));
-    case Kind::DimPairs:
+    case ParameterKind::DimPairs:
       return read_dim_pairs(reader, object, arguments);
-    case Kind::Name: {
+    case ParameterKind::Name: {
       const std::optional<Name> name = read_name(object);
       return name == kEllipsisName ? std::nullopt : as_value(name);
     }
-    case Kind::Subscript:
+    case ParameterKind::Subscript:
       return Value::box(read_subscript(reader, object));
-    case Kind::Generator:
+    case ParameterKind::Generator:
       return is_generator(object) ? std::optional(Value(unwrap_generator(object))) : std::nullopt;
-    case Kind::ResultDevice:
+    case ParameterKind::ResultDevice:
       return as_value(read_device(object));
-    case Kind::ResultLayout:
+    case ParameterKind::ResultLayout:
       return as_value(read_layout(object));
     default:
       return as_value(read_dtype(object));
@@ -281,39 +287,65 @@ std::optional<Name> read_name(PyObject* object) {
   return Name::intern(utf8(spelling.get()));
 }
 
+static const char* words_for(ParameterKind kind) {
+  switch (kind) {
+    using enum ParameterKind;
+    case Tensor:
+    case Like:
+    case ResultLike:
+      return "a tensor";
+    case Operand:
+      return "a tensor or a number";
+    case Tensors:
+      return "a sequence of tensors";
+    case Number:
+    case AnyNumber:
+      return "a number";
+    case Bool:
+    case InPlace:
+    case RequiresGrad:
+      return "a bool";
+    case Int:
+      return "an int";
+    case Float:
+      return "a float";
+    case Text:
+      return "a string";
+    case Ints:
+      return "ints";
+    case Floats:
+      return "floats";
+    case Dim:
+    case NewDim:
+      return "a dim's index or name";
+    case Dims:
+      return "indices or names of dims";
+    case Name:
+      return "a name";
+    case Names:
+    case ResultNames:
+      return "names";
+    case NamedSizes:
+      return "sizes or (name, size) pairs";
+    case Subscript:
+      return "a subscript";
+    case Generator:
+      return "a Generator";
+    case CastTo:
+    case ResultDType:
+      return "a dtype";
+    case ResultDevice:
+      return "a device";
+    case ResultLayout:
+      return "a layout";
+    case DimPairs:
+      return "two lists of dims";
+  }
+  __builtin_unreachable();
+}
+
 std::string describe(const Parameter& parameter) {
-  // In the order of `Kind`.
-  constexpr const char* words[] = {"a tensor",
-                                   "a tensor or a number",
-                                   "a sequence of tensors",
-                                   "a tensor",
-                                   "a number",
-                                   "a number",
-                                   "a bool",
-                                   "an int",
-                                   "a float",
-                                   "a string",
-                                   "ints",
-                                   "floats",
-                                   "a dim's index or name",
-                                   "a dim's index or name",
-                                   "indices or names of dims",
-                                   "a name",
-                                   "names",
-                                   "sizes or (name, size) pairs",
-                                   "a subscript",
-                                   "a Generator",
-                                   "a bool",
-                                   "a dtype",
-                                   "a dtype",
-                                   "a device",
-                                   "a layout",
-                                   "names",
-                                   "a tensor",
-                                   "a bool",
-                                   "two lists of dims"};
-  static_assert(std::size(words) == int(Kind::DimPairs) + 1);
-  if (!parameter.choices || parameter.kind == Kind::Ints) return words[int(parameter.kind)];
+  if (!parameter.choices || parameter.kind == ParameterKind::Ints) return words_for(parameter.kind);
   return *parameter.choices ? join("one of ", parameter.choices) : "None";
 }
 

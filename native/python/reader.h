@@ -12,7 +12,7 @@ class StandIns {
  public:
   virtual Tensor tensor(PyObject* object) = 0;
   virtual std::optional<Size> size(PyObject* object) = 0;
-  virtual std::optional<Value> value(Kind kind, PyObject* object) = 0;
+  virtual std::optional<Value> value(ParameterKind kind, PyObject* object) = 0;
   // Whether it stands for a value of which nothing is known.
   virtual bool is_anything(PyObject* object) = 0;
 

@@ -73,16 +73,16 @@ bool read_all_keywords(const Call& call, const Operation& operation, const Reade
 }
 
 // What `Reader::read` would give for tensors, floats and small ints, in a fraction of its time.
-[[gnu::always_inline]] inline bool read_commonest(Kind kind, PyObject* object,
+[[gnu::always_inline]] inline bool read_commonest(ParameterKind kind, PyObject* object,
                                                   Arguments& arguments) {
-  const bool takes_number = kind == Kind::Operand || kind == Kind::Number;
-  if (kind <= Kind::Operand && is_tensor(object)) {
+  const bool takes_number = kind == ParameterKind::Operand || kind == ParameterKind::Number;
+  if (kind <= ParameterKind::Operand && is_tensor(object)) {
     arguments.emplace_back(unwrap(object));
-  } else if (PyFloat_CheckExact(object) && (takes_number || kind == Kind::Float)) {
+  } else if (PyFloat_CheckExact(object) && (takes_number || kind == ParameterKind::Float)) {
     arguments.emplace_back(PyFloat_AS_DOUBLE(object));
   } else if (const std::optional<int64> number = small_int(object);
-             number &&
-             (takes_number || kind == Kind::Int || kind == Kind::Dim || kind == Kind::NewDim)) {
+             number && (takes_number || kind == ParameterKind::Int || kind == ParameterKind::Dim ||
+                        kind == ParameterKind::NewDim)) {
     arguments.emplace_back(*number);
   } else {
     return false;
@@ -93,7 +93,9 @@ bool read_all_keywords(const Call& call, const Operation& operation, const Reade
 // The sizes of `x.view(8, 4)`, or the dims of `x.permute(1, 0)`.
 bool read_small_ints(const Parameter& parameter, std::span<PyObject* const> items,
                      Arguments& arguments) {
-  if (items.empty() || (parameter.kind != Kind::Ints && parameter.kind != Kind::Dims)) return false;
+  if (items.empty() ||
+      (parameter.kind != ParameterKind::Ints && parameter.kind != ParameterKind::Dims))
+    return false;
   const auto list = make<Box<Ints>>(Ints());
   for (PyObject* item : items) {
     const std::optional<int64> number = small_int(item);
@@ -177,7 +179,7 @@ Mismatch try_signature(const Entry& entry, const Operation& operation, const Cal
       return {Reason::WrongKind, i, given};
     }
     if (i == (self < 0 ? 0 : self)) subject = given;
-    if (parameter.kind == Kind::InPlace && given == Py_True) bound.in_place = true;
+    if (parameter.kind == ParameterKind::InPlace && given == Py_True) bound.in_place = true;
   }
   if (next < call.positional) return {Reason::TooMany, count};
   PyObject* out = takes_out && call.keywords ? keyword_value(call, "out") : nullptr;

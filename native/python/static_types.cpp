@@ -128,27 +128,28 @@ std::optional<Size> StaticTypes::size(PyObject* object) {
   return Size::symbol(symbols_.size() - 1);
 }
 
-std::optional<Value> StaticTypes::value(Kind kind, PyObject* object) {
-  const bool takes_number =
-      kind == Kind::Operand || kind == Kind::Number || kind == Kind::AnyNumber;
+std::optional<Value> StaticTypes::value(ParameterKind kind, PyObject* object) {
+  const bool takes_number = kind == ParameterKind::Operand || kind == ParameterKind::Number ||
+                            kind == ParameterKind::AnyNumber;
   if (classes::choice.has(object)) {
-    if (kind < Kind::CastTo || kind > Kind::ResultLayout) return std::nullopt;
+    if (kind < ParameterKind::CastTo || kind > ParameterKind::ResultLayout) return std::nullopt;
     const auto property = read_property<Device>(attribute::bits.of(object).get(), 32);
     return Value::box(std::pair(property.possible, property.variable));
   }
   if (classes::symbol.has(object)) {
-    if (kind == Kind::AnyNumber) return Value(size(object)->word());
+    if (kind == ParameterKind::AnyNumber) return Value(size(object)->word());
     if (takes_number) return Value(Scalar::some(Scalar::Kind::Integer));
-    if (kind == Kind::Float) return Value::unknown();
+    if (kind == ParameterKind::Float) return Value::unknown();
   } else if (classes::unknown.has(object)) {
     const std::optional<Scalar::Kind> number = number_kind(object);
-    if (!number && kind == Kind::Int) return std::nullopt;  // `size` reads it
-    const bool takes_tensor = kind <= Kind::Operand || kind == Kind::ResultLike;
+    if (!number && kind == ParameterKind::Int) return std::nullopt;  // `size` reads it
+    const bool takes_tensor = kind <= ParameterKind::Operand || kind == ParameterKind::ResultLike;
     if (!number) return takes_tensor ? Value(tensor(object)) : Value::unknown();
     if (takes_number) return Value(Scalar::some(*number));
-    const bool takes_bool =
-        kind == Kind::Bool || kind == Kind::InPlace || kind == Kind::RequiresGrad;
-    if (takes_bool ? number == Scalar::Kind::Bool : kind == Kind::Float) return Value::unknown();
+    const bool takes_bool = kind == ParameterKind::Bool || kind == ParameterKind::InPlace ||
+                            kind == ParameterKind::RequiresGrad;
+    if (takes_bool ? number == Scalar::Kind::Bool : kind == ParameterKind::Float)
+      return Value::unknown();
   }
   return std::nullopt;
 }

@@ -16,7 +16,7 @@ class StaticTypes final : public StandIns, public Algebra {
 
   Tensor tensor(PyObject* object) override;
   std::optional<Size> size(PyObject* object) override;
-  std::optional<Value> value(Kind kind, PyObject* object) override;
+  std::optional<Value> value(ParameterKind kind, PyObject* object) override;
   bool is_anything(PyObject* object) override;
 
   Object write(const TensorType& type);

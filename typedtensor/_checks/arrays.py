@@ -13,7 +13,7 @@ from typedtensor._checks.wording import Dims, Failure
 from typedtensor._errors import AnnotationError
 from typedtensor._hints.arrays import ArrayHint, hint_text
 from typedtensor._hints.grammar import Axis, Number, Variable
-from typedtensor._hints.spec import ArraySpec, Kind, dtype_mask
+from typedtensor._hints.spec import ArraySpec, VariableKind, dtype_mask
 from typedtensor._native.checker import Pattern, Scope
 
 LEAF_SCOPE = "leaf scope"  # the note that holds the `?` variables of the current leaf
@@ -51,7 +51,7 @@ class _Helper:
     def pattern(self) -> Pattern:
         spec = self.spec
         demands = [(demand.allowed, demand.variable) for demand in spec.demands]
-        demands[Kind.DTYPE] = dtype_mask(spec), spec.demands[Kind.DTYPE].variable
+        demands[VariableKind.DTYPE] = dtype_mask(spec), spec.demands[VariableKind.DTYPE].variable
         axes = tuple(
             (_size(axis), inputs_of(axis), axis.name, spec.name_variable(axis), axis.may_be_1)
             for axis in spec.shape
@@ -67,7 +67,7 @@ class _Helper:
     def judge_dtype(self, dtype: object) -> int:
         """The dtype's code, complemented if the hint refuses it."""
         name = foreign.dtype_name(dtype)
-        code = foreign.code_of(Kind.DTYPE, name)
+        code = foreign.code_of(VariableKind.DTYPE, name)
         return code if self.spec.allows_dtype(name) else ~code
 
     def wrong_class(self, value: object, place: Place) -> Mismatch:

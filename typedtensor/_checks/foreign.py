@@ -9,21 +9,21 @@ from collections.abc import Iterable
 from typing import Any
 
 from typedtensor import _properties as properties
-from typedtensor._hints.spec import Kind
+from typedtensor._hints.spec import VariableKind
 
 OPEN_SIZE = -1
 
 # The values of each property by code: ours first, then those of other libraries as they turn up.
-VALUES: dict[Kind, list[str]] = {
-    Kind.GRADIENT: ["False", "True"],
-    Kind.LAYOUT: [layout.__name__.lower() for layout in properties.LAYOUTS],
-    Kind.DEVICE: [str(device) for device in properties.DEVICES],
-    Kind.DTYPE: [dtype.__name__ for dtype in properties.DTYPES],
+VALUES: dict[VariableKind, list[str]] = {
+    VariableKind.GRADIENT: ["False", "True"],
+    VariableKind.LAYOUT: [layout.__name__.lower() for layout in properties.LAYOUTS],
+    VariableKind.DEVICE: [str(device) for device in properties.DEVICES],
+    VariableKind.DTYPE: [dtype.__name__ for dtype in properties.DTYPES],
 }
 _growing = threading.Lock()
 
 
-def code_of(kind: Kind, value: str) -> int:
+def code_of(kind: VariableKind, value: str) -> int:
     values = VALUES[kind]
     with _growing:
         if value not in values:
@@ -58,8 +58,8 @@ def read_properties(array: Any) -> tuple[int, int, int, bool]:
     layout = "sparse" if "sparse" in layout else "dense" if layout == "strided" else layout
     return (
         int(bool(getattr(array, "requires_grad", False))),
-        code_of(Kind.LAYOUT, layout),
-        code_of(Kind.DEVICE, _device_name(getattr(array, "device", "cpu"))),
+        code_of(VariableKind.LAYOUT, layout),
+        code_of(VariableKind.DEVICE, _device_name(getattr(array, "device", "cpu"))),
         records,
     )
 

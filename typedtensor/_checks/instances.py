@@ -20,7 +20,7 @@ from typedtensor._checks.namespaces import Namespace
 from typedtensor._checks.nodes import Check, Node
 from typedtensor._checks.plan import Plan, Step, plan_of
 from typedtensor._checks.wording import latest
-from typedtensor._hints.spec import Kind
+from typedtensor._hints.spec import VariableKind
 from typedtensor._native.checker import Scope
 
 KEPT = "_typedtensor_sizes"  # class's name -> variable -> a size, or a run's sizes
@@ -85,7 +85,7 @@ class InstanceSizes:
         def bind_integers(scope: Scope) -> None:
             for name in others:
                 if variables.is_size(value := plan.argument(name, scope)):
-                    scope.bind(Kind.SIZE, name, value, name)
+                    scope.bind(VariableKind.SIZE, name, value, name)
 
         last = [] if plan.record else [plan.step(instance, self._keep)]
         return [plan.always(bind_integers)], last
@@ -103,9 +103,11 @@ class InstanceSizes:
 
     def _keep(self, instance: Any, scope: Scope, place: Place) -> None:
         sizes = {
-            variable: binding.value if kind == Kind.SIZE else tuple(n for n, _ in binding.value)
+            variable: binding.value
+            if kind == VariableKind.SIZE
+            else tuple(n for n, _ in binding.value)
             for (kind, variable), binding in latest(scope.bindings()).items()
-            if kind in (Kind.SIZE, Kind.RUN)
+            if kind in (VariableKind.SIZE, VariableKind.VARIADIC)
         }
         if sizes and isinstance(attributes := getattr(instance, "__dict__", None), dict):
             attributes[KEPT] = attributes.get(KEPT, {}) | {self.key: sizes}
@@ -123,20 +125,22 @@ class InstanceSizes:
         def recall(instance: Any, scope: Scope, place: Place) -> Mismatch | None:
             for name, step in integers:
                 if variables.is_size(value := getattr(instance, name, None)):
-                    scope.bind(Kind.SIZE, name, value, (place, step))
+                    scope.bind(VariableKind.SIZE, name, value, (place, step))
             if arrays and (mismatch := check_fields(instance, scope, place)):
                 return mismatch
             if kept := constructors and getattr(instance, "__dict__", {}).get(KEPT):
                 for key, origin in constructors:
                     for name, value in kept.get(key, {}).items():
                         if name in wanted:
-                            scope.bind(_SIZE if type(value) is int else _RUN, name, value, origin)
+                            scope.bind(
+                                _SIZE if type(value) is int else _VARIADIC, name, value, origin
+                            )
             return None
 
         return recall
 
 
-_SIZE, _RUN = int(Kind.SIZE), int(Kind.RUN)
+_SIZE, _VARIADIC = int(VariableKind.SIZE), int(VariableKind.VARIADIC)
 
 
 def _checked_members(cls: type) -> bool:

@@ -11,7 +11,7 @@ from typedtensor._checks.nodes import Node
 from typedtensor._hints.arrays import DTypeGroup
 from typedtensor._hints.grammar import parse
 from typedtensor._hints.parts import dtypes_of, property_of
-from typedtensor._hints.spec import ANY_CUDA, ArraySpec, Demand, Kind
+from typedtensor._hints.spec import ANY_CUDA, ArraySpec, Demand, VariableKind
 
 
 def narrowing(shape: Any, dtype: Any, device: Any, layout: Any, requires_grad: Any) -> Node:
@@ -27,15 +27,15 @@ def _compiled(shape: str | None, dtype: Any, device: Any, layout: Any, flag: boo
     is_group = isinstance(dtype, DTypeGroup)
     demands = (
         Demand() if flag is None else Demand(1 << flag),
-        _demand(Kind.LAYOUT, layout, "tt.Dense"),
+        _demand(VariableKind.LAYOUT, layout, "tt.Dense"),
         _device(device),
-        _demand(Kind.DTYPE, None if is_group else dtype, "tt.float32"),
+        _demand(VariableKind.DTYPE, None if is_group else dtype, "tt.float32"),
     )
     axes = None if shape is None else parse(shape)
     return spec_node(ArraySpec(None, demands, dtypes_of(dtype) if is_group else (), axes), "Tensor")
 
 
-def _demand(kind: Kind, value: Any, example: str) -> Demand:
+def _demand(kind: VariableKind, value: Any, example: str) -> Demand:
     if value is None:
         return Demand()
     found = property_of(value)
@@ -47,7 +47,7 @@ def _demand(kind: Kind, value: Any, example: str) -> Demand:
 
 def _device(device: Any) -> Demand:
     if not isinstance(device, str | properties.device):
-        return _demand(Kind.DEVICE, device, "'cpu'")
+        return _demand(VariableKind.DEVICE, device, "'cpu'")
     if isinstance(device, str) and device.strip().lower() == "cuda":
         return Demand(ANY_CUDA)
     return Demand(1 << properties.device_number(device))

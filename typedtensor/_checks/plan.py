@@ -21,7 +21,7 @@ from typedtensor._checks.streams import Stream
 from typedtensor._errors import AnnotationError, TensorTypeError
 from typedtensor._hints.grammar import ShapeSyntaxError
 from typedtensor._hints.parts import is_alias
-from typedtensor._hints.spec import ArraySpec, Kind
+from typedtensor._hints.spec import ArraySpec, VariableKind
 from typedtensor._native.checker import Scope
 
 _YIELDING = (abc.Iterable, abc.Iterator, abc.Generator)
@@ -264,7 +264,7 @@ class Plan(Call):
 
         def check(value: Any, scope: Scope, place: Place) -> Mismatch | None:
             if variables.is_size(value):
-                return variables.tie(scope, Kind.SIZE, variable.__name__, value, place)
+                return variables.tie(scope, VariableKind.SIZE, variable.__name__, value, place)
             for kind, values in _PLAIN_VALUES.items():
                 if isinstance(value, type | properties.device) and value in values:
                     return variables.tie(scope, kind, variable.__name__, values.index(value), place)
@@ -273,10 +273,10 @@ class Plan(Call):
         return self.step(name, check)
 
 
-_PLAIN_VALUES: dict[Kind, tuple[Any, ...]] = {
-    Kind.LAYOUT: properties.LAYOUTS,
-    Kind.DEVICE: properties.DEVICES,
-    Kind.DTYPE: properties.DTYPES,
+_PLAIN_VALUES: dict[VariableKind, tuple[Any, ...]] = {
+    VariableKind.LAYOUT: properties.LAYOUTS,
+    VariableKind.DEVICE: properties.DEVICES,
+    VariableKind.DTYPE: properties.DTYPES,
 }
 
 

@@ -13,7 +13,7 @@ from typedtensor._checks.nodes import Node, attempt, notes
 from typedtensor._checks.plan import Call
 from typedtensor._checks.wording import latest
 from typedtensor._errors import AnnotationError
-from typedtensor._hints.spec import Kind
+from typedtensor._hints.spec import VariableKind
 from typedtensor._native.checker import Scope
 
 # These two are private to beartype. tests/checks/test_beartype.py notices if they change.
@@ -85,7 +85,7 @@ def check_now(node: Node, value: object, scope: Scope, place: Place) -> Mismatch
     mark = scope.mark()
     mismatch = attempt(node.check, value, scope, place)
     if not mismatch and node.has_formulas:
-        sizes = {name for kind, name, *_ in scope.bindings() if kind == Kind.SIZE}
+        sizes = {name for kind, name, *_ in scope.bindings() if kind == VariableKind.SIZE}
         sizes |= variables.bound_sizes(node.specs) | getattr(scope.owner, "variables", set())
         if problem := variables.unbound_axis(node.specs, sizes):
             scope.roll_back(mark)

@@ -13,7 +13,7 @@ from typedtensor._checks.mismatch import Mismatch, Names, Place
 from typedtensor._checks.wording import PROPERTY_ERRORS, Binding, latest
 from typedtensor._errors import ShapeError
 from typedtensor._hints.grammar import Argument, ShapeSyntaxError, Variable, leaves, parse
-from typedtensor._hints.spec import ArraySpec, Kind
+from typedtensor._hints.spec import ArraySpec, VariableKind
 from typedtensor._native.checker import Scope
 
 _BINDERS = frozenset({"checked", "isinstance", "check_local"})
@@ -74,15 +74,17 @@ def is_size(value: object) -> TypeGuard[int]:
     return type(value) is int and 0 <= value < 2**62
 
 
-def tie(scope: Scope, kind: Kind, variable: str, value: Any, place: Place) -> Mismatch | None:
+def tie(
+    scope: Scope, kind: VariableKind, variable: str, value: Any, place: Place
+) -> Mismatch | None:
     """Binds a variable to a plain value, such as an int argument."""
     if scope.bind(kind, variable, value, place):
         return None
     known = latest(scope.bindings())[kind, variable]
-    shown = tuple((size, None) for size in value) if kind == Kind.RUN else value
+    shown = tuple((size, None) for size in value) if kind == VariableKind.VARIADIC else value
 
     def words(names: Names) -> str:
         given = Binding(kind, variable, shown, place, (), -1).equation()
         return f"gives {given}, but {known.text(names)}"
 
-    return Mismatch(PROPERTY_ERRORS[kind] if kind < Kind.SIZE else ShapeError, place, words)
+    return Mismatch(PROPERTY_ERRORS[kind] if kind < VariableKind.SIZE else ShapeError, place, words)

@@ -10,7 +10,7 @@ from typedtensor._checks.foreign import OPEN_SIZE, VALUES
 from typedtensor._checks.formulas import inputs_of
 from typedtensor._checks.mismatch import Names, Place, place_text
 from typedtensor._hints.grammar import Axis, Variable
-from typedtensor._hints.spec import ANY_CUDA, ArraySpec, Kind
+from typedtensor._hints.spec import ANY_CUDA, ArraySpec, VariableKind
 from typedtensor._properties import ANY_VALUE
 
 Dims = tuple[tuple[int, str | None], ...]
@@ -38,18 +38,22 @@ class Binding(NamedTuple):
     axis: int
 
     def equation(self) -> str:
-        if self.kind == Kind.RUN:
+        if self.kind == VariableKind.VARIADIC:
             return f"*{self.variable} = {shape_text(self.value)}"
-        if self.kind == Kind.DIM_NAME:
+        if self.kind == VariableKind.DIM_NAME:
             return f"{self.variable} is named {self.value!r}"
-        value = self.value if self.kind == Kind.SIZE else VALUES[Kind(self.kind)][self.value]
+        value = (
+            self.value
+            if self.kind == VariableKind.SIZE
+            else VALUES[VariableKind(self.kind)][self.value]
+        )
         return f"{self.variable} = {value}"
 
     def text(self, names: Names) -> str:
         """`n = 16, from axis 1 of 'q' (batch:8, seq:16)`."""
         origin = place_text(self.place, names)
         if self.axis >= 0:
-            axis = "" if self.kind == Kind.RUN else f"axis {self.axis} of "
+            axis = "" if self.kind == VariableKind.VARIADIC else f"axis {self.axis} of "
             origin = f"{axis}{origin} {shape_text(self.shape)}"
         return f"{self.equation()}, from {origin}"
 
@@ -77,21 +81,21 @@ class Failure:
         if "property" not in self.problem:
             claim = f"has shape {shape_text(self.shape)}, expected {self.spec.shape_text}"
             return f"{claim}\n  {self._shape_reason(bound)}"
-        kind = Kind(self.entry)
+        kind = VariableKind(self.entry)
         claim = f"has {_PROPERTY_LABELS[kind]}{VALUES[kind][self.detail]}, expected"
         if self.problem == "property":
             return f"{claim} {self._allowed(kind)}"
         variable = self.spec.demands[kind].variable
         return f"{claim} {variable}\n  {bound[kind, variable]}"
 
-    def _allowed(self, kind: Kind) -> str:
+    def _allowed(self, kind: VariableKind) -> str:
         allowed = self.spec.demands[kind].allowed
-        if kind == Kind.GRADIENT:
+        if kind == VariableKind.GRADIENT:
             return "WithoutGradient" if self.detail else "WithGradient"
-        if kind == Kind.DTYPE and allowed == ANY_VALUE:
+        if kind == VariableKind.DTYPE and allowed == ANY_VALUE:
             found = VALUES[kind][self.detail]
             return next(group.name for group in self.spec.groups if found not in group)
-        any_cuda = kind == Kind.DEVICE and allowed & ANY_CUDA == ANY_CUDA
+        any_cuda = kind == VariableKind.DEVICE and allowed & ANY_CUDA == ANY_CUDA
         allowed &= ~ANY_CUDA if any_cuda else ANY_VALUE
         values = [value for code, value in enumerate(VALUES[kind]) if allowed >> code & 1]
         return " or ".join(values + ["cuda"] * any_cuda)
@@ -104,21 +108,22 @@ class Failure:
             return f"its rank is {len(self.shape)}, but the hint needs {needed}"
         wanted = axes[self.entry]
         variable = wanted.size.name if isinstance(wanted.size, Variable) else None
-        if self.problem == "run":
+        if self.problem == "variadic":
             dims = self.shape[self.entry : self.entry + len(self.shape) - len(axes) + 1]
-            return f"its {wanted.text} is {shape_text(dims)}, but {bound[Kind.RUN, variable]}"
+            earlier = bound[VariableKind.VARIADIC, variable]
+            return f"its {wanted.text} is {shape_text(dims)}, but {earlier}"
         size, name = self.shape[self.axis]
         if self.problem == "name":
             return f"axis {self.axis} is named {name!r}, not {wanted.name!r}"
         if self.problem == "tied name":
-            origin = bound[Kind.DIM_NAME, self.spec.name_variable(wanted)]
+            origin = bound[VariableKind.DIM_NAME, self.spec.name_variable(wanted)]
             return f"axis {self.axis} is named {name!r}, but {origin}"
         if self.problem == "formula":
-            origins = (f"\n  {bound[Kind.SIZE, name]}" for name in inputs_of(wanted))
+            origins = (f"\n  {bound[VariableKind.SIZE, name]}" for name in inputs_of(wanted))
             value = f"{_size_text(wanted)} = {self.detail}"
             return f"axis {self.axis} is {size}, but {value}{''.join(origins)}"
         if variable:
-            return f"axis {self.axis} is {size}, but {bound[Kind.SIZE, variable]}"
+            return f"axis {self.axis} is {size}, but {bound[VariableKind.SIZE, variable]}"
         return f"axis {self.axis} is {size}, not {'1 or ' * wanted.may_be_1}{_size_text(wanted)}"
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from typedtensor import _properties
 from typedtensor._errors import DeviceError
 from typedtensor._native import Tensor, functions
-from typedtensor._sparse import from_parts, has_parts, parts_of
+from typedtensor._sparse import components_of, from_components, has_components
 
 MAX_DEPTH = 64
 _RESERVED_KEY = "__metadata__"
@@ -44,8 +44,8 @@ def describe(value: object, tensors: dict[str, Tensor], path: tuple[object, ...]
             "names": value.names,
             "requires_grad": value.requires_grad,
         }
-        if has_parts(value):
-            return {"parts": describe(parts_of(value), tensors, path), **facts}
+        if has_components(value):
+            return {"parts": describe(components_of(value), tensors, path), **facts}
         while key in tensors or key == _RESERVED_KEY:
             key += "'"
         tensors[key] = _stored_form(value, where)
@@ -135,7 +135,7 @@ class _Builder:
         dtype, names = description["dtype"], description["names"]
         if "parts" in description:
             parts = {name: self.build(part, prefix) for name, part in description["parts"]["dict"]}
-            key, tensor = prefix.removesuffix("."), from_parts(parts, dtype)
+            key, tensor = prefix.removesuffix("."), from_components(parts, dtype)
         elif (key := description["tensor"]) in self.tensors:
             self.used.add(key)
             tensor = self.tensors[key]

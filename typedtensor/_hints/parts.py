@@ -12,7 +12,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 from typedtensor import _properties as properties
 from typedtensor._errors import AnnotationError
 from typedtensor._hints.arrays import DTypeGroup, hint_text
-from typedtensor._hints.spec import ANY_CUDA, ArraySpec, Demand, DTypes, Kind, dtype_mask
+from typedtensor._hints.spec import ANY_CUDA, ArraySpec, Demand, DTypes, VariableKind, dtype_mask
 from typedtensor._properties import ANY_VALUE
 
 
@@ -54,7 +54,7 @@ def choices(hint: Any) -> list[Any]:
     return [choice for member in members for choice in choices(member)]
 
 
-def demand_of(kind: Kind, hint: Any) -> Demand:
+def demand_of(kind: VariableKind, hint: Any) -> Demand:
     """What `hint` demands in one of the first four positions of `Tensor[...]`."""
     allowed = 0
     for choice in choices(hint):
@@ -72,24 +72,26 @@ def demand_of(kind: Kind, hint: Any) -> Demand:
     return Demand(allowed, variable.__name__ if isinstance(variable, TypeVar) else None)
 
 
-def property_of(hint: Any) -> tuple[Kind, int] | None:
+def property_of(hint: Any) -> tuple[VariableKind, int] | None:
     """The kind and the allowed values, if `hint` is one such as `WithGradient` or `CUDA`."""
     for kind, values in (
-        (Kind.GRADIENT, properties.GRADIENTS),
-        (Kind.LAYOUT, properties.LAYOUTS),
-        (Kind.DEVICE, (properties.CPU, properties.Meta)),
-        (Kind.DTYPE, properties.DTYPES),
+        (VariableKind.GRADIENT, properties.GRADIENTS),
+        (VariableKind.LAYOUT, properties.LAYOUTS),
+        (VariableKind.DEVICE, (properties.CPU, properties.Meta)),
+        (VariableKind.DTYPE, properties.DTYPES),
     ):
         for code, value in enumerate(values):
             if hint is value:
                 return kind, 1 << code
     if isinstance(hint, DTypeGroup):
         spec = ArraySpec(None, groups=dtypes_of(hint))
-        return Kind.DTYPE, dtype_mask(spec)
+        return VariableKind.DTYPE, dtype_mask(spec)
     if hint is properties.CUDA:
-        return Kind.DEVICE, ANY_CUDA
+        return VariableKind.DEVICE, ANY_CUDA
     if get_origin(hint) is properties.CUDA:
-        return Kind.DEVICE, functools.reduce(operator.or_, map(_cuda, choices(get_args(hint)[0])))
+        return VariableKind.DEVICE, functools.reduce(
+            operator.or_, map(_cuda, choices(get_args(hint)[0]))
+        )
     return None
 
 

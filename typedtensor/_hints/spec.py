@@ -11,11 +11,11 @@ from typedtensor._hints.grammar import Axis, Variable
 from typedtensor._properties import ANY_VALUE
 
 ANY_CUDA = ANY_VALUE & ~3
-ANY_RUN = Axis(None, run=True, text="...")
+ANY_DIMS = Axis(None, run=True, text="...")
 
 
-class Kind(enum.IntEnum):
-    """What a variable stands for. In the order of `Kind` in native/python/checker/scope.h."""
+class VariableKind(enum.IntEnum):
+    """What a variable stands for. The build generates the C++ enum from this."""
 
     GRADIENT = 0
     LAYOUT = 1
@@ -23,7 +23,7 @@ class Kind(enum.IntEnum):
     DTYPE = 3
     SIZE = 4
     DIM_NAME = 5
-    RUN = 6
+    VARIADIC = 6
 
 
 @dataclass(frozen=True)
@@ -61,20 +61,20 @@ class WrittenAxis(Axis):
 @dataclass(frozen=True)
 class ArraySpec:
     array: type | None  # None for anything with a shape and a dtype
-    demands: tuple[Demand, ...] = (Demand(),) * 4  # by `Kind`
+    demands: tuple[Demand, ...] = (Demand(),) * 4  # by `VariableKind`
     groups: tuple[DTypes, ...] = ()  # the dtype is in each of them
     axes: tuple[Axis, ...] | None = None  # None while no shape has been given
 
     @property
     def shape(self) -> tuple[Axis, ...]:
-        return (ANY_RUN,) if self.axes is None else self.axes
+        return (ANY_DIMS,) if self.axes is None else self.axes
 
     @property
     def shape_text(self) -> str:
         return '"' + " ".join(axis.text for axis in self.shape) + '"'
 
     def allows_dtype(self, name: str) -> bool:
-        allowed = self.demands[Kind.DTYPE].allowed
+        allowed = self.demands[VariableKind.DTYPE].allowed
         listed = (dtype.__name__ for i, dtype in enumerate(properties.DTYPES) if allowed >> i & 1)
         return (allowed == ANY_VALUE or name in listed) and all(name in g for g in self.groups)
 

@@ -12,7 +12,7 @@ from typedtensor._errors import AnnotationError
 from typedtensor._hints.arrays import ArrayHint, Dim, hint_text
 from typedtensor._hints.grammar import MAX_SIZE, Axis, Number, Variable
 from typedtensor._hints.parts import choices, demand_of, is_alias, literals
-from typedtensor._hints.spec import ANY_RUN, ArraySpec, Kind, WrittenAxis
+from typedtensor._hints.spec import ANY_DIMS, ArraySpec, VariableKind, WrittenAxis
 
 MAX_ALTERNATIVES = 256  # of the shapes that unions of sizes and names spell out
 
@@ -23,7 +23,7 @@ def build(tensor: type, arguments: tuple[Any, ...]) -> Any:
             'write Tensor[Gradient, Layout, Device, DType, Shape], or Float[Tensor, "b n"]'
         )
     *properties, shape = [*arguments, Any, Any, Any, Any, Any][:5]
-    demands = tuple(demand_of(Kind(i), hint) for i, hint in enumerate(properties))
+    demands = tuple(demand_of(VariableKind(i), hint) for i, hint in enumerate(properties))
     specs = tuple(ArraySpec(tensor, demands, axes=axes) for axes in _shapes(shape))
     text = f"{hint_text(tensor)}[{', '.join(map(hint_text, arguments))}]"
     return ArrayHint.create(tensor, arguments, text, specs=specs, scalars=())
@@ -53,7 +53,7 @@ def _entries(shape: Any) -> list[list[Axis]]:
     if entries[-1:] == (...,):
         if any(axis.size or axis.text != "_" for axis in _dims(entries[0])):
             raise AnnotationError("only an unchecked dim may be repeated: write Shape[Any, ...]")
-        return [[ANY_RUN]]
+        return [[ANY_DIMS]]
     options: list[list[Axis]] = []
     for entry in entries:
         if get_origin(entry) is typing.Unpack:

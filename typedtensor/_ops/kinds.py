@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 @dataclass(frozen=True)
 class Kind:
     native: str
-    """Its member of `Kind` in native/dispatch/operation.h."""
+    """Its member of `ParameterKind` in native/dispatch/operation.h."""
     stub: str
     """Its annotation in the stubs."""
     own_dtypes: str | None = None

@@ -16,7 +16,7 @@
 #include "generated/reduce/reduce.h"
 #include "generated/shape/reshape.h"
 #include "generated/shape/view.h"
-#include "kernels/formulas/attention_dropout.h"
+#include "kernels/formulas/attention/dropout.h"
 
 namespace tt::ops {
 namespace {

@@ -56,7 +56,7 @@ Tensor evenly_spaced(const Scalar& start, const Scalar& end, const TensorType& t
     return std::isinf(to - from) ? to / gaps - from / gaps : (to - from) / gaps;
   };
   const Exact step{rise(first.real, last.real), rise(first.imag, last.imag)};
-  return ramp_between(first, last, step, steps, {}, dtype, {}, type.device.value());
+  return evenly_spaced(first, last, step, steps, {}, dtype, {}, type.device.value());
 }
 
 Tensor evenly_spaced_powers(const Scalar& start, const Scalar& end, double base,

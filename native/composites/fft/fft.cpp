@@ -40,7 +40,7 @@ Tensor fitted_to(const Tensor& input, const Ints& sizes, const Ints& dims) {
 }
 
 Tensor transform_of(const Tensor& input, Transform kind, const Ints& sizes, const Ints& dims,
-                    bool inverse, Divisor divisor) {
+                    bool inverse, FourierDivisor divisor) {
   const bool from_half = kind == Transform::HalfToReal;
   Ints stored = sizes;
   if (from_half) stored.back() = sizes.back() / 2 + 1;
@@ -103,9 +103,9 @@ Tensor fourier_transform(Transform kind, bool inverse, const Tensor& input,
   for (Size size : rules::signal_sizes(kind, input.shape(), asked, dims)) {
     sizes.push_back(size.value());
   }
-  const Divisor divisor = norm == "ortho"                  ? Divisor::Root
-                          : (norm == "forward") == inverse ? Divisor::One
-                                                           : Divisor::Count;
+  const FourierDivisor divisor = norm == "ortho"                  ? FourierDivisor::Root
+                                 : (norm == "forward") == inverse ? FourierDivisor::One
+                                                                  : FourierDivisor::Count;
   return transform_of(input, kind, sizes, dims, inverse, divisor);
 }
 
@@ -116,7 +116,7 @@ Tensor fourier_transform(Transform kind, bool inverse, const Tensor& input, std:
 
 // The adjoint of a transform is the one of the other sign, with the same divisor.
 Tensor fourier_gradient(const Tensor& grad, Transform kind, const Ints& sizes, const Ints& dims,
-                        bool inverse, Divisor divisor) {
+                        bool inverse, FourierDivisor divisor) {
   const auto adjoint = [&](const Tensor& tensor, Transform other) {
     return fourier(tensor, int(other), sizes, dims, !inverse, int(divisor));
   };
@@ -155,7 +155,7 @@ Tensor short_time_transform(const Tensor& input, const rules::Framing& frames, c
   const bool half = !type.shape[input.rank() - 1].size.is(n_fft);
   const Tensor spectra =
       transform_of(transpose(pieces, -1, -2), half ? Transform::RealToHalf : Transform::Complex,
-                   {n_fft}, {-2}, false, normalized ? Divisor::Root : Divisor::One);
+                   {n_fft}, {-2}, false, normalized ? FourierDivisor::Root : FourierDivisor::One);
   return type.dtype.must_be(kComplex) ? spectra : view_as_real(spectra);
 }
 
@@ -164,7 +164,7 @@ Tensor overlapped_inverse(const Tensor& input, const rules::Framing& frames, con
   const int64 n_fft = frames.n_fft.value(), hop = frames.hop.value();
   const Transform kind = type.dtype.must_be(kComplex) ? Transform::Complex : Transform::HalfToReal;
   const Tensor pieces = transform_of(transpose(input, -1, -2), kind, {n_fft}, {-1}, true,
-                                     normalized ? Divisor::Root : Divisor::Count);
+                                     normalized ? FourierDivisor::Root : FourierDivisor::Count);
   const Tensor taper = whole_window(window, frames, input);
   const Tensor squares =
       taper ? taper * taper : ones({n_fft}, {}, real_dtype(input), {}, input.device());

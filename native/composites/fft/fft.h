@@ -14,7 +14,7 @@ Tensor fourier_transform(Transform kind, bool inverse, const Tensor& input,
 Tensor fourier_transform(Transform kind, bool inverse, const Tensor& input, std::optional<int64> n,
                          int64 dim, const Norm& norm);
 Tensor fourier_gradient(const Tensor& grad, Transform kind, const Ints& sizes, const Ints& dims,
-                        bool inverse, Divisor divisor);
+                        bool inverse, FourierDivisor divisor);
 
 Tensor sample_frequencies(int64 n, double spacing, bool half, const TensorType& type);
 // Rolls by half of each dim: forwards for a `direction` of 1, and back for -1.

@@ -41,7 +41,7 @@ Labels those_not_in(const Labels& labels, const Labels& others) {
 }
 
 // A tensor with a label on each dim.
-struct Term {
+struct Labelled {
   Tensor tensor;
   Labels labels;
 
@@ -97,13 +97,13 @@ Tensor with_sizes(const Tensor& tensor, const Ints& sizes) {
 }
 
 // Sums over the labels that are not `needed`, which come in the order that the caller prefers.
-Term multiplied(Term a, Term b, const Labels& needed) {
+Labelled multiplied(Labelled a, Labelled b, const Labels& needed) {
   a.sum_all_but(needed + b.labels);
   b.sum_all_but(needed + a.labels);
   const Labels summed = those_not_in(a.labels, needed);
   if (summed.empty()) {
     const Labels labels = those_in(needed, a.labels + b.labels);
-    const auto spread = [&](const Term& term) {
+    const auto spread = [&](const Labelled& term) {
       return with_sizes(term.arranged(those_in(labels, term.labels)), term.sizes_of(labels));
     };
     return {ops::operator*(spread(a), spread(b)), labels};
@@ -115,7 +115,7 @@ Term multiplied(Term a, Term b, const Labels& needed) {
     std::swap(a, b);
     std::swap(rows, columns);
   }
-  const auto matrices = [&](const Term& term, const Labels& down, const Labels& across) {
+  const auto matrices = [&](const Labelled& term, const Labels& down, const Labels& across) {
     return with_sizes(term.arranged(batch + down + across),
                       term.sizes_of(batch) + Ints{term.count_of(down), term.count_of(across)});
   };
@@ -136,10 +136,10 @@ Labels without_ellipsis(const Labels& labels, int64 ellipsis_rank) {
 }
 
 // Numbers the labels from 0, and finds their sizes.
-Ints renumber(std::vector<Term>& terms, Labels& output) {
+Ints renumber(std::vector<Labelled>& terms, Labels& output) {
   Labels seen;
   Ints sizes;
-  for (Term& term : terms) {
+  for (Labelled& term : terms) {
     for (int dim = 0; dim < term.labels.size(); ++dim) {
       int64& label = term.labels[dim];
       if (!seen.contains(label)) {
@@ -154,23 +154,23 @@ Ints renumber(std::vector<Term>& terms, Labels& output) {
   return sizes;
 }
 
-void contract_in_order(std::vector<Term>& terms, const Labels& output, const Ints& sizes) {
+void contract_in_order(std::vector<Labelled>& terms, const Labels& output, const Ints& sizes) {
   std::vector<Ints> labels;
-  for (const Term& term : terms) labels.push_back(term.labels);
+  for (const Labelled& term : terms) labels.push_back(term.labels);
   labels.push_back(output);
   for (const Ints& step :
        terms.size() > 2 ? contraction_order(labels, sizes) : std::vector<Ints>{{0, 1}}) {
-    std::vector<Term> taken, left;
+    std::vector<Labelled> taken, left;
     for (std::size_t i = 0; i < terms.size(); ++i) {
       (step.contains(i) ? taken : left).push_back(std::move(terms[i]));
     }
-    Term product = std::move(taken.back());
+    Labelled product = std::move(taken.back());
     for (taken.pop_back(); !taken.empty();) {
-      Term next = std::move(taken.back());
+      Labelled next = std::move(taken.back());
       taken.pop_back();
       Labels needed = output;
-      for (const std::vector<Term>* others : {&taken, &left}) {
-        for (const Term& term : *others) needed = needed + those_not_in(term.labels, needed);
+      for (const std::vector<Labelled>* others : {&taken, &left}) {
+        for (const Labelled& term : *others) needed = needed + those_not_in(term.labels, needed);
       }
       product = multiplied(std::move(next), std::move(product), needed);
     }
@@ -183,7 +183,7 @@ void contract_in_order(std::vector<Term>& terms, const Labels& output, const Int
 
 Tensor einsum_of(const std::string& equation, const Tensors& operands) {
   const rules::Equation parsed = rules::parsed_equation(equation, operands.size());
-  std::vector<Term> terms;
+  std::vector<Labelled> terms;
   int64 ellipsis_rank = 0;
   for (std::size_t i = 0; i < operands.size(); ++i) {
     const Labels& labels = parsed.operands[i];
@@ -194,7 +194,7 @@ Tensor einsum_of(const std::string& equation, const Tensors& operands) {
   }
   Labels output = without_ellipsis(parsed.output, ellipsis_rank);
   const Ints sizes = renumber(terms, output);
-  for (Term& term : terms) {
+  for (Labelled& term : terms) {
     term.take_diagonals();
     term.drop_broadcast_dims(sizes);
   }
@@ -204,7 +204,7 @@ Tensor einsum_of(const std::string& equation, const Tensors& operands) {
 }
 
 Tensor contracted(const Tensor& input, const Tensor& other, const Ints& pairs) {
-  Term a{input, {}}, b{other, {}};
+  Labelled a{input, {}}, b{other, {}};
   for (int dim = 0; dim < input.rank(); ++dim) a.labels.push_back(dim);
   for (int dim = 0; dim < other.rank(); ++dim) b.labels.push_back(input.rank() + dim);
   Ints sizes = input.sizes() + other.sizes();

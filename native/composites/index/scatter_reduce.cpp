@@ -65,9 +65,9 @@ void scatter_few_means(const Tensor& input, int64 dim, const Tensor& index, cons
                        bool include_self) {
   const Tensor old = flatten(gather(input, dim, index));
   Ints sizes = index.rank() ? index.sizes() : Ints{1};
-  const int64 lines = index.numel() / std::exchange(sizes[dim], 1);
-  const Tensor line = reshape(arange(lines, {}, {}, {}, index.device()), sizes);
-  const Tensor keys = flatten(add(line, to(index, DType::Int64), lines));
+  const int64 rows = index.numel() / std::exchange(sizes[dim], 1);
+  const Tensor row = reshape(arange(rows, {}, {}, {}, index.device()), sizes);
+  const Tensor keys = flatten(add(row, to(index, DType::Int64), rows));
   const Tensor slots = search_sorted(msort(keys), keys, false);
   const Tensor means =
       scattered_and_reduced(scatter(old, 0, slots, old), 0, slots,

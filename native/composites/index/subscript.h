@@ -1,4 +1,4 @@
-// `x[...]`: a view for the ints and slices, and then one lookup for the tensors.
+// `x[...]`: a view for the ints and slices, and then one gather for the tensors.
 #pragma once
 
 #include "core/subscript.h"

@@ -8,7 +8,7 @@
 #include "generated/random/random.h"
 #include "generated/shape/reshape.h"
 #include "generated/shape/view.h"
-#include "kernels/formulas/activations.h"
+#include "kernels/formulas/pointwise/activations.h"
 
 namespace tt::ops {
 

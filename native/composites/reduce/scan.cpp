@@ -51,7 +51,7 @@ Tensor running_product_gradient(const Tensor& grad, const Tensor& input, const T
   return conj_physical(predecessors(widened(result), dim, 1)) * after;
 }
 
-// A product is the last running product of the reduced elements, laid in a line.
+// A product is the last running product of the reduced elements, laid in a row.
 Tensor product_gradient(const Tensor& grad, const Tensor& input, const MaybeDims& dims) {
   if (input.numel() == 0) return Tensor();
   if (!modes.grad_enabled && input.device() == Device::Cpu) {
@@ -68,15 +68,15 @@ Tensor product_gradient(const Tensor& grad, const Tensor& input, const MaybeDims
   }
   order.append(last.begin(), last.end());
   const Tensor arranged = permute(widened(input), order);
-  const Tensor lines = reshape(arranged, {grad.numel(), -1});
-  const Tensor at_ends = cat({zeros_like(but_last(lines, 1)), reshape(widened(grad), {-1, 1})}, 1);
-  const Tensor of_lines = running_product_gradient(at_ends, lines, cumprod(lines, 1), 1);
-  return permute(reshape(of_lines, arranged.sizes()), inverse_permutation(order));
+  const Tensor rows = reshape(arranged, {grad.numel(), -1});
+  const Tensor at_ends = cat({zeros_like(but_last(rows, 1)), reshape(widened(grad), {-1, 1})}, 1);
+  const Tensor of_rows = running_product_gradient(at_ends, rows, cumprod(rows, 1), 1);
+  return permute(reshape(of_rows, arranged.sizes()), inverse_permutation(order));
 }
 
 Tensor running_log_sum_exp_gradient(const Tensor& grad, const Tensor& input, const Tensor& result,
                                     int64 dim) {
-  // In double, since the rounding of the factors adds up along the line.
+  // In double, since the rounding of the factors adds up along the row.
   const DType wide = kComplex.may_be(input.dtype()) ? DType::Complex128 : DType::Float64;
   const Tensor x = to(input, wide);
   const Tensor y = kHalf.may_be(input.dtype()) ? logcumsumexp(x, dim) : to(result, wide);

@@ -35,12 +35,12 @@ Tensor counts_in(const Tensor& input, const Tensor& edges, const Tensor& weight,
   return to(count_bins(bins, weight, edges.numel() - 1), input.dtype());
 }
 
-// The place of each quantile in each sorted line, as a fractional index.
-Tensor quantile_ranks(const Tensor& lines, const Tensor& q, bool skip_nan) {
-  const int64 length = lines.size(-1);
+// The place of each quantile in each sorted row, as a fractional index.
+Tensor quantile_ranks(const Tensor& rows, const Tensor& q, bool skip_nan) {
+  const int64 length = rows.size(-1);
   // Past 2^24, float32 skips some integers.
   const Tensor shares = length > 1 << 24 ? to(q, DType::Float64) : widened(q);
-  const Tensor numbers = sum(eq(lines, lines), Ints{-1}, true);
+  const Tensor numbers = sum(eq(rows, rows), Ints{-1}, true);
   if (skip_nan) return shares * to(clamp(numbers - 1, 0), shares.dtype());
   return where(eq(numbers, length), shares * (length - 1), length - 1);
 }
@@ -102,10 +102,10 @@ Tensor quantiles_of(const Tensor& input, const Tensor& q, std::optional<int64> d
                     const std::string& interpolation, bool skip_nan) {
   require_within(q, 0, 1, "q");
   const bool flat = !dim || input.rank() == 0;
-  const Tensor lines = flat ? reshape(input, {-1}) : movedim(input, Ints{*dim}, Ints{-1});
-  const Tensor order = argsort(lines), ranks = quantile_ranks(lines, reshape(q, {-1}), skip_nan);
+  const Tensor rows = flat ? reshape(input, {-1}) : movedim(input, Ints{*dim}, Ints{-1});
+  const Tensor order = argsort(rows), ranks = quantile_ranks(rows, reshape(q, {-1}), skip_nan);
   const auto value_at = [&](const Tensor& rank) {
-    return gather(lines, -1, gather(order, -1, to(rank, DType::Int64)));
+    return gather(rows, -1, gather(order, -1, to(rank, DType::Int64)));
   };
   Tensor values;
   if (interpolation == "linear" || interpolation == "midpoint") {

@@ -58,9 +58,9 @@ Tensor middle_value(const Tensor& input, bool skip_nan) {
 Tensor insertion_points(const Tensor& sorted, const Operand& values, bool right,
                         const Tensor& sorter, bool as_int32) {
   require(!as_int32 || sorted.size(-1) < int64(1) << 31, ErrorKind::Overflow,
-          "int32 cannot index a line of ", sorted.size(-1), " elements");
-  const Tensor lines = sorter ? gather(sorted, -1, sorter) : sorted;
-  const Tensor points = search_sorted(lines, as_tensor_like(values, sorted), right);
+          "int32 cannot index a row of ", sorted.size(-1), " elements");
+  const Tensor rows = sorter ? gather(sorted, -1, sorter) : sorted;
+  const Tensor points = search_sorted(rows, as_tensor_like(values, sorted), right);
   return as_int32 ? to(points, DType::Int32) : points;
 }
 

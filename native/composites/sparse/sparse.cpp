@@ -202,7 +202,7 @@ Tensor kept_as_part(const Tensor& tensor) {
   return sealed && tensor.is_contiguous() ? tensor : clone(tensor);
 }
 
-Tensor joined_parts(const Tensor& indices, const Tensor& values, const Shape& shape) {
+Tensor joined_components(const Tensor& indices, const Tensor& values, const Shape& shape) {
   // Indices are always made here, so they need no copy.
   return from_components(shape, values.dtype(), {kept_as_part(values), contiguous(indices)});
 }

@@ -19,7 +19,7 @@ Entries entries_of(const Tensor& sparse, int sparse_dims);
 // A copy, unless nothing can write to its memory.
 Tensor kept_as_part(const Tensor& tensor);
 // These two trust the indices, and are each other's gradient.
-Tensor joined_parts(const Tensor& indices, const Tensor& values, const Shape& shape);
+Tensor joined_components(const Tensor& indices, const Tensor& values, const Shape& shape);
 Tensor stored_part(const Tensor& sparse, bool values);
 // What `tensor` holds where `indices` point, among the leading dims of `shape`. It is dense and
 // broadcasts to `shape`, or is sparse and has that shape.

@@ -11,7 +11,7 @@ namespace tt::cpu {
 namespace {
 
 constexpr int64 kBufferBytes = 32768;  // for all the buffers of a tile
-constexpr int64 kLine = 64;
+constexpr int64 kCacheLine = 64;
 constexpr int64 kStraightTile = 1024;  // elements; small, so that loads and arithmetic overlap
 constexpr int64 kTransposedTile = 4096;
 constexpr int64 kTransposedRows = 32;
@@ -29,9 +29,10 @@ struct Stream {
 };
 
 // A tile's columns span the first `column_dims_` dims, and its rows lie along the next.
-class Plan {
+class Traversal {
  public:
-  Plan(Loop loop, const Tensor& result, DType loop_dtype, const Source* sources, int source_count);
+  Traversal(Loop loop, const Tensor& result, DType loop_dtype, const Source* sources,
+            int source_count);
 
   int64 tile_count() const { return tiles_.numel(); }
   int64 tile_size() const { return columns_ * rows_; }
@@ -76,8 +77,8 @@ class Plan {
   bool one_call_ = true;  // whether a full tile is contiguous in every stream
 };
 
-Plan::Plan(Loop loop, const Tensor& result, DType loop_dtype, const Source* sources,
-           int source_count)
+Traversal::Traversal(Loop loop, const Tensor& result, DType loop_dtype, const Source* sources,
+                     int source_count)
     : loop_(loop), sources_(sources), source_count_(source_count), space_(result.shape()) {
   space_.add(result);
   add_stream(result.data(), -1, result.dtype(), loop_dtype);
@@ -108,7 +109,7 @@ Plan::Plan(Loop loop, const Tensor& result, DType loop_dtype, const Source* sour
   cut_tiles();
 }
 
-void Plan::add_stream(const void* data, int source, DType stored, DType in_loop) {
+void Traversal::add_stream(const void* data, int source, DType stored, DType in_loop) {
   Loop cast = nullptr;
   if (stored != in_loop)
     cast = source < 0 ? cast_loop(stored, in_loop) : cast_loop(in_loop, stored);
@@ -122,7 +123,7 @@ void Plan::add_stream(const void* data, int source, DType stored, DType in_loop)
 
 // If a source jumps along dim 0 and is packed along another, the tile's rows go along that one, so
 // that every cache line that it fetches is used whole.
-bool Plan::bring_transposed_dim_inwards() {
+bool Traversal::bring_transposed_dim_inwards() {
   for (int k = 1; k < stream_count_; ++k) {
     const int64 jump = std::abs(space_.strides[0][k]);
     if (jump <= streams_[k].stored_size) continue;
@@ -140,7 +141,7 @@ bool Plan::bring_transposed_dim_inwards() {
   return false;
 }
 
-void Plan::choose_buffers(bool transposed) {
+void Traversal::choose_buffers(bool transposed) {
   int64 element_bytes = 0, staged_bytes = 0;
   for (int k = 0; k < stream_count_; ++k) {
     Stream& stream = streams_[k];
@@ -172,7 +173,7 @@ void Plan::choose_buffers(bool transposed) {
   one_call_ &= columns_ == row_length_;
 }
 
-void Plan::cut_tiles() {
+void Traversal::cut_tiles() {
   tiles_.rank = space_.rank - column_dims_ + 1;
   tiles_.operands = stream_count_;
   for (int dim = 0; dim < tiles_.rank; ++dim) {
@@ -184,8 +185,8 @@ void Plan::cut_tiles() {
   }
 }
 
-void Plan::move(MoveBlock mover, int to_stream, Block to, int from_stream, Block from,
-                Tile tile) const {
+void Traversal::move(MoveBlock mover, int to_stream, Block to, int from_stream, Block from,
+                     Tile tile) const {
   if (column_dims_ == 1) return mover(to, from, tile.columns, tile.rows);
   // The columns span several short dims: one move for each run along the first.
   const int64 run = space_.sizes[0];
@@ -201,7 +202,7 @@ void Plan::move(MoveBlock mover, int to_stream, Block to, int from_stream, Block
   }
 }
 
-void Plan::convert(Loop cast, Block to, Block from, Tile tile) const {
+void Traversal::convert(Loop cast, Block to, Block from, Tile tile) const {
   if (to.row_stride == tile.columns * to.column_stride &&
       from.row_stride == tile.columns * from.column_stride) {
     tile = {tile.columns * tile.rows, 1};
@@ -212,7 +213,7 @@ void Plan::convert(Loop cast, Block to, Block from, Tile tile) const {
   }
 }
 
-void Plan::gather(int k, char* data, char* buffers, Tile tile) const {
+void Traversal::gather(int k, char* data, char* buffers, Tile tile) const {
   const Stream& stream = streams_[k];
   const Block buffer = in_buffer(buffers + stream.buffer, stream.loop_size);
   Block from = in_memory(k, data);
@@ -224,7 +225,7 @@ void Plan::gather(int k, char* data, char* buffers, Tile tile) const {
   convert(stream.convert, buffer, from, tile);
 }
 
-void Plan::scatter(char* data, char* buffers, Tile tile) const {
+void Traversal::scatter(char* data, char* buffers, Tile tile) const {
   const Stream& stream = streams_[0];
   Block from = in_buffer(buffers + stream.buffer, stream.loop_size);
   if (stream.convert) {
@@ -236,8 +237,8 @@ void Plan::scatter(char* data, char* buffers, Tile tile) const {
   move(stream.move, 0, in_memory(0, data), kBuffer, from, tile);
 }
 
-void Plan::run(int64 begin, int64 end) const {
-  alignas(kLine) char buffers[kBufferBytes];
+void Traversal::run(int64 begin, int64 end) const {
+  alignas(kCacheLine) char buffers[kBufferBytes];
   // What each buffer holds, so that a broadcast source is gathered once.
   struct Held {
     const char* data;
@@ -317,7 +318,7 @@ void iterate_streaming(Loop loop, const Tensor& result, const Source* sources, i
   constexpr int64 kBlockBytes = 1024;
   const int64 item_size = result.item_size(), block = kBlockBytes / item_size;
   parallel_for(result.numel(), grain_for(1), [&](int64 begin, int64 end) {
-    alignas(kLine) char buffer[kBlockBytes];
+    alignas(kCacheLine) char buffer[kBlockBytes];
     const void* inputs[kMaxSources];
     for (; begin < end; begin += block) {
       const int64 count = std::min(block, end - begin);
@@ -331,7 +332,7 @@ void iterate_streaming(Loop loop, const Tensor& result, const Source* sources, i
 
 [[gnu::noinline]] void iterate_by_tiles(Loop loop, const Tensor& result, DType loop_dtype,
                                         const Source* sources, int source_count, int64 work) {
-  const Plan plan(loop, result, loop_dtype, sources, source_count);
+  const Traversal plan(loop, result, loop_dtype, sources, source_count);
   const int64 tiles = plan.tile_count();
   share_out(tiles, tiles == 1 ? 1 : grain_for(plan.tile_size() * work),
             [&](int64 begin, int64 end) { plan.run(begin, end); });

@@ -1,4 +1,4 @@
-// For kernels that work on whole rows, such as sorting and softmax. A row, also called a line, is
+// For kernels that work on whole rows, such as sorting and softmax. A row is
 // the elements along one dim, which need not be the last. Whatever the strides and dtypes, they see
 // batches of contiguous rows of the type that they ask for.
 #pragma once

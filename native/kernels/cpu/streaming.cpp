@@ -14,12 +14,12 @@ namespace tt::cpu {
 bool is_worth_streaming(int64 result_bytes) { return result_bytes >= int64(32) << 20; }
 
 void stream_bytes(char* to, const char* from, int64 bytes) {
-  constexpr int64 kLine = 64;
+  constexpr int64 kCacheLine = 64;
   int64 done = 0;
   if (reinterpret_cast<std::uintptr_t>(to) % sizeof(__m128i) == 0) {
-    for (; done + kLine <= bytes; done += kLine) {
+    for (; done + kCacheLine <= bytes; done += kCacheLine) {
 #pragma GCC unroll 4
-      for (int64 at = done; at < done + kLine; at += sizeof(__m128i)) {
+      for (int64 at = done; at < done + kCacheLine; at += sizeof(__m128i)) {
         const __m128i part = _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at));
         _mm_stream_si128(reinterpret_cast<__m128i*>(to + at), part);
       }

@@ -70,7 +70,7 @@ Elements broadcast_to(const Tensor& tensor, const Shape& shape) {
       });
 }
 
-Lines lines_of(const Tensor& tensor, int64 along) {
+Rows rows_of(const Tensor& tensor, int64 along) {
   if (!tensor) return {};
   const int rank = tensor.rank(), skipped = along < 0 ? -1 - along : rank - 1 - along;
   return {describe(
@@ -143,12 +143,12 @@ Tensor as_parts(const Tensor& tensor) {
 Teams teams_along(const Tensor& tensor, int64 dim) {
   if (tensor.numel() == 0) return {};
   return teams_for(tensor.device(), tensor.numel() / tensor.size(dim), tensor.size(dim),
-                   steps_adjoin(lines_of(tensor, dim)));
+                   steps_adjoin(rows_of(tensor, dim)));
 }
 
-bool steps_adjoin(const Lines& lines) {
-  const int64 between = std::abs(lines.starts.inner_stride());
-  return between == 0 || std::abs(lines.step) <= std::max<int64>(between, lines.starts.item_size);
+bool steps_adjoin(const Rows& rows) {
+  const int64 between = std::abs(rows.starts.inner_stride());
+  return between == 0 || std::abs(rows.step) <= std::max<int64>(between, rows.starts.item_size);
 }
 
 }  // namespace tt::cuda

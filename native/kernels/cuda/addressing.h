@@ -12,7 +12,7 @@ Divisor divisor_of(int64 value);
 // These take an absent tensor too.
 Elements elements_of(const Tensor& tensor);
 Elements broadcast_to(const Tensor& tensor, const Shape& shape);
-Lines lines_of(const Tensor& tensor, int64 dim);
+Rows rows_of(const Tensor& tensor, int64 dim);
 
 // The tensor's memory under other sizes and strides.
 Elements elements_as(const Tensor& tensor, const Ints& sizes, const Ints& strides);
@@ -27,9 +27,9 @@ Tensor narrowed(const Tensor& tensor, int dim, int64 first, int64 count);
 // A complex tensor as floats, with a last dim for the two parts; any other as it is.
 Tensor as_parts(const Tensor& tensor);
 
-// A team for each line along `dim`; none if the tensor is empty.
+// A team for each row along `dim`; none if the tensor is empty.
 Teams teams_along(const Tensor& tensor, int64 dim);
-// Whether one step along a line is the smallest that the tensor has.
-bool steps_adjoin(const Lines& lines);
+// Whether one step along a row is the smallest that the tensor has.
+bool steps_adjoin(const Rows& rows);
 
 }  // namespace tt::cuda

@@ -34,7 +34,7 @@ struct Choose<false, Yes, No> {
 
 // The type of a `float` parameter in a formula on T.
 template <class T>
-using Parameter = typename Choose<is_same<Real<T>, float>, float, double>::Type;
+using FloatParameter = typename Choose<is_same<Real<T>, float>, float, double>::Type;
 
 // The unsigned and the signed integer of a float's width.
 template <class T>

@@ -10,13 +10,13 @@ void read_tensor(const ArrayPattern& pattern, const Tensor& tensor, Facts& facts
                  Bindings& bindings) {
   if (!pattern.only_demands_dtype) {
     autograd::refresh(tensor);
-    facts.codes[int(Kind::Gradient)] = tensor.requires_grad();
-    facts.codes[int(Kind::Layout)] = int(tensor.type().layout.value());
-    facts.codes[int(Kind::Device)] = int(tensor.device());
+    facts.codes[int(VariableKind::Gradient)] = tensor.requires_grad();
+    facts.codes[int(VariableKind::Layout)] = int(tensor.type().layout.value());
+    facts.codes[int(VariableKind::Device)] = int(tensor.device());
     facts.records_gradients = autograd::grad_enabled();
   }
-  facts.codes[int(Kind::DType)] = int(tensor.dtype());
-  facts.dtype_allowed = pattern.demands[int(Kind::DType)].allows(int(tensor.dtype()));
+  facts.codes[int(VariableKind::DType)] = int(tensor.dtype());
+  facts.dtype_allowed = pattern.demands[int(VariableKind::DType)].allows(int(tensor.dtype()));
   facts.rank = tensor.rank();
   for (const Dim& dim : tensor.shape()) bindings.extents.emplace_back(dim.size.word(), dim.name);
 }
@@ -53,7 +53,7 @@ Object ask(const ArrayPattern& pattern, const char* method, PyObject* argument) 
   }
   if (!plain) shape = ask(pattern, "plain_shape", shape.get());
   if (!PyTuple_Check(shape.get())) return false;
-  Extents extents;
+  SeenDims extents;
   for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(shape.get()); ++i) {
     const int64 size = integer_from(PyTuple_GET_ITEM(shape.get(), i));
     extents.emplace_back(size < 0 ? kOpenSize : size);
@@ -65,7 +65,7 @@ Object ask(const ArrayPattern& pattern, const char* method, PyObject* argument) 
     pattern.last_dtype = dtype;
   }
   facts.dtype_allowed = code >= 0;
-  facts.codes[int(Kind::DType)] = code >= 0 ? code : ~code;
+  facts.codes[int(VariableKind::DType)] = code >= 0 ? code : ~code;
 
   if (!pattern.only_demands_dtype) {
     int gradient, layout, device, records;
@@ -73,9 +73,9 @@ Object ask(const ArrayPattern& pattern, const char* method, PyObject* argument) 
                      &device, &records)) {
       throw PythonError();
     }
-    facts.codes[int(Kind::Gradient)] = gradient;
-    facts.codes[int(Kind::Layout)] = layout;
-    facts.codes[int(Kind::Device)] = device;
+    facts.codes[int(VariableKind::Gradient)] = gradient;
+    facts.codes[int(VariableKind::Layout)] = layout;
+    facts.codes[int(VariableKind::Device)] = device;
     facts.records_gradients = records;
   }
   facts.rank = extents.size();

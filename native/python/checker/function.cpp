@@ -12,7 +12,7 @@ namespace tt::python::checker {
 namespace {
 
 // One check. Its pointers are borrowed from the tuple that the plan compiled.
-struct Step {
+struct Check {
   int position = -1;
   PyObject* keyword = nullptr;  // with no position either, the step always runs, on None
   PyObject* place = nullptr;
@@ -20,10 +20,10 @@ struct Step {
   PyObject* check = nullptr;     // a pattern, or a Python function called in the same way
 };
 
-struct Program {
+struct CheckList {
   Object compiled;  // null until the plan has resolved its annotations
-  std::vector<Step> arguments;
-  Step result;
+  std::vector<Check> arguments;
+  Check result;
   PyObject* follow = nullptr;  // wraps a result whose values come later, such as a generator
 };
 
@@ -34,13 +34,13 @@ struct CheckedFunction {
   PyObject* attributes;
   PyObject* weak_references;
   bool disabled;
-  Program program;
+  CheckList program;
 };
 
 CheckedFunction* as_checked(PyObject* object) { return reinterpret_cast<CheckedFunction*>(object); }
 
-Step step_from(PyObject* entry) {
-  Step step;
+Check step_from(PyObject* entry) {
+  Check step;
   require(PyTuple_Check(entry), ErrorKind::Type, "a step must be a tuple");
   if (!PyArg_ParseTuple(entry, "iOOO!O", &step.position, &step.keyword, &step.place, &PyTuple_Type,
                         &step.accepted, &step.check)) {
@@ -54,7 +54,7 @@ Step step_from(PyObject* entry) {
 }
 
 [[gnu::cold]] void compile(CheckedFunction* self) {
-  Program program;
+  CheckList program;
   program.compiled = Object::own(PyObject_CallMethod(self->plan, "compile", nullptr));
   PyObject *steps, *result, *follow;
   require(PyTuple_Check(program.compiled.get()), ErrorKind::Type, "a program must be a tuple");
@@ -71,7 +71,7 @@ Step step_from(PyObject* entry) {
 }
 
 // Null if the caller left the argument out.
-PyObject* find_argument(const Step& step, PyObject* const* arguments, Py_ssize_t positional,
+PyObject* find_argument(const Check& step, PyObject* const* arguments, Py_ssize_t positional,
                         PyObject* keywords) {
   if (step.position >= 0 && step.position < positional) return arguments[step.position];
   if (!step.keyword) return step.position < 0 ? Py_None : nullptr;
@@ -85,7 +85,7 @@ PyObject* find_argument(const Step& step, PyObject* const* arguments, Py_ssize_t
 }
 
 // False, with the error set, for a mismatch. Raising here ends the traceback at the caller's line.
-bool passes(const Step& step, PyObject* value, Scope* scope, PyObject* plan) {
+bool passes(const Check& step, PyObject* value, Scope* scope, PyObject* plan) {
   for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(step.accepted); ++i) {
     auto* accepted = reinterpret_cast<PyTypeObject*>(PyTuple_GET_ITEM(step.accepted, i));
     if (PyObject_TypeCheck(value, accepted)) return true;
@@ -107,7 +107,7 @@ bool arguments_pass(CheckedFunction* self, Scope* scope, PyObject* const* argume
                     Py_ssize_t positional, PyObject* keywords) {
   const Untraced untraced;
   if (!self->program.compiled) compile(self);
-  for (const Step& step : self->program.arguments) {
+  for (const Check& step : self->program.arguments) {
     PyObject* value = find_argument(step, arguments, positional, keywords);
     if (value && !passes(step, value, scope, self->plan)) return false;
   }
@@ -116,7 +116,7 @@ bool arguments_pass(CheckedFunction* self, Scope* scope, PyObject* const* argume
 
 PyObject* checked_result(CheckedFunction* self, Scope* scope, Object result) {
   const Untraced untraced;
-  const Program& program = self->program;
+  const CheckList& program = self->program;
   if (program.result.check && !passes(program.result, result.get(), scope, self->plan)) {
     return nullptr;
   }
@@ -146,7 +146,7 @@ PyObject* create(PyTypeObject* type, PyObject* arguments, PyObject*) {
   self->call = call;
   self->function = Py_NewRef(function);
   self->plan = Py_NewRef(plan);
-  new (&self->program) Program;
+  new (&self->program) CheckList;
   return object;
 }
 

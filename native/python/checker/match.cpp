@@ -30,8 +30,9 @@ class Matcher {
   bool waits = false;
 
   Failure match() {
-    if (!facts_.dtype_allowed) return {"property", int(Kind::DType)};
-    for (int i = pattern_.only_demands_dtype ? int(Kind::DType) : 0; i < kPropertyCount; ++i) {
+    if (!facts_.dtype_allowed) return {"property", int(VariableKind::DType)};
+    for (int i = pattern_.only_demands_dtype ? int(VariableKind::DType) : 0; i < kPropertyCount;
+         ++i) {
       if (Failure failure = match_property(i)) return failure;
     }
     const int entries = pattern_.axes.size();
@@ -49,19 +50,19 @@ class Matcher {
   }
 
  private:
-  bool tie(Kind kind, Name variable, int64 value, int axis) {
+  bool tie(VariableKind kind, Name variable, int64 value, int axis) {
     if (const Binding* known = bindings_.find(kind, variable)) return known->value == value;
     bindings_.bound.emplace_back(kind, variable, source_, axis, value);
     return true;
   }
 
   Failure match_property(int index) {
-    const Kind kind = Kind(index);
+    const VariableKind kind = VariableKind(index);
     const Demand& demand = pattern_.demands[index];
     const int64 code = facts_.codes[index];
     // Under `no_grad()` a missing flag proves nothing.
-    if (kind == Kind::Gradient && !facts_.records_gradients && code == 0) return {};
-    if (kind != Kind::DType && !demand.allows(code)) return {"property", index};
+    if (kind == VariableKind::Gradient && !facts_.records_gradients && code == 0) return {};
+    if (kind != VariableKind::DType && !demand.allows(code)) return {"property", index};
     if (demand.variable && !tie(kind, demand.variable, code, -1)) return {"tied property", index};
     return {};
   }
@@ -72,13 +73,14 @@ class Matcher {
     const Name name = bindings_.extents[first_ + axis].name;
     if (name) {
       if (wanted.name && wanted.name != name) return {"name", entry, axis};
-      if (wanted.name_variable && !tie(Kind::DimName, wanted.name_variable, name.id, axis)) {
+      if (wanted.name_variable &&
+          !tie(VariableKind::DimName, wanted.name_variable, name.id, axis)) {
         return {"tied name", entry, axis};
       }
     }
     if (size == kOpenSize || (size == 1 && wanted.may_be_1)) return {};
     if (wanted.variable) {
-      if (!tie(Kind::Size, wanted.variable, size, axis)) return {"size", entry, axis};
+      if (!tie(VariableKind::Size, wanted.variable, size, axis)) return {"size", entry, axis};
     } else if (wanted.formula) {
       add_formula(entry, axis, size);
     } else if (wanted.size != kOpenSize && wanted.size != size) {
@@ -90,7 +92,9 @@ class Matcher {
   // Of the items of a container, two that differ are enough to keep: one of them must be wrong.
   [[gnu::noinline]] void add_formula(int entry, int axis, int64 size) {
     const Names& inputs = pattern_.axes[entry].inputs;
-    const auto is_bound = [&](Name input) { return bindings_.find(Kind::Size, input) != nullptr; };
+    const auto is_bound = [&](Name input) {
+      return bindings_.find(VariableKind::Size, input) != nullptr;
+    };
     if (!std::all_of(inputs.begin(), inputs.end(), is_bound)) {
       int others = 0;
       for (const Waiting& other : bindings_.waiting) {
@@ -107,42 +111,42 @@ class Matcher {
   [[gnu::noinline]] Failure match_variadic(int entry, int count) {
     const AxisPattern& wanted = pattern_.axes[entry];
     if (!wanted.variable) return {};
-    const Binding* found = bindings_.find(Kind::Variadic, wanted.variable);
+    const Binding* found = bindings_.find(VariableKind::Variadic, wanted.variable);
     if (!found) {
-      bindings_.bound.push_back({Kind::Variadic, wanted.variable, source_, entry, first_ + entry,
-                                 count, wanted.may_be_1});
+      bindings_.bound.push_back({VariableKind::Variadic, wanted.variable, source_, entry,
+                                 first_ + entry, count, wanted.may_be_1});
       return {};
     }
     const Binding known = *found;
     if ((count < known.count && !wanted.may_be_1) || (count > known.count && !known.broadcasts)) {
-      return {"run", entry, -1};
+      return {"variadic", entry, -1};
     }
 
     const int rank = std::max(count, known.count);
     const bool broadcasts = known.broadcasts && wanted.may_be_1;
     bool learnt = rank != known.count || broadcasts != known.broadcasts;
-    Extents merged;
+    SeenDims merged;
     for (int from_end = rank; from_end > 0; --from_end) {
       const int axis = entry + count - from_end;
-      const Extent absent{1, {}};
-      const Extent given = from_end <= count ? bindings_.extents[first_ + axis] : absent;
-      const Extent before = from_end <= known.count
-                                ? bindings_.extents[known.value + known.count - from_end]
-                                : absent;
-      if (given.name && before.name && given.name != before.name) return {"run", entry, axis};
-      Extent both{before.size, before.name ? before.name : given.name};
+      const SeenDim absent{1, {}};
+      const SeenDim given = from_end <= count ? bindings_.extents[first_ + axis] : absent;
+      const SeenDim before = from_end <= known.count
+                                 ? bindings_.extents[known.value + known.count - from_end]
+                                 : absent;
+      if (given.name && before.name && given.name != before.name) return {"variadic", entry, axis};
+      SeenDim both{before.size, before.name ? before.name : given.name};
       if (given.size != before.size && !(given.size == 1 && wanted.may_be_1)) {
         if (before.size == kOpenSize || (before.size == 1 && known.broadcasts)) {
           both.size = given.size;
         } else if (given.size != kOpenSize) {
-          return {"run", entry, axis};
+          return {"variadic", entry, axis};
         }
       }
       learnt |= both.size != before.size || both.name != before.name;
       merged.push_back(both);
     }
     if (learnt) {
-      bindings_.bound.push_back({Kind::Variadic, wanted.variable, source_, entry,
+      bindings_.bound.push_back({VariableKind::Variadic, wanted.variable, source_, entry,
                                  bindings_.extents.size(), rank, broadcasts});
       bindings_.extents.append(merged.begin(), merged.end());
     }
@@ -159,7 +163,7 @@ class Matcher {
 
 [[gnu::cold]] Object report(const ArrayPattern& pattern, Failure failure, Scope* scope, int source,
                             PyObject* detail) {
-  const Source where = scope->bindings.sources[source];
+  const SeenValue where = scope->bindings.sources[source];
   const Object shape = scope->bindings.dims(where.first, where.rank);
   return Object::own(PyObject_CallMethod(pattern.helper.get(), "mismatch", "siiOOOO",
                                          failure.problem, failure.entry, failure.axis, detail,
@@ -178,7 +182,7 @@ class Matcher {
     SmallVector<int64, 6> inputs;
     bool is_new = waiting.source == source;
     for (Name variable : axis.inputs) {
-      const Binding* known = bindings.find(Kind::Size, variable);
+      const Binding* known = bindings.find(VariableKind::Size, variable);
       if (!known) break;
       inputs.push_back(known->value);
       is_new |= known->source == source;

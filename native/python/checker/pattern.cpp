@@ -63,7 +63,8 @@ PyObject* create(PyTypeObject* type, PyObject* arguments, PyObject*) {
     content.entries = Object::borrow(entries);
     for (int i = 0; i < kPropertyCount; ++i) {
       demands[i].variable = name_from(variables[i]);
-      if (Kind(i) != Kind::DType && !demands[i].is_trivial()) content.only_demands_dtype = false;
+      if (VariableKind(i) != VariableKind::DType && !demands[i].is_trivial())
+        content.only_demands_dtype = false;
     }
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(entries); ++i) {
       PyObject* entry = PyTuple_GET_ITEM(entries, i);
@@ -71,7 +72,7 @@ PyObject* create(PyTypeObject* type, PyObject* arguments, PyObject*) {
       content.axes.push_back(axis_from(entry));
     }
     require(content.variadic >= -1 && content.variadic < PyTuple_GET_SIZE(entries),
-            ErrorKind::Value, "the run is not one of the axes");
+            ErrorKind::Value, "the variadic axis is not one of the axes");
 
     Object self = Object::own(type->tp_alloc(type, 0));
     as_pattern(self.get())->call = call;

@@ -7,7 +7,7 @@
 
 namespace tt::python::checker {
 
-inline constexpr int kPropertyCount = 4;  // the first of `Kind`
+inline constexpr int kPropertyCount = 4;  // the first of `VariableKind`
 
 struct Demand {
   std::uint32_t allowed = ~0u;  // bit i stands for code i

@@ -38,7 +38,7 @@ void Bindings::roll_back(int mark) {
 }
 
 Object Bindings::dims(int first, int count) const {
-  const Extents copy(extents.data() + first, extents.data() + first + count);
+  const SeenDims copy(extents.data() + first, extents.data() + first + count);
   Object pairs = Object::own(PyTuple_New(count));
   for (int i = 0; i < count; ++i) {
     const Object name = copy[i].name ? to_python(text(copy[i].name)) : Object::borrow(Py_None);
@@ -83,7 +83,7 @@ int clear(PyObject* self) {
 
 int traverse(PyObject* self, visitproc visit, void* arg) {
   Scope* scope = as_scope(self);
-  for (const Source& source : scope->bindings.sources) Py_VISIT(source.place.get());
+  for (const SeenValue& source : scope->bindings.sources) Py_VISIT(source.place.get());
   for (const Waiting& axis : scope->bindings.waiting) Py_VISIT(axis.pattern.get());
   for (const Object& argument : scope->arguments) Py_VISIT(argument.get());
   Py_VISIT(scope->owner);
@@ -140,11 +140,12 @@ PyObject* bind(PyObject* self, PyObject* arguments) {
     int number;
     PyObject *name, *value, *place;
     if (!PyArg_ParseTuple(arguments, "iUOO", &number, &name, &value, &place)) throw PythonError();
-    const Kind kind = Kind(number);
-    const bool is_variadic = kind == Kind::Variadic;
-    require(is_variadic ? PyTuple_Check(value) : kind >= Kind::Gradient && kind <= Kind::Size,
+    const VariableKind kind = VariableKind(number);
+    const bool is_variadic = kind == VariableKind::Variadic;
+    require(is_variadic ? PyTuple_Check(value)
+                        : kind >= VariableKind::Gradient && kind <= VariableKind::Size,
             ErrorKind::Value, "the value does not suit the kind of variable");
-    Extents sizes;
+    SeenDims sizes;
     for (int i = 0; i < (is_variadic ? PyTuple_GET_SIZE(value) : 1); ++i) {
       sizes.push_back({PyLong_AsLongLong(is_variadic ? PyTuple_GET_ITEM(value, i) : value), {}});
       if (PyErr_Occurred()) throw PythonError();
@@ -154,9 +155,9 @@ PyObject* bind(PyObject* self, PyObject* arguments) {
     const Name variable = name_from(name);
     if (const Binding* known = bindings.find(kind, variable)) {
       if (!is_variadic) return PyBool_FromLong(known->value == sizes[0].size);
-      const Extent* first = bindings.extents.data() + known->value;
+      const SeenDim* first = bindings.extents.data() + known->value;
       return PyBool_FromLong(std::equal(sizes.begin(), sizes.end(), first, first + known->count,
-                                        [](Extent a, Extent b) { return a.size == b.size; }));
+                                        [](SeenDim a, SeenDim b) { return a.size == b.size; }));
     }
     const int source = bindings.add_source(place, 0);
     bindings.bound.push_back({kind, variable, source, -1,
@@ -172,11 +173,12 @@ PyObject* list_bindings(PyObject* self, PyObject*) {
     const Bindings bindings = as_scope(self)->bindings;
     Object rows = Object::own(PyList_New(0));
     for (const Binding& binding : bindings.bound) {
-      const Source& source = bindings.sources[binding.source];
-      const Object value =
-          binding.kind == Kind::Variadic  ? bindings.dims(binding.value, binding.count)
-          : binding.kind == Kind::DimName ? to_python(text(Name{std::uint32_t(binding.value)}))
-                                          : Object::own(PyLong_FromLongLong(binding.value));
+      const SeenValue& source = bindings.sources[binding.source];
+      const Object value = binding.kind == VariableKind::Variadic
+                               ? bindings.dims(binding.value, binding.count)
+                           : binding.kind == VariableKind::DimName
+                               ? to_python(text(Name{std::uint32_t(binding.value)}))
+                               : Object::own(PyLong_FromLongLong(binding.value));
       const Object row = Object::own(Py_BuildValue(
           "isOOOi", int(binding.kind), text(binding.variable).c_str(), value.get(),
           source.place.get(), bindings.dims(source.first, source.rank).get(), binding.axis));

@@ -3,6 +3,7 @@
 
 #include "core/name.h"
 #include "core/numbers.h"
+#include "generated/enums/variable_kind.h"
 #include "python/object.h"
 
 namespace tt::python::checker {
@@ -10,19 +11,16 @@ namespace tt::python::checker {
 // The size of an axis that another library leaves open or symbolic. It fits everything.
 inline constexpr int64 kOpenSize = -1;
 
-struct Extent {
-  Extent(int64 size = kOpenSize, Name name = {}) : size(size), name(name) {}
+struct SeenDim {
+  SeenDim(int64 size = kOpenSize, Name name = {}) : size(size), name(name) {}
 
   int64 size;
   Name name;
 };
-using Extents = SmallVector<Extent, 8>;
-
-// In the order of `Kind` in typedtensor/_hints/spec.py.
-enum class Kind { Gradient, Layout, Device, DType, Size, DimName, Variadic };
+using SeenDims = SmallVector<SeenDim, 8>;
 
 // A value that taught the scope something. `place` names it in messages.
-struct Source {
+struct SeenValue {
   Object place;
   int first;  // of its shape, in `extents`
   int rank;
@@ -30,7 +28,7 @@ struct Source {
 
 struct Binding {
   // For building in place, which is markedly quicker than copying a temporary.
-  Binding(Kind kind, Name variable, int source, int axis, int64 value, int count = 0,
+  Binding(VariableKind kind, Name variable, int source, int axis, int64 value, int count = 0,
           bool broadcasts = false)
       : kind(kind),
         variable(variable),
@@ -40,7 +38,7 @@ struct Binding {
         count(count),
         broadcasts(broadcasts) {}
 
-  Kind kind;
+  VariableKind kind;
   Name variable;
   int source;
   int axis;
@@ -59,8 +57,8 @@ struct Waiting {
 
 // Everything is appended and nothing changed, so the count of sources marks a state to go back to.
 struct Bindings {
-  SmallVector<Source, 6> sources;
-  SmallVector<Extent, 24> extents;
+  SmallVector<SeenValue, 6> sources;
+  SmallVector<SeenDim, 24> extents;
   SmallVector<Binding, 12> bound;
   SmallVector<Waiting, 2> waiting;
 
@@ -72,7 +70,7 @@ struct Bindings {
     return mark() - 1;
   }
   // The latest binding; valid until the next one is added.
-  const Binding* find(Kind kind, Name variable) const {
+  const Binding* find(VariableKind kind, Name variable) const {
     for (const Binding* binding = bound.end(); binding-- != bound.begin();) {
       if (binding->variable == variable && binding->kind == kind) return binding;
     }

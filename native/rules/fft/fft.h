@@ -8,7 +8,7 @@ namespace tt {
 // The spectrum of a real signal is symmetric, so half of its last transformed dim is enough.
 enum class Transform { Complex, RealToHalf, HalfToReal };
 // What the sums are divided by: nothing, the root of the number of terms, or that number.
-enum class Divisor { One, Root, Count };
+enum class FourierDivisor { One, Root, Count };
 
 }  // namespace tt
 

@@ -34,9 +34,9 @@ void check_output(const Labels& output, const int (&uses)[kEllipsisLabel + 1],
 }
 
 // What the operands say about each label.
-class Bindings {
+class LabelSizes {
  public:
-  explicit Bindings(const std::vector<Shape>& operands) : operands_(operands) {}
+  explicit LabelSizes(const std::vector<Shape>& operands) : operands_(operands) {}
 
   void add(int operand, const Labels& labels) {
     const Shape& shape = operands_[operand];
@@ -81,24 +81,24 @@ class Bindings {
   }
 
  private:
-  struct Binding {
+  struct LabelSize {
     int64 label;
     Dim dim;      // what all operands agree on
     int operand;  // the last to use the label,
     Size size;    // and with what size
   };
 
-  const Binding* find(int64 label) const {
-    for (const Binding& binding : bindings_) {
+  const LabelSize* find(int64 label) const {
+    for (const LabelSize& binding : bindings_) {
       if (binding.label == label) return &binding;
     }
     return nullptr;
   }
 
   void bind(int64 label, int operand, Dim dim) {
-    const Binding* found = find(label);
+    const LabelSize* found = find(label);
     if (!found) return bindings_.push_back({label, dim, operand, dim.size});
-    Binding& bound = bindings_[found - bindings_.begin()];
+    LabelSize& bound = bindings_[found - bindings_.begin()];
     if (bound.operand == operand) {
       // A diagonal ties only sizes.
       require(!differ(bound.size, dim.size), ErrorKind::Shape, "'", spelling({label}),
@@ -120,7 +120,7 @@ class Bindings {
   }
 
   const std::vector<Shape>& operands_;
-  SmallVector<Binding, 8> bindings_;
+  SmallVector<LabelSize, 8> bindings_;
   Shape ellipsis_;
 };
 
@@ -166,7 +166,7 @@ Equation parsed_equation(const std::string& equation, std::size_t operand_count)
 
 Shape einsum_shape(const std::string& equation, const std::vector<Shape>& operands) {
   const Equation parsed = parsed_equation(equation, operands.size());
-  Bindings bindings(operands);
+  LabelSizes bindings(operands);
   for (std::size_t i = 0; i < operands.size(); ++i) bindings.add(int(i), parsed.operands[i]);
   return bindings.shape_for(parsed.output);
 }

@@ -5,7 +5,7 @@ namespace {
 
 Shape at_least_vector(const Shape& shape) { return shape.empty() ? Shape{Dim(1)} : shape; }
 
-bool runs_line_up(const Shape& a, const Shape& b) {
+bool variadics_line_up(const Shape& a, const Shape& b) {
   if (a.size() != b.size()) return false;
   for (int i = 0; i < a.size(); ++i) {
     if (a[i].variadic != b[i].variadic) return false;
@@ -23,7 +23,7 @@ Shape fitted_inside(const Shape& index, const Shape& whole, const char* what, in
   require(has_variadic(inner) || has_variadic(outer) || inner.size() == outer.size(),
           ErrorKind::Shape, "'index' of shape ", index, " must have as many dims as '", what,
           "' of shape ", whole);
-  if (!runs_line_up(inner, outer)) return index;
+  if (!variadics_line_up(inner, outer)) return index;
   const int along = position(outer, dim);
   for (int i = 0; i < inner.size(); ++i) {
     if (inner[i].variadic) continue;
@@ -85,7 +85,7 @@ Shape taken_along(const Shape& input, const Shape& indices, std::optional<int64>
           ErrorKind::Shape, "'indices' of shape ", indices,
           " must have as many dims as 'input' of shape ", input);
   if (input.empty()) return input;
-  if (!runs_line_up(input, indices)) throw Undecidable();
+  if (!variadics_line_up(input, indices)) throw Undecidable();
   const int along = position(input, *dim);
   Shape stretched = input;
   stretched[along] = indices[along];

@@ -35,9 +35,9 @@ std::string in_plain_characters(std::string pattern) {
   return pattern;
 }
 
-class Pattern {
+class RearrangePattern {
  public:
-  explicit Pattern(const std::string& written) {
+  explicit RearrangePattern(const std::string& written) {
     require(written.size() <= kLongestPattern, ErrorKind::Value, "a pattern has at most ",
             kLongestPattern, " characters");
     text_ = in_plain_characters(written);
@@ -56,7 +56,7 @@ class Pattern {
              "cannot split a dim into '...'");
     }
   }
-  Pattern(const Pattern&) = delete;
+  RearrangePattern(const RearrangePattern&) = delete;
 
   template <class... Parts>
   void expect(bool condition, const Parts&... parts) const {
@@ -111,8 +111,8 @@ std::optional<Size> length_of(Label label, const Shape& lengths) {
 }
 
 // The axes that `group` makes of `dim`.
-Shape split(const Pattern& pattern, const Group& group, const Dim& dim, const Shape& lengths,
-            const Shape& input) {
+Shape split(const RearrangePattern& pattern, const Group& group, const Dim& dim,
+            const Shape& lengths, const Shape& input) {
   Shape axes;
   Size given = 1;
   int gap = -1;
@@ -143,7 +143,7 @@ Shape split(const Pattern& pattern, const Group& group, const Dim& dim, const Sh
 }  // namespace
 
 Rearrangement rearrangement(const Shape& given, const std::string& written, const Shape& lengths) {
-  const Pattern pattern(written);
+  const RearrangePattern pattern(written);
   for (const Dim& length : lengths) {
     pattern.expect(pattern.left.labels.contains(text(length.name)), "has no axis '", length.name,
                    "'");

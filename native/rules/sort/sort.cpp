@@ -38,10 +38,10 @@ Shape searched(const Shape& sorted, const Shape& values, const Shape* sorter) {
   require_least_rank(sorted, 1, "sorted_sequence");
   if (sorter) same(sorted, *sorter);
   if (has_variadic(sorted) || sorted.size() == 1) return values;
-  // Only the lines correspond: the last dims differ in meaning.
-  const Shape lines = drop_last(sorted, 1);
+  // Only the rows correspond: the last dims differ in meaning.
+  const Shape rows = drop_last(sorted, 1);
   require_rank(values, sorted.size(), "input");
-  return same(lines, drop_last(values, 1)) + take_last(values, 1);
+  return same(rows, drop_last(values, 1)) + take_last(values, 1);
 }
 
 bool searches_right(bool right, const std::optional<std::string>& side) {

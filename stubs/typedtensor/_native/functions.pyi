@@ -446,7 +446,7 @@ def argmax(input: Tensor, dim: DimLike | None = None, keepdim: builtins.bool = F
 def argmin(input: Tensor, dim: DimLike | None = None, keepdim: builtins.bool = False, *, axis: DimLike | None = None, keepdims: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """The index of the first smallest value, or of the first NaN; with no `dim`, a flat index."""
 def argsort(input: Tensor, dim: DimLike = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False, axis: DimLike = -1, out: Tensor | None = None) -> Tensor:
-    """The indices that would sort each line. It is always stable."""
+    """The indices that would sort each row. It is always stable."""
 def argwhere(input: Tensor, *, out: Tensor | None = None) -> Tensor:
     """A row of coordinates for each element that is not zero."""
 def as_strided(input: Tensor, size: SupportsIndex | Sequence[SupportsIndex], stride: SupportsIndex | Sequence[SupportsIndex], storage_offset: SupportsIndex | None = None, *, out: Tensor | None = None) -> Tensor:
@@ -1200,7 +1200,7 @@ def scatter_reduce(input: Tensor, dim: DimLike, index: Tensor, src: Tensor, redu
 @overload
 def scatter_reduce(input: Tensor, *, axis: DimLike, index: Tensor, src: Tensor, reduce: Literal['sum', 'prod', 'mean', 'amax', 'amin'] | str, include_self: builtins.bool = True, out: Tensor | None = None) -> Tensor: ...
 def searchsorted(sorted_sequence: Tensor, input: Tensor | Number, *, out_int32: builtins.bool = False, right: builtins.bool = False, side: Literal['left', 'right'] | str | None = None, sorter: Tensor | None = None, out: Tensor | None = None) -> Tensor:
-    """Where each value would go in a sorted line: before its equals, or with `right` after them."""
+    """Where each value would go in a sorted row: before its equals, or with `right` after them."""
 @overload
 def select(input: Tensor, dim: DimLike, index: SupportsIndex) -> Tensor:
     """One slice along `dim`, which is dropped."""

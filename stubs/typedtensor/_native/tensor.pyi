@@ -309,7 +309,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def argmin(self, dim: DimLike | None = None, keepdim: builtins.bool = False, *, axis: DimLike | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The index of the first smallest value, or of the first NaN; with no `dim`, a flat index."""
     def argsort(self, dim: DimLike = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False, axis: DimLike = -1) -> Tensor:
-        """The indices that would sort each line. It is always stable."""
+        """The indices that would sort each row. It is always stable."""
     def argwhere(self) -> Tensor:
         """A row of coordinates for each element that is not zero."""
     def as_strided(self, size: SupportsIndex | Sequence[SupportsIndex], stride: SupportsIndex | Sequence[SupportsIndex], storage_offset: SupportsIndex | None = None) -> Tensor:

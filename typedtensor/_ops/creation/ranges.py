@@ -58,7 +58,7 @@ def arange_between_reals(start: float, end: float, step: float = 1) -> Tensor: .
     shape="sized({steps})",
     constructor=True,
 )
-def _ramp_between(start: AnyNumber, end: AnyNumber, step: AnyNumber, steps: int) -> Tensor: ...
+def _evenly_spaced(start: AnyNumber, end: AnyNumber, step: AnyNumber, steps: int) -> Tensor: ...
 
 
 def spaced(expression: str) -> operation:

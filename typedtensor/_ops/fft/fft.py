@@ -12,7 +12,7 @@ REALS_OR_COMPLEX = "kInexact - kHalf"
 Norm = Literal["backward", "ortho", "forward"]
 Window = Annotated[object, replace(TENSOR, own_dtypes=REALS_OR_COMPLEX)]
 
-TRANSFORM = "Transform(kind), sizes, dims, inverse, Divisor(divisor)"
+TRANSFORM = "Transform(kind), sizes, dims, inverse, FourierDivisor(divisor)"
 
 
 @operation(

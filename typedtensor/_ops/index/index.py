@@ -26,8 +26,8 @@ UNSCATTERED = "scatter_value_(reused(grad), dim, index, false)"
 UNFILLED = "index_fill_(reused(grad), dim, index, false)"
 
 
-def write(lookup: str, values: str, merge: str) -> Kernel:
-    return Kernel(f"scatter_at(result, {lookup}, {values}, Merge::{merge})", first="updated")
+def write(index_map: str, values: str, merge: str) -> Kernel:
+    return Kernel(f"scatter_at(result, {index_map}, {values}, Merge::{merge})", first="updated")
 
 
 def write_elements(values: str, merge: str) -> Kernel:

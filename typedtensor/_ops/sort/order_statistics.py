@@ -1,4 +1,4 @@
-"""Choosing one element of each line by its rank: the largest, the median, the most frequent."""
+"""Choosing one element of each row by its rank: the largest, the median, the most frequent."""
 
 from ..declare import Composite, Kernel, Result, operation
 from ..kinds import ORDERED, REAL, Dim, Tensor

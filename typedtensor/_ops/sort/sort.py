@@ -13,7 +13,7 @@ from .order_statistics import VALUES_AND_INDICES
 def argsort(
     input: Tensor, dim: Dim = -1, descending: bool = False, *, stable: bool | None = False
 ) -> Tensor:
-    """The indices that would sort each line. It is always stable.
+    """The indices that would sort each row. It is always stable.
 
     >>> tt.tensor([30, 10, 20]).argsort().tolist()
     [1, 2, 0]
@@ -99,9 +99,9 @@ def searchsorted(
     side: Literal["left", "right"] | None = None,
     sorter: Index | None = None,
 ) -> Tensor:
-    """Where each value would go in a sorted line: before its equals, or with `right` after them.
+    """Where each value would go in a sorted row: before its equals, or with `right` after them.
 
-    There is one line, or one for each line of `input`. `sorter` holds indices that sort them.
+    There is one row, or one for each row of `input`. `sorter` holds indices that sort them.
 
     >>> tt.searchsorted(tt.tensor([1, 3, 5]), tt.tensor([3, 6])).tolist()
     [1, 3]

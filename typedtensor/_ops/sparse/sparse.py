@@ -201,7 +201,7 @@ def to_dense_by(run: str) -> Variant:
 
 # Making and reading.
 Variant({}, "sparse", "checked_coo(indices, values, result_type)").of("sparse_coo_tensor")
-Variant({}, "sparse", "joined_parts(indices, values, result_type.shape)").of("assembled")
+Variant({}, "sparse", "joined_components(indices, values, result_type.shape)").of("assembled")
 Variant({}, "sparse", "without_entries(result_type)").of("zeros empty zeros_like empty_like")
 Variant({0: "dense"}, "sparse", "sparsified(input, sparse_dim)").of("to_sparse")
 to_sparse_by("sparsified(input, sparse_dim)").of("to_sparse")

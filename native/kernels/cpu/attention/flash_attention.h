@@ -6,7 +6,7 @@
 #include "core/interruption.h"
 #include "kernels/cpu/attention/online_softmax.h"
 #include "kernels/cpu/gemm/gemm.h"
-#include "kernels/formulas/attention_dropout.h"
+#include "kernels/formulas/attention/dropout.h"
 #include "kernels/formulas/basic.h"
 
 namespace tt::cpu {

@@ -93,7 +93,7 @@ void max_as(const Tensor& values, const Tensor& indices, const Tensor& input, co
     std::vector<int64> rows;
     std::vector<T> merged(indices ? 0 : sizes[2]);
     int64 h = begin % heights, d = begin / heights % depths, plane = begin / heights / depths;
-    for (int64 line = begin; line < end; ++line) {
+    for (int64 result_row = begin; result_row < end; ++result_row) {
       const WindowTable::Window &deep = window_tables[0].windows[d],
                                 &high = window_tables[1].windows[h];
       rows.clear();
@@ -104,8 +104,8 @@ void max_as(const Tensor& values, const Tensor& indices, const Tensor& input, co
       }
       const RowMax<T> row{input.data<T>() + plane * sizes[0] * sizes[1] * sizes[2], rows.data(),
                           int64(rows.size()), sizes[2], window_tables[2]};
-      T* out = values.data<T>() + line * widths;
-      indices ? row.with_indices(out, indices.data<int64>() + line * widths)
+      T* out = values.data<T>() + result_row * widths;
+      indices ? row.with_indices(out, indices.data<int64>() + result_row * widths)
               : row.values_only(out, merged.data());
       if (++h < heights) continue;
       h = 0;

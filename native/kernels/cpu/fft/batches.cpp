@@ -9,10 +9,10 @@
 namespace tt::cpu {
 namespace {
 
-// In points of each line. A group with more than the first leaves the L2 cache, and then beats
+// In points of each sequence. A group with more than the first leaves the L2 cache, and then beats
 // folding only if the threads have a group each.
 constexpr int64 kCachedRoom = 8192, kMostRoom = 32769;
-constexpr int64 kFewestLines = 8, kFewestLongLines = 32;
+constexpr int64 kFewestSequences = 8, kFewestLongSequences = 32;
 
 // Whether it would be contiguous with its last two dims swapped, as the frames of `stft` are.
 bool is_transposed(const Tensor& tensor) {
@@ -31,7 +31,7 @@ bool transform_with_simd(const Tensor& to, const Tensor& from, const FourierPass
   const bool output_in_rows = dim == to.rank() - 1;
   const bool transposed = dim >= from.rank() - 2 && from.dtype() == dtype && is_transposed(from) &&
                           (!output_in_rows || (pass.kind != Transform::RealToHalf &&
-                                               from.size(-2) >= kFewestLongLines));
+                                               from.size(-2) >= kFewestLongSequences));
   const bool input_in_rows = output_in_rows != transposed;
   if (pass.kind != Transform::Complex &&
       !(pass.kind == Transform::RealToHalf ? input_in_rows : output_in_rows))
@@ -43,21 +43,21 @@ bool transform_with_simd(const Tensor& to, const Tensor& from, const FourierPass
   }
   const bool halved = pass.kind != Transform::Complex && pass.length % 2 == 0;
   const int64 length = halved ? pass.length / 2 : pass.length;
-  if (inner < kFewestLines || length < 2 || length > kMostRoom) return false;
+  if (inner < kFewestSequences || length < 2 || length > kMostRoom) return false;
   const int64 points = FourierTables::room_for(length);
-  if (points > (inner < kFewestLongLines ? kCachedRoom : kMostRoom)) return false;
+  if (points > (inner < kFewestLongSequences ? kCachedRoom : kMostRoom)) return false;
 
   const Tensor values = transposed ? from : packed(from, dtype);
   const bool is_double = rules::real_of(to.dtype()).must_be(DType::Float64);
   const auto tables = FourierTables::of(length, halved, pass.inverse);
   const FourierPlan& plan = tables->plan(is_double);
-  const FourierLines lines{pass.kind,     pass.scale(),   values.data(), to.data(),
-                           input_in_rows, output_in_rows, inner};
+  const FourierSequences sequences{pass.kind,     pass.scale(),   values.data(), to.data(),
+                                   input_in_rows, output_in_rows, inner};
   const Butterflies kernel = TT_ACTIVE(fourier_lanes)(is_double);
   const int64 groups = outer * ((inner - 1) / kernel.lanes + 1);
   parallel_for(groups, grain_for(2 * kernel.lanes * points), [&](int64 begin, int64 end) {
     const Scratch<char> room(points * kernel.lanes * (is_double ? 16 : 8));
-    for (; begin < end; ++begin) kernel.transform_group(plan, lines, begin, room.data());
+    for (; begin < end; ++begin) kernel.transform_group(plan, sequences, begin, room.data());
   });
   return true;
 }

@@ -4,7 +4,7 @@
 
 namespace tt::cpu {
 
-// False, with nothing done, unless the pass has many short lines.
+// False, with nothing done, unless the pass has many short sequences.
 bool transform_with_simd(const Tensor& to, const Tensor& from, const FourierPass& pass);
 
 }  // namespace tt::cpu

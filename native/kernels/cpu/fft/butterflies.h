@@ -23,7 +23,7 @@ struct FourierPlan {
 
 // Each array is contiguous, of (outer, inner, points) if it holds rows and else of (outer, points,
 // inner). A real signal must be in rows. The two may be one array.
-struct FourierLines {
+struct FourierSequences {
   Transform kind;
   double scale;
   const void* input;
@@ -42,9 +42,9 @@ struct RootRun {
 struct Butterflies {
   int lanes;
   // A group is up to `lanes` neighbours along `inner`. `FourierTables` knows how much room.
-  void (*transform_group)(const FourierPlan& plan, const FourierLines& lines, int64 group,
+  void (*transform_group)(const FourierPlan& plan, const FourierSequences& sequences, int64 group,
                           void* room);
-  // The other two work on neighbours in one long line. This multiplies each by its root.
+  // The other two work on neighbours in one long sequence. This multiplies each by its root.
   void (*rotate)(void* to, const void* from, const RootRun& roots);
   // As `convert_halves`, for a multiple of 16 points from `first` on and for their mirror images.
   void (*exchange_run)(void* to, const void* from, int64 first, int64 length, const RootRun& roots,

@@ -35,7 +35,7 @@ bool transform_as_rows(const Tensor& to, const Tensor& from, const FourierPass& 
 }  // namespace
 
 void run_pass(const Tensor& to, const Tensor& from, const FourierPass& pass) {
-  for (const auto attempt : {transform_with_simd, transform_long_lines, transform_as_rows}) {
+  for (const auto attempt : {transform_with_simd, transform_long_sequences, transform_as_rows}) {
     if (attempt(to, from, pass)) return;
   }
   constexpr const char* kNames[][2] = {{"fft", "ifft"}, {"rfft", "ihfft"}, {"hfft", "irfft"}};
@@ -48,7 +48,7 @@ void run_pass(const Tensor& to, const Tensor& from, const FourierPass& pass) {
 }
 
 void fourier(const Tensor& result, const Tensor& input, Transform kind, const Ints& sizes,
-             const Ints& dims, bool inverse, Divisor divisor) {
+             const Ints& dims, bool inverse, FourierDivisor divisor) {
   if (result.numel() == 0) return;
   // The real signal is at one end of the passes, and its dim is the last of `dims`.
   const bool to_real = kind == Transform::HalfToReal;

@@ -24,7 +24,7 @@ int64 folding_factor(int64 n) {
 
 // Cooley and Tukey's split of the last dim into transforms of `columns` points and then of the
 // rest.
-void transform_folded(const Tensor& to, const Tensor& from, bool inverse, Divisor divisor) {
+void transform_folded(const Tensor& to, const Tensor& from, bool inverse, FourierDivisor divisor) {
   const int64 columns = folding_factor(from.size(-1)), rows = from.size(-1) / columns;
   Ints sizes = from.sizes(), strides = from.strides();
   sizes.back() = rows;
@@ -52,11 +52,11 @@ int64 rounded_up(int64 length) {
 // folds.
 void transform_by_convolution(const Tensor& to, const Tensor& from, const FourierPass& pass) {
   const int64 length = pass.length, padded = rounded_up(2 * length - 1);
-  const auto line_of = [&](int64 count) {
+  const auto sequence_of = [&](int64 count) {
     return Tensor::empty(shape_of(Ints{count}), to.dtype(), Device::Cpu);
   };
-  const Tensor chirp = line_of(length), signal = line_of(padded), spectrum = line_of(padded),
-               filter = line_of(padded);
+  const Tensor chirp = sequence_of(length), signal = sequence_of(padded),
+               spectrum = sequence_of(padded), filter = sequence_of(padded);
   fill_chirp(chirp, pass.inverse);
   visit<kComplex>(to.dtype(), [&]<class T>() {
     T* const wrapped = signal.data<T>();
@@ -71,16 +71,16 @@ void transform_by_convolution(const Tensor& to, const Tensor& from, const Fourie
       }
     });
   });
-  transform_folded(filter, signal, false, Divisor::Count);
+  transform_folded(filter, signal, false, FourierDivisor::Count);
   copy(to, from);
   for (int64 first = 0; first < to.numel(); first += length) {
-    const Tensor line = stretch(to, first, length);
-    multiply(signal, line, chirp);
+    const Tensor sequence = stretch(to, first, length);
+    multiply(signal, sequence, chirp);
     fill(stretch(signal, length, padded - length), 0);
-    transform_folded(spectrum, signal, false, Divisor::One);
+    transform_folded(spectrum, signal, false, FourierDivisor::One);
     multiply(spectrum, spectrum, filter);
-    transform_folded(signal, spectrum, true, Divisor::One);
-    multiply(line, signal, chirp);
+    transform_folded(signal, spectrum, true, FourierDivisor::One);
+    multiply(sequence, signal, chirp);
   }
 }
 
@@ -125,14 +125,15 @@ void transform_halved(const Tensor& to, const Tensor& from, FourierPass pass) {
 void transform_widened(const Tensor& to, const Tensor& from, const FourierPass& pass) {
   const int64 length = pass.length, half = length / 2 + 1;
   const Tensor result = empty_complex_like(to, length);
-  // Drops the imaginary part of each line's first point, and mirrors the `count` that follow it.
+  // Drops the imaginary part of each sequence's first point, and mirrors the `count` that follow
+  // it.
   const auto make_symmetric = [&](const Tensor& spectra, int64 count) {
     visit<kComplex>(spectra.dtype(), [&]<class T>() {
       for (int64 first = 0; first < spectra.numel(); first += spectra.size(-1)) {
-        T* const line = spectra.data<T>() + first;
-        line[0].imag = 0;
+        T* const sequence = spectra.data<T>() + first;
+        sequence[0].imag = 0;
         parallel_for(count, grain_for(2), [&](int64 begin, int64 end) {
-          for (int64 k = begin + 1; k <= end; ++k) line[length - k] = math::conj(line[k]);
+          for (int64 k = begin + 1; k <= end; ++k) sequence[length - k] = math::conj(sequence[k]);
         });
       }
     });
@@ -152,7 +153,7 @@ void transform_widened(const Tensor& to, const Tensor& from, const FourierPass& 
 
 }  // namespace
 
-bool transform_long_lines(const Tensor& to, const Tensor& from, const FourierPass& pass) {
+bool transform_long_sequences(const Tensor& to, const Tensor& from, const FourierPass& pass) {
   const bool halved = pass.kind != Transform::Complex && pass.length % 2 == 0;
   if (pass.dim != from.rank() - 1 || from.rank() == kMaxRank) return false;
   if (pass.length < (halved ? 2 * kLong : kLong)) return false;

@@ -7,6 +7,6 @@
 namespace tt::cpu {
 
 // False, with nothing done, unless the pass is along a long last dim.
-bool transform_long_lines(const Tensor& to, const Tensor& from, const FourierPass& pass);
+bool transform_long_sequences(const Tensor& to, const Tensor& from, const FourierPass& pass);
 
 }  // namespace tt::cpu

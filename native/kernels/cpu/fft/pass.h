@@ -7,12 +7,12 @@
 
 namespace tt::cpu {
 
-// The transforms of all lines along one dim.
+// The transforms of all sequences along one dim.
 struct FourierPass {
   Transform kind;
   int64 dim, length;  // of the whole signal
   bool inverse;
-  Divisor divisor;
+  FourierDivisor divisor;
 
   double scale() const { return std::pow(double(length), int(divisor) / -2.0); }
 };

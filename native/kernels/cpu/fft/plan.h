@@ -14,7 +14,7 @@ class FourierTables {
   static std::shared_ptr<const FourierTables> of(int length, bool halved, bool inverse);
   FourierTables(int length, bool halved, bool inverse);
 
-  // How many points of each line a transform works on at once.
+  // How many points of each sequence a transform works on at once.
   static int64 room_for(int64 length);
   int64 room() const { return room_; }
   const FourierPlan& plan(bool is_double) const { return plans_[is_double]; }

@@ -63,12 +63,12 @@ Complex<double> root_of_unity(int64 power, int64 order, bool inverse) {
   return inverse ? root : math::conj(root);
 }
 
-void fill_chirp(const Tensor& line, bool inverse) {
-  const int64 order = 2 * line.numel();
+void fill_chirp(const Tensor& sequence, bool inverse) {
+  const int64 order = 2 * sequence.numel();
   const Roots roots(order, inverse);
-  in_precision_of(line, [&]<class T>() {
-    Complex<T>* const chirp = line.data<Complex<T>>();
-    parallel_for(line.numel(), grain_for(8), [&](int64 begin, int64 end) {
+  in_precision_of(sequence, [&]<class T>() {
+    Complex<T>* const chirp = sequence.data<Complex<T>>();
+    parallel_for(sequence.numel(), grain_for(8), [&](int64 begin, int64 end) {
       int64 power = int64(__int128(begin) * begin % order);
       for (int64 k = begin; k < end; ++k) {
         chirp[k] = cast<Complex<T>>(roots.at(power));
@@ -97,9 +97,9 @@ void twiddle(const Tensor& matrices, bool inverse) {
     const auto rotate = TT_ACTIVE(fourier_lanes)(sizeof(T) == 8).rotate;
     parallel_for(matrices.numel() / columns, grain_for(4 * columns), [&](int64 begin, int64 end) {
       for (int64 row = begin; row < end; ++row) {
-        Complex<T>* const line = data + row * columns;
+        Complex<T>* const sequence = data + row * columns;
         roots.for_each_block<T>(0, columns, row % rows, [&](int64 first, const RootRun& run) {
-          rotate(line + first, line + first, run);
+          rotate(sequence + first, sequence + first, run);
         });
       }
     });
@@ -112,26 +112,26 @@ void convert_halves(const Tensor& to, const Tensor& from, bool inverse, double s
   const Roots roots(2 * half, inverse);
   in_precision_of(to, [&]<class T>() {
     const auto exchange_run = TT_ACTIVE(fourier_lanes)(sizeof(T) == 8).exchange_run;
-    const auto exchange = [&](int64 line, int64 first_block, int64 end_block) {
+    const auto exchange = [&](int64 sequence, int64 first_block, int64 end_block) {
       roots.for_each_block<T>(1 + first_block * kBlock, 1 + end_block * kBlock, 1,
                               [&](int64 first, RootRun run) {
                                 if (to_spectrum) run.common = {-run.common.real, -run.common.imag};
-                                exchange_run(to.data<Complex<T>>() + line * to.size(-1),
-                                             from.data<Complex<T>>() + line * from.size(-1), first,
-                                             half, run, to_spectrum ? scale / 2 : scale);
+                                exchange_run(to.data<Complex<T>>() + sequence * to.size(-1),
+                                             from.data<Complex<T>>() + sequence * from.size(-1),
+                                             first, half, run, to_spectrum ? scale / 2 : scale);
                               });
     };
-    const int64 lines = to.numel() / to.size(-1);
-    parallel_for(lines * blocks, grain_for(4 * kBlock), [&](int64 begin, int64 end) {
-      for (int64 line = begin / blocks; line * blocks < end; ++line) {
-        exchange(line, std::max(begin - line * blocks, int64(0)),
-                 std::min(end - line * blocks, blocks));
+    const int64 sequences = to.numel() / to.size(-1);
+    parallel_for(sequences * blocks, grain_for(4 * kBlock), [&](int64 begin, int64 end) {
+      for (int64 sequence = begin / blocks; sequence * blocks < end; ++sequence) {
+        exchange(sequence, std::max(begin - sequence * blocks, int64(0)),
+                 std::min(end - sequence * blocks, blocks));
       }
     });
-    for (int64 line = 0; line < lines; ++line) {
-      exchange(line, blocks, blocks + 1);  // It crosses the middle, and so the other blocks.
-      const Complex<T>* const x = from.data<Complex<T>>() + line * from.size(-1);
-      Complex<T>* const y = to.data<Complex<T>>() + line * to.size(-1);
+    for (int64 sequence = 0; sequence < sequences; ++sequence) {
+      exchange(sequence, blocks, blocks + 1);  // It crosses the middle, and so the other blocks.
+      const Complex<T>* const x = from.data<Complex<T>>() + sequence * from.size(-1);
+      Complex<T>* const y = to.data<Complex<T>>() + sequence * to.size(-1);
       const T first = x[0].real, second = to_spectrum ? x[0].imag : x[half].real;
       const T sum = (first + second) * T(scale), gap = (first - second) * T(scale);
       y[0] = {sum, to_spectrum ? 0 : gap};

@@ -11,7 +11,7 @@ namespace tt::cpu {
 Complex<double> root_of_unity(int64 power, int64 order, bool inverse);
 
 // Bluestein's: element k is the root of twice the length to the power k².
-void fill_chirp(const Tensor& line, bool inverse);
+void fill_chirp(const Tensor& sequence, bool inverse);
 
 // Element by element, for as many as `factors` has. `to` may be `from`.
 void multiply(const Tensor& to, const Tensor& from, const Tensor& factors);

@@ -5,7 +5,7 @@
 
 namespace tt::cpu {
 
-void apply_step(const Step& step) {
+void apply_step(const OptimizerStep& step) {
   const Tensor& weight = step.tensors[0];
   const DType dtype = computed_dtype(weight.dtype());
   Tensor working[math::kMaxStepTensors];

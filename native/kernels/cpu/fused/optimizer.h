@@ -6,7 +6,7 @@
 namespace tt::cpu {
 
 // The tensors may have any strides.
-void apply_step(const Step& step);
+void apply_step(const OptimizerStep& step);
 
 // Steps elements `begin` to `end` of contiguous arrays of float32 or float64.
 TT_DECLARE_PER_ISA(void step_elements(math::OptimizerRule rule,

@@ -30,8 +30,8 @@ struct IndexAxis {
   }
 };
 
-IndexAxis axis_of(const Lookup& lookup, const Lookup::Term& term, int64 unit) {
-  return {term.axis, term.size, lookup.from_end ? term.size : 0, term.stride * unit};
+IndexAxis axis_of(const IndexMap& index_map, const IndexMap::IndexedAxis& term, int64 unit) {
+  return {term.axis, term.size, index_map.from_end ? term.size : 0, term.stride * unit};
 }
 
 template <class T>
@@ -42,9 +42,9 @@ T load(const char* address) {
 }
 
 // The sizes that the indices vary over, which leave out what is only broadcast.
-Ints varying_sizes(const Lookup& lookup) {
-  Ints sizes(lookup.sizes.size(), 1);
-  for (const Lookup::Term& term : lookup.terms) {
+Ints varying_sizes(const IndexMap& index_map) {
+  Ints sizes(index_map.sizes.size(), 1);
+  for (const IndexMap::IndexedAxis& term : index_map.terms) {
     for (int i = 1; i <= term.index.rank(); ++i) {
       const int64 size = term.index.size(-i);
       int64& varying = sizes[sizes.size() - i];
@@ -77,15 +77,15 @@ void scan_term(const Tensor& index, const IndexAxis axis, const Ints& sizes,
   });
 }
 
-void scan(const Lookup& lookup, const Tensor& offsets = {}) {
-  const Ints sizes = varying_sizes(lookup);
-  for (const Lookup::Term& term : lookup.terms) {
+void scan(const IndexMap& index_map, const Tensor& offsets = {}) {
+  const Ints sizes = varying_sizes(index_map);
+  for (const IndexMap::IndexedAxis& term : index_map.terms) {
     const auto scan_as = term.index.dtype() == DType::Int64 ? scan_term<int64> : scan_term<int32>;
-    scan_as(term.index, axis_of(lookup, term, 1), sizes, offsets);
+    scan_as(term.index, axis_of(index_map, term, 1), sizes, offsets);
   }
 }
 
-// A lookup with one int64 index, which counts from `origin`.
+// A index_map with one int64 index, which counts from `origin`.
 struct Addresses {
   Tensor index;
   IndexAxis axis;
@@ -93,16 +93,16 @@ struct Addresses {
   bool checked;
 };
 
-Addresses addresses_of(const Tensor& indexed, const Lookup& lookup) {
-  const Lookup::Term& first = lookup.terms[0];
+Addresses addresses_of(const Tensor& indexed, const IndexMap& index_map) {
+  const IndexMap::IndexedAxis& first = index_map.terms[0];
   const int64 unit = indexed.item_size();
-  if (lookup.terms.size() == 1 && first.index.dtype() == DType::Int64) {
-    return {first.index, axis_of(lookup, first, unit), indexed.data(), false};
+  if (index_map.terms.size() == 1 && first.index.dtype() == DType::Int64) {
+    return {first.index, axis_of(index_map, first, unit), indexed.data(), false};
   }
   const Extent extent = extent_of(indexed);
-  const Tensor offsets = Tensor::empty(varying_sizes(lookup), DType::Int64, Device::Cpu);
+  const Tensor offsets = Tensor::empty(varying_sizes(index_map), DType::Int64, Device::Cpu);
   fill(offsets, -extent.begin / unit);
-  scan(lookup, offsets);
+  scan(index_map, offsets);
   return {offsets,
           {0, (extent.end - extent.begin) / unit, 0, unit},
           indexed.data() + extent.begin,
@@ -123,7 +123,7 @@ void move_run(char* indexed, const char* index, char* dense, const int64* steps,
   const IndexAxis axis = range;
   const int64 a = steps[kIndexed], b = steps[kIndex], c = steps[kDense];
   if (a == 0 && b == sizeof(int64) && c == kBytes && axis.step == kBytes) {
-    // The usual lookup along the last dim, spelled out so that nothing is multiplied.
+    // The usual index_map along the last dim, spelled out so that nothing is multiplied.
     const IndexAxis unit{axis.number, axis.size, axis.wrap, kBytes};
 #pragma GCC unroll 4
     for (int64 i = 0; i < count; ++i) {
@@ -215,18 +215,18 @@ Run write_run_for(DType dtype, Merge merge) {
   });
 }
 
-// The runs that make up a lookup. Short rows go through `row_run`, if there is one and they have no
-// gaps, and else column by column in blocks. That keeps runs long, and each element's writes in
-// order.
+// The runs that make up an index map. Short rows go through `row_run`, if there is one and they
+// have no gaps, and else column by column in blocks. That keeps runs long, and each element's
+// writes in order.
 class Traversal {
  public:
-  Traversal(const Lookup& lookup, const Addresses& addresses, const Tensor& dense, Run run,
+  Traversal(const IndexMap& index_map, const Addresses& addresses, const Tensor& dense, Run run,
             Run row_run)
-      : space(lookup.sizes),
+      : space(index_map.sizes),
         starts_{addresses.origin, addresses.index.data(), dense.data()},
         axis_(addresses.axis),
         run_(run) {
-    space.add(lookup.strides, dense.item_size());
+    space.add(index_map.strides, dense.item_size());
     space.add(addresses.index);
     space.add(dense);
     space.coalesce();
@@ -318,45 +318,47 @@ void write_runs(const Traversal& whole) {
 }
 
 // 16-bit floats merge in float32, in scratch memory of which only the indexed part is touched.
-void write_widened(const Tensor& indexed, const Lookup& lookup, const Tensor& values, Merge merge) {
+void write_widened(const Tensor& indexed, const IndexMap& index_map, const Tensor& values,
+                   Merge merge) {
   const Extent extent = extent_of(indexed);
   const Tensor memory = Tensor::empty(Ints{(extent.end - extent.begin) / 2}, DType::Float32, {});
   const Tensor wide = memory.restrided(indexed.sizes(), indexed.strides(), -extent.begin / 2);
   const auto transfer = [&](const Tensor& to, const Tensor& from) {
-    if (from.numel() <= 2 * Strided(lookup.sizes).numel()) return copy(to, from);
-    const Tensor touched = Tensor::empty(lookup.sizes, from.dtype(), Device::Cpu);
-    gather_at(touched, from, lookup);
-    scatter_at(to, lookup, packed(touched, to.dtype()), Merge::Replace);
+    if (from.numel() <= 2 * Strided(index_map.sizes).numel()) return copy(to, from);
+    const Tensor touched = Tensor::empty(index_map.sizes, from.dtype(), Device::Cpu);
+    gather_at(touched, from, index_map);
+    scatter_at(to, index_map, packed(touched, to.dtype()), Merge::Replace);
   };
   transfer(wide, indexed);
-  scatter_at(wide, lookup, in_dtype(values, DType::Float32), merge);
+  scatter_at(wide, index_map, in_dtype(values, DType::Float32), merge);
   transfer(indexed, wide);
 }
 
 }  // namespace
 
-void gather_at(const Tensor& result, const Tensor& indexed, const Lookup& lookup) {
-  if (result.numel() == 0) return scan(lookup);
-  const Addresses addresses = addresses_of(indexed, lookup);
-  const Traversal runs(lookup, addresses, result, move_run_for<false>(result.item_size()),
+void gather_at(const Tensor& result, const Tensor& indexed, const IndexMap& index_map) {
+  if (result.numel() == 0) return scan(index_map);
+  const Addresses addresses = addresses_of(indexed, index_map);
+  const Traversal runs(index_map, addresses, result, move_run_for<false>(result.item_size()),
                        move_rows<false>);
   parallel_for(runs.space.numel(), runs.grain(),
                [&](int64 begin, int64 end) { runs.walk(begin, end); });
 }
 
-void scatter_at(const Tensor& indexed, const Lookup& lookup, const Operand& values, Merge merge) {
-  if (lookup.sizes.contains(0)) return scan(lookup);
+void scatter_at(const Tensor& indexed, const IndexMap& index_map, const Operand& values,
+                Merge merge) {
+  if (index_map.sizes.contains(0)) return scan(index_map);
   Tensor dense = values.tensor();
   if (!dense) {
     dense = Tensor::empty(Shape(), indexed.dtype(), Device::Cpu);
     values.scalar().store(indexed.dtype(), dense.data());
   }
   if (merge != Merge::Replace && kHalf.may_be(indexed.dtype())) {
-    return write_widened(indexed, lookup, dense, merge);
+    return write_widened(indexed, index_map, dense, merge);
   }
-  const Addresses addresses = addresses_of(indexed, lookup);
-  if (!addresses.checked) scan(lookup);
-  write_runs(Traversal(lookup, addresses, dense, write_run_for(indexed.dtype(), merge),
+  const Addresses addresses = addresses_of(indexed, index_map);
+  if (!addresses.checked) scan(index_map);
+  write_runs(Traversal(index_map, addresses, dense, write_run_for(indexed.dtype(), merge),
                        merge == Merge::Replace ? move_rows<true> : nullptr));
 }
 

@@ -7,7 +7,7 @@
 #include "core/threads.h"
 #include "kernels/cpu/batch_item.h"
 #include "kernels/cpu/working_copy.h"
-#include "kernels/formulas/deviation.h"
+#include "kernels/formulas/reduce/deviation.h"
 
 namespace tt::cpu {
 namespace {
@@ -16,33 +16,33 @@ constexpr DTypes kLanes = DTypes(DType::Float32) | DType::Float64;
 // Loops of this fixed length become vector code.
 constexpr int kRun = 16;
 
-enum class Norm { Count, Sum, Euclidean, Largest, General };
+enum class Metric { Count, Sum, Euclidean, Largest, General };
 
 template <class Body>
 void with_norm(double p, const Body& body) {
-  if (p == 0) return body.template operator()<Norm::Count>();
-  if (p == 1) return body.template operator()<Norm::Sum>();
-  if (p == 2) return body.template operator()<Norm::Euclidean>();
-  if (std::isinf(p)) return body.template operator()<Norm::Largest>();
-  body.template operator()<Norm::General>();
+  if (p == 0) return body.template operator()<Metric::Count>();
+  if (p == 1) return body.template operator()<Metric::Sum>();
+  if (p == 2) return body.template operator()<Metric::Euclidean>();
+  if (std::isinf(p)) return body.template operator()<Metric::Largest>();
+  body.template operator()<Metric::General>();
 }
 
-template <Norm kNorm, class T>
+template <Metric kNorm, class T>
 TT_INLINE T including(T total, T gap, T p) {
-  if constexpr (kNorm == Norm::Count) return total + (math::isnan(gap) ? gap : T(gap != 0));
-  if constexpr (kNorm == Norm::Sum) return total + math::abs(gap);
-  if constexpr (kNorm == Norm::Euclidean) return total + gap * gap;
-  if constexpr (kNorm == Norm::Largest) return math::maximum(total, math::abs(gap));
+  if constexpr (kNorm == Metric::Count) return total + (math::isnan(gap) ? gap : T(gap != 0));
+  if constexpr (kNorm == Metric::Sum) return total + math::abs(gap);
+  if constexpr (kNorm == Metric::Euclidean) return total + gap * gap;
+  if constexpr (kNorm == Metric::Largest) return math::maximum(total, math::abs(gap));
   return total + std::pow(math::abs(gap), p);
 }
 
 // The derivative of the distance by one of its gaps.
-template <Norm kNorm, class T>
+template <Metric kNorm, class T>
 TT_INLINE T slope(T gap, T distance, T p) {
-  if constexpr (kNorm == Norm::Count) return 0;
-  if constexpr (kNorm == Norm::Sum) return math::sign(gap);
-  if constexpr (kNorm == Norm::Euclidean) return gap * (1 / distance);
-  if constexpr (kNorm == Norm::Largest) return math::abs(gap) == distance ? math::sign(gap) : 0;
+  if constexpr (kNorm == Metric::Count) return 0;
+  if constexpr (kNorm == Metric::Sum) return math::sign(gap);
+  if constexpr (kNorm == Metric::Euclidean) return gap * (1 / distance);
+  if constexpr (kNorm == Metric::Largest) return math::abs(gap) == distance ? math::sign(gap) : 0;
   return gap == 0 ? 0 : math::sign(gap) * std::pow(math::abs(gap) / distance, p - 1);
 }
 
@@ -59,19 +59,19 @@ template <class T>
 }
 
 // From one point to `count` others, whose coordinates lie in rows of kRun.
-template <Norm kNorm, class T>
+template <Metric kNorm, class T>
 void measure(T* result, const T* point, const T* others, int64 count, int64 features, T p) {
   T totals[kRun] = {};
   for (int64 k = 0; k < features; ++k) {
-    for (int j = 0; j < (kNorm == Norm::General ? count : kRun); ++j) {
+    for (int j = 0; j < (kNorm == Metric::General ? count : kRun); ++j) {
       totals[j] = including<kNorm>(totals[j], point[k] - others[k * kRun + j], p);
     }
   }
   for (int64 j = 0; j < count; ++j) {
-    result[j] = kNorm == Norm::Euclidean ? std::sqrt(totals[j])
-                : kNorm == Norm::General ? std::pow(totals[j], 1 / p)
-                                         : totals[j];
-    if constexpr (kNorm == Norm::Euclidean || kNorm == Norm::General) {
+    result[j] = kNorm == Metric::Euclidean ? std::sqrt(totals[j])
+                : kNorm == Metric::General ? std::pow(totals[j], 1 / p)
+                                           : totals[j];
+    if constexpr (kNorm == Metric::Euclidean || kNorm == Metric::General) {
       if (math::isinf(totals[j]) || totals[j] < features * math::least_exact_square<T>()) {
         result[j] = rescaled_distance(point, others + j, features, p);
       }
@@ -79,7 +79,7 @@ void measure(T* result, const T* point, const T* others, int64 count, int64 feat
   }
 }
 
-template <Norm kNorm, class T>
+template <Metric kNorm, class T>
 void pull(T* __restrict sums, const T* point, const T* other, int64 features, T grad, T distance,
           T p) {
   int64 k = 0;
@@ -107,7 +107,7 @@ void distances(const Tensor& result, const Tensor& x1, const Tensor& x2, double 
   const int64 bands = blocks_in(rows, kBand), runs = blocks_in(columns, kRun);
   const int64 tasks = result.numel() / (rows * columns) * bands * runs;
   visit<kLanes>(dtype, [&]<class T>() {
-    with_norm(p, [&]<Norm kNorm>() {
+    with_norm(p, [&]<Metric kNorm>() {
       parallel_for(
           tasks, grain_for(least(rows, kBand) * features * 4), [&](int64 begin, int64 end) {
             const Scratch<T> run(features * kRun);
@@ -142,7 +142,7 @@ void distances_gradient(const Tensor& result, const Tensor& grad, const Tensor& 
   const int64 rows = x1.size(-2), columns = x2.size(-2), features = x1.size(-1);
   fill(working.tensor, 0);
   visit<kLanes>(dtype, [&]<class T>() {
-    with_norm(p, [&]<Norm kNorm>() {
+    with_norm(p, [&]<Metric kNorm>() {
       parallel_for(result.numel() / features, grain_for(columns * features),
                    [&](int64 begin, int64 end) {
                      for (int64 task = begin; task < end; ++task) {

@@ -6,12 +6,12 @@
 
 namespace tt::cpu {
 
-// Contiguous lines, one after the other.
+// Contiguous rows, one after the other.
 struct Rows {
   int64 count, length;
 };
 
-// Lines that lie side by side, each with `stride` between its elements.
+// Rows that lie side by side, each with `stride` between its elements.
 struct Columns {
   static constexpr int64 kMost = 512;
   int64 count, length, stride;

@@ -14,7 +14,7 @@ namespace {
 constexpr DTypes kComputed = kFloating - kHalf;
 constexpr int64 kWork = 4;  // per element
 
-// Whether enough lines lie side by side in a contiguous result to fill vectors.
+// Whether enough rows lie side by side in a contiguous result to fill vectors.
 bool suits_columns(const Tensor& result, int64 dim) {
   return result.numel() > 0 && result.stride(dim) >= 8;
 }
@@ -50,8 +50,8 @@ class Picks {
   int64 count() const { return classes_.numel(); }
 
   // -1 if it is ignored.
-  int64 class_of(int64 line) const {
-    const int64 target = classes_.data<int64>()[line];
+  int64 class_of(int64 row) const {
+    const int64 target = classes_.data<int64>()[row];
     if (target == ignore_index_) return -1;
     require(target >= 0 && target < class_count_, ErrorKind::Index, "target ", target,
             " is out of range for ", class_count_, " classes");
@@ -67,13 +67,13 @@ class Picks {
   int64 ignore_index_, class_count_;
 };
 
-// Where element 0 of a line along `dim` lies.
-int64 start_of_line(const Tensor& tensor, int64 dim, int64 line) {
+// Where element 0 of a row along `dim` lies.
+int64 start_of_row(const Tensor& tensor, int64 dim, int64 row) {
   int64 offset = 0;
   for (int other = tensor.rank() - 1; other >= 0; --other) {
     if (other == dim) continue;
-    offset += line % tensor.size(other) * tensor.stride(other);
-    line /= tensor.size(other);
+    offset += row % tensor.size(other) * tensor.stride(other);
+    row /= tensor.size(other);
   }
   return offset;
 }
@@ -124,16 +124,16 @@ void class_losses(const Tensor& losses, const Tensor& weights, const Tensor& inp
   const int64 dim = targets.dim, length = input.size(dim);
   visit<kComputed>(losses.dtype(), [&]<class T>() {
     const Picks<T> picks(targets, length);
-    const auto score = [&](int64 line, const auto& log_probability) {
-      const int64 target = picks.class_of(line);
-      const T weight = weights.data<T>()[line] = picks.weight_of(target);
-      losses.data<T>()[line] = target < 0 ? 0 : -weight * log_probability(target);
+    const auto score = [&](int64 row, const auto& log_probability) {
+      const int64 target = picks.class_of(row);
+      const T weight = weights.data<T>()[row] = picks.weight_of(target);
+      losses.data<T>()[row] = target < 0 ? 0 : -weight * log_probability(target);
     };
     if (!targets.from_logits || length == 0) {
       return visit<kFloating>(input.dtype(), [&]<class Stored>() {
-        for (int64 line = 0; line < picks.count(); ++line) {
-          const Stored* x = input.data<Stored>() + start_of_line(input, dim, line);
-          score(line, [&](int64 target) { return cast<T>(x[target * input.stride(dim)]); });
+        for (int64 row = 0; row < picks.count(); ++row) {
+          const Stored* x = input.data<Stored>() + start_of_row(input, dim, row);
+          score(row, [&](int64 target) { return cast<T>(x[target * input.stride(dim)]); });
         }
       });
     }
@@ -156,17 +156,17 @@ void class_losses_backward(const Tensor& result, const Tensor& grad, const Tenso
     const Picks<T> picks(targets, length);
     const Tensor g = packed(grad);
     // An ignored target gets zero even if its gradient is not finite, as when all are ignored.
-    const auto scale_of = [&](int64 line, int64 target) {
-      return target < 0 ? 0 : g.data<T>()[line] * picks.weight_of(target);
+    const auto scale_of = [&](int64 row, int64 target) {
+      return target < 0 ? 0 : g.data<T>()[row] * picks.weight_of(target);
     };
     if (!targets.from_logits) {
       fill(result, 0);
       return visit<kFloating>(result.dtype(), [&]<class Stored>() {
-        for (int64 line = 0; line < picks.count(); ++line) {
-          const int64 target = picks.class_of(line);
+        for (int64 row = 0; row < picks.count(); ++row) {
+          const int64 target = picks.class_of(row);
           if (target < 0) continue;
-          const int64 offset = start_of_line(result, dim, line) + target * result.stride(dim);
-          result.data<Stored>()[offset] = cast<Stored>(-scale_of(line, target));
+          const int64 offset = start_of_row(result, dim, row) + target * result.stride(dim);
+          result.data<Stored>()[offset] = cast<Stored>(-scale_of(row, target));
         }
       });
     }

@@ -96,7 +96,7 @@ class Reducer {
 
   // A long reduction with few results is cut into parts, by its sizes alone.
   void run(int64 results) const {
-    const int64 tiles = results / kept_[0].size * tiles_per_line_;
+    const int64 tiles = results / kept_[0].size * tiles_per_row_;
     const int64 work = width_ * std::max<int64>(count_, 1);
     const int64 parts =
         tiles >= kEnoughTasks ? 1 : std::min(divide_up(kEnoughTasks, tiles), work / kPartElements);
@@ -180,13 +180,13 @@ class Reducer {
       if (reduced_is_closer)
         width_ = std::clamp<int64>(buffer_items_ / (reduced.size + 1), 1, width_);
     }
-    tiles_per_line_ = divide_up(kept.size, width_);
+    tiles_per_row_ = divide_up(kept.size, width_);
   }
 
   Tile tile_at(int64 index, char* room_for_centers) const {
-    const int64 first = index % tiles_per_line_ * width_;
+    const int64 first = index % tiles_per_row_ * width_;
     int64 offset = first * kept_[0].stride, result = first * kept_[0].result_stride;
-    index /= tiles_per_line_;
+    index /= tiles_per_row_;
     for (int i = 1; i < kept_.size(); ++i) {
       offset += index % kept_[i].size * kept_[i].stride;
       result += index % kept_[i].size * kept_[i].result_stride;
@@ -337,7 +337,7 @@ class Reducer {
   LoopAxes kept_, reduced_;
   int64 count_ = 1;  // elements per result
   bool along_rows_;  // whether vectors run along the reduced axis or along the kept one
-  int64 width_, tiles_per_line_, leaf_, buffer_items_;
+  int64 width_, tiles_per_row_, leaf_, buffer_items_;
   int64 rows_side_by_side_ = 0;
 };
 

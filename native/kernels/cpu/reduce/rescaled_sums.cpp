@@ -26,9 +26,9 @@ Tensor extremes_for(const Tensor& result, const Tensor& input, const Ints& dims,
 }
 
 // The elements that are reduced to one result, as doubles. A complex one has two parts.
-class Elements {
+class ReducedElements {
  public:
-  Elements(const Tensor& input, const Ints& dims, int64 result)
+  ReducedElements(const Tensor& input, const Ints& dims, int64 result)
       : parts(kComplex.may_be(input.dtype()) ? 2 : 1) {
     Ints sizes = input.sizes();
     int64 offset = 0;
@@ -74,7 +74,7 @@ void redo_norms(const Tensor& result, const Tensor& input, const Ints& dims, dou
     if (!std::isnan(read(result, at))) continue;
     double norm = read(extremes, at);
     if (norm != 0 && std::isfinite(norm)) {
-      const Elements x(input, dims, at);
+      const ReducedElements x(input, dims, at);
       const double total = x.sum([&](int64 i) {
         const double share =
             (x.parts == 2 ? std::hypot(x.at(i, 0), x.at(i, 1)) : x.at(i, 0)) / norm;
@@ -94,7 +94,7 @@ void redo_moments(const Tensor& variance, const Tensor& mean, const Tensor& inpu
     if (!std::isnan(read(variance, at)) || !std::isfinite(largest)) continue;
     // A power of two rounds nothing, so a large offset costs no accuracy.
     const double unit = largest == 0 ? 1 : std::ldexp(1, std::ilogb(largest));
-    const Elements x(input, dims, at);
+    const ReducedElements x(input, dims, at);
     double centers[2] = {}, squares = 0;
     for (int part = 0; part < x.parts; ++part) {
       const auto offset = [&](int64 i) { return x.at(i, part) / unit - centers[part]; };

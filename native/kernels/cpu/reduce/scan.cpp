@@ -4,7 +4,7 @@
 #include "core/threads.h"
 #include "kernels/cpu/reduce/fold.h"
 #include "kernels/cpu/rows.h"
-#include "kernels/formulas/complex_functions.h"
+#include "kernels/formulas/pointwise/complex_functions.h"
 
 namespace tt::cpu {
 namespace {
@@ -39,7 +39,7 @@ void scan(const Tensor& result, const Tensor& input, int64 dim, bool reverse, in
 // It carries the largest element and the others' share of it, so that no step waits for the
 // logarithm of the one before.
 template <class T>
-void log_sum_exp_line(T* y, const T* x, int64 length) {
+void log_sum_exp_row(T* y, const T* x, int64 length) {
   double largest = y[0] = x[0], others = 0;
   for (int64 i = 1; i < length; ++i) {
     if (i % 65536 == 0) stop_if_interrupted();
@@ -51,7 +51,7 @@ void log_sum_exp_line(T* y, const T* x, int64 length) {
 }
 
 template <bool kLargest, class T>
-void extreme_positions_line(int64* positions, const T* x, int64 length) {
+void extreme_positions_row(int64* positions, const T* x, int64 length) {
   for (int64 i = 0; i < length;) {
     const int64 position = i;
     const T best = x[position];
@@ -83,8 +83,8 @@ void running_log_sum_exp(const Tensor& result, const Tensor& input, int64 dim) {
     for_each_batch({{input, dtype}}, {{result, dtype}}, dim, grain_for(40 * length),
                    [&](const RowBatch& batch) {
                      for (int64 row = 0; row < batch.count; ++row) {
-                       log_sum_exp_line(batch.rows<T>(1) + row * length,
-                                        batch.rows<T>(0) + row * length, length);
+                       log_sum_exp_row(batch.rows<T>(1) + row * length,
+                                       batch.rows<T>(0) + row * length, length);
                      }
                    });
   });
@@ -94,11 +94,11 @@ void running_extreme_position(const Tensor& result, const Tensor& input, int64 d
   const DType dtype = working_dtype(input.dtype());
   const int64 length = input.size(dim);
   visit<kWorking - kComplex>(dtype, [&]<class T>() {
-    const auto scan_line =
-        largest ? extreme_positions_line<true, T> : extreme_positions_line<false, T>;
+    const auto scan_row =
+        largest ? extreme_positions_row<true, T> : extreme_positions_row<false, T>;
     const auto scan_batch = [&](const RowBatch& batch) {
       for (int64 at = 0; at < batch.count * length; at += length) {
-        scan_line(batch.rows<int64>(1) + at, batch.rows<T>(0) + at, length);
+        scan_row(batch.rows<int64>(1) + at, batch.rows<T>(0) + at, length);
       }
     };
     for_each_batch({{input, dtype}}, {{result, DType::Int64}}, dim, grain_for(length), scan_batch);

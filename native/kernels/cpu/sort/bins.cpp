@@ -5,37 +5,36 @@
 #include "core/threads.h"
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/reduce/fold.h"
-#include "kernels/formulas/ordering.h"
+#include "kernels/formulas/sort/ordering.h"
 
 namespace tt::cpu {
 
 namespace {
 
-// `line_of(i)` gives sorted line `i`, whose elements are `T`s.
-template <class T, class LineOf>
-void search_lines(const Tensor& result, const Tensor& sorted, const Tensor& needles, bool right,
-                  const LineOf& line_of) {
+// `row_of(i)` gives sorted row `i`, whose elements are `T`s.
+template <class T, class RowOf>
+void search_rows(const Tensor& result, const Tensor& sorted, const Tensor& needles, bool right,
+                 const RowOf& row_of) {
   const int64 length = sorted.size(-1);
-  const int64 per_line = sorted.rank() == 1 ? needles.numel() : needles.size(-1);
+  const int64 per_row = sorted.rank() == 1 ? needles.numel() : needles.size(-1);
   parallel_for(needles.numel(), grain_for(32), [&](int64 i, int64 end) {
     const T* x = needles.data<T>();
     int64* places = result.data<int64>();
-    for (int64 line = i / per_line; i < end; ++line) {
-      const auto among = line_of(line);
-      for (const int64 stop = std::min(end, (line + 1) * per_line); i < stop; ++i) {
+    for (int64 row = i / per_row; i < end; ++row) {
+      const auto among = row_of(row);
+      for (const int64 stop = std::min(end, (row + 1) * per_row); i < stop; ++i) {
         places[i] = math::insertion_point(among, length, x[i], right);
       }
     }
   });
 }
 
-// A line of `Stored` elements, read where it lies.
+// A row of `Stored` elements, read where it lies.
 template <class Stored, class T>
-struct StridedLine {
-  StridedLine(const Tensor& lines, int64 line)
-      : data(lines.data<Stored>()), stride(lines.stride(-1)) {
-    for (int dim = lines.rank() - 2; dim >= 0; line /= lines.size(dim--)) {
-      data += line % lines.size(dim) * lines.stride(dim);
+struct StridedRow {
+  StridedRow(const Tensor& rows, int64 row) : data(rows.data<Stored>()), stride(rows.stride(-1)) {
+    for (int dim = rows.rank() - 2; dim >= 0; row /= rows.size(dim--)) {
+      data += row % rows.size(dim) * rows.stride(dim);
     }
   }
   T operator[](int64 i) const { return cast<T>(data[i * stride]); }
@@ -53,14 +52,14 @@ void search_sorted(const Tensor& result, const Tensor& sorted, const Tensor& val
   if (sorted.numel() <= values.numel() || (sorted.dtype() == dtype && sorted.is_contiguous())) {
     const Tensor haystack = packed(sorted, dtype);
     return visit<kWorking - kComplex>(dtype, [&]<class T>() {
-      search_lines<T>(result, sorted, needles, right,
-                      [&](int64 line) { return haystack.data<T>() + line * sorted.size(-1); });
+      search_rows<T>(result, sorted, needles, right,
+                     [&](int64 row) { return haystack.data<T>() + row * sorted.size(-1); });
     });
   }
   visit<kReal>(sorted.dtype(), [&]<class Stored>() {
     using T = std::conditional_t<is_integer<Stored>, int64, Computed<Stored>>;
-    search_lines<T>(result, sorted, needles, right,
-                    [&](int64 line) { return StridedLine<Stored, T>(sorted, line); });
+    search_rows<T>(result, sorted, needles, right,
+                   [&](int64 row) { return StridedRow<Stored, T>(sorted, row); });
   });
 }
 

@@ -5,7 +5,7 @@
 
 namespace tt::cpu {
 
-// `sorted` is one line, or has a line for each line of `values` along the last dim.
+// `sorted` is one row, or has a row for each row of `values` along the last dim.
 void search_sorted(const Tensor& result, const Tensor& sorted, const Tensor& values, bool right);
 
 // Adds each weight, or 1 with no weights, to the bin that `bins` gives; one out of range is

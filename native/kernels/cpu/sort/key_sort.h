@@ -8,7 +8,7 @@
 namespace tt::cpu {
 
 // Two positions must fit in one key.
-inline constexpr int64 kLongestKeyedLine = int64(1) << 31;
+inline constexpr int64 kLongestKeyedRow = int64(1) << 31;
 
 // Keys on their way to `sorted`, which is one of the two buffers.
 template <class Key>

@@ -10,7 +10,7 @@
 #include "kernels/cpu/reduce/fold.h"
 #include "kernels/cpu/rows.h"
 #include "kernels/cpu/sort/key_sort.h"
-#include "kernels/formulas/ordering.h"
+#include "kernels/formulas/sort/ordering.h"
 
 namespace tt::cpu {
 namespace {
@@ -160,10 +160,10 @@ const SortEntry* best_of(SortEntry* entries, const T* x, int64 length, int64 wan
   return entries;
 }
 
-// Calls `body(positions, line, entries)` for each line, with room for `room` entries.
+// Calls `body(positions, row, entries)` for each row, with room for `room` entries.
 template <class Item = SortEntry, class Body>
-void for_each_line(const Tensor& result, const Tensor& input, int64 dim, int64 room,
-                   const Body& body) {
+void for_each_row(const Tensor& result, const Tensor& input, int64 dim, int64 room,
+                  const Body& body) {
   if (result.numel() == 0) return;
   const DType dtype = working_dtype(input.dtype());
   const int64 length = input.size(dim), results = result.size(dim);
@@ -184,19 +184,19 @@ void for_each_line(const Tensor& result, const Tensor& input, int64 dim, int64 r
 void sorted_positions(const Tensor& result, const Tensor& input, int64 dim, bool descending) {
   const int64 length = input.size(dim), wanted = result.size(dim);
   const bool few = 4 * room_for_best(wanted) <= length;
-  if (wanted == length && length <= kLongestKeyedLine && has_wide_vectors()) {
-    return for_each_line<int64>(
+  if (wanted == length && length <= kLongestKeyedRow && has_wide_vectors()) {
+    return for_each_row<int64>(
         result, input, dim, length, [&]<class T>(int64* positions, const T* x, int64* spare) {
           TT_ACTIVE(RowSort<T>::positions)(positions, spare, x, length, descending);
         });
   }
-  for_each_line(result, input, dim, few ? room_for_best(wanted) : 2 * length,
-                [&](int64* positions, const auto* x, SortEntry* entries) {
-                  if (!few) make_entries(entries, x, length, descending);
-                  const SortEntry* order = few ? best_of(entries, x, length, wanted, descending)
-                                               : sorted(entries, length);
-                  for (int64 i = 0; i < wanted; ++i) positions[i] = order[i].position;
-                });
+  for_each_row(result, input, dim, few ? room_for_best(wanted) : 2 * length,
+               [&](int64* positions, const auto* x, SortEntry* entries) {
+                 if (!few) make_entries(entries, x, length, descending);
+                 const SortEntry* order = few ? best_of(entries, x, length, wanted, descending)
+                                              : sorted(entries, length);
+                 for (int64 i = 0; i < wanted; ++i) positions[i] = order[i].position;
+               });
 }
 
 // Widening a 16-bit float would lose the bits of a NaN.
@@ -219,38 +219,38 @@ void sorted_values(const Tensor& result, const Tensor& input, int64 dim) {
 
 void ranked_position(const Tensor& result, const Tensor& input, int64 dim, int64 rank) {
   const int64 length = input.size(dim);
-  for_each_line(result, input, dim, length + 2 * kFew,
-                [&](int64* position, const auto* x, SortEntry* entries) {
-                  make_entries(entries, x, length);
-                  *position = position_of_rank(entries, length, rank);
-                });
+  for_each_row(result, input, dim, length + 2 * kFew,
+               [&](int64* position, const auto* x, SortEntry* entries) {
+                 make_entries(entries, x, length);
+                 *position = position_of_rank(entries, length, rank);
+               });
 }
 
 void median_position(const Tensor& result, const Tensor& input, int64 dim, bool skip_nan) {
   const int64 length = input.size(dim);
-  for_each_line(result, input, dim, length + 2 * kFew,
-                [&](int64* position, const auto* x, SortEntry* entries) {
-                  const int64 numbers =
-                      std::count_if(x, x + length, [](auto value) { return value == value; });
-                  make_entries(entries, x, length);
-                  // The first NaN comes straight after the numbers.
-                  const bool gives_nan = numbers == 0 || (numbers < length && !skip_nan);
-                  const int64 rank = gives_nan ? numbers : (numbers - 1) / 2;
-                  *position = position_of_rank(entries, length, std::min(rank, length - 1));
-                });
+  for_each_row(result, input, dim, length + 2 * kFew,
+               [&](int64* position, const auto* x, SortEntry* entries) {
+                 const int64 numbers =
+                     std::count_if(x, x + length, [](auto value) { return value == value; });
+                 make_entries(entries, x, length);
+                 // The first NaN comes straight after the numbers.
+                 const bool gives_nan = numbers == 0 || (numbers < length && !skip_nan);
+                 const int64 rank = gives_nan ? numbers : (numbers - 1) / 2;
+                 *position = position_of_rank(entries, length, std::min(rank, length - 1));
+               });
 }
 
 void mode_position(const Tensor& result, const Tensor& input, int64 dim) {
   const int64 length = input.size(dim);
-  for_each_line(result, input, dim, 2 * length,
-                [&](int64* position, const auto* x, SortEntry* entries) {
-                  make_entries(entries, x, length);
-                  const SortEntry* order = sorted(entries, length);
-                  for (int64 i = 0, run = 0, longest = 0; i < length; ++i) {
-                    run = i > 0 && x[order[i].position] == x[order[i - 1].position] ? run + 1 : 1;
-                    if (run > longest) longest = run, *position = order[i].position;
-                  }
-                });
+  for_each_row(result, input, dim, 2 * length,
+               [&](int64* position, const auto* x, SortEntry* entries) {
+                 make_entries(entries, x, length);
+                 const SortEntry* order = sorted(entries, length);
+                 for (int64 i = 0, run = 0, longest = 0; i < length; ++i) {
+                   run = i > 0 && x[order[i].position] == x[order[i - 1].position] ? run + 1 : 1;
+                   if (run > longest) longest = run, *position = order[i].position;
+                 }
+               });
 }
 
 void sorted_row_positions(const Tensor& result, const Tensor& input) {

@@ -6,9 +6,9 @@
 
 namespace tt::cpu {
 
-// The first `result.size(dim)` positions of each sorted line.
+// The first `result.size(dim)` positions of each sorted row.
 void sorted_positions(const Tensor& result, const Tensor& input, int64 dim, bool descending);
-// Each line in rising order, for when neither positions nor a gradient are wanted.
+// Each row in rising order, for when neither positions nor a gradient are wanted.
 void sorted_values(const Tensor& result, const Tensor& input, int64 dim);
 bool can_sort_values(DType dtype);
 

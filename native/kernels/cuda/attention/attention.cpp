@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "kernels/cuda/addressing.h"
+#include "kernels/cuda/attention/device/attention.h"
 #include "kernels/cuda/copy.h"
-#include "kernels/cuda/device/attention.h"
 #include "kernels/cuda/gemm/matmul.h"
 #include "kernels/cuda/runtime/launch.h"
 
@@ -61,7 +61,7 @@ class Blocks {
       settings_.keys = std::min(settings_.first_query + count_, key.size(-2));
     return count_ > 0;
   }
-  Tensor rows_of(const Tensor& tensor) const {
+  Tensor queries_of(const Tensor& tensor) const {
     return narrowed(tensor, -2, settings_.first_query, count_);
   }
   Tensor keys_of(const Tensor& tensor) const { return narrowed(tensor, -2, 0, settings_.keys); }
@@ -71,7 +71,7 @@ class Blocks {
   };
   // `gradients` are those of the weights, and the slopes those of the scores.
   Weighed weigh(const Tensor& gradients = {}) const {
-    const Tensor scores = product_of(rows_of(query), transposed(keys_of(key)));
+    const Tensor scores = product_of(queries_of(query), transposed(keys_of(key)));
     const auto room_for = [&](const Tensor& sums) {
       return !sums || sums.dtype() == query.dtype()
                  ? sums
@@ -83,7 +83,7 @@ class Blocks {
     job.weights = weighed.weights.data();
     job.block_queries = divisor_of(count_);
     if (gradients) job.gradients = gradients.data(), job.slopes = weighed.slopes.data();
-    if (mask_) job.mask = lines_of(rows_of(mask_), -1);
+    if (mask_) job.mask = rows_of(queries_of(mask_), -1);
     for_teams<kFloating>(teams_along(scores, -1), query, job);
     return weighed;
   }
@@ -108,7 +108,7 @@ void attention(const Tensor& output, const Tensor& statistics, const Tensor& que
   const WorkingResult result(output, output.dtype());
   Blocks blocks(statistics, query, key, mask, dropout_of(seed, dropout_p), is_causal, scale);
   while (blocks.next()) {
-    matmul(blocks.rows_of(result.tensor), blocks.weigh().weights, blocks.keys_of(value));
+    matmul(blocks.queries_of(result.tensor), blocks.weigh().weights, blocks.keys_of(value));
   }
   result.finish();
 }
@@ -132,13 +132,13 @@ void attention_backward(const Tensor& grad_query, const Tensor& grad_key, const 
   while (blocks.next()) {
     const auto add_product = [&](const Tensor& all, const Tensor& left, const Tensor& right) {
       const Tensor sums = blocks.keys_of(all);
-      matmul_add(sums, transposed(left), blocks.rows_of(right), sums);
+      matmul_add(sums, transposed(left), blocks.queries_of(right), sums);
     };
     const auto [weights, slopes] =
-        blocks.weigh(product_of(blocks.rows_of(grad), transposed(blocks.keys_of(value))));
+        blocks.weigh(product_of(blocks.queries_of(grad), transposed(blocks.keys_of(value))));
     add_product(by_value.tensor, weights, grad);
     add_product(by_key.tensor, slopes, blocks.query);
-    matmul(blocks.rows_of(by_query.tensor), slopes, blocks.keys_of(key));
+    matmul(blocks.queries_of(by_query.tensor), slopes, blocks.keys_of(key));
   }
   by_query.finish();
   by_key.finish();

@@ -1,8 +1,8 @@
 #include "kernels/cuda/conv/im2col.h"
 
 #include "kernels/cuda/addressing.h"
+#include "kernels/cuda/conv/device/im2col.h"
 #include "kernels/cuda/copy.h"
-#include "kernels/cuda/device/im2col.h"
 #include "kernels/cuda/runtime/launch.h"
 
 namespace tt::cuda {

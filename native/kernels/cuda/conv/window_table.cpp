@@ -1,8 +1,8 @@
 #include "kernels/cuda/conv/window_table.h"
 
 #include "kernels/cuda/addressing.h"
+#include "kernels/cuda/conv/device/window_table.h"
 #include "kernels/cuda/copy.h"
-#include "kernels/cuda/device/window_table.h"
 #include "kernels/cuda/runtime/bounds.h"
 #include "kernels/cuda/runtime/launch.h"
 #include "kernels/cuda/table.h"
@@ -42,8 +42,7 @@ void sum_of_windows(const Tensor& result, const Tensor& input, int64 dim,
   const Ref<Storage> weights = upload_all(input.device(), window_table.weights);
   for_each<kBanded>(
       result.numel(), input,
-      WindowSum{result.data(), lines_of(input, dim),
-                reinterpret_cast<PoolingWindow*>(windows->data),
+      WindowSum{result.data(), rows_of(input, dim), reinterpret_cast<PoolingWindow*>(windows->data),
                 window_table.weights.empty() ? nullptr : reinterpret_cast<double*>(weights->data),
                 divisor_of(result.size(dim)), divisor_of(result.stride(dim))});
 }

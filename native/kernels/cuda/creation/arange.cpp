@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/cuda/device/arange.h"
+#include "kernels/cuda/creation/device/arange.h"
 #include "kernels/cuda/runtime/bounds.h"
 #include "kernels/cuda/runtime/launch.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/formulas/complex.h"
-#include "kernels/formulas/power.h"
+#include "kernels/formulas/pointwise/power.h"
 
 namespace tt::cuda {
 

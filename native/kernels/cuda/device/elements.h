@@ -92,16 +92,16 @@ struct Elements {
 };
 
 // The evenly spaced runs of elements along one dim, numbered by the other dims.
-struct Lines {
+struct Rows {
   Elements starts;
   int64 step;
 
-  struct Line {
+  struct Row {
     char* start;
     int64 step;
     TT_INLINE char* operator[](int64 i) const { return start + i * step; }
   };
-  TT_INLINE Line operator[](int64 line) const { return {starts[line], step}; }
+  TT_INLINE Row operator[](int64 row) const { return {starts[row], step}; }
   TT_INLINE explicit operator bool() const { return bool(starts); }
 };
 

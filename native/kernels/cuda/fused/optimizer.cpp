@@ -1,12 +1,12 @@
 #include "kernels/cuda/fused/optimizer.h"
 
 #include "kernels/cuda/addressing.h"
-#include "kernels/cuda/device/optimizer.h"
+#include "kernels/cuda/fused/device/optimizer.h"
 #include "kernels/cuda/runtime/launch.h"
 
 namespace tt::cuda {
 
-void apply_step(const Step& step) {
+void apply_step(const OptimizerStep& step) {
   TakeStep job{.rule = step.rule,
                .narrow_settings = math::rounded_settings<float>(step.settings),
                .settings = step.settings,

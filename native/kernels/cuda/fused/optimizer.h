@@ -4,6 +4,6 @@
 
 namespace tt::cuda {
 
-void apply_step(const Step& step);
+void apply_step(const OptimizerStep& step);
 
 }  // namespace tt::cuda

@@ -4,7 +4,7 @@
 
 #include "kernels/cuda/addressing.h"
 #include "kernels/cuda/copy.h"
-#include "kernels/cuda/device/matmul.h"
+#include "kernels/cuda/gemm/device/matmul.h"
 #include "kernels/cuda/runtime/launch.h"
 #include "kernels/cuda/runtime/memory.h"
 
@@ -42,8 +42,8 @@ void by_dot_products(const Tensor& result, const Ints& batch, const GemmOperand&
                      const GemmOperand& b, const Tensor& addend) {
   const Ints sizes = followed_by(batch, a.rows, b.columns);
   const int64 item = a.tensor.item_size();
-  const Lines right{elements_as(b.tensor, sizes, followed_by(b.batch_strides, 0, b.column_stride)),
-                    b.row_stride * item};
+  const Rows right{elements_as(b.tensor, sizes, followed_by(b.batch_strides, 0, b.column_stride)),
+                   b.row_stride * item};
   for_teams<kNumeric>(
       teams_for(result.device(), result.numel(), a.columns, steps_adjoin(right)), a.tensor,
       DotProducts{elements_of(result),

@@ -5,7 +5,7 @@
 
 #include "kernels/cuda/addressing.h"
 #include "kernels/cuda/copy.h"
-#include "kernels/cuda/device/gather_scatter.h"
+#include "kernels/cuda/index/device/gather_scatter.h"
 #include "kernels/cuda/reduce/scan.h"
 #include "kernels/cuda/runtime/launch.h"
 #include "kernels/cuda/runtime/memory.h"
@@ -15,9 +15,9 @@ namespace tt::cuda {
 namespace {
 
 // The bytes that the indices add at each position, with a size of 1 where none of them varies.
-Tensor checked_offsets(const Tensor& indexed, const Lookup& lookup) {
-  Ints sizes(lookup.sizes.size(), 1);
-  for (const Lookup::Term& term : lookup.terms) {
+Tensor checked_offsets(const Tensor& indexed, const IndexMap& index_map) {
+  Ints sizes(index_map.sizes.size(), 1);
+  for (const IndexMap::IndexedAxis& term : index_map.terms) {
     for (int i = 1; i <= term.index.rank(); ++i) {
       if (term.index.size(-i) != 1) sizes[sizes.size() - i] = term.index.size(-i);
     }
@@ -25,25 +25,25 @@ Tensor checked_offsets(const Tensor& indexed, const Lookup& lookup) {
   const Tensor offsets = Tensor::empty(sizes, DType::Int64, indexed.device());
   std::vector<Bounds> wanted;
   bool known = true;
-  for (const Lookup::Term& term : lookup.terms) {
-    wanted.emplace_back(term.index, lookup.from_end ? -term.size : 0, term.size - 1);
+  for (const IndexMap::IndexedAxis& term : index_map.terms) {
+    wanted.emplace_back(term.index, index_map.from_end ? -term.size : 0, term.size - 1);
     known &= is_known(term.index, wanted.back());
   }
   if (offsets.numel() == 0) return offsets;
   std::optional<Mailbox<std::array<BadIndex, kMaxRank>>> bad;
   if (!known) bad.emplace(indexed.device());
-  for (size_t k = 0; k < lookup.terms.size(); ++k) {
-    const Lookup::Term& term = lookup.terms[k];
+  for (size_t k = 0; k < index_map.terms.size(); ++k) {
+    const IndexMap::IndexedAxis& term = index_map.terms[k];
     for_each<DTypes(DType::Int32) | DType::Int64>(
         offsets.numel(), term.index,
         AddOffsets{offsets.data<int64>(), k == 0, broadcast_to(term.index, offsets.shape()),
-                   term.size, lookup.from_end ? term.size : 0, term.stride * indexed.item_size(),
+                   term.size, index_map.from_end ? term.size : 0, term.stride * indexed.item_size(),
                    bad ? &(*bad->address())[k] : nullptr});
   }
   if (known) return offsets;
   const auto& reports = bad->wait();
-  for (size_t k = 0; k < lookup.terms.size(); ++k) {
-    const Lookup::Term& term = lookup.terms[k];
+  for (size_t k = 0; k < index_map.terms.size(); ++k) {
+    const IndexMap::IndexedAxis& term = index_map.terms[k];
     if (reports[k].found) fail_out_of_range(reports[k].value, term.axis, term.size);
     remember(term.index, std::move(wanted[k]));
   }
@@ -52,42 +52,43 @@ Tensor checked_offsets(const Tensor& indexed, const Lookup& lookup) {
 
 }  // namespace
 
-void gather_at(const Tensor& result, const Tensor& indexed, const Lookup& lookup) {
-  const Tensor offsets = checked_offsets(indexed, lookup);
+void gather_at(const Tensor& result, const Tensor& indexed, const IndexMap& index_map) {
+  const Tensor offsets = checked_offsets(indexed, index_map);
   for_each<kAll>(result.numel(), result,
-                 ReadAt{result.data(), elements_as(indexed, lookup.sizes, lookup.strides),
-                        broadcast_to(offsets, shape_of(lookup.sizes))});
+                 ReadAt{result.data(), elements_as(indexed, index_map.sizes, index_map.strides),
+                        broadcast_to(offsets, shape_of(index_map.sizes))});
 }
 
-void scatter_at(const Tensor& indexed, const Lookup& lookup, const Operand& given, Merge merge) {
-  const Tensor offsets = checked_offsets(indexed, lookup);
-  if (lookup.sizes.contains(0)) return;
-  const int rank = lookup.sizes.size();
-  Ints lines, copies, slots;
+void scatter_at(const Tensor& indexed, const IndexMap& index_map, const Operand& given,
+                Merge merge) {
+  const Tensor offsets = checked_offsets(indexed, index_map);
+  if (index_map.sizes.contains(0)) return;
+  const int rank = index_map.sizes.size();
+  Ints rows, copies, slots;
   bool copies_innermost = true;
   for (int dim = 0; dim < rank; ++dim) {
-    if (lookup.sizes[dim] == 1) continue;
-    copies_innermost = lookup.strides[dim] != 0 && offsets.size(dim) == 1;
-    (lookup.strides[dim] == 0 ? slots : copies_innermost ? copies : lines).push_back(dim);
+    if (index_map.sizes[dim] == 1) continue;
+    copies_innermost = index_map.strides[dim] != 0 && offsets.size(dim) == 1;
+    (index_map.strides[dim] == 0 ? slots : copies_innermost ? copies : rows).push_back(dim);
   }
   const auto everywhere = [&](const Tensor& tensor) {
-    return tensor.restrided(lookup.sizes, broadcast_strides(tensor, rank));
+    return tensor.restrided(index_map.sizes, broadcast_strides(tensor, rank));
   };
-  const Tensor origins = indexed.restrided(lookup.sizes, lookup.strides);
+  const Tensor origins = indexed.restrided(index_map.sizes, index_map.strides);
   const Tensor values =
       everywhere(given.is_tensor() ? given.tensor()
                                    : filled({}, indexed.dtype(), indexed.device(), given.scalar()));
 
-  Ints by_line = lines;
-  by_line.append(slots.begin(), slots.end());
-  const Tensor keys = packed(only_dims(everywhere(offsets), by_line));
+  Ints by_row = rows;
+  by_row.append(slots.begin(), slots.end());
+  const Tensor keys = packed(only_dims(everywhere(offsets), by_row));
   const int64 slot_count = only_dims(origins, slots).numel();
   const Tensor entries = sorted_entries(keys, keys.numel() / slot_count, slot_count, slot_count);
   static_assert(int(Merge::Smallest) == WriteAt::kSmallest);
   for_each<kAll>(
       origins.numel(), indexed,
-      WriteAt{elements_of(only_dims(origins, lines)), elements_of(only_dims(origins, copies)),
-              elements_of(only_dims(values, lines)), elements_of(only_dims(values, copies)),
+      WriteAt{elements_of(only_dims(origins, rows)), elements_of(only_dims(origins, copies)),
+              elements_of(only_dims(values, rows)), elements_of(only_dims(values, copies)),
               elements_of(only_dims(values, slots)), entries.data<SortEntry>(),
               divisor_of(slot_count), divisor_of(origins.numel() / keys.numel()), copies_innermost,
               WriteAt::How(merge)});

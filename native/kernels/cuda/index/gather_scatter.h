@@ -6,8 +6,9 @@
 
 namespace tt::cuda {
 
-void gather_at(const Tensor& result, const Tensor& indexed, const Lookup& lookup);
-void scatter_at(const Tensor& indexed, const Lookup& lookup, const Operand& values, Merge merge);
+void gather_at(const Tensor& result, const Tensor& indexed, const IndexMap& index_map);
+void scatter_at(const Tensor& indexed, const IndexMap& index_map, const Operand& values,
+                Merge merge);
 void nonzero(const Tensor& result, const Tensor& mask);
 
 }  // namespace tt::cuda

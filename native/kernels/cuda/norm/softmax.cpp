@@ -2,7 +2,7 @@
 
 #include "kernels/cuda/addressing.h"
 #include "kernels/cuda/copy.h"
-#include "kernels/cuda/device/softmax.h"
+#include "kernels/cuda/norm/device/softmax.h"
 #include "kernels/cuda/runtime/launch.h"
 #include "kernels/cuda/runtime/memory.h"
 
@@ -25,27 +25,27 @@ struct HeldPicks {
 
 void softmax(const Tensor& result, const Tensor& input, int64 dim, bool log) {
   for_teams<kFloating>(teams_along(input, dim), input,
-                       Softmax{lines_of(result, dim), lines_of(input, dim), input.size(dim), log});
+                       Softmax{rows_of(result, dim), rows_of(input, dim), input.size(dim), log});
 }
 
 void softmax_backward(const Tensor& result, const Tensor& grad, const Tensor& output, int64 dim,
                       bool log) {
   for_teams<kFloating>(teams_along(result, dim), result,
-                       SoftmaxBackward{lines_of(result, dim), lines_of(grad, dim),
-                                       lines_of(output, dim), result.size(dim), log});
+                       SoftmaxBackward{rows_of(result, dim), rows_of(grad, dim),
+                                       rows_of(output, dim), result.size(dim), log});
 }
 
 void class_losses(const Tensor& losses, const Tensor& weights, const Tensor& input,
                   const cpu::ClassTargets& targets) {
   const int64 class_count = input.size(targets.dim);
-  const Lines lines = lines_of(input, targets.dim);
+  const Rows rows = rows_of(input, targets.dim);
   const Mailbox<BadIndex> bad(input.device());
   HeldPicks held(targets, class_count, losses.dtype());
   held.picks.bad = bad.address();
   for_teams<kFloating>(teams_for(input.device(), losses.numel(),
-                                 targets.from_logits ? class_count : 1, steps_adjoin(lines)),
+                                 targets.from_logits ? class_count : 1, steps_adjoin(rows)),
                        input,
-                       ClassLosses{elements_of(losses), elements_of(weights), lines, held.picks});
+                       ClassLosses{elements_of(losses), elements_of(weights), rows, held.picks});
   const BadIndex target = bad.wait();
   require(!target.found, ErrorKind::Index, "target ", target.value, " is out of range for ",
           class_count, " classes");
@@ -55,10 +55,10 @@ void class_losses_backward(const Tensor& result, const Tensor& grad, const Tenso
                            const cpu::ClassTargets& targets) {
   const int64 dim = targets.dim;
   const HeldPicks held(targets, result.size(dim), grad.dtype());
-  for_teams<kFloating>(teams_along(result, dim), result,
-                       ClassLossesBackward{lines_of(result, dim),
-                                           targets.from_logits ? lines_of(input, dim) : Lines{},
-                                           elements_of(grad), held.picks});
+  for_teams<kFloating>(
+      teams_along(result, dim), result,
+      ClassLossesBackward{rows_of(result, dim), targets.from_logits ? rows_of(input, dim) : Rows{},
+                          elements_of(grad), held.picks});
 }
 
 }  // namespace tt::cuda

@@ -2,7 +2,7 @@
 
 #include "kernels/cuda/addressing.h"
 #include "kernels/cuda/copy.h"
-#include "kernels/cuda/device/sample.h"
+#include "kernels/cuda/random/device/sample.h"
 #include "kernels/cuda/runtime/launch.h"
 #include "kernels/cuda/runtime/memory.h"
 #include "kernels/cuda/sort/sort.h"

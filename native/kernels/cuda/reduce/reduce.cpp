@@ -4,7 +4,7 @@
 
 #include "kernels/cuda/addressing.h"
 #include "kernels/cuda/copy.h"
-#include "kernels/cuda/device/reduce.h"
+#include "kernels/cuda/reduce/device/reduce.h"
 #include "kernels/cuda/runtime/bounds.h"
 #include "kernels/cuda/runtime/launch.h"
 
@@ -73,7 +73,7 @@ void mean(const Tensor& result, const Tensor& input, const Ints& dims) {
 }
 
 void product(const Tensor& result, const Tensor& input, const Ints& dims) {
-  reduce<kAll>(result, input, dims, Product{});
+  reduce<kAll>(result, input, dims, Multiplying{});
 }
 
 void extreme(const Tensor& result, const Tensor& input, const Ints& dims, bool largest) {
@@ -100,7 +100,8 @@ void log_sum_exp(const Tensor& result, const Tensor& input, const Ints& dims) {
 }
 
 void vector_norm(const Tensor& result, const Tensor& input, const Ints& dims, double order) {
-  if (order == 2) return reduce<kInexact>(result, input, dims, Squares{.divisor = 1, .root = true});
+  if (order == 2)
+    return reduce<kInexact>(result, input, dims, ScaledSquares{.divisor = 1, .root = true});
   if (order == 1 || __builtin_isinf(order)) {
     return reduce<kInexact>(result, input, dims, PlainNorm{order});
   }
@@ -123,7 +124,8 @@ void moments(const Tensor& variance, const Tensor& mean, const Tensor& input, co
   reduce<kInexact>(mean, input, dims, CenteredMean{count}, firsts);
   reduce<kInexact>(
       variance, input, dims,
-      Squares{.divisor = count > 0 ? std::max(count - correction, 0.0) : 0, .root = root}, mean);
+      ScaledSquares{.divisor = count > 0 ? std::max(count - correction, 0.0) : 0, .root = root},
+      mean);
 }
 
 void variance(const Tensor& result, const Tensor& input, const Ints& dims, double correction,

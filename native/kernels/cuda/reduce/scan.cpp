@@ -1,7 +1,7 @@
 #include "kernels/cuda/reduce/scan.h"
 
 #include "kernels/cuda/addressing.h"
-#include "kernels/cuda/device/scan.h"
+#include "kernels/cuda/reduce/device/scan.h"
 #include "kernels/cuda/runtime/bounds.h"
 #include "kernels/cuda/runtime/launch.h"
 
@@ -10,21 +10,21 @@ namespace {
 
 constexpr int64 kChunk = 32;
 
-Lines walked(const Tensor& tensor, int64 dim, bool reverse, int64 skipped = 0) {
-  Lines lines = lines_of(tensor, dim);
+Rows walked(const Tensor& tensor, int64 dim, bool reverse, int64 skipped = 0) {
+  Rows rows = rows_of(tensor, dim);
   if (reverse) {
-    lines.starts.data += (tensor.size(dim) - 1 + skipped) * lines.step;
-    lines.step = -lines.step;
+    rows.starts.data += (tensor.size(dim) - 1 + skipped) * rows.step;
+    rows.step = -rows.step;
   }
-  return lines;
+  return rows;
 }
 
 template <DTypes kDTypes, class Rule>
-void scan_lines(Scan<Rule> job, int64 lines, Target target) {
-  const bool in_one_go = job.length <= 2 * kChunk || lines >= thread_capacity(target.device) / 4;
+void scan_rows(Scan<Rule> job, int64 rows, Target target) {
+  const bool in_one_go = job.length <= 2 * kChunk || rows >= thread_capacity(target.device) / 4;
   job.chunk = in_one_go ? job.length : kChunk;
   job.chunks = divisor_of(ceil_div(job.length, job.chunk));
-  const int64 count = lines * job.chunks.value;
+  const int64 count = rows * job.chunks.value;
   Ref<Storage> totals;
   if (!in_one_go) {
     totals = Storage::allocate(target.device, count * kLargestRunningTotal);
@@ -32,8 +32,8 @@ void scan_lines(Scan<Rule> job, int64 lines, Target target) {
     job.finds_totals = true;
     for_each<kDTypes>(count, target, job);
     job.finds_totals = false;
-    scan_lines<kDTypes>(
-        Scan<Rule>{.rule = job.rule, .length = job.chunks.value, .states = totals->data}, lines,
+    scan_rows<kDTypes>(
+        Scan<Rule>{.rule = job.rule, .length = job.chunks.value, .states = totals->data}, rows,
         target);
   }
   for_each<kDTypes>(count, target, job);
@@ -42,9 +42,9 @@ void scan_lines(Scan<Rule> job, int64 lines, Target target) {
 template <DTypes kDTypes, class Rule>
 void scan(const Tensor& result, const Tensor& input, int64 dim, bool reverse, const Rule& rule) {
   if (input.numel() == 0) return;
-  scan_lines<kDTypes>(Scan<Rule>{rule, walked(result, dim, reverse), walked(input, dim, reverse),
-                                 int(result.item_size()), input.size(dim)},
-                      input.numel() / input.size(dim), input);
+  scan_rows<kDTypes>(Scan<Rule>{rule, walked(result, dim, reverse), walked(input, dim, reverse),
+                                int(result.item_size()), input.size(dim)},
+                     input.numel() / input.size(dim), input);
 }
 
 }  // namespace

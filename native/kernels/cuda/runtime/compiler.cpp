@@ -8,7 +8,7 @@
 namespace tt::cuda {
 namespace {
 
-struct Job {
+struct Compilation {
   const Nvrtc& library;
   const std::string& program;
   const std::vector<std::string>& options;
@@ -54,9 +54,10 @@ std::vector<int> compiler_targets() {
 
 std::string compile(const std::string& program, const std::vector<std::string>& options) {
   std::string image;
-  const Job job{nvrtc(), program, options, image};
+  const Compilation job{nvrtc(), program, options, image};
   run_chunks(
-      1, 1, [](const void* given, int64, int64) { static_cast<const Job*>(given)->run(); }, &job);
+      1, 1, [](const void* given, int64, int64) { static_cast<const Compilation*>(given)->run(); },
+      &job);
   return image;
 }
 

@@ -136,8 +136,6 @@ void blocking(Device device, const Body& body) {
 
 bool is_started(Device device) { return gpus[cuda_index(device)]; }
 
-bool is_forked() { return forked; }
-
 int device_count() {
   const int count = card_count();
   try {

@@ -23,8 +23,6 @@ int device_count();
 const Gpu& gpu_of(Device device);
 
 bool is_started(Device device);
-// A forked child must not call the driver, even to free memory.
-bool is_forked();
 
 [[noreturn]] void fail_in_driver(int status, const char* function);
 #define TT_DRIVER(function, ...)                                          \

@@ -1,4 +1,4 @@
-// A kernel is a struct in kernels/cuda/device: its fields are the arguments, and its member
+// A kernel is a struct in a `device` folder: its fields are the arguments, and its member
 // template `run<T>()` or `each<T>(i)` is the code. It is compiled for a dtype on first launch.
 //   for_each<kFloating>(result.numel(), result, Scale{elements_of(result), factor});
 #pragma once

@@ -2,17 +2,17 @@
 
 #include "kernels/cuda/addressing.h"
 #include "kernels/cuda/copy.h"
-#include "kernels/cuda/device/bins.h"
 #include "kernels/cuda/runtime/launch.h"
+#include "kernels/cuda/sort/device/bins.h"
 
 namespace tt::cuda {
 
 void search_sorted(const Tensor& result, const Tensor& sorted, const Tensor& values, bool right) {
-  const int64 per_line = sorted.rank() == 1 ? values.numel() : values.size(-1);
+  const int64 per_row = sorted.rank() == 1 ? values.numel() : values.size(-1);
   const Tensor needles = packed(values, sorted.dtype());
   for_each<kOrdered>(values.numel(), sorted,
-                     SearchSorted{result.data<int64>(), lines_of(sorted, -1), elements_of(needles),
-                                  sorted.size(-1), divisor_of(per_line), right});
+                     SearchSorted{result.data<int64>(), rows_of(sorted, -1), elements_of(needles),
+                                  sorted.size(-1), divisor_of(per_row), right});
 }
 
 void count_bins(const Tensor& result, const Tensor& bins, const Tensor& weights) {

@@ -1,9 +1,9 @@
 #include "kernels/cuda/sort/sort.h"
 
 #include "kernels/cuda/addressing.h"
-#include "kernels/cuda/device/sort.h"
 #include "kernels/cuda/runtime/bounds.h"
 #include "kernels/cuda/runtime/launch.h"
+#include "kernels/cuda/sort/device/sort.h"
 
 namespace tt::cuda {
 namespace {
@@ -24,7 +24,7 @@ Tensor keys_of(const Tensor& input, bool descending = false) {
   return keys;
 }
 
-Tensor sorted_lines(const Tensor& input, int64 dim, int64 wanted, bool descending = false) {
+Tensor sorted_rows(const Tensor& input, int64 dim, int64 wanted, bool descending = false) {
   const int64 length = input.size(dim);
   return sorted_entries(keys_of(with_dim_last(input, dim), descending),
                         length ? input.numel() / length : 0, length, wanted);
@@ -40,33 +40,33 @@ void take_positions(const Tensor& result, int64 dim, const Tensor& entries, int6
 
 }  // namespace
 
-Tensor sorted_entries(const Tensor& keys, int64 lines, int64 length, int64 wanted, int64 words) {
+Tensor sorted_entries(const Tensor& keys, int64 rows, int64 length, int64 wanted, int64 words) {
   const auto room = [&] {
-    return Tensor::empty(Ints{lines, length, 2}, keys.dtype(), keys.device());
+    return Tensor::empty(Ints{rows, length, 2}, keys.dtype(), keys.device());
   };
   Tensor sorted = room(), spare = length > SortPass::kFirstRun ? room() : Tensor();
   SortPass pass{sorted.data<SortEntry>(), nullptr, keys.data<uint64>(), words, divisor_of(length),
                 SortPass::kFirstRun,      wanted};
-  for_each<kUntyped>(lines * length, keys, pass);
+  for_each<kUntyped>(rows * length, keys, pass);
   for (; pass.run < length; pass.run *= 2) {
     std::swap(sorted, spare);
     pass.from = std::exchange(pass.to, sorted.data<SortEntry>());
-    for_each<kUntyped>(lines * length, keys, pass);
+    for_each<kUntyped>(rows * length, keys, pass);
   }
   return sorted;
 }
 
 void sorted_positions(const Tensor& result, const Tensor& input, int64 dim, bool descending) {
-  take_positions(result, dim, sorted_lines(input, dim, result.size(dim), descending), 0);
+  take_positions(result, dim, sorted_rows(input, dim, result.size(dim), descending), 0);
 }
 
 void ranked_position(const Tensor& result, const Tensor& input, int64 dim, int64 rank) {
-  take_positions(result, dim, sorted_lines(input, dim, rank + 1), rank);
+  take_positions(result, dim, sorted_rows(input, dim, rank + 1), rank);
 }
 
 void median_position(const Tensor& result, const Tensor& input, int64 dim, bool skip_nan) {
   if (input.numel() == 0) return;
-  const Tensor entries = sorted_lines(input, dim, input.size(dim));
+  const Tensor entries = sorted_rows(input, dim, input.size(dim));
   for_each<kOrdered>(
       result.numel(), input,
       TakeMedian{result.data<int64>(), entries.data<SortEntry>(), input.size(dim), skip_nan});
@@ -75,7 +75,7 @@ void median_position(const Tensor& result, const Tensor& input, int64 dim, bool 
 
 void mode_position(const Tensor& result, const Tensor& input, int64 dim) {
   if (input.numel() == 0) return;
-  const Tensor entries = sorted_lines(input, dim, input.size(dim));
+  const Tensor entries = sorted_rows(input, dim, input.size(dim));
   for_teams<kOrdered>(teams_for(input.device(), result.numel(), input.size(dim)), input,
                       TakeMode{result.data<int64>(), entries.data<SortEntry>(), input.size(dim)});
   remember_positions(result, input.size(dim));

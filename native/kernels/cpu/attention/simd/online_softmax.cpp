@@ -2,8 +2,8 @@
 
 #include "kernels/cpu/simd/loop.h"
 #include "kernels/cpu/simd/registers.h"
-#include "kernels/formulas/attention_dropout.h"
-#include "kernels/formulas/exponential.h"
+#include "kernels/formulas/attention/dropout.h"
+#include "kernels/formulas/pointwise/exponential.h"
 
 namespace tt::cpu::TT_ISA {
 namespace {

@@ -9,28 +9,32 @@ using namespace registers;
 using V = Vector<float>;
 
 template <int kSize>
-struct Line {
+struct TileRow {
   V at[kSize];
 };
 
-TT_INLINE Line<4> of_inputs(const V (&d)[4]) {
+TT_INLINE TileRow<4> of_inputs(const V (&d)[4]) {
   return {{d[0] - d[2], d[1] + d[2], d[2] - d[1], d[1] - d[3]}};
 }
-TT_INLINE Line<4> of_weights(const V (&g)[3]) {
+TT_INLINE TileRow<4> of_weights(const V (&g)[3]) {
   return {{g[0], (g[0] + g[2] + g[1]) * 0.5f, (g[0] + g[2] - g[1]) * 0.5f, g[2]}};
 }
-TT_INLINE Line<2> as_outputs(const V (&m)[4]) { return {{m[0] + m[1] + m[2], m[1] - m[2] - m[3]}}; }
+TT_INLINE TileRow<2> as_outputs(const V (&m)[4]) {
+  return {{m[0] + m[1] + m[2], m[1] - m[2] - m[3]}};
+}
 // The adjoints of the last two.
-TT_INLINE Line<3> as_weights(const V (&u)[4]) {
+TT_INLINE TileRow<3> as_weights(const V (&u)[4]) {
   const V mean = (u[1] + u[2]) * 0.5f;
   return {{u[0] + mean, (u[1] - u[2]) * 0.5f, mean + u[3]}};
 }
-TT_INLINE Line<4> of_outputs(const V (&y)[2]) { return {{y[0], y[0] + y[1], y[0] - y[1], -y[1]}}; }
+TT_INLINE TileRow<4> of_outputs(const V (&y)[2]) {
+  return {{y[0], y[0] + y[1], y[0] - y[1], -y[1]}};
+}
 
 enum class Check { Nothing, Finite, NoPartlyZeroSquare };
 
 // Applies `kMap` to the columns of each square and then to its rows.
-template <class Result, Check kCheck, int kFrom, int kTo, Line<kTo> (*kMap)(const V (&)[kFrom])>
+template <class Result, Check kCheck, int kFrom, int kTo, TileRow<kTo> (*kMap)(const V (&)[kFrom])>
 Result transform(const Squares& squares) {
   constexpr int lanes = kLanes<float>;
   const int64 channels = squares.channels, whole = channels - channels % lanes;
@@ -45,12 +49,12 @@ Result transform(const Squares& squares) {
         column[i] = masked ? tail.load(cell) : load(cell);
         nonzeros += column[i] != 0 ? V{} + 1 : V{};
       }
-      const Line<kTo> mapped = kMap(column);
+      const TileRow<kTo> mapped = kMap(column);
       TT_UNROLL for (int i = 0; i < kTo; ++i) rows[i][j] = mapped.at[i];
     }
     V flags = {};
     TT_UNROLL for (int i = 0; i < kTo; ++i) {
-      const Line<kTo> mapped = kMap(rows[i]);
+      const TileRow<kTo> mapped = kMap(rows[i]);
       TT_UNROLL for (int j = 0; j < kTo; ++j) {
         float* cell = squares.to[i * kTo + j] + to;
         masked ? tail.store(cell, mapped.at[j]) : store(cell, mapped.at[j]);

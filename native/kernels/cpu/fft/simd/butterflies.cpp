@@ -7,7 +7,7 @@ namespace {
 
 using namespace registers;
 
-// One point of each line.
+// One point of each sequence.
 template <class T>
 struct Point {
   Vector<T> real, imag;
@@ -189,9 +189,9 @@ void mirror_spectrum(Point<T>* points, int length) {
   for (int k = 1; 2 * k < length; ++k) points[length - k] = points[k].conjugate();
 }
 
-// Lines that are rows. It moves `count` real numbers of each line, two to a point.
+// Sequences that are rows. It moves `count` real numbers of each sequence, two to a point.
 template <class T>
-struct Rows {
+struct RowMover {
   static constexpr int kStep = kLanes<T> / 2;
 
   void load(Point<T>* points, const T* from) const {
@@ -199,7 +199,7 @@ struct Rows {
       const FirstLanes<T> some = up_to<T>(count - 2 * first);
       Vector<T> square[kLanes<T>];
       TT_UNROLL for (int i = 0; i < kLanes<T>; ++i) {
-        square[i] = some.load(from + (i < lines ? i : 0) * count);
+        square[i] = some.load(from + (i < sequences ? i : 0) * count);
       }
       transpose<T>(square);
       TT_UNROLL for (int i = 0; i < kStep; ++i) {
@@ -219,13 +219,13 @@ struct Rows {
       transpose<T>(square);
       const FirstLanes<T> some = up_to<T>(count - 2 * first);
       TT_UNROLL for (int i = 0; i < kLanes<T>; ++i) {
-        if (i < lines) some.store(to + i * count, square[i]);
+        if (i < sequences) some.store(to + i * count, square[i]);
       }
     }
   }
 
   int count;
-  int64 lines;
+  int64 sequences;
 };
 
 template <int kHalf>
@@ -235,9 +235,9 @@ struct Interleaved {
   }
 };
 
-// The same for complex lines that are columns.
+// The same for complex sequences that are columns.
 template <class T>
-struct Columns {
+struct ColumnMover {
   void load(Point<T>* points, const T* from) const {
     for (int k = 0; 2 * k < count; ++k, from += 2 * inner) {
       prefetch_below(from);
@@ -261,35 +261,36 @@ struct Columns {
   }
 
   int count;
-  int64 lines, inner;
-  FirstLanes<T> low = up_to<T>(2 * lines), high = up_to<T>(2 * lines - kLanes<T>);
+  int64 sequences, inner;
+  FirstLanes<T> low = up_to<T>(2 * sequences), high = up_to<T>(2 * sequences - kLanes<T>);
 };
 
 template <class T>
-void transform_group(const FourierPlan& plan, const FourierLines& lines, int64 group, void* room) {
+void transform_group(const FourierPlan& plan, const FourierSequences& sequences, int64 group,
+                     void* room) {
   const int length = plan.length, samples = plan.halved ? 2 * length : length;
-  const bool from_real = lines.kind == Transform::RealToHalf;
-  const bool to_real = lines.kind == Transform::HalfToReal;
+  const bool from_real = sequences.kind == Transform::RealToHalf;
+  const bool to_real = sequences.kind == Transform::HalfToReal;
   auto* const points = static_cast<Point<T>*>(room);
   const auto* const roots = static_cast<const Complex<T>*>(plan.roots);
 
-  const int64 inner = lines.inner, groups = (inner - 1) / kLanes<T> + 1;
+  const int64 inner = sequences.inner, groups = (inner - 1) / kLanes<T> + 1;
   const int64 first = group % groups * kLanes<T>, left = inner - first;
-  // Calls `use` with what moves this group's lines of one array, and with where they start.
+  // Calls `use` with what moves this group's sequences of one array, and with where they start.
   const auto reach = [&](bool real, bool in_rows, const auto& use) __attribute__((always_inline)) {
     const int count = real ? samples : 2 * (from_real || to_real ? samples / 2 + 1 : samples);
     const int64 start = group / groups * inner * count + first * (in_rows ? count : 2);
-    if (in_rows) return use(Rows<T>{count, left}, start);
-    use(Columns<T>{count, left, inner}, start);
+    if (in_rows) return use(RowMover<T>{count, left}, start);
+    use(ColumnMover<T>{count, left, inner}, start);
   };
   const auto store = [&](const auto& point) {
-    reach(to_real, lines.output_in_rows, [&](const auto& mover, int64 start) {
-      mover.store(static_cast<T*>(lines.output) + start, point);
+    reach(to_real, sequences.output_in_rows, [&](const auto& mover, int64 start) {
+      mover.store(static_cast<T*>(sequences.output) + start, point);
     });
   };
 
-  reach(from_real, lines.input_in_rows, [&](const auto& mover, int64 start) {
-    mover.load(points, static_cast<const T*>(lines.input) + start);
+  reach(from_real, sequences.input_in_rows, [&](const auto& mover, int64 start) {
+    mover.load(points, static_cast<const T*>(sequences.input) + start);
   });
   if (to_real)
     plan.halved ? from_half_spectrum(points, length, roots) : mirror_spectrum(points, length);
@@ -302,7 +303,7 @@ void transform_group(const FourierPlan& plan, const FourierLines& lines, int64 g
   // The sum of real numbers, which a convolution leaves with some noise.
   if (from_real && !plan.halved) points[0].imag = Vector<T>{};
 
-  const auto result = [=, places = plan.places, scale = T(lines.scale)](int k)
+  const auto result = [=, places = plan.places, scale = T(sequences.scale)](int k)
                           __attribute__((always_inline)) { return points[places[k]] * scale; };
   if (from_real && plan.halved) {
     store([=](int k) __attribute__((always_inline)) {
@@ -319,18 +320,18 @@ void transform_group(const FourierPlan& plan, const FourierLines& lines, int64 g
   }
 }
 
-// Up to a vector of neighbours in one line, a point to a lane.
+// Up to a vector of neighbours in one sequence, a point to a lane.
 template <class T>
-struct Neighbours : Columns<T> {
-  explicit Neighbours(int64 count) : Columns<T>{2, count, 0} {}
+struct Neighbours : ColumnMover<T> {
+  explicit Neighbours(int64 count) : ColumnMover<T>{2, count, 0} {}
 
-  TT_INLINE Point<T> load(const void* line, int64 first) const {
+  TT_INLINE Point<T> load(const void* sequence, int64 first) const {
     Point<T> points;
-    Columns<T>::load(&points, static_cast<const T*>(line) + 2 * first);
+    ColumnMover<T>::load(&points, static_cast<const T*>(sequence) + 2 * first);
     return points;
   }
-  TT_INLINE void store(void* line, int64 first, Point<T> points) const {
-    Columns<T>::store(static_cast<T*>(line) + 2 * first, [&](int) { return points; });
+  TT_INLINE void store(void* sequence, int64 first, Point<T> points) const {
+    ColumnMover<T>::store(static_cast<T*>(sequence) + 2 * first, [&](int) { return points; });
   }
   TT_INLINE Point<T> load(const RootRun& roots, int64 first) const {
     return load(roots.own, first) * Complex<T>{T(roots.common.real), T(roots.common.imag)};

@@ -4,13 +4,14 @@ namespace tt::cpu::TT_ISA {
 namespace {
 
 template <class T>
-struct Lanes {
+struct MatrixLanes {
   using Vector [[gnu::vector_size(TT_VECTOR_BYTES)]] = T;
   using Square = Vector[kSmallSide][kSmallSide];
   static constexpr int kCount = TT_VECTOR_BYTES / sizeof(T);
 
   // Lanes past the end of the group repeat its last matrix, and write the same numbers to it.
-  Lanes(const MatrixGroup& group, int first) : down(group.row_stride), across(group.column_stride) {
+  MatrixLanes(const MatrixGroup& group, int first)
+      : down(group.row_stride), across(group.column_stride) {
     for (int lane = 0; lane < kCount; ++lane) {
       items[lane] = first + lane < group.count ? first + lane : group.count - 1;
       data[lane] = reinterpret_cast<T*>(group.data[items[lane]]);
@@ -35,10 +36,10 @@ struct Lanes {
 template <class T>
 void factor_lanes(const MatrixGroup& factors, const MatrixGroup& inputs, int first, int* pivots,
                   int* info) {
-  using Vector = typename Lanes<T>::Vector;
-  const Lanes<T> from(inputs, first), to(factors, first);
+  using Vector = typename MatrixLanes<T>::Vector;
+  const MatrixLanes<T> from(inputs, first), to(factors, first);
   const int rows = inputs.rows, columns = inputs.columns, steps = rows < columns ? rows : columns;
-  typename Lanes<T>::Square a;
+  typename MatrixLanes<T>::Square a;
   for (int i = 0; i < rows; ++i) {
     for (int k = 0; k < columns; ++k) a[i][k] = from.load(i, k);
   }
@@ -77,13 +78,13 @@ void factor_lanes(const MatrixGroup& factors, const MatrixGroup& inputs, int fir
 template <class T>
 void solve_lanes(const MatrixGroup& solutions, const MatrixGroup& factors, const RowOrders& orders,
                  const MatrixGroup& sides, int first, bool transposed) {
-  using Vector = typename Lanes<T>::Vector;
-  const Lanes<T> packed(factors, first), given(sides, first), found(solutions, first);
+  using Vector = typename MatrixLanes<T>::Vector;
+  const MatrixLanes<T> packed(factors, first), given(sides, first), found(solutions, first);
   const int n = factors.rows, width = sides.columns;
-  typename Lanes<T>::Square a, x;
+  typename MatrixLanes<T>::Square a, x;
   for (int i = 0; i < n; ++i) {
     for (int k = 0; k < n; ++k) a[i][k] = transposed ? packed.load(k, i) : packed.load(i, k);
-    Lanes<T> row = given;
+    MatrixLanes<T> row = given;
     for (int lane = 0; lane < row.kCount; ++lane) {
       row.data[lane] += (transposed ? i : orders[row.items[lane]][i]) * row.down;
     }
@@ -100,7 +101,7 @@ void solve_lanes(const MatrixGroup& solutions, const MatrixGroup& factors, const
     }
   }
   for (int i = 0; i < n; ++i) {
-    Lanes<T> row = found;
+    MatrixLanes<T> row = found;
     for (int lane = 0; lane < row.kCount; ++lane) {
       row.data[lane] += (transposed ? orders[row.items[lane]][i] : i) * row.down;
     }

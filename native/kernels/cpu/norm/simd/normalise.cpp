@@ -1,6 +1,6 @@
 #include "kernels/cpu/norm/row_loops.h"
 #include "kernels/cpu/simd/fold_row.h"
-#include "kernels/formulas/deviation.h"
+#include "kernels/formulas/reduce/deviation.h"
 
 namespace tt::cpu::TT_ISA {
 namespace {
@@ -10,8 +10,8 @@ constexpr int64 kGroup = 32;
 
 // The mean is taken of distances from the first element, so that a large offset costs no accuracy.
 template <class T>
-struct Statistics {
-  [[gnu::flatten]] Statistics(const T* input, Rows rows, RowNormalisation<T> how) {
+struct RowStatistics {
+  [[gnu::flatten]] RowStatistics(const T* input, Rows rows, RowNormalisation<T> how) {
     const int64 length = rows.length;
     for (int64 row = 0; row < rows.count; ++row) {
       const T *x = input + row * length, first = x[0];
@@ -51,19 +51,19 @@ struct Statistics {
 template <class T, class Body>
 [[gnu::noinline, gnu::cold]] void for_each_rescaled_row(T* result, const T* input, Rows rows,
                                                         RowNormalisation<T> how,
-                                                        const Statistics<T>& statistics,
+                                                        const RowStatistics<T>& statistics,
                                                         const Body& body) {
   for (int64 row = 0, at = 0; row < rows.count; ++row, at += rows.length) {
     const T factor = statistics.rescaling(row);
     for (int64 i = at; i < at + rows.length; ++i) result[i] = input[i] * factor;
     const RowNormalisation<T> scaled{how.weight, how.eps * factor * factor, how.centered};
-    body(at, Statistics<T>(result + at, {1, rows.length}, scaled), factor);
+    body(at, RowStatistics<T>(result + at, {1, rows.length}, scaled), factor);
   }
 }
 
 template <class T>
 [[gnu::flatten]] void normalise_group(T* y, const T* x, Rows rows, RowNormalisation<T> how,
-                                      const T* bias, const Statistics<T>& statistics) {
+                                      const T* bias, const RowStatistics<T>& statistics) {
   const T* weight = how.weight;
   for (int64 row = 0; row < rows.count; ++row, x += rows.length, y += rows.length) {
     for_each_vector<T>(rows.length, [=, normal = statistics.normalised(x, row)](auto at) {
@@ -78,7 +78,7 @@ template <class T>
 template <class T>
 [[gnu::flatten]] void differentiate_group(T* result, T* sums, const T* grad, const T* input,
                                           Rows rows, RowNormalisation<T> how,
-                                          const Statistics<T>& statistics) {
+                                          const RowStatistics<T>& statistics) {
   const int64 length = rows.length;
   const auto weighted_row = [=, weight = how.weight](int64 row) {
     return
@@ -114,14 +114,14 @@ void NormaliseLoops<T>::rows(T* result, const T* input, Rows rows, RowNormalisat
   for (int64 row = 0; row < rows.count; row += kGroup) {
     const int64 at = row * rows.length;
     const Rows group{math::at_most(rows.count - row, kGroup), rows.length};
-    const Statistics<T> statistics(input + at, group, how);
+    const RowStatistics<T> statistics(input + at, group, how);
     T* const y = result + at;
     if (!statistics.out_of_range) {
       normalise_group(y, input + at, group, how, bias, statistics);
       continue;
     }
     for_each_rescaled_row(y, input + at, group, how, statistics,
-                          [&](int64 i, const Statistics<T>& own, T) {
+                          [&](int64 i, const RowStatistics<T>& own, T) {
                             normalise_group(y + i, y + i, {1, rows.length}, how, bias, own);
                           });
   }
@@ -133,14 +133,14 @@ void NormaliseLoops<T>::rows_backward(T* result, T* sums, const T* grad, const T
   for (int64 row = 0; row < rows.count; row += kGroup) {
     const int64 at = row * rows.length;
     const Rows group{math::at_most(rows.count - row, kGroup), rows.length};
-    const Statistics<T> statistics(input + at, group, how);
+    const RowStatistics<T> statistics(input + at, group, how);
     T* const y = result + at;
     if (!statistics.out_of_range) {
       differentiate_group(y, sums, grad + at, input + at, group, how, statistics);
       continue;
     }
     for_each_rescaled_row(
-        y, input + at, group, how, statistics, [&](int64 i, const Statistics<T>& own, T factor) {
+        y, input + at, group, how, statistics, [&](int64 i, const RowStatistics<T>& own, T factor) {
           differentiate_group(y + i, sums, grad + at + i, y + i, {1, rows.length}, how, own);
           for (int64 k = i; k < i + rows.length; ++k) y[k] *= factor;
         });

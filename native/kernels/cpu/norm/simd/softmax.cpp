@@ -1,7 +1,7 @@
 #include "kernels/cpu/norm/row_loops.h"
 #include "kernels/cpu/simd/fold_row.h"
 #include "kernels/cpu/simd/loop.h"
-#include "kernels/formulas/logarithm.h"
+#include "kernels/formulas/pointwise/logarithm.h"
 
 namespace tt::cpu::TT_ISA {
 namespace {

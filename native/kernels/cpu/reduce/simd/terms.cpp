@@ -2,9 +2,9 @@
 #include "kernels/cpu/reduce/fold.h"
 #include "kernels/cpu/simd/loop.h"
 #include "kernels/formulas/complex.h"
-#include "kernels/formulas/deviation.h"
-#include "kernels/formulas/logarithm.h"
-#include "kernels/formulas/power.h"
+#include "kernels/formulas/pointwise/logarithm.h"
+#include "kernels/formulas/pointwise/power.h"
+#include "kernels/formulas/reduce/deviation.h"
 
 namespace tt::cpu::TT_ISA {
 namespace {

@@ -1,5 +1,5 @@
 #include "kernels/cpu/sort/key_sort.h"
-#include "kernels/formulas/ordering.h"
+#include "kernels/formulas/sort/ordering.h"
 
 namespace tt::cpu::TT_ISA {
 namespace {
