@@ -55,17 +55,19 @@ def row(
     target: float,
     peers: Sequence[str] = ("torch", "numpy"),
     memory: bool = False,
+    family: str | None = None,
 ) -> Callable[[Callable[[Library], Work]], None]:
     """Adds a row whose `target` is the least ratio of the fastest peer's time to ours.
 
     With `memory`, each library gets a fresh process, whose peak memory is reported too.
+    `family` defaults to the name of the module that defines the row.
     """
 
     def add(prepare: Callable[[Library], Work]) -> None:
         if title in ROWS:
             raise ValueError(f"two rows are titled {title!r}")
-        family = prepare.__module__.rpartition(".")[2]
-        ROWS[title] = Row(family, title, prepare, peers, target, memory)
+        module = prepare.__module__.rpartition(".")[2]
+        ROWS[title] = Row(family or module, title, prepare, peers, target, memory)
 
     return add
 

@@ -5,7 +5,7 @@ import torch
 
 import typedtensor as tt
 from parity.bridge import to_array, to_torch
-from parity.families.activation import hardsigmoid_in_double
+from parity.families.pointwise import hardsigmoid_in_double
 from parity.spec import leaves_of, map_leaves
 
 

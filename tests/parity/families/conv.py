@@ -2,6 +2,7 @@ import math
 
 import torch
 
+from parity.families.gemm import EMPTY_PRODUCTS
 from parity.spec import Difference, Sample, neither_is_finite, spec
 
 FLOATS = (torch.float32, torch.float64, torch.bfloat16, torch.float16)
@@ -54,4 +55,23 @@ spec(
         Difference("Interpolation", blends_bytes, one_step_apart),
         Difference("Interpolation", blends_infinities, neither_is_finite),
     ],
+)
+spec(
+    *(f"nn.functional.conv{rank}d" for rank in (1, 2, 3)),
+    differences=[
+        Difference(EMPTY_PRODUCTS, lambda s: s.args[1].ndim > 2 and not s.args[1].shape[1])
+    ],
+)
+
+
+def folds(make):
+    yield Sample(make(2, 12, 12), (4, 5), 2)
+    yield Sample(make(6, 10), (5, 6), (2, 3), (2, 1), (1, 0), (1, 2))
+    yield Sample(make(0, 4, 1), 2, 2)
+    yield Sample(make(1, 9, 4), output_size=2, kernel_size=3, padding=2, stride=3)
+
+
+spec("nn.functional.fold", samples=folds)
+spec(
+    "nn.functional.unfold", samples=lambda make: [Sample(make(2, 5, 19), (2, 3), (1, 2), 3, (2, 1))]
 )

@@ -1,6 +1,11 @@
 import torch
 
-from parity.spec import Difference, Sample, spec
+from parity.spec import (
+    Difference,
+    Sample,
+    spec,
+    theirs_is_nan,
+)
 
 NUMBERS_ANYWHERE = Difference(
     "Numbers on either side",
@@ -41,11 +46,92 @@ spec(
 )
 
 
-def with_a_number(make):
-    values = make(5, low=0, high=3).detach()
-    yield Sample(values, values[2].item())
-    yield Sample(values[2].item(), values, invert=True)
-    yield Sample(make(40, low=0, high=50), make(7, 9, low=0, high=50), invert=True)
+def hardsigmoid_in_double(input):
+    """The gradient of PyTorch's own holds 1/6 in float32, whatever the dtype."""
+    own = input.dtype != torch.float64
+    return (
+        torch.nn.functional.hardsigmoid(input) if own else torch.nn.functional.relu6(input + 3) / 6
+    )
 
 
-spec("isin", samples=with_a_number)
+def across_the_bends(*settings, **keywords):
+    def samples(make):
+        yield Sample(make(67, low=-9, high=9), *settings, **keywords)
+        yield Sample(make(67, low=-120, high=120), *settings, **keywords)
+
+    return samples
+
+
+for name in ("silu", "mish", "selu", "logsigmoid", "hardswish"):
+    spec(f"nn.functional.{name}", samples=across_the_bends())
+spec("nn.functional.gelu", samples=across_the_bends(approximate="tanh"))
+spec("nn.functional.softplus", samples=across_the_bends(2.0, 5.0))
+spec("nn.functional.elu", "nn.functional.celu", samples=across_the_bends(0.75))
+spec(
+    "nn.functional.rrelu",
+    samples=across_the_bends(0.25, 0.25, True),
+    differences=[
+        Difference(
+            "Random numbers",
+            lambda sample: sample.kwargs.get("training"),
+            lambda sample, ours, theirs: sample.args[0] <= 0,
+        )
+    ],
+)
+spec("nn.functional.dropout", random=True)
+spec(
+    "nn.functional.dropout2d",
+    "nn.functional.dropout3d",
+    random=True,
+    differences=[Difference("Random numbers", lambda sample: sample.args[0].ndim == 0)],
+)
+spec("nn.functional.dropout1d", random=True, samples=lambda make: [Sample(make(2, 3, 4))])
+spec("nn.functional.hardsigmoid", samples=across_the_bends(), oracle=hardsigmoid_in_double)
+
+
+EXACT = "More exact special functions"
+
+
+def in_late_digits(sample, ours, theirs):
+    return (ours != theirs) & torch.isclose(ours, theirs, 1e-6, 1e-6)
+
+
+def holds(argument, test):
+    return bool(test(torch.as_tensor(argument)).any())
+
+
+spec(
+    *(
+        f"special.{name}"
+        for name in ("bessel_j0", "bessel_j1", "bessel_y0", "bessel_y1", "airy_ai")
+    ),
+    differences=[
+        Difference(EXACT, lambda sample: sample.args[0].dtype == torch.float64, in_late_digits)
+    ],
+)
+spec(
+    "special.zeta",
+    differences=[
+        Difference(EXACT, lambda sample: holds(sample.args[1], torch.isposinf), theirs_is_nan)
+    ],
+)
+
+
+def has_an_infinite_degree(sample):
+    return holds(sample.args[1], torch.isposinf)
+
+
+def not_finite_as_its_input(sample, ours, theirs):
+    x, n = map(torch.as_tensor, sample.args)
+    return (x.isinf() & ours.isinf()) | ((x.isnan() | n.isnan()) & ours.isnan())
+
+
+CHEBYSHEV = [f"{shift}chebyshev_polynomial_{kind}" for shift in ("", "shifted_") for kind in "tuvw"]
+OTHERS = ["hermite_polynomial_h", "hermite_polynomial_he", "laguerre_polynomial_l"]
+spec(
+    *(f"special.{name}" for name in (*CHEBYSHEV, *OTHERS, "legendre_polynomial_p")),
+    differences=[
+        Difference("Degrees of polynomials", has_an_infinite_degree),
+        Difference("Degrees of polynomials", lambda sample: True, not_finite_as_its_input),
+    ],
+)

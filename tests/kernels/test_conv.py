@@ -1,87 +1,24 @@
-"""Matrix products, convolution and attention at sizes that reach every path, against NumPy.
-
-Small integers make every sum exact, so most results must be equal and not just close.
-"""
+"""Convolution at sizes that reach every path, against NumPy."""
 
 import itertools
-import os
-import subprocess
-import sys
 
-import ml_dtypes
 import numpy as np
 import pytest
+from kernel_checks import (
+    assert_threads_change_no_bit,
+    each_other_isa,
+    rerun_under,
+    small_integers,
+    values_of,
+)
 
 import typedtensor as tt
-from typedtensor import _native
 from typedtensor.nn import functional as F
 
 
 @pytest.fixture
 def random():
     return np.random.default_rng(0)
-
-
-def small_integers(random, shape, dtype="float32"):
-    values = random.integers(-2, 3, shape)
-    if np.dtype(dtype).kind == "c":
-        values = values + 1j * random.integers(-2, 3, shape)
-    return values.astype(dtype)
-
-
-def oddly_laid_out(random, shape, dtype):
-    """Transposed, reversed, spaced out or broadcast, by chance."""
-    transposed, step = random.integers(2), int(random.choice([1, 1, 1, -1, 2, 0]))
-    *batch, rows, columns = (*shape[:-2], *shape[:-3:-1]) if transposed else shape
-    array = small_integers(random, (*batch, rows, max(columns * abs(step), 1)), dtype)
-    array = array[..., ::step] if step else np.broadcast_to(array, (*batch, rows, columns))
-    return array.swapaxes(-1, -2) if transposed else array
-
-
-def values_of(tensor):
-    return tensor.detach().numpy()
-
-
-DTYPES = ["float32", "float64", "int64", "int8", "float16", "bfloat16", "complex64", "complex128"]
-
-
-@pytest.mark.parametrize("dtype", DTYPES)
-def test_matmul_of_any_size_and_strides(random, dtype):
-    sizes = [1, 1, 2, 3, 4, 7, 13, 33, 65, 129, 300, 531]
-    wide = "complex128" if "complex" in dtype else "float64"
-    dtype = ml_dtypes.bfloat16 if dtype == "bfloat16" else dtype
-    for case in range(200 if dtype in ("float32", "float64") else 40):
-        rows, columns, depth = map(int, random.choice(sizes, 3))
-        depth = 9001 if case % 5 == 0 and rows * columns < 300 else depth
-        batches = [(), (), (2,), (3, 1)] if rows * columns * depth < 1e5 else [()]
-        a, b = (
-            oddly_laid_out(random, (*batches[random.integers(len(batches))], *shape), dtype)
-            for shape in ((rows, depth), (depth, columns))
-        )
-        exact = a.astype(wide) @ b.astype(wide)
-        exact = exact.astype("int64") if dtype == "int8" else exact
-        got = tt.from_numpy(a) @ tt.from_numpy(b)
-        np.testing.assert_array_equal(got.numpy(), exact.astype(dtype), f"{a.strides} {b.strides}")
-
-
-@pytest.mark.parametrize("dtype", ["float32", "float16"])
-@pytest.mark.parametrize(
-    "sizes", [(1, 700, 300), (5, 70, 900), (70, 1, 50), (50, 301, 600), (20, 30, 9000), (1, 1, 70)]
-)
-@pytest.mark.parametrize("transposed", [False, True])
-def test_linear_adds_its_bias_once(random, sizes, dtype, transposed):
-    rows, columns, depth = sizes
-    x, bias = small_integers(random, (rows, depth)), small_integers(random, columns)
-    weight = np.asarray(small_integers(random, (columns, depth)), order="F" if transposed else "C")
-    got = F.linear(*(tt.from_numpy(array.astype(dtype)) for array in (x, weight, bias)))
-    np.testing.assert_array_equal(got.numpy(), (x @ weight.T + bias).astype(dtype))
-
-
-def test_long_sums_keep_their_precision():
-    tenths = tt.full((20_000_000,), 0.1)
-    assert tenths.dot(tt.ones(()).expand(len(tenths))).item() == pytest.approx(2e6, rel=1e-5)
-    halves = tt.ones(1, 5000, dtype=tt.bfloat16)
-    assert (halves @ halves.T).item() == 4992  # 5000, rounded once
 
 
 def convolution_by_taps(x, weight, grad_of, stride, padding, dilation, groups):
@@ -239,92 +176,21 @@ def test_wide_convolution_is_as_exact_as_plain_sums(random):
     assert abs(got - exact).max() < 1e-6 * abs(exact).max()
 
 
-def attention_at_once(q, k, v, bias, grad):
-    scores = q @ k.mT / np.sqrt(q.shape[-1]) + bias
-    terms = np.exp(scores - scores.max(-1, keepdims=True, initial=-1e30))
-    weights = terms / np.maximum(terms.sum(-1, keepdims=True), 1)
-    by_weights = grad @ v.mT
-    by_scores = weights * (by_weights - (weights * by_weights).sum(-1, keepdims=True))
-    by_scores /= np.sqrt(q.shape[-1])
-    return weights @ v, by_scores @ k, by_scores.mT @ q, weights.mT @ grad
-
-
-@pytest.mark.parametrize("masking", ["none", "causal", "bool", "padding", "rows", "float"])
-@pytest.mark.parametrize(("dtype", "tolerance"), [("float32", 2e-5), ("float64", 1e-13)])
-def test_attention_of_any_size(random, masking, dtype, tolerance):
-    for heads, queries, keys, features, wide in [
-        (3, 1, 261, 64, 64),
-        (2, 3, 17, 5, 7),
-        (3, 17, 1, 70, 1),
-        (2, 70, 200, 16, 80),
-        (1, 300, 101, 1, 33),
-    ]:
-        q, k, v, grad = (
-            random.normal(size=(2, length, heads, size)).astype(dtype).swapaxes(1, 2)
-            for length, size in (
-                (queries, features),
-                (keys, features),
-                (keys, wide),
-                (queries, wide),
-            )
-        )
-        shapes = {"bool": (queries, keys), "padding": (2, 1, 1, keys), "rows": (heads, queries, 1)}
-        mask, bias = None, 0
-        if masking in shapes:
-            mask = random.random(shapes[masking]) < 0.6
-            bias = np.where(mask, 0, -np.inf)
-        elif masking == "float":
-            mask = bias = random.normal(size=(keys, queries)).astype(dtype).T
-        elif masking == "causal":
-            bias = np.where(np.tri(queries, keys), 0, -np.inf)
-        operands = [tt.from_numpy(array).requires_grad_() for array in (q, k, v)]
-        got = F.scaled_dot_product_attention(
-            *operands, None if mask is None else tt.from_numpy(mask), is_causal=masking == "causal"
-        )
-        ours = [got, *tt.autograd.grad(got, operands, tt.from_numpy(grad))]
-        exact = attention_at_once(*(x.astype(float) for x in (q, k, v)), bias, grad.astype(float))
-        for mine, wanted in zip(ours, exact, strict=True):
-            np.testing.assert_allclose(values_of(mine), wanted, rtol=tolerance, atol=tolerance)
-
-
-def causal_attention(query, key):
-    return F.scaled_dot_product_attention(query, key, key, is_causal=True)
-
-
 @pytest.mark.parametrize(
     ("function", "shapes"),
     [
-        (tt.matmul, [(301, 700), (700, 257)]),
-        (tt.matmul, [(3, 130, 200), (200, 129)]),
-        (tt.matmul, [(1000,), (1000, 1025)]),
-        (tt.matmul, [(1025, 1000), (1000,)]),
-        (tt.matmul, [(20, 30_000), (30_000, 20)]),
         (F.conv2d, [(3, 20, 30, 30), (70, 20, 3, 3)]),
         (F.conv2d, [(3, 20, 30, 30), (130, 20, 2, 2)]),
         (F.conv2d, [(5, 1, 90, 70), (20, 1, 3, 3)]),
         (F.conv3d, [(1, 20, 6, 12, 12), (70, 20, 3, 3, 3)]),
         (F.conv1d, [(8, 3, 5000), (2, 3, 9)]),
         (lambda x, weight: F.conv2d(x, weight, groups=40), [(9, 40, 30, 30), (40, 1, 3, 3)]),
-        (causal_attention, [(1, 400, 32), (1, 400, 32)]),
     ],
 )
 def test_the_thread_count_changes_no_bit(random, function, shapes):
-    operands = [tt.tensor(random.normal(size=shape)).float().requires_grad_() for shape in shapes]
-    before, outcomes = tt.get_num_threads(), set()
-    try:
-        for threads in (1, 2, 3, 16):
-            tt.set_num_threads(threads)
-            result = function(*operands)
-            gradients = tt.autograd.grad(result, operands, result.detach())
-            outcomes.add(b"".join(values_of(x).tobytes() for x in (result, *gradients)))
-    finally:
-        tt.set_num_threads(before)
-    assert len(outcomes) == 1
+    assert_threads_change_no_bit(random, function, shapes)
 
 
-@pytest.mark.parametrize("isa", _native.instruction_sets()[:-1])
+@each_other_isa
 def test_on_other_instruction_sets(isa):
-    command = [sys.executable, "-m", "pytest", "-qx", __file__, "-k", "not instruction_sets"]
-    environment = {**os.environ, "TYPEDTENSOR_ISA": isa}
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout[-3000:]
+    rerun_under(isa, __file__)

@@ -1,4 +1,4 @@
-"""Kernels that work on whole lines, at sizes that reach their batches, strips and threads."""
+"""Softmax, scans and normalisation, at sizes that reach their batches, strips and threads."""
 
 import numpy as np
 import pytest
@@ -83,49 +83,3 @@ def test_halves_are_rounded_once(dtype):
         lambda x: tt.nn.functional.group_norm(x, 3),
     ):
         assert tt.equal(function(x), function(x.float()).to(x.dtype))
-
-
-def orderings(shape):
-    """Keys that are spread out, that tie, that crowd together, and that are not finite."""
-    generator = np.random.default_rng(2)
-    spread = generator.standard_normal(shape)
-    yield spread.astype(np.float32)
-    yield np.asfortranarray(spread * 10.0 ** generator.integers(-200, 200, shape))
-    yield generator.integers(-3, 4, shape).astype(np.int8)
-    yield generator.integers(-(2**63) + 1, 2**63, shape) >> generator.integers(0, 63, shape)
-    yield np.sort(spread, axis=-1).astype(np.float16)
-    yield generator.choice(np.float32([np.nan, -np.nan, np.inf, -np.inf, 0, -0.0, 1e-40]), shape)
-
-
-@each_shape
-def test_sorting_and_selecting_are_stable(shape):
-    for array in orderings(shape):
-        x = tt.from_numpy(array)
-        for dim, length in enumerate(shape):
-            rising = np.argsort(array, dim, kind="stable")
-            falling = torch.from_numpy(array).argsort(dim=dim, descending=True, stable=True).numpy()
-            assert np.array_equal(x.argsort(dim).numpy(), rising)
-            assert np.array_equal(x.argsort(dim, descending=True).numpy(), falling)
-            for k in {1, 2, length // 20 + 1, length}:
-                assert np.array_equal(x.topk(k, dim).indices.numpy(), falling.take(range(k), dim))
-                smallest = x.topk(k, dim, largest=False).indices.numpy()
-                assert np.array_equal(smallest, rising.take(range(k), dim))
-                assert np.array_equal(x.kthvalue(k, dim).indices.numpy(), rising.take(k - 1, dim))
-
-
-def test_searching_and_binning():
-    for array in orderings((50_000,)):
-        x, edges = tt.from_numpy(array), np.sort(array[:333])
-        numbers = array[array == array]
-        for side in ("left", "right"):
-            found = tt.searchsorted(tt.from_numpy(edges), tt.from_numpy(numbers), side=side)
-            assert np.array_equal(found.numpy(), np.searchsorted(edges, numbers, side))
-        expected = np.unique(array, return_inverse=True, return_counts=True, equal_nan=False)
-        values, inverse, counts = x.unique(return_inverse=True, return_counts=True)
-        np.testing.assert_array_equal(values.numpy(), expected[0])
-        np.testing.assert_array_equal(values.numpy()[inverse.numpy()], array)
-        assert np.array_equal(counts.numpy(), expected[2])
-
-    array, edges = random(50_000).round(1), np.float64([-2, -0.3, 0, 0, 0.1, 1.5])
-    counts = tt.histogram(tt.from_numpy(array), tt.from_numpy(edges)).hist
-    assert np.array_equal(counts.numpy(), np.histogram(array, edges)[0])
