@@ -1,7 +1,12 @@
 """Modules and containers, with PyTorch's conventions as the oracle."""
 
+import contextlib
 import copy
+import functools
+import itertools
 import pickle
+import random
+import re
 import threading
 from collections import OrderedDict
 
@@ -180,12 +185,20 @@ class Doubling(nn.Linear):
         (lambda n: [nn.Linear(4, 8), nn.ReLU(), nn.Dropout(), nn.Linear(n, 2)], 8, 9),
         (lambda n: [nn.Conv2d(3, 8, 3), nn.MaxPool2d(2), nn.BatchNorm2d(n)], 8, 3),
         (lambda n: [nn.Sequential(nn.Embedding(5, 8)), nn.Sequential(nn.LayerNorm(n))], 8, 5),
+        (lambda n: [nn.BatchNorm2d(8), nn.ReLU(), nn.Conv2d(n, 2, 3)], 8, 4),
+        (lambda n: [nn.Conv3d(3, 8, 3), nn.BatchNorm3d(n)], 8, 3),
+        (lambda n: [nn.ConvTranspose1d(3, 8, 3), nn.AvgPool1d(2), nn.Conv1d(n, 2, 1)], 8, 3),
+        (lambda n: [nn.Conv2d(3, 2, 1), nn.Flatten(), nn.Linear(4, 8), nn.RMSNorm(n)], 8, 4),
+        (lambda n: [nn.AdaptiveMaxPool2d(8), nn.Linear(n, 2)], 8, 4),
     ],
 )
 def test_sequential_refuses_layers_that_cannot_fit(layers, right, wrong):
     nn.Sequential(*layers(right))
-    with pytest.raises(tt.ShapeError, match=f"takes size {wrong} .* gives {right}"):
+    with pytest.raises(tt.ShapeError, match="cannot take what the layers before it give") as raised:
         nn.Sequential(*layers(wrong))
+    reason = re.split(r"\n  [\d.]+: ", str(raised.value))[0]  # without the list of layers
+    assert str(right) in reason
+    assert str(wrong) in reason
 
 
 @pytest.mark.parametrize(
@@ -196,10 +209,55 @@ def test_sequential_refuses_layers_that_cannot_fit(layers, right, wrong):
         (lambda: [nn.Linear(4, 8), nn.BatchNorm1d(3)], (2, 3, 4)),
         (lambda: [nn.Linear(4, 8), nn.Conv1d(3, 5, 3), nn.Linear(6, 2)], (3, 4)),
         (lambda: [Doubling(4, 8), nn.Linear(16, 2)], (3, 4)),
+        (lambda: [nn.Linear(4, 1), nn.LayerNorm((1,) * 7)], (1, 1, 1, 1, 1, 1, 4)),
+        (lambda: [nn.Conv2d(3, 8, 1), nn.BatchNorm2d(5, 1, 0, False, False)], (2, 3, 4, 4)),
     ],
 )
 def test_sequential_accepts_layers_that_some_input_fits(layers, shape):
     assert nn.Sequential(*layers())(tt.ones(shape)).requires_grad
+
+
+def some_input_fits(layers):
+    """By running them. The sizes in the layers are 2 and 3, which no window below shrinks."""
+    shapes = (itertools.product((2, 3), repeat=rank) for rank in range(6))
+    for shape in itertools.chain(*shapes):
+        with contextlib.suppress(tt.ShapeError):
+            functools.reduce(lambda x, layer: layer(x), layers, tt.empty(shape, device="meta"))
+            return True
+    return False
+
+
+def test_sequential_refuses_only_what_no_input_fits():
+    kinds = [
+        nn.Linear,
+        lambda a, b: nn.Conv1d(a, b, 1),
+        lambda a, b: nn.Conv2d(a, b, 3, padding="same"),
+        lambda a, b: nn.ConvTranspose2d(a, b, 1),
+        lambda a, b: nn.Conv3d(a, b, 1),
+        lambda a, b: nn.LayerNorm((a, b)),
+        lambda a, b: nn.BatchNorm1d(a),
+        lambda a, b: nn.BatchNorm2d(a),
+        lambda a, b: nn.GroupNorm(1, a),
+        lambda a, b: nn.MaxPool2d(3, 1, 1),
+        lambda a, b: nn.AdaptiveAvgPool1d(a),
+        lambda a, b: nn.Tanh(),
+    ]
+    chooser, refused = random.Random(0), 0
+    for _ in range(300):
+        with tt.device("meta"):
+            layers = [make(*chooser.choices((2, 3), k=2)) for make in chooser.choices(kinds, k=3)]
+        try:
+            nn.Sequential(*layers)
+        except tt.ShapeError:
+            refused += 1
+            assert not some_input_fits(layers), layers
+    assert 50 < refused < 250
+
+
+def test_sequential_leaves_a_bad_setting_to_the_call():
+    model = nn.Sequential(nn.ReLU(), nn.MaxPool2d(2, padding=2), nn.ReLU())
+    with pytest.raises((ValueError, tt.ShapeError), match="padding"):
+        model(tt.ones(1, 4, 4))
 
 
 def test_sequential_names_the_layer_that_failed_and_slices_keep_names():

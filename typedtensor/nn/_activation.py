@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import typedtensor as tt
 from typedtensor import Tensor
 from typedtensor.nn import functional as F
-from typedtensor.nn._fit import SAME_SHAPE, Fit
 from typedtensor.nn._module import Module
 from typedtensor.nn._parameter import Parameter
 
@@ -16,8 +15,7 @@ if TYPE_CHECKING:
 
 
 class _Pointwise(Module):
-    def _fit(self) -> Fit:
-        return SAME_SHAPE
+    """A layer whose output has its input's shape."""
 
 
 class _MayOverwrite(_Pointwise):

@@ -243,7 +243,7 @@ class Sequential(_List[Any]):
         else:
             _add_last(self, layers)
         if is_built_in(self):
-            require_fit(_unnested(self, ""))
+            require_fit(list(_unnested(self, "")))
 
     def _with_items(self, items: dict[str, Any]) -> Any:
         return Sequential(items)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import typedtensor as tt
 from typedtensor import ShapeError, Tensor
 from typedtensor.nn import functional as F
-from typedtensor.nn._fit import Fit, any_extent
 from typedtensor.nn._linear import reset_affine
 from typedtensor.nn._module import Module
 from typedtensor.nn._parameter import Parameter
@@ -68,10 +67,6 @@ class _Sliding(Module):
 
     def reset_parameters(self) -> None:
         reset_affine(self.weight, self.bias)
-
-    def _fit(self) -> Fit:
-        axis = -1 - self._rank()
-        return Fit({axis: self.in_channels}, {axis: self.out_channels, **any_extent(self._rank())})
 
 
 class _Conv(_Sliding):

@@ -10,7 +10,6 @@ import typedtensor as tt
 from typedtensor import ShapeError, Tensor
 from typedtensor.nn import functional as F
 from typedtensor.nn import init
-from typedtensor.nn._fit import SAME_SHAPE, Fit
 from typedtensor.nn._module import Module
 from typedtensor.nn._parameter import Parameter
 
@@ -60,9 +59,6 @@ class Linear(Module):
 
     def forward(self, input: Tensor) -> Tensor:
         return F.linear(input, self.weight, self.bias)
-
-    def _fit(self) -> Fit:
-        return Fit({-1: self.in_features}, {-1: self.out_features})
 
     def extra_repr(self) -> str:
         sizes = f"in_features={self.in_features}, out_features={self.out_features}"
@@ -142,9 +138,6 @@ class Embedding(Module):
             self.scale_grad_by_freq,
         )
 
-    def _fit(self) -> Fit:
-        return Fit({}, {-1: self.embedding_dim})
-
 
 class Identity(Module):
     """Gives its input back. It ignores its constructor's arguments, to stand in for any layer.
@@ -158,9 +151,6 @@ class Identity(Module):
 
     def forward(self, input: Tensor) -> Tensor:
         return input
-
-    def _fit(self) -> Fit:
-        return SAME_SHAPE
 
 
 class Flatten(Module):

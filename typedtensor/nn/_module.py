@@ -27,7 +27,6 @@ from typedtensor.nn._parameter import Buffer, Parameter, clear_gradients
 
 if TYPE_CHECKING:
     from typedtensor._native.tensor import DeviceLike, DTypeLike
-    from typedtensor.nn._fit import Fit
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -136,10 +135,6 @@ class Module:
         attributes_of(self)
         for name, value in slots.items():
             setattr(self, name, value)
-
-    def _fit(self) -> Fit | None:
-        """The sizes that a layer takes and gives, for `Sequential` to compare."""
-        return None
 
     def register_buffer(self, name: str, tensor: Tensor | None, persistent: bool = True) -> None:
         """Adds a tensor that moves with the module and, if `persistent`, is in its state dict."""

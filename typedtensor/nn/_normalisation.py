@@ -9,7 +9,6 @@ import typedtensor as tt
 from typedtensor import ShapeError, Tensor
 from typedtensor.nn import functional as F
 from typedtensor.nn import init
-from typedtensor.nn._fit import SAME_SHAPE, Fit
 from typedtensor.nn._module import Module
 from typedtensor.nn._parameter import Parameter
 from typedtensor.nn._state import shape_text
@@ -46,9 +45,6 @@ class _Norm(Module):
         if self.bias is not None:
             init.zeros_(self.bias)
 
-    def _fit(self) -> Fit:
-        return SAME_SHAPE
-
 
 class _OverLastDims(_Norm):
     _shown = ("normalized_shape", "eps")
@@ -64,9 +60,6 @@ class _OverLastDims(_Norm):
         super().__init__(sizes, scales, shifts, device, dtype)
         self.normalized_shape = tuple(sizes) if isinstance(sizes, Sequence) else (sizes,)
         self.elementwise_affine = scales
-
-    def _fit(self) -> Fit:
-        return Fit(dict(enumerate(self.normalized_shape, -len(self.normalized_shape))), {})
 
 
 class LayerNorm(_OverLastDims):
@@ -243,9 +236,6 @@ class BatchNorm2d(_BatchNorm):
     def _check_input_dim(self, input: Tensor) -> None:
         input.checked("_batch _channels _height _width")
 
-    def _fit(self) -> Fit:
-        return Fit({-3: self.num_features}, {})
-
 
 class BatchNorm3d(_BatchNorm):
     """As `BatchNorm1d`, of (batch, num_features, depth, height, width).
@@ -256,9 +246,6 @@ class BatchNorm3d(_BatchNorm):
 
     def _check_input_dim(self, input: Tensor) -> None:
         input.checked("_batch _channels _depth _height _width")
-
-    def _fit(self) -> Fit:
-        return Fit({-4: self.num_features}, {})
 
 
 class _InstanceNorm(_OverChannels):

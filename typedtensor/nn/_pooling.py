@@ -8,15 +8,11 @@ from typing import Any, ClassVar
 from typedtensor import Tensor
 from typedtensor.nn import functional as F
 from typedtensor.nn._convolution import Sizes
-from typedtensor.nn._fit import Fit, any_extent
 from typedtensor.nn._module import Module
 
 
 class _Pool(Module):
     _rank: ClassVar[int]
-
-    def _fit(self) -> Fit:
-        return Fit({}, any_extent(self._rank))
 
 
 class _Windowed(_Pool):

@@ -91,13 +91,13 @@ def refuse_backward_as_copy(copy: Tensor, /) -> None:
     """Makes a deep copy of a result raise in backward, since it has no graph behind it."""
 
 def infer(
-    name: str, args: tuple[object, ...], kwargs: dict[str, object], algebra: Algebra, /
+    name: str, args: tuple[object, ...], kwargs: dict[str, object], algebra: Algebra | None, /
 ) -> list[Any]:
     """Runs an operation's rule alone, on the stand-ins of `_static`; a method's tensor comes first.
 
     It gives the result of each signature that may be meant: an `ArrayType`, a tuple of them, or
     None where it cannot tell. It raises a `TensorTypeError` for a proven mistake, and a plain
-    `TypeError` when no signature fits.
+    `TypeError` when no signature fits. `algebra` may be None if no size is a `Symbol`.
     """
 
 def operation_names() -> list[str]:
