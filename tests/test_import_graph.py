@@ -15,11 +15,18 @@ MODULES = {
 }
 
 
-def imported_by(module):
-    """Imports in functions and under `TYPE_CHECKING` count too: that is where circles hide."""
+def code_that_runs(node):
+    yield node
+    is_for_types = isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
+    for child in node.orelse if is_for_types else ast.iter_child_nodes(node):
+        yield from code_that_runs(child)
+
+
+def imported_by(module, walk=ast.walk):
+    """Imports in functions count too: that is where circles hide."""
     path = MODULES[module]
     folders = path.relative_to(ROOT).parent.parts
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    for node in walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -29,14 +36,27 @@ def imported_by(module):
             yield from (name if name in MODULES else source for name in names)
 
 
-def test_hints_and_checks_import_in_no_circle():
-    packages = ("typedtensor._hints", "typedtensor._checks")
-    graph = {name: set(imported_by(name)) for name in MODULES if name.startswith(packages)}
-    assert set(packages) < set(graph)
+def assert_no_circle(graph):
     try:
         graphlib.TopologicalSorter(graph).prepare()
     except graphlib.CycleError as error:
         pytest.fail(" imports ".join(reversed(error.args[1])))
+
+
+def test_the_package_imports_in_no_circle():
+    """Any module may use the top-level package, which Python has always begun to load before it."""
+    graph = {name: set(imported_by(name, code_that_runs)) - {"typedtensor"} for name in MODULES}
+    assert (
+        "typedtensor.cli.excerpts" in graph["typedtensor.cli.formats"]  # in a function
+    )
+    assert_no_circle(graph)
+
+
+def test_hints_and_checks_have_no_circle_even_for_annotations():
+    packages = ("typedtensor._hints", "typedtensor._checks")
+    graph = {name: set(imported_by(name)) for name in MODULES if name.startswith(packages)}
+    assert set(packages) < set(graph)
+    assert_no_circle(graph)
 
 
 def test_every_private_module_that_is_shipped_is_used():

@@ -14,7 +14,6 @@ from typing import TypeAlias
 
 from typedtensor._static import ArrayType, Dim
 from typedtensor.checker import trials
-from typedtensor.checker.interpreter import functions
 from typedtensor.checker.interpreter.world import World
 from typedtensor.checker.observations import SeenCall, is_unchecked
 from typedtensor.checker.sizes import symbolic
@@ -76,7 +75,7 @@ class General:
         self.axes: list[Axis] = []
         self.forms: dict[str, Form] = {}
         spec = function.node.args
-        defaults = functions.defaults_in(spec)
+        defaults = scans.defaults_in(spec)
         for parameter in (*spec.posonlyargs, *spec.args, *spec.kwonlyargs):
             name, known = parameter.arg, len(self.axes)
             default = ast.unparse(defaults[name]) if name in defaults else ""

@@ -67,6 +67,10 @@ class Diagnostic(NamedTuple):
     # Those at the same place that other calls lead to, in case this one's call is ignored.
     others: tuple[Diagnostic, ...] = ()
 
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return self.origins + self.calls
+
 
 def one_per_place(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     """In order of place. Of several at one place, the first is kept, and holds the others."""

@@ -17,7 +17,8 @@ from typedtensor.checker.interpreter.scopes import Scope, globals_of
 from typedtensor.checker.interpreter.world import World
 from typedtensor.checker.observations import Observations
 from typedtensor.checker.source.annotations import Type
-from typedtensor.checker.source.modules import Module, Unreadable
+from typedtensor.checker.source.modules import Module
+from typedtensor.checker.source.parsing import Unreadable
 from typedtensor.checker.values.heap import STATIC
 from typedtensor.checker.values.kinds import Function, Value
 

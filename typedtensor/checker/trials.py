@@ -6,7 +6,7 @@ import ast
 from collections.abc import Mapping, Set
 from typing import NamedTuple
 
-from typedtensor.checker.interpreter import classes, functions, havoc, instances, promises
+from typedtensor.checker.interpreter import classes, functions, havoc, instances, promises, scopes
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.world import World
 from typedtensor.checker.observations import Observations, sizes_in
@@ -61,7 +61,7 @@ def run(
         return functions.follow(m, function, arguments)
 
     with deep_recursion():
-        result = world.apart(functions.beside(function), work, UNKNOWN)
+        result = world.apart(scopes.beside(function), work, UNKNOWN)
     return Trial(result, list(recorder.compared), sizes, observations)
 
 

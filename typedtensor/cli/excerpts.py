@@ -6,7 +6,6 @@ import os
 from typing import TextIO
 
 from typedtensor.checker.diagnostics import Diagnostic, Location
-from typedtensor.cli.formats import notes_of
 from typedtensor.cli.places import Places
 
 BOLD, RED, BLUE, CYAN = "1", "1;31", "1;34", "36"  # ANSI
@@ -34,7 +33,7 @@ class Excerpts:
             if pair := self._underlined(diagnostic.location, row, "^", "", colour):
                 lines += pair
                 last = pair[0]
-        for location, message in notes_of(diagnostic):
+        for location, message in diagnostic.notes:
             previous, span = span, self.places.span(location)
             if span[:2] != previous[:2]:
                 lines.append(f"{self._painted('     -->', BLUE)} {span}")

@@ -30,14 +30,10 @@ def show(diagnostics: Sequence[Diagnostic], format: str) -> None:
 def concise(diagnostic: Diagnostic, places: Places) -> str:
     """One line, in mypy's form, with the notes in brackets."""
     span = places.span(diagnostic.location)
-    notes = "; ".join(_in_words(note, span, places) for note in notes_of(diagnostic))
+    notes = "; ".join(_in_words(note, span, places) for note in diagnostic.notes)
     message = diagnostic.message + (notes and f" ({notes})")
     code = diagnostic.code and f"  [{diagnostic.code}]"
     return f"{span}: {diagnostic.severity}: {message}{code}"
-
-
-def notes_of(diagnostic: Diagnostic) -> tuple[Note, ...]:
-    return diagnostic.origins + diagnostic.calls
 
 
 def summary(diagnostics: Sequence[Diagnostic], checked: int, has_problems: bool) -> str:
@@ -93,7 +89,7 @@ def _annotation(diagnostic: Diagnostic, places: Places) -> str:
         fields |= {"line": span.line, "endLine": span.end_line}
         if span.line == span.end_line:
             fields |= {"col": span.column, "endColumn": span.end_column}
-    notes = (_in_words(note, span, places) for note in notes_of(diagnostic))
+    notes = (_in_words(note, span, places) for note in diagnostic.notes)
     lines = filter(None, (f"{span}: {diagnostic.message}", diagnostic.operands, *notes))
     stated = ",".join(f"{name}={_escaped(str(value), ':,')}" for name, value in fields.items())
     level = "warning" if diagnostic.code == LIMIT else "notice"

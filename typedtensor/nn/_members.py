@@ -22,6 +22,7 @@ from collections.abc import (
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+import typedtensor as tt
 from typedtensor.nn._hooks import Hook
 from typedtensor.nn._parameter import Parameter
 
@@ -62,8 +63,6 @@ def attributes_of(module: Module) -> dict[str, Any]:
 
 def _migrate(module: Module, attributes: dict[str, Any]) -> None:
     """Fills the dicts of a module from an older pickle, whose members were only attributes."""
-    from typedtensor.nn._module import Module
-
     if hasattr(type(module), "_item_dict"):
         attributes.pop("_items", None)
     for name, persistent in attributes.pop("_persistence", {}).items():
@@ -72,7 +71,7 @@ def _migrate(module: Module, attributes: dict[str, Any]) -> None:
             if not persistent:
                 attributes["_non_persistent_buffers_set"].add(name)
     for name, value in attributes.items():
-        if isinstance(value, Module):
+        if isinstance(value, tt.nn.Module):
             attributes["_modules"][name] = value
         elif isinstance(value, Parameter) and name not in attributes["_buffers"]:
             attributes["_parameters"][name] = value

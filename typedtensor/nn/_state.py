@@ -7,6 +7,7 @@ from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import typedtensor as tt
 from typedtensor import _native, _properties
 from typedtensor._native import Tensor, functions
 from typedtensor.autograd import no_grad
@@ -58,9 +59,8 @@ def _obstacle(own: Tensor, given: Tensor, assign: bool) -> str | None:
 
 
 def overrides(module: Module, method: str) -> bool:
-    from typedtensor.nn._module import Module
-
-    return getattr(getattr(module, method), "__func__", None) is not getattr(Module, method)
+    function = getattr(getattr(module, method), "__func__", None)
+    return function is not getattr(tt.nn.Module, method)
 
 
 def own_tensors(module: Module) -> dict[str, Tensor]:

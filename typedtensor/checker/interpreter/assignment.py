@@ -9,9 +9,7 @@ from typedtensor.checker import diagnostics
 from typedtensor.checker.interpreter import (
     attributes,
     branching,
-    calls,
     contracts,
-    expressions,
     names,
     operators,
     reporting,
@@ -42,7 +40,7 @@ def run_assign(m: Machine, statement: ast.Assign) -> None:
     first = statement.targets[0]
     if type(first) is ast.Tuple or type(first) is ast.List:
         _learn_rank(m, first, statement.value)
-    value = expressions.evaluate(m, statement.value)
+    value = m.evaluate(statement.value)
     for target in statement.targets:
         assign(m, target, value)
 
@@ -51,15 +49,15 @@ def run_annotated(m: Machine, statement: ast.AnnAssign) -> None:
     frame, target = m.frame, statement.target
     declared = signatures.read(m, statement.annotation)
     if statement.value is not None:
-        assign(m, target, expressions.evaluate(m, statement.value), declared)
+        assign(m, target, m.evaluate(statement.value), declared)
     elif isinstance(target, ast.Name):
         frame.declared = {**frame.declared, target.id: declared}
 
 
 def run_augmented(m: Machine, statement: ast.AugAssign) -> None:
     target, sign = statement.target, operators.SIGNS[type(statement.op)]
-    left = expressions.evaluate(m, target)
-    right = expressions.evaluate(m, statement.value)
+    left = m.evaluate(target)
+    right = m.evaluate(statement.value)
     m.frame.node = statement
     result = operators.augmented(m, sign, left, right)
     if result is not left or isinstance(target, ast.Subscript):
@@ -73,10 +71,10 @@ def run_augmented(m: Machine, statement: ast.AugAssign) -> None:
 def run_delete(m: Machine, statement: ast.Delete) -> None:
     for target in statement.targets:
         if isinstance(target, ast.Attribute):
-            attributes.store(m, expressions.evaluate(m, target.value), target.attr, ABSENT)
+            attributes.store(m, m.evaluate(target.value), target.attr, ABSENT)
         elif isinstance(target, ast.Subscript):
-            method = attributes.load(m, expressions.evaluate(m, target.value), "__delitem__")
-            calls.call(m, method, Call((expressions.evaluate(m, target.slice),)))
+            method = m.load(m.evaluate(target.value), "__delitem__")
+            m.call(method, Call((m.evaluate(target.slice),)))
 
 
 def assign(m: Machine, target: ast.expr, value: Value, declared: Type = None) -> None:
@@ -92,15 +90,15 @@ def assign(m: Machine, target: ast.expr, value: Value, declared: Type = None) ->
             _unpack(m, target, value)
         return
     elif isinstance(target, ast.Attribute):
-        holder = expressions.evaluate(m, target.value)
+        holder = m.evaluate(target.value)
         frame.node, name = target, attributes.mangled(m, target.attr)
         if isinstance(holder, Object):
             value = contracts.for_attribute(m, holder, name, named(value, name), declared)
         attributes.store(m, holder, name, value)
     elif isinstance(target, ast.Subscript):
-        holder, key = expressions.evaluate(m, target.value), expressions.evaluate(m, target.slice)
+        holder, key = m.evaluate(target.value), m.evaluate(target.slice)
         frame.node = target
-        calls.call(m, attributes.load(m, holder, "__setitem__"), Call((key, value)))
+        m.call(m.load(holder, "__setitem__"), Call((key, value)))
     if m.observations is not None:
         m.observations.note(m, target, value)
 
@@ -133,13 +131,13 @@ def narrow(m: Machine, node: ast.expr, value: Value) -> None:
             m.heap.write(scope, scope.variables, node.id, value)
     elif isinstance(node, ast.Attribute) and isinstance(node.value, (ast.Name, ast.Attribute)):
         with m.silenced():
-            holder = expressions.evaluate(m, node.value)
+            holder = m.evaluate(node.value)
         if isinstance(holder, Object) and node.attr in holder.attributes and not holder.is_summary:
             m.heap.write(holder, holder.attributes, node.attr, value)
 
 
 def _unpack(m: Machine, target: ast.Tuple | ast.List, value: Value) -> None:
-    items, wanted = sequences.items_of(m, value), len(target.elts)
+    items, wanted = m.items_of(value), len(target.elts)
     star = next((i for i, part in enumerate(target.elts) if type(part) is ast.Starred), None)
     length, held = sequences.length_of(items), elements(items)
     are_arrays = all(isinstance(item, Array) for item in held)

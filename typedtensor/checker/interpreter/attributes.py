@@ -7,18 +7,19 @@ import ast
 from typedtensor._static import Choice, Unknown
 from typedtensor.checker.interpreter import (
     branching,
-    calls,
+    class_facts,
     classes,
     contracts,
     havoc,
     mappings,
     names,
+    unknowns,
 )
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import globals_of
 from typedtensor.checker.libraries import arrays
 from typedtensor.checker.sizes import symbolic
-from typedtensor.checker.sizes.symbolic import Origin, Polynomial
+from typedtensor.checker.sizes.symbolic import Origin
 from typedtensor.checker.source import scans
 from typedtensor.checker.source.modules import Module
 from typedtensor.checker.values.heap import ABSENT
@@ -48,15 +49,13 @@ from typedtensor.checker.values.kinds import (
     options_of,
 )
 
-MAX_PATH = 120  # characters of a name such as `config.vision.width`
-
 
 def load(m: Machine, value: Value, name: str) -> Value:
     found = find(m, value, name)
     if found is ABSENT:
         m.surprises += 1
         return Unknown(reason=f"no attribute {name!r} was found")
-    return without_absent(found) if type(found) is OneOf else found
+    return unknowns.without_absent(found) if type(found) is OneOf else found
 
 
 def find(m: Machine, value: Value, name: str) -> Value:
@@ -65,7 +64,7 @@ def find(m: Machine, value: Value, name: str) -> Value:
         # A symbol stands for whatever a hook would make of it.
         is_symbol = value.owner and name in value.attributes
         if not is_symbol and (hook := classes.hook(m, value.cls, "__getattribute__")) is not None:
-            return calls.call(m, hook, Call((value, name)))
+            return m.call(hook, Call((value, name)))
         return find_plainly(m, value, name)
     if type(value) is Array:
         return value.library.attribute(m, value, name)
@@ -86,7 +85,9 @@ def find(m: Machine, value: Value, name: str) -> Value:
     if type(value) is Choice:
         return arrays.attribute_of_choice(value, name)
     if is_anything(value) and type(value) is not Text:
-        return arrays.method_of_unknown(m, value, name) or load_from_unknown(m, value, f".{name}")
+        return arrays.method_of_unknown(m, value, name) or unknowns.load_from_unknown(
+            m, value, f".{name}"
+        )
     if isinstance(value, (Function, Builtin, Partial)):
         return _of_function(m, value, name)
     if isinstance(value, (slice, Span)) and name in ("start", "stop", "step"):
@@ -116,7 +117,7 @@ def find_plainly(m: Machine, instance: Object, name: str) -> Value:
         return as_dict(m, instance)
     if name == "__doc__":
         return UNKNOWN
-    if instance.owner and classes.is_overridden(cls, name):
+    if instance.owner and class_facts.is_overridden(cls, name):
         return Unknown(reason=f"a subclass overrides {name!r}")
     member = classes.member(m, cls, name)
     if member is not ABSENT and not is_anything(member):
@@ -129,9 +130,11 @@ def find_plainly(m: Machine, instance: Object, name: str) -> Value:
             and not isinstance(member, (Class, Dict))
         ):
             found = _bound(m, member, instance, cls)
-            return found if own is ABSENT else Joiner(m.heap).join(without_absent(own), found)
+            return (
+                found if own is ABSENT else Joiner(m.heap).join(unknowns.without_absent(own), found)
+            )
     if member is ABSENT and (hook := classes.hook(m, cls, "__getattr__")) is not None:
-        return calls.attempt(m, hook, Call((instance, name)))
+        return m.attempt(hook, Call((instance, name)))
     if member is not ABSENT or instance.is_open or instance.owner:
         return _guessed(m, instance, name, Unknown(reason=f"it is not known what sets {name!r}"))
     return own
@@ -144,7 +147,7 @@ def store(m: Machine, holder: Value, name: str, value: Value) -> None:
         if hook is None:
             store_plainly(m, holder, name, value)
         else:
-            calls.call(m, hook, Call((holder, name, value)))
+            m.call(hook, Call((holder, name, value)))
     elif type(holder) is Array:
         holder.library.set_attribute(m, holder, name, value)
     elif type(holder) is OneOf:
@@ -158,7 +161,7 @@ def store(m: Machine, holder: Value, name: str, value: Value) -> None:
         scope = globals_of(holder)
         m.heap.write(scope, scope.variables, name, value)
     elif is_anything(holder):
-        if path := part_of_unknown(holder, f"{{}}.{name}").size:
+        if path := unknowns.part_of_unknown(holder, f"{{}}.{name}").size:
             mappings.replace(m, m.assigned, {**m.assigned.entries, path: value}, ABSENT)
         else:
             havoc.escape(m, Call((value,)))
@@ -170,7 +173,7 @@ def store_plainly(m: Machine, instance: Object, name: str, value: Value) -> None
         member = classes.member(m, instance.cls, name)
         if type(member) is Descriptor and member.kind == "property":
             if member.setter is not None and value is not ABSENT:
-                calls.call(m, member.setter, Call((instance, value)))
+                m.call(member.setter, Call((instance, value)))
             return
     if instance.is_summary:
         value = Joiner(m.heap).join(instance.attributes.get(name, ABSENT), value)
@@ -184,36 +187,17 @@ def as_dict(m: Machine, instance: Object) -> Dict:
     return view
 
 
-def without_absent(value: Value) -> Value:
-    options = tuple(option for option in options_of(value) if option is not ABSENT)
-    return OneOf(options) if len(options) > 1 else options[0] if options else UNKNOWN
-
-
 def mangled(m: Machine, name: str) -> str:
     if name[:2] == "__" and name[-2:] != "__" and m.frame.function and m.frame.function.cls:
         return f"_{m.frame.function.cls.short_name.lstrip('_')}{name}"
     return name
 
 
-def part_of_unknown(value: Unknown, pattern: str) -> Unknown:
-    """`config.width` of an unannotated `config` is named after it, and so equals itself."""
-    atom = symbolic.sole_atom(value.size) if type(value.size) is Polynomial else None
-    if atom is None or atom.origin is not Origin.UNTYPED or len(atom.name) > MAX_PATH:
-        return Unknown(reason=value.reason) if value.size or type(value) is not Unknown else value
-    path = symbolic.variable(pattern.replace("{}", atom.name), Origin.UNTYPED, atom.owner)
-    return Unknown(None, path, value.reason)
-
-
-def load_from_unknown(m: Machine, value: Unknown, step: str) -> Value:
-    part = part_of_unknown(value, "{}" + step)
-    return without_absent(m.assigned.entries.get(part.size, part)) if part.size else part
-
-
 def _guessed(m: Machine, instance: Object, name: str, unknown: Unknown) -> Value:
     """An attribute whose value is not known is as its annotation says, if it has one."""
     if (promised := contracts.promised_attribute(m, instance, name)) is not None:
         return promised
-    changed, converted = classes.changing_attributes(instance.cls)
+    changed, converted = class_facts.changing_attributes(instance.cls)
     if instance.owner and name not in changed and name not in converted:
         size = symbolic.variable(instance.path + name, Origin.UNTYPED, instance.owner)
         return Unknown(None, size, unknown.reason)
@@ -229,12 +213,12 @@ def _bound(m: Machine, member: Value, receiver: Value, cls: Class) -> Value:
             return member.function
         if member.kind == "classmethod":
             return Partial(member.function, (cls,))
-        return member if receiver is ABSENT else calls.call(m, member.function, Call((receiver,)))
+        return member if receiver is ABSENT else m.call(member.function, Call((receiver,)))
     if type(member) is OneOf:
         return Joiner(m.heap).all(_bound(m, option, receiver, cls) for option in member.options)
     if type(member) is Object and classes.hook(m, member.cls, "__get__") is not None:
         given = None if receiver is ABSENT else receiver
-        return calls.call(m, load(m, member, "__get__"), Call((given, cls)))
+        return m.call(load(m, member, "__get__"), Call((given, cls)))
     if type(member) is Object and member.cls.name == "dataclasses.Field":
         return member.attributes["default"]
     return member

@@ -14,7 +14,7 @@ from typedtensor.checker.interpreter import (
     havoc,
     reporting,
 )
-from typedtensor.checker.interpreter.machine import Machine, Raised
+from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.values.heap import ABSENT
 from typedtensor.checker.values.kinds import (
     UNKNOWN,
@@ -31,11 +31,7 @@ from typedtensor.checker.values.kinds import (
     Partial,
     Subscripted,
     Value,
-    elements,
-    is_tuple,
 )
-
-AFTER_MISTAKE = Unknown(reason="the operation that gave it has a mistake")
 
 
 def call(m: Machine, callee: Value, given: Call) -> Value:
@@ -47,7 +43,7 @@ def call(m: Machine, callee: Value, given: Call) -> Value:
         try:
             return callee.rule(m, given)
         except Mistake as mistake:
-            return refuse(m, mistake, given)
+            return reporting.refuse(m, mistake, given)
     if type(callee) is Function:
         return functions.call(m, callee, given)
     if type(callee) is Object:
@@ -71,24 +67,6 @@ def call(m: Machine, callee: Value, given: Call) -> Value:
             callee if type(callee) is Unknown and not callee.size else Unknown(reason=callee.reason)
         )
     return UNKNOWN
-
-
-def refuse(m: Machine, mistake: Mistake, given: Call) -> Value:
-    """Reports what a library's rule has raised, and gives the call's result."""
-    operands = [*given.args, *given.keywords.values()]
-    inner = [item for operand in operands if is_tuple(operand) for item in elements(operand)]
-    reporting.report(m, mistake.code, mistake.message, operands + inner)
-    return AFTER_MISTAKE
-
-
-def attempt(m: Machine, callee: Value, given: Call) -> Value:
-    """The result of a call, or `ABSENT` if it is sure to raise."""
-    frame = m.frame
-    try:
-        return call(m, callee, given)
-    except Raised:
-        m.frame = frame
-        return ABSENT
 
 
 def _under_mode(mode: Mode, function: Value) -> Value:

@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-import ast
 import builtins
 import sys
 from collections.abc import Mapping
 
 from typedtensor._static import Choice, Shape, Unknown
 from typedtensor.checker.diagnostics import NOWHERE
-from typedtensor.checker.interpreter import attributes, calls, havoc, names
+from typedtensor.checker.interpreter import class_facts, havoc, names
 from typedtensor.checker.interpreter.machine import Machine
-from typedtensor.checker.interpreter.scopes import globals_of
 from typedtensor.checker.sizes.facts import NO_EQUATIONS
 from typedtensor.checker.sizes.symbolic import Polynomial
-from typedtensor.checker.source import scans
-from typedtensor.checker.source.modules import Module
 from typedtensor.checker.values.copying import Copier
 from typedtensor.checker.values.heap import ABSENT, STATIC
-from typedtensor.checker.values.kinds import CONTENT as CONTENT
 from typedtensor.checker.values.kinds import (
     UNKNOWN,
     Array,
@@ -43,8 +38,6 @@ from typedtensor.checker.values.kinds import (
 )
 
 MAX_TEMPLATES = 256  # of one class
-ARGUMENTS = "<arguments>"  # those of the constructors, for the hints that name them
-MODULE = "nn.Module"  # how the name of each library's base class of layers ends
 
 
 def _new(m: Machine, call: Call) -> Value:
@@ -55,14 +48,14 @@ def _new(m: Machine, call: Call) -> Value:
 def _get(m: Machine, call: Call) -> Value:
     instance, name = call.argument(0), call.argument(1)
     if isinstance(instance, Object) and isinstance(name, str):
-        return attributes.find_plainly(m, instance, name)
+        return m.find_plainly(instance, name)
     return UNKNOWN
 
 
 def _set(m: Machine, call: Call) -> Value:
     instance, name = call.argument(0), call.argument(1)
     if isinstance(instance, Object) and isinstance(name, str):
-        attributes.store_plainly(m, instance, name, call.argument(2))
+        m.store_plainly(instance, name, call.argument(2))
     elif isinstance(instance, Object):
         havoc.forget_attributes(m, instance)
     return None
@@ -109,10 +102,10 @@ def hook(m: Machine, cls: Class, name: str) -> Value | None:
 
 
 def instantiate(m: Machine, cls: Class, call: Call) -> Value:
-    if m.budget < m.model_budget and not m.muted and is_module(cls):
+    if m.budget < m.model_budget and not m.muted and class_facts.is_module(cls):
         m.budget = m.model_budget
     if cls.make is not None:
-        return calls.call(m, Builtin(cls.name, cls.make), call)
+        return m.call(Builtin(cls.name, cls.make), call)
     if cls.body and cls.body.module.dialect and (key := _key_of(m, call)) is not None:
         return _from_template(m, cls, call, key)
     return _constructed(m, cls, call)
@@ -159,7 +152,7 @@ def _key_of(m: Machine, call: Call) -> object:
 
 def _constructed(m: Machine, cls: Class, call: Call) -> Value:
     if (new := hook(m, cls, "__new__")) is not None:
-        instance = calls.call(m, new, call.on(cls))
+        instance = m.call(new, call.on(cls))
     elif any(base.make for base in cls.mro):
         havoc.escape(m, call)
         return Unknown(reason=f"nothing is known of {cls.short_name}, whose base is built in")
@@ -168,7 +161,7 @@ def _constructed(m: Machine, cls: Class, call: Call) -> Value:
     if isinstance(instance, Object) and cls in instance.cls.mro:
         initialiser = member(m, cls, "__init__")
         instance.is_open = instance.is_open or cls.has_unknown_base
-        calls.call(m, initialiser, call.on(instance))
+        m.call(initialiser, call.on(instance))
     return instance
 
 
@@ -179,78 +172,11 @@ def remember_arguments(
     body = instance.cls.body
     if body is None or body.module.dialect or not body.module.may_have_hints:
         return
-    held = instance.attributes.get(ARGUMENTS)
+    held = instance.attributes.get(class_facts.ARGUMENTS)
     kept = {name: value for name, value in arguments.items() if value is not instance}
     kept |= {name: dims[0].size for name, dims in sizes.items() if len(dims) == 1 and dims[0].size}
     entries = {**kept, **held.entries} if isinstance(held, Dict) else kept
-    m.heap.write(instance, instance.attributes, ARGUMENTS, Dict(m.heap, entries))
-
-
-def content_of(value: Value) -> Value | None:
-    return value.attributes.get(CONTENT) if isinstance(value, Object) else None
-
-
-def inherits(cls: Class, name: str) -> bool:
-    return any(base.name == name for base in cls.mro)
-
-
-def is_module(cls: Class) -> bool:
-    if "is_module" not in cls.traits:
-        cls.traits["is_module"] = any(b.body is None and b.name.endswith(MODULE) for b in cls.mro)
-    return bool(cls.traits["is_module"])
-
-
-def is_layer(value: Value) -> bool:
-    return isinstance(value, Object) and is_module(value.cls)
-
-
-def is_frozen(cls: Class) -> bool:
-    return bool(cls.traits.get("is_frozen"))
-
-
-def changing_attributes(cls: Class) -> tuple[set[str], set[str]]:
-    """As `scans.changing_attributes`, over the class and its bases."""
-    if "changing" not in cls.traits:
-        parts = [changing_attributes(base) for base in cls.bases]
-        if cls.body is not None and not cls.body.module.dialect:
-            parts.append(scans.changing_attributes(cls.body.module, cls.traits["node"]))
-        cls.traits["changing"] = tuple(set().union(*(part[i] for part in parts)) for i in (0, 1))
-    changed, converted = cls.traits["changing"]
-    return changed, converted
-
-
-def changed_by(cls: Class, method: Function) -> set[str]:
-    """The attributes that a method may change, itself or through the members that it names."""
-    if "changes" not in method.traits:
-        method.traits["changes"] = {}
-    if cls not in method.traits["changes"]:
-        changed, named = set[str](), set[str]()
-        pending: list[tuple[Module, ast.AST]] = [(method.module, method.node)]
-        for module, node in pending:
-            if isinstance(node, scans.DEFINITIONS):
-                written, names = scans.attributes_touched(module, node)
-                for body in (base.body for base in cls.mro if base.body):
-                    found = (body.bindings.get(name, ()) for name in names - named)
-                    pending += ((body.module, s) for statements in found for s in statements)
-                changed |= written
-                named |= names
-        method.traits["changes"][cls] = changed
-    kept: set[str] = method.traits["changes"][cls]
-    return kept
-
-
-def is_overridden(cls: Class, name: str) -> bool:
-    """Whether a subclass in the same file has a member of its own by that name."""
-    if "overridden" not in cls.traits:
-        family, found = {cls.short_name}, set[str]()
-        for statement in scans.flattened(globals_of(cls.body.module).body if cls.body else ()):
-            if isinstance(statement, ast.ClassDef) and family & set(
-                map(scans.last_name, statement.bases)
-            ):
-                family.add(statement.name)
-                found |= scans.bindings_in(statement.body).keys()
-        cls.traits["overridden"] = found
-    return name in cls.traits["overridden"]
+    m.heap.write(instance, instance.attributes, class_facts.ARGUMENTS, Dict(m.heap, entries))
 
 
 def class_of(m: Machine, value: Value) -> Class | None:

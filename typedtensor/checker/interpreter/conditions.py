@@ -11,12 +11,10 @@ from typing import Any, NamedTuple
 from typedtensor._static import Choice, Dim, Unknown
 from typedtensor.checker.interpreter import (
     assignment,
-    attributes,
     branching,
-    calls,
+    class_facts,
     classes,
     contracts,
-    expressions,
     mappings,
     names,
     sequences,
@@ -114,7 +112,7 @@ def test(m: Machine, node: ast.expr) -> Test:
         return _connective(m, node.values, type(node.op) is ast.Or)
     if type(node) is ast.Compare:
         return comparison(m, node)
-    value = expressions.evaluate(m, node)
+    value = m.evaluate(node)
     if (
         type(node) is ast.Call
         and getattr(node.func, "id", "") == "isinstance"
@@ -141,7 +139,7 @@ def truth(m: Machine, value: Value) -> bool | None:
     if is_tuple(value) or isinstance(value, (List, Span)):
         if isinstance(value, List) and value.kind == "iterator":
             return True
-        items = sequences.items_of(m, value)
+        items = m.items_of(value)
         if any(type(item) is not Many for item in items):
             return True
         length = sequences.length_of(items)
@@ -152,8 +150,8 @@ def truth(m: Machine, value: Value) -> bool | None:
         for name in ("__bool__", "__len__"):
             if (method := classes.member(m, value.cls, name)) is not ABSENT:
                 if is_anything(method):
-                    return True if classes.is_module(value.cls) else None
-                return truth(m, calls.call(m, method, Call((value,))))
+                    return True if class_facts.is_module(value.cls) else None
+                return truth(m, m.call(method, Call((value,))))
         return True
     return True if isinstance(value, _ALWAYS_TRUE) else None
 
@@ -165,9 +163,9 @@ def narrowed_by_truth(m: Machine, value: Value, holds: bool) -> Value:
 
 
 def comparison(m: Machine, node: ast.Compare) -> Test:
-    left, tests = expressions.evaluate(m, node.left), []
+    left, tests = m.evaluate(node.left), []
     for sign, operand in zip(node.ops, node.comparators, strict=True):
-        right = expressions.evaluate(m, operand)
+        right = m.evaluate(operand)
         m.frame.node = node
         tests.append(_compared(m, _SIGNS[type(sign)], left, right, node.left))
         left = right
@@ -201,7 +199,7 @@ def equal(m: Machine, a: Value, b: Value) -> bool | None:
         text, other = (a, b) if isinstance(a, Text) else (b, a)
         return False if isinstance(text, Text) and not isinstance(other, (str, Unknown)) else None
     if (is_tuple(a) and is_tuple(b)) or (isinstance(a, List) and isinstance(b, List)):
-        x, y = sequences.items_of(m, a), sequences.items_of(m, b)
+        x, y = m.items_of(a), m.items_of(b)
         if not is_counted(x + y) or getattr(a, "kind", "") == "set":
             return True if x == y and not any(map(is_anything, x)) and _has_dims(x) else None
         return len(x) == len(y) and _all([equal(m, *pair) for pair in zip(x, y, strict=True)])
@@ -261,14 +259,13 @@ def contains(m: Machine, container: Value, item: Value) -> bool | None:
         return mappings.has(container, item)
     if (
         isinstance(container, Object)
-        and (method := attributes.find(m, container, "__contains__")) is not ABSENT
+        and (method := m.find(container, "__contains__")) is not ABSENT
     ):
-        return truth(m, calls.call(m, method, Call((item,))))
+        return truth(m, m.call(method, Call((item,))))
     if isinstance(container, (Unknown, Array)):
         return None
     answers = [
-        None if type(held) is Many else equal(m, item, held)
-        for held in sequences.items_of(m, container)
+        None if type(held) is Many else equal(m, item, held) for held in m.items_of(container)
     ]
     return True if True in answers else None if None in answers else False
 
@@ -374,7 +371,7 @@ def _instance_test(m: Machine, node: ast.Call, result: Value) -> Test:
     if not isinstance(tested, (ast.Name, ast.Attribute)):
         return Test(None, SOME_BOOL)
     with m.silenced():
-        value, cls = (expressions.evaluate(m, argument) for argument in node.args)
+        value, cls = (m.evaluate(argument) for argument in node.args)
     if type(value) is OneOf:
         return _narrowing(m, tested, value, lambda option: classes.is_instance(m, option, cls))
 
@@ -402,7 +399,7 @@ def _keeping(value: OneOf, wanted: Callable[[Value], bool]) -> Value:
 
 def _size_pairs(m: Machine, a: Value, b: Value) -> list[tuple[Size, Size]]:
     if all(is_tuple(side) or isinstance(side, List) for side in (a, b)):
-        x, y = sequences.items_of(m, a), sequences.items_of(m, b)
+        x, y = m.items_of(a), m.items_of(b)
         pairs = zip(x, y, strict=False) if is_counted(x + y) else ()
         return [pair for items in pairs for pair in _size_pairs(m, *items)]
     first, second = size_in(a), size_in(b)

@@ -8,11 +8,10 @@ from collections.abc import Mapping
 from typedtensor._static import Shape, Unknown
 from typedtensor.checker.diagnostics import SHAPE
 from typedtensor.checker.interpreter import (
-    calls,
+    binding,
+    class_facts,
     classes,
-    functions,
     havoc,
-    instances,
     matching,
     promises,
     reporting,
@@ -131,13 +130,13 @@ def given_sizes(
     }
     free = set(variables_of(signature.result)) - of_shapes
     receiver = next(iter(arguments.values()), None) if function.cls else None
-    held = receiver.attributes.get(classes.ARGUMENTS) if isinstance(receiver, Object) else None
-    found = instances.sizes_named(m, free, (Dict(m.heap, arguments), held)) if free else {}
+    held = receiver.attributes.get(class_facts.ARGUMENTS) if isinstance(receiver, Object) else None
+    found = promises.sizes_named(m, free, (Dict(m.heap, arguments), held)) if free else {}
     if isinstance(receiver, Object) and isinstance(held, Dict):
         if _is_checked(m, receiver.cls):
             own = {name: size for name, size in held.entries.items() if is_size(size)}
-            found |= instances.sizes_named(m, of_shapes, [Dict(m.heap, own)])
-        for name in classes.changing_attributes(receiver.cls)[0] - arguments.keys():
+            found |= promises.sizes_named(m, of_shapes, [Dict(m.heap, own)])
+        for name in class_facts.changing_attributes(receiver.cls)[0] - arguments.keys():
             found.pop(name, None)
     return found
 
@@ -299,7 +298,7 @@ def call_overloads(m: Machine, function: Function, given: Call) -> tuple[Value] 
         return None
     results, start, known = [], len(m.findings), m.known
     for overload, signature in overloads.items():
-        arguments = functions.bind(m, overload, given)
+        arguments = binding.bind(m, overload, given)
         if arguments is None or not all(
             _may_fit(arguments.get(k), t) for k, t in signature.parameters.items()
         ):
@@ -324,7 +323,7 @@ def _check_substitute(
         return
     bindings = promises.Bindings(m, outer.sizes, origin=Origin.DECLARED, owner=symbolic.new_owner())
     known, observations, m.observations = m.known, m.observations, None
-    result = calls.attempt(m, function, Call(tuple(map(bindings.value, wanted.parameters))))
+    result = m.attempt(function, Call(tuple(map(bindings.value, wanted.parameters))))
     matcher = matching.Matcher(m, bindings)
     matcher.expect(result, wanted.result, "its result")
     matcher.check(prefix)

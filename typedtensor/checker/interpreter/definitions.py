@@ -8,10 +8,9 @@ import re
 from typedtensor._static import Unknown
 from typedtensor.checker.interpreter import (
     assignment,
-    calls,
+    class_facts,
     classes,
-    expressions,
-    functions,
+    sequences,
     signatures,
 )
 from typedtensor.checker.interpreter.machine import Machine, Raised
@@ -75,8 +74,8 @@ def define(m: Machine, statement: scans.Definition | ast.ClassDef, scope: Scope)
 def function_of(m: Machine, node: scans.Definition | ast.Lambda, scope: Scope) -> Function:
     function = Function(node, globals_of(scope.module) if scope is m.main else scope)
     if type(scope) is Scope:
-        for name, default in functions.defaults_in(node.args).items():
-            function.defaults[name] = expressions.evaluate(m, default)
+        for name, default in scans.defaults_in(node.args).items():
+            function.defaults[name] = m.evaluate(default)
         # The function in `assert_raises(ValueError, lambda: ...)` is meant to fail.
         called = getattr(m.frame.statement, "value", None)
         must_fail = isinstance(called, ast.Call) and "raises" in scans.last_name(called).lower()
@@ -96,12 +95,12 @@ def _decorated(m: Machine, node: ast.expr, value: Value) -> Value:
     budget, m.budget = m.budget, min(m.budget, m.steps + DECORATOR_BUDGET)
     m.muted += 1
     try:
-        maker = expressions.evaluate(m, node.func if isinstance(node, ast.Call) else node)
+        maker = m.evaluate(node.func if isinstance(node, ast.Call) else node)
         if isinstance(maker, Function) and _is_bookkeeping(maker, frame.module):
             return value
-        decorator = expressions.evaluate(m, node) if isinstance(node, ast.Call) else maker
+        decorator = m.evaluate(node) if isinstance(node, ast.Call) else maker
         is_installed = isinstance(decorator, Function) and decorator.module.is_installed
-        result = calls.call(m, decorator, Call((value,)))
+        result = m.call(decorator, Call((value,)))
     except Raised:
         m.frame = frame
         return value
@@ -137,12 +136,16 @@ def _is_bookkeeping(decorator: Function, user: Module) -> bool:
 
 
 def _class_of(m: Machine, node: ast.ClassDef, scope: Scope) -> Value:
-    given = expressions.evaluate_all(m, node.bases)
+    given = sequences.evaluate_all(m, node.bases)
     bases = [base.origin if isinstance(base, Subscripted) else base for base in given]
     known = [base for base in bases if isinstance(base, Class)]
     body = LazyScope(scope.module, node.body, scope)
     has_unknown_base = len(known) < len(bases)
-    if has_unknown_base and "forward" in body.bindings and not any(map(classes.is_module, known)):
+    if (
+        has_unknown_base
+        and "forward" in body.bindings
+        and not any(map(class_facts.is_module, known))
+    ):
         known.append(arrays.likely_tensors(m).layers["Module"])
     cls = Class(f"{scope.module.name}.{node.name}", known or [classes.OBJECT])
     cls.heap, cls.born = m.heap, m.heap.clock
@@ -153,10 +156,8 @@ def _class_of(m: Machine, node: ast.ClassDef, scope: Scope) -> Value:
     hook = classes.member(m, cls, "__init_subclass__", after=cls)
     if hook is not ABSENT and not is_anything(hook):
         keywords = {
-            k.arg: expressions.evaluate(m, k.value)
-            for k in node.keywords
-            if k.arg and k.arg != "metaclass"
+            k.arg: m.evaluate(k.value) for k in node.keywords if k.arg and k.arg != "metaclass"
         }
         with m.silenced():
-            calls.attempt(m, hook, Call((cls,), keywords))
+            m.attempt(hook, Call((cls,), keywords))
     return cls

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import ast
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from typedtensor.checker.interpreter import (
     assignment,
     attributes,
     branching,
-    calls,
     conditions,
     contracts,
     definitions,
@@ -24,14 +23,12 @@ from typedtensor.checker.interpreter import (
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import Scope
 from typedtensor.checker.values.heap import ABSENT
-from typedtensor.checker.values.joining import bounded
 from typedtensor.checker.values.kinds import (
     SOME_TEXT,
     UNKNOWN,
     Builtin,
     Call,
     Dict,
-    Items,
     List,
     Partial,
     Value,
@@ -47,17 +44,6 @@ def evaluate(m: Machine, node: ast.expr) -> Value:
     return value
 
 
-def evaluate_all(m: Machine, nodes: Iterable[ast.expr]) -> Items:
-    """The items of a display or of a call, with each `*iterable` spread out."""
-    items: list[Value] = []
-    for node in nodes:
-        if type(node) is ast.Starred:
-            items += sequences.expanded(sequences.items_of(m, evaluate(m, node.value)))
-        else:
-            items.append(evaluate(m, node))
-    return bounded(m.heap, tuple(items))
-
-
 def _unknown(m: Machine, node: ast.expr) -> Value:
     return UNKNOWN
 
@@ -65,20 +51,20 @@ def _unknown(m: Machine, node: ast.expr) -> Value:
 def _attribute(m: Machine, node: ast.Attribute) -> Value:
     value = evaluate(m, node.value)
     m.frame.node = node
-    return attributes.load(m, value, attributes.mangled(m, node.attr))
+    return m.load(value, attributes.mangled(m, node.attr))
 
 
 def _call(m: Machine, node: ast.Call) -> Value:
-    callee, args = evaluate(m, node.func), evaluate_all(m, node.args)
+    callee, args = evaluate(m, node.func), sequences.evaluate_all(m, node.args)
     keywords, optional, more = {}, dict[str, Value](), False
     for keyword in node.keywords:
         value = evaluate(m, keyword.value)
         if keyword.arg is not None:
             keywords[keyword.arg] = value
         else:
-            spread, is_open = mappings.keywords_of(m, value)
+            spread, is_open = operators.keywords_of(m, value)
             keywords.update(spread)
-            optional |= mappings.optional_keywords(value)
+            optional |= operators.optional_keywords(value)
             more = more or is_open
     m.frame.node = node
     given = Call(args, keywords, more)
@@ -87,9 +73,9 @@ def _call(m: Machine, node: ast.Call) -> Value:
         # A rule can do little with an option that is not known, so it is asked both ways.
         rest = {name: value for name, value in keywords.items() if name not in optional}
         ways = (given._replace(keywords=named) for named in (rest, rest | optional))
-        arms = [functools.partial(calls.call, m, callee, way) for way in ways]
+        arms = [functools.partial(m.call, callee, way) for way in ways]
         return branching.choose(m, arms, doubtful=True)
-    return calls.call(m, callee, given)
+    return m.call(callee, given)
 
 
 def _subscript(m: Machine, node: ast.Subscript) -> Value:
@@ -146,7 +132,7 @@ def _dict(m: Machine, node: ast.Dict) -> Value:
     made = Dict(m.heap, {})
     for key, value in zip(node.keys, node.values, strict=True):
         if key is None:
-            mappings.update(m, made, evaluate(m, value))
+            operators.update_dict(m, made, evaluate(m, value))
         else:
             mappings.store(m, made, evaluate(m, key), evaluate(m, value))
     return made
@@ -175,7 +161,7 @@ def _comprehend(m: Machine, clauses: Sequence[ast.comprehension], emit: Callable
             keep(0)
             return True
 
-        loops.for_each(m, sequences.items_of(m, source), body)
+        loops.for_each(m, m.items_of(source), body)
 
     frame, source = m.frame, evaluate(m, clauses[0].iter)
     outer = frame.scope
@@ -236,7 +222,7 @@ def _named(m: Machine, node: ast.NamedExpr) -> Value:
 
 def _yield(m: Machine, node: ast.Yield | ast.YieldFrom) -> Value:
     value = evaluate(m, node.value) if node.value else None
-    items = sequences.items_of(m, value) if isinstance(node, ast.YieldFrom) else (value,)
+    items = m.items_of(value) if isinstance(node, ast.YieldFrom) else (value,)
     m.frame.node = node
     contracts.check_yielded(m, items)
     if m.frame.yielded is not None:
@@ -262,9 +248,9 @@ _HANDLERS: dict[type, Callable[[Machine, Any], Value]] = {
     ast.BoolOp: _boolean,
     ast.Compare: lambda m, node: conditions.comparison(m, node).value,
     ast.IfExp: _conditional,
-    ast.Tuple: lambda m, node: evaluate_all(m, node.elts),
-    ast.List: lambda m, node: List(m.heap, evaluate_all(m, node.elts)),
-    ast.Set: lambda m, node: sequences.as_set(m, evaluate_all(m, node.elts)),
+    ast.Tuple: lambda m, node: sequences.evaluate_all(m, node.elts),
+    ast.List: lambda m, node: List(m.heap, sequences.evaluate_all(m, node.elts)),
+    ast.Set: lambda m, node: sequences.as_set(m, sequences.evaluate_all(m, node.elts)),
     ast.Dict: _dict,
     ast.ListComp: _sequence_comprehension,
     ast.SetComp: _sequence_comprehension,

@@ -8,29 +8,25 @@ from collections.abc import Mapping
 from typedtensor._static import Unknown
 from typedtensor.checker.interpreter import (
     assignment,
+    binding,
     branching,
+    class_facts,
     classes,
     contracts,
-    expressions,
     havoc,
     memo,
     signatures,
-    statements,
 )
 from typedtensor.checker.interpreter.branching import JUMPED
 from typedtensor.checker.interpreter.machine import Frame, Machine, Raised
 from typedtensor.checker.interpreter.scopes import Scope
 from typedtensor.checker.source import scans
-from typedtensor.checker.values.heap import ABSENT, STATIC
 from typedtensor.checker.values.kinds import (
-    MAY_BE_ABSENT,
     UNKNOWN,
     Array,
     Call,
-    Dict,
     Function,
     List,
-    Many,
     Object,
     Value,
     is_size,
@@ -52,7 +48,7 @@ def call(m: Machine, function: Function, given: Call) -> Value:
         return call(m, function.traits["stands_for"], given)
     if "overloads" in function.traits and (chosen := contracts.call_overloads(m, function, given)):
         return chosen[0]
-    arguments = bind(m, function, given)
+    arguments = binding.bind(m, function, given)
     if arguments is None:
         havoc.escape(m, given)
         if function.name in scans.CONSTRUCTORS and isinstance(made := given.argument(0), Object):
@@ -124,7 +120,7 @@ def _refusal(m: Machine, function: Function, arguments: Mapping[str, Value]) -> 
 
 def _may_concern_arrays(function: Function, arguments: Mapping[str, Value]) -> bool:
     given = (part for value in arguments.values() for part in options_of(value))
-    if any(isinstance(v, Array) or is_size(v) or classes.is_layer(v) for v in given):
+    if any(isinstance(v, Array) or is_size(v) or class_facts.is_layer(v) for v in given):
         return True
     return bool(function.module.dialect) or _is_about_arrays(function)
 
@@ -155,77 +151,6 @@ def _is_about_arrays(function: Function) -> bool:
     return bool(function.traits["is_about_arrays"])
 
 
-def bind(m: Machine, function: Function, given: Call) -> dict[str, Value] | None:
-    """Each parameter's value, or None if the call would raise a TypeError."""
-    spec = function.node.args
-    positional = spec.posonlyargs + spec.args if spec.posonlyargs else spec.args
-    args, keywords = given.args, dict(given.keywords)
-    arguments: dict[str, Value] = {}
-    taken, first_default = 0, len(positional) - len(spec.defaults)
-    for position, parameter in enumerate(positional):
-        name = parameter.arg
-        is_spread = taken < len(args) and type(args[taken]) is Many
-        if taken < len(args) and not is_spread:
-            arguments[name] = args[taken]
-            taken += 1
-        elif name in keywords:
-            arguments[name] = keywords.pop(name)
-        elif is_spread or given.more_keywords:
-            arguments[name] = Unknown(reason="it is passed by a `*` or `**` that is not known")
-        elif position >= first_default:
-            arguments[name] = default_of(m, function, name, spec.defaults[position - first_default])
-        else:
-            return None
-    rest = args[taken:]
-    if rest and type(rest[0]) is Many and taken < len(positional):
-        rest = (Many(UNKNOWN),)
-    if spec.vararg:
-        arguments[spec.vararg.arg] = rest
-    elif rest and type(rest[0]) is not Many:
-        return None
-    for parameter, default in zip(spec.kwonlyargs, spec.kw_defaults, strict=True):
-        name = parameter.arg
-        if name in keywords or given.more_keywords:
-            arguments[name] = keywords.pop(name, UNKNOWN)
-        elif default is None:
-            return None
-        else:
-            arguments[name] = default_of(m, function, name, default)
-    if spec.kwarg:
-        arguments[spec.kwarg.arg] = Dict(
-            m.heap, keywords, UNKNOWN if given.more_keywords else ABSENT
-        )
-    elif any(value is not MAY_BE_ABSENT for value in keywords.values()):
-        return None
-    return arguments
-
-
-def defaults_in(spec: ast.arguments) -> dict[str, ast.expr]:
-    positional = reversed(spec.posonlyargs + spec.args)
-    pairs = (
-        *zip(positional, reversed(spec.defaults), strict=False),
-        *zip(spec.kwonlyargs, spec.kw_defaults, strict=True),
-    )
-    return {parameter.arg: default for parameter, default in pairs if default is not None}
-
-
-def default_of(m: Machine, function: Function, name: str, node: ast.expr) -> Value:
-    if type(node) is ast.Constant:
-        return node.value
-    if name not in function.defaults:
-        function.defaults[name] = m.world.apart(
-            beside(function), lambda apart: expressions.evaluate(apart, node), UNKNOWN
-        )
-    return function.defaults[name]
-
-
-def beside(function: Function) -> Scope:
-    """A scope that sees what the function's `def` line sees."""
-    scope = Scope(STATIC, function.module, function.scope)
-    scope.statement_of = function.scope
-    return scope
-
-
 def follow(
     m: Machine, function: Function, arguments: Mapping[str, Value], is_hinted: bool = False
 ) -> Value:
@@ -254,7 +179,7 @@ def run_body(m: Machine, function: Function) -> Value:
     if "modes" in function.traits:
         m.modes = {**m.modes, **function.traits["modes"]}
     if isinstance(node, ast.Lambda):
-        return expressions.evaluate(m, node.body)
+        return m.evaluate(node.body)
     if "is_generator" not in function.traits:
         function.traits["is_generator"] = scans.is_generator(function.module, node)
     if function.traits["is_generator"]:
@@ -262,7 +187,7 @@ def run_body(m: Machine, function: Function) -> Value:
         frame.yielded = List(m.heap, (), "iterator")
     frame.result = JUMPED
     try:
-        result = None if statements.run_block(m, node.body) else frame.result
+        result = None if m.run_block(node.body) else frame.result
     except Raised:
         if not frame.returns.paths:
             raise

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterable, Iterator
 
 from typedtensor._static import ArrayType, Unknown
-from typedtensor.checker.interpreter import classes
+from typedtensor.checker.interpreter import class_facts
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import LazyScope, Scope
 from typedtensor.checker.source import scans
@@ -40,7 +40,7 @@ def escape(m: Machine, call: Call, *others: Value) -> None:
     """
     m.surprises += 1
     for value in reachable((*call.args, *call.keywords.values(), *others), m, into_modules=False):
-        if isinstance(value, Object) and classes.is_module(value.cls):
+        if isinstance(value, Object) and class_facts.is_module(value.cls):
             if value.attributes.get(_ESCAPED) is not True:
                 m.heap.write(value, value.attributes, _ESCAPED, True)
                 may_have_moved(m.heap, value)
@@ -83,15 +83,15 @@ def may_have_moved(heap: Heap, module: Value) -> None:
 
 def forget_changing(heap: Heap, instance: Object, method: Value = None) -> None:
     """Forgets the attributes that the instance's methods may change, or that one of them may."""
-    changed, converted = classes.changing_attributes(instance.cls)
+    changed, converted = class_facts.changing_attributes(instance.cls)
     names = changed | converted
     if isinstance(method, Function) and method.cls is not None:
-        names &= classes.changed_by(instance.cls, method)
+        names &= class_facts.changed_by(instance.cls, method)
     for name in names:
         value = instance.attributes.get(name.removesuffix("[]"), ABSENT)
         if name.endswith("[]"):
             if not isinstance(value, Array):
-                forget(heap, classes.content_of(value) or value)
+                forget(heap, class_facts.content_of(value) or value)
         elif name in converted and isinstance(value, Array):
             heap.set(value, "type", ArrayType(shape=value.type.shape))
         elif name not in converted or not isinstance(value, Object):
@@ -109,7 +109,7 @@ def after_construction(m: Machine, instance: Object) -> None:
                     if (held is None or isinstance(held, (bool, str))) and name[0] != "<":
                         m.heap.write(value, value.attributes, name, CHANGED)
                 m.heap.set(value, "is_open", True)
-    if classes.is_module(instance.cls):
+    if class_facts.is_module(instance.cls):
         may_have_moved(m.heap, instance)
     for value in reachable([instance]):
         if isinstance(value, Array):
@@ -119,7 +119,7 @@ def after_construction(m: Machine, instance: Object) -> None:
 def at_any_time(m: Machine, value: Value, scope: LazyScope, name: str) -> Value:
     """Leaves of a global what a function that is called at any time can rely on."""
     heap = Heap()  # nothing undoes its writes
-    content = classes.content_of(value) or value
+    content = class_facts.content_of(value) or value
     items_change, attributes = scans.changed_in_place(scope.module.text, name)
     # Other modules fill one that starts empty. In a published class, it is a default.
     is_default = scope.cls is not None and scope.module.is_installed
@@ -139,7 +139,7 @@ def at_any_time(m: Machine, value: Value, scope: LazyScope, name: str) -> Value:
         for inner in [] if scope.module.is_installed else list(reachable([value])):
             if isinstance(inner, Object):
                 forget_changing(heap, inner)
-        if classes.is_module(value.cls):
+        if class_facts.is_module(value.cls):
             may_have_moved(heap, value)
     return value
 
@@ -150,7 +150,7 @@ def forget(heap: Heap, value: Value) -> None:
     elif isinstance(value, Dict):
         heap.set(value, "entries", {})
         heap.set(value, "rest", CHANGED)
-    elif isinstance(value, Object) and not classes.is_frozen(value.cls):
+    elif isinstance(value, Object) and not class_facts.is_frozen(value.cls):
         for name in [name for name in value.attributes if name[0] != "<"]:
             heap.write(value, value.attributes, name, CHANGED)
         heap.set(value, "is_open", True)
@@ -183,8 +183,8 @@ def reachable(
         elif isinstance(value, Dict):
             pending += (*value.entries.values(), value.rest)
         elif isinstance(value, Object):
-            if into_modules or not classes.is_module(value.cls):
-                pending += (v for k, v in value.attributes.items() if k != classes.ARGUMENTS)
+            if into_modules or not class_facts.is_module(value.cls):
+                pending += (v for k, v in value.attributes.items() if k != class_facts.ARGUMENTS)
         elif not isinstance(value, Array):
             if is_tuple(value):
                 pending += value
@@ -227,7 +227,7 @@ def _captured(m: Machine, function: Function) -> list[Value]:
 
 def forget_attributes(m: Machine, instance: Object) -> None:
     """For a write to an attribute whose name is not known. It is trusted not to replace a layer."""
-    if classes.is_module(instance.cls):
+    if class_facts.is_module(instance.cls):
         m.heap.set(instance, "is_open", True)
     else:
         forget(m.heap, instance)

@@ -5,8 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from typedtensor._static import Dim, Shape
-from typedtensor.checker.interpreter import calls, classes, functions, havoc, promises, signatures
+from typedtensor.checker.interpreter import (
+    class_facts,
+    classes,
+    functions,
+    havoc,
+    promises,
+    signatures,
+)
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import Scope
 from typedtensor.checker.sizes import symbolic
@@ -24,8 +30,6 @@ from typedtensor.checker.values.kinds import (
     Object,
     Record,
     Value,
-    if_present,
-    is_size,
 )
 
 MAX_PATH_DEPTH = 2  # `config.vision` is built, and `config.vision.patch` is left open
@@ -62,7 +66,7 @@ def any_instance(m: Machine, cls: Class, path: str = "") -> AnyInstance:
     if path not in made:
         made[path] = AnyInstance(UNKNOWN)
         if cls.body is not None and (
-            classes.inherits(cls, "typing.NamedTuple") or not any(b.make for b in cls.mro)
+            class_facts.inherits(cls, "typing.NamedTuple") or not any(b.make for b in cls.mro)
         ):
             scope = Scope(m.heap, cls.body.module, cls.body)
             strict = cls.body.module.may_have_hints
@@ -118,20 +122,6 @@ def parameter_values(
     return given
 
 
-def sizes_named(m: Machine, names: Iterable[str], sources: Iterable[Value]) -> dict[str, Shape]:
-    """Each name that is an int of one of the `sources`, or else of a config in one of them."""
-    tables = [s.entries for s in sources if isinstance(s, Dict)]
-    held = (if_present(value) for table in tables for value in table.values())
-    configs = [o for o in held if isinstance(o, Object) and not classes.is_module(o.cls)]
-    tables += [config.attributes for config in configs]
-    found: dict[str, Shape] = {}
-    for name in names:
-        size = next((table[name] for table in tables if name in table), None)
-        if is_size(size):
-            found[name] = (Dim(size),)
-    return found
-
-
 def _blank(m: Machine, cls: Class, owner: str, path: str) -> Value:
     instance = Object(m.heap, cls, owner)
     instance.is_open = True
@@ -140,7 +130,7 @@ def _blank(m: Machine, cls: Class, owner: str, path: str) -> Value:
     fields = with_fields(m, instance)
     return (
         Record.of(list(fields), fields.values(), cls)
-        if classes.inherits(cls, "typing.NamedTuple")
+        if class_facts.inherits(cls, "typing.NamedTuple")
         else instance
     )
 
@@ -149,7 +139,7 @@ def _built(m: Machine, cls: Class, path: str) -> AnyInstance:
     m.budget, m.stays_near = BUDGET, not m.evidence.strict
     m.frame.distance = -1  # the constructor is as near as when it is checked itself
     instance = under_construction(m, cls, path)
-    if classes.inherits(cls, "typing.NamedTuple"):
+    if class_facts.inherits(cls, "typing.NamedTuple"):
         fields = with_fields(m, instance)
         return AnyInstance(Record.of(list(fields), fields.values(), cls))
     initialiser = classes.member(m, cls, "__init__")
@@ -158,9 +148,7 @@ def _built(m: Machine, cls: Class, path: str) -> AnyInstance:
         with_fields(m, instance)
         if isinstance(hook := classes.member(m, cls, "__post_init__"), Function):
             spec = hook.node.args
-            calls.call(
-                m, hook, Call((instance, *[UNKNOWN] * (len(spec.posonlyargs + spec.args) - 1)))
-            )
+            m.call(hook, Call((instance, *[UNKNOWN] * (len(spec.posonlyargs + spec.args) - 1))))
     elif isinstance(initialiser, Function):
         bindings = promises.Bindings(
             m, origin=Origin.PARAMETER, owner=instance.owner, prefix=instance.path

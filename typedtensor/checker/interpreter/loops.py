@@ -9,9 +9,7 @@ from typedtensor.checker.interpreter import (
     assignment,
     branching,
     conditions,
-    expressions,
     sequences,
-    statements,
 )
 from typedtensor.checker.interpreter.branching import JUMPED
 from typedtensor.checker.interpreter.machine import Exits, Machine, Path, Raised
@@ -45,14 +43,14 @@ MAX_COUNTING_STEPS = 3000
 
 
 def run_for(m: Machine, statement: ast.For | ast.AsyncFor) -> bool:
-    source = expressions.evaluate(m, statement.iter)
+    source = m.evaluate(statement.iter)
 
     def body(item: Value) -> bool:
         assignment.assign(m, statement.target, item)
         return _turn(m, statement.body)
 
     def loop() -> bool:
-        items = sequences.items_of(m, source)
+        items = m.items_of(source)
         if isinstance(source, List) and source.kind == "iterator" and items:
             # A `break` would leave some of them.
             m.heap.set(
@@ -150,7 +148,7 @@ def _with_breaks(m: Machine, loop: Callable[[], bool], otherwise: list[ast.stmt]
         m.frame, ends = frame, False
     finally:
         frame.breaks = outer
-    ends = ends and statements.run_block(m, otherwise)
+    ends = ends and m.run_block(otherwise)
     return _landed(m, breaks, ends, before)
 
 
@@ -159,7 +157,7 @@ def _turn(m: Machine, body: list[ast.stmt]) -> bool:
     outer, continues = frame.continues, Exits(m.heap)
     frame.continues = continues
     try:
-        ends = statements.run_block(m, body)
+        ends = m.run_block(body)
     except Raised:
         if not continues.paths:
             raise

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,8 +14,9 @@ from typedtensor.checker.sizes import symbolic
 from typedtensor.checker.sizes.facts import NO_EQUATIONS, Equations, Evidence
 from typedtensor.checker.sizes.symbolic import Size
 from typedtensor.checker.source.annotations import Type
-from typedtensor.checker.values.heap import Cells, Heap
-from typedtensor.checker.values.kinds import Dict, Function, List, Value
+from typedtensor.checker.source.scans import Definition
+from typedtensor.checker.values.heap import ABSENT, Cells, Heap
+from typedtensor.checker.values.kinds import Call, Class, Dict, Function, Items, List, Object, Value
 
 if TYPE_CHECKING:
     from typedtensor.checker.interpreter.scopes import Scope
@@ -99,7 +101,12 @@ class Frame:
         return [*self.caller.stack(), self] if self.caller else [self]
 
 
-class Machine:
+class Machine(ABC):
+    """Expressions hold calls, which run statements, which hold expressions. That recursion goes
+    through the abstract methods here, which `wiring.Interpreter` fills in, so that the modules
+    need not import each other.
+    """
+
     frame: Frame
 
     def __init__(self, world: World, scope: Scope, budget: int, strict: bool = False) -> None:
@@ -134,6 +141,63 @@ class Machine:
         # such code, so only the calls near it are followed.
         self.stays_near = False
         self.digressions = 0
+
+    @abstractmethod
+    def evaluate(self, node: ast.expr) -> Value:
+        """An expression's value."""
+
+    @abstractmethod
+    def decide(self, node: ast.expr) -> bool | None:
+        """Whether a condition holds; None if that is not known."""
+
+    @abstractmethod
+    def run(self, statement: ast.stmt) -> bool:
+        """Runs a statement, and says whether the next one may be reached."""
+
+    @abstractmethod
+    def run_block(self, body: Sequence[ast.stmt]) -> bool:
+        """As `run`, for several statements in turn."""
+
+    @abstractmethod
+    def define(self, statement: Definition | ast.ClassDef, scope: Scope) -> None:
+        """Runs a `def` or a `class` statement."""
+
+    @abstractmethod
+    def call(self, callee: Value, given: Call) -> Value:
+        """Calls anything that can be called."""
+
+    @abstractmethod
+    def load(self, value: Value, name: str) -> Value:
+        """An attribute, or an `Unknown` if there is none."""
+
+    @abstractmethod
+    def find(self, value: Value, name: str) -> Value:
+        """An attribute, or `ABSENT` if there is none."""
+
+    @abstractmethod
+    def find_plainly(self, instance: Object, name: str) -> Value:
+        """As `find`, but without the class's own `__getattribute__`."""
+
+    @abstractmethod
+    def store_plainly(self, instance: Object, name: str, value: Value) -> None:
+        """Sets an attribute without the class's own `__setattr__`."""
+
+    @abstractmethod
+    def items_of(self, value: Value) -> Items:
+        """What iterating over a value gives."""
+
+    @abstractmethod
+    def instance_of(self, cls: Class, path: str) -> Value:
+        """What a variable that is annotated with this class holds."""
+
+    def attempt(self, callee: Value, given: Call) -> Value:
+        """The result of a call, or `ABSENT` if it is sure to raise."""
+        frame = self.frame
+        try:
+            return self.call(callee, given)
+        except Raised:
+            self.frame = frame
+            return ABSENT
 
     def is_own(self, frame: Frame) -> bool:
         module = frame.module

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from typedtensor.checker.interpreter import attributes, calls, classes, sequences
+from typedtensor.checker.interpreter import (
+    class_facts,
+    unknowns,
+)
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.values.heap import ABSENT
 from typedtensor.checker.values.joining import Joiner, element_of
@@ -56,7 +59,7 @@ def lookup(m: Machine, mapping: Dict, key: Value) -> Value:
     if key in mapping.entries:
         return UNKNOWN if (entry := mapping.entries[key]) is MAY_BE_ABSENT else entry
     if mapping.rest is ABSENT and mapping.factory is not None:
-        store(m, mapping, key, made := calls.call(m, mapping.factory, Call()))
+        store(m, mapping, key, made := m.call(mapping.factory, Call()))
         return made
     return Joiner(m.heap).join(mapping.rest, ABSENT)
 
@@ -82,38 +85,25 @@ def replace(m: Machine, mapping: Dict, entries: Mapping[Any, Value], rest: Value
             if isinstance(key, str) and entries.get(key, ABSENT) is not mapping.entries.get(
                 key, ABSENT
             ):
-                attributes.store_plainly(m, instance, key, entries.get(key, ABSENT))
+                m.store_plainly(instance, key, entries.get(key, ABSENT))
     m.heap.set(mapping, "entries", entries)
     if rest is not mapping.rest:
         m.heap.set(mapping, "rest", rest)
 
 
-def update(m: Machine, mapping: Dict, source: Value) -> None:
-    """From another mapping, or from pairs."""
-    for pair in pairs_of(m, source):
-        if type(pair) is not Many:
-            store(m, mapping, *sequences.unpacked(m, sequences.items_of(m, pair), 2, None))
-            continue
-        key, value = sequences.unpacked(m, sequences.items_of(m, pair.element), 2, None)
-        if is_key(key):  # an entry that may be there
-            store(m, mapping, key, Joiner(m.heap).entry(value, mapping.entries.get(key, ABSENT)))
-        else:
-            store(m, mapping, key, value)
-
-
 def pairs_of(m: Machine, source: Value) -> Items:
     source = if_present(source)
     if isinstance(source, Object):
-        if isinstance(content := classes.content_of(source), Dict):
+        if isinstance(content := class_facts.content_of(source), Dict):
             source = content
-        elif (method := attributes.find(m, source, "items")) is not ABSENT:
-            source = calls.call(m, method, Call())
+        elif (method := m.find(source, "items")) is not ABSENT:
+            source = m.call(method, Call())
     if type(source) is OneOf:
         return (Many((UNKNOWN, UNKNOWN)),)
     if not isinstance(source, Dict):
-        return sequences.items_of(m, source)
+        return m.items_of(source)
     pairs = tuple(
-        Many((key, attributes.without_absent(value))) if may_be_absent(value) else (key, value)
+        Many((key, unknowns.without_absent(value))) if may_be_absent(value) else (key, value)
         for key, value in source.entries.items()
     )
     return pairs if source.rest is ABSENT else (*pairs, Many((UNKNOWN, source.rest)))
@@ -124,26 +114,3 @@ def keys_of(mapping: Dict) -> Items:
         Many(key) if may_be_absent(value) else key for key, value in mapping.entries.items()
     )
     return keys if mapping.rest is ABSENT else (*keys, Many(UNKNOWN))
-
-
-def keywords_of(m: Machine, source: Value) -> tuple[dict[str, Value], bool]:
-    """What `**source` passes, and whether it may pass more."""
-    if not isinstance(source, Dict):
-        source, given = Dict(m.heap, {}), source
-        update(m, source, given)
-    keywords = {
-        key: MAY_BE_ABSENT if may_be_absent(value) else value
-        for key, value in source.entries.items()
-        if isinstance(key, str)
-    }
-    return keywords, source.rest is not ABSENT
-
-
-def optional_keywords(source: Value) -> dict[str, Value]:
-    """Those that `**source` may or may not pass, with their values if it does."""
-    entries = source.entries if isinstance(source, Dict) else {}
-    return {
-        key: attributes.without_absent(value)
-        for key, value in entries.items()
-        if isinstance(key, str) and may_be_absent(value)
-    }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping
 
 from typedtensor._static import Choice, Unknown
-from typedtensor.checker.interpreter import classes
+from typedtensor.checker.interpreter import class_facts
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import LazyScope
 from typedtensor.checker.sizes import symbolic
@@ -70,7 +70,7 @@ class _Summary:
         if type(value) is Choice:
             return value.role, value.bits
         if type(value) is Object:
-            is_layer = classes.is_module(value.cls) and not value.owner
+            is_layer = class_facts.is_module(value.cls) and not value.owner
             parts = self._keys(value.attributes.values()) if is_layer else None
             return (value.cls, value.is_open, tuple(value.attributes), parts) if parts else value
         if type(value) is List and self.parts_left < MAX_PARTS:

@@ -4,21 +4,16 @@ from __future__ import annotations
 
 import ast
 import builtins
-import functools
+import operator
 from collections.abc import Sequence
 
 from typedtensor._static import Unknown
 from typedtensor.checker.interpreter import (
-    attributes,
-    classes,
-    conditions,
-    definitions,
+    class_facts,
     havoc,
-    statements,
 )
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import LazyScope, Scope, globals_of
-from typedtensor.checker.interpreter.world import LIBRARIES
 from typedtensor.checker.source import scans
 from typedtensor.checker.source.modules import Module
 from typedtensor.checker.values.heap import ABSENT, STATIC, Heap
@@ -104,9 +99,9 @@ def bound_by(m: Machine, scope: LazyScope, statement: ast.stmt, name: str) -> Va
         def run(apart: Machine) -> None:
             inner.heap = apart.heap
             if isinstance(statement, _DEFINITIONS):
-                definitions.define(apart, statement, scope)
+                apart.define(statement, scope)
             else:
-                statements.run(apart, statement)
+                apart.run(statement)
 
         m.world.apart(inner, run, None)
     return scope.bound_by[statement].get(name, UNKNOWN)
@@ -130,7 +125,7 @@ def _bound(m: Machine, scope: LazyScope, name: str) -> Value:
     value = join_all(STATIC, (bound_by(m, scope, statement, name) for statement in found))
     if scope.module.dialect or not isinstance(value, (Array, Dict, List, Object)):
         return value
-    is_table = not isinstance(value, Array) and not classes.is_layer(value)
+    is_table = not isinstance(value, Array) and not class_facts.is_layer(value)
     if is_table and len(found) == 1 and scope.parent is None:
         _fill(m, scope, name, value)
     return havoc.at_any_time(m, value, scope, name)
@@ -144,10 +139,10 @@ def _reached(
     for statement in body:
         inside = [inner for inner in scans.flattened([statement]) if inner in wanted]
         if inside and isinstance(statement, ast.If):
-            test = functools.partial(conditions.test, node=statement.test)
-            result = m.world.apart(Scope(STATIC, scope.module, scope), test, None)
-            if result is not None and result.answer is not None:
-                taken = statement.body if result.answer else statement.orelse
+            decide = operator.methodcaller("decide", statement.test)
+            answer = m.world.apart(Scope(STATIC, scope.module, scope), decide, None)
+            if answer is not None:
+                taken = statement.body if answer else statement.orelse
                 inside = _reached(m, scope, taken, wanted)
         reached += inside
     return reached
@@ -172,9 +167,9 @@ def _fill(m: Machine, scope: LazyScope, name: str, value: Value) -> None:
         inner.heap = apart.heap
         for statement in filling:
             if isinstance(statement, _DEFINITIONS):
-                definitions.define(apart, statement, scope)
+                apart.define(statement, scope)
             else:
-                statements.run(apart, statement)
+                apart.run(statement)
         apart.heap.keep(havoc.reachable([value]))
         return True
 
@@ -260,7 +255,7 @@ def imported(
 def member(m: Machine, source: Value, name: str) -> Value:
     """An attribute of a module."""
     if not isinstance(source, Module):
-        return attributes.load(m, source, name)
+        return m.load(source, name)
     if source.dialect and (special := source.dialect.modelled(m, source.name, name)) is not None:
         return special
     # A package's `from . import name` and `from .name import name` both mention a submodule.
@@ -292,7 +287,7 @@ def dotted(m: Machine, importer: Module, name: str) -> Value:
     first, *rest = name.split(".")
     if first == "typedtensor" and importer.dialect:
         return importer.dialect.namespace(m, name)
-    package = None if first in LIBRARIES else m.world.finder.top_level(first, importer)
+    package = None if m.world.has_library(first) else m.world.finder.top_level(first, importer)
     if package is None:
         return m.world.resolve(m, name)
     importer.imports.add(package)

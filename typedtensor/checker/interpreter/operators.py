@@ -8,14 +8,20 @@ from collections.abc import Callable
 from typing import Any
 
 from typedtensor._static import Choice, Unknown
-from typedtensor.checker.interpreter import attributes, branching, calls, mappings, sequences
+from typedtensor.checker.interpreter import (
+    branching,
+    mappings,
+    sequences,
+    unknowns,
+)
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.sizes import symbolic
 from typedtensor.checker.sizes.symbolic import Origin, Polynomial, Size
 from typedtensor.checker.values.heap import ABSENT
-from typedtensor.checker.values.joining import bounded, element_of
+from typedtensor.checker.values.joining import Joiner, bounded, element_of
 from typedtensor.checker.values.kinds import (
     MAX_ITEMS,
+    MAY_BE_ABSENT,
     SOME_BOOL,
     SOME_FLOAT,
     SOME_INT,
@@ -39,6 +45,7 @@ from typedtensor.checker.values.kinds import (
     is_anything,
     is_size,
     is_tuple,
+    may_be_absent,
     number_kind,
     size_in,
 )
@@ -85,11 +92,8 @@ def binary(m: Machine, sign: str, left: Value, right: Value) -> Value:
     if isinstance(left, Array):
         return left.library.call_method(m, left, f"__{name}__", Call((right,)))
     for receiver, other, method in ((left, right, f"__{name}__"), (right, left, f"__r{name}__")):
-        if (
-            isinstance(receiver, Object)
-            and (found := attributes.find(m, receiver, method)) is not ABSENT
-        ):
-            return calls.call(m, found, Call((other,)))
+        if isinstance(receiver, Object) and (found := m.find(receiver, method)) is not ABSENT:
+            return m.call(found, Call((other,)))
     if isinstance(left, (str, Text)):
         return _text(sign, left, right)
     if _is_sequence(right) or (_is_sequence(left) and not isinstance(right, Array)):
@@ -98,7 +102,7 @@ def binary(m: Machine, sign: str, left: Value, right: Value) -> Value:
         return right.library.call_method(m, right, f"__r{name}__", Call((left,)))
     if sign == "|" and isinstance(left, Dict):
         merged = Dict(m.heap, left.entries, left.rest)
-        mappings.update(m, merged, right)
+        update_dict(m, merged, right)
         return merged
     if sign == "|" and (
         None in (left, right) or isinstance(left, _TYPES) or isinstance(right, _TYPES)
@@ -116,18 +120,18 @@ def augmented(m: Machine, sign: str, left: Value, right: Value) -> Value:
         result = left.library.call_method(m, left, name, Call((right,)))
         return result if left.library.may_be_scalar(left) else left
     if isinstance(left, (Object, List, Dict)):
-        if (method := attributes.find(m, left, name)) is not ABSENT:
-            return calls.call(m, method, Call((right,)))
+        if (method := m.find(left, name)) is not ABSENT:
+            return m.call(method, Call((right,)))
         if isinstance(left, List):
             changed = binary(m, sign, left, right)
-            m.heap.set(left, "stored", sequences.items_of(m, changed))
+            m.heap.set(left, "stored", m.items_of(changed))
             return left
     return binary(m, sign, left, right)
 
 
 def unary(m: Machine, kind: type, operand: Value) -> Value:
     if isinstance(operand, (Array, Object, OneOf)):
-        return calls.call(m, attributes.load(m, operand, _UNARY[kind]), Call())
+        return m.call(m.load(operand, _UNARY[kind]), Call())
     if kind is ast.UAdd:
         return operand
     if kind is ast.USub:
@@ -234,7 +238,7 @@ def _sequences(m: Machine, sign: str, left: Value, right: Value) -> Value:
     sequence, other = (left, right) if _is_sequence(left) else (right, left)
     items: Items
     if all(isinstance(side, List) and side.kind == "set" for side in (left, right)):
-        a, b = sequences.items_of(m, left), sequences.items_of(m, right)
+        a, b = m.items_of(left), m.items_of(right)
         if sign == "|":
             return sequences.as_set(m, a + b)
         if sign in "&-" and all(map(mappings.is_key, a + b)):
@@ -242,9 +246,9 @@ def _sequences(m: Machine, sign: str, left: Value, right: Value) -> Value:
     if isinstance(sequence, List) and sequence.kind != "list":
         return UNKNOWN
     if sign == "+" and (_is_sequence(other) or is_anything(other)):
-        items = bounded(m.heap, sequences.items_of(m, left) + sequences.items_of(m, right))
+        items = bounded(m.heap, m.items_of(left) + m.items_of(right))
     elif sign == "*" and (number_kind(other) in (int, bool) or is_anything(other)):
-        items, times = sequences.items_of(m, sequence), size_in(other)
+        items, times = m.items_of(sequence), size_in(other)
         if type(times) is int and len(items) * times <= MAX_ITEMS:
             items *= times
         elif items:
@@ -253,3 +257,41 @@ def _sequences(m: Machine, sign: str, left: Value, right: Value) -> Value:
     else:
         return UNKNOWN
     return List(m.heap, items) if isinstance(sequence, List) else items
+
+
+def update_dict(m: Machine, mapping: Dict, source: Value) -> None:
+    """From another mapping, or from pairs."""
+    for pair in mappings.pairs_of(m, source):
+        if type(pair) is not Many:
+            mappings.store(m, mapping, *sequences.unpacked(m, m.items_of(pair), 2, None))
+            continue
+        key, value = sequences.unpacked(m, m.items_of(pair.element), 2, None)
+        if mappings.is_key(key):  # an entry that may be there
+            mappings.store(
+                m, mapping, key, Joiner(m.heap).entry(value, mapping.entries.get(key, ABSENT))
+            )
+        else:
+            mappings.store(m, mapping, key, value)
+
+
+def keywords_of(m: Machine, source: Value) -> tuple[dict[str, Value], bool]:
+    """What `**source` passes, and whether it may pass more."""
+    if not isinstance(source, Dict):
+        source, given = Dict(m.heap, {}), source
+        update_dict(m, source, given)
+    keywords = {
+        key: MAY_BE_ABSENT if may_be_absent(value) else value
+        for key, value in source.entries.items()
+        if isinstance(key, str)
+    }
+    return keywords, source.rest is not ABSENT
+
+
+def optional_keywords(source: Value) -> dict[str, Value]:
+    """Those that `**source` may or may not pass, with their values if it does."""
+    entries = source.entries if isinstance(source, Dict) else {}
+    return {
+        key: unknowns.without_absent(value)
+        for key, value in entries.items()
+        if isinstance(key, str) and may_be_absent(value)
+    }

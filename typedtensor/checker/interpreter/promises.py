@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from typedtensor._hints import grammar
 from typedtensor._static import UNCHECKED_SHAPE, ArrayType, Bits, Choice, Dim, Shape, Unknown
-from typedtensor.checker.interpreter import attributes, instances, sequences
+from typedtensor.checker.interpreter import (
+    class_facts,
+    sequences,
+)
 from typedtensor.checker.interpreter.machine import Machine, Raised
 from typedtensor.checker.sizes import symbolic
 from typedtensor.checker.sizes.symbolic import Origin, Size
@@ -33,7 +36,9 @@ from typedtensor.checker.values.kinds import (
     Dict,
     List,
     Many,
+    Object,
     Value,
+    if_present,
     is_anything,
     is_size,
     size_in,
@@ -139,7 +144,7 @@ class Bindings:
         if isinstance(declared, CallableOf) and is_hinted(declared):
             return Callback(declared, self.sizes)
         if isinstance(declared, InstanceOf):
-            return instances.of_annotation(m, declared.cls, path)
+            return m.instance_of(declared.cls, path)
         if isinstance(declared, Exactly):
             return declared.value
         if isinstance(declared, Scalar):
@@ -197,7 +202,7 @@ class Bindings:
             with m.silenced():
                 for step in argument.steps:
                     value = (
-                        attributes.load(m, value, step)
+                        m.load(value, step)
                         if isinstance(step, str)
                         else sequences.get_item(m, value, step.key)
                     )
@@ -206,3 +211,17 @@ class Bindings:
             return None
         finally:
             m.frame, frame.node = frame, node
+
+
+def sizes_named(m: Machine, names: Iterable[str], sources: Iterable[Value]) -> dict[str, Shape]:
+    """Each name that is an int of one of the `sources`, or else of a config in one of them."""
+    tables = [s.entries for s in sources if isinstance(s, Dict)]
+    held = (if_present(value) for table in tables for value in table.values())
+    configs = [o for o in held if isinstance(o, Object) and not class_facts.is_module(o.cls)]
+    tables += [config.attributes for config in configs]
+    found: dict[str, Shape] = {}
+    for name in names:
+        size = next((table[name] for table in tables if name in table), None)
+        if is_size(size):
+            found[name] = (Dim(size),)
+    return found

@@ -7,12 +7,21 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from typedtensor.checker.diagnostics import Diagnostic, Note, Place
+from typedtensor._static import Unknown
+from typedtensor.checker.diagnostics import Diagnostic, Mistake, Note, Place
 from typedtensor.checker.interpreter.machine import Finding, Frame, Machine
 from typedtensor.checker.sizes import symbolic
 from typedtensor.checker.sizes.symbolic import Size
 from typedtensor.checker.values import notation
-from typedtensor.checker.values.kinds import Array, Object, Value, is_size
+from typedtensor.checker.values.kinds import (
+    Array,
+    Call,
+    Object,
+    Value,
+    elements,
+    is_size,
+    is_tuple,
+)
 
 MAX_ORIGINS = 4
 MAX_STEPS = 10_000  # back through the operations that made an array
@@ -95,3 +104,14 @@ def _origin(array: Array, size: Size) -> Place | None:
             return array.step.place
         array = earlier
     return None
+
+
+AFTER_MISTAKE = Unknown(reason="the operation that gave it has a mistake")
+
+
+def refuse(m: Machine, mistake: Mistake, given: Call) -> Value:
+    """Reports what a library's rule has raised, and gives the call's result."""
+    operands = [*given.args, *given.keywords.values()]
+    inner = [item for operand in operands if is_tuple(operand) for item in elements(operand)]
+    report(m, mistake.code, mistake.message, operands + inner)
+    return AFTER_MISTAKE

@@ -9,18 +9,19 @@ from typing import NamedTuple
 
 from typedtensor.checker.diagnostics import LIMIT, SHAPE, Diagnostic, Place
 from typedtensor.checker.interpreter import (
-    classes,
+    class_facts,
     contracts,
     functions,
     havoc,
     instances,
     names,
     promises,
+    scopes,
     signatures,
-    statements,
 )
 from typedtensor.checker.interpreter.machine import Finding, Frame, Machine, Raised, TooMuch
 from typedtensor.checker.interpreter.scopes import LazyScope, Scope, globals_of
+from typedtensor.checker.interpreter.wiring import Interpreter
 from typedtensor.checker.interpreter.world import LIBRARIES, World
 from typedtensor.checker.observations import Observations
 from typedtensor.checker.sizes.symbolic import Origin
@@ -89,7 +90,7 @@ class ModuleCheck:
         m.main = m.frame.scope
         m.main.heap, m.main.is_local = m.heap, False
         if self.settings.part in (None, self.module.tree):
-            self._guarded(m, None, lambda: statements.run_block(m, self.module.tree.body))
+            self._guarded(m, None, lambda: m.run_block(self.module.tree.body))
         lambdas = [Function(node, scope) for node in m.frame.nested if isinstance(node, ast.Lambda)]
         m.heap.close()
         for function in (*self._functions_in(m, scope), *lambdas):
@@ -113,7 +114,7 @@ class ModuleCheck:
             return
         text = self.module.segment(node) if function.cls is None else ""
         budget = PROGRAM_BUDGET if _MAKES_TENSORS.search(text) else instances.BUDGET
-        m = self._machine(functions.beside(function), budget)
+        m = self._machine(scopes.beside(function), budget)
         m.model_budget = PROGRAM_BUDGET if _MAKES_ARRAYS.search(text) else budget
         if outer is not None:
             # It may be defined, or called, only under some condition on the sizes.
@@ -178,7 +179,7 @@ class ModuleCheck:
         """Code that is given nothing but symbols, and names no array, shows no mistake."""
         spec = function.node.args
         takes_nothing = not (spec.posonlyargs or spec.args or spec.kwonlyargs or spec.kwarg)
-        is_layer = function.cls is not None and classes.is_module(function.cls)
+        is_layer = function.cls is not None and class_facts.is_module(function.cls)
         uses_layers = is_layer and function.name not in scans.CONSTRUCTORS
         mentions_arrays = scans.mentions_arrays(self.module, function.node)
         return takes_nothing or uses_layers or mentions_arrays or self._calls_library(function)
@@ -253,7 +254,7 @@ class ModuleCheck:
                 signatures.read(m, node)
 
     def _machine(self, scope: Scope, budget: int) -> Machine:
-        m = Machine(self.world, scope, budget, self.module.may_have_hints)
+        m = Interpreter(self.world, scope, budget, self.module.may_have_hints)
         m.evidence.rigid = self.settings.rigid
         m.observations, m.revealed = self.settings.observations, self.revealed
         return m

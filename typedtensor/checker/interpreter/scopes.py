@@ -9,7 +9,11 @@ from collections.abc import Sequence
 from typedtensor.checker.source import scans
 from typedtensor.checker.source.modules import Module
 from typedtensor.checker.values.heap import STATIC, Heap, Holder
-from typedtensor.checker.values.kinds import Class, Value
+from typedtensor.checker.values.kinds import (
+    Class,
+    Function,
+    Value,
+)
 
 
 class Scope(Holder):
@@ -60,3 +64,10 @@ def globals_of(module: Module) -> LazyScope:
     if module.scope is None:
         module.scope = LazyScope(module, module.tree.body)
     return module.scope
+
+
+def beside(function: Function) -> Scope:
+    """A scope that sees what the function's `def` line sees."""
+    scope = Scope(STATIC, function.module, function.scope)
+    scope.statement_of = function.scope
+    return scope

@@ -2,8 +2,16 @@
 
 from __future__ import annotations
 
+import ast
+from collections.abc import Iterable
+
 from typedtensor._static import Choice, Unknown
-from typedtensor.checker.interpreter import attributes, branching, calls, mappings, signatures
+from typedtensor.checker.interpreter import (
+    branching,
+    mappings,
+    signatures,
+    unknowns,
+)
 from typedtensor.checker.interpreter.machine import Machine, Raised
 from typedtensor.checker.sizes import symbolic
 from typedtensor.checker.sizes.symbolic import Size
@@ -56,8 +64,8 @@ def items_of(m: Machine, value: Value) -> Items:
     if isinstance(value, str):
         return bounded(m.heap, tuple(value))
     if isinstance(value, Object):
-        if (method := attributes.find(m, value, "__iter__")) is not ABSENT:
-            iterator = calls.call(m, method, Call())
+        if (method := m.find(value, "__iter__")) is not ABSENT:
+            iterator = m.call(method, Call())
             return ANY_ITEMS if isinstance(iterator, Object) else items_of(m, iterator)
         with m.silenced():
             return (Many(get_item(m, value, symbolic.fresh("index"))),)
@@ -84,7 +92,7 @@ def length_of(items: Items) -> Size | None:
 def length(m: Machine, value: Value) -> Value:
     """`len(value)`."""
     if isinstance(value, Object):
-        found = calls.call(m, attributes.load(m, value, "__len__"), Call())
+        found = m.call(m.load(value, "__len__"), Call())
         return SOME_INT if is_anything(found) else found
     if isinstance(value, Array):
         shape = value.library.sizes(m, value)
@@ -92,7 +100,7 @@ def length(m: Machine, value: Value) -> Value:
     if isinstance(value, str):
         return len(value)
     if is_anything(value):
-        return attributes.part_of_unknown(value, "len({})").size or SOME_INT
+        return unknowns.part_of_unknown(value, "len({})").size or SOME_INT
     size = length_of(items_of(m, value))
     return SOME_INT if size is None else size
 
@@ -200,14 +208,14 @@ def get_item(m: Machine, value: Value, key: Value) -> Value:
         if found is ABSENT:
             raise Raised("KeyError")
         m.surprises += mappings.has(value, key) is None
-        return attributes.without_absent(found)
+        return unknowns.without_absent(found)
     if is_tuple(value) or isinstance(value, (List, Span)):
         if not isinstance(key, slice):
             return item_at(m, items_of(m, value), key)
         items = sliced(m, items_of(m, value), key)
         return List(m.heap, items) if isinstance(value, List) else items
     if isinstance(value, Object):
-        return calls.call(m, attributes.load(m, value, "__getitem__"), Call((key,)))
+        return m.call(m.load(value, "__getitem__"), Call((key,)))
     if isinstance(value, (str, Text)):
         parts = (key.start, key.stop, key.step) if isinstance(key, slice) else (key,)
         if isinstance(value, str) and all(part is None or type(part) is int for part in parts):
@@ -222,7 +230,7 @@ def get_item(m: Machine, value: Value, key: Value) -> Value:
         return signatures.subscripted(m, value, key)
     m.surprises += 1
     if is_anything(value) and isinstance(key, (int, str)):
-        return attributes.load_from_unknown(m, value, f"[{key!r}]")
+        return unknowns.load_from_unknown(m, value, f"[{key!r}]")
     return Unknown(reason=value.reason) if isinstance(value, Unknown) else UNKNOWN
 
 
@@ -243,3 +251,14 @@ def _span_items(span: Span) -> Items:
             "//", symbolic.calculate("+", distance, abs(step) - 1), abs(step)
         )
     return (Many(SOME_INT, length),)
+
+
+def evaluate_all(m: Machine, nodes: Iterable[ast.expr]) -> Items:
+    """The items of a display or of a call, with each `*iterable` spread out."""
+    items: list[Value] = []
+    for node in nodes:
+        if type(node) is ast.Starred:
+            items += expanded(m.items_of(m.evaluate(node.value)))
+        else:
+            items.append(m.evaluate(node))
+    return bounded(m.heap, tuple(items))

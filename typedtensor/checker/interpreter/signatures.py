@@ -11,7 +11,12 @@ from typedtensor._hints import grammar
 from typedtensor._hints.grammar import Axis
 from typedtensor._static import ArrayType, Bits, Choice
 from typedtensor.checker import diagnostics
-from typedtensor.checker.interpreter import classes, expressions, functions, reporting
+from typedtensor.checker.interpreter import (
+    class_facts,
+    classes,
+    reporting,
+    scopes,
+)
 from typedtensor.checker.interpreter.machine import Machine, Raised
 from typedtensor.checker.interpreter.scopes import Scope
 from typedtensor.checker.libraries import arrays
@@ -62,7 +67,7 @@ def signature_of(m: Machine, function: Function) -> Signature:
         function.traits["signature"] = Signature()
         if annotations_of(function):
             work = m.world.apart(
-                functions.beside(function), lambda a: read_signature(a, function), Signature()
+                scopes.beside(function), lambda a: read_signature(a, function), Signature()
             )
             function.traits["signature"] = work
     signature: Signature = function.traits["signature"]
@@ -85,7 +90,7 @@ def read_signature(m: Machine, function: Function) -> Signature:
         is_variadic = type(parameter).__name__ == "TypeVarTuple"
         m.frame.scope.variables[parameter.name] = TypeVariable(parameter.name, None, is_variadic)
     types = {name: read(m, node) for name, node in annotations_of(function).items()}
-    for name, default in functions.defaults_in(function.node.args).items():
+    for name, default in scans.defaults_in(function.node.args).items():
         if isinstance(default, ast.Constant) and default.value is None and types.get(name):
             types[name] = _union([types[name], Exactly(None)])
     hinted = any(map(is_hinted, types.values()))
@@ -100,7 +105,7 @@ def read(m: Machine, node: ast.expr) -> Type:
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             frame.node = node
             return type_of(m, _forward(m, node.value, frame.scope, node))
-        return type_of(m, expressions.evaluate(m, node))
+        return type_of(m, m.evaluate(node))
     except Raised:
         m.frame = frame
         return None
@@ -221,7 +226,7 @@ def _of_class(m: Machine, cls: Class, depth: int) -> Type:
     if "type" in cls.traits:
         declared: Type = cls.traits["type"]
         return declared
-    if classes.inherits(cls, "typing.TypedDict"):
+    if class_facts.inherits(cls, "typing.TypedDict"):
         return MappingOf(None, fields_of(m, cls))
     return InstanceOf(cls) if cls is not classes.OBJECT else None
 
@@ -235,10 +240,10 @@ def _forward(m: Machine, text: str, scope: Scope, node: ast.expr | None = None) 
     if node is None:
         inner = Scope(m.heap, scope.module, scope)
         inner.statement_of = scope.statement_of or scope
-        return m.world.apart(inner, lambda apart: expressions.evaluate(apart, tree), UNKNOWN)
+        return m.world.apart(inner, lambda apart: apart.evaluate(tree), UNKNOWN)
     for part in ast.walk(tree):
         ast.copy_location(part, node)
-    return expressions.evaluate(m, tree)
+    return m.evaluate(tree)
 
 
 def _union(options: list[Type]) -> Type:

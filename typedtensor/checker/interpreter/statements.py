@@ -11,13 +11,10 @@ from typedtensor._static import Choice
 from typedtensor.checker import diagnostics
 from typedtensor.checker.interpreter import (
     assignment,
-    attributes,
     branching,
-    calls,
     conditions,
     contracts,
     definitions,
-    expressions,
     loops,
     names,
     reporting,
@@ -164,7 +161,7 @@ def _report_refusal(m: Machine, condition: ast.expr) -> None:
     if not arrays or m.frame.module.dialect or not isinstance(condition, ast.Compare):
         return
     with m.silenced():
-        sides = [expressions.evaluate(m, side) for side in (condition.left, *condition.comparators)]
+        sides = [m.evaluate(side) for side in (condition.left, *condition.comparators)]
     sizes = [size for side in sides for size in (side if is_tuple(side) else (side,))]
     shapes = [array.type.shape for array in arrays]
     own = {len(shape) for shape in shapes} | {dim.size for shape in shapes for dim in shape}
@@ -189,7 +186,7 @@ def require(m: Machine, condition: ast.expr) -> None:
 
 
 def _return(m: Machine, statement: ast.Return) -> bool:
-    value, frame = expressions.evaluate(m, statement.value) if statement.value else None, m.frame
+    value, frame = m.evaluate(statement.value) if statement.value else None, m.frame
     if frame.result_type is not None and frame.yielded is None:
         contracts.check_result(m, value, frame.result_type, "the result", statement)
     if frame.forks or m.jumps != frame.jumps_before:
@@ -205,7 +202,7 @@ def _raise(m: Machine, statement: ast.Raise) -> bool:
     if m.frame.module.dialect and error and issubclass(error, _errors.TensorTypeError):
         assert isinstance(statement.exc, ast.Call)
         arrays = [value for value in m.frame.arguments.values() if isinstance(value, Array)]
-        message = expressions.evaluate(m, statement.exc.args[0])
+        message = m.evaluate(statement.exc.args[0])
         if not isinstance(message, str):
             message = f"{reporting.name_of(m.frame)}(): raises {name} for these arguments"
         reporting.report(m, diagnostics.code_of(error), message, arrays)
@@ -215,17 +212,14 @@ def _raise(m: Machine, statement: ast.Raise) -> bool:
 def _with(m: Machine, statement: ast.With | ast.AsyncWith) -> bool:
     modes, entered, expects_failure = m.modes, [], False
     for item in statement.items:
-        manager = expressions.evaluate(m, item.context_expr)
+        manager = m.evaluate(item.context_expr)
         value: Value = UNKNOWN
         if isinstance(manager, Choice):
             manager = Mode("device", manager)
         if isinstance(manager, Mode):
             m.modes = {**m.modes, manager.name: manager.value}
-        elif (
-            isinstance(manager, Object)
-            and (enter := attributes.find(m, manager, "__enter__")) is not ABSENT
-        ):
-            value = calls.call(m, enter, Call())
+        elif isinstance(manager, Object) and (enter := m.find(manager, "__enter__")) is not ABSENT:
+            value = m.call(enter, Call())
             entered.append(manager)
         else:
             m.modes = {**m.modes, "gradient": UNKNOWN, "autocast": UNKNOWN}
@@ -243,7 +237,7 @@ def _with(m: Machine, statement: ast.With | ast.AsyncWith) -> bool:
     finally:
         m.modes, m.muted = modes, m.muted - expects_failure
     for manager in reversed(entered) if goes_on else ():
-        calls.call(m, attributes.load(m, manager, "__exit__"), Call((None, None, None)))
+        m.call(m.load(manager, "__exit__"), Call((None, None, None)))
     return goes_on
 
 
@@ -307,11 +301,11 @@ def _caught(handler: ast.ExceptHandler) -> set[str]:
 
 
 def _match(m: Machine, statement: ast.Match) -> bool:
-    subject = expressions.evaluate(m, statement.subject)
+    subject = m.evaluate(statement.subject)
 
     def matches(pattern: ast.pattern) -> bool | None:
         if isinstance(pattern, ast.MatchValue):
-            return conditions.equal(m, subject, expressions.evaluate(m, pattern.value))
+            return conditions.equal(m, subject, m.evaluate(pattern.value))
         if isinstance(pattern, ast.MatchSingleton):
             return conditions.identical(m, subject, pattern.value)
         if isinstance(pattern, ast.MatchOr):
@@ -368,13 +362,13 @@ def _expression(m: Machine, statement: ast.Expr) -> None:
     if type(node) is ast.Call and scans.last_name(node) == "_assert" and node.args:
         require(m, node.args[0])  # PyTorch's form of `assert` that tracing keeps
     elif type(node) is not ast.Constant:
-        expressions.evaluate(m, node)
+        m.evaluate(node)
 
 
 def _type_alias(m: Machine, statement: Any) -> None:
     """The `type` statement, which Python 3.11 lacks, and `pass`."""
     if type(statement) is not ast.Pass:
-        assignment.bind(m, statement.name.id, expressions.evaluate(m, statement.value))
+        assignment.bind(m, statement.name.id, m.evaluate(statement.value))
 
 
 _HANDLERS: dict[type, Callable[[Machine, Any], bool | None]] = {

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from typedtensor.checker.interpreter.machine import Machine, Raised, TooMuch
 from typedtensor.checker.interpreter.scopes import Scope
+from typedtensor.checker.interpreter.wiring import Interpreter
 from typedtensor.checker.source.finder import Finder
 from typedtensor.checker.source.modules import Module
 from typedtensor.checker.values.kinds import External, Value
@@ -35,6 +36,9 @@ class World:
         self.names: dict[str, Value] = {}
         self.library_modules: dict[tuple[str, object], Module] = {}
 
+    def has_library(self, package: str) -> bool:
+        return package in LIBRARIES
+
     def resolve(self, m: Machine, name: str) -> Value:
         """What a library's qualified name, such as "torch.nn.Linear", stands for."""
         if name not in self.names:
@@ -53,7 +57,7 @@ class World:
         strict: bool = False,
     ) -> _Result | _Other:
         """Does work whose result is kept, in a run of its own that reports nothing."""
-        m = Machine(self, scope, LAZY_BUDGET, strict)
+        m = Interpreter(self, scope, LAZY_BUDGET, strict)
         m.muted = 1
         try:
             return work(m)

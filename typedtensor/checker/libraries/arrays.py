@@ -10,7 +10,12 @@ from typing import TYPE_CHECKING
 
 from typedtensor._static import UNCHECKED_SHAPE, ArrayType, Choice, Dim, Unknown
 from typedtensor.checker.diagnostics import Mistake
-from typedtensor.checker.interpreter import attributes, calls, classes
+from typedtensor.checker.interpreter import (
+    class_facts,
+    classes,
+    reporting,
+    unknowns,
+)
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.sizes import symbolic
 from typedtensor.checker.sizes.symbolic import Size
@@ -95,7 +100,7 @@ class ArrayLibrary:
         try:
             return self.method(m, array, name, call)
         except Mistake as mistake:
-            return calls.refuse(m, mistake, call.on(array))
+            return reporting.refuse(m, mistake, call.on(array))
 
     def method(self, m: Machine, array: Array, name: str, call: Call) -> Value:
         """Operators come here too, as "__add__", "__radd__", "__iadd__" or "__getitem__"."""
@@ -171,7 +176,7 @@ def likely_library(m: Machine) -> ArrayLibrary:
         if _imports(frame.module.text, name)
     }
     receiver = next(iter(frame.arguments.values()), None)
-    is_layer = isinstance(receiver, Object) and classes.is_module(receiver.cls)
+    is_layer = isinstance(receiver, Object) and class_facts.is_module(receiver.cls)
     if is_layer or frame.module.dialect or imported in ({"torch"}, {"typedtensor"}):
         return likely_tensors(m)
     return library_named(m, "numpy.ndarray") if imported == {"numpy"} else foreign("Array")
@@ -186,9 +191,7 @@ def method_of_unknown(m: Machine, value: Unknown, name: str) -> Value | None:
         first = call.argument(0)
         if name == "size":
             is_index = type(first) is int and len(call.args) == 1
-            return (
-                attributes.load_from_unknown(m, value, f".shape[{first}]") if is_index else UNKNOWN
-            )
+            return unknowns.load_from_unknown(m, value, f".shape[{first}]") if is_index else UNKNOWN
         if len(call.args) < 2 and not is_tuple(first):
             return UNKNOWN
         library = likely_tensors(m) if name == "view" else likely_library(m)

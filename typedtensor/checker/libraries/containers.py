@@ -10,9 +10,7 @@ from typing import TYPE_CHECKING
 
 from typedtensor.checker.interpreter import (
     assignment,
-    attributes,
-    calls,
-    classes,
+    class_facts,
     loops,
     mappings,
     sequences,
@@ -21,6 +19,7 @@ from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import Scope
 from typedtensor.checker.values.heap import ABSENT
 from typedtensor.checker.values.kinds import (
+    CONTENT,
     UNCHECKED,
     UNKNOWN,
     Array,
@@ -84,12 +83,13 @@ def classes_of(library: TensorLibrary, module: Class) -> dict[str, Class]:
 
 def adopt(m: Machine, container: Object, name: str | None, value: Value) -> None:
     """Puts a layer that is being given a name in its place among a container's items."""
-    content = classes.content_of(container)
+    content = class_facts.content_of(container)
     if not isinstance(content, List):
         return
     old = container.attributes.get(name or "", ABSENT)
     place = next(
-        (i for i, item in enumerate(content.stored) if item is old and classes.is_layer(old)), None
+        (i for i, item in enumerate(content.stored) if item is old and class_facts.is_layer(old)),
+        None,
     )
     if (
         place is None
@@ -104,28 +104,28 @@ def adopt(m: Machine, container: Object, name: str | None, value: Value) -> None
             content, "stored", (*content.stored[:place], value, *content.stored[place + 1 :])
         )
     elif (
-        classes.is_layer(value)
-        or any(map(classes.is_layer, options_of(value)))
+        class_facts.is_layer(value)
+        or any(map(class_facts.is_layer, options_of(value)))
         or (is_anything(value) and not value.size)
     ):
-        is_certain = isinstance(value, Object) or all(map(classes.is_layer, options_of(value)))
+        is_certain = isinstance(value, Object) or all(map(class_facts.is_layer, options_of(value)))
         sequences.extend(m, content, (value if is_certain else Many(value),))
 
 
 def _content(m: Machine, container: Value) -> List:
-    content = classes.content_of(container)
+    content = class_facts.content_of(container)
     return content if isinstance(content, List) else List(m.heap, sequences.ANY_ITEMS)
 
 
 def _start(m: Machine, container: Value, items: tuple[Value, ...]) -> None:
     if isinstance(container, Object):
         m.heap.write(container, container.attributes, "training", True)
-        m.heap.write(container, container.attributes, classes.CONTENT, List(m.heap, items))
+        m.heap.write(container, container.attributes, CONTENT, List(m.heap, items))
 
 
 def _init_list(m: Machine, call: Call) -> Value:
     given = call.args[1] if len(call.args) > 1 else next(iter(call.keywords.values()), None)
-    _start(m, call.argument(0), () if given is None else sequences.items_of(m, given))
+    _start(m, call.argument(0), () if given is None else m.items_of(given))
     return None
 
 
@@ -145,14 +145,14 @@ def _update(m: Machine, call: Call) -> Value:
             sequences.extend(m, _content(m, container), sequences.ANY_ITEMS)
             m.heap.set(container, "is_open", True)
         else:
-            name, layer = sequences.unpacked(m, sequences.items_of(m, pair), 2, None)
+            name, layer = sequences.unpacked(m, m.items_of(pair), 2, None)
             _set_attribute(m, Call((container, name, layer)), is_item=True)
     return None
 
 
 def _init_sequential(library: TensorLibrary, m: Machine, call: Call) -> Value:
     container, *layers = call.args
-    is_named = len(layers) == 1 and isinstance(classes.content_of(layers[0]) or layers[0], Dict)
+    is_named = len(layers) == 1 and isinstance(class_facts.content_of(layers[0]) or layers[0], Dict)
     _start(m, container, () if is_named else sequences.expanded(tuple(layers)))
     if is_named:
         _update(m, call)
@@ -163,8 +163,8 @@ def _init_sequential(library: TensorLibrary, m: Machine, call: Call) -> Value:
     )
     if library.name == "typedtensor" and not m.muted and is_ours and len(layers) > 1:
         known, observations, m.observations = m.known, m.observations, None
-        calls.attempt(
-            m, Builtin("forward", _forward), Call((container, library.make(m, UNCHECKED, "input")))
+        m.attempt(
+            Builtin("forward", _forward), Call((container, library.make(m, UNCHECKED, "input")))
         )
         m.known, m.observations = known, observations
     return None
@@ -179,7 +179,7 @@ def _set_attribute(m: Machine, call: Call, is_item: bool = False) -> Value:
     else:
         adopt(m, container, name if isinstance(name, str) else None, value)
     if isinstance(name, str):
-        attributes.store_plainly(m, container, name, value)
+        m.store_plainly(container, name, value)
     else:
         m.heap.set(container, "is_open", True)
     return None
@@ -191,7 +191,7 @@ def _forward(m: Machine, call: Call) -> Value:
     scope.variables["value"] = call.argument(1, "input")
 
     def through(layer: Value) -> bool:
-        result = calls.call(m, layer, Call((scope.variables["value"],)))
+        result = m.call(layer, Call((scope.variables["value"],)))
         m.heap.write(scope, scope.variables, "value", assignment.named(result, "value"))
         return True
 
@@ -216,16 +216,16 @@ def _add(m: Machine, call: Call) -> Value:
     return _like(
         m,
         call.argument(0),
-        _content(m, call.argument(0)).items + sequences.items_of(m, call.argument(1)),
+        _content(m, call.argument(0)).items + m.items_of(call.argument(1)),
     )
 
 
 def _of_list(name: str) -> Callable[[Machine, Call], Value]:
     def rule(m: Machine, call: Call) -> Value:
         container = call.argument(0)
-        method = attributes.load(m, _content(m, container), name)
+        method = m.load(_content(m, container), name)
         given = call.args[1:] or tuple(call.keywords.values())
-        result = calls.call(m, method, Call(given))
+        result = m.call(method, Call(given))
         return container if name in ("append", "extend", "insert", "__iadd__") else result
 
     return rule
@@ -248,6 +248,6 @@ def _of_dict(name: str) -> Callable[[Machine, Call], Value]:
         }
         is_whole = is_counted(items) and not container.is_open
         table = Dict(m.heap, entries, ABSENT if is_whole else UNKNOWN)
-        return calls.call(m, attributes.load(m, table, name), call._replace(args=call.args[1:]))
+        return m.call(m.load(table, name), call._replace(args=call.args[1:]))
 
     return rule

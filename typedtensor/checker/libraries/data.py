@@ -48,7 +48,7 @@ def type_of(m: Machine, data: Value, dtypes: Mapping[type, str] = TENSOR_DTYPES)
         if not (is_tuple(data) or isinstance(data, (List, Span))) or rank == MAX_RANK:
             return ArrayType()
         if id(data) not in found:
-            found[id(data)] = of_items(sequences.items_of(m, data), rank)
+            found[id(data)] = of_items(m.items_of(data), rank)
         return found[id(data)]
 
     def of_items(items: tuple[Value, ...], rank: int) -> ArrayType:

@@ -8,7 +8,12 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from typedtensor._static import ArrayType, Dim, Unknown
-from typedtensor.checker.interpreter import attributes, calls, classes, havoc, sequences
+from typedtensor.checker.interpreter import (
+    class_facts,
+    classes,
+    havoc,
+    sequences,
+)
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import arrays, containers, tensor_methods
 from typedtensor.checker.values import properties
@@ -65,7 +70,7 @@ def classes_of(library: TensorLibrary) -> dict[str, Class]:
     }
     for name in ("_modules", "_parameters", "_buffers"):
         members[name] = Descriptor("property", Builtin(name, _on_module(_table(name))))
-    module = Class(f"{library.name}.{classes.MODULE}", [classes.OBJECT], members)
+    module = Class(f"{library.name}.{class_facts.MODULE}", [classes.OBJECT], members)
     found = {"Module": module, **containers.classes_of(library, module)}
     for name in ("Parameter", "Buffer"):
         role = name.lower()
@@ -83,16 +88,16 @@ def classes_of(library: TensorLibrary) -> dict[str, Class]:
 
 def children_of(module: Object) -> Iterator[tuple[Value, Value]]:
     """Each child with its name. Where one may or may not be there, it is a `Many`."""
-    content = classes.content_of(module)
+    content = class_facts.content_of(module)
     listed = content.items if isinstance(content, List) else ()
     named = {id(value): name for name, value in module.attributes.items() if name[:1] != "<"}
     for position, child in enumerate(listed):
         yield named.get(id(child), UNKNOWN if type(child) is Many else str(position)), child
     for name, value in module.attributes.items():
         if name[:1] != "<" and not any(value is child for child in listed):
-            if classes.is_layer(value):
+            if class_facts.is_layer(value):
                 yield name, value
-            elif is_anything(value) or any(map(classes.is_layer, options_of(value))):
+            elif is_anything(value) or any(map(class_facts.is_layer, options_of(value))):
                 yield name, Many(if_present(value))
     if module.is_open:
         yield UNKNOWN, Many(UNKNOWN)
@@ -131,7 +136,7 @@ def _tensors(module: Object, role: str) -> Iterator[tuple[Value, Value]]:
 
 
 def _own_tensors(module: Object, role: str) -> Iterator[tuple[str, Array, bool]]:
-    content = classes.content_of(module)
+    content = class_facts.content_of(module)
     held = [("", item) for item in elements(content.stored)] if isinstance(content, List) else []
     for name, value in (*module.attributes.items(), *held):
         for array in options_of(value):
@@ -172,8 +177,8 @@ def _call(m: Machine, module: Object, call: Call) -> Value:
     hooked = module.attributes.get(_HOOKED)
     if hooked not in (None, "output"):
         call = Call(tuple(UNKNOWN for _ in call.args), dict.fromkeys(call.keywords, UNKNOWN))
-    forward = attributes.load(m, module, "forward")
-    result = forward if is_anything(forward) and not forward.size else calls.call(m, forward, call)
+    forward = m.load(module, "forward")
+    result = forward if is_anything(forward) and not forward.size else m.call(forward, call)
     return result if hooked in (None, "input") else Unknown(reason="a forward hook may replace it")
 
 
@@ -212,7 +217,7 @@ def _register(second: str) -> Method:
         if second == "tensor":
             m.heap.write(module, module.attributes, f"<buffer {name}>", True)
         containers.adopt(m, module, name, value)
-        attributes.store_plainly(m, module, name, value)
+        m.store_plainly(module, name, value)
         return None
 
     return method
@@ -289,8 +294,8 @@ def _at_path(m: Machine, module: Object, call: Call) -> Value:
         return Unknown(reason="the name of the module's part is not known")
     part: Value = module
     for name in filter(None, path.split(".")):
-        is_item = name.isdecimal() and classes.content_of(part) is not None
-        part = sequences.get_item(m, part, int(name)) if is_item else attributes.load(m, part, name)
+        is_item = name.isdecimal() and class_facts.content_of(part) is not None
+        part = sequences.get_item(m, part, int(name)) if is_item else m.load(part, name)
     m.surprises += 1  # it raises for a part of another kind
     return part
 
@@ -389,7 +394,7 @@ _METHODS: dict[str, Method] = {
     "share_memory": lambda m, module, call: module,
     "train": _train,
     "eval": lambda m, module, call: (
-        calls.call(m, attributes.load(m, module, "train"), Call((False,))),
+        m.call(m.load(module, "train"), Call((False,))),
         module,
     )[1],
     "requires_grad_": _requires_grad_,

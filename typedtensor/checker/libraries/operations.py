@@ -310,7 +310,7 @@ class _Translation:
             )
             return choices[index or 0] if is_plain else value
         if (is_tuple(value) or isinstance(value, (List, Span))) and depth < MAX_DEPTH:
-            items = self._items(sequences.items_of(self.m, value), depth + 1)
+            items = self._items(self.m.items_of(value), depth + 1)
             if items is not None:
                 return items if isinstance(value, List) else tuple(items)
         return UNKNOWN

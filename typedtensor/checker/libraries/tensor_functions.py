@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from typedtensor import _properties
 from typedtensor._static import Choice
-from typedtensor.checker.interpreter import calls, classes, sequences
+from typedtensor.checker.interpreter import classes, sequences
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import data
 from typedtensor.checker.source.annotations import Scalar, SequenceOf
@@ -90,7 +90,7 @@ def _gradient_mode(records: bool, takes_flag: bool = False) -> Rule:
     def rule(library: TensorLibrary, m: Machine, call: Call) -> Value:
         first = call.argument(0, "mode", True)
         if isinstance(first, Function):  # `@no_grad` with no brackets
-            return calls.call(m, Mode("gradient", records), call)
+            return m.call(Mode("gradient", records), call)
         flag = first if takes_flag else True
         if not isinstance(flag, bool) or (not flag and not records):
             return Mode("gradient", UNKNOWN if not isinstance(flag, bool) else True)
@@ -117,7 +117,7 @@ def _device(m: Machine, call: Call) -> Value:
 
 
 def _size(m: Machine, call: Call) -> Value:
-    return sequences.items_of(m, call.argument(0, "", ()))
+    return m.items_of(call.argument(0, "", ()))
 
 
 def _limits(library: TensorLibrary, m: Machine, call: Call) -> Value:

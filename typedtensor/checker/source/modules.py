@@ -6,9 +6,9 @@ import ast
 import functools
 import importlib.util
 import os
-import sys
-import warnings
 from typing import TYPE_CHECKING
+
+from typedtensor.checker.source.parsing import Unreadable, parse
 
 if TYPE_CHECKING:
     from typedtensor.checker.interpreter.scopes import LazyScope
@@ -16,27 +16,6 @@ if TYPE_CHECKING:
     from typedtensor.checker.source.notebooks import Notebook
 
 MAX_BYTES = 16 << 20
-
-
-class Unreadable(Exception):
-    def __init__(self, problem: str, line: int | None = None, column: int | None = None) -> None:
-        super().__init__(problem)
-        self.problem, self.line, self.column = problem, line or 1, max((column or 1) - 1, 0)
-
-
-def parse(text: str) -> ast.Module:
-    """Raises `Unreadable`, with a column in bytes like those of the tree."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
-    except SyntaxError as error:
-        before = (error.text or "")[: max((error.offset or 1) - 1, 0)]
-        message = "cannot parse this as Python {}.{}: {}".format(*sys.version_info[:2], error.msg)
-        raise Unreadable(message, error.lineno, len(before.encode(errors="replace")) + 1) from None
-    except ValueError as error:
-        raise Unreadable(str(error)) from None
-    except (RecursionError, MemoryError):
-        raise Unreadable("the code is nested too deeply for Python's parser") from None
 
 
 class Module:

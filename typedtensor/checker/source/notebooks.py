@@ -7,7 +7,7 @@ import bisect
 import json
 import re
 
-from typedtensor.checker.source.modules import Unreadable, parse
+from typedtensor.checker.source.parsing import Unreadable, parse
 
 # The cell magics whose body runs as Python, in the notebook's own namespace.
 _PYTHON_CELL = re.compile(r"%%(time|capture|prun|debug)\b")

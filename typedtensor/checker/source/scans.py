@@ -264,3 +264,12 @@ def _is_conversion(value: ast.expr | None, name: str) -> bool:
             return False
         converts, value = True, value.func.value
     return converts and isinstance(value, ast.Attribute) and value.attr == name
+
+
+def defaults_in(spec: ast.arguments) -> dict[str, ast.expr]:
+    positional = reversed(spec.posonlyargs + spec.args)
+    pairs = (
+        *zip(positional, reversed(spec.defaults), strict=False),
+        *zip(spec.kwonlyargs, spec.kw_defaults, strict=True),
+    )
+    return {parameter.arg: default for parameter, default in pairs if default is not None}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from typedtensor._static import ArrayType, Dim, Shape
-from typedtensor.checker.interpreter import calls, sequences
+from typedtensor.checker.interpreter import sequences
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import arrays, shapes
 from typedtensor.checker.values import properties
@@ -94,5 +94,5 @@ def _asked(m: Machine, array: Array, function: str, argument: Value) -> ArrayTyp
     """The type that a function of the array's library gives, if there is a rule for it."""
     callee = m.world.resolve(m, f"{array.library.name}.{function}")
     with m.silenced():
-        found = calls.call(m, callee, Call((argument,))) if isinstance(callee, Builtin) else None
+        found = m.call(callee, Call((argument,))) if isinstance(callee, Builtin) else None
     return found.type if isinstance(found, Array) else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 
 from typedtensor._static import Dim, Shape
-from typedtensor.checker.interpreter import attributes, calls, classes
+from typedtensor.checker.interpreter import classes
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import shapes
 from typedtensor.checker.libraries.einops import backends, patterns, transforms
@@ -39,10 +39,10 @@ def class_named(m: Machine, name: str) -> Class | None:
     def initialise(m: Machine, call: Call) -> Value:
         module, given = call.argument(0), call._replace(args=call.args[1:])
         if isinstance(module, Object):
-            calls.call(m, classes.member(m, base, "__init__"), Call((module,)))
+            m.call(classes.member(m, base, "__init__"), Call((module,)))
             function = Partial(Builtin(layer, _FORWARDS[layer]), *given)
-            attributes.store_plainly(m, module, _FORWARD, function)
-            attributes.store_plainly(m, module, "pattern", given.argument(0, "pattern"))
+            m.store_plainly(module, _FORWARD, function)
+            m.store_plainly(module, "pattern", given.argument(0, "pattern"))
             if layer == "EinMix":
                 _add_parameters(m, module, given)
             else:
@@ -57,7 +57,7 @@ def class_named(m: Machine, name: str) -> Class | None:
 def _forward(m: Machine, call: Call) -> Value:
     module = call.argument(0)
     function = module.attributes.get(_FORWARD, UNKNOWN) if isinstance(module, Object) else UNKNOWN
-    return calls.call(m, function, Call((module, call.argument(1, "input"))))
+    return m.call(function, Call((module, call.argument(1, "input"))))
 
 
 def _transform(function: str, m: Machine, call: Call) -> Value:
@@ -67,8 +67,8 @@ def _transform(function: str, m: Machine, call: Call) -> Value:
 
 def _add_parameters(m: Machine, module: Object, call: Call) -> None:
     def parameter(sizes: Value) -> Value:
-        empty = calls.call(m, m.world.resolve(m, "torch.empty"), Call((sizes,)))
-        return calls.call(m, m.world.resolve(m, "torch.nn.Parameter"), Call((empty,)))
+        empty = m.call(m.world.resolve(m, "torch.empty"), Call((sizes,)))
+        return m.call(m.world.resolve(m, "torch.nn.Parameter"), Call((empty,)))
 
     weight = call.argument(1, "weight_shape")
     shape: Value = UNKNOWN
@@ -79,9 +79,9 @@ def _add_parameters(m: Machine, module: Object, call: Call) -> None:
             for name in names:
                 require(name in lengths, f"the weight's axis {name!r} needs a size")
         shape = tuple(int_value(lengths[name]) for name in names)
-    attributes.store_plainly(m, module, "weight", parameter(shape))
+    m.store_plainly(module, "weight", parameter(shape))
     has_bias = call.argument(2, "bias_shape") is not None
-    attributes.store_plainly(m, module, "bias", parameter(UNKNOWN) if has_bias else None)
+    m.store_plainly(module, "bias", parameter(UNKNOWN) if has_bias else None)
 
 
 def _mix(m: Machine, call: Call) -> Value:
@@ -108,7 +108,7 @@ def _mix(m: Machine, call: Call) -> Value:
         flat = transforms.contracted(m, [left.names, mixed], right.names, operands)
         gap = right.names.index(ELLIPSIS) if ELLIPSIS in right.names else None
         axes = dict(zip(right.names, patterns.aligned(flat, len(right.names), gap), strict=True))
-    weight = attributes.load(m, module, "weight")
+    weight = m.load(module, "weight")
     operands = backends.arrays_in(backends.as_arrays(m, (array, weight)))
     like = backends.combined(m, operands)
     if m.modes.get("autocast") or not isinstance(weight, Array):

@@ -31,7 +31,7 @@ def _spliced(places: list[Shape], star: int, middle: Shape) -> Shape:
 
 def _pack(m: Machine, call: Call) -> Value:
     pattern = call.argument(1, "pattern")
-    items = backends.as_arrays(m, sequences.items_of(m, call.argument(0, "tensors")))
+    items = backends.as_arrays(m, m.items_of(call.argument(0, "tensors")))
     if not isinstance(pattern, str) or not items:
         return NO_PATTERN
     parts = backends.arrays_in(items)
@@ -56,7 +56,7 @@ def _unpack(m: Machine, call: Call) -> Value:
     if not isinstance(pattern, str):
         return NO_PATTERN
     array = backends.as_array(m, call.argument(0, "tensor"))
-    packed = sequences.expanded(sequences.items_of(m, call.argument(1, "packed_shapes")))
+    packed = sequences.expanded(m.items_of(call.argument(1, "packed_shapes")))
 
     def piece(middle: Shape) -> Array:
         return backends.result(m, "unpack", array.type, _spliced(places, star, middle), (array,))
@@ -66,7 +66,7 @@ def _unpack(m: Machine, call: Call) -> Value:
         places = patterns.aligned(array.type.shape, count, None)
         if not is_counted(packed):
             return List(m.heap, (Many(piece(UNCHECKED_SHAPE), sequences.length_of(packed)),))
-        middles = [shapes.from_sizes(sequences.items_of(m, sizes)) for sizes in packed]
+        middles = [shapes.from_sizes(m.items_of(sizes)) for sizes in packed]
         middles = _filled(m, middles, shapes.size_of(places[star][0]))
     return List(m.heap, tuple(map(piece, middles)))
 

@@ -6,7 +6,7 @@ import functools
 import math
 
 from typedtensor._static import UNCHECKED_SHAPE, Bits, Choice, Dim, Shape
-from typedtensor.checker.interpreter import calls, sequences
+from typedtensor.checker.interpreter import sequences
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import shapes
 from typedtensor.checker.libraries.numpy import dtypes, rules
@@ -53,7 +53,7 @@ def class_named(m: Machine, name: str) -> Value | None:
 
 def _scalar(name: str, m: Machine, value: Value = 0, /) -> Value:
     if number_kind(value) and name in ("int64", "float64"):
-        return calls.call(m, m.world.resolve(m, f"builtins.{name[:-2]}"), Call((value,)))
+        return m.call(m.world.resolve(m, f"builtins.{name[:-2]}"), Call((value,)))
     return rules.array(m, dtypes.asked(name), rules.converted(m, value).type.shape)
 
 
@@ -131,7 +131,7 @@ def _arange(
         if stride and abs(steps := (last - first) / stride) < symbolic.MAX_COEFFICIENT:
             length = max(math.ceil(steps), 0)
     elif all(is_size(bound) or is_anything(bound) for bound in bounds):
-        length = sequences.length_of(sequences.items_of(m, Span(*bounds)))
+        length = sequences.length_of(m.items_of(Span(*bounds)))
         length = max(length, 0) if type(length) is int else length
     own = dtypes.promoted(INT64, *(rules.converted(m, bound).type.dtype for bound in bounds))
     if any(isinstance(bound, Array) for bound in bounds):

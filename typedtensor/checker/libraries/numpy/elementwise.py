@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 from typedtensor._static import Bits, Dim, Unknown
 from typedtensor.checker.diagnostics import DTYPE, Mistake
-from typedtensor.checker.interpreter import calls, operators
+from typedtensor.checker.interpreter import operators
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import shapes
 from typedtensor.checker.libraries.numpy import dtypes, rules, searching
@@ -91,7 +91,7 @@ def _on_numbers(m: Machine, name: str, values: Sequence[Value]) -> Value:
     """`np.sqrt(d)` stays a plain number, so that it keeps its value. `ABSENT` if it does not."""
 
     def python(function: str, *args: Value) -> Value:
-        return calls.call(m, m.world.resolve(m, function), Call(args))
+        return m.call(m.world.resolve(m, function), Call(args))
 
     kinds = set(map(number_kind, values))
     if not kinds <= {int, float}:

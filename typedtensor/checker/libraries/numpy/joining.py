@@ -63,7 +63,7 @@ def _split(
         size, fits = shapes.exact_quotient(m, size, cuts)
         rules.require(fits, f"axis {axis} of {shapes.text(shape)} has no {cuts} equal sections")
         count = cuts
-    elif rules.is_sequence(cuts) and is_counted(bounds := sequences.items_of(m, cuts)):
+    elif rules.is_sequence(cuts) and is_counted(bounds := m.items_of(cuts)):
         spans = map(slice, (None, *bounds), (*bounds, None))
         before = (slice(None),) * index if axis == index else (...,)
         after = () if axis == index else (slice(None),) * (len(shape) - 1 - index)

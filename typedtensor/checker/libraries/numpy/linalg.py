@@ -46,7 +46,7 @@ def _contraction(axis: int, m: Machine, a: Value, b: Value) -> Array:
 
 
 def _multi_dot(m: Machine, arrays: Value) -> Value:
-    items = sequences.items_of(m, arrays)
+    items = m.items_of(arrays)
     if not is_counted(items) or len(items) < 2:
         raise Undecided
     return functools.reduce(functools.partial(_contraction, -2, m), items)
@@ -79,7 +79,7 @@ def _tensordot(m: Machine, a: Value, b: Value, axes: Value = 2) -> Value:
     left, right = rules.ranked(x.type.shape), rules.ranked(y.type.shape)
     if type(axes) is int and 0 <= axes <= sequences.MAX_EXPANDED:
         axes = tuple(range(-axes, 0)), tuple(range(axes))
-    if not rules.is_sequence(axes) or len(sides := sequences.items_of(m, axes)) != 2:
+    if not rules.is_sequence(axes) or len(sides := m.items_of(axes)) != 2:
         raise Undecided
     first, second = (
         [rules.position(shape, axis) for axis in rules.integers(m, side)]

@@ -156,11 +156,7 @@ def _widths(m: Machine, pad_width: Value) -> list[Size | None] | None:
     """How much each dim grows, or with one entry all of them."""
 
     def items(value: Value) -> Items:
-        return (
-            sequences.expanded(sequences.items_of(m, value))
-            if rules.is_sequence(value)
-            else (value,)
-        )
+        return sequences.expanded(m.items_of(value)) if rules.is_sequence(value) else (value,)
 
     def total(pair: Items) -> Size | None:
         if len(pair) not in (1, 2) or not all(map(is_size, pair)):

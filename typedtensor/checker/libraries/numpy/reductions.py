@@ -6,7 +6,6 @@ import functools
 from collections.abc import Callable
 
 from typedtensor._static import UNCHECKED_SHAPE, Bits, Dim, Shape
-from typedtensor.checker.interpreter import calls, sequences
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import shapes
 from typedtensor.checker.libraries.numpy import dtypes, rules
@@ -39,7 +38,7 @@ def _of_ints(m: Machine, name: str, a: Value, axis: Value, keepdims: Value) -> V
     """`np.prod(x.shape)` stays a plain int, so that it keeps its value. Otherwise `ABSENT`."""
     if axis is not None or keepdims is not False or not rules.is_sequence(a):
         return ABSENT
-    items = sequences.items_of(m, a)
+    items = m.items_of(a)
     kinds = {int if is_anything(item) else number_kind(item) for item in elements(items)}
     if kinds != {int}:
         return ABSENT
@@ -47,7 +46,7 @@ def _of_ints(m: Machine, name: str, a: Value, axis: Value, keepdims: Value) -> V
         return numbers.folded(m, "*" if name == "prod" else "+", items, int(name == "prod"))
     if any(map(is_anything, elements(items))) or name not in ("min", "max"):
         return ABSENT
-    return calls.call(m, m.world.resolve(m, f"builtins.{name}"), Call((items,)))
+    return m.call(m.world.resolve(m, f"builtins.{name}"), Call((items,)))
 
 
 def _arithmetic(

@@ -141,7 +141,7 @@ def operand(m: Machine, value: Value) -> Array:
 
 
 def each_converted(m: Machine, values: Value) -> Items:
-    items = sequences.expanded(sequences.items_of(m, values))
+    items = sequences.expanded(m.items_of(values))
     return tuple(
         item._replace(element=converted(m, item.element))
         if type(item) is Many
@@ -170,7 +170,7 @@ def integer(value: Value) -> int:
 
 def integers(m: Machine, value: Value) -> tuple[int, ...]:
     """One constant int, or a sequence of them."""
-    return tuple(map(integer, sequences.items_of(m, value) if is_sequence(value) else (value,)))
+    return tuple(map(integer, m.items_of(value) if is_sequence(value) else (value,)))
 
 
 def count(value: Value) -> Size | None:
@@ -189,7 +189,7 @@ def shape_argument(m: Machine, value: Value) -> Shape:
     if is_integer(value):
         return (Dim(size_in(value)),)
     if is_sequence(value) or (isinstance(value, Array) and len(value.type.shape) == 1):
-        return shapes.from_sizes(sequences.items_of(m, value))
+        return shapes.from_sizes(m.items_of(value))
     return UNCHECKED_SHAPE
 
 

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from typedtensor.checker.interpreter import attributes, classes, mappings, sequences
+from typedtensor.checker.interpreter import (
+    class_facts,
+    mappings,
+    operators,
+    sequences,
+    unknowns,
+)
 from typedtensor.checker.interpreter.machine import Machine, Raised
 from typedtensor.checker.libraries.python import tables
 from typedtensor.checker.source.annotations import MappingOf
@@ -30,7 +36,7 @@ Method = Callable[[Machine, Dict, Call], Value]
 def _on_dict(method: Method) -> Rule:
     def rule(m: Machine, call: Call) -> Value:
         receiver = call.args[0] if call.args else UNKNOWN
-        receiver = classes.content_of(receiver) or receiver
+        receiver = class_facts.content_of(receiver) or receiver
         return (
             method(m, receiver, call._replace(args=call.args[1:]))
             if isinstance(receiver, Dict)
@@ -44,9 +50,7 @@ def _or_default(m: Machine, found: Value, default: Value) -> Value:
     if found is ABSENT:
         return default
     may_be_absent = any(option is ABSENT for option in options_of(found))
-    return (
-        Joiner(m.heap).join(attributes.without_absent(found), default) if may_be_absent else found
-    )
+    return Joiner(m.heap).join(unknowns.without_absent(found), default) if may_be_absent else found
 
 
 def _get(m: Machine, mapping: Dict, call: Call) -> Value:
@@ -74,9 +78,9 @@ def _set_default(m: Machine, mapping: Dict, call: Call) -> Value:
 
 def _update(m: Machine, mapping: Dict, call: Call) -> Value:
     if call.args:
-        mappings.update(m, mapping, call.argument(0))
+        operators.update_dict(m, mapping, call.argument(0))
     if call.keywords or call.more_keywords:
-        mappings.update(
+        operators.update_dict(
             m, mapping, Dict(m.heap, call.keywords, UNKNOWN if call.more_keywords else ABSENT)
         )
     return None
@@ -112,7 +116,7 @@ def _make_with_factory(m: Machine, call: Call) -> Value:
 
 
 def _from_keys(m: Machine, call: Call) -> Value:
-    keys, value = sequences.items_of(m, call.argument(0)), call.argument(1)
+    keys, value = m.items_of(call.argument(0)), call.argument(1)
     pairs = (Many((key.element, value)) if type(key) is Many else (key, value) for key in keys)
     return _make(m, Call((tuple(pairs),)))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 
-from typedtensor.checker.interpreter import attributes, classes, conditions
+from typedtensor.checker.interpreter import class_facts, classes, conditions
 from typedtensor.checker.interpreter.machine import Machine, Raised
 from typedtensor.checker.libraries.python import tables
 from typedtensor.checker.values.heap import STATIC
@@ -46,7 +46,7 @@ def _define_members(m: Machine, call: Call) -> Value:
 
 
 def _member(cls: Class, name: str, value: Value) -> Value:
-    if classes.inherits(cls, "builtins.str") or _STR_ENUM in cls.mro:
+    if class_facts.inherits(cls, "builtins.str") or _STR_ENUM in cls.mro:
         return TextMember.of(cls, name, value) if isinstance(value, str) else UNKNOWN
     if _INT_ENUM in cls.mro or any(base.make for base in cls.mro):
         return UNKNOWN  # it is a number too
@@ -60,9 +60,7 @@ def _by_value(m: Machine, call: Call) -> Value:
     if not isinstance(cls, Class) or "members" not in cls.traits:
         return UNKNOWN
     for member in cls.traits["members"]:
-        is_equal = member is wanted or conditions.equal(
-            m, attributes.load(m, member, "value"), wanted
-        )
+        is_equal = member is wanted or conditions.equal(m, m.load(member, "value"), wanted)
         if is_equal or (is_equal is None and classes.class_of(m, wanted) is not cls):
             return member if is_equal else UNKNOWN
     if any(base.body and "_missing_" in base.body.bindings for base in cls.mro):

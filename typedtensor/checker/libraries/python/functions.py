@@ -8,12 +8,12 @@ from typing import Any
 from typedtensor._static import Unknown
 from typedtensor.checker.interpreter import (
     attributes,
-    calls,
     classes,
     conditions,
     havoc,
     loops,
     sequences,
+    unknowns,
 )
 from typedtensor.checker.interpreter.machine import Machine, Raised
 from typedtensor.checker.libraries.python import tables
@@ -58,15 +58,15 @@ def _getattr(m: Machine, call: Call) -> Value:
             return Joiner(m.heap).all(_getattr(m, Call((value, o, *call.args[2:]))) for o in names)
         return Unknown(reason="the name that getattr() is given is not known")
     if len(call.args) < 3:
-        return attributes.load(m, value, name)
-    found = ABSENT if value is None else attributes.find(m, value, name)
+        return m.load(value, name)
+    found = ABSENT if value is None else m.find(value, name)
     if found is ABSENT:
         return call.args[2]
     if is_anything(found):
         return found if call.args[2] is None else Joiner(m.heap).join(found, call.args[2])
     may_be_absent = any(option is ABSENT for option in options_of(found))
     return (
-        Joiner(m.heap).join(attributes.without_absent(found), call.args[2])
+        Joiner(m.heap).join(unknowns.without_absent(found), call.args[2])
         if may_be_absent
         else found
     )
@@ -79,7 +79,7 @@ def _hasattr(m: Machine, call: Call) -> Value:
     if isinstance(value, Object) and is_anything(value.attributes.get(name)) and not value.is_open:
         return True
     with m.silenced():
-        found = attributes.find(m, value, name)
+        found = m.find(value, name)
     is_unsure = is_anything(found) or (
         type(found) is OneOf and any(o is ABSENT for o in found.options)
     )
@@ -132,7 +132,7 @@ def _callable(m: Machine, call: Call) -> Value:
 
 
 def _vars(m: Machine, call: Call) -> Value:
-    return attributes.load(m, call.args[0], "__dict__") if call.args else UNKNOWN
+    return m.load(call.args[0], "__dict__") if call.args else UNKNOWN
 
 
 def _descriptor(kind: str) -> Rule:
@@ -152,7 +152,7 @@ def _range(m: Machine, call: Call) -> Value:
 def _enumerate(m: Machine, call: Call) -> Value:
     index: Size | None = size_in(call.argument(1, "start", 0))
     pairs: list[Value] = []
-    for item in sequences.expanded(sequences.items_of(m, call.argument(0, "iterable"))):
+    for item in sequences.expanded(m.items_of(call.argument(0, "iterable"))):
         if type(item) is Many:
             pairs.append(Many((SOME_INT, item.element), item.length))
         else:
@@ -164,7 +164,7 @@ def _enumerate(m: Machine, call: Call) -> Value:
 def zipped(m: Machine, sources: Items) -> Items:
     if not is_counted(sources):
         return sequences.ANY_ITEMS
-    columns = [sequences.expanded(sequences.items_of(m, source)) for source in sources]
+    columns = [sequences.expanded(m.items_of(source)) for source in sources]
     counted = [len(column) for column in columns if is_counted(column)]
     if len(counted) == len(columns):
         return tuple(zip(*columns, strict=False))
@@ -190,8 +190,8 @@ def _map(m: Machine, call: Call) -> Value:
     made = List(m.heap, (), "iterator")
 
     def body(arguments: Value) -> bool:
-        given = Call(sequences.items_of(m, arguments))
-        sequences.extend(m, made, (calls.call(m, call.argument(0), given),))
+        given = Call(m.items_of(arguments))
+        sequences.extend(m, made, (m.call(call.argument(0), given),))
         return True
 
     loops.for_each(m, zipped(m, call.args[1:]), body)
@@ -200,18 +200,16 @@ def _map(m: Machine, call: Call) -> Value:
 
 def _filter(m: Machine, call: Call) -> Value:
     function, kept = call.argument(0), []
-    for item in sequences.items_of(m, call.argument(1)):
+    for item in m.items_of(call.argument(1)):
         value = item.element if type(item) is Many else item
-        holds = conditions.truth(
-            m, value if function is None else calls.call(m, function, Call((value,)))
-        )
+        holds = conditions.truth(m, value if function is None else m.call(function, Call((value,))))
         if holds is not False:
             kept.append(item if holds else Many(if_present(value) if function is None else value))
     return _iterator(m, tuple(kept))
 
 
 def _sorted(m: Machine, call: Call) -> Value:
-    items: Any = sequences.items_of(m, call.argument(0))
+    items: Any = m.items_of(call.argument(0))
     are_constants = any(all(type(item) is kind for item in items) for kind in (int, float, str))
     if (
         are_constants
@@ -229,15 +227,13 @@ def _iter(m: Machine, call: Call) -> Value:
     source = call.argument(0)
     if isinstance(source, List) and source.kind == "iterator":
         return source
-    return _iterator(
-        m, sequences.items_of(m, source) if len(call.args) == 1 else sequences.ANY_ITEMS
-    )
+    return _iterator(m, m.items_of(source) if len(call.args) == 1 else sequences.ANY_ITEMS)
 
 
 def _next(m: Machine, call: Call) -> Value:
     iterator = call.argument(0)
     if not isinstance(iterator, List):
-        return calls.call(m, attributes.load(m, iterator, "__next__"), Call())
+        return m.call(m.load(iterator, "__next__"), Call())
     items = sequences.expanded(iterator.items)
     if items and type(items[0]) is not Many:
         m.heap.set(iterator, "stored", items[1:])
@@ -253,7 +249,7 @@ def _next(m: Machine, call: Call) -> Value:
 
 def _quantifier(stops_at: bool) -> Rule:
     def rule(m: Machine, call: Call) -> Value:
-        items = sequences.items_of(m, call.argument(0))
+        items = m.items_of(call.argument(0))
         if any(type(item) is not Many and conditions.truth(m, item) is stops_at for item in items):
             return stops_at
         answers = (
@@ -295,7 +291,7 @@ def _get_property(m: Machine, call: Call) -> Value:
     descriptor, instance = call.argument(0), call.argument(1)
     if instance is None:
         return descriptor
-    return calls.call(m, attributes.load(m, descriptor, "fget"), Call((instance,)))
+    return m.call(m.load(descriptor, "fget"), Call((instance,)))
 
 
 _PROPERTY = tables.library_class(
@@ -331,7 +327,7 @@ NAMES: dict[str, Value] = {
             "zip": lambda m, call: _iterator(m, zipped(m, call.args)),
             "map": _map,
             "filter": _filter,
-            "reversed": lambda m, call: _iterator(m, sequences.items_of(m, call.argument(0))[::-1]),
+            "reversed": lambda m, call: _iterator(m, m.items_of(call.argument(0))[::-1]),
             "sorted": _sorted,
             "iter": _iter,
             "next": _next,

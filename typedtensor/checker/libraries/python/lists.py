@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from typedtensor.checker.interpreter import classes, conditions, operators, sequences
+from typedtensor.checker.interpreter import class_facts, conditions, operators, sequences
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries.python import tables
 from typedtensor.checker.source.annotations import SequenceOf
@@ -32,7 +32,7 @@ def _on_list(method: Method) -> Rule:
         receiver = (
             List(m.heap, receiver)
             if is_tuple(receiver)
-            else classes.content_of(receiver) or receiver
+            else class_facts.content_of(receiver) or receiver
         )
         return (
             method(m, receiver, call._replace(args=call.args[1:]))
@@ -71,7 +71,7 @@ def _append(m: Machine, sequence: List, call: Call) -> Value:
 
 
 def _extend(m: Machine, sequence: List, call: Call) -> Value:
-    sequences.extend(m, sequence, sequences.items_of(m, call.argument(0, "", ())))
+    sequences.extend(m, sequence, m.items_of(call.argument(0, "", ())))
     return None
 
 
@@ -119,7 +119,7 @@ def _pop(m: Machine, sequence: List, call: Call) -> Value:
 def _set_item(m: Machine, sequence: List, call: Call) -> Value:
     items, key, value = sequences.expanded(sequence.items), call.argument(0), call.argument(1)
     if isinstance(key, slice):
-        new, changed = sequences.items_of(m, value), list(items)
+        new, changed = m.items_of(value), list(items)
         if (
             is_counted(items + new)
             and key.step is None
@@ -191,12 +191,12 @@ def _added(m: Machine, items: Items, call: Call) -> Items:
 
 def _united(m: Machine, items: Items, call: Call) -> Items:
     return sequences.as_set(
-        m, items + tuple(i for other in call.args for i in sequences.items_of(m, other))
+        m, items + tuple(i for other in call.args for i in m.items_of(other))
     ).stored
 
 
 def _given(m: Machine, call: Call) -> Items:
-    return sequences.items_of(m, call.args[0]) if call.args else ()
+    return m.items_of(call.args[0]) if call.args else ()
 
 
 _READING: dict[str, Method] = {

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from typedtensor._static import Unknown
-from typedtensor.checker.interpreter import attributes, calls, conditions, operators, sequences
+from typedtensor.checker.interpreter import conditions, operators, sequences
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries.python import tables
 from typedtensor.checker.sizes import symbolic
@@ -89,7 +89,7 @@ def _float(m: Machine, call: Call) -> Value:
 def _extreme(name: str) -> Rule:
     def rule(m: Machine, call: Call) -> Value:
         items: Any = sequences.expanded(
-            call.args if len(call.args) > 1 else sequences.items_of(m, call.argument(0))
+            call.args if len(call.args) > 1 else m.items_of(call.argument(0))
         )
         if "key" in call.keywords or not is_counted(items) or not items:
             return element_of(
@@ -134,7 +134,7 @@ def folded(m: Machine, sign: str, items: Items, start: Value) -> Value:
 def _abs(m: Machine, call: Call) -> Value:
     value = call.argument(0)
     if isinstance(value, Array):
-        return calls.call(m, attributes.load(m, value, "__abs__"), Call())
+        return m.call(m.load(value, "__abs__"), Call())
     return _computed(abs, call, Unknown(kind) if (kind := number_kind(value)) else UNKNOWN)
 
 
@@ -186,7 +186,7 @@ NAMES: dict[str, Value] = {
             "min": _extreme("min"),
             "max": _extreme("max"),
             "sum": lambda m, call: folded(
-                m, "+", sequences.items_of(m, call.argument(0)), call.argument(1, "start", 0)
+                m, "+", m.items_of(call.argument(0)), call.argument(1, "start", 0)
             ),
             "abs": _abs,
             "pow": lambda m, call: _binary("**")(m, call) if len(call.args) == 2 else SOME_INT,
@@ -204,7 +204,7 @@ NAMES: dict[str, Value] = {
             },
             **{name: _rounding(name, getattr(math, name)) for name in ("floor", "ceil", "trunc")},
             "prod": lambda m, call: folded(
-                m, "*", sequences.items_of(m, call.argument(0)), call.keyword("start", 1)
+                m, "*", m.items_of(call.argument(0)), call.keyword("start", 1)
             ),
         },
     ),

@@ -8,12 +8,11 @@ from collections.abc import Mapping
 from typedtensor._static import Unknown
 from typedtensor.checker.interpreter import (
     attributes,
-    calls,
+    class_facts,
     classes,
     contracts,
     havoc,
     promises,
-    sequences,
     signatures,
 )
 from typedtensor.checker.interpreter.machine import Machine
@@ -123,7 +122,7 @@ def _given(m: Machine, cls: Class, fields: Mapping[str, bool], call: Call) -> di
         if name in given or call.more_keywords:
             values[name] = given.get(name, UNKNOWN)
         elif field["default_factory"] is not _MISSING:
-            values[name] = calls.call(m, field["default_factory"], Call())
+            values[name] = m.call(field["default_factory"], Call())
         elif field["default"] is not _MISSING:
             values[name] = field["default"]
     if cls.body is not None and cls.body.module.may_have_hints:
@@ -141,13 +140,13 @@ def _init(m: Machine, cls: Class, call: Call) -> Value:
     values = _given(m, cls, cls.traits["fields"], call._replace(args=call.args[1:]))
     own = {name: s for base in reversed(cls.mro) for name, s in _own_fields(base).items()}
     passed = [name for name in values if name in own and _is_marked(own[name], "InitVar")]
-    store = attributes.store_plainly if classes.is_frozen(cls) else attributes.store
+    store = attributes.store_plainly if class_facts.is_frozen(cls) else attributes.store
     for name, value in values.items():
         if name not in passed:
             store(m, instance, name, value)
     classes.remember_arguments(m, instance, values, {})
-    if (hook := attributes.find(m, instance, "__post_init__")) is not ABSENT:
-        calls.call(m, hook, Call(tuple(values[name] for name in passed)))
+    if (hook := m.find(instance, "__post_init__")) is not ABSENT:
+        m.call(hook, Call(tuple(values[name] for name in passed)))
     return None
 
 
@@ -174,19 +173,14 @@ def _fields(m: Machine, call: Call) -> Value:
 def _as_dict(m: Machine, call: Call) -> Value:
     value = call.argument(0)
     names = _field_names(m, value)
-    return (
-        UNKNOWN
-        if names is None
-        else Dict(m.heap, {name: attributes.load(m, value, name) for name in names})
-    )
+    return UNKNOWN if names is None else Dict(m.heap, {name: m.load(value, name) for name in names})
 
 
 def _replace(m: Machine, call: Call) -> Value:
     value, before = call.argument(0), _as_dict(m, call)
     if not isinstance(before, Dict):
         return UNKNOWN
-    return calls.call(
-        m,
+    return m.call(
         classes.class_of(m, value),
         Call((), {**before.entries, **call.keywords}, call.more_keywords),
     )
@@ -209,14 +203,12 @@ def _note_fields(m: Machine, call: Call) -> Value:
 
 def _named_tuple(m: Machine, call: Call) -> Value:
     name, given = call.argument(0, "typename"), call.argument(1, "field_names")
-    fields = (
-        given.replace(",", " ").split() if isinstance(given, str) else sequences.items_of(m, given)
-    )
+    fields = given.replace(",", " ").split() if isinstance(given, str) else m.items_of(given)
     if not isinstance(name, str) or not all(isinstance(field, str) for field in fields):
         return UNKNOWN
     cls = Class(name, [_NAMED_TUPLE])
     cls.traits["fields"] = dict.fromkeys(fields, False)
-    defaults = sequences.items_of(m, call.keyword("defaults") or ())
+    defaults = m.items_of(call.keyword("defaults") or ())
     cls.attributes |= zip(map(str, reversed(fields)), reversed(defaults), strict=False)
     return cls
 
@@ -225,7 +217,7 @@ def _init_namespace(m: Machine, call: Call) -> Value:
     instance = call.argument(0)
     if isinstance(instance, Object):
         for name, value in call.keywords.items():
-            attributes.store_plainly(m, instance, name, value)
+            m.store_plainly(instance, name, value)
         instance.is_open = instance.is_open or call.more_keywords or len(call.args) > 1
     return None
 
@@ -251,13 +243,11 @@ def _add_argument(m: Machine, call: Call) -> Value:
         {"store_true": False, "store_false": True}.get(action) if isinstance(action, str) else None,
     )
     if isinstance(value, str) and kind is not None:
-        value = calls.call(m, kind, Call((value,)))
+        value = m.call(kind, Call((value,)))
     # An option with no default is often one that every run must give.
     if value is None or call.keyword("required") is True or not flags[0].startswith("-"):
         value = Unknown(reason=f"the option {flags[0]} has no default")
-    attributes.store_plainly(
-        m, _defaults(m, call.args[0]), name.lstrip("-").replace("-", "_"), value
-    )
+    m.store_plainly(_defaults(m, call.args[0]), name.lstrip("-").replace("-", "_"), value)
     return UNKNOWN
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from typedtensor.checker.interpreter import operators, sequences
+from typedtensor.checker.interpreter import operators
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries.python import tables
 from typedtensor.checker.source.annotations import Scalar
@@ -32,9 +32,7 @@ _GIVE_LIST = "partition rpartition rsplit split splitlines".split()
 
 def _method(name: str) -> Rule:
     def rule(m: Machine, call: Call) -> Value:
-        args = [
-            sequences.items_of(m, a) if name == "join" and i else a for i, a in enumerate(call.args)
-        ]
+        args = [m.items_of(a) if name == "join" and i else a for i, a in enumerate(call.args)]
         parts = [part for arg in args for part in (arg if is_tuple(arg) else (arg,))]
         if not call.keywords and all(
             isinstance(p, (str, int)) and len(str(p)) < MAX_LENGTH for p in parts

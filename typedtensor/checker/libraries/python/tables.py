@@ -7,7 +7,16 @@ from collections.abc import Callable, Mapping, Sequence
 from typedtensor.checker.interpreter import classes
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.source.annotations import Type
-from typedtensor.checker.values.kinds import SOME_BOOL, Builtin, Call, Class, Object, Rule, Value
+from typedtensor.checker.values.kinds import (
+    CONTENT,
+    SOME_BOOL,
+    Builtin,
+    Call,
+    Class,
+    Object,
+    Rule,
+    Value,
+)
 
 
 def functions(module: str, rules: Mapping[str, Rule]) -> dict[str, Value]:
@@ -35,7 +44,7 @@ def new_container(m: Machine, call: Call, content: Value) -> Value:
     if not isinstance(cls, Class) or cls.body is None:
         return content
     instance = Object(m.heap, cls)
-    instance.attributes[classes.CONTENT] = content
+    instance.attributes[CONTENT] = content
     return instance
 
 

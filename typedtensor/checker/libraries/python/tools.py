@@ -6,7 +6,7 @@ import itertools
 import math
 
 from typedtensor._static import Unknown
-from typedtensor.checker.interpreter import calls, havoc, loops, operators, sequences
+from typedtensor.checker.interpreter import havoc, loops, operators, sequences
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.interpreter.scopes import Scope
 from typedtensor.checker.libraries.python import tables
@@ -68,14 +68,14 @@ def _wraps(m: Machine, call: Call) -> Value:
 
 
 def _reduce(m: Machine, call: Call) -> Value:
-    items = call.args[2:] + sequences.expanded(sequences.items_of(m, call.argument(1)))
+    items = call.args[2:] + sequences.expanded(m.items_of(call.argument(1)))
     if not items or type(items[0]) is Many:
         return UNKNOWN
     scope = Scope(m.heap, m.frame.module, None)
     scope.variables["value"] = items[0]
 
     def body(item: Value) -> bool:
-        result = calls.call(m, call.argument(0), Call((scope.variables["value"], item)))
+        result = m.call(call.argument(0), Call((scope.variables["value"], item)))
         m.heap.write(scope, scope.variables, "value", result)
         return True
 
@@ -87,9 +87,9 @@ def _chain(m: Machine, call: Call) -> Value:
     items: list[Value] = []
     for source in call.args:
         if type(source) is Many:
-            items.append(Many(element_of(m.heap, sequences.items_of(m, source.element))))
+            items.append(Many(element_of(m.heap, m.items_of(source.element))))
         else:
-            items += sequences.items_of(m, source)
+            items += m.items_of(source)
     return _iterator(m, tuple(items))
 
 
@@ -97,14 +97,14 @@ def _product(m: Machine, call: Call) -> Value:
     repeat = call.keyword("repeat", 1)
     if not is_counted(call.args) or type(repeat) is not int or repeat > 8:
         return UNKNOWN
-    columns = [sequences.items_of(m, source) for source in call.args] * repeat
+    columns = [m.items_of(source) for source in call.args] * repeat
     if all(map(is_counted, columns)) and math.prod(map(len, columns)) <= MAX_ITEMS:
         return _iterator(m, tuple(itertools.product(*columns)))
     return _iterator(m, (Many(tuple(element_of(m.heap, column) for column in columns)),))
 
 
 def _accumulate(m: Machine, call: Call) -> Value:
-    items = sequences.items_of(m, call.argument(0))
+    items = m.items_of(call.argument(0))
     if not is_counted(items) or len(call.args) > 1 or call.keywords:
         return UNKNOWN
     return _iterator(
@@ -113,7 +113,7 @@ def _accumulate(m: Machine, call: Call) -> Value:
 
 
 def _pairwise(m: Machine, call: Call) -> Value:
-    items = sequences.items_of(m, call.argument(0))
+    items = m.items_of(call.argument(0))
     return _iterator(m, tuple(itertools.pairwise(items))) if is_counted(items) else UNKNOWN
 
 
@@ -206,9 +206,7 @@ NAMES: dict[str, Value] = {
     **tables.functions(
         "itertools",
         {
-            "chain.from_iterable": lambda m, call: _chain(
-                m, Call(sequences.items_of(m, call.argument(0)))
-            ),
+            "chain.from_iterable": lambda m, call: _chain(m, Call(m.items_of(call.argument(0)))),
             "product": _product,
             "accumulate": _accumulate,
             "pairwise": _pairwise,
@@ -217,7 +215,7 @@ NAMES: dict[str, Value] = {
             **dict.fromkeys(
                 ("cycle", "islice"),
                 lambda m, call: _iterator(
-                    m, (Many(element_of(m.heap, sequences.items_of(m, call.argument(0)))),)
+                    m, (Many(element_of(m.heap, m.items_of(call.argument(0)))),)
                 ),
             ),
         },

@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from typedtensor.checker.interpreter import (
-    attributes,
     branching,
-    calls,
-    classes,
+    class_facts,
     contracts,
     operators,
     sequences,
@@ -82,7 +80,9 @@ def _protocol(name: str, declared: Type, method: str, holds: Callable[[Value], b
     def test(value: Value) -> bool | None:
         if not isinstance(value, Object):
             return holds(value)
-        if (content := classes.content_of(value)) is not None and not classes.is_module(value.cls):
+        if (content := class_facts.content_of(value)) is not None and not class_facts.is_module(
+            value.cls
+        ):
             return holds(content)
         has = method == "__hash__" or any(
             method in base.attributes or (base.body and method in base.body.bindings)
@@ -111,8 +111,8 @@ def _iterate(m: Machine, call: Call) -> Value:
 
 def _item_or_absent(m: Machine, call: Call) -> Value:
     """`mapping[key]`, or `ABSENT` if that is sure to raise, or `UNKNOWN` if it may."""
-    method, surprises = attributes.load(m, call.argument(0), "__getitem__"), m.surprises
-    found = calls.attempt(m, method, Call((call.argument(1, "key"),)))
+    method, surprises = m.load(call.argument(0), "__getitem__"), m.surprises
+    found = m.attempt(method, Call((call.argument(1, "key"),)))
     return found if m.surprises == surprises else UNKNOWN
 
 
@@ -131,7 +131,7 @@ def _contains(m: Machine, call: Call) -> Value:
 
 def _view(has_keys: bool, has_values: bool) -> Rule:
     def rule(m: Machine, call: Call) -> Value:
-        keys = sequences.items_of(m, mapping := call.argument(0))
+        keys = m.items_of(mapping := call.argument(0))
         if not has_values or not is_counted(keys):
             return UNKNOWN if has_values else List(m.heap, keys, "set")
         values = tuple(sequences.get_item(m, mapping, key) for key in keys)

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from typedtensor._static import Choice, Unknown
-from typedtensor.checker.interpreter import calls
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import tensor_functions
 from typedtensor.checker.libraries.torch import defaults, members, operands, promotion
@@ -120,7 +119,7 @@ def _reparametrized(library: TensorLibrary, m: Machine, call: Call) -> Value:
 
 def _checkpoint(library: TensorLibrary, m: Machine, call: Call) -> Value:
     keywords = {k: v for k, v in call.keywords.items() if k not in _CHECKPOINT_OPTIONS}
-    return calls.call(m, call.argument(0), Call(call.args[1:], keywords, call.more_keywords))
+    return m.call(call.argument(0), Call(call.args[1:], keywords, call.more_keywords))
 
 
 def _result_type(library: TensorLibrary, m: Machine, call: Call) -> Value:

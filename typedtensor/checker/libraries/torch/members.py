@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from typedtensor._static import UNCHECKED_SHAPE, ArrayType, Bits, Choice, Dim
 from typedtensor.checker import diagnostics
 from typedtensor.checker.diagnostics import Mistake
-from typedtensor.checker.interpreter import calls
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import arrays, data, tensor_methods
 from typedtensor.checker.libraries.torch import defaults
@@ -154,8 +153,8 @@ def _as(name: str) -> Method:
 
 
 def _as_function(name: str) -> Method:
-    return lambda library, m, array, call: calls.call(
-        m, m.world.resolve(m, f"torch.{name}"), call.on(array)
+    return lambda library, m, array, call: m.call(
+        m.world.resolve(m, f"torch.{name}"), call.on(array)
     )
 
 

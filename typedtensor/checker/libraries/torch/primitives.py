@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from typedtensor._static import UNCHECKED_SHAPE, ArrayType, Dim, Unknown
-from typedtensor.checker.interpreter import sequences
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries.torch import defaults, operands
 from typedtensor.checker.sizes import symbolic
@@ -43,7 +42,7 @@ def _repeated(library: TensorLibrary, m: Machine, call: Call) -> Value:
 
 
 def _any_item(library: TensorLibrary, m: Machine, call: Call) -> Value:
-    items = sequences.items_of(m, call.argument(0))
+    items = m.items_of(call.argument(0))
     return element_of(m.heap, items) if items else UNKNOWN
 
 
@@ -73,7 +72,7 @@ def _collated(library: TensorLibrary, m: Machine, call: Call) -> Value:
         if isinstance(item, Record):
             return Record.of(item.names, (batch(part, depth + 1) for part in item), item.cls)
         if is_tuple(item) or isinstance(item, List):
-            parts = sequences.items_of(m, item)
+            parts = m.items_of(item)
             return (
                 List(m.heap, tuple(batch(part, depth + 1) for part in parts))
                 if is_counted(parts)

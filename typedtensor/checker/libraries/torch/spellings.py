@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from typedtensor._static import Choice, Unknown
 from typedtensor.checker import diagnostics
 from typedtensor.checker.diagnostics import Mistake
-from typedtensor.checker.interpreter import sequences
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import operations
 from typedtensor.checker.libraries.torch import families, operands, promotion
@@ -117,7 +116,7 @@ def _all_dims(position: int) -> Respelling:
 
     def respell(m: Machine, library: TensorLibrary, call: Call) -> Call:
         dims = call.argument(position, "dim")
-        if (is_tuple(dims) or isinstance(dims, List)) and not sequences.items_of(m, dims):
+        if (is_tuple(dims) or isinstance(dims, List)) and not m.items_of(dims):
             return operands.with_argument(call, position, "dim", None)
         return call
 
