@@ -70,5 +70,6 @@ def test_every_private_module_that_is_shipped_is_used():
         used |= set(re.findall(r'"(typedtensor\.[\w.]+)"', path.read_text(encoding="utf-8")))
     # Programs import these, under PyTorch's names.
     used |= {name for name in shipped if name.startswith("typedtensor.compat.torch.")}
+    used |= {name.rpartition(".")[0] for name in used}  # a module loads its package
     assert used & set(MODULES) <= shipped
     assert {name for name in shipped - used if re.search(r"\._[a-z]", name)} == set()
