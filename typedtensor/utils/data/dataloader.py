@@ -53,12 +53,9 @@ _TensorRecord = TypeVar("_TensorRecord", bound=_NamedTensors)
 _Record = TypeVar("_Record", bound=_Named)
 
 
-class _Options(TypedDict, total=False):
-    """The keywords that do not change the type of a batch."""
+class _LaterOptions(TypedDict, total=False):
+    """The keywords after `collate_fn`, none of which changes the type of a batch."""
 
-    sampler: Iterable[Any] | None
-    batch_sampler: Iterable[Any] | None
-    num_workers: int
     pin_memory: bool
     drop_last: bool
     timeout: float
@@ -67,8 +64,15 @@ class _Options(TypedDict, total=False):
     generator: Generator | None
     prefetch_factor: int | None
     persistent_workers: bool
+    pin_memory_device: str
     in_order: bool
     batch_name: str | None
+
+
+class _Options(_LaterOptions, total=False):
+    sampler: Iterable[Any] | None
+    batch_sampler: Iterable[Any] | None
+    num_workers: int
 
 
 def _refuse(reason: str, **given: object) -> None:
@@ -137,11 +141,28 @@ class DataLoader(Generic[Sample_co, Batch_co]):
     def __init__(
         self: DataLoader[_Sample, _Batch],
         dataset: Indexable[_Sample],
-        batch_size: int = 1,
+        batch_size: int | None = 1,
         shuffle: bool | None = None,
+        sampler: Iterable[Any] | None = None,
+        batch_sampler: Iterable[Any] | None = None,
+        num_workers: int = 0,
         *,
-        collate_fn: Callable[[list[_Sample]], _Batch],
-        **options: Unpack[_Options],
+        collate_fn: Callable[[Any], _Batch],
+        **options: Unpack[_LaterOptions],
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: DataLoader[_Sample, _Batch],
+        dataset: Indexable[_Sample],
+        batch_size: int | None,
+        shuffle: bool | None,
+        sampler: Iterable[Any] | None,
+        batch_sampler: Iterable[Any] | None,
+        num_workers: int,
+        collate_fn: Callable[[Any], _Batch],
+        /,
+        *later: Any,
+        **options: Unpack[_LaterOptions],
     ) -> None: ...
     @overload
     def __init__(
@@ -152,7 +173,7 @@ class DataLoader(Generic[Sample_co, Batch_co]):
         sampler: Iterable[Any] | None = None,
         batch_sampler: Iterable[Any] | None = None,
         num_workers: int = 0,
-        collate_fn: Callable[[Any], Any] | None = None,
+        collate_fn: None = None,
         pin_memory: bool = False,
         drop_last: bool = False,
         timeout: float = 0,
