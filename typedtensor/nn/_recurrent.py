@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 import typedtensor as tt
 from typedtensor import Float, ShapeError, Tensor
@@ -17,8 +17,10 @@ from typedtensor.nn._cells import (
     reset_recurrent,
 )
 from typedtensor.nn._module import Module
+from typedtensor.nn._packed import run_packed
 from typedtensor.nn._parameter import Parameter
 from typedtensor.nn._state import shape_text
+from typedtensor.nn.utils.rnn import PackedSequence
 
 if TYPE_CHECKING:
     from typedtensor._native.tensor import DeviceLike, DTypeLike
@@ -159,6 +161,13 @@ class _Recurrent(Module):
         ]
         return output, finals
 
+    def _run_any(
+        self, input: Tensor | PackedSequence, given: State | None, count: int
+    ) -> tuple[Tensor | PackedSequence, list[Tensor]]:
+        if isinstance(input, PackedSequence):
+            return run_packed(self, input, given, count)
+        return self._run(input, given, count)
+
 
 def _add_weights(
     layers: _Recurrent, gates: int, bias: bool, device: DeviceLike | None, dtype: DTypeLike | None
@@ -182,11 +191,23 @@ def _add_weights(
 
 
 class _OneState(_Recurrent):
-    @tt.checked
+    @overload
     def forward(
         self, input: Float[Tensor, "*outer {self.input_size}"], hx: Tensor | None = None
-    ) -> tuple[Float[Tensor, "*outer {self.output_size}"], Float[Tensor, "... {self.hidden_size}"]]:
-        output, (hidden,) = self._run(input, None if hx is None else [hx], 1)
+    ) -> tuple[
+        Float[Tensor, "*outer {self.output_size}"], Float[Tensor, "... {self.hidden_size}"]
+    ]: ...
+    @overload
+    def forward(
+        self, input: PackedSequence, hx: Tensor | None = None
+    ) -> tuple[PackedSequence, Tensor]: ...
+    @tt.checked
+    def forward(
+        self,
+        input: Float[Tensor, "*outer {self.input_size}"] | PackedSequence,
+        hx: Tensor | None = None,
+    ) -> tuple[Tensor | PackedSequence, Tensor]:
+        output, (hidden,) = self._run_any(input, None if hx is None else [hx], 1)
         return output, hidden
 
 
@@ -275,13 +296,23 @@ class LSTM(_Recurrent):
         )
         _add_weights(self, 4, bias, device, dtype)
 
-    @tt.checked
+    @overload
     def forward(
         self, input: Float[Tensor, "*outer {self.input_size}"], hx: Sequence[Tensor] | None = None
-    ) -> tuple[Float[Tensor, "*outer {self.output_size}"], tuple[Tensor, Tensor]]:
+    ) -> tuple[Float[Tensor, "*outer {self.output_size}"], tuple[Tensor, Tensor]]: ...
+    @overload
+    def forward(
+        self, input: PackedSequence, hx: Sequence[Tensor] | None = None
+    ) -> tuple[PackedSequence, tuple[Tensor, Tensor]]: ...
+    @tt.checked
+    def forward(
+        self,
+        input: Float[Tensor, "*outer {self.input_size}"] | PackedSequence,
+        hx: Sequence[Tensor] | None = None,
+    ) -> tuple[Tensor | PackedSequence, tuple[Tensor, Tensor]]:
         if hx is not None and len(hx) != 2:
             raise TypeError("LSTM: 'hx' must be a pair of the hidden vector and the cell")
-        output, (hidden, cell) = self._run(input, hx, 2)
+        output, (hidden, cell) = self._run_any(input, hx, 2)
         return output, (hidden, cell)
 
     def _advance(self, incoming: Tensor, recurrent: Tensor, state: State) -> State:
