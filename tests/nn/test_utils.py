@@ -211,7 +211,10 @@ def test_recurrent_layers_take_packed_batches(name, settings, bidirectional, has
     pair = twins(lambda T: getattr(T.nn, name)(3, 4, 2, bidirectional=bidirectional, **settings))
     x, hidden, cell = (
         torch.randn(rows, 4, size, dtype=torch.float64)
-        for rows, size in [(6, 3), *((2 + 2 * bidirectional, n) for n in (pair[1].proj_size or 4, 4))]
+        for rows, size in [
+            (6, 3),
+            *((2 + 2 * bidirectional, n) for n in (pair[1].proj_size or 4, 4)),
+        ]
     )
     seen = []
     for T, layer, convert in zip((tt, torch), pair, (ours, torch.clone), strict=True):

@@ -17,13 +17,14 @@ from typedtensor.nn._cells import (
     reset_recurrent,
 )
 from typedtensor.nn._module import Module
-from typedtensor.nn._packed import run_packed
 from typedtensor.nn._parameter import Parameter
 from typedtensor.nn._state import shape_text
-from typedtensor.nn.utils.rnn import PackedSequence
+from typedtensor.nn.utils._packed import takes_packed
 
 if TYPE_CHECKING:
     from typedtensor._native.tensor import DeviceLike, DTypeLike
+    from typedtensor.nn._module import P, R, _Forwards
+    from typedtensor.nn.utils.rnn import PackedSequence
 
 
 class _Recurrent(Module):
@@ -161,13 +162,6 @@ class _Recurrent(Module):
         ]
         return output, finals
 
-    def _run_any(
-        self, input: Tensor | PackedSequence, given: State | None, count: int
-    ) -> tuple[Tensor | PackedSequence, list[Tensor]]:
-        if isinstance(input, PackedSequence):
-            return run_packed(self, input, given, count)
-        return self._run(input, given, count)
-
 
 def _add_weights(
     layers: _Recurrent, gates: int, bias: bool, device: DeviceLike | None, dtype: DTypeLike | None
@@ -191,23 +185,23 @@ def _add_weights(
 
 
 class _OneState(_Recurrent):
-    @overload
-    def forward(
-        self, input: Float[Tensor, "*outer {self.input_size}"], hx: Tensor | None = None
-    ) -> tuple[
-        Float[Tensor, "*outer {self.output_size}"], Float[Tensor, "... {self.hidden_size}"]
-    ]: ...
-    @overload
-    def forward(
-        self, input: PackedSequence, hx: Tensor | None = None
-    ) -> tuple[PackedSequence, Tensor]: ...
+    if TYPE_CHECKING:
+
+        @overload
+        def __call__(
+            self, input: PackedSequence, hx: Tensor | None = None
+        ) -> tuple[PackedSequence, Tensor]: ...
+        @overload
+        def __call__(self: _Forwards[P, R], *args: P.args, **kwargs: P.kwargs) -> R: ...
+        def __call__(self, *args: Any, **kwargs: Any) -> Any:
+            return super().__call__(*args, **kwargs)
+
+    @takes_packed(states=1)
     @tt.checked
     def forward(
-        self,
-        input: Float[Tensor, "*outer {self.input_size}"] | PackedSequence,
-        hx: Tensor | None = None,
-    ) -> tuple[Tensor | PackedSequence, Tensor]:
-        output, (hidden,) = self._run_any(input, None if hx is None else [hx], 1)
+        self, input: Float[Tensor, "*outer {self.input_size}"], hx: Tensor | None = None
+    ) -> tuple[Float[Tensor, "*outer {self.output_size}"], Float[Tensor, "... {self.hidden_size}"]]:
+        output, (hidden,) = self._run(input, None if hx is None else [hx], 1)
         return output, hidden
 
 
@@ -296,23 +290,25 @@ class LSTM(_Recurrent):
         )
         _add_weights(self, 4, bias, device, dtype)
 
-    @overload
-    def forward(
-        self, input: Float[Tensor, "*outer {self.input_size}"], hx: Sequence[Tensor] | None = None
-    ) -> tuple[Float[Tensor, "*outer {self.output_size}"], tuple[Tensor, Tensor]]: ...
-    @overload
-    def forward(
-        self, input: PackedSequence, hx: Sequence[Tensor] | None = None
-    ) -> tuple[PackedSequence, tuple[Tensor, Tensor]]: ...
+    if TYPE_CHECKING:
+
+        @overload
+        def __call__(
+            self, input: PackedSequence, hx: Sequence[Tensor] | None = None
+        ) -> tuple[PackedSequence, tuple[Tensor, Tensor]]: ...
+        @overload
+        def __call__(self: _Forwards[P, R], *args: P.args, **kwargs: P.kwargs) -> R: ...
+        def __call__(self, *args: Any, **kwargs: Any) -> Any:
+            return super().__call__(*args, **kwargs)
+
+    @takes_packed(states=2)
     @tt.checked
     def forward(
-        self,
-        input: Float[Tensor, "*outer {self.input_size}"] | PackedSequence,
-        hx: Sequence[Tensor] | None = None,
-    ) -> tuple[Tensor | PackedSequence, tuple[Tensor, Tensor]]:
+        self, input: Float[Tensor, "*outer {self.input_size}"], hx: Sequence[Tensor] | None = None
+    ) -> tuple[Float[Tensor, "*outer {self.output_size}"], tuple[Tensor, Tensor]]:
         if hx is not None and len(hx) != 2:
             raise TypeError("LSTM: 'hx' must be a pair of the hidden vector and the cell")
-        output, (hidden, cell) = self._run_any(input, hx, 2)
+        output, (hidden, cell) = self._run(input, hx, 2)
         return output, (hidden, cell)
 
     def _advance(self, incoming: Tensor, recurrent: Tensor, state: State) -> State:

@@ -125,7 +125,9 @@ class _Orthogonal(Module):
         rows, columns = learnt.shape[-2:]
         if self.orthogonal_map == "householder":
             reflectors = learnt.tril(-1)
-            result = tt.linalg.householder_product(reflectors, 2 / (1 + reflectors.square().sum(-2)))
+            result = tt.linalg.householder_product(
+                reflectors, 2 / (1 + reflectors.square().sum(-2))
+            )
             result = result * learnt.detach().diagonal(0, -2, -1).sign().unsqueeze(-2)
         else:
             lower = F.pad(learnt.tril(), (0, rows - columns))

@@ -33,7 +33,9 @@ def functional_call(
         chosen: dict[int, Tensor] = {}
         for name in own.keys() & given.keys():
             if chosen.setdefault(id(own[name]), given[name]) is not given[name]:
-                raise ValueError(f"functional_call(): {name!r} is tied to a name with another value")
+                raise ValueError(
+                    f"functional_call(): {name!r} is tied to a name with another value"
+                )
         given |= {name: chosen[id(tensor)] for name, tensor in own.items() if id(tensor) in chosen}
     if strict and own.keys() != given.keys():
         raise RuntimeError(

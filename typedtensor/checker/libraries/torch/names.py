@@ -51,7 +51,7 @@ _PRIMITIVES = f"{_MODELS}.primitives".removeprefix("typedtensor.")
 # Layers that we have too, by the model that has PyTorch's.
 _OWN_LAYERS = {
     **dict.fromkeys(("Embedding", "Hardtanh", "Upsample"), "layers"),
-    **dict.fromkeys(("RNN", "GRU", "LSTM", "RNNBase"), "recurrent"),
+    "RNNBase": "recurrent",
 }
 _BASES = {
     "_BatchNorm": "_BatchNorm",
@@ -63,6 +63,7 @@ _NAMESPACES = {
     "nn.functional": "functional",
     "nn.modules.utils": "functional",
     "nn.utils.rnn": "recurrent",
+    "nn.utils._packed": "recurrent",
     "nn.parallel": "layers",
     "autograd": "autograd",
     "distributions": "distributions",
@@ -137,6 +138,10 @@ def shared(library: TensorLibrary, m: Machine, path: str) -> Value | None:
         )
     if f"{home}.".startswith("nn.parallel.") or path == "nn.DataParallel":
         return _modelled(library, m, "layers", name)
+    if path.startswith("nn.utils.") and path in functions.RULES:
+        return Builtin(path, functools.partial(functions.RULES[path], library))
+    if home.startswith("nn.utils.") and home in _NAMESPACES:
+        return _modelled(library, m, _NAMESPACES[home], name)
     if home == "distributed" and "_object" not in name:
         return External(f"{library.name}.{path}", is_harmless=True)
     return _primitive(library, path)

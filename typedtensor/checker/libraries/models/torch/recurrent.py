@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import typedtensor as tt
-from typedtensor import Tensor, nn
+from typedtensor import Tensor
 from typedtensor.checker.libraries.models.torch.primitives import (
     any_item,
     shaped,
@@ -87,23 +87,15 @@ def pad_packed_sequence(
     return _padded(sequence.data, steps, sequence._batch, batch_first), lengths
 
 
-class _Packing(nn.Module):
-    batch_first: bool
+def takes_packed(states: int) -> Any:
+    def decorate(forward: Any) -> Any:
+        def either(self: Any, input: Any, hx: Any = None) -> Any:
+            if not surely(isinstance(input, PackedSequence)):
+                return forward(self, input, hx)
+            steps = _padded(input.data, 1, input._batch, self.batch_first)
+            output, state = forward(self, steps, hx)
+            return _packed(shaped(output, input.data.size(0), output.size(-1)), input._batch), state
 
-    def forward(self, input: Any, hx: Any = None) -> Any:
-        if not surely(isinstance(input, PackedSequence)):
-            return super().forward(input, hx)
-        output, state = super().forward(_padded(input.data, 1, input._batch, self.batch_first), hx)
-        return _packed(shaped(output, input.data.size(0), output.size(-1)), input._batch), state
+        return either
 
-
-class RNN(_Packing, nn.RNN):
-    pass
-
-
-class GRU(_Packing, nn.GRU):
-    pass
-
-
-class LSTM(_Packing, nn.LSTM):
-    pass
+    return decorate

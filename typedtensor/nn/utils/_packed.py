@@ -2,17 +2,37 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, cast
 
 import typedtensor as tt
 from typedtensor import ShapeError, Tensor
 from typedtensor.nn import functional as F
 from typedtensor.nn.utils.rnn import PackedSequence
 
+Forward = TypeVar("Forward", bound=Callable[..., Any])
 
-def run_packed(
+
+def takes_packed(states: int) -> Callable[[Forward], Forward]:
+    """Lets the `forward` of a layer with so many kinds of state take a `PackedSequence` too."""
+
+    def decorate(forward: Forward) -> Forward:
+        @functools.wraps(forward)
+        def either(self: Any, input: Any, hx: Any = None) -> Any:
+            if not isinstance(input, PackedSequence):
+                return forward(self, input, hx)
+            given = [hx] if states == 1 and hx is not None else hx
+            output, finals = _run(self, input, given, states)
+            return output, finals[0] if states == 1 else tuple(finals)
+
+        return cast(Forward, either)
+
+    return decorate
+
+
+def _run(
     layers: Any, input: PackedSequence, given: Sequence[Tensor] | None, count: int
 ) -> tuple[PackedSequence, list[Tensor]]:
     """The outputs, and the `count` kinds of state after each sequence's own last step."""
@@ -31,7 +51,9 @@ def run_packed(
         inputs = F.dropout(data, layers.dropout, layers.training) if layer else data.rename(None)
         pieces = inputs.split([steps * size for steps, size in spans])
         blocks = [piece.unflatten(0, span) for piece, span in zip(pieces, spans, strict=True)]
-        sweeps = [_sweep(layers, blocks, next(starts), suffix) for suffix in layers._suffixes(layer)]
+        sweeps = [
+            _sweep(layers, blocks, next(starts), suffix) for suffix in layers._suffixes(layer)
+        ]
         data = tt.cat([outputs for outputs, _ in sweeps], -1)
         ends += [end for _, end in sweeps]
     finals = [_reordered(tt.stack(parts), places) for parts in zip(*ends, strict=True)]
