@@ -258,6 +258,7 @@ DEVICES: tuple[device, ...] = (
     device("meta"),
     *(device("cuda", index) for index in range(MAX_CUDA_DEVICES)),
 )
+ANY_CUDA = sum(1 << code for code, place in enumerate(DEVICES) if place.type == "cuda")
 DTYPES: tuple[dtype, ...] = (
     *(bool, uint8, int8, int16, int32, int64),
     *(float16, bfloat16, float32, float64, complex64, complex128),

@@ -13,6 +13,24 @@ from typedtensor._properties import ANY_VALUE
 # What is known of a gradient, layout, device or dtype. Each of the low 32 bits says that it may be
 # that item of its tuple in `_properties`. The higher bits number its type variable, if it has one.
 Bits: TypeAlias = int
+_variable_names = [""]
+
+
+def with_variable(bits: Bits, name: str | None) -> Bits:
+    """The same values, tied to the type variable of that name."""
+    name = name or ""
+    if name not in _variable_names:
+        _variable_names.append(name)
+    return possible(bits) | _variable_names.index(name) << 32
+
+
+def variable_of(bits: Bits) -> str:
+    """Empty if it has none."""
+    return _variable_names[bits >> 32]
+
+
+def possible(bits: Bits) -> Bits:
+    return bits & ANY_VALUE
 
 
 class Symbol:

@@ -15,6 +15,7 @@ from typedtensor._hints.arrays import ArrayHint, hint_text
 from typedtensor._hints.grammar import Axis, Number, Variable
 from typedtensor._hints.spec import ArraySpec, VariableKind, dtype_mask
 from typedtensor._native.checker import Pattern, Scope
+from typedtensor._static import possible, variable_of
 
 LEAF_SCOPE = "leaf scope"  # the note that holds the `?` variables of the current leaf
 
@@ -50,14 +51,14 @@ class _Helper:
 
     def pattern(self) -> Pattern:
         spec = self.spec
-        demands = [(demand.allowed, demand.variable) for demand in spec.demands]
-        demands[VariableKind.DTYPE] = dtype_mask(spec), spec.demands[VariableKind.DTYPE].variable
+        demands = [(possible(bits), variable_of(bits) or None) for bits in spec.demands]
+        demands[VariableKind.DTYPE] = dtype_mask(spec), demands[VariableKind.DTYPE][1]
         axes = tuple(
             (_size(axis), inputs_of(axis), axis.name, spec.name_variable(axis), axis.may_be_1)
             for axis in spec.shape
         )
-        run = next((i for i, axis in enumerate(spec.shape) if axis.run), -1)
-        return Pattern(self, spec.array, tuple(demands), axes, run)
+        variadic = next((i for i, axis in enumerate(spec.shape) if axis.variadic), -1)
+        return Pattern(self, spec.array, tuple(demands), axes, variadic)
 
     # The matcher calls the rest.
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from typedtensor._checks.mismatch import Mismatch, Place, Step, refusal, wrong_class
+from typedtensor._checks.mismatch import Mismatch, PathStep, Place, refusal, wrong_class
 from typedtensor._checks.nodes import ANYTHING, Node, composed
 from typedtensor._native.checker import Scope
 
-_KEYS = Step(".keys()")
+_KEYS = PathStep(".keys()")
 
 
 def items_of(cls: type, item: Node, expected: str) -> Node:
@@ -81,7 +81,7 @@ def typed_dict(fields: Mapping[str, Node], required: Collection[str], expected: 
 def record(cls: type, fields: Mapping[str, Node], defaults: Mapping[str, Any], text: str) -> Node:
     """Attributes of an instance. One that is unset, or left at its default, is not checked."""
     steps = [
-        (name, Step(f".{name}"), field.check, defaults.get(name, ANYTHING))
+        (name, PathStep(f".{name}"), field.check, defaults.get(name, ANYTHING))
         for name, field in fields.items()
     ]
 

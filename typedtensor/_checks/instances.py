@@ -14,16 +14,15 @@ from typing import Any
 
 from typedtensor._checks import containers, variables
 from typedtensor._checks.compiler import Compiler
-from typedtensor._checks.mismatch import Mismatch, Place
-from typedtensor._checks.mismatch import Step as PathStep
+from typedtensor._checks.mismatch import Mismatch, PathStep, Place
 from typedtensor._checks.namespaces import Namespace
 from typedtensor._checks.nodes import Check, Node
-from typedtensor._checks.plan import Plan, Step, plan_of
+from typedtensor._checks.plan import Plan, PlanStep, plan_of
 from typedtensor._checks.wording import latest
 from typedtensor._hints.spec import VariableKind
 from typedtensor._native.checker import Scope
 
-KEPT = "_typedtensor_sizes"  # class's name -> variable -> a size, or a run's sizes
+KEPT = "_typedtensor_sizes"  # class's name -> variable -> a size, or variadic sizes
 
 
 class InstanceSizes:
@@ -69,7 +68,7 @@ class InstanceSizes:
             specs += plan.argument_specs()
         return names | variables.bound_sizes(specs)
 
-    def steps(self, plan: Plan, wanted: set[str]) -> tuple[list[Step], list[Step]]:
+    def steps(self, plan: Plan, wanted: set[str]) -> tuple[list[PlanStep], list[PlanStep]]:
         """What runs before the method's arguments are checked, and what runs after."""
         if not plan.parameters:
             return [], []

@@ -11,15 +11,15 @@ from typing import Any
 from typedtensor._errors import TensorTypeError
 from typedtensor._hints.arrays import hint_text
 
-# An argument's name; a phrase such as "the result"; a pair of a place and an index, key or `Step`;
-# or, under beartype, which does not tell the name, the `id` of the value.
+# An argument's name; a phrase such as "the result"; a pair of a place and an index, key or
+# `PathStep`; or, under beartype, which does not tell the name, the `id` of the value.
 Place = Any
 Names = Mapping[int, str]  # the arguments' names by their `id`
 
 RESULT = "the result"
 
 
-class Step(str):
+class PathStep(str):
     """A part of a path as it is printed, such as `.field`."""
 
 
@@ -29,8 +29,8 @@ def place_text(place: Place, names: Names, subject: bool = False) -> str:
     while isinstance(place, tuple):
         place, key = place
         if type(key) is str:
-            key = Step(f"[{json.dumps(key, ensure_ascii=False)}]")
-        path = (key if isinstance(key, Step) else f"[{reprlib.repr(key)}]") + path
+            key = PathStep(f"[{json.dumps(key, ensure_ascii=False)}]")
+        path = (key if isinstance(key, PathStep) else f"[{reprlib.repr(key)}]") + path
     if isinstance(place, int):
         place = names.get(place, "this value" if subject else "an earlier value")
     if " " in place:

@@ -11,7 +11,9 @@ from typedtensor._checks.nodes import Node
 from typedtensor._hints.arrays import DTypeGroup
 from typedtensor._hints.grammar import parse
 from typedtensor._hints.parts import dtypes_of, property_of
-from typedtensor._hints.spec import ANY_CUDA, ArraySpec, Demand, VariableKind
+from typedtensor._hints.spec import ArraySpec, VariableKind
+from typedtensor._properties import ANY_CUDA, ANY_VALUE
+from typedtensor._static import Bits
 
 
 def narrowing(shape: Any, dtype: Any, device: Any, layout: Any, requires_grad: Any) -> Node:
@@ -26,7 +28,7 @@ def narrowing(shape: Any, dtype: Any, device: Any, layout: Any, requires_grad: A
 def _compiled(shape: str | None, dtype: Any, device: Any, layout: Any, flag: bool | None) -> Node:
     is_group = isinstance(dtype, DTypeGroup)
     demands = (
-        Demand() if flag is None else Demand(1 << flag),
+        ANY_VALUE if flag is None else 1 << flag,
         _demand(VariableKind.LAYOUT, layout, "tt.Dense"),
         _device(device),
         _demand(VariableKind.DTYPE, None if is_group else dtype, "tt.float32"),
@@ -35,19 +37,19 @@ def _compiled(shape: str | None, dtype: Any, device: Any, layout: Any, flag: boo
     return spec_node(ArraySpec(None, demands, dtypes_of(dtype) if is_group else (), axes), "Tensor")
 
 
-def _demand(kind: VariableKind, value: Any, example: str) -> Demand:
+def _demand(kind: VariableKind, value: Any, example: str) -> Bits:
     if value is None:
-        return Demand()
+        return ANY_VALUE
     found = property_of(value)
     if not found or found[0] != kind:
         name = kind.name.lower()
         raise TypeError(f"checked(): {name!r} must be a {name} such as {example}, not {value!r}")
-    return Demand(found[1])
+    return found[1]
 
 
-def _device(device: Any) -> Demand:
+def _device(device: Any) -> Bits:
     if not isinstance(device, str | properties.device):
         return _demand(VariableKind.DEVICE, device, "'cpu'")
     if isinstance(device, str) and device.strip().lower() == "cuda":
-        return Demand(ANY_CUDA)
-    return Demand(1 << properties.device_number(device))
+        return ANY_CUDA
+    return 1 << properties.device_number(device)

@@ -30,8 +30,8 @@ _ANYWHERE = (-1, None)
 PLAN = "_typedtensor_plan"  # the attribute of a checked function
 
 
-class Step(NamedTuple):
-    """As `Step` in native/python/checker/function.cpp."""
+class PlanStep(NamedTuple):
+    """As `PlanStep` in native/python/checker/function.cpp."""
 
     position: int
     keyword: str | None
@@ -40,7 +40,7 @@ class Step(NamedTuple):
     check: Check
 
 
-Program = tuple[tuple[Step, ...], Step | None, Stream | None]
+CompiledPlan = tuple[tuple[PlanStep, ...], PlanStep | None, Stream | None]
 
 
 class SharedSizes(Protocol):
@@ -50,7 +50,7 @@ class SharedSizes(Protocol):
 
     def bindable(self) -> set[str]: ...
 
-    def steps(self, plan: Plan, wanted: set[str]) -> tuple[list[Step], list[Step]]: ...
+    def steps(self, plan: Plan, wanted: set[str]) -> tuple[list[PlanStep], list[PlanStep]]: ...
 
 
 class Unresolved(AnnotationError):
@@ -112,7 +112,7 @@ class Plan(Call):
         super().__init__(function)
         self.namespace, self.sizes, self.record = namespace, sizes, record
         self.specs: list[ArraySpec] = []
-        self._program: Program | None = None
+        self._program: CompiledPlan | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy compiles itself anew, with the annotations resolved as they are here."""
@@ -136,7 +136,7 @@ class Plan(Call):
     def function_name(self) -> str:
         return getattr(self.function, "__name__", "")
 
-    def compile(self) -> Program:
+    def compile(self) -> CompiledPlan:
         try:
             return self._program or self._build(self.namespace)
         except AnnotationError as error:
@@ -152,7 +152,7 @@ class Plan(Call):
         nodes = self._arguments(Compiler(self.namespace))[1]
         return [spec for node in nodes.values() for spec in node.specs]
 
-    def _build(self, namespace: Namespace) -> Program:
+    def _build(self, namespace: Namespace) -> CompiledPlan:
         compiler = Compiler(namespace)
         hints, nodes = self._arguments(compiler)
         with self.reading("the result"):
@@ -165,7 +165,7 @@ class Plan(Call):
         steps = [step for name in hints if (step := self._tie(name, hints[name]))]
         bindable = variables.bound_sizes(specs + in_body)
         bindable |= {hint.__name__ for hint in hints.values() if isinstance(hint, TypeVar)}
-        last: list[Step] = []
+        last: list[PlanStep] = []
         if self.sizes:
             with self.reading("a field"):
                 first, last = self.sizes.steps(self, self.variables | variables.mentioned(in_body))
@@ -234,29 +234,29 @@ class Plan(Call):
             return (node if layers[0] is layers[1] else ANYTHING), stream
         return node, stream if stream.yields.deep or stream.returns.deep else None
 
-    def _result_step(self, node: Node) -> Step | None:
+    def _result_step(self, node: Node) -> PlanStep | None:
         if node is ANYTHING:
             return None
         is_operator = self.function_name.startswith("__")
         accepted = (*node.accepted, *[NotImplementedType] * is_operator)
-        return Step(*_ANYWHERE, RESULT, accepted, node.rest or node.check)
+        return PlanStep(*_ANYWHERE, RESULT, accepted, node.rest or node.check)
 
-    def _argument_step(self, name: str, node: Node) -> Step:
+    def _argument_step(self, name: str, node: Node) -> PlanStep:
         if self.parameters[name][1].kind in (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD):
             return self.always(lambda scope: node.check(self.argument(name, scope), scope, name))
         return self.step(name, node.rest or node.check, node.accepted)
 
-    def step(self, name: str, check: Check, accepted: tuple[type, ...] = ()) -> Step:
+    def step(self, name: str, check: Check, accepted: tuple[type, ...] = ()) -> PlanStep:
         """Checks an argument, if the caller passes it."""
         position, parameter = self.parameters[name]
         position = -1 if parameter.kind is Parameter.KEYWORD_ONLY else position
         keyword = name if self._takes_keyword(name) else None
-        return Step(position, keyword, name, accepted, check)
+        return PlanStep(position, keyword, name, accepted, check)
 
-    def always(self, check: Callable[[Scope], Mismatch | None]) -> Step:
-        return Step(*_ANYWHERE, None, (), lambda value, scope, place: check(scope))
+    def always(self, check: Callable[[Scope], Mismatch | None]) -> PlanStep:
+        return PlanStep(*_ANYWHERE, None, (), lambda value, scope, place: check(scope))
 
-    def _tie(self, name: str, hint: Any) -> Step | None:
+    def _tie(self, name: str, hint: Any) -> PlanStep | None:
         """`n: N`, `dtype: type[D]` and `device: tt.device[P]` give their TypeVar its value."""
         variable = get_args(hint)[0] if get_origin(hint) in (type, properties.device) else hint
         if not isinstance(variable, TypeVar) or variable.__name__ not in self.variables:

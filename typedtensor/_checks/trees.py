@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from typedtensor._checks.arrays import LEAF_SCOPE
-from typedtensor._checks.mismatch import Mismatch, Names, Place, Step, place_text
+from typedtensor._checks.mismatch import Mismatch, Names, PathStep, Place, place_text
 from typedtensor._checks.nodes import ANYTHING, Node, attempt, notes
 from typedtensor._errors import AnnotationError, TensorTypeError
 from typedtensor._native.checker import Scope
@@ -83,12 +83,12 @@ def _open(value: Any) -> tuple[type, list[tuple[Any, Any]]] | None:
         return type(value), sorted(value.items(), key=lambda item: repr(item[0]))
     if isinstance(value, list | tuple):
         fields = getattr(value, "_fields", None)
-        keys = [Step(f".{field}") for field in fields] if fields else range(len(value))
+        keys = [PathStep(f".{field}") for field in fields] if fields else range(len(value))
         return type(value), list(zip(keys, value, strict=True))
     if jax_trees := sys.modules.get("jax.tree_util"):
         items, definition = jax_trees.tree_flatten_with_path(value, lambda part: part is not value)
         if definition.node_data() is not None:
-            return type(value), [(Step(jax_trees.keystr(path)), item) for path, item in items]
+            return type(value), [(PathStep(jax_trees.keystr(path)), item) for path, item in items]
     return None
 
 
@@ -145,7 +145,7 @@ def _text(tree: Structure | None, depth: int = 4) -> str:
         return "*" if tree is None else "None"
     is_indexed = tree.kind in (list, tuple)
     items = [
-        ("" if is_indexed else f"{key if isinstance(key, Step) else repr(key)}: ")
+        ("" if is_indexed else f"{key if isinstance(key, PathStep) else repr(key)}: ")
         + _text(child, depth - 1)
         for key, child in zip(tree.keys[: 6 if depth else 0], tree.children, strict=False)
     ]

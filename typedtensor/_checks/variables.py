@@ -15,20 +15,23 @@ from typedtensor._errors import ShapeError
 from typedtensor._hints.grammar import Argument, ShapeSyntaxError, Variable, leaves, parse
 from typedtensor._hints.spec import ArraySpec, VariableKind
 from typedtensor._native.checker import Scope
+from typedtensor._static import variable_of
 
 _BINDERS = frozenset({"checked", "isinstance", "check_local"})
 
 
 def bound_sizes(specs: Iterable[ArraySpec]) -> set[str]:
     axes = (axis for spec in specs for axis in spec.shape)
-    return {axis.size.name for axis in axes if isinstance(axis.size, Variable) and not axis.run}
+    return {
+        axis.size.name for axis in axes if isinstance(axis.size, Variable) and not axis.variadic
+    }
 
 
 def mentioned(specs: Iterable[ArraySpec]) -> set[str]:
     """Every variable, of whatever kind."""
     found: set[str | None] = set()
     for spec in specs:
-        found.update(demand.variable for demand in spec.demands)
+        found.update(variable_of(bits) or None for bits in spec.demands)
         for axis in spec.shape:
             found.update(term.name for term in leaves(axis.size) if isinstance(term, Variable))
             found.add(spec.name_variable(axis))

@@ -10,8 +10,9 @@ from typedtensor._checks.foreign import OPEN_SIZE, VALUES
 from typedtensor._checks.formulas import inputs_of
 from typedtensor._checks.mismatch import Names, Place, place_text
 from typedtensor._hints.grammar import Axis, Variable
-from typedtensor._hints.spec import ANY_CUDA, ArraySpec, VariableKind
-from typedtensor._properties import ANY_VALUE
+from typedtensor._hints.spec import ArraySpec, VariableKind
+from typedtensor._properties import ANY_CUDA, ANY_VALUE
+from typedtensor._static import possible, variable_of
 
 Dims = tuple[tuple[int, str | None], ...]
 
@@ -85,11 +86,11 @@ class Failure:
         claim = f"has {_PROPERTY_LABELS[kind]}{VALUES[kind][self.detail]}, expected"
         if self.problem == "property":
             return f"{claim} {self._allowed(kind)}"
-        variable = self.spec.demands[kind].variable
+        variable = variable_of(self.spec.demands[kind])
         return f"{claim} {variable}\n  {bound[kind, variable]}"
 
     def _allowed(self, kind: VariableKind) -> str:
-        allowed = self.spec.demands[kind].allowed
+        allowed = possible(self.spec.demands[kind])
         if kind == VariableKind.GRADIENT:
             return "WithoutGradient" if self.detail else "WithGradient"
         if kind == VariableKind.DTYPE and allowed == ANY_VALUE:
@@ -103,8 +104,8 @@ class Failure:
     def _shape_reason(self, bound: dict[tuple[int, str | None], str]) -> str:
         axes = self.spec.shape
         if self.problem == "rank":
-            runs = sum(axis.run for axis in axes)
-            needed = f"{'at least ' if runs else ''}{len(axes) - runs}"
+            variadic = sum(axis.variadic for axis in axes)
+            needed = f"{'at least ' if variadic else ''}{len(axes) - variadic}"
             return f"its rank is {len(self.shape)}, but the hint needs {needed}"
         wanted = axes[self.entry]
         variable = wanted.size.name if isinstance(wanted.size, Variable) else None

@@ -58,14 +58,17 @@ Expression = Number | Variable | Argument | Operation
 
 @dataclass(frozen=True)
 class Axis:
-    """One word of a shape string. The size of a run is a `Variable` or None."""
+    """One word of a shape string. The size of a variadic one is a `Variable` or None."""
 
     size: Expression | None  # None for `_` and `...`
     name: str | None = None  # `name=size`
-    run: bool = False  # `*batch`, `...`
+    variadic: bool = False  # `*batch`, `...`
     may_be_1: bool = False  # `#n`
     per_leaf: bool = False  # `?n`: bound apart for each leaf of a PyTree
     text: str = field(default="", compare=False)
+
+
+ANY_DIMS = Axis(None, variadic=True, text="...")
 
 
 class ShapeSyntaxError(ValueError):
@@ -86,7 +89,7 @@ class ShapeSyntaxError(ValueError):
 
 @functools.lru_cache(maxsize=4096)
 def parse(source: str) -> tuple[Axis, ...]:
-    """The axes of a shape string, of which at most one is a run."""
+    """The axes of a shape string, of which at most one is variadic."""
     if len(source) > MAX_LENGTH:
         problem = f"a shape is limited to {MAX_LENGTH} characters"
         raise ShapeSyntaxError(problem, source[: MAX_LENGTH + 1], MAX_LENGTH)
@@ -130,14 +133,14 @@ class _Parser:
             axis = self.axis()
             if self.peek().strip():
                 self.unexpected("a space")
-            if axis.run and any(other.run for other in axes):
+            if axis.variadic and any(other.variadic for other in axes):
                 self.fail("a shape may have only one '*name' or '...'", start)
             axes.append(axis)
 
     def axis(self) -> Axis:
         start, self.terms = self.at, 0
         if self.take("...") or self.take("\N{HORIZONTAL ELLIPSIS}"):
-            return Axis(None, run=True, text="...")
+            return ANY_DIMS
         marks = self.marks("")
         after_marks = self.at
         name = self.identifier()
@@ -157,9 +160,11 @@ class _Parser:
             self.fail("only a variable may follow '*' or '?'", size_start)
         if isinstance(size, Operation) and self.source[size_start : self.at] == "-1":
             self.fail("a size is never negative; write '_' for any size", size_start)
-        run = "*" in marks
+        variadic = "*" in marks
         text = unicodedata.normalize("NFC", " ".join(self.source[start : self.at].split()))
-        return Axis(size, None if run else name or None, run, "#" in marks, "?" in marks, text)
+        return Axis(
+            size, None if variadic else name or None, variadic, "#" in marks, "?" in marks, text
+        )
 
     def marks(self, marks: str) -> str:
         while self.peek() in ("#", "*", "?"):

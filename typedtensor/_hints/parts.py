@@ -12,8 +12,9 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 from typedtensor import _properties as properties
 from typedtensor._errors import AnnotationError
 from typedtensor._hints.arrays import DTypeGroup, hint_text
-from typedtensor._hints.spec import ANY_CUDA, ArraySpec, Demand, DTypes, VariableKind, dtype_mask
-from typedtensor._properties import ANY_VALUE
+from typedtensor._hints.spec import ArraySpec, DTypes, VariableKind, dtype_mask
+from typedtensor._properties import ANY_CUDA, ANY_VALUE
+from typedtensor._static import Bits, with_variable
 
 
 def dtypes_of(group: Any) -> tuple[DTypes, ...]:
@@ -54,7 +55,7 @@ def choices(hint: Any) -> list[Any]:
     return [choice for member in members for choice in choices(member)]
 
 
-def demand_of(kind: VariableKind, hint: Any) -> Demand:
+def demand_of(kind: VariableKind, hint: Any) -> Bits:
     """What `hint` demands in one of the first four positions of `Tensor[...]`."""
     allowed = 0
     for choice in choices(hint):
@@ -69,7 +70,7 @@ def demand_of(kind: VariableKind, hint: Any) -> Demand:
                 "Tensor[Gradient, Layout, Device, DType, Shape], with Any for what is unchecked"
             )
     variable = get_args(hint)[0] if get_origin(hint) is properties.CUDA else hint
-    return Demand(allowed, variable.__name__ if isinstance(variable, TypeVar) else None)
+    return with_variable(allowed, variable.__name__ if isinstance(variable, TypeVar) else None)
 
 
 def property_of(hint: Any) -> tuple[VariableKind, int] | None:

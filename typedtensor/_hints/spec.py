@@ -7,11 +7,9 @@ import re
 from dataclasses import dataclass
 
 from typedtensor import _properties as properties
-from typedtensor._hints.grammar import Axis, Variable
+from typedtensor._hints.grammar import ANY_DIMS, Axis, Variable
 from typedtensor._properties import ANY_VALUE
-
-ANY_CUDA = ANY_VALUE & ~3
-ANY_DIMS = Axis(None, run=True, text="...")
+from typedtensor._static import Bits, possible
 
 
 class VariableKind(enum.IntEnum):
@@ -24,17 +22,6 @@ class VariableKind(enum.IntEnum):
     SIZE = 4
     DIM_NAME = 5
     VARIADIC = 6
-
-
-@dataclass(frozen=True)
-class Demand:
-    """Bit i of `allowed` stands for item i of the property's tuple in `_properties`."""
-
-    allowed: int = ANY_VALUE
-    variable: str | None = None
-
-    def __and__(self, other: Demand) -> Demand:
-        return Demand(self.allowed & other.allowed, self.variable or other.variable)
 
 
 @dataclass(frozen=True)
@@ -61,7 +48,7 @@ class WrittenAxis(Axis):
 @dataclass(frozen=True)
 class ArraySpec:
     array: type | None  # None for anything with a shape and a dtype
-    demands: tuple[Demand, ...] = (Demand(),) * 4  # by `VariableKind`
+    demands: tuple[Bits, ...] = (ANY_VALUE,) * 4  # by `VariableKind`
     groups: tuple[DTypes, ...] = ()  # the dtype is in each of them
     axes: tuple[Axis, ...] | None = None  # None while no shape has been given
 
@@ -74,7 +61,7 @@ class ArraySpec:
         return '"' + " ".join(axis.text for axis in self.shape) + '"'
 
     def allows_dtype(self, name: str) -> bool:
-        allowed = self.demands[VariableKind.DTYPE].allowed
+        allowed = possible(self.demands[VariableKind.DTYPE])
         listed = (dtype.__name__ for i, dtype in enumerate(properties.DTYPES) if allowed >> i & 1)
         return (allowed == ANY_VALUE or name in listed) and all(name in g for g in self.groups)
 
@@ -82,9 +69,9 @@ class ArraySpec:
         """A bare variable stands for a whole dim, unless the shape repeats it."""
         if isinstance(axis, WrittenAxis):
             return axis.name_variable
-        if not isinstance(axis.size, Variable) or axis.name or axis.run:
+        if not isinstance(axis.size, Variable) or axis.name or axis.variadic:
             return None
-        uses = sum(other.size == axis.size and not other.run for other in self.shape)
+        uses = sum(other.size == axis.size and not other.variadic for other in self.shape)
         return axis.size.name if uses == 1 else None
 
 

@@ -10,7 +10,8 @@ from typedtensor._errors import AnnotationError
 from typedtensor._hints.arrays import ArrayHint, PyTree, hint_text
 from typedtensor._hints.grammar import Axis, parse
 from typedtensor._hints.parts import choices, demand_of, dtypes_of, is_alias, property_of
-from typedtensor._hints.spec import ArraySpec, Demand, DTypes
+from typedtensor._hints.spec import ArraySpec, DTypes
+from typedtensor._static import possible, variable_of, with_variable
 
 _SCALAR_DTYPES = {bool: "bool", int: "int", float: "float", complex: "complex"}
 
@@ -30,7 +31,7 @@ def build(group: Any, arguments: tuple[Any, ...]) -> Any:
     for member in _array_types(array):
         if isinstance(member, ArraySpec):
             specs.append(with_properties(_extended(member, groups, axes), properties))
-        elif all(axis.run for axis in axes) and all(_has_scalar(g, member) for g in groups):
+        elif all(axis.variadic for axis in axes) and all(_has_scalar(g, member) for g in groups):
             scalars.append(member)
     specs = [spec for spec in specs if _has_a_dtype(spec)]
     if not specs and not scalars:
@@ -54,15 +55,16 @@ def from_jaxtyping(hint: Any) -> Any:
 
 def with_properties(spec: ArraySpec, properties: list[Any]) -> ArraySpec:
     """Adds demands such as `WithGradient` and `CUDA`, which may come in any order."""
-    demands: list[Demand] = list(spec.demands)
+    demands = list(spec.demands)
     for hint in properties:
         found = property_of(choices(hint)[0])
         if not found:
             raise AnnotationError(
                 f"{hint_text(hint)} is not a gradient, layout or device, such as WithGradient"
             )
-        demands[found[0]] &= demand_of(found[0], hint)
-    if not all(demand.allowed for demand in demands):
+        held, added = demands[found[0]], demand_of(found[0], hint)
+        demands[found[0]] = with_variable(held & added, variable_of(held) or variable_of(added))
+    if not all(map(possible, demands)):
         raise AnnotationError(f"nothing can be all of {', '.join(map(hint_text, properties))}")
     return replace(spec, demands=tuple(demands))
 
@@ -102,7 +104,7 @@ def is_static(cls: type) -> bool:
 def _extended(inner: ArraySpec, groups: tuple[DTypes, ...], axes: tuple[Axis, ...]) -> ArraySpec:
     """The outer hint's axes go in front of the inner hint's."""
     axes += inner.axes or ()
-    if sum(axis.run for axis in axes) > 1:
+    if sum(axis.variadic for axis in axes) > 1:
         raise AnnotationError("of two nested shapes, only one may have a '*name' or '...'")
     return replace(inner, groups=groups + inner.groups, axes=axes)
 

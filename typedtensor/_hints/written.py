@@ -10,9 +10,9 @@ from typing import Any, TypeVar, TypeVarTuple, get_args, get_origin
 
 from typedtensor._errors import AnnotationError
 from typedtensor._hints.arrays import ArrayHint, Dim, hint_text
-from typedtensor._hints.grammar import MAX_SIZE, Axis, Number, Variable
+from typedtensor._hints.grammar import ANY_DIMS, MAX_SIZE, Axis, Number, Variable
 from typedtensor._hints.parts import choices, demand_of, is_alias, literals
-from typedtensor._hints.spec import ANY_DIMS, ArraySpec, VariableKind, WrittenAxis
+from typedtensor._hints.spec import ArraySpec, VariableKind, WrittenAxis
 
 MAX_ALTERNATIVES = 256  # of the shapes that unions of sizes and names spell out
 
@@ -41,7 +41,7 @@ def _shapes(hint: Any) -> list[tuple[Axis, ...] | None]:
         options = _entries(choice)
         if math.prod(map(len, options)) > MAX_ALTERNATIVES:
             raise AnnotationError(f"a Shape may spell out at most {MAX_ALTERNATIVES} alternatives")
-        if sum(option[0].run for option in options) > 1:
+        if sum(option[0].variadic for option in options) > 1:
             raise AnnotationError("a Shape may have only one part of unknown length")
         shapes += itertools.product(*options)
     return shapes
@@ -68,7 +68,7 @@ def _entries(shape: Any) -> list[list[Axis]]:
 
 
 def _run(variable: str) -> Axis:
-    return Axis(Variable(variable), run=True, text=f"*{variable}")
+    return Axis(Variable(variable), variadic=True, text=f"*{variable}")
 
 
 def _dims(hint: Any) -> list[Axis]:

@@ -46,7 +46,9 @@ class Annotator:
         observations = Observations(keeps_sizes=True)
         before = self._errors(paths, observations)
         with deep_recursion():
-            functions = roots.ModuleCheck(self.project.world, module, roots.Settings()).functions()
+            functions = roots.ModuleCheck(
+                self.project.world, module, roots.CheckOptions()
+            ).functions()
         proposed = self._proposals(module, observations, functions)
         proposed = {at: hints for at, hints in proposed.items() if hints and line in (None, at)}
         if not proposed:

@@ -30,13 +30,13 @@ MAX_EXPRESSION = 32  # characters; a longer one is harder to read than `_`
 _KINDS = ("Bool", "Float", "Complex", "Int", "UInt")
 
 
-class ArrayHint(NamedTuple):
+class HintToWrite(NamedTuple):
     group: str
     library: ArrayLibrary
     shape: str
 
 
-Annotation = list[str | ArrayHint]  # pieces of its text
+Annotation = list[str | HintToWrite]  # pieces of its text
 Signature = dict[str, Annotation]  # by parameter, or `RESULT`
 
 
@@ -51,14 +51,14 @@ class Speller:
         general = self.general
         found = {name: self._parameter(form, True) for name, form in general.forms.items()}
         result = self._result(general.trial.result, [call.result for call in general.calls])
-        if result and any(isinstance(piece, ArrayHint) for piece in result):
+        if result and any(isinstance(piece, HintToWrite) for piece in result):
             found[RESULT] = result
         return found
 
     def _parameter(self, form: object, is_given: bool) -> Annotation:
         if isinstance(form, Slot):
             shape = " ".join([self._axis(axis, is_given) for axis in form.axes])
-            return [ArrayHint(form.group, form.library, shape)]
+            return [HintToWrite(form.group, form.library, shape)]
         if isinstance(form, OneOf):
             return [*self._parameter(form.options[0], False), " | None"]
         assert isinstance(form, tuple)
@@ -139,7 +139,7 @@ class Speller:
         group = group_of(value.type.dtype)
         if group not in _KINDS and len(arrays) == len(seen):
             group = _group_of_all(arrays)
-        return [ArrayHint(group, value.library, " ".join(words))]
+        return [HintToWrite(group, value.library, " ".join(words))]
 
     def _dim(self, dim: Dim, position: int, column: Column) -> str:
         size = dim.size
@@ -171,7 +171,7 @@ class Speller:
         if len(set(map(len, shapes))) > 1 or any(dim.variadic for s in shapes for dim in s):
             return None
         words = [self._kept(i, _column(seen, i)) for i in range(len(shapes[0]))]
-        return [ArrayHint(_group_of_all(arrays), arrays[0].library, " ".join(words))]
+        return [HintToWrite(_group_of_all(arrays), arrays[0].library, " ".join(words))]
 
     def _kept(self, position: int, column: Column) -> str:
         """The name of a parameter's axis that has the same place and size in every call."""

@@ -10,7 +10,7 @@ from libcst.codemod import CodemodContext
 from libcst.codemod.visitors import AddImportsVisitor, ImportItem
 from libcst.metadata import MetadataWrapper, PositionProvider
 
-from typedtensor.annotate.hints import RESULT, Annotation, ArrayHint, Signature
+from typedtensor.annotate.hints import RESULT, Annotation, HintToWrite, Signature
 from typedtensor.annotate.imports import Imports, Taken
 from typedtensor.checker.source.modules import Module
 
@@ -86,14 +86,14 @@ class _Signatures(libcst.CSTTransformer):
         if old is None:
             pieces = (piece if isinstance(piece, str) else self._array(piece) for piece in hint)
             return libcst.Annotation(libcst.parse_expression("".join(pieces)))
-        arrays = [piece for piece in hint if isinstance(piece, ArrayHint)]
+        arrays = [piece for piece in hint if isinstance(piece, HintToWrite)]
         code = self.tree.code_for_node(old.annotation)
         new = _ARRAY.sub(lambda found: self._array(arrays.pop(0), found[0]), code)
         return old.with_changes(
             annotation=libcst.parse_expression(new, self.tree.config_for_parsing)
         )
 
-    def _array(self, hint: ArrayHint, array: str = "") -> str:
+    def _array(self, hint: HintToWrite, array: str = "") -> str:
         library = hint.library.name
         is_ours = library == "typedtensor" or "typedtensor.Float" in self.imports.local
         home = "typedtensor" if is_ours else "jaxtyping"
@@ -104,7 +104,7 @@ class _Signatures(libcst.CSTTransformer):
 
 def can_take(annotation: str | None, hint: Annotation) -> bool:
     """An annotation that only names the class of its arrays gains their shapes. Any other stays."""
-    arrays = [piece for piece in hint if isinstance(piece, ArrayHint)]
+    arrays = [piece for piece in hint if isinstance(piece, HintToWrite)]
     if not all(array.library.name in CLASSES for array in arrays):
         return False
     if annotation is None:

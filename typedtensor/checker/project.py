@@ -12,7 +12,7 @@ from typing import NamedTuple
 from typedtensor.checker.diagnostics import SYNTAX, Diagnostic, Location, Place, one_per_place
 from typedtensor.checker.interpreter import signatures
 from typedtensor.checker.interpreter.machine import Finding
-from typedtensor.checker.interpreter.roots import Interrupt, ModuleCheck, Settings
+from typedtensor.checker.interpreter.roots import CheckOptions, Interrupt, ModuleCheck
 from typedtensor.checker.interpreter.scopes import Scope, globals_of
 from typedtensor.checker.interpreter.world import World
 from typedtensor.checker.observations import Observations
@@ -51,12 +51,12 @@ class Project:
         part: ast.AST | None = None,
         interrupt: Interrupt | None = None,
     ) -> Report:
-        """With `part`, only that is checked: see `roots.Settings`."""
+        """With `part`, only that is checked: see `roots.CheckOptions`."""
         module = self.module(path)
         with deep_recursion():
             if not module.tree.body and (problem := module.problem):
                 return Report([_unreadable(module, problem)], [], set())
-            settings = Settings(rigid, observations, self.raises, part, interrupt)
+            settings = CheckOptions(rigid, observations, self.raises, part, interrupt)
             check = ModuleCheck(self.world, module, settings)
             check.everything()
             findings = [f for f in check.findings if not self._is_faulty(f.inside, rigid)]
@@ -122,7 +122,7 @@ class Project:
         if function is None:
             return False
         if "is_faulty" not in function.traits:
-            alone = ModuleCheck(self.world, function.module, Settings(rigid, None, self.raises))
+            alone = ModuleCheck(self.world, function.module, CheckOptions(rigid, None, self.raises))
             alone.function(Function(function.node, function.scope))
             function.traits["is_faulty"] = any(map(_is_error, alone.findings))
         return bool(function.traits["is_faulty"])

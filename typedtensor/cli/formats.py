@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from typedtensor.checker.diagnostics import LIMIT, SYNTAX, Diagnostic, Note
-from typedtensor.cli.places import Places, Span
+from typedtensor.cli.places import Places, SourceSpan
 
 FORMATS = ("full", "concise", "json", "github")
 
@@ -57,7 +57,7 @@ def _counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
 
 
-def _in_words(note: Note, beside: Span, places: Places) -> str:
+def _in_words(note: Note, beside: SourceSpan, places: Places) -> str:
     """With the place for the "here" that its message ends in."""
     span = places.span(note.location)
     place = f"line {span.line}" if span[:2] == beside[:2] else str(span)

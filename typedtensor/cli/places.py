@@ -10,7 +10,7 @@ from typedtensor.checker.diagnostics import Location
 from typedtensor.checker.source.modules import Module
 
 
-class Span(NamedTuple):
+class SourceSpan(NamedTuple):
     """Lines and columns count from 1, columns in characters. It ends before `end_column`."""
 
     path: str
@@ -34,7 +34,7 @@ class Places:
         lines = module.notebook.shown if module.text and module.notebook else module.lines
         return lines[line - 1] if line <= len(lines) else ""
 
-    def span(self, location: Location) -> Span:
+    def span(self, location: Location) -> SourceSpan:
         path, line, column, end_line, end_column = location
         end_line = max(line, end_line)
         column, end_column = (
@@ -45,7 +45,9 @@ class Places:
         if (notebook := self.module(path).notebook) and notebook.headers:
             cell, within = notebook.position(line)
             offset = line - within
-        return Span(shown_path(path), cell, line - offset, column, end_line - offset, end_column)
+        return SourceSpan(
+            shown_path(path), cell, line - offset, column, end_line - offset, end_column
+        )
 
     def _column(self, path: str, line: int, offset: int) -> int:
         before = self.source(path, line).encode(errors="replace")[:offset]

@@ -19,7 +19,7 @@ from mypy.options import Options
 from typedtensor.checker.source.stamps import fingerprint
 
 
-class Cache:
+class PluginCache:
     def __init__(self, options: Options) -> None:
         self._folder = Path(options.cache_dir, "typedtensor")
         self._is_off = options.cache_dir == os.devnull

@@ -19,7 +19,7 @@ from mypy.plugin import (
 from mypy.types import AnyType, FunctionLike, Type, TypeOfAny
 
 from typedtensor.mypy import daemon, hints, reporting
-from typedtensor.mypy.cache import Cache
+from typedtensor.mypy.cache import PluginCache
 from typedtensor.mypy.compatibility import expected_internals
 from typedtensor.mypy.corrections import Corrections
 from typedtensor.mypy.verdicts import Verdicts, is_checked, state_at
@@ -33,7 +33,7 @@ class TensorPlugin(Plugin):
 
     def __init__(self, options: Options) -> None:
         super().__init__(options)
-        self._cache = Cache(options)
+        self._cache = PluginCache(options)
         self._is_daemon = options.fine_grained_incremental
 
     @expected_internals()

@@ -44,14 +44,14 @@ from typedtensor.checker.values.kinds import (
 from typedtensor.checker.values.properties import ANY_VALUE
 
 
-class Demand(NamedTuple):
+class Match(NamedTuple):
     label: str  # "argument 'x'", "the result"
     array: Array
     hint: Hint
 
 
-class Mismatch(Mistake):
-    def __init__(self, demand: Demand, role: str, reason: str) -> None:
+class HintMistake(Mistake):
+    def __init__(self, demand: Match, role: str, reason: str) -> None:
         found, wanted = notation.value_text(demand.array), hint_text(demand.hint)
         super().__init__(
             f"tensor-{role}", f"{demand.label} is {found}, expected {wanted}: {reason}"
@@ -67,24 +67,24 @@ class Matcher:
     def __init__(self, m: Machine, bindings: promises.Bindings, promised: bool = False) -> None:
         """`promised`: the hints are the function's own, and must hold for every caller."""
         self.m, self.bindings, self.promised = m, bindings, promised
-        self.demands: list[Demand] = []
-        self.choices: list[list[Demand]] = []
-        self.sources: dict[str, tuple[Demand, int]] = {}
+        self.demands: list[Match] = []
+        self.choices: list[list[Match]] = []
+        self.sources: dict[str, tuple[Match, int]] = {}
         # For a variable that only `*#name` mentions, the dims that must broadcast with each other.
-        self.broadcasting: dict[str, list[tuple[Demand, int, Shape]]] = {}
+        self.broadcasting: dict[str, list[tuple[Match, int, Shape]]] = {}
 
     def expect(self, value: Value, expected: Type, label: str) -> None:
         value = if_present(value)
         if isinstance(expected, Hint):
             if isinstance(value, Array):
-                self.demands.append(Demand(label, value, expected))
+                self.demands.append(Match(label, value, expected))
         elif isinstance(expected, Union):
             options = [option for option in expected.options if not isinstance(option, Exactly)]
             if len(options) == 1:
                 self.expect(value, options[0], label)
             elif isinstance(value, Array) and all(isinstance(o, (Hint, Scalar)) for o in options):
                 self.choices.append(
-                    [Demand(label, value, o) for o in options if isinstance(o, Hint)]
+                    [Match(label, value, o) for o in options if isinstance(o, Hint)]
                 )
         elif isinstance(expected, (SequenceOf, TupleOf)) and (
             is_tuple(value) or isinstance(value, List)
@@ -99,14 +99,14 @@ class Matcher:
     def check(self, prefix: str = "", node: ast.AST | None = None) -> bool:
         try:
             self.solve()
-        except Mismatch as mismatch:
+        except HintMistake as mismatch:
             reporting.report(self.m, mismatch.code, prefix + mismatch.message, node=node)
             return False
         return True
 
     def solve(self) -> None:
         demands = self.demands + [choice[0] for choice in self.choices if len(choice) == 1]
-        later: list[tuple[Demand, Axis, int, Shape]] = []
+        later: list[tuple[Match, Axis, int, Shape]] = []
         for demand in demands:
             self._match_properties(demand)
             self.m.evidence.shapes.add(demand.array.type.shape)
@@ -134,7 +134,7 @@ class Matcher:
                 else:
                     self.expect(item, declared, f"item {i} of {label}")
 
-    def _match_any(self, choice: list[Demand]) -> None:
+    def _match_any(self, choice: list[Match]) -> None:
         mismatches, known = [], self.m.known
         for demand in choice:
             bindings = copy.copy(self.bindings)
@@ -143,21 +143,21 @@ class Matcher:
             attempt.demands.append(demand)
             try:
                 attempt.solve()
-            except Mismatch as mismatch:
+            except HintMistake as mismatch:
                 mismatches.append(mismatch)
             self.m.known = known
         if len(mismatches) == len(choice):
             mismatches[0].message += ", and no other member of the union fits"
             raise mismatches[0]
 
-    def _match_properties(self, demand: Demand) -> None:
+    def _match_properties(self, demand: Match) -> None:
         for role in properties.ROLES:
             wanted: Bits = getattr(demand.hint.properties, role)
             if wanted == ANY_VALUE or (role == "gradient" and self.m.modes["gradient"] is not True):
                 continue
             found: Bits = getattr(demand.array.type, role)
             if not properties.may_be(found, wanted):
-                raise Mismatch(demand, role, _stated(role, found))
+                raise HintMistake(demand, role, _stated(role, found))
             if not (variable := properties.variable_of(wanted)):
                 continue
             bound = self.bindings.properties.get(variable, wanted if self.promised else found)
@@ -172,21 +172,23 @@ class Matcher:
                 reason = (
                     f"{variable} may be any other" if variable == value else f"{variable} = {value}"
                 )
-                raise Mismatch(demand, role, f"{_stated(role, found)}, but {reason}")
+                raise HintMistake(demand, role, f"{_stated(role, found)}, but {reason}")
             if not self.promised:
                 self.bindings.properties[variable] = properties.both(bound, found)
 
-    def _aligned(self, demand: Demand) -> Iterator[tuple[Axis, int, Shape]]:
+    def _aligned(self, demand: Match) -> Iterator[tuple[Axis, int, Shape]]:
         """Each axis of the hint with the dims that it is known to cover, and their index."""
         axes, shape = demand.hint.axes, demand.array.type.shape
         if axes is None:
             return
-        star = next((i for i, axis in enumerate(axes) if axis.run), None)
+        star = next((i for i, axis in enumerate(axes) if axis.variadic), None)
         variadic = [dim.size for dim in shape if dim.variadic]
         have, need = len(shape) - len(variadic), len(axes) - (star is not None)
         if (have > need and star is None) or (have < need and not variadic):
             least = "at least " * bool(variadic), "at least " * (star is not None)
-            raise Mismatch(demand, "shape", f"it has {least[0]}{_dims(have)}, not {least[1]}{need}")
+            raise HintMistake(
+                demand, "shape", f"it has {least[0]}{_dims(have)}, not {least[1]}{need}"
+            )
         if star is not None and isinstance(name := axes[star].size, grammar.Variable):
             bound = self.bindings.sizes.get(name.name, ())
             alike = (
@@ -196,7 +198,7 @@ class Matcher:
             )
             if alike and not axes[star].may_be_1 and len(bound) + need != len(shape):
                 excess = len(shape) - len(bound) - need
-                raise Mismatch(
+                raise HintMistake(
                     demand,
                     "shape",
                     f"it has {_dims(abs(excess))} too {'many' if excess > 0 else 'few'}",
@@ -212,9 +214,9 @@ class Matcher:
         for i in range(-trailing, 0):
             yield back[i], i if variadic else i + len(shape), (shape[i],)
 
-    def _match_axis(self, demand: Demand, axis: Axis, index: int, dims: Shape) -> None:
+    def _match_axis(self, demand: Match, axis: Axis, index: int, dims: Shape) -> None:
         if axis.name and dims[0].name not in (None, axis.name):
-            raise Mismatch(
+            raise HintMistake(
                 demand, "shape", f"axis {index} is named {dims[0].name!r}, not {axis.name!r}"
             )
         if axis.size is None or axis.per_leaf:
@@ -225,28 +227,28 @@ class Matcher:
                 text = axis.text.rpartition("=")[2]
                 found, value = _apart(dims, (Dim(wanted),))
                 reason = f"not {text}" if text == value else f"but {text} = {value}"
-                raise Mismatch(demand, "shape", f"axis {index} is {found}, {reason}")
+                raise HintMistake(demand, "shape", f"axis {index} is {found}, {reason}")
             return
         name = axis.size.name
         if axis.name:
             dims = (dims[0]._replace(name=None),)
         if name not in self.bindings.sizes:
-            if not axis.may_be_1 or (not axis.run and _is_never_1(dims[0])):
+            if not axis.may_be_1 or (not axis.variadic and _is_never_1(dims[0])):
                 self.bindings.sizes[name], self.sources[name] = dims, (demand, index)
-            elif axis.run:
+            elif axis.variadic:
                 self._match_broadcasting(demand, axis, index, dims, name)
-        elif any(dim.variadic for dim in dims) == axis.run or axis.run:
+        elif any(dim.variadic for dim in dims) == axis.variadic or axis.variadic:
             self._match_bound(demand, axis, index, dims, name)
 
     def _match_broadcasting(
-        self, demand: Demand, axis: Axis, index: int, dims: Shape, name: str
+        self, demand: Match, axis: Axis, index: int, dims: Shape, name: str
     ) -> None:
         earlier = self.broadcasting.setdefault(name, [])
         for source, source_index, other in earlier:
             for a, b in _paired(dims, other, broadcast=True) or ():
                 if not _names_agree(a, b) or not (b.size == 1 or self._agree(a, b, axis)):
                     found, wanted = _apart(dims, other)
-                    raise Mismatch(
+                    raise HintMistake(
                         demand,
                         "shape",
                         f'the axes from {index} on are "{found}", which do not broadcast with '
@@ -254,7 +256,7 @@ class Matcher:
                     )
         earlier.append((demand, index, dims))
 
-    def _match_bound(self, demand: Demand, axis: Axis, index: int, dims: Shape, name: str) -> None:
+    def _match_bound(self, demand: Match, axis: Axis, index: int, dims: Shape, name: str) -> None:
         bound = self.bindings.sizes[name]
         source, source_index = self.sources.get(name, (None, 0))
         pairs = _paired(dims, bound, axis.may_be_1)
@@ -265,12 +267,12 @@ class Matcher:
         ):
             found, wanted = _apart(dims, bound)
             place = f"axis {index} is {found}"
-            if axis.run:
+            if axis.variadic:
                 place, wanted = f'the axes from {index} on are "{found}"', f'"{wanted}"'
             reason = f"not {name}" if wanted.strip('"*') == name else f"but {name} = {wanted}"
             if source:
                 reason += f", from axis {source_index} of {source.label}"
-            raise Mismatch(demand, "shape", f"{place}, {reason}")
+            raise HintMistake(demand, "shape", f"{place}, {reason}")
         if not axis.may_be_1 and not self.promised and len(pairs) == len(dims) == len(bound):
             self.bindings.sizes[name] = tuple(map(_better_dim, bound, dims))
 

@@ -85,9 +85,9 @@ class Bindings:
         shape: list[Dim] = []
         for axis in axes:
             name = axis.size.name if isinstance(axis.size, grammar.Variable) else None
-            if axis.per_leaf or (axis.run and name is None):
-                shape.append(Dim(None, axis.name, axis.run))
-            elif axis.run and name:
+            if axis.per_leaf or (axis.variadic and name is None):
+                shape.append(Dim(None, axis.name, axis.variadic))
+            elif axis.variadic and name:
                 dims = self._dims(name, variadic=True)
                 is_exact = not axis.may_be_1 or all(dim.variadic for dim in dims)
                 shape += (

@@ -69,7 +69,7 @@ def parts_of(body: Iterable[ast.stmt], prefix: str = "") -> Iterator[tuple[str, 
             yield from inner or [(statement.name, statement)]
 
 
-class Settings(NamedTuple):
+class CheckOptions(NamedTuple):
     rigid: bool = False
     observations: Observations | None = None
     raises: bool = False  # lets the checker's own faults through, for its tests
@@ -78,7 +78,7 @@ class Settings(NamedTuple):
 
 
 class ModuleCheck:
-    def __init__(self, world: World, module: Module, settings: Settings) -> None:
+    def __init__(self, world: World, module: Module, settings: CheckOptions) -> None:
         self.world, self.module, self.settings = world, module, settings
         self.findings: list[Finding] = []
         self.passed: set[ast.AST | None] = set()  # as the top level left it

@@ -53,7 +53,6 @@ _GENERIC = ("typing.", "collections.", "numpy.typing.", "typedtensor.Dim", "data
 _WRAPPERS = frozenset(
     "Annotated ClassVar Final InitVar Awaitable NotRequired Required ReadOnly".split()
 )
-_ANY_DIMS = Axis(None, run=True, text="...")
 
 
 class Signature(NamedTuple):
@@ -271,7 +270,7 @@ def _grouped(group: Class, array: Type, args: Items) -> Type:
         array = Hint(arrays.foreign("Array" if named.startswith("typing.") or not named else named))
     if array.axes is not None:
         axes = (*(axes or ()), *array.axes)
-        axes = axes if sum(axis.run for axis in axes) <= 1 else None
+        axes = axes if sum(axis.variadic for axis in axes) <= 1 else None
     stated: dict[str, Bits] = {a.role: a.bits for a in args[2:] if isinstance(a, Choice)}
     dtype = properties.both(array.properties.dtype, group.traits["group"])
     return Hint(array.library, array.properties._replace(**{**stated, "dtype": dtype}), axes)  # type: ignore[arg-type]
@@ -311,13 +310,13 @@ def _is_unpacked(value: Value) -> bool:
 
 
 def _variadic(name: str) -> Axis:
-    return Axis(grammar.Variable(name), run=True, text=f"*{name}")
+    return Axis(grammar.Variable(name), variadic=True, text=f"*{name}")
 
 
 def _axis(dim: Value) -> Axis:
     if _is_unpacked(dim):
         variable = dim.args[0] if isinstance(dim, Subscripted) else dim
-        return _variadic(variable.name) if isinstance(variable, TypeVariable) else _ANY_DIMS
+        return _variadic(variable.name) if isinstance(variable, TypeVariable) else grammar.ANY_DIMS
     name, size = None, dim
     if isinstance(dim, Subscripted) and getattr(dim.origin, "name", "") == "typedtensor.Dim":
         label, size = _literal(dim.args[0]), dim.args[1] if len(dim.args) > 1 else None

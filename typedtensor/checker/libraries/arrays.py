@@ -35,7 +35,7 @@ from typedtensor.checker.values.kinds import (
     Many,
     Object,
     Partial,
-    Step,
+    Provenance,
     Value,
     int_value,
     is_size,
@@ -71,7 +71,7 @@ class ArrayLibrary:
     def make(
         self, m: Machine, type: ArrayType, operation: str, operands: Sequence[Value] = ()
     ) -> Array:
-        return Array(m.heap, self, type, Step(operation, m.place, operands))
+        return Array(m.heap, self, type, Provenance(operation, m.place, operands))
 
     def may_be_scalar(self, array: Array) -> bool:
         """Whether it may be an immutable number of another class, as `numpy.float64` is."""

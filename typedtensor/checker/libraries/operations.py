@@ -30,9 +30,9 @@ from typedtensor.checker.values.kinds import (
     List,
     Many,
     OneOf,
+    Provenance,
     Record,
     Span,
-    Step,
     Value,
     elements,
     if_present,
@@ -94,7 +94,7 @@ def _has_real_sizes(operand: Value) -> bool:
     return isinstance(operand, Array) and all(type(dim.size) is int for dim in operand.type.shape)
 
 
-def _adds_an_axis(step: Step) -> bool:
+def _adds_an_axis(step: Provenance) -> bool:
     """`x[:, :1]` has a dim of size 1 too, but does not ask for one as `x[:, None]` does."""
     if isinstance(node := step.place.node, ast.Subscript):
         items = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
@@ -378,7 +378,7 @@ class _Translation:
                 )
                 break
         result = result if shape is result.shape else result._replace(shape=shape)
-        return Array(m.heap, self.library, result, Step(self.name, m.place, self.operands))
+        return Array(m.heap, self.library, result, Provenance(self.name, m.place, self.operands))
 
     def _selects(self) -> bool:
         """Whether only the data can have hidden a size of the result."""

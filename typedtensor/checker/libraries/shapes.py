@@ -19,7 +19,7 @@ from typedtensor.checker.values.kinds import (
     Call,
     Items,
     Many,
-    Step,
+    Provenance,
     Value,
     if_present,
     is_size,
@@ -31,7 +31,9 @@ _LIBRARY = arrays.ArrayLibrary("shapes", "Array")
 _FUNCTION_NAME = re.compile(r"^[\w.]+\(\): ")
 
 
-def operand(m: Machine, shape: Shape, step: Step | None = None, dtype: str = "float32") -> Array:
+def operand(
+    m: Machine, shape: Shape, step: Provenance | None = None, dtype: str = "float32"
+) -> Array:
     """An argument for `apply`, which no rule refuses for anything but its shape."""
     plain = properties.WITHOUT_GRADIENT, properties.DENSE, properties.CPU, properties.DTYPE[dtype]
     return Array(m.heap, _LIBRARY, ArrayType(*plain, shape), step)

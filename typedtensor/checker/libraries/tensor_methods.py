@@ -137,7 +137,7 @@ def _checked(library: TensorLibrary, m: Machine, array: Array, call: Call) -> Va
         for r, k in zip(properties.ROLES, keywords, strict=True)
     )
     hint = Hint(library, ArrayType(*asked), axes)  # type: ignore[arg-type]
-    if axes is not None and not any(axis.run for axis in axes):
+    if axes is not None and not any(axis.variadic for axis in axes):
         assignment.give_dims(m, array, [Dim(None)] * len(axes))  # the call raises for another rank
     if m.frame.module.dialect:  # the user did not write this call
         prefix = f"{reporting.name_of(m.frame).partition('.')[0]}(): "

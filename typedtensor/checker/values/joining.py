@@ -27,8 +27,8 @@ from typedtensor.checker.values.kinds import (
     Many,
     Object,
     OneOf,
+    Provenance,
     Record,
-    Step,
     Text,
     Value,
     elements,
@@ -207,7 +207,7 @@ class Joiner:
         joined = self.types(a.type, b.type)
         if joined is a.type and (self.since is not None or (a.step and a.step.operation == JOINED)):
             return a
-        return Array(self.heap, a.library, joined, Step(JOINED, NOWHERE, (a, b)))
+        return Array(self.heap, a.library, joined, Provenance(JOINED, NOWHERE, (a, b)))
 
     def _holders(self, a: List | Dict | Object, b: List | Dict | Object) -> Value:
         if (key := (id(a), id(b))) in self.merged:

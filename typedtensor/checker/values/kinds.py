@@ -85,7 +85,7 @@ class Ratio(Unknown):
         self.dividend, self.divisor = dividend, divisor
 
 
-class Step(NamedTuple):
+class Provenance(NamedTuple):
     """How an array was made, so that a message can say where each size came from."""
 
     operation: str
@@ -97,7 +97,7 @@ class Array(StandIn, Holder):
     """A tensor, or another library's array. An in-place operation may change its `type`."""
 
     def __init__(
-        self, heap: Heap, library: ArrayLibrary, type: ArrayType, step: Step | None = None
+        self, heap: Heap, library: ArrayLibrary, type: ArrayType, step: Provenance | None = None
     ) -> None:
         self.heap, self.born = heap, heap.clock
         self.library, self.type, self.step = library, type, step

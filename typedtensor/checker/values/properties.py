@@ -5,11 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from typedtensor._hints.groups import GROUPS
+from typedtensor._properties import ANY_CUDA as ANY_CUDA
 from typedtensor._properties import ANY_VALUE as ANY_VALUE
-from typedtensor._properties import DTYPES, MAX_CUDA_DEVICES
-from typedtensor._static import Bits, Choice, Unknown
+from typedtensor._properties import (
+    DTYPES,
+    GRADIENTS,
+    LAYOUTS,
+    MAX_CUDA_DEVICES,
+    Dense,
+    Sparse,
+    WithGradient,
+    WithoutGradient,
+    device_number,
+)
+from typedtensor._static import ArrayType, Bits, Choice, Unknown
+from typedtensor._static import possible as possible
+from typedtensor._static import variable_of as variable_of
+from typedtensor._static import with_variable as with_variable
 
-ROLES = ("gradient", "layout", "device", "dtype")  # in the order of `ArrayType`
+ROLES = ArrayType._fields[:4]
 
 # Ours come first, as the rules number them. The rest belong to other libraries' arrays.
 DTYPE_NAMES = tuple(
@@ -28,9 +42,10 @@ def dtypes(names: Iterable[str]) -> Bits:
 
 GROUP = {group: dtypes(names) if names else ANY_VALUE for group, names in GROUPS.items()}
 FLOAT, COMPLEX, INEXACT, INTEGER = (GROUP[g] for g in ("Float", "Complex", "Inexact", "Integer"))
-WITHOUT_GRADIENT, WITH_GRADIENT = 1, 2
-DENSE, SPARSE = 1, 2
-CPU, META, ANY_CUDA = 1, 2, ANY_VALUE & ~3
+WITHOUT_GRADIENT, WITH_GRADIENT = (1 << GRADIENTS.index(g) for g in (WithoutGradient, WithGradient))
+DENSE, SPARSE = (1 << LAYOUTS.index(layout) for layout in (Dense, Sparse))
+CPU, META = (1 << device_number(name) for name in ("cpu", "meta"))
+_FIRST_CUDA = 1 << device_number("cuda:0")
 
 # By role, and then by the name of the class that stands for the value.
 NAMED: dict[str, dict[str, Bits]] = {
@@ -39,23 +54,6 @@ NAMED: dict[str, dict[str, Bits]] = {
     "device": {"CPU": CPU, "Meta": META, "CUDA": ANY_CUDA},
     "dtype": DTYPE,
 }
-
-_variable_names = [""]
-
-
-def with_variable(bits: Bits, name: str) -> Bits:
-    """The same values, tied to the type variable of that name."""
-    if name not in _variable_names:
-        _variable_names.append(name)
-    return possible(bits) | _variable_names.index(name) << 32
-
-
-def variable_of(bits: Bits) -> str:
-    return _variable_names[bits >> 32]
-
-
-def possible(bits: Bits) -> Bits:
-    return bits & ANY_VALUE
 
 
 def sole_index(bits: Bits) -> int | None:
@@ -83,7 +81,7 @@ def both(a: Bits, b: Bits) -> Bits:
 
 def cuda(index: object) -> Bits:
     known = type(index) is int and 0 <= index < MAX_CUDA_DEVICES
-    return 4 << index if known and isinstance(index, int) else ANY_CUDA
+    return _FIRST_CUDA << index if known and isinstance(index, int) else ANY_CUDA
 
 
 def asked(role: str, value: object) -> Bits:

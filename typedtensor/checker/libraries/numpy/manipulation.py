@@ -16,7 +16,7 @@ from typedtensor.checker.sizes.symbolic import Size
 from typedtensor.checker.values.kinds import (
     Array,
     Items,
-    Step,
+    Provenance,
     Value,
     int_value,
     is_counted,
@@ -42,7 +42,7 @@ def _reshape(m: Machine, a: Value, /, shape: Value, order: Value = "C") -> Value
         raise Undecided from None
     if wanted.count(Dim(1)) == len(wanted) - 1 > 0:
         # `reshape(-1, 1)` is NumPy's usual way to add an axis on purpose.
-        made.step = Step("expand_dims", m.place, (array,))
+        made.step = Provenance("expand_dims", m.place, (array,))
     return made
 
 

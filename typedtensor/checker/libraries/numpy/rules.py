@@ -23,8 +23,8 @@ from typedtensor.checker.values.kinds import (
     List,
     Many,
     OneOf,
+    Provenance,
     Span,
-    Step,
     Value,
     elements,
     if_present,
@@ -83,7 +83,7 @@ def run(name: str, function: Function, m: Machine, call: Call) -> Value:
     operands = [o for value in given for o in _parts(value) if isinstance(o, (Array, Unknown))]
     for made in _parts(result):
         if isinstance(made, Array) and made.step is None:
-            made.step = Step(name, m.place, operands)
+            made.step = Provenance(name, m.place, operands)
     return result
 
 
