@@ -166,7 +166,7 @@ Tensor owned(Tensor gradient, const Tensor& of) {
 }
 
 void add_to_grad(const Tensor& tensor, Tensor gradient) {
-  const KeepInterpreterLock atomic;  // Threads may share a leaf.
+  const KeepGil atomic;  // Threads may share a leaf.
   AutogradMeta& autograd_meta = autograd_meta_of(tensor);
   Tensor grad = autograd_meta.grad();
   if (!grad) return autograd_meta.set_grad(owned(std::move(gradient), tensor));
@@ -212,7 +212,7 @@ void backward(const Pass& pass, const Tensors& inputs) {
   walk(pass, edges_of(pass.outputs, "output"), nullptr, [&](Node& node, Gradients& gradients) {
     if (!node.keepers.empty() || node.as_leaf()) arrived.emplace_back(&node, gradients);
   });
-  const KeepInterpreterLock keepers_stay_as_they_are;
+  const KeepGil keepers_stay_as_they_are;
   for (auto& [node, gradients] : arrived) {
     for (const AutogradMeta* keeper : current(node.get())->keepers) {
       const Tensor& gradient = gradients[keeper->edge.output];

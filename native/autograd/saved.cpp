@@ -16,7 +16,7 @@ uint64 fingerprint_of_elements(const Tensor& tensor) {
 void expose(const Tensor& tensor) {
   run_deferred_kernels();
   Storage& storage = *tensor->storage;
-  const KeepInterpreterLock list_stays_as_it_is;
+  const KeepGil list_stays_as_it_is;
   // A weight that each step of a loop saved is hashed once.
   Saved* previous = nullptr;
   while (Saved* saved = storage.saved) {

@@ -172,7 +172,7 @@ class Cache {
 
 constinit Cache cache;
 
-// A child must not inherit the lock from a thread that it does not have.
+// The lock is held across a fork, so that the child never inherits it from a thread that it lacks.
 [[maybe_unused]] const int fork_handlers = pthread_atfork(
     [] { cache.mutex.lock(); }, [] { cache.mutex.unlock(); }, [] { cache.mutex.unlock(); });
 

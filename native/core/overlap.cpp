@@ -10,11 +10,11 @@ struct Stride {
   int64 stride;
   int64 size;
 };
-using Steps = SmallVector<Stride, 6>;
+using Strides = SmallVector<Stride, 6>;
 
 // The dims longer than 1, by rising absolute stride.
-Steps sorted_steps(const Tensor& tensor) {
-  Steps steps;
+Strides sorted_strides(const Tensor& tensor) {
+  Strides steps;
   for (int i = 0; i < tensor.rank(); ++i) {
     if (tensor.size(i) > 1) steps.push_back({std::abs(tensor.stride(i)), tensor.size(i)});
   }
@@ -59,7 +59,7 @@ bool same_elements(const Tensor& a, const Tensor& b) {
 
 bool overlaps_itself(const Tensor& tensor) {
   if (tensor.is_contiguous()) return false;
-  const Steps steps = sorted_steps(tensor);
+  const Strides steps = sorted_strides(tensor);
   int64 span = 1;
   bool nested = true;
   for (Stride step : steps) {
@@ -69,7 +69,7 @@ bool overlaps_itself(const Tensor& tensor) {
   }
   if (nested) return false;
   if (tensor.numel() > span) return true;
-  // Interleaved dims are rare, and only counting tells.
+  // The dims interleave, which is rare. The only way to tell is to list every offset.
   std::vector<int64> offsets;
   for_each_offset(steps.begin(), steps.end(), 0, [&](int64 at) { offsets.push_back(at); });
   std::sort(offsets.begin(), offsets.end());
@@ -84,7 +84,7 @@ bool is_private(const Tensor& tensor) {
 
 uint64 fingerprint(const Tensor& tensor) {
   if (tensor.numel() == 0) return 0;
-  const Steps steps = sorted_steps(tensor);
+  const Strides steps = sorted_strides(tensor);
   const Stride* outer = steps.begin();
   int64 run = 1;
   for (; outer != steps.end() && outer->stride <= run; ++outer) {

@@ -19,19 +19,20 @@
 
 namespace tt {
 
-InterpreterLock interpreter_lock;
+GilHooks gil;
 
 namespace {
 
 constexpr int kMaxThreads = 1024;
 constexpr int64 kChunksPerThread = 8;
-// Long enough to bridge the Python between two kernels, short enough not to stall another pool.
+// How long idle workers spin: enough to cover the Python code between two kernels, and too little
+// to stall another library's pool.
 constexpr auto kSpinTime = std::chrono::microseconds(60);
 // A long job is cut finer, so that its caller can look for signals between chunks.
 constexpr int64 kGrainsPerChunk = 64, kMostChunks = 1 << 14;
 constexpr auto kSignalInterval = std::chrono::milliseconds(50);
 
-thread_local int lock_keepers = 0;
+thread_local int gil_keepers = 0;
 thread_local bool inside_body = false;
 std::atomic<int> chosen_count = 0;
 
@@ -110,7 +111,7 @@ struct Job {
     if (!first && now < next_look) return;
     next_look = now + kSignalInterval;
     if (first) return;
-    interpreter_lock.acquire(*lock_state);
+    gil.acquire(*lock_state);
     // A handler may run kernels of its own, which are no part of this job.
     Job* const running = std::exchange(running_job, nullptr);
     inside_body = false;
@@ -121,7 +122,7 @@ struct Job {
     }
     inside_body = true;
     running_job = running;
-    *lock_state = interpreter_lock.release();
+    *lock_state = gil.release();
   }
   int64 start_of(int64 chunk) const {
     return chunk == chunks ? count : int64(__int128(chunk) * grains() / chunks) * grain;
@@ -135,7 +136,8 @@ struct Job {
     }
     running_job = outer;
   }
-  // A grain of one sets no bound on what an item costs, so such a chunk is run a part at a time.
+  // With a grain of one, an item may cost any amount. So such a chunk is run a part at a time, with
+  // looks for signals in between.
   void run(int64 chunk, Pace& pace) {
     const int64 end = start_of(chunk + 1);
     for (int64 next = start_of(chunk); next < end && !failed.load(std::memory_order_relaxed);) {
@@ -248,9 +250,9 @@ class Pool {
 
 // While Python exits, it ends a daemon thread that wants the GIL by unwinding it. Destructors
 // would then run without the GIL, so the thread sleeps here instead.
-void acquire_interpreter_lock(void* state) {
+void acquire_gil(void* state) {
   try {
-    interpreter_lock.acquire(state);
+    gil.acquire(state);
   } catch (...) {
     for (;;) pause();
   }
@@ -277,13 +279,13 @@ void set_thread_count(int count) {
 
 bool in_parallel_body() { return inside_body; }
 
-KeepInterpreterLock::KeepInterpreterLock() { ++lock_keepers; }
-KeepInterpreterLock::~KeepInterpreterLock() { --lock_keepers; }
+KeepGil::KeepGil() { ++gil_keepers; }
+KeepGil::~KeepGil() { --gil_keepers; }
 
 void stop_if_interrupted() {
   if (!running_job) {
     // A loop of a single item runs in place, with the GIL.
-    if (!inside_body && lock_keepers == 0 && !Uninterrupted::active()) handle_signals();
+    if (!inside_body && gil_keepers == 0 && !Uninterrupted::active()) handle_signals();
     return;
   }
   running_job->look_for_signals();
@@ -294,15 +296,16 @@ void run_chunks(int64 count, int64 grain, void (*body)(const void*, int64, int64
                 const void* context) {
   if (count <= 0) return;
   if (inside_body) return body(context, 0, count);
-  // The body may be the first to read a tensor, and by then it is too late.
+  // Deferred kernels run now. The body may be the first to read one's result, and by then the GIL
+  // has been released.
   run_deferred_kernels();
   Job job{count, std::max(grain, int64(1)), body, context};
   const int threads = int(std::min<int64>(thread_count(), job.grains()));
-  const bool unlock = interpreter_lock.release && lock_keepers == 0;
+  const bool unlock = gil.release && gil_keepers == 0;
   // Only the main thread gets signals. Another must not take the GIL in mid-job: while Python
   // exits, that would end it under the workers' feet.
   const bool interruptible = unlock && !Uninterrupted::active() && gets_signals();
-  void* state = unlock ? interpreter_lock.release() : nullptr;
+  void* state = unlock ? gil.release() : nullptr;
   inside_body = true;
   if (interruptible) job.lock_state = &state;
   if (threads == 1 || !pool->try_run(job, threads)) {
@@ -311,7 +314,7 @@ void run_chunks(int64 count, int64 grain, void (*body)(const void*, int64, int64
     for (int64 chunk = 0; chunk < job.chunks; ++chunk) job.run(chunk, pace);
   }
   inside_body = false;
-  if (unlock) acquire_interpreter_lock(state);
+  if (unlock) acquire_gil(state);
   if (job.error) std::rethrow_exception(job.error);
   if (interruptible) handle_signals();
 }

@@ -9,18 +9,18 @@ int thread_count();
 void set_thread_count(int count);
 
 // Set by the Python layer, so that other Python threads run while a large kernel does.
-struct InterpreterLock {
+struct GilHooks {
   void* (*release)() = nullptr;
   void (*acquire)(void* state) = nullptr;
 };
-extern InterpreterLock interpreter_lock;
+extern GilHooks gil;
 
 // While one lives, kernels on this thread keep the GIL, which makes them atomic.
-class KeepInterpreterLock {
+class KeepGil {
  public:
-  KeepInterpreterLock();
-  KeepInterpreterLock(const KeepInterpreterLock&) = delete;
-  ~KeepInterpreterLock();
+  KeepGil();
+  KeepGil(const KeepGil&) = delete;
+  ~KeepGil();
 };
 
 void run_chunks(int64 count, int64 grain, void (*body)(const void*, int64, int64),

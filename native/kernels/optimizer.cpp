@@ -15,7 +15,7 @@ OptimizerStep checked_step(OptimizerRule rule, const Settings& settings, const T
   for (const Tensor& tensor : tensors) {
     if (tensor) step.tensors.push_back(tensor);
   }
-  // The dispatcher has seen to the weight.
+  // The dispatcher has already checked the weight, which is tensor 0.
   for (int i = 1; i < step.tensors.size(); ++i) {
     const Tensor& tensor = step.tensors[i];
     require(!step.writes(i) || !(tensor->storage->read_only || overlaps_itself(tensor)),

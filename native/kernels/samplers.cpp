@@ -10,7 +10,7 @@ namespace {
 
 using math::Law;
 
-// Of the numbers with that many digits.
+// The largest number below `bound` that has only `digits` significant bits.
 double largest_below(double bound, int digits, double smallest_step) {
   const double below = std::nextafter(bound, -HUGE_VAL);
   const double step = std::fmax(std::ldexp(1.0, std::ilogb(below) + 1 - digits), smallest_step);

@@ -5,7 +5,8 @@ namespace tt {
 std::optional<Ints> strides_for_shape(const Tensor& input, const Shape& shape) {
   if (input.is_contiguous()) return contiguous_strides(shape);
   Ints strides(shape.size());
-  // From the last dim on, `left` evenly spaced elements of the input are yet to be handed out.
+  // Strides are assigned from the last dim backwards. `left` counts the input's elements, `step`
+  // apart, that have not yet been given to a dim of the new shape.
   int source = input.rank();
   int64 left = 1, step = 1;
   for (int i = shape.size() - 1; i >= 0; --i) {

@@ -126,7 +126,7 @@ void add_static_rules(py::module_& module) {
 
 // While Python exits, this call ends a daemon thread by unwinding it, which would drop references
 // without the GIL. So the thread sleeps instead, as Python itself has it do from version 3.14.
-void acquire_interpreter_lock(void* state) {
+void acquire_gil(void* state) {
   try {
     PyEval_RestoreThread(static_cast<PyThreadState*>(state));
   } catch (...) {
@@ -136,7 +136,7 @@ void acquire_interpreter_lock(void* state) {
 
 void initialise(py::module_& module) {
   cpu::choose_isa();
-  interpreter_lock = {[]() -> void* { return PyEval_SaveThread(); }, acquire_interpreter_lock};
+  gil = {[]() -> void* { return PyEval_SaveThread(); }, acquire_gil};
   handle_signals = [] { check(PyErr_CheckSignals()); };
   static unsigned long main_thread =
       py::module_::import("threading").attr("main_thread")().attr("ident").cast<unsigned long>();

@@ -40,14 +40,14 @@ bool same_identity(const Dim& a, const Dim& b) {
   return a.size.is_symbol() && a.size.word() == b.size.word();
 }
 
-// `(n, 1) - (n)`: the shorter shape puts a dim opposite a 1, and the longer has that dim already,
-// among those that the shorter does not reach.
+// Refuses a likely accident such as `(n, 1) - (n)`: a dim of the shorter shape lies opposite a 1,
+// while the longer shape has that same dim further to the left.
 void refuse_outer_product(const Shape& longer, const Shape& shorter) {
   const int lead = longer.size() - shorter.size();
   for (int i = 0; i < shorter.size(); ++i) {
     const Dim& dim = shorter[i];
     if (!longer[lead + i].size.is(1) || dim.variadic) continue;
-    // A kept dim of size 1 meets its own full size on purpose.
+    // A dim that `keepdim` left with size 1 is meant to broadcast against its own full size.
     if (dim.name && longer[lead + i].name == dim.name) continue;
     for (int j = 0; j < lead; ++j) {
       if (!same_identity(longer[j], dim) || modes.names_ignored) continue;

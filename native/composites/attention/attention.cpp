@@ -41,7 +41,7 @@ Tensor with_repeated_heads(const Tensor& shared, int64 heads) {
   return flatten(expand(grouped, sizes), -4, -3);
 }
 
-// Each diagonal is one element of a vector.
+// The mask is constant along each diagonal, so it is a strided view of one vector.
 Tensor causal_mask(const Tensor& scores) {
   const int64 queries = scores.size(-2), keys = scores.size(-1);
   const Tensor diagonals =
@@ -71,8 +71,8 @@ Tensor attend(const Tensor& query, const Tensor& key, const Tensor& value, const
               double dropout_p, bool is_causal, const std::optional<double>& scale,
               bool enable_gqa) {
   const DType dtype = query.dtype();
-  // The CPU's gradient subtracts nearly equal terms, one of them from the output, which halves
-  // would round. A GPU's sums that term afresh.
+  // The CPU's gradient subtracts two nearly equal terms, one of which comes from the output, so the
+  // output must not be rounded to 16 bits. A GPU's gradient computes that term again.
   if (kHalf.may_be(dtype) && !is_cuda(query.device()) && modes.grad_enabled &&
       (query.requires_grad() || key.requires_grad())) {
     const auto wide = [](const Tensor& tensor) { return to(tensor, DType::Float32); };

@@ -25,7 +25,7 @@
 namespace tt::ops {
 namespace {
 
-// With the pooled dims as one.
+// `tensor` with its pooled dims flattened into one.
 Tensor planes_of(const Tensor& tensor, int rank) { return flatten(tensor, -rank, -1); }
 
 Ints window_of(const Ints& geometry, int number) {
@@ -181,7 +181,7 @@ Tensor pooled_norm(const Tensor& input, int rank, double order, const Ints& geom
   for (int i = 0; i < rank; ++i) volume *= double(geometry[4 * i]);
   const Tensor means = pooled_mean(pow(to(input, wide.dtype.value()), order), rank, geometry, true,
                                    std::nullopt, wide);
-  // A sum of zero gets no gradient, where the root's would be infinite.
+  // Where the sum is zero the root's derivative is infinite, so the gradient is set to zero there.
   return converted(pow(masked_fill(means, eq(means, 0), 0) * volume, 1 / order), type);
 }
 

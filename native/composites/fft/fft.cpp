@@ -114,7 +114,7 @@ Tensor fourier_transform(Transform kind, bool inverse, const Tensor& input, std:
   return fourier_transform(kind, inverse, input, Ints{n.value_or(-1)}, Ints{dim}, norm);
 }
 
-// The adjoint of a transform is the one of the other sign, with the same divisor.
+// The adjoint of a transform has the opposite sign in its exponent, and the same divisor.
 Tensor fourier_gradient(const Tensor& grad, Transform kind, const Ints& sizes, const Ints& dims,
                         bool inverse, FourierDivisor divisor) {
   const auto adjoint = [&](const Tensor& tensor, Transform other) {

@@ -76,7 +76,7 @@ Tensor linear_weight_gradient(const Tensor& grad, const Tensor& input, const Sha
 Tensor add_product(const Tensor& input, const Tensor& left, const Tensor& right, const Scalar& beta,
                    const Scalar& alpha) {
   if (beta.is(1) && alpha.is(1)) return matmul_add(left, right, input);
-  // Halves are rounded only once.
+  // 16-bit floats are widened first, so that the result is rounded only once.
   const auto wide = [](const Tensor& tensor) { return to(tensor, computed_dtype(tensor.dtype())); };
   return to(scaled_sum(wide(input), matmul(wide(left), wide(right)), 1, beta, alpha),
             input.dtype());

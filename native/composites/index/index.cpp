@@ -60,7 +60,8 @@ Tensor taken_flat(const Tensor& input, const Tensor& index) {
   if (input.numel() <= index.numel() || strides_for_shape(input, {Dim(input.numel())})) {
     return pick(flatten(input), {index}, {0});
   }
-  // Flattening would copy more than is taken. A gather from a stand-in checks the range.
+  // Flattening the input would copy more elements than are taken. So the index is checked by a
+  // gather from a broadcast scalar of the same length.
   pick(expand(as_tensor_like(0, index), {input.numel()}), {index}, {0});
   Tensors coordinates(input.rank());
   Ints dims(input.rank());

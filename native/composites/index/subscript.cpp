@@ -61,7 +61,8 @@ Remainder apply_basic(const Tensor& input, const Subscript& key) {
   return rest;
 }
 
-// A lone mask then needs one coordinate for each element, and not one for each of its dims.
+// Flattens the dims under a lone mask, so that each selected element needs one coordinate and not
+// one for each dim.
 void merge_masked_dims(Remainder& rest) {
   const Tensor& mask = rest.tensors[0];
   if (rest.tensors.size() > 1 || mask.rank() < 2 || !rules::is_mask(mask)) return;

@@ -15,7 +15,7 @@
 namespace tt::ops {
 namespace {
 
-// Whether every element is true. With no data, nothing is known against it.
+// Whether every element is true. A meta tensor has no data, and passes.
 bool holds(const Tensor& conditions) {
   return conditions.device() == Device::Meta || *to_cpu(all(conditions)).data<bool>();
 }
@@ -47,7 +47,8 @@ Tensor categories_drawn(const Tensor& input, int64 count, bool replacement, Gene
     const Tensor shares = uniform_(new_empty(weights, sizes), 0, 1, generator);
     return searchsorted(totals, shares * narrow(totals, -1, -1, 1), false, true);
   }
-  // The order in which exponential clocks of these rates ring.
+  // Sampling without replacement: the largest of weight / Exponential(1) come in the order of
+  // successive weighted draws.
   const Results first = topk(weights / exponential_(empty_like(weights), 1, generator), count);
   require(holds(gt(first[0], 0)), ErrorKind::Value, "cannot draw ", count,
           " without replacement: fewer weights than that are above zero");

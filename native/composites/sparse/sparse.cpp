@@ -304,7 +304,8 @@ Tensor sparse_copy(const Tensor& input, const TensorType& type) {
 
 Tensor with_dims_moved(const Operation& operation, Arguments arguments) {
   const Tensor input = arguments[0].tensor();
-  // The dense view of a stand-in whose strides are the dims' numbers tells where each goes.
+  // To learn where each dim goes, the dense view is applied to a stand-in whose strides are the
+  // dims' numbers.
   Ints numbers;
   for (int dim = 0; dim < input.rank(); ++dim) numbers.push_back(dim);
   arguments[0] =

@@ -133,7 +133,7 @@ bool Traversal::bring_transposed_dim_inwards() {
       if (step != 0 && step < std::abs(space_.strides[closest][k])) closest = dim;
     }
     if (closest == 0 || space_.sizes[0] * space_.sizes[closest] < 2 * kShortRow) continue;
-    // Short rows that lie apart would put the result in a buffer.
+    // Short rows that are not adjacent would force the result through a buffer.
     if (loop_ && closest > 1 && space_.sizes[0] < kShortRow) continue;
     for (; closest > 1; --closest) space_.swap_dims(closest, closest - 1);
     return true;
@@ -306,7 +306,8 @@ void iterate_directly(Loop loop, const Tensor& result, const Source* sources, in
   });
 }
 
-// Arithmetic hides the cost of fetching the result's memory, and in place it is fetched anyway.
+// Whether to use non-temporal stores, which spare fetching the result's memory. They gain nothing
+// if arithmetic hides that fetch, or if the loop is in place and so reads the memory anyway.
 bool should_stream(Loop loop, const Tensor& result, const Source* sources, int source_count,
                    int64 work) {
   if (!loop || work > 1 || !is_worth_streaming(result.numel() * result.item_size())) return false;

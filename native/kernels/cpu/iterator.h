@@ -29,8 +29,9 @@ struct Source {
 
 inline constexpr int kMaxSources = 15;
 
-// Once threads are worth waking, finer shares keep them evenly loaded. A power of two starts each
-// on a cache line, which whole vectors and streaming stores need.
+// As `parallel_for`, but once the work is large enough for threads it is cut into finer shares, to
+// load them evenly. The shares are a power of two long, so each starts on a cache line, as whole
+// vectors and streaming stores need.
 template <class Body>
 void share_out(int64 count, int64 grain, const Body& body) {
   constexpr int64 kSharesPerGrain = 8;

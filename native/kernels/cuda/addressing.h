@@ -9,7 +9,7 @@ namespace tt::cuda {
 
 Divisor divisor_of(int64 value);
 
-// These take an absent tensor too.
+// These also accept an absent tensor, and then give null data.
 Elements elements_of(const Tensor& tensor);
 Elements broadcast_to(const Tensor& tensor, const Shape& shape);
 Rows rows_of(const Tensor& tensor, int64 dim);
@@ -29,7 +29,7 @@ Tensor as_parts(const Tensor& tensor);
 
 // A team for each row along `dim`; none if the tensor is empty.
 Teams teams_along(const Tensor& tensor, int64 dim);
-// Whether one step along a row is the smallest that the tensor has.
+// Whether a row's elements lie closer together in memory than neighbouring rows do.
 bool steps_adjoin(const Rows& rows);
 
 }  // namespace tt::cuda

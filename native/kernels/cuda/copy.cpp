@@ -43,7 +43,7 @@ void copy(const Tensor& destination, const Tensor& source) {
     copy(staged, source);
     return copy(destination, staged);
   }
-  // The narrower dtype travels.
+  // Cast on whichever side leaves fewer bytes to transfer.
   const DType dtype = (source.item_size() < destination.item_size() ? source : destination).dtype();
   const Tensor sent = is_cuda(from) ? packed(source, dtype) : cpu::packed(source, dtype);
   if (destination.is_contiguous() && destination.dtype() == dtype &&

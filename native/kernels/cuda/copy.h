@@ -22,7 +22,8 @@ Tensor in_dtype(const Tensor& tensor, DType dtype);
 Tensor reshaped(const Tensor& tensor, const Ints& sizes);
 Tensor filled(const Ints& sizes, DType dtype, Device device, const Scalar& value);
 
-// Where to compute a contiguous result in `dtype`, until `finish`.
+// A contiguous buffer of `dtype` to compute a result in. `finish` copies it to the result, unless
+// it is the result itself.
 struct WorkingResult {
   WorkingResult(const Tensor& result, DType dtype);
   void finish() const;

@@ -10,7 +10,8 @@ namespace tt::cuda {
 namespace {
 
 constexpr int kPackBytes = 16;
-// Below this many elements a launch costs more than the work, and a second program is not worth it.
+// Below this many elements the launch costs more than the work, so compiling a second program with
+// vector loads would not pay.
 constexpr int64 kWorthPacking = 1 << 14;
 
 bool is_aligned(const Elements& elements, int width) {

@@ -44,11 +44,12 @@ class Map {
     const Tensor* tensor;
     Scalar number;
   };
-  // Calling it never lets another Python thread run, as preparing it may.
+  // A launch that is ready to run. Preparing one may release the GIL, but calling it never does.
   struct Launch {
     void operator()();
 
-    // The layout of `MapParameters`: the end of the first holds `begin` and `end`.
+    // Laid out as `MapParameters`. The first item is a header, whose last bytes hold `begin` and
+    // `end`.
     SmallVector<MapOperand, 6> parameters;
     Device device;
     int64 numel = 0;
@@ -60,7 +61,8 @@ class Map {
   // are broadcast. A result either has the very elements of an input or overlaps none.
   void add_result(const Tensor& result);
   void add_input(const Tensor& input, DType seen);
-  // A number in the place of a tensor of dtype `stored`, whose program it shares.
+  // Passes a number where a tensor of dtype `stored` would go, so that both use one compiled
+  // program.
   void add_number(const Scalar& number, DType stored, DType seen);
   void add_uniform(const Scalar& number, DType seen);
 

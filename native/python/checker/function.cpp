@@ -12,7 +12,7 @@ namespace tt::python::checker {
 namespace {
 
 // One check. Its pointers are borrowed from the tuple that the plan compiled.
-struct Check {
+struct PlanStep {
   int position = -1;
   PyObject* keyword = nullptr;  // with no position either, the step always runs, on None
   PyObject* place = nullptr;
@@ -20,10 +20,10 @@ struct Check {
   PyObject* check = nullptr;     // a pattern, or a Python function called in the same way
 };
 
-struct CheckList {
+struct CompiledPlan {
   Object compiled;  // null until the plan has resolved its annotations
-  std::vector<Check> arguments;
-  Check result;
+  std::vector<PlanStep> arguments;
+  PlanStep result;
   PyObject* follow = nullptr;  // wraps a result whose values come later, such as a generator
 };
 
@@ -34,13 +34,13 @@ struct CheckedFunction {
   PyObject* attributes;
   PyObject* weak_references;
   bool disabled;
-  CheckList program;
+  CompiledPlan program;
 };
 
 CheckedFunction* as_checked(PyObject* object) { return reinterpret_cast<CheckedFunction*>(object); }
 
-Check step_from(PyObject* entry) {
-  Check step;
+PlanStep step_from(PyObject* entry) {
+  PlanStep step;
   require(PyTuple_Check(entry), ErrorKind::Type, "a step must be a tuple");
   if (!PyArg_ParseTuple(entry, "iOOO!O", &step.position, &step.keyword, &step.place, &PyTuple_Type,
                         &step.accepted, &step.check)) {
@@ -54,7 +54,7 @@ Check step_from(PyObject* entry) {
 }
 
 [[gnu::cold]] void compile(CheckedFunction* self) {
-  CheckList program;
+  CompiledPlan program;
   program.compiled = Object::own(PyObject_CallMethod(self->plan, "compile", nullptr));
   PyObject *steps, *result, *follow;
   require(PyTuple_Check(program.compiled.get()), ErrorKind::Type, "a program must be a tuple");
@@ -71,7 +71,7 @@ Check step_from(PyObject* entry) {
 }
 
 // Null if the caller left the argument out.
-PyObject* find_argument(const Check& step, PyObject* const* arguments, Py_ssize_t positional,
+PyObject* find_argument(const PlanStep& step, PyObject* const* arguments, Py_ssize_t positional,
                         PyObject* keywords) {
   if (step.position >= 0 && step.position < positional) return arguments[step.position];
   if (!step.keyword) return step.position < 0 ? Py_None : nullptr;
@@ -85,7 +85,7 @@ PyObject* find_argument(const Check& step, PyObject* const* arguments, Py_ssize_
 }
 
 // False, with the error set, for a mismatch. Raising here ends the traceback at the caller's line.
-bool passes(const Check& step, PyObject* value, Scope* scope, PyObject* plan) {
+bool passes(const PlanStep& step, PyObject* value, Scope* scope, PyObject* plan) {
   for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(step.accepted); ++i) {
     auto* accepted = reinterpret_cast<PyTypeObject*>(PyTuple_GET_ITEM(step.accepted, i));
     if (PyObject_TypeCheck(value, accepted)) return true;
@@ -107,7 +107,7 @@ bool arguments_pass(CheckedFunction* self, Scope* scope, PyObject* const* argume
                     Py_ssize_t positional, PyObject* keywords) {
   const Untraced untraced;
   if (!self->program.compiled) compile(self);
-  for (const Check& step : self->program.arguments) {
+  for (const PlanStep& step : self->program.arguments) {
     PyObject* value = find_argument(step, arguments, positional, keywords);
     if (value && !passes(step, value, scope, self->plan)) return false;
   }
@@ -116,7 +116,7 @@ bool arguments_pass(CheckedFunction* self, Scope* scope, PyObject* const* argume
 
 PyObject* checked_result(CheckedFunction* self, Scope* scope, Object result) {
   const Untraced untraced;
-  const CheckList& program = self->program;
+  const CompiledPlan& program = self->program;
   if (program.result.check && !passes(program.result, result.get(), scope, self->plan)) {
     return nullptr;
   }
@@ -146,7 +146,7 @@ PyObject* create(PyTypeObject* type, PyObject* arguments, PyObject*) {
   self->call = call;
   self->function = Py_NewRef(function);
   self->plan = Py_NewRef(plan);
-  new (&self->program) CheckList;
+  new (&self->program) CompiledPlan;
   return object;
 }
 

@@ -17,7 +17,7 @@ Size scaled_size(Size size, double factor) {
             " overflows");
     return int64(scaled);
   }
-  // A symbol can follow only a factor that is exactly a small fraction.
+  // A symbolic size can be scaled only by a factor that is exactly a small fraction.
   for (int64 denominator = 1; denominator <= 64; denominator *= 2) {
     const double numerator = factor * double(denominator);
     if (numerator == std::floor(numerator)) return size * int64(numerator) / denominator;

@@ -88,7 +88,7 @@ Shape cross_shape(const Shape& input, const Shape& other, const std::optional<in
               " must have size 3");
     }
   } catch (const Undecidable&) {
-    // Whichever dim it is, the result's shape is the same.
+    // The checker cannot tell which dim is meant, but the result's shape does not depend on that.
   }
   return broadcast(input, other);
 }

@@ -13,7 +13,7 @@ Dim unnamed(Dim dim) {
   return dim;
 }
 
-// `n` and `n + 1` compare, too.
+// Compares by the difference, so that it also decides for symbols such as `n` and `n + 1`.
 Size shorter_side(Size rows, Size columns) {
   const Size excess = rows - columns;
   return !excess.known() ? smaller(rows, columns) : excess.value() < 0 ? rows : columns;
@@ -91,7 +91,7 @@ Shape solution_shape(const Shape& a, const Shape& b, bool left, bool transposed)
 bool holds_vectors(const Shape& a, const Shape& b) {
   if (b.size() == 1 && !b[0].variadic) return true;
   if (!has_variadic(a) && b.size() - has_variadic(b) >= a.size()) return false;
-  // It does if its sizes are those of `a` without the last.
+  // `b` holds vectors if its sizes are those of `a` without the last.
   bool certain = true;
   for (int i = 1; i <= b.size() && i < a.size(); ++i) {
     const Dim &x = a[a.size() - 1 - i], &y = b[b.size() - i];

@@ -23,7 +23,7 @@ bool is_word_part(char c) {
   return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c & 0x80;
 }
 
-// Word processors and web pages put these in the place of what was typed.
+// Undoes the typographic characters that word processors and web pages put in place of plain ones.
 std::string in_plain_characters(std::string pattern) {
   constexpr std::pair<Label, Label> kSubstitutes[] = {
       {"\u2026", "..."}, {"\u00a0", " "}, {"\u2192", "->"}};

@@ -44,7 +44,8 @@ class FlashAttention {
     state_.boost = T(math::attention_boost(settings.dropout_p));
   }
 
-  // For so few queries that they would leave most of a vector empty. Has no dropout.
+  // Attends with a single query. This is for when there are too few queries to fill a SIMD vector.
+  // It does not support dropout.
   void attend_one(const Head<T>& head, int64 query) {
     const int64 keys = keys_seen(query + 1), wide = settings_.value_features;
     T* const scores = scores_.at_least(keys + microkernels_.lanes);
@@ -140,7 +141,7 @@ class FlashAttention {
   }
 
  private:
-  // Their scores fill about half of the first-level cache.
+  // The scores of this many keys fill about half of the L1 cache.
   static constexpr int64 kKeysPerBlock = 96;
 
   static T inverse_of(T total) { return total == 0 ? 0 : 1 / total; }

@@ -32,8 +32,9 @@ struct OnlineSoftmax {
   // scores * scale + bias, and -inf where key - query > `diagonal`. The bias is optional, and its
   // column stride is 0 or 1.
   void (*adjust)(Scores<T> scores, T scale, Matrix<const T> bias, int64 diagonal);
-  // Turns scores into weights that lack only the division by the total, and rescales the `rows` of
-  // `output` that earlier keys have built up.
+  // Turns scores into weights that are not yet divided by their total. It also rescales the `rows`
+  // of `output` that earlier blocks of keys have accumulated, since the highest score may have
+  // risen.
   void (*weigh)(Scores<T> scores, QueryState<T>& state, T* output, int64 rows);
   // Turns scores into weights, and the weights' gradient into that of the unscaled scores.
   void (*differentiate)(Scores<T> scores, const QueryState<T>& state, T* grad, T scale);

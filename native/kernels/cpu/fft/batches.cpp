@@ -9,8 +9,8 @@
 namespace tt::cpu {
 namespace {
 
-// In points of each sequence. A group with more than the first leaves the L2 cache, and then beats
-// folding only if the threads have a group each.
+// Limits on the working memory, in points for each sequence. Beyond `kCachedRoom` a group leaves
+// the L2 cache, and is then faster than the four-step FFT only if each thread has a group.
 constexpr int64 kCachedRoom = 8192, kMostRoom = 32769;
 constexpr int64 kFewestSequences = 8, kFewestLongSequences = 32;
 

@@ -4,7 +4,8 @@
 
 namespace tt::cpu {
 
-// False, with nothing done, unless the pass has many short sequences.
+// Transforms many short sequences at once, one in each SIMD lane. For any other pass it does
+// nothing and gives false.
 bool transform_with_simd(const Tensor& to, const Tensor& from, const FourierPass& pass);
 
 }  // namespace tt::cpu

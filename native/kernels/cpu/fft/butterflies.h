@@ -16,7 +16,8 @@ struct FourierPlan {
   const int* radices;  // 4 or primes up to `kLargestRadix`, whose product is `length`
   const int* places;   // where each output is left
   const void* roots;   // of unity, for the whole signal's length, in the exponent's direction
-  // With any other factor, it is Bluestein's convolution of the signal times `chirp`.
+  // If the length has a prime factor with no butterfly, Bluestein's algorithm is used: a
+  // convolution of the signal times `chirp`.
   const FourierPlan* convolution;
   const void *chirp, *filter;
 };
@@ -41,7 +42,8 @@ struct RootRun {
 
 struct Butterflies {
   int lanes;
-  // A group is up to `lanes` neighbours along `inner`. `FourierTables` knows how much room.
+  // Transforms one group: up to `lanes` sequences that are neighbours along `inner`.
+  // `FourierTables::room_for` gives the size of the working memory.
   void (*transform_group)(const FourierPlan& plan, const FourierSequences& sequences, int64 group,
                           void* room);
   // The other two work on neighbours in one long sequence. This multiplies each by its root.

@@ -14,7 +14,8 @@ namespace {
 
 constexpr int64 kLong = 1 << 10, kLeastFactor = 16;
 
-// The largest factor of `n` up to its root, or zero if that is too small to fold it by.
+// The largest factor of `n` up to its square root, or zero if that is too small for the four-step
+// split.
 int64 folding_factor(int64 n) {
   for (int64 factor = int64(std::sqrt(double(n))); factor >= kLeastFactor; --factor) {
     if (n % factor == 0) return factor;
@@ -37,19 +38,19 @@ void transform_folded(const Tensor& to, const Tensor& from, bool inverse, Fourie
   run_pass(matrices, matrices, {Transform::Complex, from.rank() - 1, rows, inverse, divisor});
 }
 
-// Of a contiguous tensor's elements.
+// A flat view of `count` elements of a contiguous tensor.
 Tensor stretch(const Tensor& tensor, int64 first, int64 count) {
   return tensor.restrided({count}, {1}, first);
 }
 
-// The least power of two times 8 to 16.
+// Rounds up to 8 to 16 times a power of two, which is a length that transforms quickly.
 int64 rounded_up(int64 length) {
   const int64 unit = std::bit_floor(uint64(length)) / 8;
   return (length + unit - 1) / unit * unit;
 }
 
-// Bluestein's: the signal times a chirp, convolved with the chirp's conjugate at a length that
-// folds.
+// Bluestein's algorithm: the signal times a chirp is convolved with the chirp's conjugate, at a
+// padded length that the four-step split can handle.
 void transform_by_convolution(const Tensor& to, const Tensor& from, const FourierPass& pass) {
   const int64 length = pass.length, padded = rounded_up(2 * length - 1);
   const auto sequence_of = [&](int64 count) {
@@ -89,7 +90,7 @@ void transform_complex(const Tensor& to, const Tensor& from, const FourierPass& 
   transform_folded(to, from, pass.inverse, pass.divisor);
 }
 
-// Without its data.
+// A complex tensor shaped like `tensor`, but with a last dim of `length`. It has no memory yet.
 Tensor complex_like(const Tensor& tensor, int64 length) {
   TensorType type{.dtype = rules::complex_of(tensor.dtype()), .shape = tensor.shape()};
   type.shape.back() = length;
@@ -110,7 +111,7 @@ void transform_halved(const Tensor& to, const Tensor& from, FourierPass pass) {
   const Tensor pairs = complex_like(real, pass.length),
                between = empty_complex_like(real, pass.length);
   pairs.attach_contiguous(real->storage, real->offset);
-  // The complex transform divides for half the length.
+  // The complex transform is normalised for half the length, so correct for that.
   const double scale = std::pow(0.5, int(pass.divisor) / 2.0);
   if (from_real) {
     transform_complex(between, pairs, pass);
@@ -121,7 +122,7 @@ void transform_halved(const Tensor& to, const Tensor& from, FourierPass pass) {
   }
 }
 
-// One of odd length is a complex one with no imaginary part.
+// A real signal of odd length is transformed as a complex one whose imaginary parts are zero.
 void transform_widened(const Tensor& to, const Tensor& from, const FourierPass& pass) {
   const int64 length = pass.length, half = length / 2 + 1;
   const Tensor result = empty_complex_like(to, length);

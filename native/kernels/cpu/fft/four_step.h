@@ -6,7 +6,7 @@
 
 namespace tt::cpu {
 
-// False, with nothing done, unless the pass is along a long last dim.
+// For a pass along a long last dim. For any other it does nothing and gives false.
 bool transform_long_sequences(const Tensor& to, const Tensor& from, const FourierPass& pass);
 
 }  // namespace tt::cpu

@@ -10,7 +10,7 @@ namespace tt::cpu {
 
 class FourierTables {
  public:
-  // Recent ones are kept, under the GIL.
+  // Recently used tables are cached. The GIL guards the cache.
   static std::shared_ptr<const FourierTables> of(int length, bool halved, bool inverse);
   FourierTables(int length, bool halved, bool inverse);
 

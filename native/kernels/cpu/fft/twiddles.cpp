@@ -14,7 +14,8 @@ namespace {
 
 constexpr int64 kBlock = 16;
 
-// Each power is the product of two from tables that are short beside the order.
+// The powers of a root of unity. Each is the product of two table entries, so the tables are much
+// shorter than the order.
 class Roots {
  public:
   Roots(int64 order, bool inverse)
@@ -54,7 +55,8 @@ void in_precision_of(const Tensor& complex, const Body& body) {
 
 }  // namespace
 
-// From the nearest axis, so that a root on one is exact and the ends of a half spectrum are real.
+// The angle is measured from the nearest axis, so that 1, i, -1 and -i are exact and the ends of a
+// half spectrum are real.
 Complex<double> root_of_unity(int64 power, int64 order, bool inverse) {
   const int64 quarters = (8 * power + order) / (2 * order);
   const double angle = math::kPi * double(4 * power - quarters * order) / double(2 * order);

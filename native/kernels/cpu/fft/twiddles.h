@@ -10,7 +10,8 @@ namespace tt::cpu {
 
 Complex<double> root_of_unity(int64 power, int64 order, bool inverse);
 
-// Bluestein's: element k is the root of twice the length to the power k².
+// The chirp of Bluestein's algorithm: element k is w^(k²), where w is the root of unity whose order
+// is twice the length.
 void fill_chirp(const Tensor& sequence, bool inverse);
 
 // Element by element, for as many as `factors` has. `to` may be `from`.
@@ -19,9 +20,9 @@ void multiply(const Tensor& to, const Tensor& from, const Tensor& factors);
 // Multiplies element (j, k) of each matrix by the root of its size to the power j k.
 void twiddle(const Tensor& matrices, bool inverse);
 
-// A real signal's even and odd samples are one complex signal of half the length. Between that
-// one's transform and the real one's half spectrum, which is one longer, this gives either from the
-// other.
+// A real signal can be read as a complex one of half the length, with the even samples as real
+// parts and the odd ones as imaginary parts. This converts, in either direction, between that
+// complex signal's transform and the real signal's half spectrum, which is one point longer.
 void convert_halves(const Tensor& to, const Tensor& from, bool inverse, double scale);
 
 }  // namespace tt::cpu

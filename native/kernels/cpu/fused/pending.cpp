@@ -44,7 +44,7 @@ void run_waiting() {
     }
   }
   {
-    const KeepInterpreterLock no_reader_sees_half;
+    const KeepGil no_reader_sees_half;
     running = true;
     struct Stop {
       ~Stop() { running = false; }

@@ -20,7 +20,8 @@ struct IndexAxis {
   int64 number, size, wrap, step;
   int64 row_bytes = 0;  // of what it selects, where whole rows move at once
 
-  // Also the last guard against an index that another thread changes.
+  // This checks the range again, since another thread may have changed the index after the first
+  // check.
   int64 offset(int64 index) const {
     if (uint64(index) >= uint64(size)) [[unlikely]] {
       if (index >= 0 || index < -wrap) fail_out_of_range(index, number, size);
@@ -85,7 +86,7 @@ void scan(const IndexMap& index_map, const Tensor& offsets = {}) {
   }
 }
 
-// A index_map with one int64 index, which counts from `origin`.
+// An index map that has been reduced to one int64 index, which counts from `origin`.
 struct Addresses {
   Tensor index;
   IndexAxis axis;
@@ -123,7 +124,8 @@ void move_run(char* indexed, const char* index, char* dense, const int64* steps,
   const IndexAxis axis = range;
   const int64 a = steps[kIndexed], b = steps[kIndex], c = steps[kDense];
   if (a == 0 && b == sizeof(int64) && c == kBytes && axis.step == kBytes) {
-    // The usual index_map along the last dim, spelled out so that nothing is multiplied.
+    // The common case of indexing along the last dim. Its steps are constants, so nothing is
+    // multiplied.
     const IndexAxis unit{axis.number, axis.size, axis.wrap, kBytes};
 #pragma GCC unroll 4
     for (int64 i = 0; i < count; ++i) {
@@ -281,7 +283,7 @@ class Traversal {
   Run run_;
 };
 
-// The outermost dim on which threads can share a write without meeting, or -1.
+// The outermost dim that threads can divide among them without writing to the same element, or -1.
 int dim_to_share(const Strided& space) {
   constexpr int64 kShortestSharedRow = 256;
   for (int dim = space.rank - 1; dim >= 0; --dim) {

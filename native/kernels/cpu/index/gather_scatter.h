@@ -5,9 +5,10 @@
 
 namespace tt::cpu {
 
-// `result` has the index_map's sizes.
+// `result` has the sizes of `index_map`.
 void gather_at(const Tensor& result, const Tensor& indexed, const IndexMap& index_map);
-// `values` broadcasts to the index_map's sizes. Every index is checked before anything is written.
+// `values` broadcasts to the sizes of `index_map`. Every index is checked before anything is
+// written.
 void scatter_at(const Tensor& indexed, const IndexMap& index_map, const Operand& values,
                 Merge merge);
 

@@ -70,7 +70,8 @@ void compute_eig(const Tensor& values, const Tensor& vectors, const Tensor& inpu
       copy_matrix(a, problem.inputs[item]);
       if (!problem.admits(a, item)) continue;
       char* w = vector_of(values, item);
-      // The `geev` of SciPy 1.17 does not scale the eigenvalues back, so it must never have to.
+      // The `geev` of SciPy 1.17 scales an extreme matrix and does not scale its eigenvalues back,
+      // so the matrix is brought into range first.
       const int exponent = scale_into_range(a, problem.dtype);
       const int outcome = work.run([&] {
         if (problem.complex) {

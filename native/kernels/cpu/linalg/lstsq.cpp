@@ -14,7 +14,7 @@ void compute_lstsq(const Tensor& solution, const Tensor& rank, const Tensor& sin
   if (input.numel() == 0) return;
   const LapackProblem problem(input, rank.sizes());
   const int m = problem.m, n = problem.n, longer = m < n ? n : m, width = sides.size(-1);
-  // With no right side, the drivers would not find the rank.
+  // LAPACK would not compute the rank with no right-hand side, so it always gets at least one.
   const int count = width ? width : 1;
   const Matrices given(sides, problem.batch), found(solution, problem.batch);
   const Routine routine(problem.dtype, driver.c_str());

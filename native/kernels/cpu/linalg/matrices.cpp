@@ -58,7 +58,8 @@ template <class T>
 bool all_finite(const char* data, int64 bytes) {
   const T* numbers = reinterpret_cast<const T*>(data);
   const int64 count = bytes / sizeof(T);
-  // Zero times a number is NaN unless that is finite.
+  // Zero times x is NaN exactly when x is not finite, so a sum of such products tests them all
+  // without a branch.
   T sums[8] = {};
   int64 i = 0;
   for (; i + 8 <= count; i += 8) {
@@ -166,7 +167,7 @@ void LapackWork::allocate() {
   const DType real = rules::real_of(dtype_).value();
   const auto reserve = [&](int array, DType answered_in, DType dtype, int64 least_count,
                            void*& pointer) {
-    // A length that comes as a float may have been rounded down.
+    // LAPACK gives the workspace length as a float, which may have been rounded down.
     const double answer = Scalar::load(answered_in, answers_[array]).as<double>() * (1 + 0x1p-22);
     const int64 length = most(int64(answer) + 1, least_count);
     require(answer >= 0 && length <= __INT_MAX__, ErrorKind::Shape,

@@ -14,7 +14,8 @@ void factor_qr(const Tensor& q, const Tensor& r, const Tensor& input) {
   const LapackProblem problem(input);
   const int m = problem.m, n = problem.n, kept = r.size(-2), width = n > kept ? n : kept;
   const Matrices triangles(r, problem.batch), bases(q.numel() ? q : r, problem.batch);
-  // The blocked routines would pass so few reflectors on to these, but slowly.
+  // With few reflectors the blocked routines only call the unblocked ones, at extra cost, so those
+  // are called directly.
   const bool few = problem.k <= kFewReflectors;
   const Routine geqrf(problem.dtype, few ? "geqr2" : "geqrf"),
       orgqr(problem.dtype, few ? "org2r" : "orgqr", few ? "ung2r" : "ungqr");

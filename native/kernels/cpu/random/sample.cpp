@@ -50,7 +50,7 @@ void sample(const Tensor& result, const Distribution& distribution, Generator* g
 
 void sample_each(const Tensor& result, math::ElementLaw law, const Tensor& first,
                  const Tensor& second, Generator* generator) {
-  // The draws take the place of the first parameter.
+  // The draws are written over the copy of the first parameter.
   const Tensor draws = broadcast_doubles(first, result.shape());
   const Tensor others = second ? broadcast_doubles(second, result.shape()) : draws;
   double* const a = draws.data<double>();

@@ -86,8 +86,8 @@ void vector_norm(const Tensor& result, const Tensor& input, const Ints& dims, do
   if (!reduce(result, input, dims, how)) redo_norms(result, input, dims, order);
 }
 
-// The mean is taken of distances from a first element: then a large offset costs no accuracy, and
-// a constant input has a variance of exactly zero.
+// The first element is subtracted before averaging. Then a large offset costs no accuracy, and a
+// constant input has a variance of exactly zero.
 void moments(const Tensor& variance, const Tensor& mean, const Tensor& input, const Ints& dims,
              double correction, bool root) {
   const double count = count_of(input, dims);

@@ -94,7 +94,8 @@ class Reducer {
     choose_tiles();
   }
 
-  // A long reduction with few results is cut into parts, by its sizes alone.
+  // A long reduction with few results is cut into parts. The cuts depend only on the sizes, so the
+  // result is the same for any number of threads.
   void run(int64 results) const {
     const int64 tiles = results / kept_[0].size * tiles_per_row_;
     const int64 work = width_ * std::max<int64>(count_, 1);
@@ -231,7 +232,8 @@ class Reducer {
   // `begin` and `end` count through all the reduced axes.
   void fold_tile(char* totals, const Tile& tile, int64 begin, int64 end) const {
     if (how_.term != Term::SquaredDistance) return fold_pairwise(totals, tile, begin, end);
-    // The processor's flag tells squares that vanished from true zeros, at no cost to the loops.
+    // The processor's underflow flag tells squares that underflowed from true zeros, at no cost to
+    // the loops.
     if (std::fetestexcept(FE_UNDERFLOW)) std::feclearexcept(FE_UNDERFLOW);
     fold_pairwise(totals, tile, begin, end);
     if (!std::fetestexcept(FE_UNDERFLOW)) return;

@@ -92,7 +92,7 @@ void redo_moments(const Tensor& variance, const Tensor& mean, const Tensor& inpu
   for (int64 at = 0; at < variance.numel(); ++at) {
     const double largest = read(extremes, at);
     if (!std::isnan(read(variance, at)) || !std::isfinite(largest)) continue;
-    // A power of two rounds nothing, so a large offset costs no accuracy.
+    // Scaling by a power of two is exact, so a large offset costs no accuracy.
     const double unit = largest == 0 ? 1 : std::ldexp(1, std::ilogb(largest));
     const ReducedElements x(input, dims, at);
     double centers[2] = {}, squares = 0;

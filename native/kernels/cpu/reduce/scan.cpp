@@ -36,8 +36,8 @@ void scan(const Tensor& result, const Tensor& input, int64 dim, bool reverse, in
   });
 }
 
-// It carries the largest element and the others' share of it, so that no step waits for the
-// logarithm of the one before.
+// The running state is the largest element so far, and the sum of exp(x - largest) over the others.
+// So no step has to wait for the logarithm of the one before.
 template <class T>
 void log_sum_exp_row(T* y, const T* x, int64 length) {
   double largest = y[0] = x[0], others = 0;

@@ -20,7 +20,7 @@ constexpr int64 kWork = 16;  // per element
 
 using math::key_of;
 
-// Without them the radix sort is quicker than the quicksort.
+// Without wide SIMD vectors, the radix sort is quicker than the quicksort.
 bool has_wide_vectors() { return active_isa != Isa::baseline; }
 
 struct SortEntry {
@@ -38,8 +38,8 @@ void make_entries(SortEntry* entries, const T* x, int64 length, bool descending 
   for (int64 i = 0; i < length; ++i) entries[i] = {key_of(x[i]) ^ flip, i};
 }
 
-// Each entry goes to the place that the number of those before it gives. It has no branch to
-// mispredict, which makes it the quickest way for a few.
+// Places each entry by counting those that sort before it. There is no branch to mispredict, which
+// makes this the quickest sort for a few entries.
 void sort_by_counting_smaller(SortEntry* to, const SortEntry* from, int64 count) {
   for (int64 i = 0; i < count; ++i) {
     const uint64 key = from[i].key;
@@ -136,7 +136,8 @@ int64 position_of_rank(SortEntry* entries, int64 count, int64 rank) {
 
 int64 room_for_best(int64 wanted) { return 2 * wanted + 32; }
 
-// Most elements are worse than the worst that is kept, and cost one comparison.
+// Selects the best few elements. Most are worse than the worst one kept so far, and cost only one
+// comparison.
 template <class T>
 const SortEntry* best_of(SortEntry* entries, const T* x, int64 length, int64 wanted,
                          bool descending) {

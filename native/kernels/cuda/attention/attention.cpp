@@ -15,7 +15,7 @@ AttentionDropout dropout_of(int64 seed, double dropout_p) {
   return {uint64(seed), math::attention_threshold(dropout_p), math::attention_boost(dropout_p)};
 }
 
-// With the batch dims of `like`.
+// Views `tensor` as matrices of `rows` x `columns`, broadcast to the batch dims of `like`.
 Tensor batched(const Tensor& tensor, const Tensor& like, int64 rows, int64 columns) {
   Ints sizes = like.sizes();
   sizes[sizes.size() - 2] = rows;
@@ -29,7 +29,8 @@ constexpr int64 kCausalBlocks = 8, kLeastCausalBlock = 128;
 // Tensor cores are fastest on rows whose length is a multiple of this.
 constexpr int64 kAlignedRow = 8;
 
-// The products take their operands as they are, and sum in the dtype of the statistics.
+// Goes through the queries a block at a time. The matrix products read their operands without a
+// cast, and accumulate in the dtype of the statistics.
 class Blocks {
  public:
   Blocks(const Tensor& statistics, const Tensor& query, const Tensor& key, const Tensor& mask,
@@ -69,7 +70,8 @@ class Blocks {
   struct Weighed {
     Tensor weights, slopes;
   };
-  // `gradients` are those of the weights, and the slopes those of the scores.
+  // Computes this block's attention weights. Given `gradients`, the gradient of those weights, it
+  // also computes `slopes`, the gradient of the scores.
   Weighed weigh(const Tensor& gradients = {}) const {
     const Tensor scores = product_of(queries_of(query), transposed(keys_of(key)));
     const auto room_for = [&](const Tensor& sums) {

@@ -11,7 +11,7 @@
 namespace tt::cuda {
 namespace {
 
-// `windowed` has an element for each window: it is what a convolution gives.
+// The sizes of a convolution. `windowed` has the shape of its output: one element for each window.
 struct Geometry {
   Geometry(const Tensor& weight, const Tensor& windowed, const Ints& stride, const Ints& padding,
            const Ints& dilation, int64 groups)
@@ -28,7 +28,8 @@ struct Geometry {
     }
   }
 
-  // Calls `body(count, part)`, where `part(tensor)` gives those images of a tensor.
+  // Splits the images into batches whose im2col matrix fits the scratch memory. For each it calls
+  // `body(count, part)`, where `part(tensor)` gives that batch's images of a tensor.
   template <class Body>
   void in_batches(const Tensor& images, const Body& body) const {
     const int64 total = as_batch(images, rank).size(0);
@@ -91,7 +92,8 @@ void convolution_weight(const Tensor& result, const Tensor& input, const Tensor&
   Ints channels_first{1, 0};
   for (int k = 0; k < it.rank; ++k) channels_first.push_back(2 + k);
   Tensor so_far;
-  // With the images inside the channels, one product sums over images and windows alike.
+  // With the image dim moved after the channels, one matrix product sums over both images and
+  // windows.
   it.in_batches(input, [&](int64 count, const auto& part) {
     const int64 terms = count * it.windows;
     const Tensor patches =

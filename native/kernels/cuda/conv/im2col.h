@@ -15,7 +15,7 @@ void unfold_into(const Tensor& patches, const Tensor& images, const PatchLayout&
 // Both are contiguous. `bias` is optional, with a number for each channel.
 void fold_into(const Tensor& images, const Tensor& patches, const PatchLayout& layout,
                const Tensor& bias = {});
-// With an image dim, if it has none.
+// `images` with a batch dim of size 1 added, if it has none.
 Tensor as_batch(const Tensor& images, int spatial_rank);
 
 void im2col(const Tensor& result, const Tensor& images, const Ints& kernel_size,

@@ -19,7 +19,7 @@ struct Placed {
 using math::wrapping_product;
 using math::wrapping_sum;
 
-// Too long to inline at every step of an unrolled loop.
+// Kept out of line, since it is too long to repeat at every step of an unrolled loop.
 template <class R>
 TT_OUTLINE R power(R base, R exponent) {
   return math::pow(base, exponent);

@@ -85,13 +85,13 @@ struct Elements {
   TT_INLINE int64 inner_stride() const { return inner_axes ? near_axes[0].stride : outer_stride; }
   TT_INLINE explicit operator bool() const { return data != nullptr; }
 
-  // Of an int32 or an int64 tensor.
+  // Reads an index from an int32 or an int64 tensor.
   TT_INLINE int64 index_at(const char* address) const {
     return item_size == 8 ? read<int64>(address) : read<int32>(address);
   }
 };
 
-// The evenly spaced runs of elements along one dim, numbered by the other dims.
+// A tensor as rows. A row is the elements along one dim, and rows are numbered by the other dims.
 struct Rows {
   Elements starts;
   int64 step;
@@ -105,7 +105,8 @@ struct Rows {
   TT_INLINE explicit operator bool() const { return bool(starts); }
 };
 
-// What a kernel leaves for the host to raise an error about.
+// An index that is out of range. A kernel cannot raise, so it records one here for the host to
+// report.
 struct BadIndex {
   int64 value;
   bool found;

@@ -37,7 +37,8 @@ struct Team {
     TT_NO_UNROLL
     for (int64 i = lane; i < length; i += lanes) step(i);
   }
-  // The same share, for a step that only reads: several loads are then under way at once.
+  // As `share`, for a step that only reads. It is unrolled, so that several loads are in flight at
+  // once.
   template <class Step>
   TT_INLINE void sweep(int64 length, const Step& step) const {
     if (!active) return;
@@ -72,7 +73,7 @@ struct Team {
     return state;
   }
 
-  // Of `term(i)` for i in [0, length).
+  // The sum of `term(i)` for i in [0, length).
   template <class Number, class Term>
   TT_INLINE Number sum(int64 length, const Term& term) const {
     Number own{};

@@ -1,5 +1,5 @@
-// All that kernels use of the GPU itself. For a host compiler it is only declared, so the headers
-// of this folder also compile there; the tests' emulator defines it.
+// The GPU intrinsics that kernels use. For a host compiler they are only declared, so that device
+// code also compiles there, and the tests' emulator defines them.
 #pragma once
 
 #include "core/numbers.h"

@@ -11,7 +11,8 @@
 namespace tt::cuda {
 namespace {
 
-// Up to so many multiplications, our own kernel is done before cuBLAS has chosen one.
+// For products of up to this many multiplications, our own kernel finishes in less time than cuBLAS
+// takes to choose a kernel.
 constexpr double kSmallProduct = 1 << 18;
 
 // Matrices whose batch dims are the result's.
@@ -134,7 +135,8 @@ void by_cublas(const Tensor& result, const Ints& batch, GemmOperand a, GemmOpera
   const int64 a_stride = even_stride(batch, a.batch_strides);
   const int64 b_stride = even_stride(batch, b.batch_strides);
   const int64 result_stride = even_stride(batch, result.strides());
-  // Matrices that share b and follow each other evenly are one taller matrix.
+  // If the whole batch has the same b, and the matrices of a are evenly spaced, they are multiplied
+  // as one taller matrix.
   if (count > 1 && b_stride == 0 && result.is_contiguous() &&
       (a.rows == 1 || a_stride == a.rows * a.row_stride)) {
     GemmOperand tall = a;
@@ -181,7 +183,7 @@ void matmul_add(const Tensor& result, const Tensor& input, const Tensor& other,
   // One row times rows of weights, as in decoding, is bound by memory and not by arithmetic.
   const bool one_row = result.numel() == b.columns && b.row_stride == 1 && b.columns >= 256 &&
                        b.columns * b.rows <= 1 << 22;
-  // As in a depthwise convolution.
+  // Short dot products, such as those of a depthwise convolution.
   const bool short_rows = a.rows == 1 && a.columns <= 64;
   if (kInteger.may_be(result.dtype()) || one_row || short_rows ||
       double(result.numel()) * a.columns <= kSmallProduct) {

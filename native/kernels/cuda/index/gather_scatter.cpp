@@ -14,7 +14,8 @@
 namespace tt::cuda {
 namespace {
 
-// The bytes that the indices add at each position, with a size of 1 where none of them varies.
+// Checks the indices, and gives the offset in bytes that they add at each position. The result has
+// size 1 on the dims where no index varies.
 Tensor checked_offsets(const Tensor& indexed, const IndexMap& index_map) {
   Ints sizes(index_map.sizes.size(), 1);
   for (const IndexMap::IndexedAxis& term : index_map.terms) {

@@ -18,7 +18,8 @@ bool holds_zero(const Value& operand) {
   return found.wait();
 }
 
-// Guarded, so that programs can be joined.
+// The formula's source, in an include guard, since a fused program may use a formula more than
+// once.
 std::string definition_of(const Formula& formula) {
   return join("#ifndef TT_HAS_", formula.name, "\n#define TT_HAS_", formula.name, "\n",
               formula.source, "#endif\n");

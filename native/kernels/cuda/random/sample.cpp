@@ -28,7 +28,7 @@ void sample_each(const Tensor& result, ElementLaw law, const Tensor& first, cons
     copy(copied, parameter);
     return copied;
   };
-  // The draws take the place of the first parameter.
+  // The draws are written over the copy of the first parameter.
   const Tensor a = doubles(first), b = second ? doubles(second) : a;
   const Mailbox<BadIndex> bad(result.device());
   for_each<kDouble>(a.numel(), a,

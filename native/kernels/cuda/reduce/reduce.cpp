@@ -11,7 +11,8 @@
 namespace tt::cuda {
 namespace {
 
-// What one thread adds up in a row: enough to pay for a second launch, and few enough to be exact.
+// Bounds on how many elements one thread adds in sequence: enough to pay for a second launch, and
+// few enough to keep the rounding error small.
 constexpr int64 kShortestRun = 32, kLongestRun = 1024;
 
 int64 count_of(const Tensor& input, const Ints& dims) {
@@ -116,7 +117,8 @@ void vector_norm(const Tensor& result, const Tensor& input, const Ints& dims, do
   counts.finish();
 }
 
-// As on the CPU, the mean is taken of distances from a first element.
+// As on the CPU, the first element is subtracted before averaging, so that a large offset costs no
+// accuracy.
 void moments(const Tensor& variance, const Tensor& mean, const Tensor& input, const Ints& dims,
              double correction, bool root) {
   const double count = count_of(input, dims);

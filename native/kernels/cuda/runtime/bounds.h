@@ -9,7 +9,8 @@ namespace tt::cuda {
 
 // The elements of a view lie in [low, high] for as long as its storage keeps this version.
 struct Bounds {
-  // Take it before launching the kernel that makes it true: other threads run during a wait.
+  // Make it before launching the kernel that establishes it, since other threads may write to the
+  // view while this one waits.
   Bounds(const Tensor& view, int64 low, int64 high);
 
   // Whether `other` follows from this.

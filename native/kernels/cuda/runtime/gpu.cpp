@@ -37,7 +37,8 @@ int start() {
   return std::min(count, kMaxCudaDevices);
 }
 
-// Usable or not.
+// Counts every GPU, even those that cannot run our kernels. A forked child must not call the
+// driver, and is stopped here.
 int card_count() {
   require(!forked, ErrorKind::Device,
           "CUDA cannot be used in a process forked after it started; start processes with "
@@ -87,8 +88,9 @@ const Gpu* open(int index) {
   return new Gpu(gpu);
 }
 
-// An event that ends when all the work now queued on the GPU has, on any stream. Where the driver
-// refuses one, as while another library captures a graph, this waits instead and gives null.
+// An event that completes once all the work now queued on the GPU has, on any stream. If the driver
+// refuses to make one, as it does while another library captures a graph, this waits for that work
+// and gives null.
 Handle event_after_all_work(Device device) {
   Handle event = nullptr;
   if (!driver().cuEventCreate(&event, CU_EVENT_DISABLE_TIMING)) {
@@ -104,10 +106,11 @@ struct Loan {
   void (*give_back)(void*);
   void* memory;
 };
-// For each GPU, from the oldest. Guarded by the GIL, and never destroyed.
+// The borrowed memory that waits to be given back, for each GPU and oldest first. It is guarded by
+// the GIL, and never destroyed.
 std::deque<Loan>* const loans = new std::deque<Loan>[kMaxCudaDevices];
 
-// Giving memory back may run any Python code, which may come here again.
+// Giving memory back may run any Python code, so this function can be re-entered.
 void return_idle_loans(Device device) noexcept {
   std::deque<Loan>& waiting = loans[cuda_index(device)];
   while (!waiting.empty()) {

@@ -50,13 +50,15 @@ void wait_for_stream(Device device);
 void copy_to_gpu(Device device, void* destination, const void* source, int64 bytes);
 void copy_to_host(Device device, void* destination, const void* source, int64 bytes);
 
-// These two are for destructors, and do not wait. The first puts our later work behind all that is
-// queued on the GPU, by any library.
+// These two are for destructors, and do not wait. The first makes our later work wait for all that
+// any library has queued on the GPU.
 void follow_other_streams(Device device) noexcept;
 // Calls `give_back(memory)` once all that is queued has run: now, or at a later wait or return.
 void return_when_idle(Device device, void (*give_back)(void*), void* memory) noexcept;
 
-// An error here is one that the next call to the driver reports too.
+// Runs driver calls in a destructor, and drops their errors. The next call to the driver reports a
+// lasting one again. In a forked child, which must not call the driver, `OnGpu` raises and so
+// `body` is skipped.
 template <class Body>
 void while_freeing(Device device, const Body& body) noexcept {
   try {

@@ -108,7 +108,7 @@ Teams teams_for(Device device, int64 count, int64 length, bool steps_adjoin) {
     const int wanted = std::max({to_fill_gpu, kWarpBits, bits_to_hold(length / 32)});
     return {count, std::min({wanted, bits_to_hold(ceil_div(length, 2)), kBlockBits}), false};
   }
-  // A warp's worth of jobs side by side keeps the loads whole.
+  // Keep at least a warp's worth of jobs side by side, so that their loads coalesce.
   const int most = kBlockBits - std::min(kWarpBits, bits_to_hold(count));
   return {count, std::min({to_fill_gpu, bits_to_hold(ceil_div(length, 2)), most}), true};
 }

@@ -26,7 +26,8 @@ class Library {
   void* handle_;
 };
 
-// Guarded by the GIL. A static local would deadlock when loading lets that go.
+// Guarded by the GIL. Loading releases the GIL, so the lock that C++ puts around a static local's
+// initialiser could deadlock.
 const Driver* loaded_driver;
 const Nvrtc* loaded_nvrtc;
 const Cublas* loaded_cublas;

@@ -8,7 +8,8 @@
 namespace tt::cuda {
 namespace {
 
-// Free blocks by size, a power of two. A call to the driver costs as much as a small kernel.
+// A cache of free blocks, by size, which is a power of two. It spares calls to the driver, each of
+// which costs as much as a small kernel.
 class Shelves {
  public:
   static int64 block_size(int64 bytes) {
@@ -121,7 +122,7 @@ struct GpuStorage final : Storage {
   std::vector<Bounds> bounds;
 };
 
-// Every copy ends before its call returns, so a freed block is idle.
+// Copies to and from the host are synchronous, so no GPU work can still be using a freed block.
 struct PinnedStorage final : Storage {
   explicit PinnedStorage(int64 wanted) {
     bytes = wanted;
@@ -182,7 +183,8 @@ void give_up_gpu_memory(Storage& storage) {
 void regain_gpu_memory(Storage& storage) {
   if (storage.data) return;
   GpuStorage fresh(static_cast<GpuStorage&>(storage).device, storage.bytes);
-  // Another thread may have run while memory was short.
+  // An allocation that is short of memory releases the GIL, so another thread may have got here
+  // first.
   if (!storage.data) std::swap(storage.data, fresh.data);
 }
 

@@ -1,5 +1,5 @@
-// GPU memory and pinned host memory. Freed GPU memory is reused at once: its next user is queued
-// behind its last.
+// GPU memory and pinned host memory. Freed GPU memory can be reused at once, since all our work is
+// on one stream and so runs in order.
 #pragma once
 
 #include <new>
@@ -22,7 +22,8 @@ bool is_private(const Storage& storage);
 // Null unless it is private, since another library could write to it unseen.
 std::vector<Bounds>* known_bounds(Storage& storage);
 
-// For private memory that holds no values yet. Regaining does nothing if it has memory.
+// Free and reallocate the memory of a private storage that holds no values yet. Regaining does
+// nothing if it still has memory.
 void give_up_gpu_memory(Storage& storage);
 void regain_gpu_memory(Storage& storage);
 

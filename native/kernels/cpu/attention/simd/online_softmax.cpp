@@ -18,7 +18,8 @@ TT_INLINE T weight_of(T score, T highest) {
   return gap < kLowest ? T(0) : weight;
 }
 
-// A query that has seen only masked keys measures its scores from zero, which avoids inf - inf.
+// If all of a query's keys so far are masked, its highest score is -inf. Zero is subtracted
+// instead, which avoids inf - inf.
 template <class T>
 TT_INLINE T origin_of(T highest) {
   return highest == -math::infinity<T>() ? T(0) : highest;

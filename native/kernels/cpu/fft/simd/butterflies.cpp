@@ -139,7 +139,8 @@ void transform(Point<T>* points, int length, const int* radix, const Complex<T>*
   }
 }
 
-// The inverse transform in it is the conjugate of the conjugate's transform.
+// Bluestein's convolution. Its inverse transform is done by conjugating before and after a forward
+// one.
 template <class T>
 void convolve(Point<T>* points, const FourierPlan& plan) {
   const FourierPlan& padded = *plan.convolution;
@@ -189,7 +190,8 @@ void mirror_spectrum(Point<T>* points, int length) {
   for (int k = 1; 2 * k < length; ++k) points[length - k] = points[k].conjugate();
 }
 
-// Sequences that are rows. It moves `count` real numbers of each sequence, two to a point.
+// Loads and stores sequences that lie along rows. It moves `count` real numbers of each, two to a
+// point.
 template <class T>
 struct RowMover {
   static constexpr int kStep = kLanes<T> / 2;
@@ -300,7 +302,8 @@ void transform_group(const FourierPlan& plan, const FourierSequences& sequences,
   } else {
     transform(points, length, plan.radices, roots, plan.halved ? 2 : 1);
   }
-  // The sum of real numbers, which a convolution leaves with some noise.
+  // Point 0 is a sum of real numbers, but Bluestein's convolution leaves rounding noise in its
+  // imaginary part.
   if (from_real && !plan.halved) points[0].imag = Vector<T>{};
 
   const auto result = [=, places = plan.places, scale = T(sequences.scale)](int k)

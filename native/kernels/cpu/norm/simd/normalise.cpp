@@ -8,7 +8,7 @@ namespace {
 // Each step is taken for several rows in turn, so that the processor can overlap short rows.
 constexpr int64 kGroup = 32;
 
-// The mean is taken of distances from the first element, so that a large offset costs no accuracy.
+// The first element is subtracted before averaging, so that a large offset costs no accuracy.
 template <class T>
 struct RowStatistics {
   [[gnu::flatten]] RowStatistics(const T* input, Rows rows, RowNormalisation<T> how) {

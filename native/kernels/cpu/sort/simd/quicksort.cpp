@@ -6,7 +6,7 @@ namespace {
 
 using namespace registers;
 
-// A network of half the registers leaves the others for its temporaries.
+// The sorting network fills half of the SIMD registers, which leaves the rest for its temporaries.
 constexpr int kMostRows = kCount / 2;
 template <class Key>
 constexpr Key kHighest = Key(~uint64(0) >> (65 - 8 * sizeof(Key)));
@@ -185,8 +185,8 @@ Key median_of_sample(const Key* keys, int64 count) {
 
 }  // namespace
 
-// A poor pivot is followed by the middle of the keys' range, which can be halved only as often as
-// a key has bits. So no input takes quadratic time, and equal keys end the recursion.
+// After a poor pivot, the next one is the middle of the keys' range. That range can be halved only
+// as often as a key has bits, so no input takes quadratic time, and equal keys end the recursion.
 template <class Key>
 Unsorted<Key> Quicksort<Key>::split(Unsorted<Key>& part) {
   const auto [keys, spare, sorted, count, pivot_was_poor] = part;

@@ -17,7 +17,8 @@ TT_INLINE SignedBits<T> mirrored(SignedBits<T> bits) {
   return bits ^ SignedBits<T>(Bits<T>(bits >> (8 * sizeof(T) - 1)) >> 1);
 }
 
-// Zeros of both signs are equal, and so are all NaNs: they get back their own bits, in their order.
+// Zeros of both signs sort as equals, and so do all NaNs. This gives them back their own bits, in
+// their original order.
 template <class T>
 void restore_ties(T* values, const T* x, int64 length) {
   int64 zero = 0, nan = 0;
@@ -50,7 +51,8 @@ void RowSort<T>::positions(int64* positions, int64* spare, const T* x, int64 len
     positions[i] = (key_at(i) - least) >> dropped << position_bits | i;
   }
   sort_keys(positions, spare, length);
-  // Keys that tied without their low bits are sorted again, by those.
+  // The keys' low bits were dropped to make room for their positions. Keys that tied are sorted
+  // again, by those bits.
   for (int64 begin = 0, end = 1; dropped > 0 && end < length; begin = end++) {
     while (end < length && (positions[begin] ^ positions[end]) <= position_mask) ++end;
     if (end - begin == 1) continue;

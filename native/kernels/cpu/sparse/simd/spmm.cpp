@@ -3,7 +3,7 @@
 namespace tt::cpu::TT_ISA {
 namespace {
 
-// How many entries ahead their rows of the dense matrix are fetched.
+// How many entries ahead the rows of the dense matrix are prefetched.
 constexpr int64 kAhead = 16;
 
 bool in_range(const WeightedRows& work, int64 row, int64 column) {

@@ -68,8 +68,8 @@ struct WindowMax {
   }
 };
 
-// Each input adds up the gradients of the outputs that chose it. Here the windows belong to the
-// inputs, and hold the outputs that may have.
+// Each input element adds up the gradients of the outputs whose maximum it was. The windows are
+// inverted here: each belongs to an input, and lists the outputs that read it.
 struct WindowMaxGradient {
   struct Axis {
     const PoolingWindow* windows;

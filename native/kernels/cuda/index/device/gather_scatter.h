@@ -33,9 +33,9 @@ struct ReadAt {
   }
 };
 
-// The positions of an index map fall into three parts. Within a row, slots may meet at one element;
-// they are sorted by offset, and one thread does all the writes to an element, in order. Each copy
-// repeats those writes elsewhere.
+// A deterministic scatter. The dims of the index map are split into rows, slots and copies. Only
+// slots of one row can write to the same element, so they are sorted by offset, and one thread does
+// all the writes to an element, in order. Each copy repeats a row's writes at another offset.
 struct WriteAt {
   enum How { kReplace, kAdd, kMultiply, kLargest, kSmallest };
   Elements rows, copies;

@@ -4,7 +4,7 @@
 
 namespace tt::cuda {
 
-// Both sets of rows have one for each pair of points.
+// `points` and `others` each have a row of coordinates for every pair of points.
 struct Distances {
   char* result;
   Rows points, others;

@@ -22,7 +22,7 @@ struct RowNormalisation {
   double eps;
   bool centered;
 
-  // The mean is taken of distances from the first element, so a large offset costs no accuracy.
+  // The first element is subtracted before averaging, so that a large offset costs no accuracy.
   template <class T>
   TT_INLINE Standardised<T> standardised(const Team& team) const {
     using C = Computed<T>;

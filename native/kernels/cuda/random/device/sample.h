@@ -79,7 +79,8 @@ struct DrawEach {
   }
 };
 
-// Step i of the CPU's shuffle puts i in the place of its partner, and what was there in place i.
+// The CPU's Fisher-Yates shuffle swaps place i with a random partner in [0, i] at step i. This
+// draws the same partners, in parallel.
 struct ChoosePartners {
   uint64* partners;
   math::RandomStream stream;
@@ -91,7 +92,9 @@ struct ChoosePartners {
   }
 };
 
-// A place holds the last step that chose it or, if none did, what its own step moved there.
+// Finds what the shuffle leaves in each place, without doing the swaps. That is the number of the
+// last step that chose the place as its partner or, if none did, whatever the place's own step
+// moved there.
 struct FollowPartners {
   int64* result;
   const uint64* partners;

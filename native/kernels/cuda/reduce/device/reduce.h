@@ -98,8 +98,8 @@ struct Sum : Adding {
   }
 };
 
-// The mean of the distances from a center, added back to it. A GPU cannot go back to redo a sum
-// that overflows, so a shrunken one is kept beside it.
+// Subtracts a center, averages, and adds the center back. A GPU cannot go back to redo a sum that
+// overflows, so a scaled-down sum is kept beside it.
 struct CenteredMean {
   double count;
 
@@ -210,7 +210,7 @@ struct Truth : NonZeroCount {
   }
 };
 
-// The centers are the largest elements.
+// The largest element is passed as the center, and is subtracted so that `exp` cannot overflow.
 struct LogSumExp : Adding {
   template <class W>
   TT_INLINE W term(W x, W center, int64) const {
@@ -222,7 +222,8 @@ struct LogSumExp : Adding {
   }
 };
 
-// The squares are summed at three scales, of which one is in range.
+// A sum of squares that neither overflows nor underflows: it is kept at three scales, of which one
+// is in range.
 struct ScaledSquares {
   double divisor;
   bool root;
@@ -258,7 +259,7 @@ struct ScaledSquares {
   }
 };
 
-// For the orders 1 and infinity, and its negative.
+// The norms of order 1, infinity and minus infinity, which take no powers.
 struct PlainNorm {
   double order;
 
@@ -280,8 +281,8 @@ struct PlainNorm {
   }
 };
 
-// For any other order but 0. The centers are the magnitudes that count most, and dividing by them
-// keeps the powers in range.
+// The norm of any other order but 0. Each element is first divided by its center, the magnitude
+// that dominates the norm, which keeps the powers in range.
 struct PowerNorm : Adding {
   double order;
 

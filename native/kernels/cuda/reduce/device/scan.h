@@ -1,5 +1,6 @@
-// Running totals. A thread walks one chunk of a row: first for the chunk's own total and then,
-// once those have been scanned in turn, from the total of the chunks before it.
+// Scans, in two passes. Each thread first totals one chunk of a row. Those totals are scanned in
+// turn, and then each thread scans its chunk again, starting from the total of the chunks before
+// it.
 #pragma once
 
 #include "kernels/cuda/device/arithmetic.h"

@@ -1,4 +1,5 @@
-// A stable merge sort in which every entry finds its own place, and what reads its outcome.
+// A stable merge sort in which each entry finds its own place by binary search, and the kernels
+// that read the sorted entries.
 #pragma once
 
 #include "kernels/cuda/device/elements.h"
