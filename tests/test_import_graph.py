@@ -7,7 +7,7 @@ import tomllib
 
 import pytest
 
-from declarations import ROOT
+from declarations import OPERATIONS, ROOT, declare
 
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
@@ -68,6 +68,9 @@ def test_every_private_module_that_is_shipped_is_used():
     # The native module and the import hook import some by name.
     for path in (*(ROOT / "native/python").rglob("*.cpp"), *map(MODULES.get, shipped)):
         used |= set(re.findall(r'"(typedtensor\.[\w.]+)"', path.read_text(encoding="utf-8")))
+    # The dispatcher imports the bodies of operations.
+    with_bodies = [each for each in OPERATIONS if each.declared.run == declare.Python()]
+    used |= {f"typedtensor._composites.{each.family}.{each.topic}" for each in with_bodies}
     # Programs import these, under PyTorch's names.
     used |= {name for name in shipped if name.startswith("typedtensor.compat.torch.")}
     used |= {name.rpartition(".")[0] for name in used}  # a module loads its package

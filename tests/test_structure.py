@@ -4,11 +4,10 @@ import ast
 import re
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
 
-from declarations import ENTRIES, OPERATIONS, ROOT
+from declarations import ENTRIES, ROOT
 
 MAY_INCLUDE = {
     "core": set(),
@@ -34,6 +33,7 @@ BY_FAMILY = {
     "native/kernels/cuda": {"device", "runtime"},
     "native/kernels/formulas": set(),
     "tests/ops": set(),
+    "typedtensor/_composites": set(),
 }
 
 
@@ -101,32 +101,3 @@ def test_folders_are_named_for_families(folder):
     found = {path.name for path in (ROOT / folder).glob("[a-z]*") if path.is_dir()}
     assert found
     assert found - families == BY_FAMILY[folder]
-
-
-def declared(identifier):
-    return next(operation for operation in OPERATIONS if operation.identifier == identifier)
-
-
-def test_a_kernel_must_exist_on_exactly_the_declared_devices():
-    from codegen.headers import kernel_devices
-
-    cumsum = declared("cumsum")
-    assert kernel_devices(cumsum) == ["cpu", "cuda"]
-    for change, found in ({"devices": ("cpu",)}, "cpu and cuda"), ({"call": "f()"}, "no device"):
-        run = replace(cumsum.declared.run, **change)
-        with pytest.raises(TypeError, match=rf"reduce/scan.py:\d+: cumsum .* for {found}$"):
-            kernel_devices(replace(cumsum, declared=replace(cumsum.declared, run=run)))
-
-
-def test_generated_code_points_at_its_declaration():
-    from codegen.cpp import descriptor
-    from codegen.line_directives import resolved
-
-    text = resolved("scan.cpp", descriptor(declared("cumsum")))
-    line, path = re.search(r'#line (\d+) "(.+)"\n  cpu::running_sum', text).groups()
-    source = (ROOT / path).read_text("utf-8").splitlines()[int(line) - 1 :]
-    assert source[0].startswith("@operation(")
-    assert next(each for each in source if each.startswith("def ")).startswith("def cumsum(")
-    resumed = [pair for pair in enumerate(text.splitlines(), 2) if "generated/" in pair[1]]
-    assert resumed
-    assert all(each == f'#line {number} "generated/scan.cpp"' for number, each in resumed)

@@ -83,3 +83,15 @@ ERRORS: tuple[type[Exception], ...] = (
     RuntimeError,
     NotImplementedError,
 )
+
+
+def attribute_to(error: BaseException, function: str | None) -> None:
+    """Makes an error from an operation's Python body name the function that the user called.
+
+    Its message may name an operation that the body called. Any other exception is left alone.
+    """
+    if type(error) not in (*ERRORS, LinAlgError) or list(map(type, error.args)) != [str]:
+        return
+    inner, found, rest = error.args[0].partition("(): ")
+    message = rest if found and inner.isidentifier() else error.args[0]
+    error.args = (f"{function}(): {message}" if function else message,)

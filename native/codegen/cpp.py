@@ -3,11 +3,13 @@
 import json
 from collections.abc import Iterable, Sequence
 
+from .bodies import module_of, require_body
 from .entries import Entry
 from .headers import calls_in, functions_in, kernel_devices, kernel_of, kernels_on
 from .line_directives import attributed
-from .model import Operation, Output, Parameter, declare
-from .variables import boxed, cpp_type, definitions, literal, mentions, parameter_variables
+from .model import Operation, Origin, Output, Parameter, declare, statements
+from .strings import require_sound_strings, strings_of
+from .variables import boxed, cpp_type, definitions, literal, parameter_variables
 
 NOTICE = "// Generated from typedtensor/_ops. Do not edit.\n"
 RETURNED = {
@@ -31,11 +33,16 @@ def bits(flags: Iterable[bool]) -> str:
     return f"{sum(flag << i for i, flag in enumerate(flags))}u"
 
 
-def function(
-    header: str, variables: dict[str, str], statement: str, origin: Operation | None = None
-) -> str:
-    body = attributed(f"  {statement};", origin) if origin else f"  {statement};"
+def function(header: str, variables: dict[str, str], statement: str, origin: Origin) -> str:
+    body = attributed(f"  {statement};", origin)
     return f"[]{header} {{\n{definitions(statement, variables)}{body}\n}}"
+
+
+def check_function(operation: Operation, check: declare.Check, origin: Origin) -> str | None:
+    if not check:
+        return None
+    variables = parameter_variables(operation, in_rule=True)
+    return function("(const Arguments& arguments)", variables, "; ".join(statements(check)), origin)
 
 
 def parameter_row(operation: Operation, parameter: Parameter) -> str:
@@ -69,7 +76,7 @@ def output_row(operation: Operation, output: Output) -> str:
         f"(const Arguments& arguments) -> {returned}",
         variables,
         f"return {output.shape}",
-        operation,
+        operation.origin,
     )
     if operation.style == "Elementwise" and operation.declared.shape is None:
         shape = "broadcast_operands"
@@ -78,7 +85,7 @@ def output_row(operation: Operation, output: Output) -> str:
         "(const Arguments& arguments, DTypes dtype) -> DTypes",
         variables,
         f"return {output.dtype}",
-        operation,
+        operation.origin,
     )
     return structure(
         name=quoted(output.name),
@@ -94,6 +101,7 @@ def result_variables(operation: Operation, source: str) -> dict[str, str]:
 
 
 def derivative_row(operation: Operation, names: tuple[str, ...], formula: str) -> str:
+    saved = operation.saves.get(names, ())
     variables = {"arguments": "backward.arguments"}
     variables |= parameter_variables(operation, in_rule=False)
     variables |= result_variables(operation, "backward.results")
@@ -104,11 +112,11 @@ def derivative_row(operation: Operation, names: tuple[str, ...], formula: str) -
         variables[f"{parameter.name}_needed"] = f"bool(backward.needed >> {i} & 1)"
     masks = (
         bits(parameter.name in names for parameter in operation.parameters),
-        bits(mentions(formula, parameter.name) for parameter in operation.parameters),
-        bits(mentions(formula, output.name) for output in operation.outputs),
+        bits(parameter.name in saved for parameter in operation.parameters),
+        bits(output.name in saved for output in operation.outputs),
     )
     body = f"(void)arguments; return as_results({formula})"
-    compute = function("(const Backward& backward)", variables, body, operation)
+    compute = function("(const Backward& backward)", variables, body, operation.origin)
     return f"{{{', '.join(masks)}, {compute}}}"
 
 
@@ -124,13 +132,19 @@ def runner(operation: Operation, device: str) -> str:
         statement = f"{device}::{run.call}"
     elif isinstance(run, declare.View):
         statement = f"place(results, arguments[0].tensor(), {run.placement})"
+    elif isinstance(run, declare.Python):
+        require_body(operation)
+        body = f"{{{quoted(module_of(operation))}, {quoted(operation.identifier)}}}"
+        table = f"{operation.identifier}_operation"
+        statement = f"results = run_python_body({body}, {table}, arguments, results)"
     else:
         statement = f"results = as_results({run.expression})"
     header = "(const Arguments& arguments, DType agreed, Results& results)"
-    return function(header, variables, statement, operation)
+    return function(header, variables, statement, operation.origin)
 
 
 def descriptor(operation: Operation) -> str:
+    require_sound_strings(operation)
     declared, name = operation.declared, operation.identifier
     tables = {
         "parameters": ("Parameter", [parameter_row(operation, p) for p in operation.parameters]),
@@ -147,7 +161,6 @@ def descriptor(operation: Operation) -> str:
     )
     spans = {table: rows and f"{name}_table_of_{table}" for table, (_, rows) in tables.items()}
     devices = kernel_devices(operation)
-    rule_variables = parameter_variables(operation, in_rule=True)
     update = declared.run.update if isinstance(declared.run, declare.Composite) else None
     fields = structure(
         name=quoted(operation.name),
@@ -156,8 +169,7 @@ def descriptor(operation: Operation) -> str:
         dtypes=declared.dtypes,
         device=declared.device,
         bits_as_bool=declared.bits_as_bool,
-        check=declared.check
-        and function("(const Arguments& arguments)", rule_variables, declared.check, operation),
+        check=check_function(operation, declared.check, operation.origin),
         returns=f"Returns::{operation.returns}",
         outputs=spans["outputs"],
         style=f"Style::{operation.style}",
@@ -168,7 +180,7 @@ def descriptor(operation: Operation) -> str:
             "(const Arguments& arguments)",
             parameter_variables(operation, in_rule=False),
             update,
-            operation,
+            operation.origin,
         ),
         implicit_autograd=operation.implicit_autograd,
         regroups=isinstance(declared.run, declare.Composite) and declared.run.regroups,
@@ -248,14 +260,9 @@ def includes(topic: Sequence[Operation], everything: Sequence[Operation]) -> str
     code = ""
     headers = {f"generated/{topic[0].path}.h"}
     for operation in topic:
-        run = operation.declared.run
-        expressions = [operation.declared.check or "", *operation.gradients.values()]
-        expressions += [
-            text for output in operation.outputs for text in (output.shape, output.dtype)
-        ]
-        if not isinstance(run, declare.Elementwise):
-            expressions += [text for text in vars(run).values() if isinstance(text, str)]
-        code += " ".join(expressions) + " "
+        code += " ".join(strings_of(operation)) + " "
+        if isinstance(operation.declared.run, declare.Python):
+            headers.add("dispatch/python_body.h")
         for device in kernel_devices(operation):
             headers.update(kernels_on(device)[kernel_of(operation) or ""])
     headers |= headers_called_by(code, everything)

@@ -28,7 +28,8 @@ def kernels_on(device: str) -> dict[str, list[str]]:
 
 
 def calls_in(code: str) -> set[str]:
-    return set(re.findall(r"(?<![\w.])(\w+)\(", code))
+    """The functions that the code calls, or passes on as `&name`."""
+    return set(re.findall(r"(?<![\w.])(\w+)\(", code) + re.findall(r", &(\w+),", code))
 
 
 def kernel_of(operation: Operation) -> str | None:
@@ -46,9 +47,8 @@ def kernel_devices(operation: Operation) -> list[str]:
     kernel = kernel_of(operation)
     found = [device for device in DEVICES if kernel in kernels_on(device)]
     if set(found) != set(run.devices):
-        path, line = operation.origin
-        raise TypeError(
-            f"{path}:{line}: {operation.identifier} has devices={run.devices}, but the headers in "
-            f"native/kernels declare `{kernel}` for {' and '.join(found) or 'no device'}"
+        raise operation.mistake(
+            f"has devices={run.devices}, but the headers in native/kernels declare `{kernel}` for "
+            f"{' and '.join(found) or 'no device'}"
         )
     return found

@@ -1,13 +1,13 @@
 """`#line` directives, which make the compiler report a mistake at the declaration that made it."""
 
-from .model import Operation
+from .model import Origin
 
 RESUME = "#line RESUME"
 
 
-def attributed(code: str, operation: Operation) -> str:
-    """The lines of `code`, marked as coming from the operation's declaration."""
-    path, line = operation.origin
+def attributed(code: str, origin: Origin) -> str:
+    """The lines of `code`, marked as coming from the declaration at `origin`."""
+    path, line = origin
     return f'#line {line} "{path}"\n{code}\n{RESUME}'
 
 

@@ -133,7 +133,7 @@ def scalar_function(operation: Operation, prefix: str = "scalar", code: str = ""
     return f"""\
 template <class T>
 TT_INLINE {result} {prefix}_{operation.identifier}({parameters}) {{
-{attributed(body, operation) if code else body}
+{attributed(body, operation.origin) if code else body}
 }}
 """
 

@@ -30,11 +30,14 @@ __all__ = [
     "PACKAGE",
     "ROOT",
     "Operation",
+    "Origin",
     "Output",
     "Parameter",
     "declare",
     "kinds",
     "load_operations",
+    "mistake",
+    "statements",
 ]
 
 PLAIN_KINDS = {
@@ -43,6 +46,23 @@ PLAIN_KINDS = {
     float: kinds.Kind("Float", "SupportsFloat"),
     str: kinds.Kind("Text", "str"),
 }
+
+
+Origin = tuple[str, int]
+"""A file, from the repository's root, and a line in it."""
+
+
+def mistake(origin: Origin, problem: str) -> TypeError:
+    """The error that stops the build at a declaration."""
+    return TypeError(f"{origin[0]}:{origin[1]}: {problem}")
+
+
+def statements(check: declare.Check) -> tuple[str, ...]:
+    return (check,) if isinstance(check, str) else check or ()
+
+
+def names_in(listed: str) -> tuple[str, ...]:
+    return tuple(listed.replace(",", " ").split())
 
 
 @dataclass(frozen=True)
@@ -62,6 +82,10 @@ class Parameter:
     @property
     def holds_tensors(self) -> bool:
         return self.kind.native in ("Tensor", "Operand", "Tensors")
+
+    @property
+    def is_saveable(self) -> bool:
+        return self.holds_tensors or self.kind.native in ("Like", "ResultLike")
 
 
 @dataclass(frozen=True)
@@ -95,9 +119,12 @@ class Operation:
         return f"{self.family}/{self.topic}"
 
     @property
-    def origin(self) -> tuple[str, int]:
-        """The file, from the repository's root, and the first line of its declaration."""
+    def origin(self) -> Origin:
+        """The first line of its declaration."""
         return f"typedtensor/_ops/{self.path}.py", self.declared.signature.__code__.co_firstlineno
+
+    def mistake(self, problem: str) -> TypeError:
+        return mistake(self.origin, f"{self.identifier} {problem}")
 
     @property
     def public(self) -> bool:
@@ -114,7 +141,7 @@ class Operation:
         run = self.declared.run
         if isinstance(run, declare.Kernel):
             return {"read": "Kernel", "overwritten": "Overwrites", "updated": "Updates"}[run.first]
-        return type(run).__name__
+        return "Composite" if isinstance(run, declare.Python) else type(run).__name__
 
     @property
     def returns(self) -> str:
@@ -153,7 +180,15 @@ class Operation:
         gradient = self.declared.gradient or {}
         if not isinstance(gradient, Mapping):
             gradient = {self.parameters[self.self_index].name: gradient}
-        return {tuple(key.replace(",", " ").split()): text for key, text in gradient.items()}
+        return {names_in(key): text for key, text in gradient.items()}
+
+    @property
+    def saves(self) -> dict[tuple[str, ...], tuple[str, ...]]:
+        """The tensors to save, by the keys of `gradients`."""
+        saves = self.declared.saves
+        if isinstance(saves, Mapping):
+            return {names_in(key): names_in(saved) for key, saved in saves.items()}
+        return dict.fromkeys(self.gradients or [("input",)], names_in(saves)) if saves else {}
 
     def is_differentiable(self, parameter: Parameter) -> bool:
         if self.implicit_autograd:

@@ -105,6 +105,10 @@ def parameter_variables(operation: Operation, in_rule: bool) -> dict[str, str]:
         elif parameter.holds_tensors:
             variables[f"{name}_shape"] = f"shape_in({value})"
             variables[f"{name}_type"] = f"type_in({value})"
+            # Any dtype, for an argument that is left out or that the checker does not know.
+            variables[f"{name}_dtype"] = f"{value}.is_tensor() ? type_in({value}).dtype : DTypes()"
+        if parameter.kind.native == "Operand":
+            variables[f"{name}_number"] = f"{value}.scalar()"
         variables[name] = read(parameter, value, in_rule)
     return variables
 

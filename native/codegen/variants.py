@@ -1,9 +1,11 @@
 """The table of what operations do with sparse and quantized tensors."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
-from .cpp import NOTICE, function, headers_called_by, quoted
-from .model import Operation, declare
+from .cpp import NOTICE, check_function, function, headers_called_by, quoted
+from .model import ROOT, Operation, Origin, declare, statements
+from .strings import require_simple
 from .variables import parameter_variables
 
 LETTERS = {"sparse": "s", "quantized": "q", "dense": "d", "number": "n", None: "0"}
@@ -17,33 +19,42 @@ def pattern(operation: Operation, variant: declare.Variant) -> str:
     return "".join(letters)
 
 
+def origin_of(variant: declare.Variant) -> Origin:
+    path, line = variant.origin
+    return Path(path).relative_to(ROOT).as_posix(), line
+
+
+def functions_of(operation: Operation, variant: declare.Variant) -> list[str | None]:
+    """Its `check`, `run` and `update`, in C++."""
+    origin = origin_of(variant)
+    variables = parameter_variables(operation, in_rule=False)
+    taken = "const Operation& operation, const Arguments& arguments"
+    run = variant.run and function(
+        f"({taken}, Results& results)",
+        variables | {"result_type": "results[0].type()"},
+        f"results = as_results({variant.run})",
+        origin,
+    )
+    update = variant.update and function(f"({taken})", variables, variant.update, origin)
+    return [check_function(operation, variant.check, origin), run, update]
+
+
 def files(operations: Sequence[Operation]) -> dict[str, str]:
     by_identifier = {operation.identifier: operation for operation in operations}
     functions: dict[str, str] = {}
 
-    def shared(header: str, variables: dict[str, str], statement: str) -> str:
-        return functions.setdefault(function(header, variables, statement), f"f{len(functions)}")
+    def shared(text: str | None) -> str:
+        return functions.setdefault(text, f"f{len(functions)}") if text else "nullptr"
 
     rows, code = "", ""
     for identifier, variant in declare.VARIANTS:
         operation = by_identifier[identifier]
-        check = run = update = "nullptr"
-        if variant.check:
-            variables = parameter_variables(operation, in_rule=True)
-            check = shared("(const Arguments& arguments)", variables, variant.check)
-        if variant.run:
-            variables = parameter_variables(operation, in_rule=False)
-            run = shared(
-                "(const Operation& operation, const Arguments& arguments, Results& results)",
-                variables | {"result_type": "results[0].type()"},
-                f"results = as_results({variant.run})",
-            )
-        if variant.update:
-            header = "(const Operation& operation, const Arguments& arguments)"
-            update = shared(header, parameter_variables(operation, in_rule=False), variant.update)
+        strings = [*statements(variant.check), variant.run or "", variant.update or ""]
+        require_simple(strings, f"a variant of {identifier}", origin_of(variant))
+        check, run, update = map(shared, functions_of(operation, variant))
         takes, gives = quoted(pattern(operation, variant)), f"Layout::{variant.gives.title()}"
         rows += f"{{&{identifier}_operation, {takes}, {gives}, {check}, {run}, {update}}},\n"
-        code += f"{variant.check} {variant.run} {variant.update} "
+        code += " ".join(strings) + " "
     headers = ["dispatch/unpack.h", "dispatch/variants.h", *headers_called_by(code, operations)]
     source = NOTICE + "".join(f'#include "{header}"\n' for header in sorted(headers))
     source += "namespace tt::ops {\nusing namespace rules;\n"

@@ -35,13 +35,13 @@ WindowTable resizing_table(int64 inputs, int64 outputs, const std::string& mode,
 WindowTable transposed_table(const WindowTable& window_table, int64 inputs);
 
 // The table from `input` to `result` along `dim`; or with `back`, the transpose of that from
-// `result` to `input`. `make(inputs, outputs)` gives it.
-template <class Make>
+// `result` to `input`. `make(inputs, outputs, options...)` gives it.
+template <class Make, class... Options>
 WindowTable windows_between(const Tensor& input, const Tensor& result, int64 dim, bool back,
-                            const Make& make) {
+                            const Make& make, const Options&... options) {
   if (result.numel() == 0) return {};
-  if (!back) return make(input.size(dim), result.size(dim));
-  return transposed_table(make(result.size(dim), input.size(dim)), result.size(dim));
+  if (!back) return make(input.size(dim), result.size(dim), options...);
+  return transposed_table(make(result.size(dim), input.size(dim), options...), result.size(dim));
 }
 
 }  // namespace tt

@@ -9,14 +9,14 @@ struct GeneratorObject {
 
 PyTypeObject* generator_type = nullptr;
 
-PyObject* wrap_generator(PyTypeObject* type, Ref<Generator> generator) {
+PyObject* adopt(PyTypeObject* type, Ref<Generator> generator) {
   PyObject* object = Object::own(type->tp_alloc(type, 0)).release();
   new (&reinterpret_cast<GeneratorObject*>(object)->generator) Ref(std::move(generator));
   return object;
 }
 
 PyObject* create(PyTypeObject* type, PyObject*, PyObject*) {
-  return guarded("Generator", [&] { return wrap_generator(type, make<Generator>()); });
+  return guarded("Generator", [&] { return adopt(type, make<Generator>()); });
 }
 
 void destroy(PyObject* object) {
@@ -63,6 +63,10 @@ void add_generator(PyObject* module) {
 }
 
 bool is_generator(PyObject* object) { return PyObject_TypeCheck(object, generator_type); }
+
+Object wrap_generator(Ref<Generator> generator) {
+  return Object::own(adopt(generator_type, std::move(generator)));
+}
 
 Ref<Generator> unwrap_generator(PyObject* object) {
   return reinterpret_cast<GeneratorObject*>(object)->generator;

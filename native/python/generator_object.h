@@ -9,6 +9,7 @@ namespace tt::python {
 // The bare state. `tt.Generator` is a subclass, written in Python.
 void add_generator(PyObject* module);
 bool is_generator(PyObject* object);
+Object wrap_generator(Ref<Generator> generator);
 Ref<Generator> unwrap_generator(PyObject* object);
 
 }  // namespace tt::python

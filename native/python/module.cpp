@@ -2,6 +2,8 @@
 
 #include "autograd/autograd_meta.h"
 #include "autograd/engine.h"
+#include "composites/norm/softmax.h"
+#include "composites/values.h"
 #include "core/allocator.h"
 #include "core/cores.h"
 #include "core/interruption.h"
@@ -21,9 +23,11 @@
 #include "python/generator_object.h"
 #include "python/infer.h"
 #include "python/operators.h"
+#include "python/python_body.h"
 #include "python/scipy.h"
 #include "python/sharing.h"
 #include "python/subscript.h"
+#include "rules/loss/losses.h"
 #include "rules/promotion.h"
 
 namespace py = pybind11;
@@ -116,6 +120,18 @@ void add_machine(py::module_& module) {
   });
 }
 
+// What Python bodies share with C++ composites.
+void add_composite_helpers(py::module_& module) {
+  module.def("require_within", [](const Tensor& tensor, int64 least, std::optional<int64> most,
+                                  const std::string& name) {
+    ops::require_within(tensor, least, most, name.c_str());
+  });
+  module.def("reduced_loss", [](const Tensor& losses, std::optional<bool> size_average,
+                                std::optional<bool> reduce, const std::string& reduction) {
+    return ops::reduced_loss(losses, rules::loss_reduction(size_average, reduce, reduction));
+  });
+}
+
 void add_static_rules(py::module_& module) {
   module.def("infer", [](const std::string& name, const py::tuple& arguments,
                          const py::dict& keywords, py::handle algebra) {
@@ -152,6 +168,7 @@ void initialise(py::module_& module) {
   connect_operators();
   connect_subscripts();
   connect_contraction_order();
+  connect_python_bodies();
   connect_scipy();
   add_autograd(module);
   add_machine(module);
@@ -163,6 +180,7 @@ void initialise(py::module_& module) {
   module.def("promote_types", [](DType a, DType b) { return int(rules::promote_types(a, b)); });
   module.def("is_read_only", [](const Tensor& tensor) { return tensor->storage->read_only; });
   module.def("claim_memory", [](const Tensor& tensor) { tensor->storage->exposed = false; });
+  add_composite_helpers(module);
   add_static_rules(module);
 }
 

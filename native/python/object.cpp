@@ -6,6 +6,7 @@
 #include "core/allocator.h"
 #include "core/size.h"
 #include "kernels/lapack.h"
+#include "python/python_body.h"
 
 namespace tt::python {
 namespace {
@@ -47,6 +48,8 @@ void sleep_until_exit() {
 void raise_current(const char* function) noexcept {
   try {
     throw;
+  } catch (const BodyError&) {
+    attribute_body_error(function);
   } catch (const PythonError&) {
   } catch (const LinAlgError& error) {
     set_error(error.kind, function, error.what(), "LinAlgError");

@@ -1,8 +1,10 @@
 """What a declaration holds. docs/contributing.md walks through one.
 
-The strings are C++, in which each parameter is a variable of its own name.
+The strings are C++, in which each parameter is a variable of its own name. Each is one call or a
+short formula: the build refuses statements, lambdas and more than two lines.
 """
 
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -10,6 +12,8 @@ from typing import Literal
 from .kinds import ALL
 
 Signature = Callable[..., object]
+Saves = str | Mapping[str, str]
+Check = str | tuple[str, ...] | None
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,12 @@ class Composite:
 
 
 @dataclass(frozen=True)
+class Python:
+    """A composite whose body is the function of its name in typedtensor/_composites, in the module
+    of the same family and topic. A call costs about a microsecond more than in C++."""
+
+
+@dataclass(frozen=True)
 class Result:
     """One part of a result that has several. What is None is as the declaration says."""
 
@@ -82,7 +92,7 @@ class Result:
 class operation:
     """Decorates a signature with a docstring. A leading underscore keeps it private."""
 
-    run: Elementwise | Kernel | View | Composite
+    run: Elementwise | Kernel | View | Composite | Python
     dtypes: str = ALL
     """What the operands may be; with no operands, what the result may be."""
     shape: str | None = None
@@ -91,18 +101,21 @@ class operation:
     """The result's dtype, from the operands' `dtype`."""
     device: str | None = None
     """The result's device, where it is not the operands'."""
-    check: str | None = None
-    """A statement that refuses bad arguments. It is part of the rule."""
+    check: Check = None
+    """A call that refuses bad arguments, or several. Each may follow an `if`. It is part of the
+    rule."""
     results: tuple[Result, ...] = ()
     gradient: str | Mapping[str, str] | None = None
     """By parameter, or one expression for the first. `"a, b"` as a key gives both at once.
 
-    It may use `grad`, `result`, `<tensor>_shape`, `<tensor>_type` and `<tensor>_needed`; with
-    several results, their names and `grad_<name>`; with a list, `grads`. Only the tensors that it
-    mentions are saved. It may have any shape that the parameter broadcasts to, and `Tensor()` is
-    zero. A composite that has no gradient says `NO_GRADIENT`, or `no_derivative` if its result
-    does depend on its input.
+    It may use `grad`, the tensors in `saves`, `<tensor>_shape`, `<tensor>_type` and
+    `<tensor>_needed`; with several results, `grad_<name>`; with a list, `grads`. It may have any
+    shape that the parameter broadcasts to, and `Tensor()` is zero. A composite that has no gradient
+    says `NO_GRADIENT`, or `no_derivative` if its result does depend on its input.
     """
+    saves: Saves = ""
+    """The parameters and results whose elements the gradient reads, such as `"input, result"`.
+    Where the gradients read different ones, give them by the keys of `gradient`."""
     name: str | None = None
     """The public name, for a further signature of an operation; they are tried in order."""
     aliases: tuple[str, ...] = ()
@@ -139,15 +152,20 @@ class Variant:
     """By parameter name or position. Tensors that it leaves out must be plain and dense."""
     gives: Literal["sparse", "dense"]
     run: str | None = None
-    """As a `Composite`, which may also use `operation` and `arguments`; by default, its own."""
-    check: str | None = None
+    """As a `Composite`, which may also pass on `operation` and `arguments`; by default, its
+    own."""
+    check: Check = None
     """What it asks beyond the operation's rule."""
     update: str | None = None
     """As a `Composite`'s."""
+    origin: tuple[str, int] = field(default=("", 0), repr=False)
+    """The file and line of the call of `of`."""
 
     def of(self, identifiers: str) -> None:
         """Gives it to operations, by the names of their declarations."""
-        VARIANTS.extend((identifier, self) for identifier in identifiers.split())
+        caller = sys._getframe(1)
+        placed = replace(self, origin=(caller.f_code.co_filename, caller.f_lineno))
+        VARIANTS.extend((identifier, placed) for identifier in identifiers.split())
 
 
 def no_derivative(name: str, parameters: str = "input") -> Mapping[str, str]:

@@ -27,11 +27,12 @@ Tensor scattered_by_mask(const Tensor& input, const Tensor& mask, const Tensor& 
                          const Shape& result);
 Tensor mask_source_gradient(const Tensor& grad, const Tensor& mask, const TensorType& source);
 
-// A copy of `input`, but for `src` where `view(copy)` lies.
-template <class View>
-Tensor with_part_replaced(const Tensor& input, const Tensor& src, const View& view) {
+// A copy of `input`, but for `src` where `view(copy, options...)` lies.
+template <class View, class... Options>
+Tensor with_part_replaced(const Tensor& input, const Tensor& src, const View& view,
+                          const Options&... options) {
   const Tensor whole = converted(input, input.type(), true);
-  return written(whole, view(whole), src);
+  return written(whole, view(whole, options...), src);
 }
 
 }  // namespace tt::ops

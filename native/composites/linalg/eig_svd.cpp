@@ -1,6 +1,5 @@
 #include "composites/linalg/eig_svd.h"
 
-#include "composites/creation/convert.h"
 #include "composites/linalg/solve.h"
 #include "composites/operators.h"
 #include "composites/values.h"
@@ -49,20 +48,6 @@ void require_no_phase(const Tensor& turn, const Tensor& grad_vectors) {
           "arbitrary");
 }
 
-// Which of the magnitudes count as more than zero.
-Tensor significant(const Tensor& sizes, const Tensor& a, const Operand& atol, const Operand& rtol) {
-  if (sizes.numel() == 0) return gt(sizes, 0);
-  const auto per_item = [&](const Operand& tolerance) {
-    require(!tolerance.is_scalar() || tolerance.scalar().kind() != Scalar::Kind::Complex,
-            ErrorKind::Type, "a tolerance must be real");
-    return per_row(unsqueeze(as_tensor_like(tolerance, sizes), -1), sizes);
-  };
-  const Tensor column = unsqueeze(sizes, -1), absolute = per_item(atol.is_none() ? 0 : atol);
-  const Tensor relative =
-      rtol.is_none() ? to(le(absolute, 0), sizes.dtype()) * rank_tolerance(a) : per_item(rtol);
-  return select(gt(column, maximum(absolute, relative * amax(column, Ints{-2}, true))), -1, 0);
-}
-
 }  // namespace
 
 Tensor qr_gradient(const Tensor& grad_q, const Tensor& grad_r, const Tensor& a, const Tensor& q,
@@ -83,17 +68,6 @@ Tensor qr_gradient(const Tensor& grad_q, const Tensor& grad_r, const Tensor& a, 
   const Tensor turn = matmul(q, tril(skew_part(neg(mixed))) * halved);
   const Tensor square = solve_with_triangle(mH(first_columns(r, m)), turn, false, false);
   return cat({square, zeros_like(narrow(a, -1, m, n - m))}, -1) + matmul(q, grad_r);
-}
-
-// The reflectors multiply to `I - V T V^H`, where T is the solution of a triangular system.
-Tensor reflected(const Tensor& reflectors, const Tensor& tau, const Tensor& other, bool left,
-                 bool of_adjoint) {
-  if (!left) return contiguous(mH(reflected(reflectors, tau, mH(other), true, !of_adjoint)));
-  const int64 k = tau.size(-1);
-  const Tensor v = tril(first_columns(reflectors, k), -1) + identity_like(tau, other.size(-2), k);
-  const Tensor vh = mH(v), scales = per_row(of_adjoint ? conj_physical(tau) : tau, v);
-  return other - matmul(v, solve_with_triangle(scales * matmul(vh, v), scales * matmul(vh, other),
-                                               !of_adjoint, true, true));
 }
 
 Tensor eigh_gradient(const Tensor& grad_values, const Tensor& grad_vectors, const Tensor& values,
@@ -145,26 +119,6 @@ Tensor eigvalsh_gradient(const Tensor& grad, const Tensor& a, const std::string&
 Tensor svdvals_gradient(const Tensor& grad, const Tensor& a) {
   const Results parts = linalg_svd(a, false);
   return matmul(parts[0] * per_column(grad, a), parts[2]);
-}
-
-Results real_eigenpairs(const Tensor& a, bool with_vectors) {
-  if (!with_vectors) return {view_as_real(linalg_eigvals(a)), new_empty(a, {0})};
-  const Results parts = linalg_eig(detach(a));
-  const Tensor second_of_pair = unsqueeze(lt(imag_view(parts[0]), 0), -2);
-  return {view_as_real(is_differentiated(a) ? linalg_eigvals(a) : parts[0]),
-          where(second_of_pair, neg(imag_view(parts[1])), real_view(parts[1]))};
-}
-
-Tensor rank_within(const Tensor& a, const Operand& atol, const Operand& rtol, bool hermitian) {
-  const Tensor sizes = hermitian ? abs(linalg_eigvalsh(a)) : linalg_svdvals(a);
-  return sum(significant(sizes, a, atol, rtol), Ints{-1});
-}
-
-Tensor pseudoinverse(const Tensor& a, const Operand& atol, const Operand& rtol, bool hermitian) {
-  const Results parts = hermitian ? linalg_eigh(a) : linalg_svd(a, false);
-  const Tensor &values = parts[!hermitian], &u = parts[hermitian];
-  const Tensor inverses = where(significant(abs(values), a, atol, rtol), reciprocal(values), 0);
-  return matmul((hermitian ? u : mH(parts[2])) * per_column(inverses, a), mH(u));
 }
 
 Tensor pseudoinverse_gradient(const Tensor& grad, const Tensor& a, const Tensor& inverse) {

@@ -7,9 +7,6 @@ namespace tt::ops {
 
 Tensor qr_gradient(const Tensor& grad_q, const Tensor& grad_r, const Tensor& a, const Tensor& q,
                    const Tensor& r, const std::string& mode);
-// `Q @ other` or `other @ Q`, for the Q that `geqrf` packs, or for its adjoint.
-Tensor reflected(const Tensor& reflectors, const Tensor& tau, const Tensor& other, bool left,
-                 bool of_adjoint);
 
 Tensor eigh_gradient(const Tensor& grad_values, const Tensor& grad_vectors, const Tensor& values,
                      const Tensor& vectors);
@@ -20,11 +17,7 @@ Tensor svd_gradient(const Results& grads, const Tensor& full_u, const Tensor& va
 // Where only the values were computed.
 Tensor eigvalsh_gradient(const Tensor& grad, const Tensor& a, const std::string& part);
 Tensor svdvals_gradient(const Tensor& grad, const Tensor& a);
-// Eigenvalues as pairs of real numbers, and eigenvectors as LAPACK packs them.
-Results real_eigenpairs(const Tensor& a, bool with_vectors);
 
-Tensor rank_within(const Tensor& a, const Operand& atol, const Operand& rtol, bool hermitian);
-Tensor pseudoinverse(const Tensor& a, const Operand& atol, const Operand& rtol, bool hermitian);
 Tensor pseudoinverse_gradient(const Tensor& grad, const Tensor& a, const Tensor& inverse);
 
 Results least_squares(const Tensor& a, const Tensor& b, std::optional<double> rcond,

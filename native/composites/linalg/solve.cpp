@@ -1,7 +1,6 @@
 #include "composites/linalg/solve.h"
 
 #include "composites/operators.h"
-#include "composites/shape/view.h"
 #include "composites/values.h"
 #include "core/modes.h"
 #include "generated/creation/convert.h"
@@ -16,7 +15,6 @@
 #include "generated/pointwise/choose.h"
 #include "generated/pointwise/compare.h"
 #include "generated/pointwise/complex_parts.h"
-#include "generated/pointwise/exponential.h"
 #include "generated/reduce/reduce.h"
 #include "generated/reduce/scan.h"
 #include "generated/shape/complex_views.h"
@@ -191,14 +189,6 @@ Results cholesky_solve_gradient(const Tensor& grad, const Tensor& factor, const 
   return {grad_b, upper ? matmul(factor, both) : matmul(both, factor)};
 }
 
-Tensor invert_cholesky(const Tensor& factor, bool upper) {
-  // Factoring the diagonal alone finds a zero on it, and says where.
-  if (factor.device() != Device::Meta && value_of(any(eq(diagonals_of(factor), 0))).is(1)) {
-    lu_by_columns(diag_embed(diagonals_of(factor)), true);
-  }
-  return cholesky_solve(identity_for(factor), factor, upper);
-}
-
 Tensor determinant_gradient(const Tensor& grad, const Tensor& a, const Tensor& determinant) {
   if (a.numel() == 0) return Tensor();
   const auto by_inverse = [&](const Tensor& inverse) {
@@ -222,23 +212,6 @@ Tensor slogdet_gradient(const Tensor& grad_sign, const Tensor& grad_log, const T
                             ? complex(grad_log, imag_view(grad_sign * conj_physical(direction)))
                             : grad_log;
   return per_matrix(factor, a) * mH(invert(a, false)[0]);
-}
-
-Tensor log_determinant(const Tensor& a) {
-  const Results parts = linalg_slogdet(a);
-  if (kComplex.may_be(a.dtype())) return complex(parts[1], angle(parts[0]));
-  return where(lt(parts[0], 0), __builtin_nan(""), parts[1]);
-}
-
-Tensor invert_tensor(const Tensor& a, int64 count, const Shape& result) {
-  const int64 side = rules::numel_of(rules::take_last(result, count)).value();
-  return reshape_like(invert(reshape(a, {side, side}), true)[0], result);
-}
-
-Tensor solve_tensor(const Tensor& a, const Tensor& b, const Shape& result) {
-  const int64 side = b.numel();
-  return reshape_like(solved(reshape(a, {side, side}), reshape(b, {side, 1}), false, true)[0],
-                      result);
 }
 
 }  // namespace tt::ops

@@ -32,15 +32,9 @@ Tensor cholesky_gradient(const Tensor& grad, const Tensor& factor, bool upper);
 Tensor solve_with_cholesky(const Tensor& b, const Tensor& factor, bool upper);
 Results cholesky_solve_gradient(const Tensor& grad, const Tensor& factor, const Tensor& solution,
                                 bool upper, bool factor_needed);
-Tensor invert_cholesky(const Tensor& factor, bool upper);
 
 Tensor determinant_gradient(const Tensor& grad, const Tensor& a, const Tensor& determinant);
 Tensor slogdet_gradient(const Tensor& grad_sign, const Tensor& grad_log, const Tensor& a,
                         const Tensor& direction);
-Tensor log_determinant(const Tensor& a);
-
-// Of tensors whose first `count` dims are the rows of a square matrix.
-Tensor invert_tensor(const Tensor& a, int64 count, const Shape& result);
-Tensor solve_tensor(const Tensor& a, const Tensor& b, const Shape& result);
 
 }  // namespace tt::ops

@@ -100,25 +100,4 @@ Tensor differences(const Tensor& input, int64 times, int64 dim, const Tensor& pr
   return narrow(result, dim, 0, result.size(dim) > times ? result.size(dim) - times : 0);
 }
 
-Tensor trapezoid_areas(const Tensor& values, const Operand& spacing, int64 dim) {
-  const Tensor heights = (but_last(values, dim) + but_first(values, dim)) * 0.5;
-  if (!spacing.is_tensor()) return heights * spacing;
-  Tensor points = spacing.tensor();
-  const int64 from_end = dim - values.rank();
-  if (points.rank() == 1) {
-    Ints sizes(-from_end, 1);
-    sizes[0] = points.numel();
-    points = reshape(points, sizes);
-  }
-  return heights * (but_first(points, from_end) - but_last(points, from_end));
-}
-
-Tensor even_trapezoid_sum(const Tensor& values, const Scalar& spacing, int64 dim) {
-  const int64 count = values.size(dim);
-  if (count < 3) return sum(trapezoid_areas(values, spacing, dim), Ints{dim});
-  const Tensor y = widened(values), ends = select(y, dim, 0) + select(y, dim, -1);
-  const Tensor total = sum(narrow(y, dim, 1, count - 2), Ints{dim}) + ends * 0.5;
-  return to(total * spacing, values.dtype());
-}
-
 }  // namespace tt::ops

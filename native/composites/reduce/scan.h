@@ -15,8 +15,5 @@ Tensor running_log_sum_exp_gradient(const Tensor& grad, const Tensor& input, con
 
 Tensor differences(const Tensor& input, int64 times, int64 dim, const Tensor& prepend,
                    const Tensor& append);
-// `spacing` is the points, or the distance between them.
-Tensor trapezoid_areas(const Tensor& values, const Operand& spacing, int64 dim);
-Tensor even_trapezoid_sum(const Tensor& values, const Scalar& spacing, int64 dim);
 
 }  // namespace tt::ops

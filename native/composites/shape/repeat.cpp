@@ -10,7 +10,6 @@
 #include "generated/index/index.h"
 #include "generated/shape/join.h"
 #include "generated/shape/reorder.h"
-#include "generated/shape/repeat.h"
 #include "generated/shape/reshape.h"
 #include "generated/shape/view.h"
 #include "rules/axes.h"
@@ -115,11 +114,6 @@ Tensors grids(const Tensors& vectors, bool xy, const Shape& grid) {
   return all;
 }
 
-Tensor cartesian_product(const Tensors& vectors, const Shape& result) {
-  if (vectors.size() == 1) return vectors[0];
-  return view(stack(meshgrid(vectors), -1), sizes_of(result));
-}
-
 Tensor all_combinations(const Tensor& input, bool with_replacement, const Shape& result) {
   const bool has_data = input.device() != Device::Meta;
   const Tensor chosen = Tensor::empty(result, DType::Int64, has_data ? Device::Cpu : Device::Meta);
@@ -139,20 +133,6 @@ Tensor all_combinations(const Tensor& input, bool with_replacement, const Shape&
     for (++place; place < length; ++place) row[place] = row[place - 1] + gap;
   }
   return take(input, converted(chosen, {.device = input.device(), .dtype = DType::Int64}));
-}
-
-Tensor powers_of(const Tensor& x, bool increasing, const TensorType& type) {
-  const Tensor column = unsqueeze(converted(x, type), 1);
-  const int64 count = type.shape[1].size.word();
-  if (x.numel() == 0 || count == 0) return clone(expand(column, sizes_of(type.shape)));
-  if (count == 1) return fill_(clone(column), 1);  // whose gradient is zero
-  // Each round doubles the columns, by the power that follows the last one.
-  Tensor powers = constant(column.type(), true);
-  for (int64 have = 1; have < count; have = powers.size(1)) {
-    const Tensor factor = narrow(powers, 1, have - 1, 1) * column;
-    powers = cat({powers, narrow(powers, 1, 0, std::min(have, count - have)) * factor}, 1);
-  }
-  return increasing ? powers : flip(powers, {1});
 }
 
 }  // namespace tt::ops

@@ -18,8 +18,6 @@ Tensor rolled(const Tensor& input, const Ints& shifts, const std::optional<Ints>
 Tensor turned(const Tensor& input, int64 turns, const Ints& dims);
 
 Tensors grids(const Tensors& vectors, bool xy, const Shape& grid);
-Tensor cartesian_product(const Tensors& vectors, const Shape& result);
 Tensor all_combinations(const Tensor& input, bool with_replacement, const Shape& result);
-Tensor powers_of(const Tensor& x, bool increasing, const TensorType& type);
 
 }  // namespace tt::ops

@@ -35,10 +35,8 @@ Shape attended(const Shape& query, const Shape& key, const Shape& value, const S
          Shape{queries, dim_at(value, -1)};
 }
 
-DTypes attended_dtype(DTypes dtype, const Value& mask) {
-  if (!mask.is_tensor()) return dtype;
-  const DTypes given = mask.tensor().type().dtype;
-  require(given.may_be(kBool | DType::Float32 | dtype), ErrorKind::DType, "'attn_mask' is ", given,
+DTypes attended_dtype(DTypes dtype, DTypes mask) {
+  require(mask.may_be(kBool | DType::Float32 | dtype), ErrorKind::DType, "'attn_mask' is ", mask,
           ", but must be bool, float32 or the query's ", dtype);
   return dtype;
 }

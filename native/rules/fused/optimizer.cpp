@@ -9,11 +9,9 @@ Shape stepped(const Shape& weight, std::initializer_list<const Shape*> others) {
   return weight;
 }
 
-DTypes stepped_dtype(DTypes dtype, std::initializer_list<const Value*> state) {
+DTypes stepped_dtype(DTypes dtype, std::initializer_list<DTypes> state) {
   const DTypes allowed = dtype.may_be(kHalf) ? dtype | DType::Float32 : dtype;
-  for (const Value* average : state) {
-    if (!average->is_tensor()) continue;
-    const DTypes given = average->tensor().type().dtype;
+  for (const DTypes given : state) {
     require(given.may_be(allowed), ErrorKind::DType, "the optimiser's state is ", given,
             ", but must be ", allowed, " for a parameter of ", dtype);
   }

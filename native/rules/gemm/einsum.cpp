@@ -171,17 +171,16 @@ Shape einsum_shape(const std::string& equation, const std::vector<Shape>& operan
   return bindings.shape_for(parsed.output);
 }
 
-DTypes einsum_dtype(DTypes dtype, const Value& equation) {
-  if (!dtype.must_be(kBool) || equation.is_unknown()) return dtype;
-  const std::string& words = equation.unbox<std::string>();
-  const Equation parsed = parsed_equation(words, std::count(words.begin(), words.end(), ',') + 1);
+void require_no_sum_of_bools(const std::string& equation, const Tensors& operands) {
+  const auto is_bool = [](const Tensor& operand) { return operand.type().dtype.must_be(kBool); };
+  if (std::ranges::none_of(operands, is_bool)) return;
+  const Equation parsed = parsed_equation(equation, std::ranges::count(equation, ',') + 1);
   for (const Labels& labels : parsed.operands) {
     for (int64 label : labels) {
       require(parsed.output.contains(label), ErrorKind::DType, "cannot sum bools over '",
               spelling({label}), "'\n  cast them with .to(tt.int64)");
     }
   }
-  return dtype;
 }
 
 }  // namespace tt::rules

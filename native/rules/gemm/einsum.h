@@ -19,6 +19,6 @@ Equation parsed_equation(const std::string& equation, std::size_t operand_count)
 
 Shape einsum_shape(const std::string& equation, const std::vector<Shape>& operands);
 // Refuses to sum bools.
-DTypes einsum_dtype(DTypes dtype, const Value& equation);
+void require_no_sum_of_bools(const std::string& equation, const Tensors& operands);
 
 }  // namespace tt::rules

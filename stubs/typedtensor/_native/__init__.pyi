@@ -90,6 +90,14 @@ def record_function(
 def refuse_backward_as_copy(copy: Tensor, /) -> None:
     """Makes a deep copy of a result raise in backward, since it has no graph behind it."""
 
+def require_within(tensor: Tensor, least: int, most: int | None, name: str, /) -> None:
+    """Raises ValueError for an element that is out of range or NaN. Meta tensors pass."""
+
+def reduced_loss(
+    losses: Tensor, size_average: bool | None, reduce: bool | None, reduction: str, /
+) -> Tensor:
+    """The losses, or their sum or mean, as the arguments of a loss function ask."""
+
 def infer(
     name: str, args: tuple[object, ...], kwargs: dict[str, object], algebra: Algebra | None, /
 ) -> list[Any]:

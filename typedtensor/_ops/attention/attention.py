@@ -13,7 +13,7 @@ AttentionMask = Annotated[object, replace(TENSOR, own_dtypes=f"{BOOL} | {FLOATIN
     Composite("attend(query, key, value, attn_mask, dropout_p, is_causal, scale, enable_gqa)"),
     dtypes=FLOATING,
     shape="attended(query, key, value, attn_mask, enable_gqa)",
-    dtype="attended_dtype(dtype, arguments[3])",
+    dtype="attended_dtype(dtype, attn_mask_dtype)",
     check="require_dropout_rate(dropout_p)",
     module="nn.functional",
 )
@@ -63,6 +63,7 @@ INPUTS = "query, key, value, mask, seed, dropout_p, is_causal, scale"
             f"attention_gradients(grad_output, output, statistics, {INPUTS}, mask_needed)"
         )
     },
+    saves="query, key, value, mask, output, statistics",
 )
 def _attention(
     query: Tensor,

@@ -16,6 +16,7 @@ BIAS_GRADIENT = "sum_by_channel(grad, weight_shape.size() - 2)"
         "weight": f"convolution_weight(input, grad, sizes_of(weight_shape), {WINDOW})",
         "bias": BIAS_GRADIENT,
     },
+    saves={"input": "weight", "weight": "input"},
 )
 def _convolution(
     input: Tensor,
@@ -38,6 +39,7 @@ def _convolution(
         "weight": f"convolution_weight(grad, input, sizes_of(weight_shape), {WINDOW})",
         "bias": BIAS_GRADIENT,
     },
+    saves={"input": "weight", "weight": "input"},
 )
 def _convolution_transposed(
     input: Tensor,
@@ -59,6 +61,7 @@ def _convolution_transposed(
         "input": f"convolution_transposed(upstream, grad, {{}}, sizes_of(input_shape), {WINDOW})",
         "upstream": f"convolution(input, grad, {{}}, sizes_of(upstream_shape), {WINDOW})",
     },
+    saves={"input": "upstream", "upstream": "input"},
 )
 def _convolution_weight(
     input: Tensor,

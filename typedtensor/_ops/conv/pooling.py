@@ -29,6 +29,7 @@ def _window_max(input: Tensor, sizes: Ints, geometry: Ints) -> Tensor: ...
     shape="with_last_sizes(input, sizes)",
     results=WITH_INDICES,
     gradient="window_max_gradient(grad, indices, last_sizes(input_shape, sizes.size()), geometry)",
+    saves="indices",
 )
 def _window_argmax(input: Tensor, sizes: Ints, geometry: Ints) -> Tensor: ...
 
@@ -38,6 +39,7 @@ def _window_argmax(input: Tensor, sizes: Ints, geometry: Ints) -> Tensor: ...
     dtypes="kFloating - kHalf",
     shape="with_last_sizes(input, sizes)",
     gradient={"input": "at_maxima(grad, indices, sizes.size())"},
+    saves="indices",
 )
 def _window_max_gradient(input: Tensor, indices: Index, sizes: Ints, geometry: Ints) -> Tensor: ...
 
@@ -45,7 +47,7 @@ def _window_max_gradient(input: Tensor, indices: Index, sizes: Ints, geometry: I
 @operation(
     Kernel(
         "sum_of_windows(result, input, dim, windows_between(input, result, dim, back, "
-        "[&](int64 from, int64 to) { return pooling_table(from, to, geometry); }))"
+        "&pooling_table, geometry, 0))"
     ),
     dtypes=KERNEL_DTYPES,
     shape="resized(input, dim, size)",

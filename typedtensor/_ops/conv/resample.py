@@ -66,8 +66,7 @@ def interpolate(
 @operation(
     Kernel(
         "sum_of_windows(result, input, dim, windows_between(input, result, dim, back, "
-        "[&](int64 from, int64 to) { "
-        "return resizing_table(from, to, mode, scale_factor, align_corners, antialias); }))"
+        "&resizing_table, mode, scale_factor, align_corners, antialias))"
     ),
     dtypes="kFloating - kHalf",
     shape="resized(input, dim, size)",

@@ -1,6 +1,6 @@
 """Evenly spaced values. Floats are worked out in double precision and rounded once."""
 
-from ..declare import Composite, Kernel, operation
+from ..declare import Composite, Kernel, Python, operation
 from ..kinds import INEXACT, NUMERIC, REAL, AnyNumber, Tensor
 
 
@@ -90,16 +90,12 @@ def logspace(start: AnyNumber, end: AnyNumber, steps: int, base: float = 10.0) -
     """
 
 
-def window(expression: str) -> operation:
-    return operation(
-        Composite(expression),
-        dtypes=INEXACT,
-        shape='vector_of(window_length, "window_length")',
-        constructor=True,
-    )
+window = operation(
+    Python(), INEXACT, shape='vector_of(window_length, "window_length")', constructor=True
+)
 
 
-@window("triangular_taper(periodic, result_type)")
+@window
 def bartlett_window(window_length: int, periodic: bool = True) -> Tensor:
     """A triangle. A periodic window is a symmetric one of one more point, without its last.
 
@@ -108,7 +104,7 @@ def bartlett_window(window_length: int, periodic: bool = True) -> Tensor:
     """
 
 
-@window("cosine_taper(periodic, 0.5, 0.5, 0, result_type)")
+@window
 def hann_window(window_length: int, periodic: bool = True) -> Tensor:
     """`0.5 - 0.5 cos(2 pi x)`, with `x` from 0 to 1 across the window.
 
@@ -117,7 +113,7 @@ def hann_window(window_length: int, periodic: bool = True) -> Tensor:
     """
 
 
-@window("cosine_taper(periodic, alpha, beta, 0, result_type)")
+@window
 def hamming_window(
     window_length: int, periodic: bool = True, alpha: float = 0.54, beta: float = 0.46
 ) -> Tensor:
@@ -128,7 +124,7 @@ def hamming_window(
     """
 
 
-@window("cosine_taper(periodic, 0.42, 0.5, 0.08, result_type)")
+@window
 def blackman_window(window_length: int, periodic: bool = True) -> Tensor:
     """`0.42 - 0.5 cos(2 pi x) + 0.08 cos(4 pi x)`, with `x` from 0 to 1 across the window.
 
@@ -137,7 +133,7 @@ def blackman_window(window_length: int, periodic: bool = True) -> Tensor:
     """
 
 
-@window("kaiser_taper(periodic, beta, result_type)")
+@window
 def kaiser_window(window_length: int, periodic: bool = True, beta: float = 12.0) -> Tensor:
     """`I0(beta sqrt(1 - x^2)) / I0(beta)`, with `x` from -1 to 1 across the window.
 

@@ -3,16 +3,20 @@
 from dataclasses import replace
 from typing import Annotated
 
-from ..declare import Elementwise, Kernel, operation
+from ..declare import Elementwise, Kernel, Saves, operation
 from ..kinds import FLOATING, INEXACT, NUMERIC, TENSOR, Number, Tensor
 
 # What an optimiser keeps for a parameter. For one of 16 bits it may be float32.
 Average = Annotated[object, replace(TENSOR, own_dtypes=INEXACT)]
 
 
-def chain(formula: str, dtypes: str, work: int | None = None, **gradient: str) -> operation:
+def chain(
+    formula: str, dtypes: str, work: int | None = None, saves: Saves = "", **gradient: str
+) -> operation:
     run = Elementwise(formula, work=work)
-    return operation(run, dtypes=dtypes, gradient=gradient, module="fused", inplace=False)
+    return operation(
+        run, dtypes=dtypes, gradient=gradient, saves=saves, module="fused", inplace=False
+    )
 
 
 def stepping(
@@ -47,7 +51,13 @@ def add_mul_v(x: Tensor, y: Tensor, s: Number) -> Tensor:
     """
 
 
-@chain("w > 0 ? t + g : t", FLOATING, t="grad", g="add_relu_d(as_tensor_like(0, grad), w, grad)")
+@chain(
+    "w > 0 ? t + g : t",
+    FLOATING,
+    t="grad",
+    g="add_relu_d(as_tensor_like(0, grad), w, grad)",
+    saves={"g": "w"},
+)
 def add_relu_d(t: Tensor, w: Tensor, g: Tensor) -> Tensor:
     """`t + g` where `w > 0`, and `t` elsewhere: adds the gradient that passes a relu.
 
@@ -56,7 +66,14 @@ def add_relu_d(t: Tensor, w: Tensor, g: Tensor) -> Tensor:
     """
 
 
-@chain("tanh(x + y)", FLOATING, work=4, x="tanh_d(result, grad)", y="tanh_d(result, grad)")
+@chain(
+    "tanh(x + y)",
+    FLOATING,
+    work=4,
+    x="tanh_d(result, grad)",
+    y="tanh_d(result, grad)",
+    saves="result",
+)
 def add_tanh(x: Tensor, y: Tensor) -> Tensor:
     """`tanh(x + y)`.
 
@@ -72,6 +89,7 @@ def add_tanh(x: Tensor, y: Tensor) -> Tensor:
     y="times_conj(grad, x)",
     z="times_conj(grad, w)",
     w="times_conj(grad, z)",
+    saves={"x": "y", "y": "x", "z": "w", "w": "z"},
 )
 def mul_mul_add(x: Tensor, y: Tensor, z: Tensor, w: Tensor) -> Tensor:
     """`x * y + z * w`.
@@ -81,7 +99,13 @@ def mul_mul_add(x: Tensor, y: Tensor, z: Tensor, w: Tensor) -> Tensor:
     """
 
 
-@chain("g * y * (1 - y)", FLOATING, y="grad * g * (1 - 2 * y)", g="sigmoid_d(y, grad)")
+@chain(
+    "g * y * (1 - y)",
+    FLOATING,
+    y="grad * g * (1 - 2 * y)",
+    g="sigmoid_d(y, grad)",
+    saves={"y": "y, g", "g": "y"},
+)
 def sigmoid_d(y: Tensor, g: Tensor) -> Tensor:
     """`g * y * (1 - y)`: the gradient that passes a sigmoid whose output was `y`.
 
@@ -90,7 +114,13 @@ def sigmoid_d(y: Tensor, g: Tensor) -> Tensor:
     """
 
 
-@chain("g * (1 - y * y)", FLOATING, y="grad * g * (-2 * y)", g="tanh_d(y, grad)")
+@chain(
+    "g * (1 - y * y)",
+    FLOATING,
+    y="grad * g * (-2 * y)",
+    g="tanh_d(y, grad)",
+    saves={"y": "y, g", "g": "y"},
+)
 def tanh_d(y: Tensor, g: Tensor) -> Tensor:
     """`g * (1 - y**2)`: the gradient that passes a tanh whose output was `y`.
 
@@ -173,7 +203,7 @@ def clipped_rmsprop_step_(
     " nesterov, maximize)",
     "stepped(param, {&grad, momentum_buffer})",
     INEXACT,
-    dtype="stepped_dtype(dtype, {&arguments[2]})",
+    dtype="stepped_dtype(dtype, {momentum_buffer_dtype})",
 )
 def sgd_update_(
     param: Tensor,
@@ -199,7 +229,7 @@ def sgd_update_(
     "stepped(param, {&grad, &exp_avg, &exp_avg_sq, max_exp_avg_sq})",
     INEXACT,
     check="require_step_number(step)",
-    dtype="stepped_dtype(dtype, {&arguments[2], &arguments[3], &arguments[4]})",
+    dtype="stepped_dtype(dtype, {exp_avg_dtype, exp_avg_sq_dtype, max_exp_avg_sq_dtype})",
 )
 def adam_update_(
     param: Tensor,
@@ -229,7 +259,7 @@ def adam_update_(
     " weight_decay, momentum, maximize)",
     "stepped(param, {&grad, &square_avg, grad_avg, momentum_buffer})",
     INEXACT,
-    dtype="stepped_dtype(dtype, {&arguments[2], &arguments[3], &arguments[4]})",
+    dtype="stepped_dtype(dtype, {square_avg_dtype, grad_avg_dtype, momentum_buffer_dtype})",
 )
 def rmsprop_update_(
     param: Tensor,

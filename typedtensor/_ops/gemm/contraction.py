@@ -7,7 +7,7 @@ from ..kinds import NUMERIC, Dim, DimPairs, Tensor, Tensors
 @operation(
     Composite("einsum_of(equation, operands)"),
     shape="einsum_shape(equation, operands)",
-    dtype="einsum_dtype(dtype, arguments[0])",
+    check="require_no_sum_of_bools(equation, operands_tensors)",
 )
 def einsum(equation: str, *operands: Tensors) -> Tensor:
     """A sum of products, in Einstein's notation.
@@ -103,6 +103,7 @@ def _difference_of_products(a: Tensor, b: Tensor, c: Tensor, d: Tensor) -> Tenso
         "input": "cross(conj_physical(other), grad, cross_dim(input_shape, dim))",
         "other": "cross(grad, conj_physical(input), cross_dim(input_shape, dim))",
     },
+    saves={"input": "other", "other": "input"},
 )
 def cross(input: Tensor, other: Tensor, dim: Dim | None = None) -> Tensor:
     """The cross product along `dim`, by default the first of size 3. The other dims broadcast.

@@ -21,6 +21,7 @@ def product_of(left: str, right: str, shape: str) -> operation:
         dtypes=NUMERIC,
         shape=shape,
         gradient=product_gradient(left, right),
+        saves={left: right, right: left},
     )
 
 
@@ -91,6 +92,7 @@ def vdot(input: Tensor, other: Tensor) -> Tensor:
         "weight": "linear_weight_gradient(grad, input, weight_shape)",
         "bias": "grad",
     },
+    saves={"input": "weight", "weight": "input"},
     module="nn.functional",
 )
 def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
@@ -107,6 +109,7 @@ def linear(input: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
     dtypes=NUMERIC,
     shape="with_addend(matrix_product(input, other), addend)",
     gradient=product_gradient("input", "other") | {"addend": "grad"},
+    saves={"input": "other", "other": "input"},
 )
 def _matmul_add(input: Tensor, other: Tensor, addend: Tensor) -> Tensor: ...
 
@@ -118,6 +121,7 @@ def _matmul_add(input: Tensor, other: Tensor, addend: Tensor) -> Tensor: ...
         "left": "times_conj(times_conj(grad, right), alpha)",
         "right": "times_conj(times_conj(grad, left), alpha)",
     },
+    saves={"left": "right", "right": "left"},
     inplace=False,
 )
 def _scaled_sum(

@@ -39,6 +39,7 @@ def embedding(
     gradient={
         "weight": "embedding_gradient(grad, input, weight_type, padding_idx, scale_grad_by_freq)"
     },
+    saves="input",
 )
 def _table_rows(
     input: Index, weight: Tensor, padding_idx: int | None, scale_grad_by_freq: bool

@@ -43,6 +43,7 @@ def reducing(values: str, include_self: str) -> Composite:
     Kernel("gather_at(result, input, elements_at(input, dim, index))"),
     shape="gathered(input, dim, index)",
     gradient="gather_gradient(grad, input_type, dim, index)",
+    saves="index",
 )
 def gather(input: Tensor, dim: Dim, index: Index, *, sparse_grad: bool = False) -> Tensor:
     """For each element of `index`, the element of `input` at that position along `dim`.
@@ -59,6 +60,7 @@ def gather(input: Tensor, dim: Dim, index: Index, *, sparse_grad: bool = False) 
     check=SCATTERABLE,
     shape="input",
     gradient={"src": SRC_GRADIENT, "input": UNSCATTERED},
+    saves="index",
     inplace=True,
 )
 def scatter(input: Tensor, dim: Dim, index: Index, src: Tensor) -> Tensor:
@@ -74,6 +76,7 @@ def scatter(input: Tensor, dim: Dim, index: Index, src: Tensor) -> Tensor:
     check="gathered(input, dim, index)",
     shape="input",
     gradient=UNSCATTERED,
+    saves="index",
     name="scatter",
     inplace=True,
     bits_as_bool=True,
@@ -132,6 +135,7 @@ def scatter_reduce(
     write_elements("part_under(src, index)", "Multiply"),
     shape="input",
     gradient={"input, src": "scatter_product_gradients(grad, input, dim, index, src, result)"},
+    saves="input, index, src, result",
     inplace=True,
 )
 def _scatter_product(input: Tensor, dim: Dim, index: Index, src: Tensor) -> Tensor: ...
@@ -146,6 +150,7 @@ def _scatter_product(input: Tensor, dim: Dim, index: Index, src: Tensor) -> Tens
     dtypes=ORDERED,
     shape="input",
     gradient={"input, src": "scatter_extreme_gradients(grad, input, dim, index, src, result)"},
+    saves="input, index, src, result",
     inplace=True,
 )
 def _scatter_extreme(
@@ -158,6 +163,7 @@ def _scatter_extreme(
     check=SCATTERABLE,
     shape="input",
     gradient={"input": "grad", "src": SRC_GRADIENT},
+    saves={"src": "index"},
     inplace=True,
 )
 def scatter_add(input: Tensor, dim: Dim, index: Index, src: Tensor) -> Tensor:
@@ -172,6 +178,7 @@ def scatter_add(input: Tensor, dim: Dim, index: Index, src: Tensor) -> Tensor:
     Kernel("gather_at(result, input, slices_at(input, dim, index))"),
     shape="index_selected(input, dim, index)",
     gradient="index_add_(zeros_of(input_type), dim, index, grad)",
+    saves="index",
 )
 def index_select(input: Tensor, dim: Dim, index: Index) -> Tensor:
     """The slices along `dim` at the positions in the vector `index`.
@@ -186,6 +193,7 @@ def index_select(input: Tensor, dim: Dim, index: Index) -> Tensor:
     check=SLICES,
     shape="input",
     gradient={"input": "grad", "source": f"scaled_by_conjugate({SOURCE_GRADIENT}, alpha)"},
+    saves={"source": "index"},
     inplace=True,
 )
 def index_add(
@@ -203,6 +211,7 @@ def index_add(
     check=SLICES,
     shape="input",
     gradient={"source": SOURCE_GRADIENT, "input": UNFILLED},
+    saves="index",
     inplace=True,
 )
 def index_copy(input: Tensor, dim: Dim, index: Index, source: Tensor) -> Tensor:
@@ -215,13 +224,16 @@ def index_copy(input: Tensor, dim: Dim, index: Index, source: Tensor) -> Tensor:
 
 @operation(
     write("slices_at(result, dim, index, true)", "value", "Replace"),
-    check='require_rank(value, 0, "value"); '
-    "index_selected(input.empty() ? Shape{Dim(1)} : input, dim, index)",
+    check=(
+        'require_rank(value, 0, "value")',
+        "index_selected(input.empty() ? Shape{Dim(1)} : input, dim, index)",
+    ),
     shape="input",
     gradient={
         "value": "sum(grad - index_fill(grad, dim, index, false))",
         "input": UNFILLED,
     },
+    saves="index",
     inplace=True,
     bits_as_bool=True,
 )

@@ -64,6 +64,7 @@ def masked_select(input: Tensor, mask: Mask) -> Tensor:
         "input": "masked_fill(grad, mask, false)",
         "source": "mask_source_gradient(grad, mask, source_type)",
     },
+    saves="mask",
     inplace=True,
 )
 def masked_scatter(input: Tensor, mask: Mask, source: Tensor) -> Tensor:

@@ -39,7 +39,7 @@ def setitem(input: Tensor, key: Subscript, value: FillOperand) -> Tensor:
 @operation(
     View("subscripted_place(input, key)"),
     shape="subscripted(input_type, key)",
-    gradient="embedded(grad, input_type, [&](const Tensor& x) { return basic_subscript(x, key); })",
+    gradient="embedded(grad, input_type, &basic_subscript, key)",
 )
 def _basic_subscript(input: Tensor, key: Subscript) -> Tensor: ...
 
@@ -48,6 +48,7 @@ def _basic_subscript(input: Tensor, key: Subscript) -> Tensor: ...
     Kernel("gather_at(result, input, points_at(input, indices, dims))"),
     shape="picked(input, indices, dims)",
     gradient="put_picked_(zeros_of(input_type), indices, dims, grad, true)",
+    saves="indices",
 )
 def _pick(input: Tensor, indices: Indices, dims: Ints) -> Tensor: ...
 
@@ -65,6 +66,7 @@ def _pick(input: Tensor, indices: Indices, dims: Ints) -> Tensor: ...
         "input": "accumulate ? grad : "
         "put_picked_(reused(grad), indices, dims, as_tensor_like(false, grad), false)",
     },
+    saves="indices",
     inplace=True,
 )
 def _put_picked(
@@ -76,12 +78,8 @@ def _put_picked(
 def _true_positions(mask: Mask) -> Tensor: ...
 
 
-def replacing(view: str) -> Composite:
-    return Composite(f"with_part_replaced(input, src, [&](const Tensor& x) {{ return {view}; }})")
-
-
 @operation(
-    replacing("select(x, dim, index)"),
+    Composite("with_part_replaced(input, src, &select, dim, index)"),
     check="require_replaces(selected(input, dim, index), src)",
     shape="input",
 )
@@ -94,7 +92,7 @@ def select_scatter(input: Tensor, src: Tensor, dim: Dim, index: int) -> Tensor:
 
 
 @operation(
-    replacing("basic_subscript(x, slice_at(dim, start, end, step))"),
+    Composite("with_part_replaced(input, src, &basic_subscript, slice_at(dim, start, end, step))"),
     check="require_replaces(subscripted(input_type, slice_at(dim, start, end, step)), src)",
     shape="input",
 )
@@ -114,7 +112,7 @@ def slice_scatter(
 
 
 @operation(
-    replacing("diagonal(x, offset, dim1, dim2)"),
+    Composite("with_part_replaced(input, src, &diagonal, offset, dim1, dim2)"),
     check="require_replaces(diagonal_of(input, offset, dim1, dim2), src)",
     shape="input",
 )

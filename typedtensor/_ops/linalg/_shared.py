@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
-from ..declare import Composite, Kernel, Result, Signature, operation
+from ..declare import Composite, Kernel, Python, Result, Signature, operation
 from ..kinds import FLOATING, Kind
 
 LAPACK = "kInexact - kHalf"
@@ -15,7 +15,7 @@ NormName = Literal["fro", "nuc"]
 
 
 def linalg(
-    run: Kernel | Composite, *, dtypes: str = LAPACK, **fields: Any
+    run: Kernel | Composite | Python, *, dtypes: str = LAPACK, **fields: Any
 ) -> Callable[[Signature], None]:
     """As `operation`, for a function of `tt.linalg`. That of `linalg_svd` is called `svd`."""
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ..declare import NO_GRADIENT, Composite, Kernel, Result, operation
+from ..declare import NO_GRADIENT, Composite, Kernel, Python, Result, operation
 from ..kinds import Tensor
 from ._shared import LAPACK, REAL_PART, Tolerance, linalg, matrices, part, squares
 
@@ -13,12 +13,13 @@ Driver = Literal["gels", "gelsy", "gelsd", "gelss"]
 
 @linalg(
     Kernel('compute_eigh(eigenvalues, eigenvectors, input, UPLO == "U")', devices=("cpu",)),
-    check=f"{squares('input')}; require_room_for_vectors(input, 2)",
+    check=(squares("input"), "require_room_for_vectors(input, 2)"),
     results=(
         Result("eigenvalues", part("input", "n"), REAL_PART),
         Result("eigenvectors", part("input", "rn")),
     ),
     gradient="eigh_gradient(grad_eigenvalues, grad_eigenvectors, eigenvalues, eigenvectors)",
+    saves="eigenvalues, eigenvectors",
 )
 def linalg_eigh(input: Tensor, UPLO: Triangle = "L") -> Tensor:
     """A Hermitian matrix's real eigenvalues in rising order, and its eigenvectors as columns.
@@ -36,6 +37,7 @@ def linalg_eigh(input: Tensor, UPLO: Triangle = "L") -> Tensor:
     shape=part("input", "n"),
     dtype=REAL_PART,
     gradient="eigvalsh_gradient(grad, input, UPLO)",
+    saves="input",
 )
 def linalg_eigvalsh(input: Tensor, UPLO: Triangle = "L") -> Tensor:
     """The eigenvalues of `eigh` alone.
@@ -54,6 +56,7 @@ def linalg_eigvalsh(input: Tensor, UPLO: Triangle = "L") -> Tensor:
         Result("eigenvectors", part("input", "rn")),
     ),
     gradient="eig_gradient(grad_eigenvalues, grad_eigenvectors, eigenvalues, eigenvectors)",
+    saves="eigenvalues, eigenvectors",
 )
 def linalg_eig(input: Tensor) -> Tensor:
     """The eigenvalues in no set order, and eigenvectors of length 1 as columns. Both are complex.
@@ -87,7 +90,7 @@ def linalg_eigvals(input: Tensor) -> Tensor:
 
 
 @operation(
-    Composite("real_eigenpairs(input, eigenvectors)"),
+    Python(),
     "DTypes(DType::Float32) | DType::Float64",
     check=squares("input"),
     results=(
@@ -110,13 +113,14 @@ def eig(input: Tensor, eigenvectors: bool = False) -> Tensor:
 
 @linalg(
     Kernel("compute_svd(U, S, Vh, A)", devices=("cpu",)),
-    check=f"{matrices('A')}; require_room_for_vectors(A, 5)",
+    check=(matrices("A"), "require_room_for_vectors(A, 5)"),
     results=(
         Result("U", 'matrix_part(A, full_matrices ? "rm" : "rk")'),
         Result("S", part("A", "k"), REAL_PART),
         Result("Vh", 'matrix_part(A, full_matrices ? "nc" : "kc")'),
     ),
     gradient="svd_gradient({grad_U, grad_S, grad_Vh}, U, S, Vh)",
+    saves="U, S, Vh",
 )
 def linalg_svd(A: Tensor, full_matrices: bool = True, *, driver: None = None) -> Tensor:
     """Singular values in falling order, and their vectors: `A = U @ diag(S) @ Vh`.
@@ -135,6 +139,7 @@ def linalg_svd(A: Tensor, full_matrices: bool = True, *, driver: None = None) ->
     shape=part("A", "k"),
     dtype=REAL_PART,
     gradient="svdvals_gradient(grad, A)",
+    saves="A",
 )
 def linalg_svdvals(A: Tensor, *, driver: None = None) -> Tensor:
     """The singular values of `svd` alone.
@@ -144,15 +149,16 @@ def linalg_svdvals(A: Tensor, *, driver: None = None) -> Tensor:
     """
 
 
-def with_tolerances(*names: str) -> str:
+def with_tolerances(*names: str) -> tuple[str, ...]:
     return (
-        f"{matrices('input')}; require_tolerances(input, {', '.join(names)}); "
-        'if (hermitian) require_square(input, "input")'
+        matrices("input"),
+        f"require_tolerances(input, {', '.join(names)})",
+        'if (hermitian) require_square(input, "input")',
     )
 
 
 @linalg(
-    Composite("rank_within(input, atol, rtol, hermitian)"),
+    Python(),
     check=with_tolerances("atol", "rtol"),
     shape=part("input", ""),
     dtype="DType::Int64",
@@ -176,7 +182,7 @@ def linalg_matrix_rank(
 
 
 @linalg(
-    Composite("rank_within(input, tol, 0, hermitian)"),
+    Python(),
     check=with_tolerances("&tol"),
     shape=part("input", ""),
     dtype="DType::Int64",
@@ -187,10 +193,11 @@ def rank_above(input: Tensor, tol: Tolerance, hermitian: bool = False) -> Tensor
 
 
 @linalg(
-    Composite("pseudoinverse(input, atol, rtol, hermitian)"),
+    Python(),
     check=with_tolerances("atol", "rtol"),
     shape=part("input", "cr"),
     gradient="pseudoinverse_gradient(grad, input, result)",
+    saves="input, result",
 )
 def linalg_pinv(
     input: Tensor,
@@ -209,10 +216,11 @@ def linalg_pinv(
 
 
 @linalg(
-    Composite("pseudoinverse(input, Operand(), rcond, hermitian)"),
+    Python(),
     check=with_tolerances("&rcond"),
     shape=part("input", "cr"),
     gradient="pseudoinverse_gradient(grad, input, result)",
+    saves="input, result",
     name="pinv",
 )
 def pinv_above(input: Tensor, rcond: Tolerance, hermitian: bool = False) -> Tensor: ...
@@ -246,6 +254,7 @@ def pinverse(input: Tensor, rcond: float = 1e-15) -> Tensor:
         ),
     ),
     gradient={"A, B": "least_squares_gradient(grad_X, A, B, rcond, A_needed)"},
+    saves="A, B",
 )
 def _fitted_solution(A: Tensor, B: Tensor, rcond: float, driver: str) -> Tensor: ...
 

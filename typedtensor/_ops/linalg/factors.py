@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ..declare import Composite, Kernel, Result, no_derivative, operation
+from ..declare import Composite, Kernel, Python, Result, no_derivative, operation
 from ..kinds import Index, Tensor
 from ._shared import LAPACK, info, linalg, matrices, part, pivots, squares
 
@@ -12,6 +12,7 @@ from ._shared import LAPACK, info, linalg, matrices, part, pivots, squares
     check=squares("input"),
     results=(Result("L"), info("input")),
     gradient="cholesky_gradient(grad_L, L, upper)",
+    saves="L",
 )
 def linalg_cholesky_ex(input: Tensor, *, upper: bool = False, check_errors: bool = False) -> Tensor:
     """`cholesky`, with `info` for an error: the size of the first block that is not definite, or 0.
@@ -60,7 +61,7 @@ def _lu_by_columns(A: Tensor, check: bool) -> Tensor: ...
 def _row_order(swaps: Tensor, rows: int) -> Tensor: ...
 
 
-PIVOTED = f"{matrices('A')}; require_pivoting(pivot)"
+PIVOTED = (matrices("A"), "require_pivoting(pivot)")
 PACKED = (Result("LU"), pivots("A"), info("A"))
 
 
@@ -69,6 +70,7 @@ PACKED = (Result("LU"), pivots("A"), info("A"))
     check=PIVOTED,
     results=PACKED,
     gradient="lu_gradient(grad_LU, LU, pivots)",
+    saves="LU, pivots",
 )
 def linalg_lu_factor_ex(A: Tensor, *, pivot: bool = True, check_errors: bool = False) -> Tensor:
     """`lu_factor`, with `info` for an error: which pivot is zero, counted from 1, or 0.
@@ -126,7 +128,7 @@ def linalg_lu(A: Tensor, *, pivot: bool = True) -> Tensor:
 @operation(
     Composite("unpacked_lu(LU_data, LU_pivots, unpack_data, unpack_pivots)"),
     LAPACK,
-    check=f"{matrices('LU_data')}; if (unpack_pivots) require_pivots(LU_data, LU_pivots)",
+    check=(matrices("LU_data"), "if (unpack_pivots) require_pivots(LU_data, LU_pivots)"),
     results=(
         Result("P", 'matrix_part(LU_data, unpack_pivots ? "rm" : "0")', differentiable=False),
         Result("L", 'matrix_part(LU_data, unpack_data ? "mk" : "0")'),
@@ -188,6 +190,7 @@ def linalg_ldl_factor(input: Tensor, *, hermitian: bool = False) -> Tensor:
         Result("R", 'matrix_part(A, mode == "complete" ? "mc" : "kc")'),
     ),
     gradient="qr_gradient(grad_Q, grad_R, A, Q, R, mode)",
+    saves="A, Q, R",
 )
 def linalg_qr(A: Tensor, mode: Literal["reduced", "complete", "r"] = "reduced") -> Tensor:
     """Orthonormal columns and an upper triangle: `A = Q @ R`.
@@ -216,9 +219,7 @@ def geqrf(input: Tensor) -> Tensor:
 
 
 @linalg(
-    Composite(
-        "reflected(input, tau, identity_like(input, input.size(-2), input.size(-1)), true, false)"
-    ),
+    Python(),
     shape="reflector_product_shape(input, tau)",
 )
 def linalg_householder_product(input: Tensor, tau: Tensor) -> Tensor:
@@ -231,7 +232,7 @@ def linalg_householder_product(input: Tensor, tau: Tensor) -> Tensor:
 
 
 @operation(
-    Composite("reflected(input, tau, other, left, transpose)"),
+    Python(),
     LAPACK,
     shape="reflected_shape(input, tau, other, left)",
 )

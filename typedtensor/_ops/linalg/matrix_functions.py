@@ -1,6 +1,6 @@
 """Norms, powers and products of vectors and matrices."""
 
-from ..declare import Composite, operation
+from ..declare import Composite, Python, operation
 from ..kinds import INEXACT, NUMERIC, CastTo, Dim, Dims, Name, Tensor, Tensors
 from ..reduce.reduce import REDUCED
 from ._shared import REAL_PART, NormName, linalg, matrices, part, squares
@@ -27,7 +27,7 @@ def linalg_vector_norm(
     """
 
 
-@linalg(Composite("named_norm(input, ord, dim, keepdim)"), check="require_matrix_dims(dim)", **NORM)
+@linalg(Python(), check="require_matrix_dims(dim)", **NORM)
 def linalg_matrix_norm(
     input: Tensor,
     ord: NormName = "fro",
@@ -48,7 +48,7 @@ def linalg_matrix_norm(
 
 
 @linalg(
-    Composite("operator_norm(input, ord, dim, keepdim)"),
+    Python(),
     check="require_matrix_norm(input, dim, ord)",
     name="matrix_norm",
     **NORM,
@@ -87,7 +87,7 @@ def linalg_norm(
 
 
 @linalg(
-    Composite("named_norm(input, ord, norm_dims(input_shape, dim), keepdim)"),
+    Composite("linalg_matrix_norm(input, ord, norm_dims(input_shape, dim), keepdim)"),
     check=BOTH_DIMS,
     name="norm",
     **NORM,
@@ -103,9 +103,12 @@ def norm_by_name(
 
 
 @linalg(
-    Composite("condition_number(input, p.value_or(2))"),
-    check=f"{matrices('input')}; require_matrix_order(p.value_or(2)); "
-    'if (p && *p != 2 && *p != -2) require_square(input, "input")',
+    Python(),
+    check=(
+        matrices("input"),
+        "require_matrix_order(p.value_or(2))",
+        'if (p && *p != 2 && *p != -2) require_square(input, "input")',
+    ),
     shape=part("input", ""),
     dtype=REAL_PART,
 )
@@ -120,7 +123,7 @@ def linalg_cond(input: Tensor, p: float | None = None) -> Tensor:
 
 
 @linalg(
-    Composite("condition_number(input, 0, p)"),
+    Python(),
     check=squares("input"),
     shape=part("input", ""),
     dtype=REAL_PART,
@@ -130,10 +133,12 @@ def cond_by_name(input: Tensor, p: NormName) -> Tensor: ...
 
 
 @linalg(
-    Composite("integer_power(input, n)"),
+    Python(),
     dtypes=NUMERIC,
-    check='require_square(input, "input"); '
-    "if (below(n, 0)) accepted_dtype(input_type.dtype, kInexact - kHalf)",
+    check=(
+        'require_square(input, "input")',
+        "if (below(n, 0)) accepted_dtype(input_type.dtype, kInexact - kHalf)",
+    ),
     aliases=("matrix_power",),
 )
 def linalg_matrix_power(input: Tensor, n: int) -> Tensor:
@@ -145,7 +150,7 @@ def linalg_matrix_power(input: Tensor, n: int) -> Tensor:
 
 
 @operation(
-    Composite("matrix_exponential(input)"),
+    Python(),
     INEXACT,
     check='require_square(input, "input")',
     aliases=("linalg.matrix_exp",),
@@ -158,7 +163,7 @@ def matrix_exp(input: Tensor) -> Tensor:
     """
 
 
-@linalg(Composite("chain_product(tensors)"), dtypes=NUMERIC, shape="chain_shape(tensors)")
+@linalg(Python(), dtypes=NUMERIC, shape="chain_shape(tensors)")
 def linalg_multi_dot(tensors: Tensors) -> Tensor:
     """The product of matrices, in the order of least work. The first and last may be vectors.
 
@@ -199,7 +204,7 @@ def linalg_cross(input: Tensor, other: Tensor, *, dim: Dim = -1) -> Tensor:
 
 
 @linalg(
-    Composite("rising_powers(x, result_type.shape)"),
+    Python(),
     dtypes=NUMERIC,
     shape="powers_shape(x, N)",
     dtype="summed(dtype)",

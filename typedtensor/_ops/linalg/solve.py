@@ -1,6 +1,6 @@
 """Linear systems, inverses and determinants."""
 
-from ..declare import Composite, Kernel, Result, no_derivative, operation
+from ..declare import Composite, Kernel, Python, Result, no_derivative, operation
 from ..kinds import Dims, Index, Tensor
 from ._shared import LAPACK, REAL_PART, info, linalg, part, pivots, squares
 
@@ -10,6 +10,7 @@ from ._shared import LAPACK, REAL_PART, info, linalg, part, pivots, squares
     LAPACK,
     shape="solution_shape(A, B)",
     gradient={"A, B": "triangle_gradient(grad, A, result, upper, unit, A_needed)"},
+    saves="A, result",
 )
 def _substituted(A: Tensor, B: Tensor, upper: bool, unit: bool) -> Tensor: ...
 
@@ -19,6 +20,7 @@ def _substituted(A: Tensor, B: Tensor, upper: bool, unit: bool) -> Tensor: ...
     LAPACK,
     shape="solution_shape(LU, B)",
     gradient={"LU, B": "lu_solve_gradient(grad, LU, swaps, result, transposed, LU_needed)"},
+    saves="LU, swaps, result",
 )
 def _lu_substituted(LU: Tensor, swaps: Index, B: Tensor, transposed: bool) -> Tensor: ...
 
@@ -33,6 +35,7 @@ def _lu_substituted(LU: Tensor, swaps: Index, B: Tensor, transposed: bool) -> Te
         info("A"),
     ),
     gradient={"A, B": "solve_gradient(grad_X, A, X, columns, pivots, transposed, A_needed)"},
+    saves="A, X, columns, pivots",
 )
 def _solved(A: Tensor, B: Tensor, transposed: bool, check: bool) -> Tensor: ...
 
@@ -86,7 +89,7 @@ def linalg_solve_triangular(
 
 @linalg(
     Composite("solve_with_lu(LU, pivots, B, left, adjoint)"),
-    check=f"{squares('LU')}; require_pivots(LU, pivots)",
+    check=(squares("LU"), "require_pivots(LU, pivots)"),
     shape="solution_shape(LU, B, left, adjoint)",
 )
 def linalg_lu_solve(
@@ -103,7 +106,7 @@ def linalg_lu_solve(
 @operation(
     Composite("lu_substituted(LU_data, LU_pivots, input, false)"),
     LAPACK,
-    check=f"{squares('LU_data')}; require_pivots(LU_data, LU_pivots)",
+    check=(squares("LU_data"), "require_pivots(LU_data, LU_pivots)"),
     shape="solution_shape(LU_data, input)",
 )
 def lu_solve(input: Tensor, LU_data: Tensor, LU_pivots: Index) -> Tensor:
@@ -116,7 +119,7 @@ def lu_solve(input: Tensor, LU_data: Tensor, LU_pivots: Index) -> Tensor:
 
 @linalg(
     Kernel("substitute_ldl(result, LD, pivots, B, hermitian)", devices=("cpu",)),
-    check=f"{squares('LD')}; require_pivots(LD, pivots)",
+    check=(squares("LD"), "require_pivots(LD, pivots)"),
     shape="solution_shape(LD, B)",
     gradient=no_derivative("linalg.ldl_solve", "LD, B"),
 )
@@ -137,6 +140,7 @@ def linalg_ldl_solve(LD: Tensor, pivots: Index, B: Tensor, *, hermitian: bool = 
     gradient={
         "input, input2": "cholesky_solve_gradient(grad, input2, result, upper, input2_needed)"
     },
+    saves="input2, result",
 )
 def cholesky_solve(input: Tensor, input2: Tensor, upper: bool = False) -> Tensor:
     """`linalg.solve(A, input)` for the `A` whose Cholesky factor is `input2`.
@@ -148,7 +152,7 @@ def cholesky_solve(input: Tensor, input2: Tensor, upper: bool = False) -> Tensor
 
 
 @operation(
-    Composite("invert_cholesky(input, upper)"),
+    Python(),
     LAPACK,
     check=squares("input"),
     shape=part("input", "cr"),
@@ -186,7 +190,7 @@ def linalg_inv_ex(A: Tensor, *, check_errors: bool = False) -> Tensor:
 
 
 @linalg(
-    Composite("invert_tensor(input, ind, result_type.shape)"),
+    Python(),
     shape="tensor_inverse_shape(input, ind.value())",
 )
 def linalg_tensorinv(input: Tensor, ind: int = 2) -> Tensor:
@@ -198,7 +202,7 @@ def linalg_tensorinv(input: Tensor, ind: int = 2) -> Tensor:
 
 
 @linalg(
-    Composite("solve_tensor(permute(A, with_dims_last(A.rank(), dims)), B, result_type.shape)"),
+    Python(),
     shape="tensor_solution_shape(A, B, dims)",
 )
 def linalg_tensorsolve(A: Tensor, B: Tensor, dims: Dims | None = None) -> Tensor:
@@ -214,6 +218,7 @@ def linalg_tensorsolve(A: Tensor, B: Tensor, dims: Dims | None = None) -> Tensor
     check=squares("A"),
     shape=part("A", ""),
     gradient="determinant_gradient(grad, A, result)",
+    saves="A, result",
     aliases=("det",),
 )
 def linalg_det(A: Tensor) -> Tensor:
@@ -230,6 +235,7 @@ def linalg_det(A: Tensor) -> Tensor:
     shape=part("A", ""),
     results=(Result("sign"), Result("logabsdet", dtype=REAL_PART)),
     gradient="slogdet_gradient(grad_sign, grad_logabsdet, A, sign)",
+    saves="A, sign",
     aliases=("slogdet",),
 )
 def linalg_slogdet(A: Tensor) -> Tensor:
@@ -240,9 +246,7 @@ def linalg_slogdet(A: Tensor) -> Tensor:
     """
 
 
-@operation(
-    Composite("log_determinant(input)"), LAPACK, check=squares("input"), shape=part("input", "")
-)
+@operation(Python(), LAPACK, check=squares("input"), shape=part("input", ""))
 def logdet(input: Tensor) -> Tensor:
     """The logarithm of the determinant: NaN where a real one is negative.
 

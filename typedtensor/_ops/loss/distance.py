@@ -19,6 +19,7 @@ ComputeMode = Literal[
         "x1": "pairwise_gradient(grad, result, x1, x2, p, compute_mode)",
         "x2": "pairwise_gradient(mT(grad), mT(result), x2, x1, p, compute_mode)",
     },
+    saves="x1, x2, result",
     method=False,
 )
 def cdist(

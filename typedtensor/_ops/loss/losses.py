@@ -5,7 +5,7 @@
 
 from typing import Literal
 
-from ..declare import Composite, Elementwise, operation
+from ..declare import Composite, Elementwise, Python, operation
 from ..kinds import FLOATING, INEXACT, Operand, Tensor
 from ..norm.softmax import REDUCTION, Reduction, shape_of_loss
 
@@ -15,20 +15,19 @@ FITTING_WEIGHT = "if (weight) broadcast_into(input, *weight)"
 
 
 def loss(
-    expression: str,
-    check: str = "",
-    *,
+    run: str | Python,
+    *checks: str,
     losses: str = ELEMENTS,
     reduction: str = REDUCTION,
     dtypes: str = FLOATING,
     dtype: str = "dtype",
 ) -> operation:
     return operation(
-        Composite(expression),
+        Composite(run) if isinstance(run, str) else run,
         dtypes=dtypes,
         dtype=dtype,
         shape=shape_of_loss(losses, reduction),
-        check=f"{losses}; {check}",
+        check=(losses, *checks),
         module="nn.functional",
     )
 
@@ -40,6 +39,7 @@ def loss(
         "input": "scaled_difference(input, target, grad, 0, 2)",
         "target": "scaled_difference(target, input, grad, 0, 2)",
     },
+    saves="input, target",
     inplace=False,
 )
 def _squared_error(input: Tensor, target: Tensor) -> Tensor: ...
@@ -92,6 +92,7 @@ CLIPPED = "clamp(input - target, -delta, delta)"
         "input": f"scaled_difference({CLIPPED}, 0, grad, 0, 1 / divisor)",
         "target": f"scaled_difference(0, {CLIPPED}, grad, 0, 1 / divisor)",
     },
+    saves="input, target",
     inplace=False,
 )
 def _huber_error(input: Tensor, target: Tensor, delta: float, divisor: float) -> Tensor: ...
@@ -99,7 +100,8 @@ def _huber_error(input: Tensor, target: Tensor, delta: float, divisor: float) ->
 
 @loss(
     "reduced_loss(times_if_given(huber_error(input, target, delta, 1), weight), reduction)",
-    f'{SAME_WEIGHT}; require(delta > 0, ErrorKind::Value, "delta must be positive, not ", delta)',
+    SAME_WEIGHT,
+    'require(delta > 0, ErrorKind::Value, "delta must be positive, not ", delta)',
     reduction="reduction",
 )
 def huber_loss(
@@ -144,6 +146,11 @@ def smooth_l1_loss(
         "target": "grad * (logistic_error(input, 1, pos_weight) - logistic_error(input, 0, 1))",
         "pos_weight": "grad * target * logistic_error(input, 1, 1)",
     },
+    saves={
+        "input": "input, target, pos_weight",
+        "target": "input, pos_weight",
+        "pos_weight": "input, target",
+    },
     inplace=False,
 )
 def _logistic_error(input: Tensor, target: Operand, pos_weight: Operand) -> Tensor: ...
@@ -152,7 +159,8 @@ def _logistic_error(input: Tensor, target: Operand, pos_weight: Operand) -> Tens
 @loss(
     "reduced_loss(times_if_given(logistic_error(input, target, "
     f"pos_weight ? Operand(pos_weight) : Operand(1)), weight), {REDUCTION})",
-    f"{FITTING_WEIGHT}; if (pos_weight) broadcast_into(input, *pos_weight)",
+    FITTING_WEIGHT,
+    "if (pos_weight) broadcast_into(input, *pos_weight)",
 )
 def binary_cross_entropy_with_logits(
     input: Tensor,
@@ -179,6 +187,7 @@ def binary_cross_entropy_with_logits(
         "input": "grad * (input - target) / clamp(widened(input * (1 - input)), 1e-12)",
         "target": "grad * (probability_error(input, 1) - probability_error(input, 0))",
     },
+    saves={"input": "input, target", "target": "input"},
     inplace=False,
 )
 def _probability_error(input: Tensor, target: Operand) -> Tensor: ...

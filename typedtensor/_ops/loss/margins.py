@@ -1,11 +1,12 @@
 """Losses that ask for a margin."""
 
+from ..declare import Python
 from ..kinds import AnyDType, Index, Tensor
-from ..norm.softmax import REDUCTION, Reduction
+from ..norm.softmax import Reduction
 from .losses import loss
 
 
-@loss(f"reduced_loss(hinge_embedding_losses(input, target, margin), {REDUCTION})")
+@loss(Python())
 def hinge_embedding_loss(
     input: Tensor,
     target: AnyDType,
@@ -22,9 +23,9 @@ def hinge_embedding_loss(
 
 
 @loss(
-    f"multi_margin(input, target, p, margin, weight, {REDUCTION})",
+    Python(),
+    'require(!below(p, 1) && !below(2, p), ErrorKind::Value, "p must be 1 or 2, not ", p)',
     losses="margin_samples(input, target, weight)",
-    check='require(!below(p, 1) && !below(2, p), ErrorKind::Value, "p must be 1 or 2, not ", p)',
 )
 def multi_margin_loss(
     input: Tensor,
@@ -43,7 +44,7 @@ def multi_margin_loss(
     """
 
 
-@loss(f"multilabel_margin(input, target, {REDUCTION})", losses="multilabel_samples(input, target)")
+@loss(Python(), losses="multilabel_samples(input, target)")
 def multilabel_margin_loss(
     input: Tensor,
     target: Index,

@@ -19,6 +19,7 @@ def layer(
     gradient={
         "input, weight, bias": "normalise_rows_gradients(grad, input, weight, eps, centered)"
     },
+    saves="input, weight",
 )
 def _normalise_rows(
     input: Tensor, weight: Tensor | None, bias: Tensor | None, eps: float, centered: bool
@@ -131,6 +132,7 @@ def _through_standardised(
         "input, weight, bias": "standardise_gradients("
         "grad, input, weight, bias_shape, {deviation, average}, dims, eps)"
     },
+    saves="input, weight, deviation, average",
 )
 def _standardise(
     input: Tensor, weight: Tensor | None, bias: Tensor | None, dims: Dims, eps: float

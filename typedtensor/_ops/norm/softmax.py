@@ -22,6 +22,7 @@ def normalised_exponentials(logged: str) -> operation:
         Kernel(f"softmax(result, input, dim, {logged})"),
         dtypes=FLOATING,
         gradient=f"softmax_gradient(grad, result, dim, {logged})",
+        saves="result",
     )
 
 
@@ -86,6 +87,7 @@ TARGETS = "{target, weight, class_dim(input.rank()), ignore_index, from_logits}"
     gradient={
         "input": "class_losses_gradient(grad, input, target, weight, ignore_index, from_logits)"
     },
+    saves="input, target, weight",
 )
 def _class_losses(
     input: Tensor, target: AnyDType, weight: Tensor | None, ignore_index: int, from_logits: bool
@@ -98,6 +100,7 @@ def _class_losses(
     shape="input",
     # It is differentiated only without logits, where it is the transpose of `class_losses`.
     gradient={"incoming": "class_losses(grad, target, weight, ignore_index, false)[0]"},
+    saves="target, weight",
 )
 def _class_losses_backward(
     incoming: AnyDType,
@@ -118,7 +121,7 @@ SAMPLES = "class_samples(input_type, target_type, weight)"
     ),
     dtypes=FLOATING,
     shape=shape_of_loss(SAMPLES),
-    check=f'require_fraction(label_smoothing, "label_smoothing"); {SAMPLES}',
+    check=('require_fraction(label_smoothing, "label_smoothing")', SAMPLES),
     module="nn.functional",
 )
 def cross_entropy(

@@ -46,6 +46,7 @@ def activation(
             dtypes=dtypes,
             check=check,
             gradient=passed,
+            saves="input",
             name=name,
             aliases=aliases,
             module="nn.functional",
@@ -61,7 +62,11 @@ def activation(
         bent = f"grad * upstream * ({curvature})" if curvature else "zeros_like(grad)"
         gradient = {"upstream": passed, "input": bent}
         operation(
-            Elementwise(backward, work=work), dtypes=FLOATING, gradient=gradient, inplace=False
+            Elementwise(backward, work=work),
+            dtypes=FLOATING,
+            gradient=gradient,
+            saves={"upstream": "input", "input": "upstream, input" if curvature else ""},
+            inplace=False,
         )(through)
 
     return declare
@@ -211,6 +216,7 @@ def leaky_relu(input: Tensor, negative_slope: float = 0.01, inplace: InPlace = F
         "input": "where(gt(input, 0), grad, grad * slope)",
         "slope": "where(gt(input, 0), 0, grad * input)",
     },
+    saves={"input": "input, slope", "slope": "input"},
     inplace=False,
 )
 def _sloped(input: Tensor, slope: Tensor) -> Tensor: ...

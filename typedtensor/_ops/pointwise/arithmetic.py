@@ -35,6 +35,7 @@ def sub(input: Operand, other: Operand, *, alpha: Number = 1) -> Tensor:
 @operation(
     Elementwise("input * other", arithmetic="Multiply"),
     gradient={"input": "times_conj(grad, other)", "other": "times_conj(grad, input)"},
+    saves={"input": "other", "other": "input"},
     aliases=("multiply",),
 )
 def mul(input: Operand, other: Operand) -> Tensor:
@@ -52,6 +53,7 @@ def mul(input: Operand, other: Operand) -> Tensor:
         "input": "over_conj(grad, other)",
         "other": "times_conj(-grad, input / other / other)",
     },
+    saves={"input": "other", "other": "input, other"},
     aliases=("divide", "true_divide"),
 )
 def div(input: Operand, other: Operand, *, rounding_mode: None = None) -> Tensor:
@@ -107,6 +109,7 @@ def floor_divide(input: Operand, other: Operand) -> Tensor:
     ),
     dtypes=REAL,
     gradient={"input": "grad", "other": "-grad * floor_divide(input, other)"},
+    saves={"other": "input, other"},
 )
 def remainder(input: Operand, other: Operand) -> Tensor:
     """`input % other`, with the sign of `other`, as in Python.
@@ -124,6 +127,7 @@ def remainder(input: Operand, other: Operand) -> Tensor:
     ),
     dtypes=REAL,
     gradient={"input": "grad", "other": "-grad * trunc(input / other)"},
+    saves={"other": "input, other"},
 )
 def fmod(input: Operand, other: Operand) -> Tensor:
     """The remainder with the sign of `input`, as in C.
@@ -151,7 +155,12 @@ def positive(input: Tensor) -> Tensor:
     """
 
 
-@operation(Elementwise("1 / input"), dtypes=INEXACT, gradient="times_conj(-grad, square(result))")
+@operation(
+    Elementwise("1 / input"),
+    dtypes=INEXACT,
+    gradient="times_conj(-grad, square(result))",
+    saves="result",
+)
 def reciprocal(input: Tensor) -> Tensor:
     """`1 / input`.
 
@@ -168,6 +177,7 @@ def reciprocal(input: Tensor) -> Tensor:
         "tensor1": "times_conj(grad, tensor2 * value)",
         "tensor2": "times_conj(grad, tensor1 * value)",
     },
+    saves={"tensor1": "tensor2", "tensor2": "tensor1"},
 )
 def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Tensor:
     """`input + value * tensor1 * tensor2`.
@@ -185,6 +195,7 @@ def addcmul(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 
         "tensor1": "times_conj(grad, value / tensor2)",
         "tensor2": "times_conj(-grad, value * tensor1 / tensor2 / tensor2)",
     },
+    saves={"tensor1": "tensor2", "tensor2": "tensor1, tensor2"},
 )
 def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 1) -> Tensor:
     """`input + value * tensor1 / tensor2`.
@@ -202,6 +213,7 @@ def addcdiv(input: Tensor, tensor1: Tensor, tensor2: Tensor, *, value: Number = 
         "end": "times_conj(grad, weight)",
         "weight": "times_conj(grad, end - input)",
     },
+    saves={"input": "weight", "end": "weight", "weight": "input, end"},
 )
 def lerp(input: Tensor, end: Tensor, weight: Operand) -> Tensor:
     """`input + weight * (end - input)`, exact at both ends.

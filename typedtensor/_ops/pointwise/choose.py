@@ -9,6 +9,7 @@ BOUNDED = "broadcast(input, min ? *min : Shape(), max ? *max : Shape())"
 @operation(
     Elementwise("condition ? input : other"),
     gradient={"input": "where(condition, grad, 0)", "other": "where(condition, 0, grad)"},
+    saves="condition",
     inplace=False,
     bits_as_bool=True,
 )
@@ -40,6 +41,7 @@ def where_true(condition: Tensor) -> Tensors:
     Elementwise("mask ? value : input"),
     check='require_rank(value, 0, "value")',
     gradient={"input": "where(mask, 0, grad)", "value": "where(mask, grad, 0)"},
+    saves="mask",
     bits_as_bool=True,
 )
 def masked_fill(input: Tensor, mask: Mask, value: FillOperand) -> Tensor:
@@ -57,6 +59,7 @@ def masked_fill(input: Tensor, mask: Mask, value: FillOperand) -> Tensor:
         "input": "share_of_first(grad, input, other)",
         "other": "share_of_first(grad, other, input)",
     },
+    saves="input, other",
     inplace=False,
 )
 def maximum(input: Tensor, other: Tensor) -> Tensor:
@@ -74,6 +77,7 @@ def maximum(input: Tensor, other: Tensor) -> Tensor:
         "input": "share_of_first(grad, other, input)",
         "other": "share_of_first(grad, input, other)",
     },
+    saves="input, other",
     inplace=False,
 )
 def minimum(input: Tensor, other: Tensor) -> Tensor:
@@ -88,6 +92,7 @@ def minimum(input: Tensor, other: Tensor) -> Tensor:
     Elementwise("first < second ? T(0) : first == second ? input / 2 : input"),
     dtypes=FLOATING,
     gradient="share_of_first(grad, first, second)",
+    saves="first, second",
 )
 def _share_of_first(input: Tensor, first: Tensor, second: Tensor) -> Tensor: ...
 
@@ -99,6 +104,7 @@ def _share_of_first(input: Tensor, first: Tensor, second: Tensor) -> Tensor: ...
         "input": "where(logical_or(ge(input, other), isnan(other)), grad, 0)",
         "other": "where(logical_or(ge(input, other), isnan(other)), 0, grad)",
     },
+    saves="input, other",
     inplace=False,
 )
 def fmax(input: Tensor, other: Tensor) -> Tensor:
@@ -116,6 +122,7 @@ def fmax(input: Tensor, other: Tensor) -> Tensor:
         "input": "where(logical_or(le(input, other), isnan(other)), grad, 0)",
         "other": "where(logical_or(le(input, other), isnan(other)), 0, grad)",
     },
+    saves="input, other",
     inplace=False,
 )
 def fmin(input: Tensor, other: Tensor) -> Tensor:
@@ -136,6 +143,7 @@ def fmin(input: Tensor, other: Tensor) -> Tensor:
         "min": "clamp_min_gradient(grad, input, min, max)",
         "max": "clamp_max_gradient(grad, input, min, max)",
     },
+    saves="input, min, max",
     aliases=("clip",),
 )
 def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
@@ -151,6 +159,7 @@ def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None)
     dtypes=FLOATING,
     shape="input",
     gradient="kept_within(grad, tested, min, max)",
+    saves="tested, min, max",
 )
 def _kept_within(
     input: Tensor, tested: Tensor, min: Operand | None, max: Operand | None
@@ -164,6 +173,7 @@ def _kept_within(
         "input": "kept_within(grad, input, min, Operand())",
         "min": "where(lt(input, min), grad, 0)",
     },
+    saves="input, min",
 )
 def clamp_min(input: Tensor, min: Operand) -> Tensor:
     """Raises each element to at least `min`.
@@ -180,6 +190,7 @@ def clamp_min(input: Tensor, min: Operand) -> Tensor:
         "input": "kept_within(grad, input, Operand(), max)",
         "max": "where(gt(input, max), grad, 0)",
     },
+    saves="input, max",
 )
 def clamp_max(input: Tensor, max: Operand) -> Tensor:
     """Lowers each element to at most `max`.
@@ -193,6 +204,7 @@ def clamp_max(input: Tensor, max: Operand) -> Tensor:
     Elementwise("at_least(input, T(0))"),
     dtypes=REAL,
     gradient="through_relu(grad, result)",
+    saves="result",
     aliases=("nn.functional.relu",),
 )
 def relu(input: Tensor, inplace: InPlace = False) -> Tensor:
@@ -207,5 +219,6 @@ def relu(input: Tensor, inplace: InPlace = False) -> Tensor:
     Elementwise("output <= 0 ? T(0) : input"),
     dtypes=FLOATING,
     gradient="through_relu(grad, output)",
+    saves="output",
 )
 def _through_relu(input: Tensor, output: Tensor) -> Tensor: ...

@@ -41,6 +41,7 @@ def polar(abs: Tensor, angle: Tensor) -> Tensor:
     dtypes=INEXACT,
     dtype="real_of(dtype)",
     gradient="angle_gradient(grad, input)",
+    saves="input",
     inplace=False,
 )
 def angle(input: Tensor) -> Tensor:

@@ -8,6 +8,7 @@ from ..kinds import FLOATING, Tensor
     Elementwise("erf(input)", ulp=2),
     dtypes=FLOATING,
     gradient="times_conj(grad, exp(-square(input)) * kTwoOverRootPi)",
+    saves="input",
 )
 def erf(input: Tensor) -> Tensor:
     """The error function.
@@ -21,6 +22,7 @@ def erf(input: Tensor) -> Tensor:
     Elementwise("erfc(input)", ulp=4.5),
     dtypes=FLOATING,
     gradient="times_conj(grad, exp(-square(input)) * -kTwoOverRootPi)",
+    saves="input",
 )
 def erfc(input: Tensor) -> Tensor:
     """`1 - erf(input)`, accurate where that is tiny.
@@ -34,6 +36,7 @@ def erfc(input: Tensor) -> Tensor:
     Elementwise("erfinv(input)", ulp=4.5),
     dtypes=FLOATING,
     gradient="times_conj(grad, exp(square(result)) / kTwoOverRootPi)",
+    saves="result",
 )
 def erfinv(input: Tensor) -> Tensor:
     """The inverse of `erf`.
@@ -47,6 +50,7 @@ def erfinv(input: Tensor) -> Tensor:
     Elementwise("lgamma(input)", ulp=5, shortcut=("input > 0", "lgamma_of_positive(input)")),
     dtypes=FLOATING,
     gradient="grad * digamma(input)",
+    saves="input",
 )
 def lgamma(input: Tensor) -> Tensor:
     """The logarithm of the magnitude of the gamma function.
@@ -60,6 +64,7 @@ def lgamma(input: Tensor) -> Tensor:
     Elementwise("digamma(input)", ulp=5.5, shortcut=("input >= 0", "digamma_of_positive(input)")),
     dtypes=FLOATING,
     gradient="grad * polygamma(1, input)",
+    saves="input",
 )
 def digamma(input: Tensor) -> Tensor:
     """The derivative of `lgamma`.
@@ -74,6 +79,7 @@ def digamma(input: Tensor) -> Tensor:
     dtypes=FLOATING,
     check='require_at_least(n, 0, "n")',
     gradient="grad * polygamma(n + 1, input)",
+    saves="input",
 )
 def polygamma(n: int, input: Tensor) -> Tensor:
     """The `n`-th derivative of `digamma`.
@@ -86,7 +92,7 @@ def polygamma(n: int, input: Tensor) -> Tensor:
 @operation(
     Composite("multivariate_polygamma(-1, input, p)"),
     dtypes=FLOATING,
-    check='require_at_least(p, 1, "p"); require_at_most(p, 65536, "p")',
+    check=('require_at_least(p, 1, "p")', 'require_at_most(p, 65536, "p")'),
     inplace=True,
 )
 def mvlgamma(input: Tensor, p: int) -> Tensor:
@@ -101,5 +107,6 @@ def mvlgamma(input: Tensor, p: int) -> Tensor:
     Elementwise("multivariate_polygamma(n, input, p)", vectorised=False),
     dtypes=FLOATING,
     gradient="grad * multivariate_polygamma(n + 1, input, p)",
+    saves="input",
 )
 def _multivariate_polygamma(n: int, input: Tensor, p: int) -> Tensor: ...

@@ -4,7 +4,12 @@ from ..declare import Composite, Elementwise, operation
 from ..kinds import FLOATING, INEXACT, NUMERIC, AnyDType, AnyNumber, Operand, Tensor
 
 
-@operation(Elementwise("exp(input)", ulp=1.5), dtypes=INEXACT, gradient="times_conj(grad, result)")
+@operation(
+    Elementwise("exp(input)", ulp=1.5),
+    dtypes=INEXACT,
+    gradient="times_conj(grad, result)",
+    saves="result",
+)
 def exp(input: Tensor) -> Tensor:
     """The exponential.
 
@@ -14,7 +19,10 @@ def exp(input: Tensor) -> Tensor:
 
 
 @operation(
-    Elementwise("exp2(input)", ulp=1.5), dtypes=INEXACT, gradient="times_conj(grad, result * kLn2)"
+    Elementwise("exp2(input)", ulp=1.5),
+    dtypes=INEXACT,
+    gradient="times_conj(grad, result * kLn2)",
+    saves="result",
 )
 def exp2(input: Tensor) -> Tensor:
     """`2**input`.
@@ -25,7 +33,10 @@ def exp2(input: Tensor) -> Tensor:
 
 
 @operation(
-    Elementwise("expm1(input)", ulp=2), dtypes=INEXACT, gradient="times_conj(grad, result + 1)"
+    Elementwise("expm1(input)", ulp=2),
+    dtypes=INEXACT,
+    gradient="times_conj(grad, result + 1)",
+    saves="result",
 )
 def expm1(input: Tensor) -> Tensor:
     """`exp(input) - 1`, accurate near zero.
@@ -35,7 +46,12 @@ def expm1(input: Tensor) -> Tensor:
     """
 
 
-@operation(Elementwise("log(input)", ulp=1.5), dtypes=INEXACT, gradient="over_conj(grad, input)")
+@operation(
+    Elementwise("log(input)", ulp=1.5),
+    dtypes=INEXACT,
+    gradient="over_conj(grad, input)",
+    saves="input",
+)
 def log(input: Tensor) -> Tensor:
     """The natural logarithm.
 
@@ -45,7 +61,10 @@ def log(input: Tensor) -> Tensor:
 
 
 @operation(
-    Elementwise("log2(input)", ulp=2.5), dtypes=INEXACT, gradient="over_conj(grad, input * kLn2)"
+    Elementwise("log2(input)", ulp=2.5),
+    dtypes=INEXACT,
+    gradient="over_conj(grad, input * kLn2)",
+    saves="input",
 )
 def log2(input: Tensor) -> Tensor:
     """The logarithm to base 2.
@@ -56,7 +75,10 @@ def log2(input: Tensor) -> Tensor:
 
 
 @operation(
-    Elementwise("log10(input)", ulp=2.5), dtypes=INEXACT, gradient="over_conj(grad, input * kLn10)"
+    Elementwise("log10(input)", ulp=2.5),
+    dtypes=INEXACT,
+    gradient="over_conj(grad, input * kLn10)",
+    saves="input",
 )
 def log10(input: Tensor) -> Tensor:
     """The logarithm to base 10.
@@ -67,7 +89,10 @@ def log10(input: Tensor) -> Tensor:
 
 
 @operation(
-    Elementwise("log1p(input)", ulp=1.5), dtypes=INEXACT, gradient="over_conj(grad, input + 1)"
+    Elementwise("log1p(input)", ulp=1.5),
+    dtypes=INEXACT,
+    gradient="over_conj(grad, input + 1)",
+    saves="input",
 )
 def log1p(input: Tensor) -> Tensor:
     """`log(1 + input)`, accurate near zero.
@@ -81,6 +106,7 @@ def log1p(input: Tensor) -> Tensor:
     Elementwise("sigmoid(input)", ulp=2.5),
     dtypes=INEXACT,
     gradient="through_sigmoid(grad, result)",
+    saves="result",
     aliases=("nn.functional.sigmoid",),
 )
 def sigmoid(input: Tensor) -> Tensor:
@@ -98,6 +124,7 @@ def sigmoid(input: Tensor) -> Tensor:
         "input": "through_sigmoid(grad, conj_physical(output))",
         "output": "times_conj(times_conj(input, grad), 1 - 2 * output)",
     },
+    saves={"input": "output", "output": "input, output"},
 )
 def _through_sigmoid(input: Tensor, output: Tensor) -> Tensor: ...
 
@@ -109,6 +136,7 @@ def _through_sigmoid(input: Tensor, output: Tensor) -> Tensor: ...
         "input": "times_conj(grad, sigmoid(input - other))",
         "other": "times_conj(grad, sigmoid(other - input))",
     },
+    saves="input, other",
     inplace=False,
 )
 def logaddexp(input: Tensor, other: Tensor) -> Tensor:
@@ -126,6 +154,7 @@ def logaddexp(input: Tensor, other: Tensor) -> Tensor:
         "input": "grad / (1 + exp2(other - input))",
         "other": "grad / (1 + exp2(input - other))",
     },
+    saves="input, other",
     inplace=False,
 )
 def logaddexp2(input: Tensor, other: Tensor) -> Tensor:
@@ -136,7 +165,12 @@ def logaddexp2(input: Tensor, other: Tensor) -> Tensor:
     """
 
 
-@operation(Elementwise("input * input"), dtypes=NUMERIC, gradient="times_conj(grad, 2 * input)")
+@operation(
+    Elementwise("input * input"),
+    dtypes=NUMERIC,
+    gradient="times_conj(grad, 2 * input)",
+    saves="input",
+)
 def square(input: Tensor) -> Tensor:
     """`input * input`.
 
@@ -146,7 +180,10 @@ def square(input: Tensor) -> Tensor:
 
 
 @operation(
-    Elementwise("sqrt(input)", work=2), dtypes=INEXACT, gradient="over_conj(grad, 2 * result)"
+    Elementwise("sqrt(input)", work=2),
+    dtypes=INEXACT,
+    gradient="over_conj(grad, 2 * result)",
+    saves="result",
 )
 def sqrt(input: Tensor) -> Tensor:
     """The square root.
@@ -160,6 +197,7 @@ def sqrt(input: Tensor) -> Tensor:
     Elementwise("1 / sqrt(input)", ulp=1.5),
     dtypes=INEXACT,
     gradient="times_conj(grad, -0.5 * cube(result))",
+    saves="result",
 )
 def rsqrt(input: Tensor) -> Tensor:
     """`1 / sqrt(input)`.
@@ -173,6 +211,7 @@ def rsqrt(input: Tensor) -> Tensor:
     Elementwise("hypot(input, other)", ulp=1.5),
     dtypes=FLOATING,
     gradient={"input": "grad * (input / result)", "other": "grad * (other / result)"},
+    saves={"input": "input, result", "other": "other, result"},
 )
 def hypot(input: Tensor, other: Tensor) -> Tensor:
     """`sqrt(input**2 + other**2)`, without overflow.
@@ -189,6 +228,7 @@ def hypot(input: Tensor, other: Tensor) -> Tensor:
         "input": "pow_base_gradient(grad, input, exponent)",
         "exponent": "pow_exponent_gradient(grad, input, exponent, result)",
     },
+    saves={"input": "input, exponent", "exponent": "input, exponent, result"},
     inplace=True,
 )
 def pow(input: Operand, exponent: Operand) -> Tensor:
@@ -207,6 +247,7 @@ def _any_power(input: Operand, exponent: Operand) -> Tensor: ...
     Elementwise("input * input * input"),
     dtypes=NUMERIC,
     gradient="times_conj(grad, 3 * square(input))",
+    saves="input",
 )
 def _cube(input: Tensor) -> Tensor: ...
 

@@ -69,6 +69,7 @@ def frac(input: Tensor) -> Tensor:
     dtypes=NUMERIC,
     dtype="real_of(dtype)",
     gradient="converted(grad, input_type) * sgn(input)",
+    saves="input",
     aliases=("absolute",),
 )
 def abs(input: Tensor) -> Tensor:
@@ -88,7 +89,9 @@ def sign(input: Tensor) -> Tensor:
     """
 
 
-@operation(Elementwise("sign(input)"), gradient="sgn_gradient(grad, input, result)")
+@operation(
+    Elementwise("sign(input)"), gradient="sgn_gradient(grad, input, result)", saves="input, result"
+)
 def sgn(input: Tensor) -> Tensor:
     """`sign`, and for a complex number the point of the unit circle in its direction.
 
@@ -113,6 +116,7 @@ def signbit(input: Tensor) -> Tensor:
         "input": "grad * where(eq(input, 0), 0, result / input)",
         "other": "zeros_like(grad)",
     },
+    saves={"input": "input, result"},
 )
 def copysign(input: Tensor, other: Operand) -> Tensor:
     """The magnitude of `input` with the sign of `other`.
@@ -126,6 +130,7 @@ def copysign(input: Tensor, other: Operand) -> Tensor:
     Elementwise("input == 0 ? values : T(input > 0)"),
     dtypes=ORDERED,
     gradient={"input": "zeros_of(input_type)", "values": "masked_fill(grad, ne(input, 0), false)"},
+    saves={"values": "input"},
 )
 def heaviside(input: Tensor, values: Tensor) -> Tensor:
     """0 below zero, 1 above it, and `values` at it.
@@ -150,6 +155,7 @@ def nan_to_num(
     Elementwise("replace_nonfinite(input, nan, posinf, neginf)"),
     dtypes=INEXACT,
     gradient="where(isfinite(input), grad, 0)",
+    saves="input",
 )
 def _replace_nonfinite(input: Tensor, nan: float, posinf: float, neginf: float) -> Tensor: ...
 
@@ -158,6 +164,7 @@ def _replace_nonfinite(input: Tensor, nan: float, posinf: float, neginf: float) 
     Composite("next_float(input, other)"),
     dtypes=FLOATING,
     gradient={"input": "where(eq(input, other), 0, grad)", "other": "zeros_like(grad)"},
+    saves={"input": "input, other"},
     inplace=True,
 )
 def nextafter(input: Tensor, other: Tensor) -> Tensor:
@@ -202,6 +209,7 @@ def frexp(input: Tensor) -> Tensor:
     Elementwise("frexp(input).fraction"),
     dtypes=FLOATING,
     gradient="ldexp(grad, -frexp_exponent(input))",
+    saves="input",
 )
 def _frexp_mantissa(input: Tensor) -> Tensor: ...
 
@@ -218,6 +226,7 @@ def _frexp_exponent(input: Tensor) -> Tensor: ...
         "input": "ldexp(grad, conj_physical(other))",
         "other": "times_conj(grad, result * kLn2)",
     },
+    saves={"input": "other", "other": "result"},
 )
 def ldexp(input: Tensor, other: AnyDType) -> Tensor:
     """`input * 2**other`. The exponent has an integer dtype, or the input's.

@@ -13,6 +13,7 @@ in_special = partial(operation, dtypes=FLOATING, module="special", inplace=False
     Elementwise("log_odds(has_eps ? away_from_ends(input, eps) : input)", work=8),
     dtypes=FLOATING,
     gradient="logit_gradient(grad, input, eps)",
+    saves="input",
 )
 def logit(input: Tensor, eps: float | None = None) -> Tensor:
     """`log(p / (1 - p))`, the inverse of `sigmoid`. `eps` first clamps p to [eps, 1 - eps].
@@ -26,6 +27,7 @@ def logit(input: Tensor, eps: float | None = None) -> Tensor:
     Elementwise("cardinal_sine(input)", work=8),
     dtypes=INEXACT,
     gradient="sinc_gradient(grad, input)",
+    saves="input",
 )
 def sinc(input: Tensor) -> Tensor:
     """`sin(pi * x) / (pi * x)`, and 1 at zero.
@@ -42,6 +44,7 @@ def sinc(input: Tensor) -> Tensor:
         "input": "logarithm_factor_gradient(grad, input, other, 0)",
         "other": "grad * input / other",
     },
+    saves="input, other",
 )
 def xlogy(input: Operand, other: Operand) -> Tensor:
     """`input * log(other)`, and zero where `input` is zero, unless `other` is NaN.
@@ -57,6 +60,7 @@ def xlogy(input: Operand, other: Operand) -> Tensor:
         "input": "logarithm_factor_gradient(grad, input, other, 1)",
         "other": "grad * input / (other + 1)",
     },
+    saves="input, other",
 )
 def xlog1py(input: Operand, other: Operand) -> Tensor:
     """`input * log1p(other)`, and zero where `input` is zero, unless `other` is NaN.
@@ -66,7 +70,9 @@ def xlog1py(input: Operand, other: Operand) -> Tensor:
     """
 
 
-@in_special(Elementwise("entropy_term(input)", work=4), gradient="grad * (-1 - log(input))")
+@in_special(
+    Elementwise("entropy_term(input)", work=4), gradient="grad * (-1 - log(input))", saves="input"
+)
 def entr(input: Tensor) -> Tensor:
     """`-x * log(x)`: zero at zero, and minus infinity below it.
 
@@ -78,6 +84,7 @@ def entr(input: Tensor) -> Tensor:
 @in_special(
     Elementwise("normal_distribution(input)", work=8),
     gradient="normal_density_times(grad, input)",
+    saves="input",
 )
 def ndtr(input: Tensor) -> Tensor:
     """The standard normal distribution function.
@@ -93,6 +100,7 @@ def ndtr(input: Tensor) -> Tensor:
         "input": 'no_derivative("zeta", "input")',
         "other": "-grad * input * zeta(as_tensor_like(input, grad) + 1, other)",
     },
+    saves={"other": "input, other"},
 )
 def zeta(input: Operand, other: Operand) -> Tensor:
     """Hurwitz's zeta function: the sum of `(other + k) ** -input` over k = 0, 1, ...
@@ -110,7 +118,9 @@ def incomplete_gamma(name: str, scipy_name: str, sign: str) -> operation:
         "other": f"gamma_density_times({sign}grad, input, other)",
     }
     kernel = Kernel(f'special(result, "{scipy_name}", input, other)', devices=("cpu",))
-    return operation(kernel, dtypes=FLOATING, gradient=gradient, inplace=True)
+    return operation(
+        kernel, dtypes=FLOATING, gradient=gradient, saves={"other": "input, other"}, inplace=True
+    )
 
 
 @incomplete_gamma("igamma", "gammainc", "")
@@ -134,7 +144,7 @@ def igammac(input: Tensor, other: Tensor) -> Tensor:
 
 
 def declare_function(
-    name: str, kernel: str, words: str, at_half: float, gradient: str | None = None
+    name: str, kernel: str, words: str, at_half: float, gradient: str | None = None, saves: str = ""
 ) -> None:
     """A function of one argument, whose value at 0.5 is its example."""
 
@@ -150,6 +160,7 @@ def declare_function(
         Kernel(kernel, devices=("cpu",)),
         FLOATING,
         gradient=gradient,
+        saves=saves,
         module=module,
         inplace=not module,
     )(function)
@@ -177,7 +188,9 @@ for name, kernel, words, at_half, gradient in (
     ("special.i0e", scipy("i0e"), "`exp(-abs(x)) * i0(x)`, without overflow.", 0.645, "0, true"),
     ("special.i1e", scipy("i1e"), "`exp(-abs(x)) * i1(x)`, without overflow.", 0.1564, "1, true"),
 ):
-    declare_function(name, kernel, words, at_half, f"bessel_i_gradient(grad, input, {gradient})")
+    declare_function(
+        name, kernel, words, at_half, f"bessel_i_gradient(grad, input, {gradient})", saves="input"
+    )
 
 for name, kernel, words, at_half in (
     ("bessel_j0", scipy("j0"), bessel(J, 0), 0.9385),
@@ -201,6 +214,7 @@ declare_function(
     "`exp(x * x) * erfc(x)`, without overflow.",
     0.6157,
     "erfcx_gradient(grad, input)",
+    saves="input",
 )
 declare_function(
     "special.log_ndtr",
@@ -208,6 +222,7 @@ declare_function(
     "The logarithm of `ndtr`, without underflow.",
     -0.3689,
     "log_ndtr_gradient(grad, input)",
+    saves="input",
 )
 declare_function(
     "special.ndtri",
@@ -215,6 +230,7 @@ declare_function(
     "The inverse of `ndtr`.",
     0.0,
     "ndtri_gradient(grad, result)",
+    saves="result",
 )
 
 

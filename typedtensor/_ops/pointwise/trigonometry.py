@@ -10,6 +10,7 @@ from ..kinds import FLOATING, INEXACT, Tensor
     ),
     dtypes=INEXACT,
     gradient="times_conj(grad, cos(input))",
+    saves="input",
 )
 def sin(input: Tensor) -> Tensor:
     """The sine.
@@ -25,6 +26,7 @@ def sin(input: Tensor) -> Tensor:
     ),
     dtypes=INEXACT,
     gradient="times_conj(grad, -sin(input))",
+    saves="input",
 )
 def cos(input: Tensor) -> Tensor:
     """The cosine.
@@ -38,6 +40,7 @@ def cos(input: Tensor) -> Tensor:
     Elementwise("tan(input)", ulp=2, shortcut=("is_moderate_angle(input)", "moderate_tan(input)")),
     dtypes=INEXACT,
     gradient="times_conj(grad, 1 + square(result))",
+    saves="result",
 )
 def tan(input: Tensor) -> Tensor:
     """The tangent.
@@ -51,6 +54,7 @@ def tan(input: Tensor) -> Tensor:
     Elementwise("asin(input)", ulp=2.5),
     dtypes=INEXACT,
     gradient="times_conj(grad, rsqrt(1 - square(input)))",
+    saves="input",
     aliases=("arcsin",),
 )
 def asin(input: Tensor) -> Tensor:
@@ -65,6 +69,7 @@ def asin(input: Tensor) -> Tensor:
     Elementwise("acos(input)", ulp=1.5),
     dtypes=INEXACT,
     gradient="times_conj(grad, -rsqrt(1 - square(input)))",
+    saves="input",
     aliases=("arccos",),
 )
 def acos(input: Tensor) -> Tensor:
@@ -79,6 +84,7 @@ def acos(input: Tensor) -> Tensor:
     Elementwise("atan(input)", ulp=1.5),
     dtypes=INEXACT,
     gradient="over_conj(grad, square(input) + 1)",
+    saves="input",
     aliases=("arctan",),
 )
 def atan(input: Tensor) -> Tensor:
@@ -96,6 +102,7 @@ def atan(input: Tensor) -> Tensor:
         "input": "grad * other * inverse_square_length(input, other)",
         "other": "grad * -input * inverse_square_length(input, other)",
     },
+    saves="input, other",
     aliases=("arctan2",),
 )
 def atan2(input: Tensor, other: Tensor) -> Tensor:
@@ -107,7 +114,10 @@ def atan2(input: Tensor, other: Tensor) -> Tensor:
 
 
 @operation(
-    Elementwise("sinh(input)", ulp=2), dtypes=INEXACT, gradient="times_conj(grad, cosh(input))"
+    Elementwise("sinh(input)", ulp=2),
+    dtypes=INEXACT,
+    gradient="times_conj(grad, cosh(input))",
+    saves="input",
 )
 def sinh(input: Tensor) -> Tensor:
     """The hyperbolic sine.
@@ -118,7 +128,10 @@ def sinh(input: Tensor) -> Tensor:
 
 
 @operation(
-    Elementwise("cosh(input)", ulp=2), dtypes=INEXACT, gradient="times_conj(grad, sinh(input))"
+    Elementwise("cosh(input)", ulp=2),
+    dtypes=INEXACT,
+    gradient="times_conj(grad, sinh(input))",
+    saves="input",
 )
 def cosh(input: Tensor) -> Tensor:
     """The hyperbolic cosine.
@@ -132,6 +145,7 @@ def cosh(input: Tensor) -> Tensor:
     Elementwise("tanh(input)", ulp=2),
     dtypes=INEXACT,
     gradient="through_tanh(grad, result)",
+    saves="result",
     aliases=("nn.functional.tanh",),
 )
 def tanh(input: Tensor) -> Tensor:
@@ -149,6 +163,7 @@ def tanh(input: Tensor) -> Tensor:
         "input": "through_tanh(grad, conj_physical(output))",
         "output": "times_conj(times_conj(input, grad), -2 * output)",
     },
+    saves={"input": "output", "output": "input, output"},
 )
 def _through_tanh(input: Tensor, output: Tensor) -> Tensor: ...
 
@@ -157,6 +172,7 @@ def _through_tanh(input: Tensor, output: Tensor) -> Tensor: ...
     Elementwise("asinh(input)", ulp=2.5),
     dtypes=INEXACT,
     gradient="times_conj(grad, rsqrt(square(input) + 1))",
+    saves="input",
     aliases=("arcsinh",),
 )
 def asinh(input: Tensor) -> Tensor:
@@ -171,6 +187,7 @@ def asinh(input: Tensor) -> Tensor:
     Elementwise("acosh(input)", ulp=2.5),
     dtypes=INEXACT,
     gradient="times_conj(grad, acosh_derivative(input))",
+    saves="input",
     aliases=("arccosh",),
 )
 def acosh(input: Tensor) -> Tensor:
@@ -185,6 +202,7 @@ def acosh(input: Tensor) -> Tensor:
     Elementwise("atanh(input)", ulp=2.5),
     dtypes=INEXACT,
     gradient="over_conj(grad, 1 - square(input))",
+    saves="input",
     aliases=("arctanh",),
 )
 def atanh(input: Tensor) -> Tensor:

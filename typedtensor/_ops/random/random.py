@@ -340,6 +340,7 @@ def binomial(count: Tensor, prob: Tensor, generator: Generator | None = None) ->
     drawn_for_each("Gamma", "input"),
     dtypes=FLOATING,
     gradient="grad * gamma_slope(input, result)",
+    saves="input, result",
     method=False,
 )
 def standard_gamma(input: Tensor, generator: Generator | None = None) -> Tensor:

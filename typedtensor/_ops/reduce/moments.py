@@ -19,6 +19,7 @@ CORRECTION = "correction_of(unbiased, correction)"
         "scale": "scaled_difference(input, other, grad, 0, factor)",
         "shift": "grad",
     },
+    saves={"input": "scale", "other": "scale", "scale": "input, other"},
     inplace=False,
 )
 def _scaled_difference(
@@ -36,6 +37,7 @@ def spread(root: str) -> operation:
         gradient=f"deviation_gradient(grad, input, result, dim, {CORRECTION})"
         if root == "true"
         else f"variance_gradient(grad, input, dim, {CORRECTION})",
+        saves="input, result" if root == "true" else "input",
     )
 
 
@@ -146,6 +148,7 @@ for spelling in ("var", "std", "var_mean", "std_mean"):
     dtype=REAL_PART,
     check="require_norm(input, dim, p.value_or(2))",
     gradient="norm_gradient(grad, input, result, dim, p.value_or(2))",
+    saves="input, result",
 )
 def norm(
     input: Tensor,
@@ -182,7 +185,7 @@ def frobenius(
 
 
 @operation(
-    Composite("named_norm(input, p, norm_dims(input_shape, dim), keepdim)"),
+    Composite("linalg_matrix_norm(input, p, norm_dims(input_shape, dim), keepdim)"),
     dtypes="kInexact - kHalf",
     shape=REDUCED,
     dtype=REAL_PART,

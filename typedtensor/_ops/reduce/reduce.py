@@ -29,6 +29,7 @@ def sum(
     shape=REDUCED,
     dtype="summed(dtype)",
     gradient=f"where(isnan(input), 0, {SPREAD})",
+    saves="input",
 )
 def nansum(
     input: Tensor, dim: Dims | None = None, keepdim: bool = False, *, dtype: CastTo | None = None
@@ -74,6 +75,7 @@ def nanmean(
     dtypes=FLOATING,
     shape=REDUCED,
     gradient=f"{SPREAD} * exp(input - unreduced(result, input_shape, dim))",
+    saves="input, result",
 )
 def _real_logsumexp(input: Tensor, dim: Dims | None, keepdim: bool) -> Tensor: ...
 
@@ -138,6 +140,7 @@ def extreme(largest: str) -> operation:
         dtypes=ORDERED,
         shape="chosen_from(input, dim, keepdim)",
         gradient="shared_among_ties(grad, input, result, dim)",
+        saves="input, result",
     )
 
 

@@ -1,6 +1,6 @@
 """Running totals, products, differences and integrals along one dim."""
 
-from ..declare import Composite, Kernel, operation
+from ..declare import Composite, Kernel, Python, operation
 from ..kinds import INEXACT, NUMERIC, ORDERED, CastTo, Dim, Dims, Number, Tensor
 from ..sort.order_statistics import VALUES_AND_INDICES
 from .reduce import DIMS, REDUCED
@@ -19,6 +19,7 @@ def _directed_cumsum(input: Tensor, dim: Dim, reverse: bool) -> Tensor: ...
     dtypes=INEXACT,
     shape="terms",
     gradient={"terms, factors": "recurrence_gradients(grad, result, factors, dim, reverse)"},
+    saves="factors, result",
 )
 def _recurrence(terms: Tensor, factors: Tensor, dim: Dim, reverse: bool) -> Tensor: ...
 
@@ -41,6 +42,7 @@ def cumsum(input: Tensor, dim: Dim, *, dtype: CastTo | None = None) -> Tensor:
     Kernel("running_product(result, input, dim)"),
     dtype="summed(dtype)",
     gradient="running_product_gradient(grad, input, result, dim)",
+    saves="input, result",
     inplace=True,
 )
 def cumprod(input: Tensor, dim: Dim, *, dtype: CastTo | None = None) -> Tensor:
@@ -56,6 +58,7 @@ def cumprod(input: Tensor, dim: Dim, *, dtype: CastTo | None = None) -> Tensor:
     shape=REDUCED,
     dtype="summed(dtype)",
     gradient="product_gradient(grad, input, dim)",
+    saves="input",
 )
 def prod(
     input: Tensor, dim: Dims | None = None, keepdim: bool = False, *, dtype: CastTo | None = None
@@ -71,6 +74,7 @@ def prod(
     Kernel("running_log_sum_exp(result, input, dim)"),
     dtypes=INEXACT,
     gradient="running_log_sum_exp_gradient(grad, input, result, dim)",
+    saves="input, result",
 )
 def logcumsumexp(input: Tensor, dim: Dim) -> Tensor:
     """`log(cumsum(exp(input)))`, without overflow.
@@ -133,7 +137,7 @@ def diff(
 
 
 @operation(
-    Composite("sum(trapezoid_areas(y, x, dim), Ints{dim})"),
+    Python(),
     dtypes=INEXACT,
     shape="reduced(trapezoids(y, &x, dim), one_dim(dim), false)",
     aliases=("trapz",),
@@ -148,7 +152,7 @@ def trapezoid(y: Tensor, x: Tensor, *, dim: Dim = -1) -> Tensor:
 
 
 @operation(
-    Composite("even_trapezoid_sum(y, dx, dim)"),
+    Python(),
     dtypes=INEXACT,
     shape="reduced(trapezoids(y, nullptr, dim), one_dim(dim), false)",
     name="trapezoid",
@@ -158,7 +162,7 @@ def even_trapezoid(y: Tensor, x: None = None, *, dx: Number = 1, dim: Dim = -1) 
 
 
 @operation(
-    Composite("cumsum(trapezoid_areas(y, x, dim), dim)"),
+    Python(),
     dtypes=INEXACT,
     shape="trapezoids(y, &x, dim)",
     method=False,
@@ -172,7 +176,7 @@ def cumulative_trapezoid(y: Tensor, x: Tensor, *, dim: Dim = -1) -> Tensor:
 
 
 @operation(
-    Composite("cumsum(trapezoid_areas(y, dx, dim), dim)"),
+    Python(),
     dtypes=INEXACT,
     shape="trapezoids(y, nullptr, dim)",
     name="cumulative_trapezoid",

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from ..declare import Composite, Kernel, Result, no_derivative, operation
+from ..declare import Composite, Kernel, Python, Result, no_derivative, operation
 from ..kinds import FLOATING, INEXACT, INTEGER, REAL, TENSOR, Dim, Floats, Index, Tensor
 
 Counts = Annotated[object, replace(TENSOR, own_dtypes=INTEGER)]
@@ -13,11 +13,13 @@ Interpolation = Literal["linear", "lower", "higher", "nearest", "midpoint"]
 
 
 @operation(
-    Composite("covariance(input, correction, fweights, aweights)"),
+    Python(),
     dtypes=INEXACT,
     shape="covariance_shape(input)",
-    check='require_observation_weights(input, fweights, "fweights"); '
-    'require_observation_weights(input, aweights, "aweights")',
+    check=(
+        'require_observation_weights(input, fweights, "fweights")',
+        'require_observation_weights(input, aweights, "aweights")',
+    ),
 )
 def cov(
     input: Tensor,
@@ -35,7 +37,7 @@ def cov(
     """
 
 
-@operation(Composite("correlation(input)"), dtypes=INEXACT, shape="covariance_shape(input)")
+@operation(Python(), dtypes=INEXACT, shape="covariance_shape(input)")
 def corrcoef(input: Tensor) -> Tensor:
     """Pearson's correlation of each pair of rows.
 
@@ -44,19 +46,10 @@ def corrcoef(input: Tensor) -> Tensor:
     """
 
 
-def quantiles(skip_nan: str, name: str | None = None) -> operation:
-    """The further signature, which has a `name`, takes `q` as a number."""
-    q, q_shape = ("as_tensor_like(q, input)", "Shape()") if name else ("q", "q")
-    return operation(
-        Composite(f"quantiles_of(input, {q}, dim, keepdim, interpolation, {skip_nan})"),
-        dtypes=FLOATING,
-        shape=f"quantile_shape(input, {q_shape}, dim, keepdim)",
-        check='require_fraction(q, "q")' if name else None,
-        name=name,
-    )
+quantiles = operation(Python(), FLOATING, shape="quantile_shape(input, q, dim, keepdim)")
 
 
-@quantiles(skip_nan="false")
+@quantiles
 def quantile(
     input: Tensor,
     q: Tensor,
@@ -74,7 +67,7 @@ def quantile(
     """
 
 
-@quantiles(skip_nan="true")
+@quantiles
 def nanquantile(
     input: Tensor,
     q: Tensor,
@@ -90,7 +83,9 @@ def nanquantile(
     """
 
 
-def declare_single_quantile(name: str, skip_nan: str) -> None:
+def declare_single_quantile(name: str) -> None:
+    """The further signature, which takes `q` as a number."""
+
     def single(
         input: Tensor,
         q: float,
@@ -101,11 +96,17 @@ def declare_single_quantile(name: str, skip_nan: str) -> None:
     ) -> Tensor: ...
 
     single.__name__ = f"single_{name}"
-    quantiles(skip_nan, name)(single)
+    operation(
+        Composite(f"{name}(input, as_tensor_like(q, input), dim, keepdim, interpolation)"),
+        dtypes=FLOATING,
+        shape="quantile_shape(input, Shape(), dim, keepdim)",
+        check='require_fraction(q, "q")',
+        name=name,
+    )(single)
 
 
-declare_single_quantile("quantile", skip_nan="false")
-declare_single_quantile("nanquantile", skip_nan="true")
+declare_single_quantile("quantile")
+declare_single_quantile("nanquantile")
 
 
 @operation(
@@ -132,6 +133,7 @@ def _find_bins(input: Tensor, edges: Tensor, evenly: bool) -> Tensor: ...
     dtype="weights ? weighted_count_dtype(weights_type.dtype) : DType::Int64",
     check="require_bincount(input, weights, minlength)",
     gradient={"weights": "index_select(grad, 0, to(input, DType::Int64))"},
+    saves="input",
 )
 def bincount(input: Tensor, weights: RealWeights | None = None, minlength: int = 0) -> Tensor:
     """How often each number from 0 up occurs in a vector, or the sum of its weights.

@@ -15,7 +15,7 @@ def eye(n: int, m: int | None = None) -> Tensor:
     """
 
 
-ON_DIAGONAL = "[&](const Tensor& x) { return diagonal(x, offset, dim1, dim2); }"
+ON_DIAGONAL = "&diagonal, offset, dim1, dim2"
 
 
 @operation(

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ..declare import Composite, operation
+from ..declare import Composite, Python, operation
 from ..kinds import Dim, Index, Ints, SomeInts, Tensor, Tensors
 
 
@@ -78,9 +78,7 @@ def meshgrid(*tensors: Tensors, indexing: Literal["ij", "xy"] | None = None) -> 
     """
 
 
-@operation(
-    Composite("cartesian_product(tensors, result_type.shape)"), shape="cartesian_shape(tensors)"
-)
+@operation(Python(), shape="cartesian_shape(tensors)")
 def cartesian_prod(*tensors: Tensors) -> Tensor:
     """A row for each way to take one element from each vector, as `itertools.product` gives.
 
@@ -103,7 +101,7 @@ def combinations(input: Tensor, r: int = 2, with_replacement: bool = False) -> T
 
 
 @operation(
-    Composite("powers_of(x, increasing, result_type)"),
+    Python(),
     shape="vander_shape(x, N)",
     dtype="summed(dtype)",
     method=False,

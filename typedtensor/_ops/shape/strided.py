@@ -5,7 +5,7 @@ from ..kinds import Dim, Ints, Tensor
 
 STRIDED = "strided_shape(size, stride)"
 REPLACEABLE = 'require_no_gradient(input_type, "the tensor")'
-BOTH_DETACHED = f"{REPLACEABLE}; require_no_gradient(source_type, \"'source'\")"
+BOTH_DETACHED = (REPLACEABLE, "require_no_gradient(source_type, \"'source'\")")
 
 
 @operation(View("strided_place(input, size, stride, storage_offset)"), shape=STRIDED)

@@ -137,7 +137,7 @@ def expand_as(input: Tensor, other: Like) -> Tensor:
 @operation(
     View("selected_place(input, dim, index)"),
     shape="selected(input, dim, index)",
-    gradient="embedded(grad, input_type, [&](const Tensor& x) { return select(x, dim, index); })",
+    gradient="embedded(grad, input_type, &select, dim, index)",
 )
 def select(input: Tensor, dim: Dim, index: int) -> Tensor:
     """One slice along `dim`, which is dropped.
@@ -150,8 +150,7 @@ def select(input: Tensor, dim: Dim, index: int) -> Tensor:
 @operation(
     View("narrowed_place(input, dim, start)"),
     shape="narrowed(input, dim, start, length)",
-    gradient="embedded(grad, input_type, [&](const Tensor& x) { "
-    "return narrow(x, dim, start, length); })",
+    gradient="embedded(grad, input_type, &narrow, dim, start, length)",
 )
 def narrow(input: Tensor, dim: Dim, start: int, length: int) -> Tensor:
     """`length` elements of `dim`, from `start`.

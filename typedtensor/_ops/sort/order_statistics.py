@@ -101,6 +101,7 @@ def median_of_all(skip_nan: str) -> operation:
         shape="Shape()",
         check="if (input_type.dtype.must_be(kInteger)) chosen_from(input, std::nullopt, false)",
         gradient="shared_among_ties(grad, input, result, std::nullopt)",
+        saves="input, result",
     )
 
 

@@ -178,5 +178,5 @@ Variant(
     {0: "quantized", 1: "quantized"},
     "dense",
     "quantized_copy(src, result_type)",
-    "same(input, src), agreed_dtype(input_type.dtype, src_type.dtype)",
+    ("same(input, src)", "agreed_dtype(input_type.dtype, src_type.dtype)"),
 ).of("copy_")

@@ -157,6 +157,7 @@ def hspmm(mat1: Tensor, mat2: Tensor) -> Tensor:
     ONLY_VARIANTS,
     shape="sized(size)",
     gradient={"values": "values_at(grad, indices, grad.shape())"},
+    saves="indices",
 )
 def _assembled(indices: Index, values: Tensor, size: Ints) -> Tensor: ...
 
@@ -165,6 +166,7 @@ def _assembled(indices: Index, values: Tensor, size: Ints) -> Tensor: ...
     ONLY_VARIANTS,
     shape="Shape::unchecked()",
     gradient="assembled(indices, grad, sizes_of(input_shape))",
+    saves="indices",
 )
 def _values_of_entries(input: Tensor, indices: Index) -> Tensor: ...
 
@@ -179,6 +181,7 @@ def _values_of_entries(input: Tensor, indices: Index) -> Tensor: ...
         "dense": "product_of_entries(columns, rows, conj_physical(values), grad, "
         "dense_shape[0].size.word(), false)",
     },
+    saves={"values": "rows, columns, dense", "dense": "rows, columns, values"},
 )
 def _product_of_entries(
     rows: Index,
@@ -244,7 +247,7 @@ to_sparse_by(OWN).of(
     " eager_conjugate isnan isinf isposinf isneginf"
 )
 Variant(
-    {0: "sparse", 1: "number"}, "sparse", OWN, "require_zero_keeping_power(arguments[1].scalar())"
+    {0: "sparse", 1: "number"}, "sparse", OWN, "require_zero_keeping_power(exponent_number)"
 ).of("pow")
 Variant(
     {0: "sparse", 1: "sparse"},
@@ -285,15 +288,19 @@ to_sparse_by(
 ).of("sum")
 
 
-def matrix(position: int) -> str:
-    return f'require_rank(shape_in(arguments[{position}]), 2, "the sparse operand")'
+def matrix(name: str) -> str:
+    return f'require_rank({name}, 2, "the sparse operand")'
 
 
-PRODUCT = "mixed_product(arguments[0].tensor(), arguments[1].tensor())"
-Variant({0: "sparse", 1: "dense"}, "dense", PRODUCT, matrix(0)).of("matmul mm mv")
-Variant({0: "dense", 1: "sparse"}, "dense", PRODUCT, matrix(1)).of("matmul mm")
-Variant({0: "sparse"}, "dense", "mixed_linear(input, weight, bias)", matrix(0)).of("linear")
-Variant({1: "sparse"}, "dense", "mixed_linear(input, weight, bias)", matrix(1)).of("linear")
+for product, right in ("matmul", "other"), ("mm", "mat2"), ("mv", "vec"):
+    mixed = f"mixed_product(input, {right})"
+    Variant({0: "sparse", 1: "dense"}, "dense", mixed, matrix("input")).of(product)
+    if product != "mv":
+        Variant({0: "dense", 1: "sparse"}, "dense", mixed, matrix(right)).of(product)
+for name in "input", "weight":
+    Variant({name: "sparse"}, "dense", "mixed_linear(input, weight, bias)", matrix(name)).of(
+        "linear"
+    )
 ADDED = "scaled_sum(input, mixed_product({}), 1, beta, alpha)"
 Variant({1: "sparse"}, "dense", ADDED.format("mat1, mat2")).of("addmm")
 Variant({1: "sparse"}, "dense", ADDED.format("mat, vec")).of("addmv")
