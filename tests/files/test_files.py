@@ -1,5 +1,6 @@
 """Saving, loading and mapping files. The safetensors library with PyTorch is the other party."""
 
+import io
 import json
 import math
 import os
@@ -8,6 +9,7 @@ import signal
 import subprocess
 import sys
 import time
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -165,7 +167,7 @@ def with_metadata(contents):
 @pytest.mark.parametrize(
     ("write", "words"),
     [
-        (lambda path: torch.save(torch.ones(1), path), "torch.save"),
+        (lambda path: zipfile.ZipFile(path, "w").writestr("x.npy", ""), "a zip archive, but not"),
         (lambda path: path.write_bytes(pickle.dumps([1] * 9)), "a pickle"),
         (lambda path: path.write_text("version https://git-lfs"), "Git LFS"),
         (lambda path: path.write_text("<!doctype html><title>Not found"), "not a safetensors file"),
@@ -182,9 +184,25 @@ def test_foreign_files_are_named(write, words, path):
 
 
 def test_a_dtype_that_we_lack_is_named(path):
-    safetensors.torch.save_file({"small": torch.zeros(1, dtype=torch.float8_e5m2)}, path)
-    with pytest.raises(tt.DTypeError, match="'small' is F8_E5M2"):
+    header = json.dumps({"small": {"dtype": "F4", "shape": [2], "data_offsets": [0, 1]}}).encode()
+    path.write_bytes(len(header).to_bytes(8, "little") + header + b"0")
+    with pytest.raises(tt.DTypeError, match="'small' is F4"):
         tt.load(path)
+
+
+def test_open_files_are_written_and_read_from_their_position():
+    file = io.BytesIO(b"before")
+    file.seek(0, os.SEEK_END)
+    tt.save({"x": tt.ones(2, names=("n",))}, file)
+    file.seek(6)
+    assert tt.load(file)["x"].names == ("n",)
+    reading, writing = os.pipe()
+    with open(writing, "wb") as pipe:
+        tt.save([7], pipe)
+    with open(reading, "rb") as pipe:
+        assert tt.load(pipe) == [7]
+    with pytest.raises(TypeError, match="'rb'"):
+        tt.load(io.StringIO())
 
 
 def endless():
@@ -274,7 +292,7 @@ def test_saving_keeps_modes_and_links(path, tmp_path):
     link.symlink_to(path)
     tt.save(2, link)
     assert link.is_symlink() and tt.load(path) == 2 and path.stat().st_mode & 0o777 == 0o640
-    for call in (lambda: tt.save(1, tmp_path), lambda: tt.load(tmp_path)):
+    for call in (lambda: tt.save(1, tmp_path), lambda: tt.load(os.devnull)):
         with pytest.raises(OSError, match="not a regular file"):
             call()
     with pytest.raises(FileNotFoundError):

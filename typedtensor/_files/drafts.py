@@ -20,6 +20,16 @@ _ABANDONED_AFTER = 3600  # seconds without a write, where no lock can tell
 _ATTEMPTS = 100
 
 
+def target_of(path: str | os.PathLike[str]) -> Path:
+    """The file that a save to `path` replaces or makes."""
+    target = Path(path).resolve()
+    if target.exists() and not target.is_file():
+        raise OSError(f"save(): {os.fspath(path)!r} exists, and is not a regular file")
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"save(): there is no folder {str(target.parent)!r}")
+    return target
+
+
 @contextlib.contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Gives a path to write, whose file takes the target's place if the block succeeds."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from typing import Any, ClassVar, Literal, TypeVar
@@ -198,7 +199,8 @@ class MultiStepLR(LRScheduler):
         super().__init__(optimizer, last_epoch)
 
     def _next_rate(self, group: Group, base: float) -> float:
-        return float(group["lr"] * self.gamma ** self.milestones.count(self.last_epoch))
+        # A state that PyTorch saved has them in a Counter.
+        return float(group["lr"] * self.gamma ** Counter(self.milestones)[self.last_epoch])
 
 
 class LinearLR(LRScheduler):

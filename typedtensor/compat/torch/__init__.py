@@ -30,6 +30,10 @@ sym_int, sym_float, sym_max, sym_min, sym_sum = int, float, max, min, sum
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("load", "save"):
+        from typedtensor.compat.torch import serialization
+
+        return getattr(serialization, name)
     if names.may_exist("torch", name) and not hasattr(tt, name):
         if name.startswith("_foreach_"):
             return foreach_function(name)
