@@ -52,6 +52,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     # Not `pytorch` or `distributed`: every check of any program would then read all of PyTorch.
     from typedtensor import array_api as array_api
+    from typedtensor import distributions as distributions
     from typedtensor import fft as fft
     from typedtensor import fused as fused
     from typedtensor import linalg as linalg
@@ -73,6 +74,7 @@ else:
     _LAZY = {
         "array_api": None,
         "distributed": None,
+        "distributions": None,
         "fft": None,
         "fused": None,
         "linalg": None,
