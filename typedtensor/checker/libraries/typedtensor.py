@@ -14,6 +14,7 @@ LIBRARY = TensorLibrary("typedtensor", "Tensor")
 # The names that PyTorch's models describe, and what those models import.
 _MODELLED = (
     "utils.data.",
+    "distributions.",
     "nn.utils.",
     "nn.parallel.",
     "nn.DataParallel",

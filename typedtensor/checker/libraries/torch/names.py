@@ -142,6 +142,8 @@ def shared(library: TensorLibrary, m: Machine, path: str) -> Value | None:
         return Builtin(path, functools.partial(functions.RULES[path], library))
     if home.startswith("nn.utils.") and home in _NAMESPACES:
         return _modelled(library, m, _NAMESPACES[home], name)
+    if f"{home}.".startswith("distributions."):
+        return _modelled(library, m, "distributions", name)
     if home == "distributed" and "_object" not in name:
         return External(f"{library.name}.{path}", is_harmless=True)
     return _primitive(library, path)
