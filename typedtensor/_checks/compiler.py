@@ -8,7 +8,7 @@ import types
 import typing
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from inspect import get_annotations
+from typedtensor._annotations import get_annotations
 from types import GenericAlias
 from typing import Annotated, Any, ForwardRef, Literal, TypeVar, get_args, get_origin
 

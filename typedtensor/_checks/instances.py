@@ -9,7 +9,8 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import functools
-from inspect import get_annotations, isfunction
+from inspect import isfunction
+from typedtensor._annotations import get_annotations
 from typing import Any
 
 from typedtensor._checks import containers, variables

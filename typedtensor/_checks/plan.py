@@ -5,6 +5,7 @@ from __future__ import annotations
 import collections.abc as abc
 import contextlib
 import inspect
+from typedtensor._annotations import signature
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from inspect import Parameter
@@ -73,7 +74,7 @@ class Call:
     @property
     def parameters(self) -> dict[str, tuple[int, Parameter]]:
         if self._parameters is None:
-            listed = inspect.signature(self.function).parameters.values()
+            listed = signature(self.function).parameters.values()
             self._parameters = {each.name: (i, each) for i, each in enumerate(listed)}
         return self._parameters
 
@@ -213,7 +214,7 @@ class Plan(Call):
         return hints, nodes
 
     def _result(self, compiler: Compiler) -> tuple[Node, Stream | None]:
-        hint: Any = inspect.signature(self.function).return_annotation
+        hint: Any = signature(self.function).return_annotation
         constructs = self.record or isinstance(self.function, type)
         hint = Any if hint is Parameter.empty or constructs else compiler.resolved(hint)
         while is_alias(hint):

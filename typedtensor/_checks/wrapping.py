@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import functools
 import inspect
+from typedtensor._annotations import get_annotations
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -170,7 +171,7 @@ def _wrap_class(cls: type) -> type:
         wrapped = member if name == generated else _map_functions(member, wrap_method)
         if len(plans) > count:
             setattr(cls, name, wrapped)
-    if "__init__" not in vars(cls) and not generated and inspect.get_annotations(cls):
+    if "__init__" not in vars(cls) and not generated and get_annotations(cls):
         _await_dataclass(cls, sizes)
     for plan in plans:
         plan.prepare()
@@ -180,10 +181,7 @@ def _wrap_class(cls: type) -> type:
 def _has_work(function: Any) -> bool:
     if function.__name__ == "__init__" or variables.specs_in_body(function):
         return True
-    try:
-        return bool(function.__annotations__)
-    except NameError:  # from Python 3.14, reading annotations evaluates them
-        return True
+    return bool(get_annotations(function))
 
 
 def _await_dataclass(cls: Any, sizes: InstanceSizes) -> None:

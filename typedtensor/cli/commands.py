@@ -13,6 +13,7 @@ from collections.abc import Iterator, Sequence
 from types import ModuleType
 
 from typedtensor import __version__
+from typedtensor._extras import MissingExtraError, naming_the_extra
 from typedtensor.checker.settings import SettingsError
 from typedtensor.cli import UsageError
 
@@ -23,9 +24,8 @@ COMMANDS = {
     "run": "run a PyTorch program, with typedtensor in PyTorch's place",
     "server": "run the language server, for an editor",
     "mypy": "run mypy with the plugin, on top of the project's own configuration",
+    "info": "print the version, the instruction set, the threads and the GPUs",
 }
-# By the name of a package that may be missing, the extra that installs it.
-EXTRAS = {"mypy": "mypy", "pygls": "server", "lsprotocol": "server", "libcst": "annotate"}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -35,13 +35,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     command, *rest = words
     try:
         return _run(command, rest)
-    except (UsageError, SettingsError) as error:
+    except (UsageError, SettingsError, MissingExtraError) as error:
         problem = str(error)
-    except ModuleNotFoundError as error:
-        if (package := (error.name or "").partition(".")[0]) not in EXTRAS:
-            raise
-        install = f'pip install ".[{EXTRAS[package]}]"'
-        problem = f"this needs {package}; in your clone of typedtensor, run: {install}"
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # as after `| head`
@@ -80,7 +75,7 @@ def _run_with_options(command: str, parser: argparse.ArgumentParser, words: list
     module = _load(f"cli.{command}")
     module.add_arguments(parser)
     options, unknown = parser.parse_known_intermixed_args(words)
-    if unknown and unknown[0].startswith("-") and command != "annotate":
+    if unknown and unknown[0].startswith("-") and command in ("check", "shapes"):
         raise UsageError(
             f"there is no option {unknown[0]}. This command does not run mypy; "
             "for mypy's options, use `typedtensor mypy`"
@@ -108,4 +103,5 @@ def _without_collection() -> Iterator[None]:
 
 
 def _load(name: str) -> ModuleType:
-    return importlib.import_module(f"typedtensor.{name}")
+    with naming_the_extra():
+        return importlib.import_module(f"typedtensor.{name}")

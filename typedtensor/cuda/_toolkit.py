@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from typedtensor._errors import DeviceError
+from typedtensor._extras import how_to_install
 from typedtensor._native import cuda
 
 # Without contraction a formula rounds as it does on the CPU.
@@ -20,7 +21,7 @@ OPTIONS = (
     "-DTT_PROGRAM",
 )
 DIGEST_BYTES = hashlib.sha256().digest_size
-ADVICE = 'in your clone of typedtensor, run: pip install ".[cuda]"'
+ADVICE = how_to_install("cuda")
 
 
 def library_path(name: str) -> bytes:
