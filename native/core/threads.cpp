@@ -24,6 +24,7 @@ GilHooks gil;
 namespace {
 
 constexpr int kMaxThreads = 1024;
+constexpr int kCacheLine = 128;  // Apple's; x86 fetches its 64-byte lines in pairs
 constexpr int64 kChunksPerThread = 8;
 // How long idle workers spin: enough to cover the Python code between two kernels, and too little
 // to stall another library's pool.
@@ -53,7 +54,7 @@ bool spin_until(const Ready& ready) {
 #if defined(__x86_64__)
       __builtin_ia32_pause();
 #elif defined(__aarch64__)
-      asm volatile("yield");
+      asm volatile("isb");  // `yield` takes no time on most cores
 #endif
     }
   } while (std::chrono::steady_clock::now() < deadline);
@@ -152,6 +153,8 @@ struct Job {
 };
 
 // Never destroyed: its threads sleep through the exit of the process.
+// Only the lanes are accessed in relaxed order. The sequentially consistent `job_` publishes them
+// and the job, and `helpers_` publishes the results, so ARM's weaker order changes nothing.
 class Pool {
  public:
   // False, with nothing done, while another thread's job has the pool.
@@ -234,15 +237,15 @@ class Pool {
     condition.notify_all();
   }
 
-  struct alignas(64) Lane {
+  struct alignas(kCacheLine) Lane {
     std::atomic<int64> next;
   };
   Lane lanes_[kMaxThreads];
-  alignas(64) std::atomic<uint64> posted_ = 0;
+  alignas(kCacheLine) std::atomic<uint64> posted_ = 0;
   std::atomic<Job*> job_ = nullptr;
   std::atomic<int> helpers_ = 0, sleepers_ = 0;
   std::atomic<bool> caller_sleeps_ = false;
-  alignas(64) std::atomic<bool> taken_ = false;
+  alignas(kCacheLine) std::atomic<bool> taken_ = false;
   int workers_ = 0;
   std::mutex mutex_;
   std::condition_variable job_posted_, helpers_left_;

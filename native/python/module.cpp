@@ -184,14 +184,29 @@ void initialise(py::module_& module) {
   add_static_rules(module);
 }
 
+// The Tensor type and the thread pool belong to the process, and reference counts rely on one GIL.
+bool refuse_subinterpreter() {
+  if (PyInterpreterState_Get() == PyInterpreterState_Main()) return false;
+  PyErr_SetString(PyExc_ImportError,
+                  "typedtensor cannot be imported in a subinterpreter; use a thread or a process");
+  return true;
+}
+
 }  // namespace
 }  // namespace tt::python
 
-PYBIND11_MODULE(_native, module) {
+PYBIND11_MODULE(native_in_main_interpreter, module) {
+  if (tt::python::refuse_subinterpreter()) throw py::error_already_set();
   py::register_local_exception_translator(tt::python::translate);
   try {
     tt::python::initialise(module);
   } catch (const tt::python::PythonError&) {
     throw py::error_already_set();
   }
+}
+
+// Before Python 3.12, pybind11's own entry point would wait forever for the GIL in a
+// subinterpreter.
+PyMODINIT_FUNC PyInit__native() {
+  return tt::python::refuse_subinterpreter() ? nullptr : PyInit_native_in_main_interpreter();
 }

@@ -47,6 +47,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set(avx512_flags -DTT_VECTOR_BYTES=64 -mavx2 -mfma -mavx512f -mavx512dq -mavx512bw -mavx512vl
                      -mprefer-vector-width=512)
   endif()
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # GCC's first scheduling pass hoists a microkernel's loads until its accumulators spill.
+  list(APPEND baseline_flags $<$<CXX_COMPILER_ID:GNU>:-fno-schedule-insns>)
 endif()
 
 # Moves the sources that match the patterns out of `ungrouped`, into a list.

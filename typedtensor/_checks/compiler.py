@@ -8,10 +8,10 @@ import types
 import typing
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typedtensor._annotations import get_annotations
 from types import GenericAlias
 from typing import Annotated, Any, ForwardRef, Literal, TypeVar, get_args, get_origin
 
+from typedtensor._annotations import get_annotations
 from typedtensor._checks import containers, nodes
 from typedtensor._checks.arrays import array_node, spec_node
 from typedtensor._checks.namespaces import Namespace

@@ -10,9 +10,9 @@ import contextlib
 import dataclasses
 import functools
 from inspect import isfunction
-from typedtensor._annotations import get_annotations
 from typing import Any
 
+from typedtensor._annotations import get_annotations
 from typedtensor._checks import containers, variables
 from typedtensor._checks.compiler import Compiler
 from typedtensor._checks.mismatch import Mismatch, PathStep, Place

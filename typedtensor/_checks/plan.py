@@ -5,7 +5,6 @@ from __future__ import annotations
 import collections.abc as abc
 import contextlib
 import inspect
-from typedtensor._annotations import signature
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from inspect import Parameter
@@ -13,6 +12,7 @@ from types import GenericAlias, NotImplementedType
 from typing import Any, NamedTuple, Protocol, TypeVar, get_args, get_origin
 
 from typedtensor import _properties as properties
+from typedtensor._annotations import signature
 from typedtensor._checks import variables
 from typedtensor._checks.compiler import Compiler, special_name
 from typedtensor._checks.mismatch import RESULT, Mismatch, Place

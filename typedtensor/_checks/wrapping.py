@@ -5,11 +5,11 @@ from __future__ import annotations
 import dataclasses
 import functools
 import inspect
-from typedtensor._annotations import get_annotations
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from typedtensor._annotations import get_annotations
 from typedtensor._checks import pickling as pickling  # registers how checked functions pickle
 from typedtensor._checks import variables
 from typedtensor._checks.instances import InstanceSizes

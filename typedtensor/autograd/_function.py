@@ -49,9 +49,9 @@ class FunctionCtx:
 
 @functools.lru_cache(maxsize=256)
 def _signature(forward: Callable[..., Any]) -> inspect.Signature:
-    import inspect  # late, to keep `import typedtensor` quick
+    from typedtensor._annotations import signature  # late, to keep `import typedtensor` quick
 
-    return inspect.signature(forward)
+    return signature(forward)
 
 
 def _all_arguments(

@@ -3,6 +3,8 @@
 
 #ifdef __AVX2__
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 namespace tt::cpu::TT_ISA {
@@ -44,6 +46,21 @@ template <class To, class From>
     }
   }
 }
+#elif defined(__aarch64__)
+template <class To, class From>
+void convert_float16(void* result, const void* const* inputs, int64 count) {
+  To* to = static_cast<To*>(result);
+  const From* from = static_cast<const From*>(inputs[0]);
+  int64 i = 0;
+  for (; i + 4 <= count; i += 4) {
+    if constexpr (is_same<To, Half>) {
+      vst1_u16(&to[i].bits, vreinterpret_u16_f16(vcvt_f16_f32(vld1q_f32(from + i))));
+    } else {
+      vst1q_f32(to + i, vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(&from[i].bits))));
+    }
+  }
+  for (; i < count; ++i) to[i] = cast<To>(from[i]);
+}
 #endif
 
 // The wider instruction sets convert to and from float32, and leave the rest to the baseline.
@@ -62,7 +79,7 @@ constexpr Loops kCasts[] = {TT_FOR_EACH_ELEMENT_TYPE(TT_CASTS_TO)};
 }  // namespace
 
 Loop cast_loop(DType to, DType from) {
-#ifdef __AVX2__
+#if defined(__AVX2__) || defined(__aarch64__)
   if (to == DType::Float16 && from == DType::Float32) return convert_float16<Half, float>;
   if (to == DType::Float32 && from == DType::Float16) return convert_float16<float, Half>;
 #endif

@@ -7,6 +7,8 @@
 
 #if TT_VECTOR_BYTES > 16
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #define TT_UNROLL _Pragma("GCC unroll 16")
@@ -151,12 +153,8 @@ TT_INLINE V multiply_add(V a, V b, V c) {
   if constexpr (single) return _mm256_fmadd_ps(a, b, c);
   if constexpr (twice) return _mm256_fmadd_pd(a, b, c);
 #elif defined(__aarch64__)
-  if constexpr (single || twice) {
-    TT_UNROLL for (unsigned i = 0; i < sizeof(V) / sizeof(a[0]); ++i) {
-      c[i] = single ? __builtin_fmaf(a[i], b[i], c[i]) : __builtin_fma(a[i], b[i], c[i]);
-    }
-    return c;
-  }
+  if constexpr (single) return vfmaq_f32(c, a, b);
+  if constexpr (twice) return vfmaq_f64(c, a, b);
 #endif
   return a * b + c;
 }
