@@ -1,7 +1,12 @@
+import sys
+
 import pytest
 
 import emulator
 import typedtensor as tt
+
+# NVIDIA's packages, which these tests read and compile with, exist only for Linux.
+collect_ignore_glob = [] if sys.platform == "linux" else ["*"]
 
 
 @pytest.fixture(scope="session")

@@ -248,3 +248,25 @@ def test_python_exits_cleanly_under_a_busy_daemon_thread(tmp_path):
         print(started.wait())
     """
     assert run(script, tmp_path) == ["True"]
+
+
+@pytest.mark.parametrize("first", ["", "import typedtensor"], ids=["alone", "after the main one"])
+def test_import_in_a_subinterpreter_raises(first):
+    inside = f"import sys; sys.path[:] = {sys.path!r}\n" + textwrap.dedent("""
+        try:
+            import typedtensor
+        except ImportError as error:
+            print(error, flush=True)
+    """)
+    module = "_interpreters" if sys.version_info >= (3, 13) else "_xxsubinterpreters"
+    program = f"""{first}
+import {module} as interpreters
+interpreter = interpreters.create()
+interpreters.run_string(interpreter, {inside!r})
+interpreters.destroy(interpreter)
+import typedtensor as tt
+print(tt.ones(2).sum().item())
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120)
+    refusal, result = done.stdout.decode().splitlines()
+    assert "subinterpreter" in refusal and (result, done.returncode) == ("2.0", 0)

@@ -66,7 +66,8 @@ def _run(command: str, words: list[str]) -> int:
     if command == "server":
         parser.add_argument("--stdio", action="store_true", help="the default; editors pass it")
         parser.parse_args(words)
-        return int(_load("server").main() or 0)
+        with naming_the_extra():
+            return int(_load("server").main() or 0)
     with _without_collection():
         return _run_with_options(command, parser, words)
 
