@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 __path__ = extend_path(__path__, __name__)
 
 from typedtensor import _native as _native
+from typedtensor import _neighbours
 from typedtensor import autograd as autograd
 from typedtensor import cuda as cuda
 from typedtensor._checks import *
@@ -19,6 +20,8 @@ from typedtensor._construct import asarray as asarray
 from typedtensor._construct import from_numpy as from_numpy
 from typedtensor._construct import frombuffer as frombuffer
 from typedtensor._construct import tensor as tensor
+from typedtensor._default_device import get_default_device as get_default_device
+from typedtensor._default_device import set_default_device as set_default_device
 from typedtensor._dlpack import from_dlpack as from_dlpack
 from typedtensor._errors import *
 from typedtensor._fuse import fuse as fuse
@@ -48,6 +51,8 @@ from typedtensor.autograd import no_grad as no_grad
 from typedtensor.autograd import set_grad_enabled as set_grad_enabled
 
 __version__ = "0.1.0"
+
+_neighbours.watch()
 
 if TYPE_CHECKING:
     # Not `pytorch` or `distributed`: every check of any program would then read all of PyTorch.

@@ -15,7 +15,7 @@ def rebuilt(
     kind: type[T], data: Tensor, requires_grad: bool, attributes: dict[str, Any] | None
 ) -> T:
     """A leaf on the memory of `data`, made without calling the subclass's constructor."""
-    tensor = Tensor.__new__(kind, data)
+    tensor = Tensor.__new__(kind, data.detach())
     tensor.requires_grad = requires_grad
     if attributes:
         vars(tensor).update(attributes)

@@ -13,6 +13,7 @@ from typedtensor._dlpack import dlpack_device, to_dlpack
 from typedtensor._errors import ShapeError
 from typedtensor._hints import tensor_hint
 from typedtensor._native import Tensor, functions
+from typedtensor._neighbours.numpy_functions import array_function
 from typedtensor._printing import tensor_format, tensor_html, tensor_repr
 from typedtensor._sparse import components_of, from_components, has_components, to_scipy
 
@@ -87,6 +88,24 @@ def new_tensor(
     """
     dtype, device = dtype or self.dtype, self.device if device is None else device
     return _construct.tensor(data, dtype=dtype, device=device, requires_grad=requires_grad)
+
+
+def itemsize(self: Tensor) -> int:
+    """Bytes per element.
+
+    >>> tt.zeros(3).itemsize
+    4
+    """
+    return self.element_size()
+
+
+def nbytes(self: Tensor) -> int:
+    """The bytes of its own elements, and not of all the memory that it is a view of.
+
+    >>> tt.zeros(3).nbytes
+    12
+    """
+    return self.numel() * self.element_size()
 
 
 def is_pinned(self: Tensor) -> bool:
@@ -221,6 +240,8 @@ _MEMBERS: dict[str, object] = {
     "backward": backward,
     "checked": tensor_checked,
     "is_pinned": is_pinned,
+    "itemsize": property(itemsize),
+    "nbytes": property(nbytes),
     "new_tensor": new_tensor,
     "numpy": to_numpy,
     "requires_grad_": requires_grad_,
@@ -230,6 +251,7 @@ _MEMBERS: dict[str, object] = {
     "to_scipy": to_scipy,
     "__array_namespace__": array_namespace,
     "__array__": as_array,
+    "__array_function__": array_function,
     # NumPy's scalars then leave `scalar * tensor` to the tensor.
     "__array_priority__": 1000,
     "__class_getitem__": classmethod(tensor_hint),

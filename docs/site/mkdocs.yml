@@ -20,7 +20,9 @@ nav:
       - runtime-checks.md
       - from-jaxtyping.md
   - Run it:
+      - running-pytorch.md
       - differences.md
+      - missing-names.md
       - tensors.md
       - indexing.md
       - autograd.md

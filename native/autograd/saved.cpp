@@ -7,6 +7,8 @@
 namespace tt::autograd {
 namespace {
 
+constexpr uint64 kAnyVersion = ~uint64(0);
+
 uint64 fingerprint_of_elements(const Tensor& tensor) {
   return fingerprint(arithmetic::on_host(tensor));
 }
@@ -19,7 +21,7 @@ void expose(const Tensor& tensor) {
   const KeepGil list_stays_as_it_is;
   // A weight that each step of a loop saved is hashed once.
   Saved* previous = nullptr;
-  while (Saved* saved = storage.saved) {
+  while (Saved* saved = Saved::notices_every_write ? storage.saved : nullptr) {
     saved->fingerprint_ = previous && same_elements(previous->tensor_, saved->tensor_)
                               ? previous->fingerprint_
                               : fingerprint_of_elements(saved->tensor_);
@@ -30,7 +32,7 @@ void expose(const Tensor& tensor) {
 }
 
 Saved::Saved(Tensor tensor) : tensor_(std::move(tensor)), version_(tensor_->storage->version) {
-  if (tensor_->storage->exposed) {
+  if (tensor_->storage->exposed && notices_every_write) {
     fingerprint_ = fingerprint_of_elements(tensor_);
   } else {
     link();
@@ -56,6 +58,12 @@ std::size_t Saved::count_in(const Storage& storage) {
   return count;
 }
 
+void Saved::allow_writes(const Storage& storage) {
+  for (Saved* saved = storage.saved; saved; saved = saved->next_) {
+    if (saved->version_ == storage.version) saved->version_ = kAnyVersion;
+  }
+}
+
 void Saved::link() {
   pointer_to_this_ = &tensor_->storage->saved;
   next_ = std::exchange(*pointer_to_this_, this);
@@ -68,7 +76,7 @@ void Saved::unlink() {
 }
 
 void Saved::require_unchanged(const char* operation) const {
-  const bool unchanged = tensor_->storage->version == version_ &&
+  const bool unchanged = (tensor_->storage->version == version_ || version_ == kAnyVersion) &&
                          (pointer_to_this_ || fingerprint_of_elements(tensor_) == fingerprint_);
   require(unchanged, ErrorKind::Gradient, "a tensor of shape ", tensor_.shape(), " that ",
           operation,

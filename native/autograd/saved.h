@@ -17,6 +17,11 @@ class Saved {
   // How many tensors are saved of a storage that is not exposed.
   static std::size_t count_in(const Storage& storage);
 
+  // PyTorch does not notice writes through `data` or NumPy, and its programs count on that.
+  static inline bool notices_every_write = true;
+  // Lets the tensors that are saved of this storage, and so far unchanged, change from now on.
+  static void allow_writes(const Storage& storage);
+
  private:
   friend void expose(const Tensor& tensor);
   void link();

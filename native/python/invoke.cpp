@@ -4,6 +4,7 @@
 #include "core/components.h"
 #include "core/overlap.h"
 #include "dispatch/call.h"
+#include "python/compat.h"
 #include "python/results.h"
 #include "python/tensor_object.h"
 
@@ -75,11 +76,12 @@ PyObject* invoke(Bound& bound) {
 
 // One function, with all but the rare paths in it.
 [[gnu::flatten]] PyObject* invoke(const Entry& entry, const Call& call) noexcept {
-  return guarded(entry.name, [&] {
+  PyObject* result = guarded(entry.name, [&] {
     Bound bound;
     bind(entry, call, {}, bound);
     return invoke(bound);
   });
+  return result ? result : retry(entry.module, entry.name, call);
 }
 
 [[gnu::flatten]] PyObject* invoke_attribute(const Entry& entry, PyObject* self) noexcept {

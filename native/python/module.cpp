@@ -16,6 +16,7 @@
 #include "python/buffer.h"
 #include "python/checker/checker.h"
 #include "python/collector.h"
+#include "python/compat.h"
 #include "python/contraction_order.h"
 #include "python/cuda.h"
 #include "python/custom_function.h"
@@ -173,6 +174,7 @@ void initialise(py::module_& module) {
   add_autograd(module);
   add_machine(module);
   add_sharing(module);
+  add_compat(module.ptr());
   add_cuda(module);
   add_checker(submodule(module.ptr(), "checker").get());
   module.def("import_buffer",

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "python/compat.h"
 #include "python/entries.h"
 #include "python/invoke.h"
 #include "python/tensor_object.h"
@@ -51,7 +52,7 @@ std::vector<OperatorMethod> methods;
 
 PyObject* apply(const Entry* entry, const Call& call) {
   if (!entry) Py_RETURN_NOTIMPLEMENTED;
-  return guarded(entry->name, [&] {
+  PyObject* result = guarded(entry->name, [&] {
     Bound bound;
     if (bind(*entry, call, {}, bound, true)) return invoke(bound);
     // Another array would take over, and silently drop the names and the gradient.
@@ -63,6 +64,7 @@ PyObject* apply(const Entry* entry, const Call& call) {
     }
     Py_RETURN_NOTIMPLEMENTED;
   });
+  return result ? result : retry(entry->module, entry->name, call);
 }
 
 PyObject* apply_binary(int number, PyObject* a, PyObject* b) {

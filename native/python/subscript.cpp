@@ -5,6 +5,7 @@
 #include "autograd/autograd_meta.h"
 #include "composites/index/subscript.h"
 #include "dispatch/call.h"
+#include "python/compat.h"
 #include "python/entries.h"
 #include "python/invoke.h"
 #include "python/tensor_object.h"
@@ -121,7 +122,7 @@ bool has_nothing_to_record(const Tensor& tensor) {
 }
 
 [[gnu::flatten]] PyObject* get_subscript(PyObject* self, PyObject* object) {
-  return guarded("__getitem__", [&] {
+  PyObject* result = guarded("__getitem__", [&] {
     // Reading a plain key runs no Python code, so one list can serve every call.
     static Subscript& plain = *new Subscript;
     if (has_nothing_to_record(unwrap(self)) && read_plain(object, plain)) {
@@ -129,6 +130,7 @@ bool has_nothing_to_record(const Tensor& tensor) {
     }
     return wrap(any_subscript(unwrap(self), object));
   });
+  return result ? result : retry("", "__getitem__", {self, &object, 1, nullptr});
 }
 
 int set_subscript(PyObject* self, PyObject* key, PyObject* value) {

@@ -1,9 +1,11 @@
 #include "python/tensor_members.h"
 
 #include "autograd/autograd_meta.h"
+#include "autograd/saved.h"
 #include "core/components.h"
 #include "dispatch/call.h"
 #include "dispatch/infer.h"
+#include "python/compat.h"
 #include "python/reader.h"
 #include "python/tensor_object.h"
 #include "python/values.h"
@@ -41,6 +43,9 @@ int write(PyObject* self, PyObject* value, void*) {
   });
 }
 
+Ints sizes(const Tensor& x) { return x.sizes(); }
+Object shape(const Tensor& x) { return shape_to_python(x.sizes()); }
+
 // `size(dim=None)` and `stride(dim=None)`.
 template <Ints (*kAll)(const Tensor&)>
 PyObject* per_dim(PyObject* self, PyObject* const* arguments, Py_ssize_t count,
@@ -51,7 +56,9 @@ PyObject* per_dim(PyObject* self, PyObject* const* arguments, Py_ssize_t count,
                 (!named || !PyUnicode_CompareWithASCIIString(PyTuple_GET_ITEM(keywords, 0), "dim")),
             ErrorKind::Type, "the only argument is 'dim'");
     const Tensor tensor = unwrap(self);
-    if (count + named == 0 || arguments[0] == Py_None) return to_python(kAll(tensor)).release();
+    if (count + named == 0 || arguments[0] == Py_None) {
+      return (kAll == sizes ? shape(tensor) : to_python(kAll(tensor))).release();
+    }
     const std::optional<Size> dim = PyUnicode_Check(arguments[0])
                                         ? rules::dim_named(tensor.shape(), *read_name(arguments[0]))
                                         : Reader().size(arguments[0]);
@@ -72,7 +79,6 @@ const Tensor& plain(const Tensor& x) {
   return x;
 }
 
-Ints sizes(const Tensor& x) { return x.sizes(); }
 Ints strides(const Tensor& x) { return plain(x).strides(); }
 Names names(const Tensor& x) { return names_of(x.shape()); }
 DType dtype(const Tensor& x) { return x.dtype(); }
@@ -95,7 +101,10 @@ template <DTypes kDTypes>
 Scalar is_of(const Tensor& x) {
   return kDTypes.may_be(x.dtype());
 }
-Tensor data(const Tensor& x) { return x.without_history(); }
+Tensor data(const Tensor& x) {
+  if (!autograd::Saved::notices_every_write) autograd::Saved::allow_writes(*x->storage);
+  return x.without_history();
+}
 Tensor grad(const Tensor& x) {
   return x->autograd_meta ? autograd::find_autograd_meta(x)->grad() : Tensor();
 }
@@ -167,7 +176,7 @@ Object as_index(const Tensor& x) {
 }
 
 PyGetSetDef attributes[] = {
-    attribute<sizes>("shape", "The sizes, as a tuple of ints.\n\n>>> tt.zeros(2, 3).shape\n(2, 3)"),
+    attribute<shape>("shape", "The sizes, as a tuple of ints.\n\n>>> tt.zeros(2, 3).shape\n(2, 3)"),
     attribute<names>("names",
                      "The name of each dim, or None.\n\n"
                      ">>> tt.zeros(2, 3, names=('batch', None)).names\n('batch', None)"),

@@ -57,8 +57,7 @@ PyObject* create(PyTypeObject* type, PyObject* arguments, PyObject* keywords) {
     require(PyTuple_GET_SIZE(arguments) == 1 && is_tensor(PyTuple_GET_ITEM(arguments, 0)) &&
                 (!keywords || PyDict_GET_SIZE(keywords) == 0),
             ErrorKind::Type, "takes one tensor; make a new one with tt.tensor or tt.zeros");
-    Tensor alias = unwrap(PyTuple_GET_ITEM(arguments, 0)).without_history();
-    return adopt(type->tp_alloc(type, 0), std::move(alias));
+    return wrap_as(type, unwrap(PyTuple_GET_ITEM(arguments, 0)).without_history());
   });
 }
 
@@ -107,6 +106,10 @@ PyObject* wrap(Tensor tensor) {
   auto* spare = static_cast<PyObject*>(std::exchange(spare_object, nullptr));
   return adopt(spare ? PyObject_Init(spare, tensor_type) : allocate_without_collecting(),
                std::move(tensor));
+}
+
+PyObject* wrap_as(PyTypeObject* type, Tensor tensor) {
+  return adopt(type->tp_alloc(type, 0), std::move(tensor));
 }
 
 void repoint(PyObject* object, Tensor tensor) {

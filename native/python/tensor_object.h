@@ -26,6 +26,9 @@ inline const Tensor& unwrap(PyObject* object) {
 
 // A new reference: to the tensor's live Python object if it has one, and to None for no tensor.
 PyObject* wrap(Tensor tensor);
+
+// A new object of a subclass of `Tensor`, which takes over as the tensor's own.
+PyObject* wrap_as(PyTypeObject* type, Tensor tensor);
 // Makes `object` stand for another tensor.
 void repoint(PyObject* object, Tensor tensor);
 

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -22,7 +23,7 @@ assert importlib.util.find_spec("torch") and "torch" not in sys.modules
 import torch
 
 def work(_):
-    return torch.LongTensor([1]).__class__.__module__
+    return sys.modules["typedtensor"].is_tensor(torch.LongTensor([1]))
 
 if __name__ == "__main__":
     print(importlib.metadata.version("torch"), torch.__version__, torch.__version__ > "2.8")
@@ -30,7 +31,7 @@ if __name__ == "__main__":
     for method in ("fork", "spawn", "forkserver"):
         with multiprocessing.get_context(method).Pool(1) as pool:
             print(*pool.map(work, [0]), flush=True)
-    subprocess.run([sys.executable, "-c", "import torch; print(torch.Tensor.__module__)"])
+    subprocess.run([sys.executable, "-c", "import torch; print(torch.ones(1).names == (None,))"])
 """
 
 
@@ -55,7 +56,7 @@ def test_it_is_as_under_python(tmp_path, words):
 def test_workers_and_probes_find_it(tmp_path):
     (tmp_path / "workers.py").write_text(WORKERS)
     found = python(tmp_path, "-m", "typedtensor", "run", "workers.py")
-    assert found == (0, "2.13.0 2.13.0 True\n" + "typedtensor\n" * 4, "")
+    assert found == (0, "2.13.0 2.13.0 True\n" + "True\n" * 4, "")
 
 
 @pytest.mark.parametrize("words", [(), ("-u",), ("-I", "script.py")])
@@ -63,3 +64,8 @@ def test_it_needs_a_program(tmp_path, words):
     finished = typedtensor(tmp_path, "run", *words)
     assert finished.status == 2
     assert "script.py | -m module" in finished.err
+
+
+def test_what_is_unsupported_fails_only_when_it_is_used():
+    found = python(Path(__file__).parent, "-m", "typedtensor", "run", "programs/unsupported.py")
+    assert found == (0, "finished\n", "")

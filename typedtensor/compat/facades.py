@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from typedtensor.compat import names
-from typedtensor.compat.unsupported import Placeholder, is_mention, placeholder, refuse
+from typedtensor.compat.unsupported import Placeholder, mentioned, placeholder
 
 MISSING: Any = object()
 _SPELLINGS, _OWN = "typedtensor.compat.torch", "typedtensor"
@@ -77,9 +77,7 @@ class Facade(ModuleType):
             return vars(self).setdefault(name, value)
         if is_special or not names.may_exist(path, name):
             raise AttributeError(f"module {path!r} has no attribute {name!r}")
-        if not is_mention(sys._getframe(1)):
-            refuse(f"{path}.{name}")
-        return placeholder(f"{path}.{name}")
+        return mentioned(f"{path}.{name}", sys._getframe(1))
 
     def __setattr__(self, name: str, value: Any) -> None:
         path = self.__name__

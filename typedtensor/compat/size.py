@@ -7,8 +7,10 @@ import operator
 from collections.abc import Iterable
 from typing import Any, Self, SupportsIndex
 
+from typedtensor import _native
 
-class Size(tuple[int, ...]):
+
+class Size(_native.SizeBase):
     __module__ = "torch"
     __slots__ = ()
 

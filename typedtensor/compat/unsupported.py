@@ -26,9 +26,11 @@ def refuse(name: str) -> NoReturn:
     raise UnsupportedError(f"{name} is not supported by typedtensor")
 
 
-def is_mention(frame: FrameType) -> bool:
-    """Whether `frame` is running `a.b` or `from a import b`, and not `hasattr` or `getattr`."""
-    return frame.f_code.co_code[frame.f_lasti] in _MENTIONS
+def mentioned(path: str, frame: FrameType) -> Any:
+    """A placeholder if `frame` is running `a.b` or `from a import b`, but not for `hasattr`."""
+    if path.endswith("__") or frame.f_code.co_code[frame.f_lasti] not in _MENTIONS:
+        refuse(path)
+    return placeholder(path)
 
 
 def _is_definition(frame: FrameType) -> bool:
@@ -48,9 +50,7 @@ class Placeholder(abc.ABCMeta):
     _unsupported: str
 
     def __getattr__(cls, name: str) -> Any:
-        if name.startswith("__") or not is_mention(sys._getframe(1)):
-            raise AttributeError(f"{cls._unsupported}.{name} is not supported by typedtensor")
-        return placeholder(f"{cls._unsupported}.{name}")
+        return mentioned(f"{cls._unsupported}.{name}", sys._getframe(1))
 
     def __call__(cls, /, *args: object, **kwargs: object) -> Any:
         # The error then comes if the program uses what was defined.
@@ -79,8 +79,7 @@ class Placeholder(abc.ABCMeta):
 
 @functools.cache
 def placeholder(path: str) -> Any:
-    module, _, name = path.rpartition(".")
     # An `except` clause takes only exception classes.
-    bases = (Exception,) if name.endswith(("Error", "Exception")) else ()
-    bases = (Warning,) if name.endswith("Warning") else bases
-    return Placeholder(name, bases, {"_unsupported": path, "__module__": module, "__path__": []})
+    bases = (Exception,) if path.endswith(("Error", "Exception")) else ()
+    bases = (Warning,) if path.endswith("Warning") else bases
+    return Placeholder(path, bases, {"_unsupported": path, "__module__": "torch", "__path__": []})

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar, cast, o
 from typedtensor._errors import TensorTypeError
 from typedtensor._native import Tensor
 from typedtensor.nn._fit import is_built_in, require_fit
-from typedtensor.nn._members import attributes_of, names_in_order, refuse_pytorch_member, type_name
+from typedtensor.nn._members import (
+    attributes_of,
+    names_in_order,
+    own_layer,
+    refuse_pytorch_member,
+    type_name,
+)
 from typedtensor.nn._module import Module
 from typedtensor.nn._parameter import Parameter
 
@@ -41,6 +47,8 @@ def _accepted(container: _Container[Item], items: Iterable[object]) -> list[Any]
     for item in items:
         if kind is Parameter and isinstance(item, Tensor) and not isinstance(item, Parameter):
             item = Parameter(item)
+        if item is not None and not isinstance(item, kind):
+            item = own_layer(item)
         if item is not None and not isinstance(item, kind):
             refuse_pytorch_member(type(item).__name__, item)
             owner = type(container).__name__

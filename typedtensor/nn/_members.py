@@ -6,6 +6,7 @@ goes through `Members`, which keeps the two alike.
 
 from __future__ import annotations
 
+import importlib
 import itertools
 import sys
 from collections import OrderedDict
@@ -205,6 +206,13 @@ def type_name(value: object) -> str:
     library = type(value).__module__.partition(".")[0]
     known = library in ("builtins", "typedtensor", "__main__")
     return type(value).__name__ if known else f"{library}.{type(value).__name__}"
+
+
+def own_layer(value: Any) -> Any:
+    """`value`, unless it is one of einops's layers for PyTorch, for which we have our own."""
+    if type(value).__module__ == "einops.layers.torch" and not hasattr(value, "_shown"):
+        return importlib.import_module("typedtensor.einops")._from_pytorch(value)
+    return value
 
 
 def refuse_pytorch_member(name: str, value: object) -> None:

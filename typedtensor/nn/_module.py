@@ -18,6 +18,7 @@ from typedtensor.nn._members import (
     Table,
     attributes_of,
     descend,
+    own_layer,
     refuse_pytorch_member,
     register,
     unregister,
@@ -121,6 +122,8 @@ class Module:
             self.register_buffer(name, value, value.persistent)
         elif name in attributes["_buffers"]:
             self.register_buffer(name, value, name not in self._non_persistent_buffers_set)
+        elif own_layer(value) is not value:
+            self.add_module(name, value)
         else:
             refuse_pytorch_member(name, value)
             super().__setattr__(name, value)
@@ -150,7 +153,7 @@ class Module:
 
     def add_module(self, name: str, module: Module | None) -> None:
         """The same as setting the attribute."""
-        register(self, "_modules", name, module, Module)
+        register(self, "_modules", name, own_layer(module), Module)
 
     def register_module(self, name: str, module: Module | None) -> None:
         """The same as `add_module`."""

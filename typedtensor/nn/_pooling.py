@@ -200,6 +200,7 @@ class AdaptiveMaxPool3d(_AdaptiveMax):
 class Upsample(Module):
     """`interpolate`."""
 
+    recompute_scale_factor: bool | None = None  # an older pickle lacks it
     _shown = ("size", "scale_factor", "mode")
 
     def __init__(
@@ -208,12 +209,21 @@ class Upsample(Module):
         scale_factor: float | Sequence[float] | None = None,
         mode: str = "nearest",
         align_corners: bool | None = None,
+        recompute_scale_factor: bool | None = None,
     ) -> None:
         super().__init__()
         self.size = size
         self.scale_factor = scale_factor
         self.mode: Any = mode
         self.align_corners = align_corners
+        self.recompute_scale_factor = recompute_scale_factor
 
     def forward(self, input: Tensor) -> Tensor:
-        return F.interpolate(input, self.size, self.scale_factor, self.mode, self.align_corners)
+        return F.interpolate(
+            input,
+            self.size,
+            self.scale_factor,
+            self.mode,
+            self.align_corners,
+            self.recompute_scale_factor,
+        )

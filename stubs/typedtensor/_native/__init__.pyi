@@ -38,6 +38,24 @@ def on_storage_of(tensor: Tensor, memory: Tensor, /) -> Tensor:
 def is_only_handle(view: Tensor, /) -> bool:
     """Whether nothing but this view, and graphs that saved it, can reach its memory."""
 
+class SizeBase(tuple[int, ...]):
+    """A tuple whose slices keep its class."""
+
+def set_size_class(size: type[SizeBase], /) -> None:
+    """Makes shapes instances of that class."""
+
+def set_retry(
+    handler: Callable[[BaseException, str, str, list[Any], dict[str, Any]], Any], /
+) -> None:
+    """When an operation raises, `handler(error, module, name, args, kwargs)` gives the result, or
+    returns the error to raise. The module of a method is "Tensor"."""
+
+def overlook_untracked_writes() -> None:
+    """Lets `data` and NumPy change a tensor that backward has saved, as PyTorch does."""
+
+def wrap_as(kind: type[Tensor], tensor: Tensor, /) -> Any:
+    """The tensor, history included, as a subclass. Nothing else may hold `tensor`."""
+
 def empty_host_cache() -> None: ...
 def default_device() -> int:
     """The position in `DEVICES` of where constructors on this thread put their results."""

@@ -2,10 +2,18 @@
 
 import functools
 
+from typedtensor.compat.adapt import (
+    attributes,
+    errors,
+    modules,
+    numpy_results,
+    properties,
+    retry,
+    tensor,
+)
+
 
 @functools.cache
 def apply() -> None:
-    from typedtensor.compat.adapt import attributes, errors, modules, properties, tensor
-
-    for part in (errors, properties, tensor, attributes, modules):
+    for part in (attributes, errors, modules, numpy_results, properties, retry, tensor):
         part.apply()

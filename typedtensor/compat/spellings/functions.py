@@ -9,7 +9,7 @@ import typedtensor as tt
 from typedtensor import Tensor
 from typedtensor.compat import legacy
 from typedtensor.compat.size import Size
-from typedtensor.compat.torch.storage import TypedStorage, UntypedStorage
+from typedtensor.compat.storage import TypedStorage, UntypedStorage
 from typedtensor.nn import functional as F
 
 __all__ = [
@@ -45,6 +45,7 @@ __all__ = [
     "spmm",
     "svd",
     "sym_not",
+    "tensor",
     "triangular_solve",
     "typename",
 ]
@@ -79,6 +80,11 @@ def asarray(obj: Any, *, dtype: Any = None, **options: Any) -> Tensor:
     elif isinstance(obj, bytes | bytearray | memoryview):
         obj = tt.frombuffer(obj, dtype=dtype or tt.get_default_dtype())
     return tt.asarray(obj, dtype=dtype, **options)
+
+
+def tensor(data: Any, *, pin_memory: bool = False, **options: Any) -> Tensor:
+    result = tt.tensor(data, **options)
+    return result.pin_memory() if pin_memory else result
 
 
 def scalar_tensor(s: Any, *, dtype: Any = None, **options: Any) -> Tensor:

@@ -1,0 +1,101 @@
+#include "python/compat.h"
+
+#include "autograd/saved.h"
+#include "python/binding.h"
+
+namespace py = pybind11;
+
+namespace tt::python {
+namespace {
+
+// Kept for the life of the process.
+PyTypeObject* size_class = nullptr;
+PyObject* retry_handler = nullptr;
+
+// In C++, since a `__getitem__` in Python would slow every `x.shape[0]`.
+PyObject* size_subscript(PyObject* self, PyObject* key) {
+  return guarded(nullptr, [&] {
+    Object part = Object::own(PyTuple_Type.tp_as_mapping->mp_subscript(self, key));
+    if (!PySlice_Check(key)) return part.release();
+    const Object arguments = Object::own(PyTuple_Pack(1, part.get()));
+    return PyTuple_Type.tp_new(Py_TYPE(self), arguments.get(), nullptr);
+  });
+}
+
+Object create_size_base() {
+  PyType_Slot slots[] = {{Py_mp_subscript, reinterpret_cast<void*>(size_subscript)}, {}};
+  PyType_Spec spec{"typedtensor._native.SizeBase", 0, 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE,
+                   slots};
+  return Object::own(PyType_FromSpecWithBases(&spec, reinterpret_cast<PyObject*>(&PyTuple_Type)));
+}
+
+PyTypeObject* subclass_of(PyObject* base, py::handle given) {
+  auto* type = reinterpret_cast<PyTypeObject*>(given.ptr());
+  auto* wanted = reinterpret_cast<PyTypeObject*>(base);
+  require(PyType_Check(given.ptr()) && PyType_IsSubtype(type, wanted), ErrorKind::Type,
+          "takes a subclass of ", wanted->tp_name);
+  return type;
+}
+
+// The error that is set, which is then cleared.
+Object take_error() {
+  PyObject *type, *error, *traceback;
+  PyErr_Fetch(&type, &error, &traceback);
+  PyErr_NormalizeException(&type, &error, &traceback);
+  if (traceback) PyException_SetTraceback(error, traceback);
+  Py_XDECREF(type);
+  Py_XDECREF(traceback);
+  return Object::own(error);
+}
+
+}  // namespace
+
+Object shape_to_python(const Ints& sizes) {
+  Object plain = to_python(sizes);
+  if (!size_class) return plain;
+  Object shape = Object::own(size_class->tp_alloc(size_class, sizes.size()));
+  for (Py_ssize_t i = 0; i < Py_ssize_t(sizes.size()); ++i) {
+    PyTuple_SET_ITEM(shape.get(), i, Py_NewRef(PyTuple_GET_ITEM(plain.get(), i)));
+  }
+  return shape;
+}
+
+PyObject* retry(const char* module, const char* name, const Call& call) noexcept {
+  if (!retry_handler) return nullptr;
+  return guarded(nullptr, [&]() -> PyObject* {
+    const Object error = take_error(), handler = Object::borrow(retry_handler);
+    const Object arguments = Object::own(PyList_New(0)), keywords = Object::own(PyDict_New());
+    if (call.self) check(PyList_Append(arguments.get(), call.self));
+    for (Py_ssize_t i = 0; i < call.positional; ++i) {
+      check(PyList_Append(arguments.get(), call.arguments[i]));
+    }
+    for (Py_ssize_t i = 0; call.keywords && i < PyTuple_GET_SIZE(call.keywords); ++i) {
+      check(PyDict_SetItem(keywords.get(), PyTuple_GET_ITEM(call.keywords, i),
+                           call.arguments[call.positional + i]));
+    }
+    Object result = Object::own(PyObject_CallFunction(handler.get(), "OssOO", error.get(),
+                                                      call.self ? "Tensor" : module, name,
+                                                      arguments.get(), keywords.get()));
+    if (!PyExceptionInstance_Check(result.get())) return result.release();
+    PyErr_SetObject(reinterpret_cast<PyObject*>(Py_TYPE(result.get())), result.get());
+    return nullptr;
+  });
+}
+
+void add_compat(PyObject* object) {
+  auto module = py::reinterpret_borrow<py::module_>(object);
+  static PyObject* size_base = create_size_base().release();
+  module.attr("SizeBase") = py::handle(size_base);
+  module.def("set_size_class", [](py::handle type) {
+    size_class = subclass_of(size_base, type);
+    type.inc_ref();
+  });
+  module.def("set_retry", [](py::function handler) { retry_handler = handler.release().ptr(); });
+  module.def("overlook_untracked_writes", [] { autograd::Saved::notices_every_write = false; });
+  module.def("wrap_as", [](py::handle type, const Tensor& tensor) {
+    auto* base = reinterpret_cast<PyObject*>(tensor_type);
+    return adopted(Object::own(wrap_as(subclass_of(base, type), tensor)));
+  });
+}
+
+}  // namespace tt::python

@@ -1,0 +1,28 @@
+"""Makes the calls that PyTorch accepts and our operations refuse.
+
+The core calls `retry` only after an operation has raised, so a call that works pays nothing. Each
+rule in `rewrites.py` may then give the result by another call, which can come back here in turn.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from typedtensor import _construct, _native
+from typedtensor.compat.adapt import errors, rewrites
+
+
+def retry(error: BaseException, module: str, name: str, args: list[Any], kwargs: Any) -> Any:
+    if not isinstance(error, Exception):
+        return error
+    call = rewrites.Call(error, module, name, args, kwargs)
+    for rule in rewrites.RULES:
+        if (result := rule(call)) is not NotImplemented:
+            return result
+    return errors.as_in_pytorch(error)
+
+
+def apply() -> None:
+    _native.set_retry(retry)
+    _native.overlook_untracked_writes()
+    _construct.index_tensor = rewrites.index_tensor

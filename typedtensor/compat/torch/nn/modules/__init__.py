@@ -1,0 +1,1 @@
+"""The private base classes of layers, which programs subclass and test for."""

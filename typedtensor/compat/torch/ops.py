@@ -1,0 +1,24 @@
+"""Operations by namespace and name. Only those of `torch.library.custom_op` exist."""
+
+from __future__ import annotations
+
+import sys
+from typing import Any
+
+from typedtensor.compat.torch.library import OPERATIONS
+from typedtensor.compat.unsupported import mentioned
+
+
+class _Namespace:
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, name: str) -> Any:
+        operation = OPERATIONS.get(f"{self._name}::{name}")
+        return operation or mentioned(f"torch.ops.{self._name}.{name}", sys._getframe(1))
+
+
+def __getattr__(name: str) -> _Namespace:
+    if name.startswith("__") or name == "load_library":
+        raise AttributeError(name)
+    return _Namespace(name)
