@@ -1,6 +1,6 @@
 """Fails if an ARM microkernel keeps vectors on the stack inside a loop of fused multiply-adds.
 
-Give it the folder of the SIMD sources' object files. It prints the widest loop of each source.
+Give it the folder of the SIMD sources' object files. It prints the best loop of each source.
 """
 
 import re
@@ -32,12 +32,12 @@ def main(folder: str) -> int:
     for path in sorted(Path(folder).rglob("*microkernel.cpp.o")):
         for function, loop in innermost_loops(path):
             count = sum(text.startswith("fmla\tv") for text in loop)
-            widest[path.name] = max(widest.get(path.name, (0, 0)), (count, len(loop)))
+            widest[path.name] = max(widest.get(path.name, (0, 0)), (count, -len(loop)))
             spills = sum(bool(SPILL.match(text)) for text in loop)
             if count >= LEAST_MULTIPLY_ADDS and spills:
                 spilling.append(f"{spills} spills beside {count} multiply-adds in {function}")
     for name, (count, length) in widest.items():
-        print(f"{name}: {count} multiply-adds in a loop of {length} instructions")
+        print(f"{name}: {count} multiply-adds in a loop of {-length} instructions")
     if widest.get("microkernel.cpp.o", (0, 0))[0] < 24:
         spilling.append("no loop of the GEMM microkernel has all its 24 accumulators")
     print(*spilling, sep="\n")

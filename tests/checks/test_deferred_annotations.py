@@ -41,7 +41,7 @@ def test_a_dataclass_that_names_a_later_alias(checked_first):
 
     decorators = [dataclasses.dataclass, tt.checked][:: -1 if checked_first else 1]
     Pair = decorators[1](decorators[0](Pair))
-    Vector = Float[Tensor, "n"]
+    Vector = Float[Tensor, "n"]  # noqa: F841
     Pair(zeros(2), zeros(2))
     with refused("'second'"):
         Pair(zeros(2), zeros(3))
@@ -58,7 +58,7 @@ def test_a_function_that_names_later_records():
     class Row(NamedTuple):
         y: Vector
 
-    Vector = Float[Tensor, "n"]
+    Vector = Float[Tensor, "n"]  # noqa: F841
     f({"x": zeros(2)}, Row(zeros(2)))
     with refused("'row"):
         f({"x": zeros(2)}, Row(zeros(3)))
