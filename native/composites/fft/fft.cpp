@@ -7,12 +7,10 @@
 #include "generated/conv/resample.h"
 #include "generated/creation/convert.h"
 #include "generated/creation/creation.h"
-#include "generated/creation/ranges.h"
 #include "generated/fft/fft.h"
 #include "generated/pointwise/rounding.h"
 #include "generated/reduce/reduce.h"
 #include "generated/shape/complex_views.h"
-#include "generated/shape/reorder.h"
 #include "generated/shape/reshape.h"
 #include "generated/shape/strided.h"
 #include "generated/shape/view.h"
@@ -126,21 +124,6 @@ Tensor fourier_gradient(const Tensor& grad, Transform kind, const Ints& sizes, c
   if (kind == Transform::Complex) return adjoint(grad, kind);
   if (kind == Transform::RealToHalf) return adjoint(weighted(grad, 0.5), Transform::HalfToReal);
   return weighted(adjoint(grad, Transform::RealToHalf), 2);
-}
-
-Tensor sample_frequencies(int64 n, double spacing, bool half, const TensorType& type) {
-  const int64 first = half ? 0 : -(n / 2), count = type.shape[0].size.value();
-  const Tensor cycles =
-      arange_between(first, first + count, 1, {}, DType::Float64, {}, type.device.value());
-  return converted(roll(cycles, {first}) / (double(n) * spacing), type);
-}
-
-Tensor half_rolled(const Tensor& input, const std::optional<Ints>& dim, int direction) {
-  const Ints dims = rules::transformed_dims(input.shape(), std::nullopt, dim);
-  if (dims.empty() || input.rank() == 0) return clone(input);
-  Ints shifts;
-  for (int64 each : dims) shifts.push_back(input.size(each) / 2 * direction);
-  return roll(input, shifts, dims);
 }
 
 Tensor short_time_transform(const Tensor& input, const rules::Framing& frames, const Tensor& window,

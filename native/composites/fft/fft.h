@@ -16,10 +16,6 @@ Tensor fourier_transform(Transform kind, bool inverse, const Tensor& input, std:
 Tensor fourier_gradient(const Tensor& grad, Transform kind, const Ints& sizes, const Ints& dims,
                         bool inverse, FourierDivisor divisor);
 
-Tensor sample_frequencies(int64 n, double spacing, bool half, const TensorType& type);
-// Rolls by half of each dim: forwards for a `direction` of 1, and back for -1.
-Tensor half_rolled(const Tensor& input, const std::optional<Ints>& dim, int direction);
-
 // These read the number of frequencies, the length and the dtype from the result's `type`.
 Tensor short_time_transform(const Tensor& input, const rules::Framing& frames, const Tensor& window,
                             bool center, const std::string& pad_mode, bool normalized,

@@ -85,14 +85,6 @@ Tensor norm_gradient(const Tensor& grad, const Tensor& input, const Tensor& resu
   return scaled(sgn(input), g * where(is_zero, 0, pow(where(is_zero, 1, shares), order - 1)));
 }
 
-Tensor with_bounded_norms(const Tensor& input, double order, int64 dim, double largest) {
-  Ints others = rules::reduced_dims(input.rank(), std::nullopt);
-  others.erase(dim);
-  if (input.numel() == 0) return clone(input);
-  const Tensor norms = norm(widened(input), order, others, true);
-  return to(scaled(input, where(gt(norms, largest), largest / (norms + 1e-7), 1)), input.dtype());
-}
-
 Tensor unit_vectors(const Tensor& input, double order, const Ints& dims, double least_norm) {
   const Tensor x = widened(input);
   return x / to(clamp(norm(x, order, dims, true), least_norm), x.dtype());

@@ -13,7 +13,6 @@ Tensor deviation_gradient(const Tensor& grad, const Tensor& input, const Tensor&
 Tensor norm_gradient(const Tensor& grad, const Tensor& input, const Tensor& result,
                      const MaybeDims& dims, double order);
 
-Tensor with_bounded_norms(const Tensor& input, double order, int64 dim, double largest);
 Tensor unit_vectors(const Tensor& input, double order, const Ints& dims, double least_norm);
 
 }  // namespace tt::ops

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from ..declare import Composite, Kernel, operation
+from ..declare import Composite, Kernel, Python, operation
 from ..kinds import FLOATING, TENSOR, Dim, Dims, Ints, RepeatableDims, Tensor
 
 REALS = "kFloating - kHalf"
@@ -113,7 +113,7 @@ declare_transforms(
 
 def bin_frequencies(half: str) -> operation:
     return operation(
-        Composite(f"sample_frequencies(n, d, {half}, result_type)"),
+        Python(),
         dtypes=FLOATING,
         shape=f"frequencies(n, {half})",
         module="fft",
@@ -139,7 +139,7 @@ def rfftfreq(n: int, d: float = 1.0) -> Tensor:
     """
 
 
-@operation(Composite("half_rolled(input, dim, 1)"), module="fft")
+@operation(Python(), module="fft")
 def fftshift(input: Tensor, dim: RepeatableDims | None = None) -> Tensor:
     """Moves the zero frequency to the middle of `dim`, or of every dim.
 
@@ -148,7 +148,7 @@ def fftshift(input: Tensor, dim: RepeatableDims | None = None) -> Tensor:
     """
 
 
-@operation(Composite("half_rolled(input, dim, -1)"), module="fft")
+@operation(Python(), module="fft")
 def ifftshift(input: Tensor, dim: RepeatableDims | None = None) -> Tensor:
     """The inverse of `fftshift`.
 

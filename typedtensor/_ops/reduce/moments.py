@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ..declare import Composite, Elementwise, Kernel, Result, operation
+from ..declare import Composite, Elementwise, Kernel, Python, Result, operation
 from ..kinds import FLOATING, INEXACT, CastTo, Dim, Dims, Operand, Tensor
 from .reduce import DIMS, REDUCED
 
@@ -219,7 +219,7 @@ def dist(input: Tensor, other: Tensor, p: float = 2.0) -> Tensor:
 
 
 @operation(
-    Composite("with_bounded_norms(input, p, dim, maxnorm)"),
+    Python(),
     dtypes=INEXACT,
     check="require_renorm(input, p, maxnorm)",
     inplace=True,
