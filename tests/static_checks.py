@@ -72,7 +72,10 @@ def check(folder, modules):
     """The same from the checker alone, in this process, without the notes on each error."""
     project, found = Project(raises=True), {}
     for name, file in zip(modules, written(folder, modules), strict=True):
-        report = project.check(str(folder / file))
+        comments = suppressions.Suppressions(
+            project.module(str(folder / file)), Settings(str(folder))
+        )
+        report = project.check(str(folder / file), switches=comments.for_checking)
         kept = suppressions.kept(report.diagnostics, Settings(str(folder)), project.module)
         found[name] = [Message(d.location.line, d.severity, d.message, d.code) for d in kept]
         for place, value in report.revealed:

@@ -23,7 +23,7 @@ MAY_IMPORT = {
     "_hints": set(),
     "_checks": {"_hints"},
     "mypy": {"checker"},
-    "autograd": set(),
+    "autograd": {"profiler"},  # for `autograd.profiler`, which loads on first use
 }
 # The folders that are divided by family, and what else each holds.
 BY_FAMILY = {

@@ -33,8 +33,11 @@ from typedtensor._native import get_num_threads as get_num_threads
 from typedtensor._native import set_num_threads as set_num_threads
 from typedtensor._native.functions import *
 from typedtensor._promotion import get_default_dtype as get_default_dtype
+from typedtensor._promotion import get_dtype_promotion as get_dtype_promotion
 from typedtensor._promotion import promote_types as promote_types
 from typedtensor._promotion import result_type as result_type
+from typedtensor._promotion import set_default_dtype as set_default_dtype
+from typedtensor._promotion import set_dtype_promotion as set_dtype_promotion
 from typedtensor._properties import *
 from typedtensor._random import *
 from typedtensor._sparse import from_scipy as from_scipy
@@ -56,6 +59,7 @@ _neighbours.watch()
 
 if TYPE_CHECKING:
     # Not `pytorch` or `distributed`: every check of any program would then read all of PyTorch.
+    from typedtensor import amp as amp
     from typedtensor import array_api as array_api
     from typedtensor import distributions as distributions
     from typedtensor import fft as fft
@@ -63,6 +67,7 @@ if TYPE_CHECKING:
     from typedtensor import linalg as linalg
     from typedtensor import nn as nn
     from typedtensor import optim as optim
+    from typedtensor import profiler as profiler
     from typedtensor import sparse as sparse
     from typedtensor import special as special
     from typedtensor import testing as testing
@@ -70,6 +75,15 @@ if TYPE_CHECKING:
     from typedtensor._files import from_file as from_file
     from typedtensor._files import load as load
     from typedtensor._files import save as save
+    from typedtensor.amp import GradScaler as GradScaler
+    from typedtensor.amp import autocast as autocast
+    from typedtensor.amp.autocast_mode import get_autocast_dtype as get_autocast_dtype
+    from typedtensor.amp.autocast_mode import is_autocast_cache_enabled as is_autocast_cache_enabled
+    from typedtensor.amp.autocast_mode import is_autocast_enabled as is_autocast_enabled
+    from typedtensor.autograd.anomaly_mode import (
+        is_anomaly_check_nan_enabled as is_anomaly_check_nan_enabled,
+    )
+    from typedtensor.autograd.anomaly_mode import is_anomaly_enabled as is_anomaly_enabled
     from typedtensor.nn._summary import summary as summary
 else:
     # The declared function, which mypy goes on seeing, takes tensors alone.
@@ -77,12 +91,14 @@ else:
 
     # These load on first use, which keeps the import quick. Each is a submodule, or names its home.
     _LAZY = {
+        "amp": None,
         "array_api": None,
         "distributed": None,
         "distributions": None,
         "fft": None,
         "fused": None,
         "linalg": None,
+        "profiler": None,
         "pytorch": None,
         "sparse": None,
         "special": None,
@@ -90,6 +106,13 @@ else:
         "nn": None,
         "optim": None,
         "utils": None,
+        "autocast": "amp",
+        "GradScaler": "amp",
+        "get_autocast_dtype": "amp.autocast_mode",
+        "is_autocast_cache_enabled": "amp.autocast_mode",
+        "is_autocast_enabled": "amp.autocast_mode",
+        "is_anomaly_enabled": "autograd.anomaly_mode",
+        "is_anomaly_check_nan_enabled": "autograd.anomaly_mode",
         "from_file": "_files",
         "load": "_files",
         "save": "_files",

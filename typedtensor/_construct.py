@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from typedtensor import _native, _properties
 from typedtensor._errors import DeviceError, DTypeError, ShapeError
 from typedtensor._native import Tensor
+from typedtensor._promotion import dtype_of_number
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
 
 MAX_RANK = 64
 _DTYPES = {dtype.__name__: dtype for dtype in _properties.DTYPES}
-# What NumPy makes of Python's numbers, and what they become here.
-_DEFAULTS = {"float64": _properties.float32, "complex128": _properties.complex64}
+# What NumPy makes of Python's floats and complex numbers, which take the default dtype here.
+_NUMBER_KINDS = {_properties.float64: 2, _properties.complex128: 3}
 
 
 def from_numpy(ndarray: NDArray[Any]) -> Tensor:
@@ -165,7 +166,8 @@ def _read(data: object, dtype: DTypeLike | None) -> tuple[Tensor, DTypeLike, boo
     source = from_numpy(array)
     if plain:
         _require_in_range(array, dtype)
-        dtype = dtype or _DEFAULTS.get(source.dtype.__name__)
+        if not dtype and source.dtype in _NUMBER_KINDS:
+            dtype = dtype_of_number(_NUMBER_KINDS[source.dtype])
     return source, dtype or source.dtype, shared
 
 
@@ -194,8 +196,8 @@ def tensor(
 ) -> Tensor:
     """A copy of a number, nested lists, an array or a tensor.
 
-    Python floats give float32 and ints int64; an array keeps its dtype. One of a dtype that
-    tensors lack, such as uint16, needs a `dtype` that holds its values.
+    Python floats give the default dtype and ints int64; an array keeps its dtype. One of a dtype
+    that tensors lack, such as uint16, needs a `dtype` that holds its values.
 
     >>> tt.tensor([[1.0, 2.0]], names=("batch", "feature"))
     tensor([[1., 2.]], shape=(batch:1, feature:2), dtype=float32, device=cpu)

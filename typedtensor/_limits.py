@@ -2,6 +2,7 @@
 
 from typedtensor import _properties
 from typedtensor._errors import DTypeError
+from typedtensor._promotion import get_default_dtype
 
 __all__ = ["finfo", "iinfo"]
 
@@ -25,7 +26,8 @@ class finfo:
     65504.0
     """
 
-    def __init__(self, type: _properties.dtype = _properties.float32) -> None:
+    def __init__(self, type: _properties.dtype | None = None) -> None:
+        type = get_default_dtype() if type is None else type
         self.dtype = _PARTS.get(type, type)
         if self.dtype not in _FORMATS:
             raise DTypeError(f"finfo(): {type!r} is not a float dtype; for integers use tt.iinfo")

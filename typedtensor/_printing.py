@@ -65,7 +65,9 @@ def _values_text(tensor: Tensor, prefix: str) -> str:
 def tensor_repr(self: Tensor) -> str:
     prefix = "tensor(" if type(self) is Tensor else f"{type(self).__name__}("
     facts = f"shape={shape_text(self)}, dtype={self.dtype.__name__}, device={self.device}"
-    facts += ", layout=Sparse" * self.is_sparse + ", requires_grad=True" * self.requires_grad
+    facts += ", layout=Sparse" * self.is_sparse
+    if self.requires_grad:
+        facts += f", grad_fn=<{node.name()}>" if (node := self.grad_fn) else ", requires_grad=True"
     text = f"{prefix}{_values_text(self, prefix)},"
     fits = len(text.rpartition("\n")[2]) + len(facts) < LINE_WIDTH
     return f"{text}{' ' if fits else chr(10) + ' ' * len(prefix)}{facts})"

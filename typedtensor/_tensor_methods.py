@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from typedtensor import _construct, _native, _properties
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from typedtensor._native.tensor import DeviceLike, DTypeLike
+    from typedtensor.autograd._handle import Hook
+    from typedtensor.autograd.graph import Node
 
     Size = tuple[int, ...]
 else:
@@ -150,6 +152,53 @@ def backward(
     _native.backward((self,), (gradient,), targets, retain, create_graph)
 
 
+def grad_fn(self: Tensor) -> Node | None:
+    """The graph node that made this tensor. None for a leaf.
+
+    >>> (tt.ones(1, requires_grad=True) * 2).grad_fn.name()
+    'MulBackward0'
+    """
+    from typedtensor.autograd import graph
+
+    return None if self.is_leaf else graph.get_gradient_edge(self).node
+
+
+def retains_grad(self: Tensor) -> bool:
+    """Whether `retain_grad` has made this result keep its `grad`.
+
+    >>> (tt.ones(1, requires_grad=True) * 2).retains_grad
+    False
+    """
+    return _native.retains_grad(self)
+
+
+def register_hook(self: Tensor, hook: Callable[[Tensor], Tensor | None]) -> Hook:
+    """Calls `hook(grad)` when this tensor's gradient is complete. What it returns replaces that.
+
+    >>> x = tt.ones(1, requires_grad=True)
+    >>> with x.register_hook(lambda grad: grad * 2):
+    ...     (x * 3).backward()
+    >>> x.grad.tolist()
+    [6.0]
+    """
+    from typedtensor.autograd import _hooks
+
+    return _hooks.add_tensor_hook(self, hook)
+
+
+def register_post_accumulate_grad_hook(self: Tensor, hook: Callable[[Tensor], None]) -> Hook:
+    """Calls `hook(tensor)` each time that backward has updated this leaf's `grad`.
+
+    >>> x = tt.ones(1, requires_grad=True)
+    >>> with x.register_post_accumulate_grad_hook(lambda leaf: print(leaf.grad.tolist())):
+    ...     (x * 3).backward()
+    [3.0]
+    """
+    from typedtensor.autograd import _hooks
+
+    return _hooks.add_accumulation_hook(self, hook)
+
+
 def as_array(self: Tensor, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
     import numpy as np
 
@@ -239,12 +288,16 @@ def reduce(self: Tensor, protocol: int, /) -> tuple[Any, ...]:
 _MEMBERS: dict[str, object] = {
     "backward": backward,
     "checked": tensor_checked,
+    "grad_fn": property(grad_fn),
     "is_pinned": is_pinned,
     "itemsize": property(itemsize),
     "nbytes": property(nbytes),
     "new_tensor": new_tensor,
     "numpy": to_numpy,
+    "register_hook": register_hook,
+    "register_post_accumulate_grad_hook": register_post_accumulate_grad_hook,
     "requires_grad_": requires_grad_,
+    "retains_grad": property(retains_grad),
     "unchecked": tensor_unchecked,
     "_repr_html_": tensor_html,
     "to_device": to_device,

@@ -26,6 +26,8 @@ nav:
       - tensors.md
       - indexing.md
       - autograd.md
+      - mixed-dtypes.md
+      - debugging.md
       - random.md
       - nn.md
       - data.md

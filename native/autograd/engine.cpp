@@ -1,14 +1,18 @@
 #include "autograd/engine.h"
 
+#include <algorithm>
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "autograd/arithmetic.h"
 #include "autograd/autograd_meta.h"
+#include "autograd/hooks.h"
 #include "core/components.h"
+#include "core/dispatch_mode.h"
 #include "core/interruption.h"
 #include "core/overlap.h"
+#include "core/settings.h"
 #include "core/threads.h"
 
 namespace tt::autograd {
@@ -28,16 +32,32 @@ struct Pooled {
   bool operator==(const Pooled&) const = default;
 };
 
-// A leaf whose tensor has since changed its type stands for that tensor's new leaf.
 const Node* successor_of(const Node* node) {
   const Leaf* leaf = node->as_leaf();
   return leaf ? leaf->successor() : nullptr;
 }
 
-const Node* current(const Node* node) {
-  while (const Node* successor = successor_of(node)) node = successor;
-  return node;
-}
+// A pass in progress on this thread. A hook or a custom function may start another inside it.
+class RunningPass {
+ public:
+  explicit RunningPass(bool has_targets)
+      : has_targets(has_targets), outer_(std::exchange(innermost, this)) {}
+  RunningPass(const RunningPass&) = delete;
+  ~RunningPass() { innermost = outer_; }
+
+  RunningPass& outermost() { return outer_ ? outer_->outermost() : *this; }
+  // A callback may queue more.
+  void run_callbacks() {
+    for (std::size_t i = 0; i < callbacks.size(); ++i) std::exchange(callbacks[i], nullptr)();
+  }
+
+  static constinit inline thread_local RunningPass* innermost = nullptr;
+  const bool has_targets;
+  std::vector<std::function<void()>> callbacks;
+
+ private:
+  RunningPass* const outer_;
+};
 
 // A gradient that reached `node`, as one of `tensor`.
 Tensor for_tensor(const Node& node, Tensor gradient, const Tensor& tensor) {
@@ -46,9 +66,9 @@ Tensor for_tensor(const Node& node, Tensor gradient, const Tensor& tensor) {
   return leaf->forwarded(std::move(gradient), tensor.type());
 }
 
-// The targets, and the nodes that lead to one.
-Nodes leading_to(const std::vector<Edge>& roots, const std::vector<Edge>& targets) {
-  std::map<uint64, const Node*> by_sequence_number;
+// Every node behind the roots, from the oldest to the newest.
+std::map<uint64, Node*> reachable_from(const std::vector<Edge>& roots) {
+  std::map<uint64, Node*> by_sequence_number;
   std::vector<const Node*> unvisited;
   const auto reach = [&](const Edge& edge) {
     if (edge.node &&
@@ -62,15 +82,56 @@ Nodes leading_to(const std::vector<Edge>& roots, const std::vector<Edge>& target
     unvisited.pop_back();
     for (const Edge& input : node->inputs) reach(input);
   }
+  return by_sequence_number;
+}
+
+// The targets, and the nodes that lead to one.
+Nodes leading_to(const std::vector<Edge>& roots, const std::vector<Edge>& targets) {
   Nodes useful;
   for (const Edge& target : targets) useful.insert(target.node.get());
-  for (const auto& [sequence_number, node] : by_sequence_number) {
-    if (useful.contains(current(node))) useful.insert(node);
+  for (const auto& [sequence_number, node] : reachable_from(roots)) {
+    if (useful.contains(&current(*node))) useful.insert(node);
     for (const Edge& input : node->inputs) {
       if (useful.contains(input.node.get())) useful.insert(node);
     }
   }
   return useful;
+}
+
+// For each leaf with hooks, the last node to send it a gradient. Leaves are old and would run at
+// the end, but a hook that exchanges or applies a gradient gains from getting it early.
+std::unordered_map<const Node*, const Node*> last_senders(const std::vector<Edge>& roots) {
+  std::unordered_map<const Node*, const Node*> senders;
+  if (Hooks::count_on_leaves == 0) return senders;
+  for (const auto& [sequence_number, node] : reachable_from(roots)) {
+    for (const Edge& input : node->inputs) {
+      if (input.node && input.node->hooks && input.node->as_leaf()) {
+        senders.emplace(input.node.get(), node);
+      }
+    }
+  }
+  return senders;
+}
+
+bool any_of(const Gradients& gradients) {
+  return std::ranges::any_of(gradients, [](const Tensor& gradient) { return bool(gradient); });
+}
+
+// As `node.backward`, with its hooks and this thread's modes around it.
+[[gnu::noinline]] Gradients run_intercepted(Node& node, Gradients of_outputs,
+                                            const Needed& needed) {
+  const Ref<Hooks> hooks = hooks_of(node);
+  if (hooks) hooks->before(of_outputs);
+  Gradients of_inputs;
+  if (!any_of(of_outputs)) return of_inputs;
+  through_modes(
+      innermost_mode(),
+      [&](DispatchMode& mode, const auto& next) { mode.around_backward(node, of_inputs, next); },
+      [&] {
+        of_inputs = node.backward(hooks ? Gradients(of_outputs) : std::move(of_outputs), needed);
+      });
+  if (hooks) hooks->after(of_inputs, of_outputs);
+  return of_inputs;
 }
 
 std::vector<Edge> edges_of(const Tensors& tensors, const char* role) {
@@ -100,11 +161,13 @@ Tensor checked_seed(const Tensor& output, const Tensor& seed) {
     require(!given || !wanted || given == wanted, ErrorKind::Shape, "the gradient has shape ",
             seed.shape(), ", but the output ", output.shape());
   }
-  require(output.dtype() == seed.dtype(), ErrorKind::DType, "the gradient is ", seed.dtype(),
-          ", but the output ", output.dtype());
+  const bool is_cast =
+      promotes_dtypes() && kComplex.may_be(output.dtype()) == kComplex.may_be(seed.dtype());
+  require(output.dtype() == seed.dtype() || is_cast, ErrorKind::DType, "the gradient is ",
+          seed.dtype(), ", but the output ", output.dtype());
   require(output.device() == seed.device(), ErrorKind::Device, "the gradient is on ", seed.device(),
           ", but the output on ", output.device());
-  return seed;
+  return output.dtype() == seed.dtype() ? seed : arithmetic::fitted(seed, output.type());
 }
 
 // Calls `arrive(node, gradients)` for each node once all its gradients are summed. With `useful`,
@@ -139,22 +202,42 @@ void walk(const Pass& pass, const std::vector<Edge>& roots, const Nodes* useful,
   for (std::size_t i = 0; i < roots.size(); ++i) {
     send(roots[i], checked_seed(pass.outputs[i], pass.seeds[i]));
   }
+  const auto senders = last_senders(roots);
+  const auto bring_forward = [&](const Node& leaf, const Node& sender) {
+    const auto last = senders.find(&leaf);
+    if (last == senders.end() || last->second != &sender) return;
+    if (auto entry = pending.extract(leaf.sequence_number)) {
+      entry.key() = ~entry.key();
+      pending.insert(std::move(entry));
+    }
+  };
   while (!pending.empty()) {
     auto [node, gradients] = std::move(pending.begin()->second);
     pending.erase(pending.begin());
     handle_signals();
+    if (const Ref<Hooks> hooks = hooks_of(current(*node))) [[unlikely]] {
+      hooks->arrived(gradients);
+      if (node->as_leaf()) hooks->before(gradients);
+    }
     arrive(*node, gradients);
     Needed needed;
     for (const Edge& input : node->inputs) {
       needed.push_back(input.node && (!useful || useful->contains(input.node.get())));
     }
     if (!needed.contains(true)) continue;
-    Gradients of_inputs = added_in_place(*node, gradients)
-                              ? Gradients()
-                              : node->backward(std::move(gradients), needed);
+    Gradients of_inputs;
+    if (node->hooks || any_thread_has_modes()) [[unlikely]] {
+      of_inputs = run_intercepted(*node, std::move(gradients), needed);
+    } else if (!added_in_place(*node, gradients)) {
+      of_inputs = node->backward(std::move(gradients), needed);
+    }
     if (!pass.retain_graph) node->release_saved();
     for (int i = 0; i < of_inputs.size(); ++i) {
       if (needed[i] && of_inputs[i]) send(node->inputs[i], std::move(of_inputs[i]));
+    }
+    if (senders.empty()) continue;
+    for (const Edge& input : node->inputs) {
+      if (input.node) bring_forward(*input.node, *node);
     }
   }
 }
@@ -192,41 +275,53 @@ void deliver(Deliveries& deliveries) {
   for (auto& [tensor, gradient] : deliveries) add_to_grad(tensor, std::move(gradient));
 }
 
-}  // namespace
-
-void backward(const Pass& pass, const Tensors& inputs) {
-  const ModeScope scope(Modes::internal(pass.create_graph));
-  Deliveries deliveries;
-  if (!inputs.empty()) {
-    Tensors found = gradients(pass, inputs);
-    std::unordered_set<const TensorImpl*> done;
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-      if (found[i] && done.insert(inputs[i].impl()).second) {
-        deliveries.emplace_back(inputs[i], std::move(found[i]));
-      }
-    }
-    return deliver(deliveries);
+void run_accumulation_hooks(const Deliveries& deliveries) {
+  if (Hooks::count_on_leaves == 0) return;
+  for (const auto& [tensor, gradient] : deliveries) {
+    const Edge edge = edge_of(tensor);
+    if (!edge.node || !edge.node->as_leaf()) continue;
+    if (const Ref<Hooks> hooks = hooks_of(*edge.node)) hooks->accumulated(tensor);
   }
-  // Their tensors are looked up at the end, since a custom backward may replace a leaf's data.
-  SmallVector<std::pair<Ref<Node>, Gradients>, 8> arrived;
-  walk(pass, edges_of(pass.outputs, "output"), nullptr, [&](Node& node, Gradients& gradients) {
-    if (!node.keepers.empty() || node.as_leaf()) arrived.emplace_back(&node, gradients);
-  });
-  const KeepGil keepers_stay_as_they_are;
-  for (auto& [node, gradients] : arrived) {
-    for (const AutogradMeta* keeper : current(node.get())->keepers) {
-      const Tensor& gradient = gradients[keeper->edge.output];
-      if (!gradient) continue;
-      const Tensor tensor(keeper->owner);
-      deliveries.emplace_back(tensor, for_tensor(*node, gradient, tensor));
-    }
-    gradients.clear();
-  }
-  deliver(deliveries);
 }
 
-Tensors gradients(const Pass& pass, const Tensors& inputs) {
-  const ModeScope scope(Modes::internal(pass.create_graph));
+using Arrivals = SmallVector<std::pair<Ref<Node>, Gradients>, 8>;
+
+// Adds the gradients that reached these nodes to the tensors that keep them.
+void accumulate(Arrivals& arrivals) {
+  Deliveries deliveries;
+  {
+    const KeepGil keepers_stay_as_they_are;
+    for (auto& [node, gradients] : arrivals) {
+      for (const AutogradMeta* keeper : current(*node).keepers) {
+        const Tensor& gradient = gradients[keeper->edge.output];
+        if (!gradient) continue;
+        const Tensor tensor(keeper->owner);
+        deliveries.emplace_back(tensor, for_tensor(*node, gradient, tensor));
+      }
+      gradients.clear();
+    }
+    deliver(deliveries);
+  }
+  run_accumulation_hooks(deliveries);
+}
+
+void accumulate_into_all(const Pass& pass) {
+  // Their tensors are looked up at the end, since a custom backward may replace a leaf's data.
+  Arrivals arrivals;
+  walk(pass, edges_of(pass.outputs, "output"), nullptr, [&](Node& node, Gradients& gradients) {
+    const Ref<Hooks> hooks = node.as_leaf() ? hooks_of(node) : nullptr;
+    if (hooks && hooks->awaits_accumulation()) [[unlikely]] {
+      Arrivals alone;
+      alone.emplace_back(&node, std::move(gradients));
+      accumulate(alone);
+    } else if (!node.keepers.empty() || node.as_leaf()) {
+      arrivals.emplace_back(&node, gradients);
+    }
+  });
+  accumulate(arrivals);
+}
+
+Tensors gradients_of(const Pass& pass, const Tensors& inputs) {
   const std::vector<Edge> roots = edges_of(pass.outputs, "output");
   const std::vector<Edge> targets = edges_of(inputs, "input");
   const Nodes useful = leading_to(roots, targets);
@@ -250,5 +345,43 @@ Tensors gradients(const Pass& pass, const Tensors& inputs) {
   }
   return found;
 }
+
+void accumulate_into(const Pass& pass, const Tensors& inputs) {
+  Tensors found = gradients_of(pass, inputs);
+  Deliveries deliveries;
+  std::unordered_set<const TensorImpl*> done;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (found[i] && done.insert(inputs[i].impl()).second) {
+      deliveries.emplace_back(inputs[i], std::move(found[i]));
+    }
+  }
+  deliver(deliveries);
+  run_accumulation_hooks(deliveries);
+}
+
+}  // namespace
+
+void backward(const Pass& pass, const Tensors& inputs) {
+  const ModeScope scope(Modes::internal(pass.create_graph));
+  RunningPass running(!inputs.empty());
+  inputs.empty() ? accumulate_into_all(pass) : accumulate_into(pass, inputs);
+  running.run_callbacks();
+}
+
+Tensors gradients(const Pass& pass, const Tensors& inputs) {
+  const ModeScope scope(Modes::internal(pass.create_graph));
+  RunningPass running(true);
+  Tensors found = gradients_of(pass, inputs);
+  running.run_callbacks();
+  return found;
+}
+
+void queue_callback(std::function<void()> callback) {
+  require(RunningPass::innermost != nullptr, ErrorKind::Runtime,
+          "a callback can be queued only during a backward pass");
+  RunningPass::innermost->outermost().callbacks.push_back(std::move(callback));
+}
+
+bool pass_has_targets() { return RunningPass::innermost && RunningPass::innermost->has_targets; }
 
 }  // namespace tt::autograd

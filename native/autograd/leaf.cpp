@@ -7,7 +7,15 @@ namespace tt::autograd {
 Ref<Leaf> Leaf::make_successor(Reshape reshape, Ints sizes) {
   reshape_ = std::move(reshape);
   sizes_ = std::move(sizes);
-  return successor_ = new Leaf;
+  successor_ = new Leaf;
+  successor_->hooks = std::move(hooks);
+  return successor_;
+}
+
+Node& current(Node& node) {
+  Node* found = &node;
+  while (found->as_leaf() && found->as_leaf()->successor()) found = found->as_leaf()->successor();
+  return *found;
 }
 
 Tensor Leaf::forwarded(Tensor gradient, const TensorType& type) const {

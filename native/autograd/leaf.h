@@ -17,11 +17,14 @@ class Leaf final : public Node {
   const char* name() const override { return "leaf"; }
   Gradients backward(Gradients, const Needed&) override { return {}; }
   const Leaf* as_leaf() const override { return this; }
-  void visit_references(ReferenceVisitor& visit) const override { visit(successor_.get()); }
+  void visit_references(ReferenceVisitor& visit) const override {
+    visit(successor_.get());
+    visit(hooks.get());
+  }
 
   // `reshape` may be empty. If not, it applies to gradients of `sizes`.
   Ref<Leaf> make_successor(Reshape reshape, Ints sizes);
-  const Leaf* successor() const { return successor_.get(); }
+  Leaf* successor() const { return successor_.get(); }
   // A gradient that reached this leaf, in the `type` that its tensor has today.
   Tensor forwarded(Tensor gradient, const TensorType& type) const;
 
@@ -30,5 +33,8 @@ class Leaf final : public Node {
   Reshape reshape_;
   Ints sizes_;
 };
+
+// A leaf whose tensor has since changed its type stands for that tensor's new leaf.
+Node& current(Node& node);
 
 }  // namespace tt::autograd

@@ -1,5 +1,7 @@
 #include "autograd/node.h"
 
+#include "core/dispatch_mode.h"
+
 namespace tt::autograd {
 namespace {
 
@@ -21,6 +23,16 @@ uint64 Node::latest_sequence_number() { return nodes_made; }
 
 void Node::visit_references(ReferenceVisitor& visit) const {
   for (const Edge& input : inputs) visit(input.node.get());
+  visit(hooks.get());
+}
+
+void announce(Node& node) {
+  if (!any_thread_has_modes()) [[likely]] {
+    return;
+  }
+  for (Ref<ModeFrame> frame = innermost_mode(); frame; frame = frame->outer) {
+    frame->mode->recorded(node);
+  }
 }
 
 Edge refusing_edge(const char* reason, SmallVector<Edge, 2> inputs) {

@@ -43,10 +43,14 @@ class Node : public Counted {
   const int output_count;
   SmallVector<Edge, 2> inputs;
   SmallVector<AutogradMeta*, 1> keepers;  // the tensors that retain their gradient; not owned
+  Ref<Counted> hooks;                     // null, or the `Hooks` of autograd/hooks.h
 
  private:
   void destroy() const override { destroy_without_recursion(); }
 };
+
+// Call once a new node has its inputs, so that this thread's modes see it.
+void announce(Node& node);
 
 // An edge to a node whose backward pass raises `reason`. It leads on to `inputs`, so that
 // `autograd.grad` for anything behind it raises too.

@@ -84,6 +84,24 @@ void Saved::require_unchanged(const char* operation) const {
           "use the operation that is not in place");
 }
 
+Ref<PackedTensor> pack(const Tensor& tensor) {
+  for (Ref<ModeFrame> frame = innermost_mode(); frame; frame = frame->outer) {
+    if (Ref<PackedTensor> packed = frame->mode->pack(tensor)) return packed;
+  }
+  return nullptr;
+}
+
+Tensor unpack(const PackedTensor& packed, const TensorType& type, const char* operation) {
+  const Tensor tensor = packed.unpack();
+  const TensorType& got = tensor.type();
+  require(same_sizes(got.shape, type.shape) && got.dtype.may_be(type.dtype) &&
+              got.device.may_be(type.device) && got.layout.may_be(type.layout),
+          ErrorKind::Gradient, operation, "() saved a ", type.layout, " tensor of ", type.dtype,
+          " and shape ", type.shape, " on ", type.device, ", but got back a ", got.layout,
+          " one of ", got.dtype, " and shape ", got.shape, " on ", got.device);
+  return arithmetic::named(tensor.without_history(), type.shape);
+}
+
 void fail_already_released(const char* operation) {
   fail(ErrorKind::Gradient, "an earlier backward pass freed what ", operation,
        "() saved\n  pass retain_graph=True to the earlier one");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tensor.h"
+#include "core/dispatch_mode.h"
 
 namespace tt::autograd {
 
@@ -34,6 +34,11 @@ class Saved {
   Saved* next_ = nullptr;
   Saved** pointer_to_this_ = nullptr;
 };
+
+// What the innermost mode that packs saved tensors makes of this one, or null if there is none.
+Ref<PackedTensor> pack(const Tensor& tensor);
+// The tensor back, without history. It must have the `type` that it was packed with.
+Tensor unpack(const PackedTensor& packed, const TensorType& type, const char* operation);
 
 // Call before code that does not count versions, such as NumPy, may write to the tensor's memory.
 void expose(const Tensor& tensor);

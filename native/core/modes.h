@@ -7,12 +7,15 @@ struct Modes {
   // The modes of the library's own calls: those inside kernels, composites and gradients.
   static constexpr Modes internal(bool grad_enabled) {
     return {.grad_enabled = grad_enabled,
+            .is_internal = true,
             .names_ignored = true,
             .default_device_ignored = true,
             .temporary_views_unlinked = true};
   }
 
   bool grad_enabled = true;
+  // Operands are neither promoted nor autocast, and the profiler does not list the call.
+  bool is_internal = false;
   // Dim names are not compared, because the outer operation's rule has checked them already.
   bool names_ignored = false;
   // A constructor that is given no device uses the CPU, whatever default the user has set.

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "core/settings.h"
+
 namespace tt {
 
 Scalar Scalar::load(DType dtype, const void* element) {
@@ -28,7 +30,8 @@ void Scalar::store(DType dtype, void* element) const {
 }
 
 DType default_dtype(Scalar::Kind kind) {
-  constexpr DType dtypes[] = {DType::Bool, DType::Int64, DType::Float32, DType::Complex64};
+  const DType complex = default_float == DType::Float64 ? DType::Complex128 : DType::Complex64;
+  const DType dtypes[] = {DType::Bool, DType::Int64, default_float, complex};
   return dtypes[int(kind)];
 }
 

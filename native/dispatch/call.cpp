@@ -8,6 +8,8 @@
 #include "core/components.h"
 #include "core/interruption.h"
 #include "core/overlap.h"
+#include "core/settings.h"
+#include "dispatch/casts.h"
 #include "dispatch/infer.h"
 #include "dispatch/record.h"
 #include "dispatch/shortcut.h"
@@ -190,12 +192,48 @@ void run(const Operation& operation, Arguments& arguments, Inferred& inferred) {
   if (inferred.wants_leaves) autograd::set_requires_grad(results[0], true);
 }
 
+// Null where dtypes are strict. Whatever the shortcut takes needs no promotion.
+const CastPlan* promote(const Operation& operation, Arguments& arguments) {
+  if (!promotes_dtypes() || modes.is_internal || operation.style == Style::View) return nullptr;
+  const CastPlan& plan = promotion_policy->plan_for(operation, arguments);
+  cast_arguments(plan, operation, arguments);
+  return &plan;
+}
+
+// As `infer`. A refusal names the promotion mode if that would cast the operands.
+Inferred infer_or_advise(const Operation& operation, Arguments& arguments,
+                         Destination destination = {}) {
+  try {
+    return infer(operation, arguments, destination);
+  } catch (Error& error) {
+    if (error.kind == ErrorKind::DType && !modes.is_internal && !promotes_dtypes() &&
+        !promotion_policy->plan_for(operation, arguments).empty()) {
+      error.message += "\n  or promote as PyTorch does, with tt.set_dtype_promotion(\"pytorch\")";
+    }
+    throw;
+  }
+}
+
+// With promotion, a result is cast to a destination whose dtype is of its kind or a higher one.
+TensorType as_written(const Tensor& result, const Tensor& destination, const CastPlan& promotion) {
+  TensorType type = result.type();
+  const DTypes from = promotion.result_dtype(result.dtype()), to = destination.dtype();
+  bool casts = kAll.may_be(from);
+  for (DTypes kinds : {kAll, kNumeric, kInexact, kComplex}) {
+    casts &= !kinds.may_be(from) || kinds.may_be(to);
+  }
+  if (casts) type.dtype = to;
+  return type;
+}
+
 // Apart, so that the shortcut does not pay for its stack frame.
 [[gnu::noinline]] void call_by_the_rules(const Operation& operation, Arguments& arguments,
                                          Results& results) {
-  Inferred inferred = infer(operation, arguments);
+  const CastPlan* promotion = promote(operation, arguments);
+  Inferred inferred = infer_or_advise(operation, arguments);
   run(operation, arguments, inferred);
   results = std::move(inferred.results);
+  if (promotion) cast_results(*promotion, results);
 }
 
 void require_writable_memory(const Tensor& destination) {
@@ -242,38 +280,33 @@ void write_directly(const Operation& operation, Arguments& arguments, const Infe
   ++destination->storage->version;
 }
 
-}  // namespace
-
-Tensor with_names(Tensor tensor, const Shape& shape) {
-  bool same = true;
-  for (int i = 0; i < shape.size(); ++i) same &= tensor.shape()[i].name == shape[i].name;
-  if (same) return tensor;
-  if (!tensor->unique()) return ops::rename(tensor, names_of(shape));
-  for (int i = 0; i < shape.size(); ++i) tensor->type.shape[i].name = shape[i].name;
-  return tensor;
-}
-
-Results call(const Operation& operation, Arguments& arguments) {
-  Results results;
+void call_directly(const Operation& operation, Arguments& arguments, Results& results) {
   if (!call_plainly(operation, arguments, results)) {
     call_by_the_rules(operation, arguments, results);
   } else if (kChecksShortcuts) {
     require_as_inferred(operation, arguments, results[0]);
   }
-  return results;
 }
 
-void call_into(const Operation& operation, Arguments& arguments, const Results& destinations,
-               bool in_place) {
+void call_directly_into(const Operation& operation, Arguments& arguments,
+                        const Results& destinations, bool in_place) {
   const Destination first{destinations.empty() ? nullptr : &destinations[0].type(), in_place};
-  Inferred inferred = infer(operation, arguments, first);
-  const Results& results = inferred.results;
+  const CastPlan* promotion = promote(operation, arguments);
+  Inferred inferred = infer_or_advise(operation, arguments, first);
+  Results& results = inferred.results;
+  const auto require_writable = [&](int i) {
+    if (!promotion || results[i].dtype() == destinations[i].dtype()) {
+      return require_writable_type(destinations[i].type(), results[i].type(), in_place);
+    }
+    require_writable_type(destinations[i].type(),
+                          as_written(results[i], destinations[i], *promotion), in_place);
+  };
   require(destinations.size() == results.size(), ErrorKind::Type, "'out' must hold ",
           results.size(), " tensors, not ", destinations.size());
   require(!inferred.wants_leaves, ErrorKind::Gradient, "cannot take both out and requires_grad");
   bool recorded = false;
   for (int i = 0; i < results.size(); ++i) {
-    require_writable_type(destinations[i].type(), results[i].type(), in_place);
+    require_writable(i);
     if (!has_components(destinations[i])) require_writable_memory(destinations[i]);
     if (autograd::grad_enabled() &&
         (results[i].requires_grad() || autograd::shares_gradient(destinations[i]))) {
@@ -313,12 +346,13 @@ void call_into(const Operation& operation, Arguments& arguments, const Results& 
     return;
   }
   run(operation, arguments, inferred);
-  for (int i = 0; i < results.size(); ++i) {
-    require_writable_type(destinations[i].type(), results[i].type(), in_place);
-  }
+  for (int i = 0; i < results.size(); ++i) require_writable(i);
   for (int i = 0; i < results.size(); ++i) {
     // A composite may have changed its destination itself.
     if (results[i].impl() == destinations[i].impl()) continue;
+    if (results[i].requires_grad() && results[i].dtype() != destinations[i].dtype()) {
+      results[i] = ops::to(results[i], destinations[i].dtype());
+    }
     const autograd::Edge value = autograd::edge_of(results[i]);
     if (has_components(destinations[i])) {
       replace_components(destinations[i], ops::to(results[i], destinations[i].dtype()));
@@ -327,6 +361,54 @@ void call_into(const Operation& operation, Arguments& arguments, const Results& 
     }
     copy_elements(destinations[i], results[i]);
     if (recorded) autograd::record_write(destinations[i], value);
+  }
+}
+
+[[gnu::noinline]] Results call_through_modes(Invocation call) {
+  through_modes(
+      innermost_mode(), [&](DispatchMode& mode, const auto& next) { mode.around_call(call, next); },
+      [&] {
+        if (call.destinations) {
+          call_directly_into(call.operation, call.arguments, *call.destinations, call.in_place);
+        } else {
+          call_directly(call.operation, call.arguments, call.results);
+        }
+      });
+  return std::move(call.results);
+}
+
+[[gnu::noinline]] void call_with_modes(const Operation& operation, Arguments& arguments,
+                                       Results& results) {
+  results = call_through_modes({operation, arguments});
+}
+
+}  // namespace
+
+Tensor with_names(Tensor tensor, const Shape& shape) {
+  bool same = true;
+  for (int i = 0; i < shape.size(); ++i) same &= tensor.shape()[i].name == shape[i].name;
+  if (same) return tensor;
+  if (!tensor->unique()) return ops::rename(tensor, names_of(shape));
+  for (int i = 0; i < shape.size(); ++i) tensor->type.shape[i].name = shape[i].name;
+  return tensor;
+}
+
+Results call(const Operation& operation, Arguments& arguments) {
+  Results results;
+  if (any_thread_has_modes()) [[unlikely]] {
+    call_with_modes(operation, arguments, results);
+  } else {
+    call_directly(operation, arguments, results);
+  }
+  return results;
+}
+
+void call_into(const Operation& operation, Arguments& arguments, const Results& destinations,
+               bool in_place) {
+  if (any_thread_has_modes()) [[unlikely]] {
+    call_through_modes({operation, arguments, &destinations, in_place});
+  } else {
+    call_directly_into(operation, arguments, destinations, in_place);
   }
 }
 

@@ -163,6 +163,8 @@ void for_each_number(const Operation& operation, const Arguments& arguments, con
 DTypes dtype_without_operands(const Operation& operation, const Arguments& arguments,
                               const Agreement& agreed) {
   if (!agreed.has_numbers) {
+    const DType usual = default_dtype(Scalar::Kind::Real);
+    if (operation.dtypes.may_be(usual)) return usual;
     return operation.dtypes.may_be(DType::Float32) ? DType::Float32 : operation.dtypes;
   }
   auto widest = Scalar::Kind::Bool;

@@ -72,6 +72,7 @@ class OperationNode final : public autograd::Node {
     // Copies, since another thread's pass may release this node while a kernel runs.
     Arguments arguments = arguments_;
     Results results = results_;
+    if (!packed_.empty()) unpack(arguments, results);
     if (autograd::grad_enabled()) reconnect(arguments, results);
     for (int i = 0; i < grads.size(); ++i) {
       if (!grads[i] && differentiable_[i])
@@ -110,7 +111,9 @@ class OperationNode final : public autograd::Node {
     return of_inputs;
   }
 
-  bool can_add_to(const Tensor&) const override { return !released_ && reads_a_part(operation_); }
+  bool can_add_to(const Tensor&) const override {
+    return !released_ && packed_.empty() && reads_a_part(operation_);
+  }
 
   void add_backward(const Tensor& of_output, const Tensor& sum) override {
     require_saved_intact();
@@ -119,6 +122,7 @@ class OperationNode final : public autograd::Node {
 
   void visit_references(ReferenceVisitor& visit) const override {
     Node::visit_references(visit);
+    for (const Packed& packed : packed_) visit(packed.value.get());
     if (saved_.empty()) return;
     const auto visit_saved = [&](const Tensor& tensor) {
       if (tensor->storage && tensor->storage->exposed) visit(tensor.impl());
@@ -131,14 +135,21 @@ class OperationNode final : public autograd::Node {
   }
 
   void release_saved() override {
-    if (saved_.empty()) return;
+    if (saved_.empty() && packed_.empty()) return;
     released_ = true;
+    // Moved out first: freeing them can start a collection, which reads this list.
+    const std::vector<Packed> doomed = std::move(packed_);
     saved_.clear();
     arguments_.clear();
     results_.clear();
   }
 
  private:
+  struct Packed {
+    const TensorImpl* placeholder;  // the type that stands for it among the arguments or results
+    Ref<PackedTensor> value;
+  };
+
   void require_saved_intact() const {
     if (released_) autograd::fail_already_released(name());
     for (const autograd::Saved& saved : saved_) saved.require_unchanged(name());
@@ -146,7 +157,29 @@ class OperationNode final : public autograd::Node {
 
   Tensor keep(const Tensor& tensor, bool with_data) {
     if (!with_data) return Tensor::with_type(tensor.type());
+    if (any_thread_has_modes()) [[unlikely]] {
+      // A result is about to point to this node, which must not come to own it.
+      const Tensor shown = tensor.requires_grad() ? tensor : tensor.without_history();
+      if (Ref<PackedTensor> value = autograd::pack(shown)) {
+        const Tensor placeholder = Tensor::with_type(tensor.type());
+        packed_.push_back({placeholder.impl(), std::move(value)});
+        return placeholder;
+      }
+    }
     return saved_.emplace_back(tensor.without_history()).tensor();
+  }
+
+  [[gnu::noinline]] void unpack(Arguments& arguments, Results& results) const {
+    const std::vector<Packed> all = packed_;
+    auto next = all.begin();
+    const auto restored = [&](const Tensor& tensor) {
+      if (next == all.end() || next->placeholder != tensor.impl()) return tensor;
+      return autograd::unpack(*next++->value, tensor.type(), name());
+    };
+    for (int i = 0; i < arguments.size(); ++i) {
+      arguments[i] = changed(operation_.parameters[i], arguments[i], restored);
+    }
+    for (Tensor& result : results) result = restored(result);
   }
 
   void reconnect(Arguments& arguments, Results& results) {
@@ -166,6 +199,7 @@ class OperationNode final : public autograd::Node {
   Arguments arguments_;
   Results results_;
   SmallVector<autograd::Saved, 2> saved_;
+  std::vector<Packed> packed_;
   bool released_ = false;
 };
 
@@ -188,6 +222,7 @@ void record(const Operation& operation, const Arguments& arguments, const Result
   for (int i = 0; i < results.size(); ++i) {
     if (differentiable[i]) autograd::set_origin(results[i], {node, i});
   }
+  autograd::announce(*node);
 }
 
 }  // namespace tt

@@ -1,5 +1,7 @@
 #include "python/custom_function.h"
 
+#include <algorithm>
+
 #include "autograd/arithmetic.h"
 #include "autograd/saved.h"
 #include "autograd/views.h"
@@ -21,7 +23,8 @@ Object wrapped(const Tensor& tensor) { return Object::own(wrap(tensor)); }
 
 struct FunctionNode final : autograd::Node, ObjectHolder {
   struct Kept {
-    Tensor data;
+    Tensor data;  // only a type, if it is packed
+    Ref<PackedTensor> packed;
     Edge edge;
     int output = -1;  // instead of an edge, which would make the node own itself
   };
@@ -34,16 +37,20 @@ struct FunctionNode final : autograd::Node, ObjectHolder {
     Node::visit_references(visit);
     for (const Kept& entry : kept) {
       visit(entry.data.impl());
+      visit(entry.packed.get());
       visit(entry.edge.node.get());
     }
     for (const autograd::Saved& saved : watched) visit(saved.tensor().impl());
   }
 
-  void keep(const Tensor& tensor, const Tensors& outputs) {
+  void keep(const Tensor& tensor, const Tensors& outputs, bool is_dirty) {
     Kept& entry = kept.emplace_back();
     if (!tensor) return;
-    entry.data = watched.emplace_back(tensor.without_history()).tensor();
-    entry.edge = autograd::edge_of(tensor);
+    saves_tensors = true;
+    if (!is_dirty) entry.edge = autograd::edge_of(tensor);
+    entry.packed = autograd::pack(entry.edge.node ? tensor : tensor.without_history());
+    entry.data = entry.packed ? Tensor::with_type(tensor.type())
+                              : watched.emplace_back(tensor.without_history()).tensor();
     for (std::size_t i = 0; i < outputs.size() && !entry.edge.node; ++i) {
       if (outputs[i].impl() == tensor.impl()) entry.output = i;
     }
@@ -51,7 +58,8 @@ struct FunctionNode final : autograd::Node, ObjectHolder {
 
   Tensor restored(const Kept& entry) {
     if (!entry.data) return {};
-    Tensor tensor = entry.data.without_history();
+    Tensor tensor = entry.packed ? autograd::unpack(*entry.packed, entry.data.type(), name())
+                                 : entry.data.without_history();
     const Edge edge = entry.output < 0 ? entry.edge : Edge{this, entry.output};
     if (edge.node) autograd::set_origin(tensor, edge);
     return tensor;
@@ -74,8 +82,10 @@ struct FunctionNode final : autograd::Node, ObjectHolder {
     if (released || !held()) autograd::fail_already_released(name());
     for (const autograd::Saved& saved : watched) saved.require_unchanged(name());
     Tensors saved;
-    for (const Kept& entry : kept) saved.push_back(restored(entry));
+    // A copy, since unpacking runs Python code, during which another pass may release this node.
+    for (const Kept& entry : std::vector(kept)) saved.push_back(restored(entry));
     for (int i = 0; i < grads.size(); ++i) {
+      if (!grads[i] && !materializes_grads) continue;
       grads[i] = grads[i] ? autograd::arithmetic::named(std::move(grads[i]), output_types[i].shape)
                           : autograd::arithmetic::filled(output_types[i], 0);
     }
@@ -98,7 +108,7 @@ struct FunctionNode final : autograd::Node, ObjectHolder {
   }
 
   void release_saved() override {
-    released = !watched.empty() || released;
+    released = saves_tensors;
     if (!released) return;
     // Moved out first: freeing them can start a collection, which reads these lists.
     const auto doomed = std::pair(std::exchange(kept, {}), std::exchange(watched, {}));
@@ -108,7 +118,7 @@ struct FunctionNode final : autograd::Node, ObjectHolder {
   std::vector<TensorType> input_types, output_types;
   std::vector<Kept> kept;
   std::vector<autograd::Saved> watched;
-  bool released = false;
+  bool materializes_grads = true, saves_tensors = false, released = false;
 };
 
 TensorType plain_type(const Tensor& tensor) { return tensor.without_history().type(); }
@@ -137,21 +147,36 @@ Tensor alias_of(const Tensors& outputs, std::size_t i, const Tensors& inputs,
 }  // namespace
 
 Tensors record_function(const std::string& name, PyObject* backward, const Tensors& inputs,
-                        const Tensors& outputs, const Tensors& saved, const Tensors& constants) {
+                        const Tensors& outputs, const Tensors& saved, const Tensors& constants,
+                        const Tensors& dirty, bool materializes_grads) {
+  const auto is_dirty = [&](const Tensor& tensor) {
+    return std::ranges::find(dirty, tensor.impl(), &Tensor::impl) != dirty.end();
+  };
+  for (const Tensor& tensor : dirty) {
+    autograd::require_rewritable(tensor);
+    // The write may have been NumPy's, which is not counted.
+    ++tensor->storage->version;
+  }
   // Views get their nodes first, since this one must be younger.
   SmallVector<Edge, 2> edges;
   for (const Tensor& input : inputs) edges.push_back(autograd::edge_of(input));
   const Ref<FunctionNode> node = make<FunctionNode>(int(outputs.size()), backward);
   node->title = name;
+  node->materializes_grads = materializes_grads;
   node->inputs = std::move(edges);
   for (const Tensor& input : inputs) node->input_types.push_back(plain_type(input));
-  for (const Tensor& tensor : saved) node->keep(tensor, outputs);
+  for (const Tensor& tensor : saved) node->keep(tensor, outputs, is_dirty(tensor));
   Tensors results;
   for (const Tensor& output : outputs) {
     require(kInexact.may_be(output.dtype()), ErrorKind::Gradient, "an output of ", output.dtype(),
             " cannot have a gradient");
     node->output_types.push_back(plain_type(output));
     const int index = results.size();
+    if (is_dirty(output)) {
+      autograd::record_write(output, {node, index});
+      results.push_back(output);
+      continue;
+    }
     const Tensor alias = alias_of(outputs, index, inputs, constants);
     // A new tensor joins the graph itself, since `forward` may have kept it, say on `ctx`.
     const bool is_new = !alias && !output->base && !output->autograd_meta;
@@ -159,6 +184,7 @@ Tensors record_function(const std::string& name, PyObject* backward, const Tenso
     autograd::set_origin(results.back(), {node, index});
     if (alias) autograd::link_function_view(results.back(), alias);
   }
+  autograd::announce(*node);
   return results;
 }
 

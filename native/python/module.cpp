@@ -20,8 +20,10 @@
 #include "python/contraction_order.h"
 #include "python/cuda.h"
 #include "python/custom_function.h"
+#include "python/dispatch_modes.h"
 #include "python/entries.h"
 #include "python/generator_object.h"
+#include "python/graph.h"
 #include "python/infer.h"
 #include "python/operators.h"
 #include "python/python_body.h"
@@ -87,9 +89,11 @@ void add_autograd(py::module_& module) {
   });
   module.def("record_function",
              [](const std::string& name, py::handle backward, const Tensors& inputs,
-                const Tensors& outputs, const Seeds& saved, const Tensors& constants) {
+                const Tensors& outputs, const Seeds& saved, const Tensors& constants,
+                const Tensors& dirty, bool materializes_grads) {
                return record_function(name, backward.ptr(), inputs, outputs,
-                                      pass_of({}, saved, false, false).seeds, constants);
+                                      pass_of({}, saved, false, false).seeds, constants, dirty,
+                                      materializes_grads);
              });
   module.def("refuse_backward_as_copy", [](const Tensor& copy) {
     const char* reason =
@@ -172,6 +176,8 @@ void initialise(py::module_& module) {
   connect_python_bodies();
   connect_scipy();
   add_autograd(module);
+  add_graph(module);
+  add_dispatch_modes(module);
   add_machine(module);
   add_sharing(module);
   add_compat(module.ptr());

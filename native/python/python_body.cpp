@@ -5,6 +5,7 @@
 #include "dispatch/python_body.h"
 #include "generated/shape/view.h"
 #include "python/generator_object.h"
+#include "python/run_python.h"
 #include "python/tensor_object.h"
 #include "python/values.h"
 
@@ -15,17 +16,6 @@ struct LoadedBody {
   Object function;
   std::vector<std::string> parameters;
 };
-
-// While Python exits it ends a daemon thread by unwinding it, which would drop our callers'
-// references without the GIL. So the thread sleeps instead.
-template <class Call>
-PyObject* run_python(const Call& call) {
-  try {
-    return call();
-  } catch (...) {
-    sleep_until_exit();
-  }
-}
 
 const LoadedBody& load(PythonBody body, const Operation& operation) {
   static auto& loaded = *new std::unordered_map<const Operation*, LoadedBody>;

@@ -119,7 +119,8 @@ class Trial:
             ours = Run(function, given, tt, lambda x: as_laid_out(x, self.device), self.unique)
             self.check_types(ours.outputs)
         except tt.DTypeError as error:
-            if is_promotion(error, self.sample, self.theirs.outputs):
+            is_strict = tt.get_dtype_promotion() == "strict"
+            if is_strict and is_promotion(error, self.sample, self.theirs.outputs):
                 return None
             raise
         except TypeMismatch:

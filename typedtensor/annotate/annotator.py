@@ -77,8 +77,8 @@ class Annotator:
     def _errors(self, paths: Iterable[str], observations: Observations | None = None) -> Errors:
         project, found = self.project, []
         for path in paths:
-            rigid = suppressions.Suppressions(project.module(path), self.settings).is_rigid
-            found += project.check(path, observations, rigid).diagnostics
+            switches = suppressions.Suppressions(project.module(path), self.settings).for_checking
+            found += project.check(path, observations, switches).diagnostics
         return Errors(
             (place.path, each.code, project.module(place.path).lines[place.line - 1])
             for each in one_per_place(suppressions.kept(found, self.settings, project.module))

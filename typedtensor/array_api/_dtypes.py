@@ -94,7 +94,9 @@ class __array_namespace_info__:
 
     def default_dtypes(self, *, device: Any = None) -> dict[str, tt.dtype]:
         integers = {"integral": tt.int64, "indexing": tt.int64}
-        return {"real floating": tt.float32, "complex floating": tt.complex64, **integers}
+        real = tt.get_default_dtype()
+        whole = tt.promote_types(real, tt.complex64)
+        return {"real floating": real, "complex floating": whole, **integers}
 
     def dtypes(self, *, device: Any = None, kind: Any = None) -> dict[str, tt.dtype]:
         standard = (tt.bool, *_KINDS["integral"], tt.float32, tt.float64, *_COMPLEX)

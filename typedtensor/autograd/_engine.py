@@ -1,6 +1,6 @@
 """Running a graph backwards."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from typedtensor import _native
@@ -84,3 +84,18 @@ def grad(
                 f"grad(): the outputs do not depend on input {i}; pass allow_unused=True for None"
             )
     return tuple(found)
+
+
+def queue_callback(callback: Callable[[], object]) -> None:
+    """For hooks: calls `callback()` when the running backward pass has ended and set every `grad`.
+
+    If passes are nested, it waits for the outermost. A pass that fails drops its callbacks.
+
+    >>> x = tt.ones(1, requires_grad=True)
+    >>> with x.register_hook(lambda _: tt.autograd.queue_callback(lambda: print(x.grad.item()))):
+    ...     (x * 3).backward()
+    3.0
+    """
+    if not callable(callback):
+        raise TypeError(f"queue_callback(): takes a callable, not {type(callback).__name__}")
+    _native.queue_callback(callback)

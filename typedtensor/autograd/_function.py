@@ -23,6 +23,8 @@ class FunctionCtx:
         self.needs_input_grad = needs_input_grad
         self.saved_tensors: tuple[Any, ...] = ()
         self._non_differentiable: tuple[Tensor, ...] = ()
+        self._dirty: tuple[Tensor, ...] = ()
+        self._materializes_grads = True
 
     def save_for_backward(self, *tensors: Tensor | None) -> None:
         """They come back as `saved_tensors`; changing one before `backward` is an error."""
@@ -32,7 +34,22 @@ class FunctionCtx:
         self.saved_tensors = tensors
 
     def mark_non_differentiable(self, *outputs: Tensor) -> None:
+        """These outputs get no gradient."""
         self._non_differentiable = outputs
+
+    def mark_dirty(self, *inputs: Tensor) -> None:
+        """`forward` has changed these inputs in place. It must return each of them."""
+        for tensor in inputs:
+            if not isinstance(tensor, Tensor):
+                raise TypeError(f"mark_dirty(): takes tensors, not {type(tensor).__name__}")
+        self._dirty = inputs
+
+    def set_materialize_grads(self, value: bool) -> None:
+        """With False, `backward` gets None for an output that was not used, and not zeros."""
+        self._materializes_grads = bool(value)
+
+    def save_for_forward(self, *tensors: Tensor | None) -> None:
+        """For `jvp`. Nothing is kept, since there is no forward mode to call that."""
 
     def _is_differentiable(self, output: object) -> bool:
         return (
@@ -94,6 +111,11 @@ class Function:
     def backward(*args: Any, **kwargs: Any) -> Any:
         raise NotImplementedError("a Function must define the static method backward")
 
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if "vjp" in vars(cls) and "backward" not in vars(cls):  # PyTorch's other name for it
+            cls.backward = vars(cls)["vjp"]  # type: ignore[method-assign]
+
     @classmethod
     def apply(cls, *args: Any, **kwargs: Any) -> Any:
         """Runs `forward`, and puts `backward` in the graph."""
@@ -114,17 +136,32 @@ class Function:
                 cls.setup_context(ctx, args, result)
         if not inputs:
             return result
-        if versions != list(map(_native.version, inputs)):
-            raise GradientError(
-                f"{cls.__name__}.forward changed an input with gradient in place; change a clone()"
-            )
+        results = result if isinstance(result, tuple) else (result,)
+        if ctx._dirty or versions != list(map(_native.version, inputs)):
+            cls._require_marked(ctx._dirty, inputs, versions, results)
         constants = []
         if len(inputs) < len(args):
             constants = [arg for arg in args if isinstance(arg, Tensor) and not arg.requires_grad]
-        outputs = cls._recorded(
-            ctx, inputs, constants, result if isinstance(result, tuple) else (result,)
-        )
+        outputs = cls._recorded(ctx, inputs, constants, results)
         return outputs if isinstance(result, tuple) else outputs[0]
+
+    @classmethod
+    def _require_marked(
+        cls,
+        dirty: tuple[Tensor, ...],
+        inputs: list[Tensor],
+        versions: list[int],
+        results: tuple[Any, ...],
+    ) -> None:
+        marked = set(map(_native.storage_id, dirty))
+        for tensor, version in zip(inputs, versions, strict=True):
+            if _native.version(tensor) != version and _native.storage_id(tensor) not in marked:
+                raise GradientError(
+                    f"{cls.__name__}.forward changed an input with gradient in place; "
+                    "change a clone(), or call ctx.mark_dirty"
+                )
+        if any(sum(tensor is result for result in results) != 1 for tensor in dirty):
+            raise GradientError(f"{cls.__name__}.forward must return each dirty tensor once")
 
     @classmethod
     def _recorded(
@@ -139,12 +176,13 @@ class Function:
         # Types alone: holding an output here would make the graph own itself.
         others = [
             (zeros_like(output, device="meta"), output.device)
-            if isinstance(output, Tensor)
+            if isinstance(output, Tensor) and ctx._materializes_grads
             else None
             for output, wanted in zip(outputs, differentiable, strict=True)
             if not wanted
         ]
         saved, ctx.saved_tensors, ctx._non_differentiable = ctx.saved_tensors, (), ()
+        marked, ctx._dirty = ctx._dirty, ()
 
         def backward(saved: tuple[Any, ...], grads: tuple[Tensor, ...]) -> tuple[Any, ...]:
             given = iter(grads)
@@ -163,8 +201,24 @@ class Function:
             return tuple(gradient for gradient, needed in zip(found, needs, strict=False) if needed)
 
         wanted = [output for output, d in zip(outputs, differentiable, strict=True) if d]
+        dirty = [tensor for tensor in marked if any(tensor is output for output in wanted)]
+        if len(dirty) < len(marked) and sum(x.requires_grad for x in marked) > sum(
+            x.requires_grad for x in dirty
+        ):
+            raise GradientError(
+                f"{cls.__name__}: a dirty tensor with gradient must stay differentiable"
+            )
         connected = iter(
-            _native.record_function(cls.__name__, backward, inputs, wanted, saved, constants)
+            _native.record_function(
+                cls.__name__,
+                backward,
+                inputs,
+                wanted,
+                saved,
+                constants,
+                dirty,
+                ctx._materializes_grads,
+            )
         )
         return tuple(
             next(connected) if d else output.detach() if isinstance(output, Tensor) else output

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 SHAPE, DTYPE, DEVICE = "tensor-shape", "tensor-dtype", "tensor-device"
 LAYOUT, GRADIENT, HINT = "tensor-layout", "tensor-gradient", "tensor-hint"
 MISSING_TRANSPOSE, OUTER_PRODUCT = "tensor-missing-transpose", "tensor-outer-product"
+PROMOTION = "tensor-promotion"  # switching it off also has dtypes inferred as promoted
 ARGUMENT = "arg-type"  # mypy's own code, for a misspelt choice such as `reduction="maen"`
 RIGID_SIZES = "tensor-rigid-sizes"  # reports nothing itself; enabling it makes sizes stricter
 SYNTAX, LIMIT = "syntax", "tensor-limit"
@@ -27,6 +28,7 @@ CODES: dict[str, tuple[str, str | None]] = {
     HINT: ("Check that shape strings are well formed", "tensor"),
     MISSING_TRANSPOSE: ("Report a reshape that reorders sizes", SHAPE),
     OUTER_PRODUCT: ("Report a broadcast that repeats a size by accident", SHAPE),
+    PROMOTION: ("Report mixed dtypes that PyTorch would promote", DTYPE),
     ARGUMENT: ("Check the strings that choose among an operation's options", None),
     RIGID_SIZES: ("Never let a size variable stand for a fixed size", None),
     LIMIT: ("Note code that was too large to check", None),
@@ -39,6 +41,13 @@ def is_covered(code: str, codes: Collection[str]) -> bool:
     while wider and wider not in codes:
         wider = CODES.get(wider, ("", None))[1]
     return bool(wider)
+
+
+class Switches(NamedTuple):
+    """What a file's enabled codes change about the checking itself."""
+
+    rigid: bool = False  # RIGID_SIZES is on
+    promotes: bool = False  # PROMOTION is off
 
 
 class Location(NamedTuple):

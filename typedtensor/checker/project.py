@@ -9,7 +9,14 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from typedtensor.checker.diagnostics import SYNTAX, Diagnostic, Location, Place, one_per_place
+from typedtensor.checker.diagnostics import (
+    SYNTAX,
+    Diagnostic,
+    Location,
+    Place,
+    Switches,
+    one_per_place,
+)
 from typedtensor.checker.interpreter import signatures
 from typedtensor.checker.interpreter.machine import Finding
 from typedtensor.checker.interpreter.roots import CheckOptions, Interrupt, ModuleCheck
@@ -47,7 +54,7 @@ class Project:
         self,
         path: str,
         observations: Observations | None = None,
-        rigid: bool = False,
+        switches: Switches = Switches(),  # noqa: B008
         part: ast.AST | None = None,
         interrupt: Interrupt | None = None,
     ) -> Report:
@@ -56,10 +63,10 @@ class Project:
         with deep_recursion():
             if not module.tree.body and (problem := module.problem):
                 return Report([_unreadable(module, problem)], [], set())
-            settings = CheckOptions(rigid, observations, self.raises, part, interrupt)
+            settings = CheckOptions(switches, observations, self.raises, part, interrupt)
             check = ModuleCheck(self.world, module, settings)
             check.everything()
-            findings = [f for f in check.findings if not self._is_faulty(f.inside, rigid)]
+            findings = [f for f in check.findings if not self._is_faulty(f.inside, switches)]
         # What a call promises is no longer sound once its arguments have failed in its body.
         failed = {f.diagnostic.location[:2] for f in findings if f.inside}
         kept = [
@@ -117,12 +124,14 @@ class Project:
         for cached in ("text", "lines", "tree"):
             vars(module).pop(cached, None)
 
-    def _is_faulty(self, function: Function | None, rigid: bool) -> bool:
+    def _is_faulty(self, function: Function | None, switches: Switches) -> bool:
         """A mistake in a hinted function is reported there, and not again at each of its calls."""
         if function is None:
             return False
         if "is_faulty" not in function.traits:
-            alone = ModuleCheck(self.world, function.module, CheckOptions(rigid, None, self.raises))
+            alone = ModuleCheck(
+                self.world, function.module, CheckOptions(switches, None, self.raises)
+            )
             alone.function(Function(function.node, function.scope))
             function.traits["is_faulty"] = any(map(_is_error, alone.findings))
         return bool(function.traits["is_faulty"])

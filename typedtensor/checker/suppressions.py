@@ -9,7 +9,15 @@ import re
 import tokenize
 from collections.abc import Callable, Collection, Iterable
 
-from typedtensor.checker.diagnostics import CODES, RIGID_SIZES, SYNTAX, Diagnostic, Location
+from typedtensor.checker.diagnostics import (
+    CODES,
+    PROMOTION,
+    RIGID_SIZES,
+    SYNTAX,
+    Diagnostic,
+    Location,
+    Switches,
+)
 from typedtensor.checker.settings import Settings
 from typedtensor.checker.source.modules import Module
 
@@ -34,9 +42,13 @@ class Suppressions:
                 self.switches |= dict.fromkeys(_words(codes.strip('"')), action == "enable")
 
     @property
-    def is_rigid(self) -> bool:
-        """The `rigid` argument of `Project.check`, for this file."""
-        return self.switches.get(RIGID_SIZES, False)
+    def for_checking(self) -> Switches:
+        """The `switches` argument of `Project.check`, for this file."""
+        return Switches(self.switches.get(RIGID_SIZES, False), not self._is_enabled(PROMOTION))
+
+    def _is_enabled(self, code: str) -> bool:
+        codes = _with_wider(code)
+        return next((self.switches[each] for each in codes if each in self.switches), True)
 
     @functools.cached_property
     def ignores(self) -> dict[int, Collection[str]]:
@@ -54,8 +66,7 @@ class Suppressions:
     def hides(self, code: str, location: Location) -> bool:
         """An ignore counts on any line of the expression."""
         codes = _with_wider(code)
-        is_enabled = next((self.switches[each] for each in codes if each in self.switches), True)
-        if self.ignores_all or not is_enabled:
+        if self.ignores_all or not self._is_enabled(code):
             return True
         lines = (0, *range(location.line, max(location.line, location.end_line) + 1))
         return any(each in self.ignores.get(line, ()) for line in lines for each in (ALL, *codes))

@@ -46,8 +46,8 @@ class Checker:
 
     def _verdict(self, path: str) -> Verdict:
         project = self.project
-        rigid = suppressions.Suppressions(project.module(path), self.settings).is_rigid
-        report = project.check(path, self.observations, rigid)
+        switches = suppressions.Suppressions(project.module(path), self.settings).for_checking
+        report = project.check(path, self.observations, switches)
         found = suppressions.kept(report.diagnostics, self.settings, project.module)
         found += [
             Diagnostic(location, "", _revealed(value), "note")

@@ -12,7 +12,7 @@ CODES: dict[str, ErrorCode] = {
     diagnostics.ARGUMENT: errorcodes.ARG_TYPE,
     diagnostics.SYNTAX: errorcodes.SYNTAX,
 }
-# mypy's codes nest only one level deep, so `reporting` sees to those under `tensor-shape`.
+# mypy's codes nest only one level deep, so `reporting` sees to the deeper ones.
 for name, (description, wider) in diagnostics.CODES.items():
     if name not in CODES:
         CODES[name] = ErrorCode(

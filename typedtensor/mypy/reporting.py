@@ -79,14 +79,15 @@ def _notes(diagnostic: Diagnostic, shown: Location, errors: Errors) -> Iterator[
 
 
 def _code(name: str, lines: list[int], errors: Errors) -> ErrorCode | None:
-    """Lets `tensor-shape` switch off the codes under it, which mypy cannot."""
-    code, shape = CODES[name], CODES[diagnostics.SHAPE]
-    if code == shape or not diagnostics.is_covered(name, [shape.code]):
+    """Lets `tensor-shape` and `tensor-dtype` switch off the codes under them, which mypy cannot."""
+    code, above = CODES[name], diagnostics.CODES.get(name, ("", None))[1]
+    if above not in (diagnostics.SHAPE, diagnostics.DTYPE):
         return code
-    if shape in errors.options.disabled_error_codes:
+    wider = CODES[above]
+    if wider in errors.options.disabled_error_codes:
         return code if code in errors.options.enabled_error_codes else None
     ignores = errors.ignored_lines.get(errors.file, {})
-    return shape if any(shape.code in ignores.get(line, ()) for line in lines) else code
+    return wider if any(wider.code in ignores.get(line, ()) for line in lines) else code
 
 
 def _is_silenced_elsewhere(diagnostic: Diagnostic, verdicts: Verdicts) -> bool:

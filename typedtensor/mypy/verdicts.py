@@ -6,7 +6,7 @@ import os
 
 from mypy.build import Graph, State
 
-from typedtensor.checker.diagnostics import RIGID_SIZES
+from typedtensor.checker.diagnostics import PROMOTION, RIGID_SIZES, Switches, is_covered
 from typedtensor.checker.project import Project, Report
 from typedtensor.checker.source.modules import Module
 from typedtensor.mypy.codes import CODES
@@ -31,17 +31,21 @@ class Verdicts:
             (*folders.mypy_path, *folders.python_path, *folders.package_path),
             raises=self._manager.options.raise_exceptions,
         )
-        self._reports: dict[tuple[str, bool], Report] = {}  # by path, and whether sizes are rigid
+        self._reports: dict[tuple[str, Switches], Report] = {}  # by path
         self._hashes: dict[str, str] = {}  # in the daemon, of the texts that the project has
         for state in graph.values():
             if (text := self._stand_in(state)) is not None:
                 self.project.update(state.xpath, text)
 
     def of(self, state: State) -> Report:
-        is_rigid = CODES[RIGID_SIZES] in state.options.enabled_error_codes
-        key = os.path.abspath(state.xpath), is_rigid
+        enabled, disabled = state.options.enabled_error_codes, state.options.disabled_error_codes
+        is_off = any(is_covered(PROMOTION, [code.code]) for code in disabled)
+        switches = Switches(
+            CODES[RIGID_SIZES] in enabled, is_off and CODES[PROMOTION] not in enabled
+        )
+        key = os.path.abspath(state.xpath), switches
         if key not in self._reports:
-            self._reports[key] = self.project.check(state.xpath, rigid=is_rigid)
+            self._reports[key] = self.project.check(state.xpath, switches=switches)
         return self._reports[key]
 
     def refresh(self, only: State | None = None) -> None:

@@ -2,51 +2,17 @@
 
 from __future__ import annotations
 
-import itertools
 import warnings
-from collections import OrderedDict
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from typedtensor.autograd._handle import Flags as Flags
+from typedtensor.autograd._handle import Hook as Hook  # pickles of modules may name it here
+from typedtensor.autograd._handle import Hooks as Hooks
+from typedtensor.nn._backward_hooks import BackwardWatch
 
 if TYPE_CHECKING:
     from typedtensor.nn._module import Module
-
-Hooks: TypeAlias = OrderedDict[int, Callable[..., Any]]
-Flags: TypeAlias = OrderedDict[int, bool]
-
-_IDS = itertools.count()
-
-
-class Hook:
-    """What registering a hook gives. `remove()` takes it off, as does leaving a `with` block."""
-
-    _tables: Sequence[Hooks | Flags] = ()
-
-    def __init__(
-        self,
-        hooks: Hooks,
-        function: Callable[..., Any],
-        prepend: bool = False,
-        *flags: Flags | None,
-    ) -> None:
-        # An unpickled module holds ids that another process gave out.
-        self.id = next(number for number in _IDS if number not in hooks)
-        hooks[self.id] = function
-        hooks.move_to_end(self.id, last=not prepend)
-        raised = [flag for flag in flags if flag is not None]
-        for flag in raised:
-            flag[self.id] = True
-        self._tables = [hooks, *raised]
-
-    def remove(self) -> None:
-        for table in self._tables:
-            table.pop(self.id, None)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.remove()
 
 
 def call_with_hooks(module: Module, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -65,9 +31,15 @@ def call_with_hooks(module: Module, args: tuple[Any, ...], kwargs: dict[str, Any
                 args, kwargs = hook(module, args, kwargs) or (args, kwargs)
             elif (changed := hook(module, args)) is not None:
                 args = changed if isinstance(changed, tuple) else (changed,)
+        watch = None
+        if module._backward_hooks or module._backward_pre_hooks:
+            watch = BackwardWatch(module, module._backward_pre_hooks, module._backward_hooks)
+            args = watch.inputs(args)
         output = module.forward(*args, **kwargs)
         for key, hook in tuple(module._forward_hooks.items()):
             output = call_after(key, hook)
+        if watch:
+            output = watch.outputs(output)
     except Exception:
         for key, hook in tuple(module._forward_hooks.items()):
             if key in module._forward_hooks_always_called and key not in called:

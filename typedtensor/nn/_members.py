@@ -39,6 +39,8 @@ HOOK_DICTS = (
     "_forward_hooks",
     "_forward_hooks_with_kwargs",
     "_forward_hooks_always_called",
+    "_backward_pre_hooks",
+    "_backward_hooks",
     "_state_dict_pre_hooks",
     "_state_dict_hooks",
     "_load_state_dict_pre_hooks",
@@ -188,7 +190,11 @@ class Table(Generic[T]):
         self._name = name
 
     def __get__(self, module: Module | None, owner: type | None = None) -> T:
-        return self if module is None else attributes_of(module)[self._name]  # type: ignore[return-value]
+        if module is None:
+            return self  # type: ignore[return-value]
+        # A module from an older pickle may lack a dict of hooks.
+        table: T = attributes_of(module).setdefault(self._name, OrderedDict())
+        return table
 
 
 def names_in_order(attributes: dict[str, Any], kind: str) -> list[str]:

@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, ParamSpec, Protocol, Self, TypeVar
 
 from typedtensor import _properties
-from typedtensor._errors import DTypeError
+from typedtensor._errors import DTypeError, TensorTypeError
 from typedtensor._native import Tensor, functions
 from typedtensor.autograd import no_grad
 from typedtensor.nn import _state
+from typedtensor.nn._backward_hooks import OnLastOperation
 from typedtensor.nn._hooks import Flags, Hook, Hooks, call_in_place, call_with_hooks
+from typedtensor.nn._layer_path import name_the_layer
 from typedtensor.nn._members import (
     MemberDict,
     Table,
@@ -64,6 +66,8 @@ class Module:
     _forward_hooks = Table[Hooks]()
     _forward_hooks_with_kwargs = Table[Flags]()
     _forward_hooks_always_called = Table[Flags]()
+    _backward_pre_hooks = Table[Hooks]()
+    _backward_hooks = Table[Hooks]()
     _state_dict_pre_hooks = Table[Hooks]()
     _state_dict_hooks = Table[Hooks]()
     _load_state_dict_pre_hooks = Table[Hooks]()
@@ -88,9 +92,18 @@ class Module:
     else:
 
         def __call__(self, /, *args, **kwargs):
-            if self._forward_hooks or self._forward_pre_hooks:
-                return call_with_hooks(self, args, kwargs)
-            return self.forward(*args, **kwargs)
+            try:
+                if (
+                    self._forward_hooks
+                    or self._forward_pre_hooks
+                    or self._backward_hooks
+                    or self._backward_pre_hooks
+                ):
+                    return call_with_hooks(self, args, kwargs)
+                return self.forward(*args, **kwargs)
+            except TensorTypeError as error:
+                name_the_layer(error, Module)
+                raise
 
         def __init_subclass__(cls, **kwargs):
             # Only a class that overrides `_call_impl` pays for the extra call.
@@ -179,6 +192,22 @@ class Module:
         keywords = self._forward_hooks_with_kwargs if with_kwargs else None
         always = self._forward_hooks_always_called if always_call else None
         return Hook(self._forward_hooks, hook, prepend, keywords, always)
+
+    def register_full_backward_pre_hook(
+        self, hook: Callable[..., Any], prepend: bool = False
+    ) -> Hook:
+        """Calls `hook(module, grad_output)` when backward reaches the module's results. What it
+        returns replaces their gradients."""
+        return Hook(self._backward_pre_hooks, hook, prepend)
+
+    def register_full_backward_hook(self, hook: Callable[..., Any], prepend: bool = False) -> Hook:
+        """Calls `hook(module, grad_input, grad_output)` when backward has the gradients of the
+        positional arguments. What it returns replaces them."""
+        return Hook(self._backward_hooks, hook, prepend)
+
+    def register_backward_hook(self, hook: Callable[..., Any]) -> Hook:
+        """PyTorch's older form. `grad_input` is that of the module's last operation alone."""
+        return Hook(self._backward_hooks, OnLastOperation(hook))
 
     def register_state_dict_pre_hook(self, hook: Callable[..., Any]) -> Hook:
         """Calls `hook(module, prefix, keep_vars)` before the state is collected."""

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from typedtensor.annotate.imports import Imports
-from typedtensor.checker.diagnostics import DEVICE, DTYPE, Diagnostic, Place
+from typedtensor.checker.diagnostics import DEVICE, DTYPE, PROMOTION, Diagnostic, Place
 from typedtensor.checker.observations import Seen
 from typedtensor.checker.source.modules import Module
 from typedtensor.checker.values import properties
@@ -24,10 +24,10 @@ _NEED_NO_BRACKETS = (ast.Name, ast.Attribute, ast.Call, ast.Subscript)
 
 def fixes(workspace: Workspace, diagnostic: Diagnostic) -> list[tuple[str, list[Insertion]]]:
     """Each with its title. Only those that the engine finds to mend the error are given."""
-    if diagnostic.code not in (DTYPE, DEVICE):
+    if diagnostic.code not in (DTYPE, PROMOTION, DEVICE):
         return []
     module = workspace.project.module(diagnostic.location.path)
-    role, message = "dtype" if diagnostic.code == DTYPE else "device", diagnostic.message
+    role, message = "device" if diagnostic.code == DEVICE else "dtype", diagnostic.message
     operands = dict(_operands(module, diagnostic, workspace.seen(module.path)))
     # The advice may be about a layer's weight, which the call does not show. The input then has to
     # take the other dtype or device that the message names.
@@ -90,7 +90,9 @@ def _mends(workspace: Workspace, diagnostic: Diagnostic, insertions: Sequence[In
     scratch.update(place.path, b"\n".join(lines).decode())
     try:
         node = finder.node_in(scratch.module(finder.path))
-        found = scratch.check(finder.path, None, workspace.is_rigid(finder.path), node).diagnostics
+        found = scratch.check(
+            finder.path, None, workspace.switches_of(finder.path), node
+        ).diagnostics
     finally:
         scratch.update(place.path, module.given)
     return not any(each.location[:3] == (place.path, line, place.column) for each in found)

@@ -16,7 +16,14 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from typedtensor.checker import settings, suppressions
-from typedtensor.checker.diagnostics import SYNTAX, Diagnostic, Location, Note, one_per_place
+from typedtensor.checker.diagnostics import (
+    SYNTAX,
+    Diagnostic,
+    Location,
+    Note,
+    Switches,
+    one_per_place,
+)
 from typedtensor.checker.interpreter.machine import Finding
 from typedtensor.checker.interpreter.roots import Interrupt, parts_of
 from typedtensor.checker.observations import Observations, Seen
@@ -145,8 +152,8 @@ class Workspace:
 
         observations, start = Observations(), time.process_time()
         observations.on_errors = show_early
-        rigid = self.is_rigid(part.path)
-        report = self.project.check(part.path, observations, rigid, part.node, interrupt)
+        switches = self.switches_of(part.path)
+        report = self.project.check(part.path, observations, switches, part.node, interrupt)
         observations.on_errors = None  # which would keep the whole run alive
         if interrupt.is_set:
             part.seconds = max(part.seconds, time.process_time() - start)
@@ -169,8 +176,10 @@ class Workspace:
         part.seconds = time.process_time() - start
         return has_changed
 
-    def is_rigid(self, path: str) -> bool:
-        return suppressions.Suppressions(self.project.module(path), self.settings_of(path)).is_rigid
+    def switches_of(self, path: str) -> Switches:
+        return suppressions.Suppressions(
+            self.project.module(path), self.settings_of(path)
+        ).for_checking
 
     def diagnostics(self) -> list[Diagnostic]:
         kept = []

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from typedtensor.utils import checkpoint as checkpoint
     from typedtensor.utils import data as data
 else:
 

@@ -75,6 +75,12 @@ Tensor normalised_last_dims(const Tensor& input, int count, const Tensor& weight
     const Tensor unit = to(inverted_deviation(largest, least), input.dtype()), z = input * unit;
     return times_if_given(z * rsqrt(mean(z * z, dims, true) + unit * least * unit), weight);
   }
+  if ((weight && weight.dtype() != input.dtype()) || (bias && bias.dtype() != input.dtype())) {
+    const auto wide = [](const Tensor& tensor) { return tensor ? widened(tensor) : tensor; };
+    return converted(
+        normalised_last_dims(wide(input), count, wide(weight), wide(bias), least, centered),
+        input.type());
+  }
   if (count == 1) return normalise_rows(input, weight, bias, least, centered);
   const auto merged = [&](const Tensor& tensor) {
     return tensor ? flatten(tensor, -count) : tensor;

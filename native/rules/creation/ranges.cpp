@@ -44,7 +44,7 @@ Shape vector_of(Size length, const char* what) {
 
 DTypes spaced_dtype(const Scalar& start, const Scalar& end) {
   const bool complex = start.kind() == Scalar::Kind::Complex || end.kind() == Scalar::Kind::Complex;
-  return complex ? DType::Complex64 : DType::Float32;
+  return default_dtype(complex ? Scalar::Kind::Complex : Scalar::Kind::Real);
 }
 
 void require_holds_ends(const Scalar& start, const Scalar& end, std::optional<DType> dtype) {

@@ -1,5 +1,7 @@
 #include "rules/norm/normalise.h"
 
+#include "rules/dtypes.h"
+
 namespace tt::rules {
 namespace {
 
@@ -50,6 +52,14 @@ Shape channel_normalised(const Shape& input, const Shape* weight, const Shape* b
     return input;
   }
   return result;
+}
+
+DTypes normalised_dtype(DTypes input, const Shape* given, const TensorType& parameter) {
+  if (!given) return input;
+  if (input.may_be(kHalf) && parameter.dtype.may_be(DType::Float32)) {
+    return input & (parameter.dtype | kHalf);
+  }
+  return agreed_dtype(input, parameter.dtype);
 }
 
 void require_statistics(const Shape& input, const Shape* running_mean, const Shape* running_var,

@@ -1,5 +1,5 @@
 from collections.abc import Callable, Sequence
-from typing import Any, Self
+from typing import Any, Self, final
 
 from typing_extensions import disjoint_base
 
@@ -15,6 +15,54 @@ class Generator:
     _seed: int
     _counter: int
     def _follow_default(self) -> Self: ...
+
+@final
+class Node:
+    """A reference to a node of the graph; `autograd.graph.Node` is what users see."""
+
+    def name(self) -> str: ...
+    def sequence_number(self) -> int: ...
+    def is_leaf(self) -> bool: ...
+    def is_function(self) -> bool: ...
+    def inputs(self) -> list[tuple[Node | None, int]]: ...
+    def tensor(self) -> Tensor | None:
+        """The tensor that a leaf accumulates into."""
+
+    def hooks(self, make: Callable[[], Any] | None, /) -> Any:
+        """The node's `NodeHooks`. If it has none, it takes what `make` gives."""
+
+@final
+class DispatchMode:
+    def push(self) -> None:
+        """Makes it this thread's innermost mode."""
+
+    def remove(self) -> None: ...
+
+@final
+class CastPolicy:
+    def autocast_mode(self, caches_weights: bool, /) -> DispatchMode: ...
+
+def cast_policy(decide: Callable[[str, int, list[Any]], Any], /) -> CastPolicy: ...
+def packing_mode(pack: Callable[[Tensor], Callable[[], Tensor]], /) -> DispatchMode:
+    """Nodes keep what `pack` gives for a tensor that they would save, and call it in backward."""
+
+def observing_mode(observer: object, sees_calls: bool, sees_recording: bool, /) -> DispatchMode: ...
+def default_float() -> int:
+    """The position in `DTYPES` of the default dtype."""
+
+def set_default_float(dtype: dtype, /) -> None: ...
+def promotes() -> bool: ...
+def set_process_promotion(promotes: bool, /) -> None: ...
+def swap_thread_promotion(promotes: bool | None, /) -> bool | None:
+    """Gives the old setting. With None, this thread follows the process."""
+
+def edge_of(tensor: Tensor, /) -> tuple[Node | None, int]:
+    """The node that the tensor's gradient goes to, and which of its outputs the tensor is."""
+
+def retains_grad(tensor: Tensor, /) -> bool: ...
+def queue_callback(callback: Callable[[], object], /) -> None: ...
+def pass_has_targets() -> bool:
+    """Whether the running backward pass is that of `grad`, or was given `inputs`."""
 
 def import_buffer(source: Any, dtype: dtype, /) -> Tensor: ...
 def promote_types(type1: dtype, type2: dtype, /) -> int:
@@ -103,6 +151,8 @@ def record_function(
     outputs: Sequence[Tensor],
     saved: Sequence[Tensor | None],
     constants: Sequence[Tensor],
+    dirty: Sequence[Tensor],
+    materializes_grads: bool,
     /,
 ) -> list[Tensor]: ...
 def refuse_backward_as_copy(copy: Tensor, /) -> None:

@@ -1,7 +1,7 @@
 # Generated from typedtensor/_ops and native/codegen by `python -m codegen stubs`. Do not edit.
 # mypy: disable-error-code="overload-overlap, overload-cannot-match, override, misc"
 import builtins
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from types import EllipsisType
 from typing import Any, Generic, Literal, Self, SupportsFloat, SupportsIndex, TypeAlias, overload
 
@@ -11,6 +11,8 @@ from typing_extensions import TypeVar, disjoint_base
 
 from typedtensor import _properties
 from typedtensor._native import Generator, results
+from typedtensor.autograd._handle import Hook
+from typedtensor.autograd.graph import Node
 
 _Gradient_co = TypeVar("_Gradient_co", covariant=True, default=Any)
 _Layout_co = TypeVar("_Layout_co", covariant=True, default=Any)
@@ -115,6 +117,12 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def unchecked(self) -> Tensor: ...
     def __class_getitem__(cls, arguments: Any) -> Any: ...
     def retain_grad(self) -> None: ...
+    @property
+    def retains_grad(self) -> builtins.bool: ...
+    @property
+    def grad_fn(self) -> Node | None: ...
+    def register_hook(self, hook: Callable[[Tensor], Tensor | None]) -> Hook: ...
+    def register_post_accumulate_grad_hook(self, hook: Callable[[Tensor], None]) -> Hook: ...
     def backward(
         self,
         gradient: Tensor | None = None,

@@ -1,14 +1,32 @@
 """Normalisation layers. Half-precision inputs are worked on in float32."""
 
+from dataclasses import replace
+from typing import Annotated
+
 from ..declare import Composite, Elementwise, Kernel, Result, operation
-from ..kinds import FLOATING, INEXACT, Dims, Ints, Operand, Tensor
+from ..kinds import FLOATING, INEXACT, TENSOR, Dims, Ints, Operand, Tensor
+
+Weight = Annotated[object, replace(TENSOR, own_dtypes=INEXACT)]
+"""It has the input's dtype, or with 16-bit input float32."""
 
 
 def layer(
-    expression: str, shape: str, check: str | None = None, dtypes: str = FLOATING
+    expression: str,
+    shape: str,
+    check: str | None = None,
+    dtypes: str = FLOATING,
+    weights: str = "weight bias",
 ) -> operation:
+    dtype = "dtype"
+    for name in weights.split():
+        dtype = f"normalised_dtype({dtype}, {name}, {name}_type)"
     return operation(
-        Composite(expression), dtypes=dtypes, shape=shape, check=check, module="nn.functional"
+        Composite(expression),
+        dtypes=dtypes,
+        dtype=dtype,
+        shape=shape,
+        check=check,
+        module="nn.functional",
     )
 
 
@@ -46,8 +64,8 @@ def _normalise_rows_backward(
 def layer_norm(
     input: Tensor,
     normalized_shape: Ints,
-    weight: Tensor | None = None,
-    bias: Tensor | None = None,
+    weight: Weight | None = None,
+    bias: Weight | None = None,
     eps: float = 1e-5,
 ) -> Tensor:
     """`(input - mean) / sqrt(variance + eps) * weight + bias`, over the last dims.
@@ -63,9 +81,10 @@ def layer_norm(
     "normalised_last_dims(input, normalized_shape.size(), weight, Tensor(), eps, false)",
     shape="layer_normalised(input, normalized_shape, weight, nullptr)",
     dtypes=INEXACT,
+    weights="weight",
 )
 def rms_norm(
-    input: Tensor, normalized_shape: Ints, weight: Tensor | None = None, eps: float | None = None
+    input: Tensor, normalized_shape: Ints, weight: Weight | None = None, eps: float | None = None
 ) -> Tensor:
     """`input / sqrt(mean(input ** 2) + eps) * weight`, over the last dims.
 
@@ -140,6 +159,7 @@ def _standardise(
 
 
 CHANNELS = "channel_normalised(input, weight, bias, running_mean, running_var)"
+BY_CHANNEL = "running_mean running_var weight bias"
 
 
 @layer(
@@ -147,13 +167,14 @@ CHANNELS = "channel_normalised(input, weight, bias, running_mean, running_var)"
     "training ? Statistics::OfBatch : Statistics::Running)",
     shape=CHANNELS,
     check="require_statistics(input, running_mean, running_var, training, true, eps)",
+    weights=BY_CHANNEL,
 )
 def batch_norm(
     input: Tensor,
-    running_mean: Tensor | None,
-    running_var: Tensor | None,
-    weight: Tensor | None = None,
-    bias: Tensor | None = None,
+    running_mean: Weight | None,
+    running_var: Weight | None,
+    weight: Weight | None = None,
+    bias: Weight | None = None,
     training: bool = False,
     momentum: float = 0.1,
     eps: float = 1e-5,
@@ -174,13 +195,14 @@ def batch_norm(
     "use_input_stats ? Statistics::OfInstance : Statistics::Running)",
     shape=CHANNELS,
     check="require_statistics(input, running_mean, running_var, use_input_stats, false, eps)",
+    weights=BY_CHANNEL,
 )
 def instance_norm(
     input: Tensor,
-    running_mean: Tensor | None = None,
-    running_var: Tensor | None = None,
-    weight: Tensor | None = None,
-    bias: Tensor | None = None,
+    running_mean: Weight | None = None,
+    running_var: Weight | None = None,
+    weight: Weight | None = None,
+    bias: Weight | None = None,
     use_input_stats: bool = True,
     momentum: float = 0.1,
     eps: float = 1e-5,
@@ -200,8 +222,8 @@ def instance_norm(
 def group_norm(
     input: Tensor,
     num_groups: int,
-    weight: Tensor | None = None,
-    bias: Tensor | None = None,
+    weight: Weight | None = None,
+    bias: Weight | None = None,
     eps: float = 1e-5,
 ) -> Tensor:
     """Normalises each sample's groups of neighbouring channels; `weight` and `bias` are by channel.

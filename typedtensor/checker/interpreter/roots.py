@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from typedtensor.checker.diagnostics import LIMIT, SHAPE, Diagnostic, Place
+from typedtensor.checker.diagnostics import LIMIT, SHAPE, Diagnostic, Place, Switches
 from typedtensor.checker.interpreter import (
     class_facts,
     contracts,
@@ -70,7 +70,7 @@ def parts_of(body: Iterable[ast.stmt], prefix: str = "") -> Iterator[tuple[str, 
 
 
 class CheckOptions(NamedTuple):
-    rigid: bool = False
+    switches: Switches = Switches()
     observations: Observations | None = None
     raises: bool = False  # lets the checker's own faults through, for its tests
     part: ast.AST | None = None  # the module's tree for its top level, or one of `parts_of` it
@@ -120,7 +120,9 @@ class ModuleCheck:
             # It may be defined, or called, only under some condition on the sizes.
             m.evidence, m.known, m.guarded = outer.evidence, outer.known, True
         for mark in marks & _GRADIENT_MODES.keys():
-            m.modes = {"gradient": _GRADIENT_MODES[mark]}
+            m.modes = {**m.modes, "gradient": _GRADIENT_MODES[mark]}
+        if "autocast" in marks:
+            m.modes = {**m.modes, "autocast": UNKNOWN}
         self._guarded(
             m, node, lambda: self._run(m, function, marks, outer.frame.sizes if outer else {})
         )
@@ -255,7 +257,9 @@ class ModuleCheck:
 
     def _machine(self, scope: Scope, budget: int) -> Machine:
         m = Interpreter(self.world, scope, budget, self.module.may_have_hints)
-        m.evidence.rigid = self.settings.rigid
+        m.evidence.rigid = self.settings.switches.rigid
+        if self.settings.switches.promotes:
+            m.modes = {**m.modes, "promotion": True}
         m.observations, m.revealed = self.settings.observations, self.revealed
         return m
 

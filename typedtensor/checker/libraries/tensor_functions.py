@@ -10,7 +10,7 @@ from typedtensor import _properties
 from typedtensor._static import Choice
 from typedtensor.checker.interpreter import classes, sequences
 from typedtensor.checker.interpreter.machine import Machine
-from typedtensor.checker.libraries import data
+from typedtensor.checker.libraries import data, defaults
 from typedtensor.checker.source.annotations import Scalar, SequenceOf
 from typedtensor.checker.values import properties
 from typedtensor.checker.values.kinds import (
@@ -21,9 +21,12 @@ from typedtensor.checker.values.kinds import (
     Call,
     Class,
     Function,
+    List,
     Mode,
     Object,
     Value,
+    elements,
+    if_present,
     is_anything,
     is_tuple,
 )
@@ -37,12 +40,21 @@ if TYPE_CHECKING:
 _DATA_OPTIONS = ("dtype", "device", "names", "requires_grad")
 
 
+def _holds_arrays(m: Machine, data: Value, depth: int = 0) -> bool:
+    """Judged by the first item, as at run time."""
+    if not (is_tuple(data) or isinstance(data, List)) or depth > 8:
+        return isinstance(if_present(data), Array)
+    return any(_holds_arrays(m, item, depth + 1) for item in elements(m.items_of(data)[:1]))
+
+
 def _from_data(keeps_tensors: bool) -> Rule:
     """`tensor` and its kin are like `empty`, with the data's shape and dtype."""
 
     def rule(library: TensorLibrary, m: Machine, call: Call) -> Value:
         given = call.args[0] if call.args else next(iter(call.keywords.values()), UNKNOWN)
         like = data.type_of(m, given)
+        if not _holds_arrays(m, given):
+            like = like._replace(dtype=defaults.of_numbers(m, like.dtype))
         options: dict[str, Value] = {
             "dtype": Choice(
                 "dtype", like.dtype if like.dtype & properties.OUR_DTYPES else ANY_VALUE
@@ -104,6 +116,22 @@ def _set_grad_enabled(library: TensorLibrary, m: Machine, call: Call) -> Value:
     mode = Mode("gradient", flag if isinstance(flag, bool) else UNKNOWN)
     if getattr(m.frame.statement, "value", None) is m.frame.node:  # a statement of its own
         m.modes = {**m.modes, "gradient": UNKNOWN if m.conditions else mode.value}
+    return mode
+
+
+def set_default(role: str) -> Rule:
+    def rule(library: TensorLibrary, m: Machine, call: Call) -> Value:
+        given = call.args[0] if call.args else next(iter(call.keywords.values()), UNKNOWN)
+        defaults.change(m, role, properties.CPU if given is None else properties.asked(role, given))
+        return None
+
+    return rule
+
+
+def _set_dtype_promotion(library: TensorLibrary, m: Machine, call: Call) -> Value:
+    mode = Mode("promotion", call.argument(0, "mode") != "strict")
+    if getattr(m.frame.statement, "value", None) is m.frame.node:  # not in a `with`
+        defaults.change_promotion(m, mode.value)
     return mode
 
 
@@ -169,7 +197,9 @@ RULES: dict[str, Rule] = {
     "enable_grad": _gradient_mode(True),
     "set_grad_enabled": _set_grad_enabled,
     "is_grad_enabled": lambda library, m, call: SOME_BOOL,
-    "get_default_dtype": lambda library, m, call: Choice("dtype", properties.DTYPE["float32"]),
+    "get_default_dtype": lambda library, m, call: Choice("dtype", defaults.dtype(m)),
+    "set_default_dtype": set_default("dtype"),
+    "set_dtype_promotion": _set_dtype_promotion,
     "finfo": _limits,
     "broadcast_shapes": _broadcast_shapes,
 }

@@ -3,14 +3,45 @@
 from __future__ import annotations
 
 import importlib
+from typing import Any
 
+from typedtensor.checker import diagnostics
+from typedtensor.checker.diagnostics import Mistake
 from typedtensor.checker.interpreter import classes
 from typedtensor.checker.interpreter.machine import Machine
+from typedtensor.checker.libraries import defaults
 from typedtensor.checker.libraries.tensors import TensorLibrary
 from typedtensor.checker.values import properties
-from typedtensor.checker.values.kinds import Builtin, Class, Value
+from typedtensor.checker.values.kinds import Array, Builtin, Call, Class, Value
 
-LIBRARY = TensorLibrary("typedtensor", "Tensor")
+
+def _of_pytorch(module: str) -> Any:
+    """Loaded on first use, as each library is."""
+    return importlib.import_module(f"typedtensor.checker.libraries.torch.{module}")
+
+
+class TypedTensor(TensorLibrary):
+    def apply(self, m: Machine, name: str, call: Call) -> Value:
+        result: Value
+        if defaults.may_promote(m):
+            result = _of_pytorch("mixed").promoted(m, self, name, call)
+        else:
+            try:
+                result = super().apply(m, name, call)
+            except Mistake as mistake:
+                if mistake.code != diagnostics.DTYPE:
+                    raise
+                result = _of_pytorch("mixed").refused(m, self, name, call, mistake)
+        if (
+            isinstance(result, Array)
+            and result.step
+            and not any(isinstance(operand, Array) for operand in result.step.operands)
+        ):
+            return defaults.applied(m, result, call)
+        return result
+
+
+LIBRARY = TypedTensor("typedtensor", "Tensor")
 # The names that PyTorch's models describe, and what those models import.
 _MODELLED = (
     "utils.data.",
@@ -19,6 +50,11 @@ _MODELLED = (
     "nn.parallel.",
     "nn.DataParallel",
     "distributed.",
+    "amp.",
+    "autocast",
+    "autograd.",
+    "profiler.",
+    "utils.checkpoint.",
     "checker.libraries.models.",
 )
 
@@ -34,9 +70,7 @@ def lookup(m: Machine, name: str) -> Value | None:
     if path == "checked":
         return Builtin(name, lambda m, call: call.argument(0))
     if path.startswith(_MODELLED):
-        # Loaded on first use, as each library is.
-        models = importlib.import_module("typedtensor.checker.libraries.torch.names")
-        shared: Value | None = models.shared(LIBRARY, m, path)
+        shared: Value | None = _of_pytorch("names").shared(LIBRARY, m, path)
         return shared
     return LIBRARY.lookup(m, path)
 

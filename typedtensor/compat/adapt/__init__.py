@@ -2,6 +2,7 @@
 
 import functools
 
+from typedtensor import set_dtype_promotion
 from typedtensor.compat.adapt import (
     attributes,
     errors,
@@ -15,5 +16,6 @@ from typedtensor.compat.adapt import (
 
 @functools.cache
 def apply() -> None:
+    set_dtype_promotion("pytorch")
     for part in (attributes, errors, modules, numpy_results, properties, retry, tensor):
         part.apply()

@@ -36,6 +36,10 @@ def __getattr__(name: str) -> Any:
 
         return getattr(serialization, name)
     if names.may_exist("torch", name) and not hasattr(tt, name):
+        if "autocast" in name:
+            from typedtensor.compat.spellings import mixed_precision
+
+            return getattr(mixed_precision, name)
         if name.startswith("_foreach_"):
             return foreach_function(name)
         # Functions that only repeat a method: `relu_(x)`, and `t_copy(x)` for a copy of `x.t()`.

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typedtensor import Tensor
+from types import SimpleNamespace
+
+from typedtensor import Tensor, autograd
 
 
 class _VariableClass(type):
@@ -15,3 +17,5 @@ class _VariableClass(type):
 
 class Variable(metaclass=_VariableClass):
     """Calling it gives a leaf on the same memory."""
+
+    _execution_engine = SimpleNamespace(queue_callback=autograd.queue_callback)

@@ -10,9 +10,8 @@ from typedtensor._static import ArrayType, Choice, Unknown
 from typedtensor.checker import diagnostics
 from typedtensor.checker.diagnostics import Mistake
 from typedtensor.checker.interpreter.machine import Machine
-from typedtensor.checker.libraries import operations
+from typedtensor.checker.libraries import defaults, operations
 from typedtensor.checker.libraries.torch import (
-    defaults,
     dtypes,
     families,
     operands,
@@ -33,10 +32,8 @@ _REWORDED = {"tt.": "torch.", "there is no implicit promotion; ": ""}
 
 
 def apply(m: Machine, library: TensorLibrary, name: str, call: Call) -> Value:
-    op, in_place = _plain(name)
-    given = call = spellings.respelt(m, library, op, name, call)
-    if op in ("max", "min") and isinstance(call.argument(1, "other"), Array):
-        op = f"{op}imum"
+    given = call = spellings.respelt(m, library, _plain(name)[0], name, call)
+    op, in_place = family_name(name, call)
     tensors = operands.tensors_in(call)
     if len(tensors) > 1 and len({tensor.type.device for tensor in tensors}) > 1:
         call = _on_one_device(m, op, call, tensors)
@@ -45,7 +42,7 @@ def apply(m: Machine, library: TensorLibrary, name: str, call: Call) -> Value:
     call = dtypes.promoted(m, op, call, in_place)
     result = _inferred(m, library, op, _RUNS_AS.get(name, name), call)
     if isinstance(result, Array) and not tensors:
-        return _with_defaults(m, result, call)
+        return defaults.applied(m, result, call)
     if isinstance(result, Unknown) and any(not tensor.type.shape for tensor in tensors):
         plainer = spellings.with_numbers(m, op, given)
         if len(operands.tensors_in(plainer)) < len(tensors) and op not in families.ELEMENTWISE:
@@ -55,9 +52,15 @@ def apply(m: Machine, library: TensorLibrary, name: str, call: Call) -> Value:
     return _with_more_dtypes(op, result, call) if tensors else result
 
 
+def family_name(name: str, call: Call) -> tuple[str, bool]:
+    """The name that `families` knows an operation by, and whether this form is in place."""
+    op, in_place = _plain(name)
+    is_pair = op in ("max", "min") and isinstance(call.argument(1, "other"), Array)
+    return f"{op}imum" if is_pair else op, in_place
+
+
 @functools.cache
 def _plain(name: str) -> tuple[str, bool]:
-    """The name that `families` knows an operation by, and whether this form is in place."""
     last = name.rpartition(".")[2]
     word = last.strip("_")
     if not last.startswith("__"):
@@ -183,14 +186,6 @@ def _with_more_dtypes(op: str, result: Value, call: Call) -> Value:
         return found if is_fixed else found._replace(dtype=properties.either(found.dtype, own))
 
     return _retyped(result, widened)
-
-
-def _with_defaults(m: Machine, result: Array, call: Call) -> Array:
-    if result.type.dtype == dtypes.FLOAT32 and call.keywords.get("dtype") is None:
-        result.type = result.type._replace(dtype=defaults.dtype(m))
-    if result.type.device == CPU and call.keywords.get("device") is None:
-        result.type = result.type._replace(device=defaults.device(m))
-    return result
 
 
 def _reworded(message: str, call: Call) -> str:

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import functools
 
+from typedtensor._casts.autocast import LOWERED, WIDENED
+from typedtensor._casts.families import ANY_THIRD
 from typedtensor._static import Bits, Choice
 from typedtensor.checker import diagnostics
 from typedtensor.checker.diagnostics import Mistake
 from typedtensor.checker.interpreter.machine import Machine
-from typedtensor.checker.libraries import arrays
-from typedtensor.checker.libraries.torch import defaults, families, operands, promotion
+from typedtensor.checker.libraries import arrays, defaults
+from typedtensor.checker.libraries.torch import families, operands, promotion
 from typedtensor.checker.libraries.torch.promotion import BOOL, HALVES
 from typedtensor.checker.values import notation, properties
 from typedtensor.checker.values.kinds import Array, Call, Value, is_anything, number_kind
 from typedtensor.checker.values.properties import DTYPE, FLOAT
 
 FLOAT32 = DTYPE["float32"]
-# A third argument that may have any dtype.
-_ANY_THIRD = {"binary_cross_entropy": "weight", **dict.fromkeys(families.CONVOLUTIONS, "bias")}
+_DEVICES = {"cpu": properties.CPU, "cuda": properties.ANY_CUDA}
 
 
 def promoted(m: Machine, op: str, call: Call, in_place: bool) -> Call:
@@ -45,10 +46,10 @@ def promoted(m: Machine, op: str, call: Call, in_place: bool) -> Call:
         return call._replace(keywords={**call.keywords, **scales})
     if op in families.FOLLOWING and isinstance(first, Array):
         return operands.with_tensors(m, call, lambda x: operands.cast(m, x, first.type.dtype))
-    if op in _ANY_THIRD and isinstance(first, Array):
-        if isinstance(third := call.argument(2, _ANY_THIRD[op]), Array):
+    if op in ANY_THIRD and isinstance(first, Array):
+        if isinstance(third := call.argument(2, ANY_THIRD[op]), Array):
             call = operands.with_argument(
-                call, 2, _ANY_THIRD[op], operands.cast(m, third, first.type.dtype)
+                call, 2, ANY_THIRD[op], operands.cast(m, third, first.type.dtype)
             )
         return call
     if op in ("cross_entropy", "binary_cross_entropy_with_logits"):
@@ -162,6 +163,7 @@ _FILL_VALUES = {
     **dict.fromkeys(("masked_fill", "setitem", "threshold"), (2, "value")),
     **dict.fromkeys(("index_fill", "pad", "scatter"), (3, "value")),
     "fill": (1, "value"),
+    "hardtanh": (1, "min_val"),
     **dict.fromkeys(("full", "full_like"), (1, "fill_value")),
     "new_full": (2, "fill_value"),
 }
@@ -170,9 +172,10 @@ _FILL_VALUES = {
 def autocast(m: Machine, op: str, name: str, call: Call) -> Call:
     """The operands as autocast leaves them. Its mode is a device and a dtype, or is not known."""
     mode = m.modes["autocast"]
-    is_lowered = op in families.LOWERED
+    lowering = [bits for kind, bits in _DEVICES.items() if op in LOWERED[kind]]
+    is_lowered = bool(lowering)
     if not is_lowered and not (
-        op in families.WIDENED
+        any(op in widened for widened in WIDENED.values())
         or op.endswith("loss")
         or "entropy" in op
         or name.startswith(("linalg", "fft"))
@@ -186,7 +189,7 @@ def autocast(m: Machine, op: str, name: str, call: Call) -> Call:
         if not own & eligible or not properties.may_be(array.type.device, device):
             return array
         # `einsum` is lowered only where it makes a matrix product.
-        is_certain = is_lowered and device != properties.ANY_VALUE and op != "einsum"
+        is_certain = is_lowered and properties.must_be(device, sum(lowering)) and op != "einsum"
         if is_certain and properties.must_be(array.type.device, device):
             return operands.cast(m, array, properties.possible(own) & ~eligible | dtype)
         return operands.cast(m, array, properties.either(own, dtype if is_lowered else FLOAT32))

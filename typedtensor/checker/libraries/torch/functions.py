@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from typedtensor._static import Choice, Unknown
 from typedtensor.checker.interpreter.machine import Machine
-from typedtensor.checker.libraries import tensor_functions
-from typedtensor.checker.libraries.torch import defaults, members, operands, promotion
+from typedtensor.checker.libraries import defaults, tensor_functions
+from typedtensor.checker.libraries.torch import members, operands, promotion
 from typedtensor.checker.values import properties
 from typedtensor.checker.values.kinds import (
     SOME_BOOL,
@@ -46,11 +46,6 @@ def _from_data(name: str) -> Rule:
         made = tensor_functions.RULES[name](library, m, call)
         if not isinstance(made, Array) or isinstance(given, Array):
             return made
-        is_python = not any(isinstance(leaf, Array) for leaf in operands.leaves([given]))
-        if is_python and call.argument(1, "dtype") is None:
-            real = defaults.dtype(m)
-            own = {DTYPE["float32"]: real, DTYPE["complex64"]: promotion.complex_of(real)}
-            made.type = made.type._replace(dtype=own.get(made.type.dtype, made.type.dtype))
         if made.type.device == CPU and call.argument(2, "device") is None:
             made.type = made.type._replace(device=defaults.device(m))
         return made
@@ -60,15 +55,6 @@ def _from_data(name: str) -> Rule:
 
 def _from_numpy(library: TensorLibrary, m: Machine, call: Call) -> Value:
     return tensor_functions.RULES["from_numpy"](library, m, Call(call.args, {"device": "cpu"}))
-
-
-def _set_default(role: str) -> Rule:
-    def rule(library: TensorLibrary, m: Machine, call: Call) -> Value:
-        given = call.args[0] if call.args else next(iter(call.keywords.values()), UNKNOWN)
-        defaults.change(m, role, CPU if given is None else properties.asked(role, given))
-        return None
-
-    return rule
 
 
 def _set_default_tensor_type(library: TensorLibrary, m: Machine, call: Call) -> Value:
@@ -140,9 +126,8 @@ def _norm_of_gradients(library: TensorLibrary, m: Machine, call: Call) -> Value:
 RULES: dict[str, Rule] = {
     **{name: _from_data(name) for name in ("tensor", "as_tensor", "asarray")},
     "from_numpy": _from_numpy,
-    "get_default_dtype": lambda library, m, call: Choice("dtype", defaults.dtype(m)),
     "get_default_device": lambda library, m, call: Choice("device", defaults.device(m)),
-    **{f"set_default_{role}": _set_default(role) for role in ("dtype", "device")},
+    "set_default_device": tensor_functions.set_default("device"),
     "set_default_tensor_type": _set_default_tensor_type,
     **dict.fromkeys(("autocast", "amp.autocast", "amp.autocast_mode.autocast"), _autocast),
     **{f"{device}.amp.autocast": _autocast_on(device) for device in ("cpu", "cuda")},
@@ -184,7 +169,9 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(
         "nn.attention.sdpa_kernel backends.cuda.sdp_kernel backends.cudnn.flags cuda.device "
         "cuda.stream cuda.nvtx.range profiler.record_function autograd.profiler.record_function "
-        "random.fork_rng autograd.detect_anomaly serialization.safe_globals".split(),
+        "profiler.profile autograd.profiler.profile autograd.graph.saved_tensors_hooks "
+        "autograd.graph.save_on_cpu autograd.detect_anomaly autograd.set_detect_anomaly "
+        "random.fork_rng serialization.safe_globals".split(),
         _gives(Mode("other", None)),
     ),
 }

@@ -10,8 +10,7 @@ from typedtensor._static import UNCHECKED_SHAPE, ArrayType, Bits, Choice, Dim
 from typedtensor.checker import diagnostics
 from typedtensor.checker.diagnostics import Mistake
 from typedtensor.checker.interpreter.machine import Machine
-from typedtensor.checker.libraries import arrays, data, tensor_methods
-from typedtensor.checker.libraries.torch import defaults
+from typedtensor.checker.libraries import arrays, data, defaults, tensor_methods
 from typedtensor.checker.source import scans
 from typedtensor.checker.values import properties
 from typedtensor.checker.values.kinds import (

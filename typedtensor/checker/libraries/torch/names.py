@@ -131,6 +131,8 @@ def added(library: TensorLibrary, m: Machine, path: str) -> Value | None:
 
 def shared(library: TensorLibrary, m: Machine, path: str) -> Value | None:
     """The names of typedtensor that PyTorch's models describe too."""
+    if path in functions.RULES:
+        return Builtin(path, functools.partial(functions.RULES[path], library))
     home, _, name = path.rpartition(".")
     if f"{home}.".startswith("utils.data."):
         return _modelled(library, m, "data", name) or External(

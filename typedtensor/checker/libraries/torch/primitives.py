@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from typedtensor._static import UNCHECKED_SHAPE, ArrayType, Dim, Unknown
 from typedtensor.checker.interpreter.machine import Machine
-from typedtensor.checker.libraries.torch import defaults, operands
+from typedtensor.checker.libraries import defaults
+from typedtensor.checker.libraries.torch import operands
 from typedtensor.checker.sizes import symbolic
 from typedtensor.checker.values import properties
 from typedtensor.checker.values.heap import ABSENT

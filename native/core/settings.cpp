@@ -1,0 +1,9 @@
+#include "core/settings.h"
+
+namespace tt {
+
+DType default_float = DType::Float32;
+Promotion process_promotion = Promotion::Strict;
+constinit thread_local Promotion thread_promotion = Promotion::Unset;
+
+}  // namespace tt
