@@ -1,5 +1,7 @@
 #include "python/compat.h"
 
+#include <algorithm>
+
 #include "autograd/saved.h"
 #include "python/binding.h"
 
@@ -11,6 +13,9 @@ namespace {
 // Kept for the life of the process.
 PyTypeObject* size_class = nullptr;
 PyObject* retry_handler = nullptr;
+std::vector<PyTypeObject*>& watched_classes = *new std::vector<PyTypeObject*>;
+
+thread_local bool is_watching = true;
 
 // In C++, since a `__getitem__` in Python would slow every `x.shape[0]`.
 PyObject* size_subscript(PyObject* self, PyObject* key) {
@@ -48,6 +53,29 @@ Object take_error() {
   return Object::own(error);
 }
 
+PyObject* hand_over(PyObject* error, const char* module, const char* name, const Call& call) {
+  const Object arguments = Object::own(PyList_New(0)), keywords = Object::own(PyDict_New());
+  if (call.self) check(PyList_Append(arguments.get(), call.self));
+  for (Py_ssize_t i = 0; i < call.positional; ++i) {
+    check(PyList_Append(arguments.get(), call.arguments[i]));
+  }
+  for (Py_ssize_t i = 0; call.keywords && i < PyTuple_GET_SIZE(call.keywords); ++i) {
+    check(PyDict_SetItem(keywords.get(), PyTuple_GET_ITEM(call.keywords, i),
+                         call.arguments[call.positional + i]));
+  }
+  Object result = Object::own(PyObject_CallFunction(retry_handler, "OssOO", error,
+                                                    call.self ? "Tensor" : module, name,
+                                                    arguments.get(), keywords.get()));
+  if (!PyExceptionInstance_Check(result.get())) return result.release();
+  PyErr_SetObject(reinterpret_cast<PyObject*>(Py_TYPE(result.get())), result.get());
+  return nullptr;
+}
+
+bool is_watched(PyObject* object) {
+  return std::find(watched_classes.begin(), watched_classes.end(), Py_TYPE(object)) !=
+         watched_classes.end();
+}
+
 }  // namespace
 
 Object shape_to_python(const Ints& sizes) {
@@ -62,24 +90,22 @@ Object shape_to_python(const Ints& sizes) {
 
 PyObject* retry(const char* module, const char* name, const Call& call) noexcept {
   if (!retry_handler) return nullptr;
-  return guarded(nullptr, [&]() -> PyObject* {
-    const Object error = take_error(), handler = Object::borrow(retry_handler);
-    const Object arguments = Object::own(PyList_New(0)), keywords = Object::own(PyDict_New());
-    if (call.self) check(PyList_Append(arguments.get(), call.self));
-    for (Py_ssize_t i = 0; i < call.positional; ++i) {
-      check(PyList_Append(arguments.get(), call.arguments[i]));
-    }
-    for (Py_ssize_t i = 0; call.keywords && i < PyTuple_GET_SIZE(call.keywords); ++i) {
-      check(PyDict_SetItem(keywords.get(), PyTuple_GET_ITEM(call.keywords, i),
-                           call.arguments[call.positional + i]));
-    }
-    Object result = Object::own(PyObject_CallFunction(handler.get(), "OssOO", error.get(),
-                                                      call.self ? "Tensor" : module, name,
-                                                      arguments.get(), keywords.get()));
-    if (!PyExceptionInstance_Check(result.get())) return result.release();
-    PyErr_SetObject(reinterpret_cast<PyObject*>(Py_TYPE(result.get())), result.get());
-    return nullptr;
-  });
+  return guarded(nullptr, [&] { return hand_over(take_error().get(), module, name, call); });
+}
+
+bool has_watched_argument(const Call& call) noexcept {
+  if (!is_watching) return false;
+  const Py_ssize_t count = call.positional + (call.keywords ? PyTuple_GET_SIZE(call.keywords) : 0);
+  return (call.self && is_watched(call.self)) ||
+         std::any_of(call.arguments, call.arguments + count, [](PyObject* argument) {
+           if (!PyList_Check(argument) && !PyTuple_Check(argument)) return is_watched(argument);
+           PyObject** items = PySequence_Fast_ITEMS(argument);
+           return std::any_of(items, items + PySequence_Fast_GET_SIZE(argument), is_watched);
+         });
+}
+
+PyObject* redirect(const char* module, const char* name, const Call& call) noexcept {
+  return guarded(nullptr, [&] { return hand_over(Py_None, module, name, call); });
 }
 
 void add_compat(PyObject* object) {
@@ -91,6 +117,13 @@ void add_compat(PyObject* object) {
     type.inc_ref();
   });
   module.def("set_retry", [](py::function handler) { retry_handler = handler.release().ptr(); });
+  module.def("watch_class", [](py::handle type) {
+    require(retry_handler, ErrorKind::Runtime, "there is no handler for the calls");
+    watched_classes.push_back(subclass_of(reinterpret_cast<PyObject*>(tensor_type), type));
+    type.inc_ref();
+    has_watched_classes = true;
+  });
+  module.def("set_watching", [](bool watching) { return std::exchange(is_watching, watching); });
   module.def("overlook_untracked_writes", [] { autograd::Saved::notices_every_write = false; });
   module.def("wrap_as", [](py::handle type, const Tensor& tensor) {
     auto* base = reinterpret_cast<PyObject*>(tensor_type);

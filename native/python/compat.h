@@ -12,6 +12,14 @@ Object shape_to_python(const Ints& sizes);
 // call in another way. Null, with an error set, if it does not. `module` is the entry's.
 [[gnu::cold]] PyObject* retry(const char* module, const char* name, const Call& call) noexcept;
 
+// Whether an argument's class has a `__torch_function__`, to which `redirect` then hands the call.
+inline bool has_watched_classes = false;
+[[gnu::cold]] bool has_watched_argument(const Call& call) noexcept;
+inline bool is_overridden(const Call& call) {
+  return has_watched_classes && has_watched_argument(call);
+}
+[[gnu::cold]] PyObject* redirect(const char* module, const char* name, const Call& call) noexcept;
+
 void add_compat(PyObject* module);
 
 }  // namespace tt::python

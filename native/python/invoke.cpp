@@ -76,6 +76,7 @@ PyObject* invoke(Bound& bound) {
 
 // One function, with all but the rare paths in it.
 [[gnu::flatten]] PyObject* invoke(const Entry& entry, const Call& call) noexcept {
+  if (is_overridden(call)) return redirect(entry.module, entry.name, call);
   PyObject* result = guarded(entry.name, [&] {
     Bound bound;
     bind(entry, call, {}, bound);

@@ -52,6 +52,7 @@ std::vector<OperatorMethod> methods;
 
 PyObject* apply(const Entry* entry, const Call& call) {
   if (!entry) Py_RETURN_NOTIMPLEMENTED;
+  if (is_overridden(call)) return redirect(entry->module, entry->name, call);
   PyObject* result = guarded(entry->name, [&] {
     Bound bound;
     if (bind(*entry, call, {}, bound, true)) return invoke(bound);

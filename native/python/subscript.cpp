@@ -122,6 +122,8 @@ bool has_nothing_to_record(const Tensor& tensor) {
 }
 
 [[gnu::flatten]] PyObject* get_subscript(PyObject* self, PyObject* object) {
+  const Call call{self, &object, 1, nullptr};
+  if (is_overridden(call)) return redirect("", "__getitem__", call);
   PyObject* result = guarded("__getitem__", [&] {
     // Reading a plain key runs no Python code, so one list can serve every call.
     static Subscript& plain = *new Subscript;
@@ -130,7 +132,7 @@ bool has_nothing_to_record(const Tensor& tensor) {
     }
     return wrap(any_subscript(unwrap(self), object));
   });
-  return result ? result : retry("", "__getitem__", {self, &object, 1, nullptr});
+  return result ? result : retry("", "__getitem__", call);
 }
 
 int set_subscript(PyObject* self, PyObject* key, PyObject* value) {

@@ -3,6 +3,7 @@
 import copy
 import gc
 import pickle
+import typing
 import weakref
 from collections import OrderedDict
 from pathlib import Path
@@ -490,3 +491,10 @@ def test_a_pickle_of_the_first_version_opens():
     assert facts(old) != facts(new)
     new.handle.remove()
     assert facts(old) == facts(new)
+
+
+def test_the_hints_of_every_layer_can_be_read():
+    """Libraries read the hints of their own subclasses, which evaluates those of the bases."""
+    layers = [kind for kind in vars(tt.nn).values() if isinstance(kind, type)]
+    hints = {kind: typing.get_type_hints(kind) for kind in layers}
+    assert hints[tt.nn.Linear]["training"] is bool

@@ -119,4 +119,6 @@ class _Importer:
 
 def install() -> ModuleType:
     sys.meta_path.insert(0, _Importer())
-    return Facade("torch", "typedtensor, standing in for PyTorch.")
+    torch = Facade("torch", "typedtensor, standing in for PyTorch.")
+    vars(torch)["torch"] = torch  # as PyTorch has, by importing itself
+    return torch

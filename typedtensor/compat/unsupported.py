@@ -12,8 +12,11 @@ import functools
 import linecache
 import opcode
 import sys
+import traceback
 from types import FrameType
 from typing import Any, NoReturn
+
+from typedtensor.compat.names import is_listed
 
 _MENTIONS = {opcode.opmap.get(name) for name in ("LOAD_ATTR", "LOAD_METHOD", "IMPORT_FROM")}
 
@@ -33,15 +36,17 @@ def mentioned(path: str, frame: FrameType) -> Any:
     return placeholder(path)
 
 
-def _is_definition(frame: FrameType) -> bool:
-    """Whether the call that `frame` makes is a decorator, or sets a variable of a library."""
+def _is_definition(path: str, frame: FrameType) -> bool:
+    """Whether the call that `frame` makes is a decorator, or sets up a library as it loads."""
     code = frame.f_code
     if linecache.getline(code.co_filename, frame.f_lineno).lstrip().startswith("@"):
         return True
-    if frame.f_locals is not frame.f_globals or frame.f_globals.get("__name__") == "__main__":
+    if not any(each.f_code.co_name == "_find_and_load" for each, _ in traceback.walk_stack(frame)):
         return False
     following = (op for op in code.co_code[frame.f_lasti + 2 :: 2] if op != opcode.opmap["CACHE"])
-    return next(following) == opcode.opmap["STORE_NAME"]
+    # A call whose result is dropped is made for its effect. That can matter in a module that we
+    # support, but not in one such as `fx`, of which every later use raises.
+    return next(following) != opcode.opmap["POP_TOP"] or not is_listed(path.rpartition(".")[0])
 
 
 class Placeholder(abc.ABCMeta):
@@ -54,7 +59,7 @@ class Placeholder(abc.ABCMeta):
 
     def __call__(cls, /, *args: object, **kwargs: object) -> Any:
         # The error then comes if the program uses what was defined.
-        if _is_definition(sys._getframe(1)):
+        if _is_definition(cls._unsupported, sys._getframe(1)):
             return placeholder(cls._unsupported)
         refuse(cls._unsupported)
 

@@ -222,6 +222,9 @@ class ParameterList(_List[Parameter]):
     _item_type = Parameter
     _item_dict = "_parameters"
 
+    def __init__(self, values: Iterable[Parameter] | None = None) -> None:
+        super().__init__(values)
+
 
 class ParameterDict(_Dict[Parameter]):
     """A dict of parameters.
@@ -232,6 +235,11 @@ class ParameterDict(_Dict[Parameter]):
 
     _item_type = Parameter
     _item_dict = "_parameters"
+
+    def __init__(
+        self, parameters: Mapping[str, Parameter] | Iterable[tuple[str, Parameter]] | None = None
+    ) -> None:
+        super().__init__(parameters)
 
 
 class Sequential(_List[Any]):

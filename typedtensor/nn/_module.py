@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, ParamSpec, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, Self, TypeVar
 
 from typedtensor import _properties
 from typedtensor._errors import DTypeError, TensorTypeError
@@ -72,8 +72,8 @@ class Module:
     _state_dict_hooks = Table[Hooks]()
     _load_state_dict_pre_hooks = Table[Hooks]()
     _load_state_dict_post_hooks = Table[Hooks]()
-    _optional_state: ClassVar[tuple[str, ...]] = ()  # counters that a state dict may lack
-    _shown: ClassVar[tuple[str, ...]] = ()  # the attributes in the repr
+    _optional_state: tuple[str, ...] = ()  # counters that a state dict may lack
+    _shown: tuple[str, ...] = ()  # the attributes in the repr
 
     def __init__(self) -> None:
         attributes_of(self)
@@ -258,9 +258,9 @@ class Module:
         if not remove_duplicate:
             memo.remove(self)
 
-    def modules(self) -> Iterator[Module]:
+    def modules(self, remove_duplicate: bool = True) -> Iterator[Module]:
         """This module and all inside it."""
-        return (module for _, module in self.named_modules())
+        return (module for _, module in self.named_modules(remove_duplicate=remove_duplicate))
 
     def named_parameters(
         self, prefix: str = "", recurse: bool = True, remove_duplicate: bool = True
@@ -425,6 +425,8 @@ class Module:
         device: DeviceLike | DTypeLike | Tensor | None = None,
         dtype: DTypeLike | None = None,
         non_blocking: bool = False,
+        *,
+        memory_format: str | None = None,
     ) -> Self:
         """Moves every tensor and casts the float ones, in place. As `Tensor.to`, it takes a
         device, a dtype, both, or a tensor that has them."""
@@ -439,7 +441,9 @@ class Module:
 
         def moved(tensor: Tensor) -> Tensor:
             cast = tensor.is_floating_point() or (tensor.is_complex() and probe.is_complex())
-            return tensor.to(target, dtype if cast else None, non_blocking)
+            return tensor.to(
+                target, dtype if cast else None, non_blocking, memory_format=memory_format
+            )
 
         return self._apply(_once_per_buffer(self, moved))
 

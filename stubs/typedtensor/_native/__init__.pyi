@@ -93,10 +93,16 @@ def set_size_class(size: type[SizeBase], /) -> None:
     """Makes shapes instances of that class."""
 
 def set_retry(
-    handler: Callable[[BaseException, str, str, list[Any], dict[str, Any]], Any], /
+    handler: Callable[[Any, str, str, list[Any], dict[str, Any]], Any], /
 ) -> None:
     """When an operation raises, `handler(error, module, name, args, kwargs)` gives the result, or
     returns the error to raise. The module of a method is "Tensor"."""
+
+def watch_class(kind: type[Tensor], /) -> None:
+    """Sends that handler every call that has an argument of this class, with None as the error."""
+
+def set_watching(watching: bool, /) -> bool:
+    """Turns that on or off for this thread, and gives the earlier setting."""
 
 def overlook_untracked_writes() -> None:
     """Lets `data` and NumPy change a tensor that backward has saved, as PyTorch does."""

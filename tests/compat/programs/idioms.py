@@ -50,6 +50,46 @@ def subclass_of_tensor():
     return [type(x).__name__ for x in (tagged, made, Tagged([1.0]))], made.is_leaf, weight.grad
 
 
+def overriding_subclasses():
+    class Plain(Tensor):
+        pass
+
+    class Logged(Plain):
+        calls: typing.ClassVar = []
+
+        @classmethod
+        def __torch_function__(cls, func, types, args=(), kwargs=None):
+            cls.calls.extend({func} & {torch.cat, Tensor.sum, Tensor.__getitem__, torch.sin})
+            return (
+                "replaced"
+                if func is torch.sin
+                else super().__torch_function__(func, types, args, kwargs)
+            )
+
+    plain, logged = Plain(grid(2, 3)), grid(2, 3).as_subclass(Logged)
+    plain[0] = 1
+    results = [
+        plain * 2,
+        1 - plain,
+        plain.max(0).values,
+        torch.cat([plain, logged]),
+        logged[0].sum(),
+    ]
+    results += [
+        torch.sin(logged),
+        nn.Linear(3, 1)(plain),
+        nn.Parameter(grid(2)) * 2,
+        copy.copy(plain),
+    ]
+    with torch._C.DisableTorchFunctionSubclass():
+        results.append(logged + 1)
+    return (
+        [type(each).__name__ for each in results],
+        [call.__name__ for call in Logged.calls],
+        plain,
+    )
+
+
 def copies_are_leaves():
     parameter = nn.Parameter(grid(2).requires_grad_() * 2)
     copies = parameter, copy.deepcopy(parameter), pickle.loads(pickle.dumps(parameter))
@@ -143,6 +183,7 @@ FUNCTIONS = [
     custom_operation,
     default_device,
     forked_generator,
+    overriding_subclasses,
     replaced_initialiser,
     safetensors_files,
     subclass_of_tensor,

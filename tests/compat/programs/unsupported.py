@@ -74,8 +74,8 @@ USES = {
     "torch.float8_e4m3fn": lambda: x.to(torch.float8_e4m3fn),
     "torch.uint16": lambda: torch.zeros(1, dtype=torch.uint16),
     "torch.nn.quantized.Linear": lambda: torch.nn.quantized.Linear(1, 1),
-    "Logged.__torch_function__": lambda: x.as_subclass(
-        type("Logged", (torch.Tensor,), {"__torch_function__": print})
+    "Logged.__torch_dispatch__": lambda: x.as_subclass(
+        type("Logged", (torch.Tensor,), {"__torch_dispatch__": print})
     ),
 }
 for name, use in USES.items():

@@ -68,6 +68,10 @@ class _ParameterDict:
         return nn.ParameterDict(dict(self.items()))
 
 
+class _ReLU6:
+    min_val, max_val = 0.0, 6.0
+
+
 def _take_old_reductions(loss: Any) -> None:
     """`size_average` and `reduce` came before `reduction`, and keep their positions."""
     init = loss.__init__
@@ -100,6 +104,7 @@ def _losses(base: type) -> Iterator[type]:
 
 def apply() -> None:
     extend(nn.Module, _Module)
+    extend(nn.ReLU6, _ReLU6)
     extend(nn.Sequential, _Sequential)
     extend(nn.ParameterDict, _ParameterDict)
     for loss in _losses(_Loss):

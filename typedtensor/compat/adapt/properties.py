@@ -50,6 +50,10 @@ class _Device:
         else:
             _strict_init(self, type, index)
 
+    def __eq__(self: Any, other: object) -> bool:
+        """In PyTorch a device does not equal its name."""
+        return isinstance(other, _properties.device) and str(self) == str(other)
+
     def __repr__(self: Any) -> str:
         return f"device(type={self.type!r}{f', index={self.index}' * (self.index is not None)})"
 

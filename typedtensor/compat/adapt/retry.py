@@ -9,13 +9,16 @@ from __future__ import annotations
 from typing import Any
 
 from typedtensor import _construct, _native
+from typedtensor.compat import subclasses
 from typedtensor.compat.adapt import errors, rewrites
 
 
-def retry(error: BaseException, module: str, name: str, args: list[Any], kwargs: Any) -> Any:
+def retry(error: Any, module: str, name: str, args: list[Any], kwargs: Any) -> Any:
+    call = rewrites.Call(error, module, name, args, kwargs)
+    if error is None:  # the operation has not run, since a subclass of `Tensor` overrides it
+        return subclasses.dispatch(call.function, [*args, *kwargs.values()], *args, **kwargs)
     if not isinstance(error, Exception):
         return error
-    call = rewrites.Call(error, module, name, args, kwargs)
     for rule in rewrites.RULES:
         if (result := rule(call)) is not NotImplemented:
             return result

@@ -5,9 +5,9 @@ from __future__ import annotations
 import contextlib
 import importlib
 import numbers
-import operator
 import string
 import sys
+import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -31,12 +31,15 @@ class Call(NamedTuple):
     def misfits_signature(self) -> bool:
         return type(self.error) is TypeError
 
-    def again(self, *args: Any, **kwargs: Any) -> Any:
+    @property
+    def function(self) -> Any:
         home = f"typedtensor._native.functions_{self.module.replace('.', '_')}".rstrip("_")
-        owner = Tensor if self.module == "Tensor" else importlib.import_module(home)
-        if self.name in ("__getitem__", "__setitem__"):
-            return getattr(operator, self.name)(*args)
-        return getattr(owner, self.name)(*args, **kwargs)
+        return getattr(
+            Tensor if self.module == "Tensor" else importlib.import_module(home), self.name
+        )
+
+    def again(self, *args: Any, **kwargs: Any) -> Any:
+        return self.function(*args, **kwargs)
 
     def mapped(self, change: Callable[[Any], Any], start: int = 0) -> Any:
         """The result with each argument from `start` changed, if that changes any."""
@@ -69,6 +72,12 @@ _OTHER_NAMES = {
     "x": ("input",),
     "x1": ("input",),
     "x2": ("other",),
+}
+# By operation, how many tensors it takes and the numbers that once came among them.
+_FACTORS = {
+    **dict.fromkeys(("add", "sub"), (2, ("alpha",))),
+    **dict.fromkeys(("addcdiv", "addcmul"), (3, ("value",))),
+    **dict.fromkeys(("addbmm", "addmm", "addmv", "addr", "baddbmm"), (3, ("beta", "alpha"))),
 }
 # Hints on where or how to lay out the result, which do not change its values.
 _HINTS = ("pin_memory", "memory_format", "non_blocking", "_stacklevel")
@@ -106,6 +115,21 @@ def softmax_with_stack_level(call: Call) -> Any:
         dtype = {"dtype": call.args[3]} if len(call.args) == 4 else {}
         return call.again(*call.args[:2], **dtype, **call.kwargs)
     return NotImplemented
+
+
+def factors_first(call: Call) -> Any:
+    """The old order of arguments, as in `p.add_(-lr, grad)` and `addmm(beta, x, alpha, a, b)`."""
+    name = call.name.rstrip("_")
+    if not call.misfits_signature or name not in _FACTORS:
+        return NotImplemented
+    count, names = _FACTORS[name]
+    args, extra = list(call.args), len(call.args) - count
+    if not 0 < extra <= len(names):
+        return NotImplemented
+    if len(names) == 2 and call.module != "Tensor":
+        args[:2] = args[1], args[0]
+    factors = dict(zip(names, args[1 : 1 + extra], strict=False))
+    return call.again(args[0], *args[1 + extra :], **factors, **call.kwargs)
 
 
 def arrays(call: Call) -> Any:
@@ -264,6 +288,24 @@ def host_operands(call: Call) -> Any:
     return call.mapped(moved, start=call.name.endswith("_")) if place else NotImplemented
 
 
+def broadcast_losses(call: Call) -> Any:
+    """PyTorch broadcasts a target of another shape, with at most a warning."""
+    losses = ("huber_loss", "kl_div", "l1_loss", "mse_loss", "smooth_l1_loss")
+    if call.name not in losses or not isinstance(call.error, ShapeError):
+        return NotImplemented
+    options = dict(call.kwargs)
+    pair = [*call.args, *(options.pop(name) for name in ("input", "target") if name in options)][:2]
+    if pair[0].shape == pair[1].shape:
+        return NotImplemented
+    message = f"{call.name}(): broadcasting {pair[0].shape} with a target of {pair[1].shape}"
+    both = tt.broadcast_tensors(*pair)
+    warnings.warn(f"{message} is probably a mistake", stacklevel=3)
+    result = call.again(*both, *call.args[2:], **options)
+    if options.get("reduction") == "batchmean" and pair[0].ndim:
+        return result * (len(both[0]) / len(pair[0]))
+    return result
+
+
 def einsum_sublists(call: Call) -> Any:
     if call.name != "einsum" or not call.args or not isinstance(call.args[0], Tensor):
         return NotImplemented
@@ -298,11 +340,13 @@ RULES = (
     einsum_sublists,
     keywords,
     softmax_with_stack_level,
+    factors_first,
     arrays,
     tensors_as_numbers,
     byte_masks,
     stored_numbers,
     host_operands,
+    broadcast_losses,
     dropout_of_any_rank,
     destination,
 )

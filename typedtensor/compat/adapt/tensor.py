@@ -9,23 +9,13 @@ from typing import Any
 
 import typedtensor as tt
 from typedtensor import Tensor, _native
-from typedtensor.compat import legacy
+from typedtensor.compat import legacy, subclasses
 from typedtensor.compat.adapt.members import extend
 from typedtensor.compat.size import Size
 from typedtensor.compat.storage import TypedStorage, UntypedStorage
-from typedtensor.compat.torch._C import _disabled_torch_function_impl
-from typedtensor.compat.unsupported import refuse
 from typedtensor.nn import Buffer, Parameter
 
 _is_contiguous, _numpy = Tensor.is_contiguous, Tensor.numpy
-
-
-def _as_class(kind: type[Tensor], tensor: Tensor) -> Any:
-    """`tensor` must be new."""
-    for hook in ("__torch_function__", "__torch_dispatch__"):
-        if getattr(kind, hook, None) not in (None, _disabled_torch_function_impl):
-            refuse(f"{kind.__name__}.{hook}")
-    return tensor if kind is Tensor else _native.wrap_as(kind, tensor)
 
 
 class _Tensor:
@@ -33,18 +23,19 @@ class _Tensor:
     is_mkldnn = is_nested = is_sparse_csr = volatile = False
     nelement = Tensor.numel
 
+    __torch_function__ = classmethod(subclasses.keep_class)
+
     def __new__(cls: Any, *args: Any, device: Any = None) -> Any:
-        if len(args) == 1 and isinstance(args[0], Tensor):
-            is_leaf = issubclass(cls, Parameter | Buffer) or not args[0].requires_grad
-            return _as_class(cls, args[0].detach() if is_leaf else args[0].alias())
-        return _as_class(cls, legacy.construct(args, tt.get_default_dtype(), device))
+        is_view = len(args) == 1 and isinstance(args[0], Tensor)
+        data = args[0] if is_view else legacy.construct(args, tt.get_default_dtype(), device)
+        return subclasses.view_as_class(cls, data, detach=issubclass(cls, Parameter | Buffer))
 
     @staticmethod
     def _make_subclass(kind: Any, data: Tensor, require_grad: bool = False) -> Any:
-        return _as_class(kind, data.detach()).requires_grad_(require_grad)
+        return subclasses.view_as_class(kind, data, detach=True).requires_grad_(require_grad)
 
     def as_subclass(self: Any, cls: Any) -> Any:
-        return _as_class(cls, self.alias())
+        return subclasses.view_as_class(cls, self, detach=False)
 
     def new(self: Any, *args: Any, device: Any = None) -> Tensor:
         return legacy.construct(args, self.dtype, device or self.device)
@@ -128,5 +119,7 @@ class _Tensor:
 def apply() -> None:
     _native.set_size_class(Size)
     extend(Tensor, _Tensor)
+    for kind in (Parameter, Buffer):
+        kind.__torch_function__ = staticmethod(subclasses.disabled)
     # Libraries recognise PyTorch's tensors by these. A worker that unpickles one imports `torch`.
     Tensor.__module__, Parameter.__module__ = "torch", "torch.nn.parameter"

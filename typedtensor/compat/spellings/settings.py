@@ -17,7 +17,9 @@ __all__ = [
     "get_float32_matmul_precision",
     "get_num_interop_threads",
     "is_deterministic_algorithms_warn_only_enabled",
+    "is_inference_mode_enabled",
     "is_warn_always_enabled",
+    "manual_seed",
     "set_default_tensor_type",
     "set_deterministic_debug_mode",
     "set_float32_matmul_precision",
@@ -81,6 +83,15 @@ def set_warn_always(b: bool) -> None:
 
 def is_warn_always_enabled() -> bool:
     return bool(_state.warn_always)
+
+
+def manual_seed(seed: Any) -> tt.Generator:
+    return tt.manual_seed(int(seed))
+
+
+def is_inference_mode_enabled() -> bool:
+    """`inference_mode` is only `no_grad` here."""
+    return False
 
 
 def set_flush_denormal(mode: bool) -> bool:

@@ -1,19 +1,17 @@
 """The few private functions that libraries call on their usual paths."""
 
 import typedtensor as tt
-from typedtensor.compat.eager import Scope, ignored
+from typedtensor.compat import subclasses
+from typedtensor.compat.eager import ignored
 from typedtensor.compat.torch.accelerator import current_accelerator
 
 TensorBase = _TensorBase = tt.Tensor
 Generator = tt.Generator
-DisableTorchFunction = DisableTorchFunctionSubclass = Scope
+DisableTorchFunction = DisableTorchFunctionSubclass = subclasses.DisableTorchFunction
+_disabled_torch_function_impl = subclasses.disabled
 _get_tracing_state = _log_api_usage_once = ignored
 _jit_set_profiling_executor = _jit_set_profiling_mode = ignored
 _jit_override_can_fuse_on_cpu = _jit_override_can_fuse_on_gpu = ignored
-
-
-def _disabled_torch_function_impl(*args: object) -> None:
-    """A subclass sets `__torch_function__` to this to say that it has none."""
 
 
 def _get_accelerator() -> tt.device:

@@ -11,6 +11,7 @@ from typedtensor.compat.size import Size as Size
 from typedtensor.compat.spellings.assertions import *
 from typedtensor.compat.spellings.foreach import foreach_function
 from typedtensor.compat.spellings.functions import *
+from typedtensor.compat.spellings.limits import *
 from typedtensor.compat.spellings.settings import *
 from typedtensor.compat.torch.func import vmap as vmap
 from typedtensor.compat.torch.torch_version import TorchVersion

@@ -18,7 +18,12 @@ class _Namespace:
         return operation or mentioned(f"torch.ops.{self._name}.{name}", sys._getframe(1))
 
 
+def load_library(path: str) -> None:
+    """Libraries do without their extension if it fails to load in this way."""
+    raise OSError(f"{path} is an extension for PyTorch, which is not supported by typedtensor")
+
+
 def __getattr__(name: str) -> _Namespace:
-    if name.startswith("__") or name == "load_library":
+    if name.startswith("__"):
         raise AttributeError(name)
     return _Namespace(name)
