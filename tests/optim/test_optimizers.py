@@ -20,7 +20,19 @@ OPTIMIZERS = [
     ("RMSprop", {"momentum": 0.9, "weight_decay": 0.1}),
     ("RMSprop", {"centered": True, "alpha": 0.7, "maximize": True}),
     ("RMSprop", {"centered": True, "momentum": 0.5, "eps": 0.01}),
+    *((name, {}) for name in ("Adadelta", "Adagrad", "Adamax", "NAdam", "RAdam", "Rprop")),
+    ("Adadelta", {"rho": 0.5, "weight_decay": 0.1, "maximize": True}),
+    ("Adagrad", {"lr_decay": 0.1, "initial_accumulator_value": 0.5, "weight_decay": 0.1}),
+    ("Adamax", {"betas": (0.5, 0.6), "weight_decay": 0.1, "eps": 0.01, "maximize": True}),
+    ("ASGD", {"lambd": 0}),
+    ("ASGD", {"lambd": 0.5, "t0": 1, "weight_decay": 0.1, "maximize": True}),
+    ("NAdam", {"weight_decay": 0.1, "momentum_decay": 0.5, "eps": 0.01, "maximize": True}),
+    ("NAdam", {"weight_decay": 0.1, "decoupled_weight_decay": True}),
+    ("RAdam", {"weight_decay": 0.1, "eps": 0.01, "maximize": True}),
+    ("RAdam", {"weight_decay": 0.1, "decoupled_weight_decay": True}),
+    ("Rprop", {"etas": (0.3, 2.0), "step_sizes": (0.01, 0.1), "maximize": True}),
 ]
+REAL_ONLY = [("Adafactor", {}), ("Adafactor", {"weight_decay": 0.1, "d": 1.1, "maximize": True})]
 SCHEDULES = [
     ("CosineAnnealingLR", {"T_max": 5, "eta_min": 0.001}),
     ("OneCycleLR", {"max_lr": [1.0, 0.5], "total_steps": 20}),
@@ -39,7 +51,31 @@ SCHEDULES = [
     ("ExponentialLR", {"gamma": 0.9}),
     ("LinearLR", {"start_factor": 0.1, "total_iters": 6}),
     ("LambdaLR", {"lr_lambda": lambda step: 1 / (1 + step)}),
+    ("MultiplicativeLR", {"lr_lambda": lambda step: 0.9**step}),
+    ("ConstantLR", {"factor": 0.25, "total_iters": 10}),
+    ("PolynomialLR", {"total_iters": 12, "power": 2}),
+    ("CosineAnnealingWarmRestarts", {"T_0": 3, "T_mult": 2, "eta_min": 0.001}),
+    ("CyclicLR", {"base_lr": 0.1, "max_lr": [1.0, 0.5], "step_size_up": 3, "mode": "triangular2"}),
+    (
+        "CyclicLR",
+        {
+            "base_lr": 0.1,
+            "max_lr": 1,
+            "step_size_up": 4,
+            "step_size_down": 2,
+            "mode": "exp_range",
+            "gamma": 0.9,
+        },
+    ),
 ]
+
+
+@pytest.fixture
+def exact_scalars():
+    """PyTorch keeps the scalar state of NAdam and ASGD in its default dtype."""
+    torch.set_default_dtype(torch.float64)
+    yield
+    torch.set_default_dtype(torch.float32)
 
 
 def made(library, name, settings, dtype="float64", device="cpu"):
@@ -61,15 +97,16 @@ def descend(weights, optimizer, steps):
 
 
 @pytest.mark.parametrize(("dtype", "tolerance"), [("float64", 1e-10), ("float32", 2e-4)])
-@pytest.mark.parametrize(("name", "settings"), OPTIMIZERS)
-def test_steps_and_state_match_pytorch(name, settings, dtype, tolerance, device):
+@pytest.mark.parametrize(("name", "settings"), OPTIMIZERS + REAL_ONLY)
+def test_steps_and_state_match_pytorch(name, settings, dtype, tolerance, device, exact_scalars):
     ours, theirs = made(tt, name, settings, dtype, device), made(torch, name, settings, dtype)
     for side in (ours, theirs):
         descend(*side, range(6))
     states = [side[1].state_dict()["state"] for side in (ours, theirs)]
     states[0] = {
         index: {
-            k: to_torch(v) if tt.is_tensor(v) else torch.tensor(float(v)) for k, v in state.items()
+            k: to_torch(v) if tt.is_tensor(v) else states[1][index][k].new_tensor(v)
+            for k, v in state.items()
         }
         for index, state in states[0].items()
     }
@@ -91,7 +128,7 @@ def test_complex_weights(name, settings, device):
     torch.testing.assert_close(to_torch(ours), theirs)
 
 
-@pytest.mark.parametrize(("name", "settings"), OPTIMIZERS)
+@pytest.mark.parametrize(("name", "settings"), OPTIMIZERS + REAL_ONLY)
 def test_resuming_from_a_file_is_exact(name, settings, tmp_path, device):
     weights, optimizer = made(tt, name, settings, device=device)
     descend(weights, optimizer, range(3))

@@ -38,10 +38,15 @@ class Delayed(lr_scheduler.LRScheduler):
         return [group["lr"] for group in self.optimizer.param_groups]
 
 
+def maker(name, settings):
+    return lambda optimizer: getattr(lr_scheduler, name)(optimizer, **settings)
+
+
+CYCLES = [maker(name, settings) for name, settings in SCHEDULES if "Cycl" in name]
 MAKERS = [
-    *(
-        lambda o, n=name, s=settings: getattr(lr_scheduler, n)(o, **s)
-        for name, settings in SCHEDULES
+    *(maker(name, settings) for name, settings in SCHEDULES if "Cycl" not in name),
+    lambda o: lr_scheduler.SequentialLR(
+        o, [lr_scheduler.LinearLR(o), lr_scheduler.StepLR(o, 2)], [3]
     ),
     lambda optimizer: lr_scheduler.LambdaLR(optimizer, [Decay(Decay()), lambda step: 0.5]),
     Delayed,
@@ -53,7 +58,8 @@ def test_any_mix_resumes_in_any_order(seed, tmp_path):
     rng = random.Random(seed)
     name, settings = rng.choice(OPTIMIZERS)
     dtype = rng.choice([tt.float64, tt.float32, tt.float16, tt.bfloat16])
-    makers = rng.sample(MAKERS, rng.randint(1, 3))
+    has_momentum = name in ("SGD", "RMSprop") or "Adam" in name
+    makers = rng.sample(MAKERS + CYCLES * has_momentum, rng.randint(1, 3))
     stop = rng.randint(0, 9)
     turns = [[i for i in range(len(makers)) if rng.random() < 0.6] for _ in range(12)]
 
@@ -130,7 +136,7 @@ def test_a_half_moves_as_pytorchs_float32_rounded(name, settings, dtype, device)
         torch.testing.assert_close(to_torch(ours), theirs.to(to_torch(ours).dtype))
         theirs.copy_(to_torch(ours))
     for key, expected in optimizers[1].state[theirs].items():
-        if key != "step":
+        if key not in ("step", "eta", "mu", "mu_product"):
             got = to_torch(optimizers[0].state[ours][key])
             torch.testing.assert_close(got, expected, rtol=1e-5, atol=0)
 

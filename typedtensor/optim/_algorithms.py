@@ -4,17 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from typedtensor import Tensor, float32, fused, promote_types, zeros_like
-from typedtensor.optim._optimizer import Group, Optimizer, Params, State
-
-
-def _kept(state: State, key: str, parameter: Tensor) -> Tensor:
-    """A running sum or average, which starts at zero."""
-    tensor: Tensor | None = state.get(key)
-    if tensor is None:
-        dtype = promote_types(parameter.dtype, float32)
-        tensor = state[key] = zeros_like(parameter, dtype=dtype)
-    return tensor
+from typedtensor import Tensor, fused
+from typedtensor.optim._optimizer import Group, Optimizer, Params, average, settings_in
 
 
 class SGD(Optimizer):
@@ -41,11 +32,10 @@ class SGD(Optimizer):
         *,
         maximize: bool = False,
         foreach: bool | None = None,
+        differentiable: bool = False,
         fused: bool | None = None,
     ) -> None:
-        defaults = {"lr": lr, "momentum": momentum, "dampening": dampening}
-        defaults |= {"weight_decay": weight_decay, "nesterov": nesterov, "maximize": maximize}
-        super().__init__(params, defaults)
+        super().__init__(params, settings_in(locals()))
 
     def _check_settings(self, group: Group) -> None:
         super()._check_settings(group)
@@ -58,7 +48,7 @@ class SGD(Optimizer):
             state = self.state[parameter]
             # The buffer starts as the whole first gradient.
             dampening = 0 if state.get("momentum_buffer") is None else group["dampening"]
-            buffer = _kept(state, "momentum_buffer", parameter)
+            buffer = average(state, "momentum_buffer", parameter)
         fused.sgd_update_(
             parameter,
             grad,
@@ -98,20 +88,12 @@ class Adam(Optimizer):
         *,
         maximize: bool = False,
         foreach: bool | None = None,
+        capturable: bool = False,
+        differentiable: bool = False,
         fused: bool | None = None,
         decoupled_weight_decay: bool = False,
     ) -> None:
-        defaults = {"lr": lr, "betas": betas, "eps": eps, "weight_decay": weight_decay}
-        defaults |= {"amsgrad": amsgrad, "maximize": maximize}
-        super().__init__(params, defaults | {"decoupled_weight_decay": decoupled_weight_decay})
-
-    def _check_settings(self, group: Group) -> None:
-        super()._check_settings(group)
-        if len(group["betas"]) != 2 or not all(0 <= beta < 1 for beta in group["betas"]):
-            raise ValueError(
-                f"{type(self).__name__}(): 'betas' must be two numbers from 0 to below 1,"
-                f" not {group['betas']}"
-            )
+        super().__init__(params, settings_in(locals()))
 
     def _update(self, parameter: Tensor, grad: Tensor, group: Group) -> None:
         state = self.state[parameter]
@@ -120,9 +102,9 @@ class Adam(Optimizer):
         fused.adam_update_(
             parameter,
             grad,
-            _kept(state, "exp_avg", parameter),
-            _kept(state, "exp_avg_sq", parameter),
-            _kept(state, "max_exp_avg_sq", parameter) if group["amsgrad"] else None,
+            average(state, "exp_avg", parameter),
+            average(state, "exp_avg_sq", parameter),
+            average(state, "max_exp_avg_sq", parameter) if group["amsgrad"] else None,
             step,
             group["lr"],
             beta1,
@@ -156,6 +138,8 @@ class AdamW(Adam):
         *,
         maximize: bool = False,
         foreach: bool | None = None,
+        capturable: bool = False,
+        differentiable: bool = False,
         fused: bool | None = None,
     ) -> None:
         super().__init__(
@@ -166,6 +150,10 @@ class AdamW(Adam):
             weight_decay,
             amsgrad,
             maximize=maximize,
+            foreach=foreach,
+            capturable=capturable,
+            differentiable=differentiable,
+            fused=fused,
             decoupled_weight_decay=True,
         )
 
@@ -200,13 +188,12 @@ class RMSprop(Optimizer):
         weight_decay: float = 0,
         momentum: float = 0,
         centered: bool = False,
-        *,
-        maximize: bool = False,
+        capturable: bool = False,
         foreach: bool | None = None,
+        maximize: bool = False,
+        differentiable: bool = False,
     ) -> None:
-        defaults = {"lr": lr, "alpha": alpha, "eps": eps, "weight_decay": weight_decay}
-        defaults |= {"momentum": momentum, "centered": centered, "maximize": maximize}
-        super().__init__(params, defaults)
+        super().__init__(params, settings_in(locals()))
 
     def _update(self, parameter: Tensor, grad: Tensor, group: Group) -> None:
         state = self.state[parameter]
@@ -214,9 +201,9 @@ class RMSprop(Optimizer):
         fused.rmsprop_update_(
             parameter,
             grad,
-            _kept(state, "square_avg", parameter),
-            _kept(state, "grad_avg", parameter) if group["centered"] else None,
-            _kept(state, "momentum_buffer", parameter) if group["momentum"] > 0 else None,
+            average(state, "square_avg", parameter),
+            average(state, "grad_avg", parameter) if group["centered"] else None,
+            average(state, "momentum_buffer", parameter) if group["momentum"] > 0 else None,
             group["lr"],
             group["alpha"],
             group["eps"],

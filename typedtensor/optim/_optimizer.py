@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
+from types import MappingProxyType
 from typing import Any, ClassVar, TypeAlias, TypeVar, overload
 
 from typedtensor import GradientError, Tensor, _native, bfloat16, enable_grad, float16, float32
+from typedtensor._native.functions import view_as_real, zeros_like
+from typedtensor.nn._hooks import Hook
 from typedtensor.nn._parameter import clear_gradients
 from typedtensor.nn._state import misfit
+from typedtensor.optim._hooks import with_hooks
 
 Loss = TypeVar("Loss")
 Group: TypeAlias = dict[str, Any]
@@ -17,6 +21,30 @@ State: TypeAlias = dict[str, Any]
 Params: TypeAlias = Iterable[Tensor] | Iterable[tuple[str, Tensor]] | Iterable[Mapping[str, Any]]
 
 _HALVES = (float16, bfloat16)
+required: Any = ...  # as a default, it makes each group give that setting
+_NO_HOOKS: Mapping[int, Callable[..., Any]] = MappingProxyType({})
+
+
+def settings_in(arguments: Mapping[str, Any]) -> Group:
+    """The defaults of a built-in optimiser, from its constructor's `locals()`."""
+    return {k: v for k, v in arguments.items() if k not in ("self", "params", "__class__")}
+
+
+def widened(tensor: Tensor) -> Tensor:
+    return tensor.float() if tensor.dtype in _HALVES else tensor
+
+
+def as_real(tensor: Tensor) -> Tensor:
+    return view_as_real(tensor) if tensor.is_complex() else tensor
+
+
+def average(state: State, key: str, like: Tensor) -> Tensor:
+    """A running sum or average, which starts at zero and has at least 32 bits."""
+    tensor: Tensor | None = state.get(key)
+    if tensor is None:
+        dtype = float32 if like.dtype in _HALVES else like.dtype
+        tensor = state[key] = zeros_like(like, dtype=dtype)
+    return tensor
 
 
 class Optimizer:
@@ -33,6 +61,16 @@ class Optimizer:
     # The running averages, which have the parameter's shape, and at least float32's precision.
     _averages: ClassVar[tuple[str, ...]] = ()
     _mean_of_square: ClassVar[tuple[tuple[str, str], ...]] = ()  # each mean square, and its mean
+    # An instance gets its own table with its first hook, so a subclass need not call `__init__`.
+    _optimizer_step_pre_hooks = _optimizer_step_post_hooks = _NO_HOOKS
+    _optimizer_state_dict_pre_hooks = _optimizer_state_dict_post_hooks = _NO_HOOKS
+    _optimizer_load_state_dict_pre_hooks = _optimizer_load_state_dict_post_hooks = _NO_HOOKS
+
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        owner = next(base for base in cls.__mro__ if "step" in vars(base))
+        if owner is cls or not issubclass(owner, Optimizer):
+            cls.step = with_hooks(cls.step)  # type: ignore[method-assign]
 
     def __init__(self, params: Params, defaults: Mapping[str, Any]) -> None:
         self.defaults = dict(defaults)
@@ -55,7 +93,7 @@ class Optimizer:
     def add_param_group(self, param_group: Mapping[str, Any]) -> None:
         """Adds parameters, with the defaults for any setting that the dict lacks."""
         name, params = type(self).__name__, param_group["params"]
-        given = [params] if isinstance(params, Tensor) else self._ordered(params)
+        given = [params] if isinstance(params, Tensor) else list(self._ordered(params))
         tensors = [item[1] if isinstance(item, tuple) else item for item in given]
         seen = set(map(id, self._parameters()))
         for tensor in tensors:
@@ -69,15 +107,70 @@ class Optimizer:
                 raise ValueError(f"{name}(): a parameter appears twice, and would move twice")
             seen.add(id(tensor))
         group = {**self.defaults, **param_group, "params": tensors}
+        if missing := [key for key, value in group.items() if value is required]:
+            raise ValueError(f"{name}(): a group of parameters needs {missing}")
+        if names := [item[0] for item in given if isinstance(item, tuple)]:
+            group["param_names"] = names
         self._check_settings(group)
+        # The caller's own dict becomes the group, so that an optimiser can wrap another's groups.
+        if isinstance(param_group, dict):
+            param_group.update(group)
+            group = param_group
         self.param_groups.append(group)
 
     def _check_settings(self, group: Group) -> None:
         for key in self._not_negative:
-            if not group[key] >= 0:
-                raise ValueError(
-                    f"{type(self).__name__}(): {key!r} must be at least 0, not {group[key]}"
-                )
+            self._require(group[key] >= 0, group, key, "be at least 0")
+        if not self._not_negative:  # a user's optimiser gives its settings their meanings
+            return
+        if "betas" in self.defaults:
+            fit = len(group["betas"]) == 2 and all(0 <= beta < 1 for beta in group["betas"])
+            self._require(fit, group, "betas", "be two numbers from 0 to below 1")
+        if group.get("differentiable"):
+            raise NotImplementedError(f"{type(self).__name__}(): a step is not differentiable")
+
+    def _require(self, holds: bool, group: Group, key: str, what: str) -> None:
+        if not holds:
+            raise ValueError(f"{type(self).__name__}(): {key!r} must {what}, not {group[key]!r}")
+
+    def _add_hook(self, when: str, hook: Callable[..., Any], prepend: bool = False) -> Hook:
+        return Hook(vars(self).setdefault(f"_optimizer_{when}_hooks", OrderedDict()), hook, prepend)
+
+    def register_step_pre_hook(self, hook: Callable[..., Any]) -> Hook:
+        """Calls `hook(optimizer, args, kwargs)` before a step. It may give new arguments."""
+        return self._add_hook("step_pre", hook)
+
+    def register_step_post_hook(self, hook: Callable[..., Any]) -> Hook:
+        """Calls `hook(optimizer, args, kwargs)` after a step."""
+        return self._add_hook("step_post", hook)
+
+    def register_state_dict_pre_hook(self, hook: Callable[..., Any], prepend: bool = False) -> Hook:
+        """Calls `hook(optimizer)` before the state is collected."""
+        return self._add_hook("state_dict_pre", hook, prepend)
+
+    def register_state_dict_post_hook(
+        self, hook: Callable[..., Any], prepend: bool = False
+    ) -> Hook:
+        """Calls `hook(optimizer, state_dict)`, which may edit the state or give another."""
+        return self._add_hook("state_dict_post", hook, prepend)
+
+    def register_load_state_dict_pre_hook(
+        self, hook: Callable[..., Any], prepend: bool = False
+    ) -> Hook:
+        """Calls `hook(optimizer, state_dict)`, which may edit the state or give another."""
+        return self._add_hook("load_state_dict_pre", hook, prepend)
+
+    def register_load_state_dict_post_hook(
+        self, hook: Callable[..., Any], prepend: bool = False
+    ) -> Hook:
+        """Calls `hook(optimizer)` after loading."""
+        return self._add_hook("load_state_dict_post", hook, prepend)
+
+    def _edited(self, hooks: Mapping[int, Callable[..., Any]], state: State) -> State:
+        for hook in tuple(hooks.values()):
+            changed = hook(self, state)
+            state = state if changed is None else changed
+        return state
 
     def _parameters(self) -> list[Tensor]:
         return [parameter for group in self.param_groups for parameter in group["params"]]
@@ -103,6 +196,7 @@ class Optimizer:
     def step(self, closure: None = None) -> None: ...
     @overload
     def step(self, closure: Callable[[], Loss]) -> Loss: ...
+    @with_hooks
     def step(self, closure: Callable[[], Loss] | None = None) -> Loss | None:
         """Moves each parameter that has a gradient. `closure` may compute the loss first."""
         loss = None if closure is None else enable_grad(closure)()
@@ -123,22 +217,24 @@ class Optimizer:
 
     def state_dict(self) -> dict[str, Any]:
         """The settings, and the state by each parameter's position. Tensors are not copied."""
+        for hook in tuple(self._optimizer_state_dict_pre_hooks.values()):
+            hook(self)
         index = {id(parameter): i for i, parameter in enumerate(self._parameters())}
         states: dict[object, Any] = {
             index[id(p)]: dict(state) for p, state in self.state.items() if id(p) in index and state
         }
         # A subclass may keep what belongs to no one parameter under a name.
         states |= {key: state for key, state in self.state.items() if isinstance(key, str)}
-        return {
-            "state": states,
-            "param_groups": [
-                {**group, "params": [index[id(parameter)] for parameter in group["params"]]}
-                for group in self.param_groups
-            ],
-        }
+        groups = [
+            {**group, "params": [index[id(parameter)] for parameter in group["params"]]}
+            for group in self.param_groups
+        ]
+        whole = {"state": states, "param_groups": groups}
+        return self._edited(self._optimizer_state_dict_post_hooks, whole)
 
     def load_state_dict(self, state_dict: Mapping[str, Any]) -> None:
         """Takes on a copy of the state and the settings. If a part does not fit, none is taken."""
+        state_dict = self._edited(self._optimizer_load_state_dict_pre_hooks, dict(state_dict))
         heading = f"load_state_dict(): the state does not fit this {type(self).__name__}"
         if not {"state", "param_groups"} <= set(state_dict):
             raise ValueError(f"{heading}\n  it has no 'state' and 'param_groups'")
@@ -175,6 +271,13 @@ class Optimizer:
         self.__setstate__({"state": every_state, "param_groups": self.param_groups})
         # For a schedule whose own checkpoint is too old to have them.
         self._loaded_rates = [group.get("lr") for group in groups]
+        for hook in tuple(self._optimizer_load_state_dict_post_hooks.values()):
+            hook(self)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy has no hooks."""
+        own = vars(self).items()
+        return {k: v for k, v in own if not (k.startswith("_optimizer_") and k.endswith("_hooks"))}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Loading ends here, so that a subclass can mend what it has loaded."""
