@@ -24,7 +24,7 @@ OPTIMIZERS = [
     ("Adadelta", {"rho": 0.5, "weight_decay": 0.1, "maximize": True}),
     ("Adagrad", {"lr_decay": 0.1, "initial_accumulator_value": 0.5, "weight_decay": 0.1}),
     ("Adamax", {"betas": (0.5, 0.6), "weight_decay": 0.1, "eps": 0.01, "maximize": True}),
-    ("ASGD", {"lambd": 0}),
+    ("ASGD", {"lambd": 2.0, "alpha": 0.5}),
     ("ASGD", {"lambd": 0.5, "t0": 1, "weight_decay": 0.1, "maximize": True}),
     ("NAdam", {"weight_decay": 0.1, "momentum_decay": 0.5, "eps": 0.01, "maximize": True}),
     ("NAdam", {"weight_decay": 0.1, "decoupled_weight_decay": True}),

@@ -90,8 +90,7 @@ class Embedding(Module):
         dtype: DTypeLike | None = None,
     ) -> None:
         super().__init__()
-        if sparse:
-            raise ValueError("Embedding(): there are no sparse gradients; leave out 'sparse'")
+        self.sparse = sparse  # the gradient is dense all the same, and `SparseAdam` takes it
         if padding_idx is not None and not -num_embeddings <= padding_idx < num_embeddings:
             raise IndexError(f"'padding_idx' is {padding_idx}, but there are {num_embeddings} rows")
         self.num_embeddings = num_embeddings
