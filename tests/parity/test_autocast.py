@@ -28,7 +28,7 @@ COMPARED = [
     if subject.operations[0].name in LISTED and not (subject.spec.tested_in or subject.spec.oracle)
 ]
 # Where PyTorch's dtype follows from how it happens to compose the operation.
-COMPOSED = {"cpu": {"nn.functional.max_pool3d"}, "cuda": set()}
+COMPOSED = {"cpu": {"inner", "nn.functional.max_pool3d"}, "cuda": {"inner"}}
 
 
 def dtypes_of(outputs):

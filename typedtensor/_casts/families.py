@@ -51,7 +51,7 @@ FILLING = words(
     "masked_fill index_fill fill setitem full_like new_full full pad scatter threshold hardtanh"
 )
 # The other tensors are cast to the first one's dtype.
-FOLLOWING = words("select_scatter slice_scatter diagonal_scatter rms_norm solve_triangular")
+FOLLOWING = words("select_scatter slice_scatter diagonal_scatter rms_norm solve_triangular normal")
 # Their `alpha` and `beta` may be of any kind.
 SCALED = words("addmm addmv addbmm baddbmm addr index_add")
 # 16-bit input may have float32 parameters.

@@ -40,6 +40,13 @@ def decide(name: str, taken: int, given: list[Any]) -> Plan:
         plan = _with_soft_target(op, arguments, named["target"])
     elif op in ("matrix_rank", "pinv"):
         plan = Plan(casts_to(float64, arguments[1:], _INTEGRAL))
+    elif op == "ldexp":
+        floats = [each for each in _standings(arguments) if kind_of(each[1]) >= _FLOAT]
+        common = _promotion.common_dtype(floats or [(NUMBER, _promotion.get_default_dtype())])
+        plan = Plan(
+            casts_to(common, arguments[:1])
+            + casts_to(common, arguments[1:], ~_INTEGRAL | mask_of(_properties.bool))
+        )
     elif op == "square":
         plan = Plan(casts_to(int64, operands, mask_of(_properties.bool)))
     else:
@@ -159,5 +166,6 @@ def _following(op: str, arguments: list[Argument], operands: list[Argument]) -> 
     if op in families.ANY_THIRD:
         return Plan(casts_to(own, [each for each in others if each.name == families.ANY_THIRD[op]]))
     if op in ("lerp", "index_put", "linear"):
-        return Plan(casts_to(own, [each for each in scalars if each.position > 1]))
+        no_higher = mask_of(*(each for each in dtypes_in(_PLAIN) if kind_of(each) <= kind_of(own)))
+        return Plan(casts_to(own, [each for each in scalars if each.position > 1], no_higher))
     return Plan()
