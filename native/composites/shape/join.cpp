@@ -1,5 +1,7 @@
 #include "composites/shape/join.h"
 
+#include <algorithm>
+
 #include "composites/creation/convert.h"
 #include "composites/shape/view.h"
 #include "generated/creation/convert.h"
@@ -11,9 +13,36 @@
 #include "rules/shape/join.h"
 
 namespace tt::ops {
+namespace {
+
+// For many small pieces, such as the samples of a batch, a dispatched copy of each would cost
+// several times more than moving its bytes.
+bool are_small_blocks(const Tensors& tensors, const Tensor& result) {
+  constexpr std::size_t kLeastPieces = 8;
+  constexpr int64 kMostBytes = 32 << 10;
+  return tensors.size() >= kLeastPieces && result.device() == Device::Cpu &&
+         std::ranges::all_of(tensors, [&](const Tensor& tensor) {
+           return tensor.is_contiguous() && tensor.dtype() == result.dtype() &&
+                  tensor.device() == Device::Cpu &&
+                  tensor.numel() * tensor.item_size() <= kMostBytes;
+         });
+}
+
+void append_blocks(const Tensors& tensors, const Tensor& result) {
+  char* end = result.data();
+  for (const Tensor& tensor : tensors) {
+    end = std::copy_n(tensor.data(), tensor.numel() * tensor.item_size(), end);
+  }
+}
+
+}  // namespace
 
 Tensor joined(const Tensors& tensors, int64 dim, const TensorType& type, bool stacks) {
   const Tensor result = Tensor::empty(type.shape, type.dtype.value(), type.device.value());
+  if (dim == 0 && are_small_blocks(tensors, result)) {
+    append_blocks(tensors, result);
+    return result;
+  }
   Ints strides = result.strides();
   if (stacks) strides.erase(dim);
   int64 start = 0;
