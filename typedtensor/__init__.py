@@ -58,13 +58,15 @@ __version__ = "0.1.0"
 _neighbours.watch()
 
 if TYPE_CHECKING:
-    # Not `pytorch` or `distributed`: every check of any program would then read all of PyTorch.
+    # Not `pytorch`: every check of any program would then read all of PyTorch.
     from typedtensor import amp as amp
     from typedtensor import array_api as array_api
+    from typedtensor import distributed as distributed
     from typedtensor import distributions as distributions
     from typedtensor import fft as fft
     from typedtensor import fused as fused
     from typedtensor import linalg as linalg
+    from typedtensor import multiprocessing as multiprocessing
     from typedtensor import nn as nn
     from typedtensor import optim as optim
     from typedtensor import profiler as profiler
@@ -99,6 +101,7 @@ else:
         "fused": None,
         "linalg": None,
         "profiler": None,
+        "multiprocessing": None,
         "pytorch": None,
         "sparse": None,
         "special": None,
@@ -128,5 +131,5 @@ else:
         return globals().setdefault(name, getattr(module, name) if _LAZY[name] else module)
 
     def __dir__():
-        # These two import a library that may be missing.
-        return sorted({*globals(), *_LAZY} - {"distributed", "pytorch"})
+        # This one imports a library that may be missing.
+        return sorted({*globals(), *_LAZY} - {"pytorch"})

@@ -27,8 +27,7 @@ class _Segment(mmap.mmap):
 
     def storage(self, start: int, size: int) -> Tensor:
         memory = _native.import_buffer(memoryview(self)[start : start + size], _properties.uint8)
-        _native.mark_shared(memory)
-        return memory
+        return _native.as_shared(memory)
 
 
 # By inode, so that a process maps each file once however often it is sent.
@@ -59,7 +58,9 @@ def share(tensors: Iterable[Tensor]) -> None:
     """Moves their storages to one file, since each file takes two of a process's descriptors."""
     moving = [tensor for tensor in tensors if tensor.is_cpu and not is_shared(tensor)]
     if any(tensor.is_sparse or tensor.is_quantized for tensor in moving):
-        raise LayoutError("share_memory_(): only a dense tensor that is not quantized can be shared")
+        raise LayoutError(
+            "share_memory_(): only a dense tensor that is not quantized can be shared"
+        )
     storages = {_native.storage_id(tensor): _native.whole_storage(tensor) for tensor in moving}
     if not storages:
         return
@@ -68,7 +69,9 @@ def share(tensors: Iterable[Tensor]) -> None:
         starts[key], end = end, end + (len(memory) // _ALIGNMENT + 1) * _ALIGNMENT
     os.ftruncate((file := MemoryFile()).descriptor, end)
     segment = _mapped(file)
-    copies = {key: segment.storage(starts[key], len(old)).copy_(old) for key, old in storages.items()}
+    copies = {
+        key: segment.storage(starts[key], len(old)).copy_(old) for key, old in storages.items()
+    }
     for tensor in moving:
         if (copy := copies.get(_native.storage_id(tensor))) is not None:
             tensor.data = _native.on_storage_of(tensor, copy)

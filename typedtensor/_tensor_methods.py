@@ -119,6 +119,31 @@ def is_pinned(self: Tensor) -> bool:
     return _native.cuda.is_pinned(self)
 
 
+def is_shared(self: Tensor) -> bool:
+    """Whether other processes can share its memory, as `share_memory_` arranges.
+
+    >>> tt.zeros(2).is_shared()
+    False
+    """
+    from typedtensor import _shared_memory
+
+    return _shared_memory.is_shared(self)
+
+
+def share_memory_(self: Tensor) -> Tensor:
+    """Moves a CPU tensor to memory that child processes share, and returns it.
+
+    Views that were taken earlier keep the old memory.
+
+    >>> tt.zeros(2).share_memory_().is_shared()
+    True
+    """
+    from typedtensor import _shared_memory
+
+    _shared_memory.share([self])
+    return self
+
+
 def requires_grad_(self: Tensor, requires_grad: bool = True) -> Tensor:
     """Makes a leaf record a gradient or stop, and returns it.
 
@@ -290,6 +315,8 @@ _MEMBERS: dict[str, object] = {
     "checked": tensor_checked,
     "grad_fn": property(grad_fn),
     "is_pinned": is_pinned,
+    "is_shared": is_shared,
+    "share_memory_": share_memory_,
     "itemsize": property(itemsize),
     "nbytes": property(nbytes),
     "new_tensor": new_tensor,

@@ -37,6 +37,7 @@ nav:
       - sparse.md
       - fuse.md
       - cuda.md
+      - distributed.md
       - ecosystem.md
   - Extend it:
       - contributing.md

@@ -2,6 +2,7 @@
 
 #include "autograd/arithmetic.h"
 #include "core/overlap.h"
+#include "core/shared_storage.h"
 #include "core/threads.h"
 
 namespace tt::autograd {
@@ -18,6 +19,7 @@ uint64 fingerprint_of_elements(const Tensor& tensor) {
 void expose(const Tensor& tensor) {
   run_deferred_kernels();
   Storage& storage = *tensor->storage;
+  if (is_shared(storage)) return;
   const KeepGil list_stays_as_it_is;
   // A weight that each step of a loop saved is hashed once.
   Saved* previous = nullptr;
@@ -32,7 +34,7 @@ void expose(const Tensor& tensor) {
 }
 
 Saved::Saved(Tensor tensor) : tensor_(std::move(tensor)), version_(tensor_->storage->version) {
-  if (tensor_->storage->exposed && notices_every_write) {
+  if (tensor_->storage->exposed && notices_every_write && !is_shared(*tensor_->storage)) {
     fingerprint_ = fingerprint_of_elements(tensor_);
   } else {
     link();

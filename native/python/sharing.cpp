@@ -2,6 +2,7 @@
 
 #include "autograd/saved.h"
 #include "core/components.h"
+#include "core/shared_storage.h"
 
 namespace tt::python {
 namespace {
@@ -24,6 +25,13 @@ Tensor on_storage_of(const Tensor& tensor, const Tensor& memory) {
   return result;
 }
 
+Tensor as_shared(const Tensor& mapped) {
+  require_plain(mapped);
+  const Tensor result = mapped.without_history();
+  result->storage = make<SharedStorage>(mapped->storage);
+  return result;
+}
+
 bool is_only_handle(const Tensor& view) {
   const Storage& storage = *view->storage;
   return view->base && view->base->unique() && !storage.exposed &&
@@ -38,6 +46,7 @@ void add_sharing(pybind11::module_& module) {
   });
   module.def("whole_storage", whole_storage);
   module.def("on_storage_of", on_storage_of);
+  module.def("as_shared", as_shared);
   module.def("is_only_handle", is_only_handle);
 }
 

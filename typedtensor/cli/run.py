@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NoReturn
 
 from typedtensor import compat
+from typedtensor.distributed._environment import from_mpiexec
 
-USAGE = "%(prog)s [-u] (script.py | -m module | -c code) [argument ...]"
+USAGE = "%(prog)s [-u | --nproc-per-node N] (script.py | -m module | -c code) [argument ...]"
 
 
 def main(parser: argparse.ArgumentParser, words: list[str]) -> NoReturn:
@@ -19,8 +20,14 @@ def main(parser: argparse.ArgumentParser, words: list[str]) -> NoReturn:
     first = next((word for word in words if word != "-u"), None)
     if first is None:
         parser.error("give a script, or -m and a module")
-    if first.startswith("-") and first[:2] not in ("-", "-m", "-c"):
+    if first.startswith("--") and first != "--help":
+        words = ["-m", "typedtensor.distributed.run", *words[words.index(first) :]]
+    elif words[:2] == ["-m", "torch.distributed.run"]:
+        words[1] = "typedtensor.distributed.run"
+    elif first.startswith("-") and first[:2] not in ("-", "-m", "-c"):
         parser.parse_args([first])  # which exits
     startup = Path(compat.__file__).with_name("startup")
     path = os.pathsep.join(filter(None, [str(startup), os.environ.get("PYTHONPATH")]))
-    os.execve(sys.executable, [sys.executable, *words], os.environ | {"PYTHONPATH": path})
+    # Under mpiexec, programs find their rank where torchrun would have put it.
+    environment = {**from_mpiexec(), **os.environ, "PYTHONPATH": path}
+    os.execve(sys.executable, [sys.executable, *words], environment)

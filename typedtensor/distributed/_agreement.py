@@ -30,7 +30,8 @@ def require_alike(call: str, what: str, *sides: tuple[int, Facts]) -> None:
     for (fact, error), mine, theirs in zip(_ERRORS.items(), first, other, strict=True):
         if mine != theirs:
             raise error(
-                f"{call}: {what} has {fact} {mine} on rank {first_rank}, but {theirs} on rank {rank}"
+                f"{call}: {what} has {fact} {mine} on rank {first_rank},"
+                f" but {theirs} on rank {rank}"
             )
 
 

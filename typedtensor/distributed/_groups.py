@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from typedtensor._extras import naming_the_extra
 from typedtensor.distributed._environment import RUN_ID, from_mpiexec
 from typedtensor.distributed._transport import DistError, Transport
 
@@ -67,13 +68,8 @@ def _is_child() -> bool:
 
 
 def _of_mpi(backend: str, *arguments: Any, **options: Any) -> ProcessGroup:
-    try:
+    with naming_the_extra():
         from typedtensor.distributed._mpi import MpiTransport
-    except ModuleNotFoundError as error:
-        raise DistError(
-            'MPI needs mpi4py: pip install ".[mpi]". Ranks on one machine can do without it, by'
-            f" calling init_process_group(). {_HOW_TO_START}"
-        ) from error
     transport = MpiTransport(*arguments, **options)
     return ProcessGroup(transport, range(transport.size), backend)
 

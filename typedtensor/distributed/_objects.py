@@ -30,7 +30,9 @@ def gather_object(
     if transport := members._transport:
         everyone = agree(transport, call := f"gather_object(dst={dst})", note=obj)
         if members._index_of(dst, call) == transport.rank:
-            _require_length(call, "object_gather_list", object_gather_list, len(everyone))[:] = everyone
+            _require_length(call, "object_gather_list", object_gather_list, len(everyone))[:] = (
+                everyone
+            )
 
 
 def _from_rank(call: str, items: object, src: int, group: object) -> tuple[Any, int] | None:

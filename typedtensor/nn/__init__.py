@@ -3,6 +3,7 @@
 from typedtensor.nn import functional as functional
 from typedtensor.nn import init as init
 from typedtensor.nn import modules as modules
+from typedtensor.nn import parallel as parallel
 from typedtensor.nn import utils as utils
 from typedtensor.nn._activation import CELU as CELU
 from typedtensor.nn._activation import ELU as ELU
@@ -111,8 +112,10 @@ from typedtensor.nn._pooling import Upsample as Upsample
 from typedtensor.nn._recurrent import GRU as GRU
 from typedtensor.nn._recurrent import LSTM as LSTM
 from typedtensor.nn._recurrent import RNN as RNN
+from typedtensor.nn._sync_batch_norm import SyncBatchNorm as SyncBatchNorm
 from typedtensor.nn._transformer import Transformer as Transformer
 from typedtensor.nn._transformer import TransformerDecoder as TransformerDecoder
 from typedtensor.nn._transformer import TransformerDecoderLayer as TransformerDecoderLayer
 from typedtensor.nn._transformer import TransformerEncoder as TransformerEncoder
 from typedtensor.nn._transformer import TransformerEncoderLayer as TransformerEncoderLayer
+from typedtensor.nn.parallel import DataParallel as DataParallel

@@ -420,6 +420,14 @@ class Module:
                 self._buffers[name] = fn(buffer)
         return self
 
+    def share_memory(self) -> Self:
+        """Moves the parameters, their gradients and the buffers to memory that processes share."""
+        from typedtensor import _shared_memory
+
+        gradients = [each.grad for each in self.parameters() if each.grad is not None]
+        _shared_memory.share([*self.parameters(), *gradients, *self.buffers()])
+        return self
+
     def to(
         self,
         device: DeviceLike | DTypeLike | Tensor | None = None,

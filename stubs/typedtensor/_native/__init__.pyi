@@ -77,6 +77,7 @@ def claim_memory(tensor: Tensor, /) -> None:
 def storage_id(tensor: Tensor, /) -> int:
     """Equal for tensors that are views of one storage, for as long as that lives."""
 
+def as_shared(mapped: Tensor, /) -> Tensor: ...
 def whole_storage(tensor: Tensor, /) -> Tensor:
     """All the memory that the tensor is a view of, as bytes."""
 

@@ -49,6 +49,7 @@ _MODELLED = (
     "nn.utils.",
     "nn.parallel.",
     "nn.DataParallel",
+    "nn.SyncBatchNorm",
     "distributed.",
     "amp.",
     "autocast",

@@ -90,12 +90,16 @@ class DistributedDataParallel(Module):
         self.broadcast_buffers, self.static_graph = broadcast_buffers, static_graph
         self.find_unused_parameters = find_unused_parameters
         self.gradient_as_bucket_view = gradient_as_bucket_view
-        self.bucket_bytes_cap = DEFAULT_BUCKET_BYTES if bucket_cap_mb is None else bucket_cap_mb * 2**20
+        self.bucket_bytes_cap = (
+            DEFAULT_BUCKET_BYTES if bucket_cap_mb is None else bucket_cap_mb * 2**20
+        )
         self.require_backward_grad_sync = self.require_forward_param_sync = True
         transport = self._transport()
         if init_sync:
             state = self._shared(module.named_parameters()) + self._shared_buffers()
-            copy_from_first_rank(transport, "DistributedDataParallel()", state, self.bucket_bytes_cap)
+            copy_from_first_rank(
+                transport, "DistributedDataParallel()", state, self.bucket_bytes_cap
+            )
 
     @property
     def process_group(self) -> ProcessGroup:
@@ -140,7 +144,9 @@ class DistributedDataParallel(Module):
 
     def _arm(self, output: object) -> None:
         averager, is_optional = self._averager, self.find_unused_parameters
-        trained = [each for each in self._shared(self.module.named_parameters()) if each.requires_grad]
+        trained = [
+            each for each in self._shared(self.module.named_parameters()) if each.requires_grad
+        ]
         averager.watch(trained)
         averager.average = average = functools.partial(
             average_in_buckets,

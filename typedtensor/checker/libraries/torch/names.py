@@ -50,7 +50,9 @@ _HARMFUL = ("_object", "fsdp", "tensor.", "checkpoint", "pipelining", "swa_utils
 _PRIMITIVES = f"{_MODELS}.primitives".removeprefix("typedtensor.")
 # Layers that we have too, by the model that has PyTorch's.
 _OWN_LAYERS = {
-    **dict.fromkeys(("Embedding", "Hardtanh", "Upsample"), "layers"),
+    **dict.fromkeys(
+        ("DataParallel", "Embedding", "Hardtanh", "SyncBatchNorm", "Upsample"), "layers"
+    ),
     "RNNBase": "recurrent",
 }
 _BASES = {
@@ -138,7 +140,7 @@ def shared(library: TensorLibrary, m: Machine, path: str) -> Value | None:
         return _modelled(library, m, "data", name) or External(
             f"{library.name}.{path}", is_harmless=True
         )
-    if f"{home}.".startswith("nn.parallel.") or path == "nn.DataParallel":
+    if f"{home}.".startswith("nn.parallel.") or path in ("nn.DataParallel", "nn.SyncBatchNorm"):
         return _modelled(library, m, "layers", name)
     if path.startswith("nn.utils.") and path in functions.RULES:
         return Builtin(path, functools.partial(functions.RULES[path], library))

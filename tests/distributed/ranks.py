@@ -1,4 +1,4 @@
-"""What each of two MPI ranks runs for test_distributed.py. Rank 0 prints the weights it trained."""
+"""What each of two MPI ranks runs for test_mpi.py. Rank 0 prints the weights it trained."""
 
 import json
 
