@@ -1,5 +1,7 @@
 #include "rules/shape/join.h"
 
+#include <algorithm>
+
 #include "rules/index/subscript.h"
 
 namespace tt::rules {
@@ -27,6 +29,15 @@ Shape same_as_earlier(const Shape& earlier, const Shape& shape, const std::vecto
          i == 1 ? "tensor 0's " : "those before it, such as ", shapes[i - 1], exception,
          reason == std::string::npos ? "\n  their ranks differ" : error.message.substr(reason));
   }
+}
+
+// A quick test for the usual case, in which a shape says nothing that the one before did not.
+bool repeats(const Shape& shape, const Shape& before) {
+  return std::equal(shape.begin(), shape.end(), before.begin(), before.end(),
+                    [](const Dim& a, const Dim& b) {
+                      return a.size.known() && a.size.is(b.size.word()) && a.name == b.name &&
+                             !a.variadic && !b.variadic && !a.may_be_1 && !b.may_be_1;
+                    });
 }
 
 // Such a vector may be joined to a tensor of any rank.
@@ -76,6 +87,7 @@ Shape stacked(const std::vector<Shape>& shapes, int64 dim) {
   require(!shapes.empty(), ErrorKind::Value, "needs at least one tensor");
   Shape result = shapes[0];
   for (std::size_t i = 1; i < shapes.size(); ++i) {
+    if (repeats(shapes[i], shapes[i - 1])) continue;
     result = same_as_earlier(result, shapes[i], shapes, i, "");
   }
   result.insert(insertion_position(result, dim), Dim(int64(shapes.size())));

@@ -136,3 +136,14 @@ def test_giving_no_dims_is_a_mistake(name):
 def test_swapaxes_has_its_own_keywords():
     assert tt.swapaxes(tt.zeros(2, 3, 4), axis0=0, axis1=-1).shape == (4, 3, 2)
     assert tt.zeros(2, 3).swapaxes_(axis0=0, axis1=1).shape == (3, 2)
+
+
+@pytest.mark.parametrize("join", ["stack", "cat"])
+@pytest.mark.parametrize("odd_one", [lambda x: x, lambda x: x.T, lambda x: x[::-1]])
+def test_many_small_tensors_are_joined_in_order(join, odd_one):
+    arrays = list(np.arange(80, dtype="int16").reshape(20, 2, 2))
+    arrays[11] = odd_one(arrays[11])
+    if join == "cat":
+        arrays[3:5] = arrays[3][:0], arrays[4][:1]
+    expected = np.stack(arrays) if join == "stack" else np.concatenate(arrays)
+    assert getattr(tt, join)([tt.from_numpy(a) for a in arrays]).tolist() == expected.tolist()

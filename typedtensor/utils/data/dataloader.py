@@ -90,7 +90,8 @@ class DataLoader(Generic[Sample_co, Batch_co]):
 
     # The samplers were made from these, so a change would be ignored.
     _FIXED = ("dataset", "batch_size", "sampler", "batch_sampler", "drop_last")
-    _is_made = False
+    # Subclasses written for PyTorch clear it, by its mangled name, to swap a sampler in.
+    __initialized = False
     _idle_pool: Pool | None = None
 
     if not TYPE_CHECKING:
@@ -266,12 +267,12 @@ class DataLoader(Generic[Sample_co, Batch_co]):
         self.prefetch_factor = prefetch_factor or (2 if num_workers else None)
         self.persistent_workers, self.in_order, self.timeout = persistent_workers, in_order, timeout
         self.multiprocessing_context = multiprocessing_context
-        self._is_made = True
+        self.__initialized = True
 
     if not TYPE_CHECKING:
 
         def __setattr__(self, name, value):
-            if self._is_made and name in self._FIXED:
+            if self.__initialized and name in self._FIXED:
                 raise ValueError(f"DataLoader: {name!r} cannot be changed; make another loader")
             super().__setattr__(name, value)
 
