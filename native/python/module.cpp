@@ -10,6 +10,7 @@
 #include "core/modes.h"
 #include "core/threads.h"
 #include "dispatch/infer.h"
+#include "generated/fused/recurrent.h"
 #include "kernels/cpu/fused/pending.h"
 #include "kernels/cpu/isa.h"
 #include "python/binding.h"
@@ -137,6 +138,23 @@ void add_composite_helpers(py::module_& module) {
   });
 }
 
+// The private operations under typedtensor/nn/_sweeps.py.
+void add_recurrent_kernels(py::module_& module) {
+  using Optional = std::optional<Tensor>;
+  module.def("recurrent_sweep", [](const Tensor& incoming, const Tensor& hidden, Optional cell,
+                                   const Tensor& weight, Optional bias, bool reverse, bool keeps) {
+    const Results found = ops::recurrent_sweep(incoming, hidden, cell.value_or(Tensor()), weight,
+                                               bias.value_or(Tensor()), reverse, keeps);
+    return std::tuple(found[0], found[1], found[2]);
+  });
+  module.def("recurrent_sweep_backward", [](const Tensor& of_outputs, const Tensor& of_last,
+                                            const Tensor& kept, const Tensor& weight,
+                                            bool reverse) {
+    const Results found = ops::recurrent_sweep_backward(of_outputs, of_last, kept, weight, reverse);
+    return std::tuple(found[0], found[1], found[2]);
+  });
+}
+
 void add_static_rules(py::module_& module) {
   module.def("infer", [](const std::string& name, const py::tuple& arguments,
                          const py::dict& keywords, py::handle algebra) {
@@ -179,6 +197,7 @@ void initialise(py::module_& module) {
   add_graph(module);
   add_dispatch_modes(module);
   add_machine(module);
+  add_recurrent_kernels(module);
   add_sharing(module);
   add_compat(module.ptr());
   add_cuda(module);

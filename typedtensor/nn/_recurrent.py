@@ -19,6 +19,7 @@ from typedtensor.nn._cells import (
 from typedtensor.nn._module import Module
 from typedtensor.nn._parameter import Parameter
 from typedtensor.nn._state import shape_text
+from typedtensor.nn._sweeps import can_fuse, fused_sweep, sweep_by_steps
 from typedtensor.nn.utils._packed import takes_packed
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 class _Recurrent(Module):
     bias: bool
     _shown = ("input_size", "hidden_size", "num_layers", "batch_first", "bidirectional")
+    _has_kernel = True
 
     def __init__(
         self,
@@ -106,18 +108,14 @@ class _Recurrent(Module):
 
     def _sweep(self, inputs: Tensor, state: State, suffix: str) -> tuple[Tensor, State]:
         """One direction of one layer."""
-        own = {
-            kind: getattr(self, kind + suffix, None) for kind in ("bias_ih", "bias_hh", "weight_hr")
-        }
-        weight_ih, weight_hh = (getattr(self, kind + suffix) for kind in ("weight_ih", "weight_hh"))
-        order = slice(None, None, -1 if suffix.endswith("reverse") else 1)
-        outputs = []
-        for incoming in F.linear(inputs, weight_ih, own["bias_ih"]).unbind()[order]:
-            state = self._advance(incoming, F.linear(state[0], weight_hh, own["bias_hh"]), state)
-            if own["weight_hr"] is not None:
-                state = F.linear(state[0], own["weight_hr"]), state[1]
-            outputs.append(state[0])
-        return tt.stack(outputs[order]), state
+        bias_ih, bias, projection = (
+            getattr(self, kind + suffix, None) for kind in ("bias_ih", "bias_hh", "weight_hr")
+        )
+        weight_ih, weight = (getattr(self, kind + suffix) for kind in ("weight_ih", "weight_hh"))
+        incoming, reverse = F.linear(inputs, weight_ih, bias_ih), suffix.endswith("reverse")
+        if self._has_kernel and projection is None and can_fuse(incoming, *state, weight, bias):
+            return fused_sweep(incoming, state, weight, bias, reverse)
+        return sweep_by_steps(self._advance, incoming, state, weight, bias, reverse, projection)
 
     def _first_states(self, steps: Tensor, given: State | None, count: int) -> list[Tensor]:
         leading = (self.num_layers * (1 + self.bidirectional), *steps.shape[1:-1])
@@ -214,6 +212,8 @@ class RNN(_OneState):
     >>> [part.shape for part in tt.nn.RNN(4, 8, num_layers=2)(tt.zeros(5, 3, 4))]
     [(5, 3, 8), (2, 3, 8)]
     """
+
+    _has_kernel = False
 
     def __init__(
         self,

@@ -148,6 +148,21 @@ def gradients(
     create_graph: bool,
     /,
 ) -> list[Tensor | None]: ...
+def recurrent_sweep(
+    incoming: Tensor,
+    hidden: Tensor,
+    cell: Tensor | None,
+    weight: Tensor,
+    bias: Tensor | None,
+    reverse: bool,
+    keeps: bool,
+    /,
+) -> tuple[Tensor, Tensor, Tensor]:
+    """The outputs, the last state and what backward needs: see kernels/cpu/fused/recurrent.h."""
+
+def recurrent_sweep_backward(
+    of_outputs: Tensor, of_last: Tensor, kept: Tensor, weight: Tensor, reverse: bool, /
+) -> tuple[Tensor, Tensor, Tensor]: ...
 def version(tensor: Tensor, /) -> int:
     """How many writes the tensor's memory has seen."""
 
