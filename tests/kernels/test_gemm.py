@@ -63,6 +63,21 @@ def test_linear_adds_its_bias_once(random, sizes, dtype, transposed):
     np.testing.assert_array_equal(got.numpy(), (x @ weight.T + bias).astype(dtype))
 
 
+@pytest.mark.parametrize("dtype", [np.float16, ml_dtypes.bfloat16])
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("rows", [1, 2, 3, 16])
+def test_a_few_rows_by_a_matrix_of_halves(random, dtype, order, rows):
+    for depth, columns in ((32, 32), (47, 35), (515, 1301), (40, 4200)):
+        x = small_integers(random, (2, rows, 2 * depth), dtype)[..., ::2]
+        weight = np.asarray(small_integers(random, (depth, columns), dtype), order=order)
+        weight[-1, -1] = np.inf  # It must reach no other column.
+        with np.errstate(invalid="ignore"):
+            exact = (x.astype("float64") @ weight.astype("float64")).astype(dtype).astype("float32")
+        a, b = tt.from_numpy(x), tt.from_numpy(weight)
+        np.testing.assert_array_equal((a @ b).float().numpy(), exact)
+        np.testing.assert_array_equal((b.T @ a[1].T).float().numpy(), exact[1].T)
+
+
 def test_long_sums_keep_their_precision():
     tenths = tt.full((20_000_000,), 0.1)
     assert tenths.dot(tt.ones(()).expand(len(tenths))).item() == pytest.approx(2e6, rel=1e-5)
@@ -78,6 +93,7 @@ def test_long_sums_keep_their_precision():
         (tt.matmul, [(1000,), (1000, 1025)]),
         (tt.matmul, [(1025, 1000), (1000,)]),
         (tt.matmul, [(20, 30_000), (30_000, 20)]),
+        (lambda x, w: (x.half() @ w.half()).float(), [(2, 700), (700, 1025)]),
     ],
 )
 def test_the_thread_count_changes_no_bit(random, function, shapes):

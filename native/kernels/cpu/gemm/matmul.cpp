@@ -1,6 +1,7 @@
 #include "kernels/cpu/gemm/matmul.h"
 
 #include "kernels/cpu/copy.h"
+#include "kernels/cpu/gemm/half_products.h"
 #include "kernels/cpu/gemm/widened.h"
 
 namespace tt::cpu {
@@ -71,6 +72,9 @@ void matmul_add(const Tensor& result, const Tensor& input, const Tensor& other,
                        {(it.swapped ? input : other).data<T>(), it.b_depth, it.b_column},
                        {result.data<T>(), it.columns}};
     if (addend) product.addend = adds_row ? Matrix<const T>{addend.data<T>(), 0} : product.c;
+    if constexpr (is_half<T>) {
+      if (try_thin_half_product(product, it.batch)) return;
+    }
     if constexpr (is_same<T, widened::Lane<T>>) {
       gemm(product, it.batch);
     } else {
