@@ -2,6 +2,7 @@
 
 import math
 
+import ml_dtypes
 import numpy as np
 import pytest
 
@@ -99,7 +100,40 @@ def check_position_independence():
     assert compared > 200
 
 
+def check_transposed_operands():
+    random = np.random.default_rng(0)
+    for dtype in ("uint8", "float16", "float32", "int64"):
+        for shape in ((33, 47), (300, 70), (45, 3, 130)):
+            a, b, c = random.integers(0, 9, (3, *shape)).astype(dtype)
+            x, y, z = (tt.from_numpy(np.asfortranarray(each)) for each in (a, b, c))
+            np.testing.assert_array_equal((x * y).numpy(), a * b)
+            np.testing.assert_array_equal(x.clamp(y, tt.from_numpy(c)).numpy(), a.clip(b, c))
+            np.testing.assert_array_equal(z.copy_(tt.from_numpy(a)).numpy(), a)
+
+
+def check_casts_between_floats_and_integers():
+    # A large value sends its whole block down another path, and the last block has none.
+    integers = np.random.default_rng(0).integers(-(2**31), 2**31, 1500)
+    integers[:1000:300] = [2**31, -(2**31) - 1, 2**40 + 2**17 + 1, -(2**62)]
+    for floats in (integers.astype("float32"), integers.astype("float64")):
+        dtype = getattr(tt, floats.dtype.name)
+        np.testing.assert_array_equal(tt.tensor(integers).to(dtype).numpy(), floats)
+        for name in ("uint8", "int8", "int16", "int64"):
+            expected = (floats / 3).astype("int64").astype(name)
+            np.testing.assert_array_equal(
+                tt.tensor(floats / 3).to(getattr(tt, name)).numpy(), expected
+            )
+    # Every bfloat16, the ties between them, and the floats on either side of both.
+    bits = (np.arange(2**17, dtype=np.uint32)[:, None] << 15) + np.int32([-1, 0, 1]).view(np.uint32)
+    floats = bits.ravel()[:-5].view(np.float32)
+    with np.errstate(invalid="ignore"):
+        expected = floats.astype(ml_dtypes.bfloat16).astype(np.float32)
+    np.testing.assert_array_equal(tt.tensor(floats).bfloat16().float().numpy(), expected)
+
+
 def check_everything():
+    check_transposed_operands()
+    check_casts_between_floats_and_integers()
     check_random_layouts(seed=len(tt._native.instruction_set()))
     check_position_independence()
     every_half = np.arange(2**16, dtype=np.uint16).view(np.float16)
@@ -134,3 +168,13 @@ def test_offsets_beyond_32_bits():
     sparse = memory[:: 2**31]
     sparse[:] = [1, 2, 3]
     assert (tt.from_numpy(sparse) + tt.from_numpy(sparse[::-1]) * 2).tolist() == [7, 6, 5]
+
+
+@pytest.mark.parametrize("gap", [1, 4, 63, 64, 4095])
+def test_copies_at_any_distance_within_a_page(gap):
+    for length in (15, 16, 17, 128, 129, 2048, 3001):
+        memory = np.random.default_rng(0).integers(0, 256, 8192 + gap + length + 9, np.uint8)
+        expected, x, start = memory.copy(), tt.from_numpy(memory), 8192 + gap
+        expected[start : start + length] = memory[:length]
+        x[start : start + length].copy_(x[:length])
+        np.testing.assert_array_equal(memory, expected)

@@ -68,6 +68,26 @@ def test_complex_reductions(shape):
         np.testing.assert_allclose(x.var(dim, False).numpy(), array.var(dim), atol=1e-12)
 
 
+@pytest.mark.parametrize("shape", [(7, 1100), (300, 70), (3, 40, 9), (1, 8)], ids=str)
+@pytest.mark.parametrize("dtype", ["float32", "float64", "int32"])
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_scans_on_any_strides(shape, dtype):
+    values = np.random.default_rng(0).uniform(-2.5, 2.5, shape).astype(dtype)
+    wide, result = ("int64", "int64") if dtype == "int32" else ("float64", dtype)
+    for array, dim in itertools.product(layouts(values), range(len(shape))):
+        x = tt.from_numpy(array)
+        for ours, theirs in ((x.cumsum, np.cumsum), (x.cumprod, np.cumprod)):
+            np.testing.assert_array_equal(
+                ours(dim).numpy(), theirs(array, dim, wide).astype(result)
+            )
+        if dtype != "int32":
+            leaf = tt.zeros_like(x, requires_grad=True)
+            backwards = np.flip(np.flip(array, dim).cumsum(dim, wide), dim).astype(result)
+            np.testing.assert_array_equal(
+                tt.autograd.grad(leaf.cumsum(dim), leaf, x)[0].numpy(), backwards
+            )
+
+
 def test_a_nan_wins_at_every_position():
     for length in (1, 7, 16, 67, 130):
         x = tt.from_numpy(np.where(np.eye(length), np.nan, 1).astype(np.float32))

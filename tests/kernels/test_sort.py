@@ -79,7 +79,7 @@ def test_sorting_and_selecting_are_stable(shape):
             falling = torch.from_numpy(array).argsort(dim=dim, descending=True, stable=True).numpy()
             assert np.array_equal(x.argsort(dim).numpy(), rising)
             assert np.array_equal(x.argsort(dim, descending=True).numpy(), falling)
-            for k in {1, 2, length // 20 + 1, length}:
+            for k in {1, 2, min(9, length), length // 20 + 1, length // 2, length}:
                 assert np.array_equal(x.topk(k, dim).indices.numpy(), falling.take(range(k), dim))
                 smallest = x.topk(k, dim, largest=False).indices.numpy()
                 assert np.array_equal(smallest, rising.take(range(k), dim))

@@ -18,7 +18,12 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int | str = 1, eps: float = 1
     -1.0
     """
     x1, x2 = functions.broadcast_tensors(x1, x2)
-    return (normalize(x1, 2.0, dim, eps) * normalize(x2, 2.0, dim, eps)).sum(dim)
+    if x1.dtype == x2.dtype and x1.is_floating_point() and x1.element_size() == 2:
+        return cosine_similarity(x1.float(), x2.float(), dim, eps).to(x1.dtype)
+    if x2.is_complex():
+        return (normalize(x1, 2.0, dim, eps) * normalize(x2, 2.0, dim, eps)).sum(dim)
+    # One unit vector is enough to keep the products in range.
+    return (normalize(x1, 2.0, dim, eps) * x2).sum(dim) / x2.norm(2.0, dim).clamp(eps)
 
 
 def pairwise_distance(

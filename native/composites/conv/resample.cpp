@@ -84,6 +84,12 @@ Tensor padded_tensor(const Tensor& input, const Ints& pad, const std::string& mo
 
 Tensor with_borders(const Tensor& input, const Ints& pad, const std::string& mode,
                     const Scalar& value, const TensorType& type) {
+  // Copying the borders as slabs would pass over the result's memory once more for each side.
+  const bool pads_rows = !pad.empty() && pad[0] + pad[1] > 0;
+  if (pads_rows && input.device() == Device::Cpu && input.numel() > 0 && input.size(-1) >= 4 &&
+      pad[0] + pad[1] <= 32) {
+    return pad_rows(input, pad, mode, value);
+  }
   const Tensor result = Tensor::empty(type.shape, input.dtype(), input.device());
   copy_(inside(result, pad), input);
   for (int i = 0; i < pad.size(); ++i) {

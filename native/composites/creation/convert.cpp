@@ -13,7 +13,13 @@ Tensor converted(const Tensor& input, const TensorType& type, bool copy) {
 }
 
 Tensor constant(const TensorType& type, const Scalar& value) {
-  return fill_(Tensor::empty(type.shape, type.dtype.value(), type.device.value()), value);
+  const Tensor result = Tensor::empty(type.shape, type.dtype.value(), type.device.value());
+  // A lone value that certainly fits needs no call of the dispatcher.
+  const bool fits =
+      value.kind() == Scalar::Kind::Bool || (value.is_integral() && result.dtype() == DType::Int64);
+  if (!fits || result.numel() != 1 || result.device() != Device::Cpu) return fill_(result, value);
+  value.store(result.dtype(), result.data());
+  return result;
 }
 
 Tensor as_tensor_like(const Operand& operand, const Tensor& like) {

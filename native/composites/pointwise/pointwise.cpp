@@ -11,6 +11,7 @@
 #include "generated/pointwise/complex_parts.h"
 #include "generated/pointwise/exponential.h"
 #include "generated/pointwise/rounding.h"
+#include "generated/reduce/reduce.h"
 #include "kernels/formulas/complex.h"
 #include "rules/dtypes.h"
 
@@ -59,6 +60,34 @@ Tensor over_conj(const Tensor& grad, const Operand& divisor) {
 Operand complement(const Operand& operand) {
   if (operand.is_tensor()) return 1 - operand;
   return changed_number(operand.scalar(), [](auto number) { return 1 - number; });
+}
+
+Tensor clamped(const Tensor& input, const Operand& min, const Operand& max, bool in_place) {
+  const auto is_number = [](const Operand& bound) {
+    return bound.is_scalar() && !__builtin_isnan(bound.scalar().as<double>());
+  };
+  const bool may_be_open = kFloating.may_be(input.dtype());
+  for (const Operand* bound : {&min, &max}) {
+    if (is_number(*bound) || (bound->is_none() && may_be_open)) continue;
+    return in_place ? clamp_each_(input, min, max) : clamp_each(input, min, max);
+  }
+  const Scalar low = min.is_none() ? -__builtin_inf() : min.scalar();
+  const Scalar high = max.is_none() ? __builtin_inf() : max.scalar();
+  return in_place ? clamp_between_(input, low, high) : clamp_between(input, low, high);
+}
+
+Tensor are_equal(const Tensor& input, const Tensor& other) {
+  constexpr int64 kFew = 64, kWorthALook = 16384;
+  const TensorType answer{.device = input.device(), .dtype = DType::Bool};
+  if (!same_sizes(input.shape(), other.shape())) return constant(answer, false);
+  if (input.numel() >= kWorthALook && input.device() == Device::Cpu) {
+    const auto start = [&](const Tensor& tensor) {
+      return tensor.restrided({std::min(tensor.size(-1), kFew)}, {tensor.stride(-1)});
+    };
+    const Tensor same = all(eq(start(input), start(other)));
+    if (!item(same).as<bool>()) return same;
+  }
+  return all(eq(input, other));
 }
 
 Tensor raised(const Operand& base, const Operand& exponent) {

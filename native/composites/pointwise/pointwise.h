@@ -17,6 +17,12 @@ Operand conj_physical(const Operand& operand);
 // 1 - operand, which is a number for a number.
 Operand complement(const Operand& operand);
 
+// `clamp`, with a quicker loop for bounds that are numbers.
+Tensor clamped(const Tensor& input, const Operand& min, const Operand& max, bool in_place);
+
+// Compares a few elements first, since tensors that differ mostly do so from the start.
+Tensor are_equal(const Tensor& input, const Tensor& other);
+
 // Common exponents have loops of their own.
 Tensor raised(const Operand& base, const Operand& exponent);
 Tensor pow_base_gradient(const Tensor& grad, const Operand& base, const Operand& exponent);

@@ -1,5 +1,8 @@
 #include "composites/reduce/reduce.h"
 
+#include <cmath>
+
+#include "composites/creation/convert.h"
 #include "composites/operators.h"
 #include "composites/shape/view.h"
 #include "generated/creation/convert.h"
@@ -27,7 +30,14 @@ Tensor mean_without_nan(const Tensor& input, const MaybeDims& dims, bool keepdim
   const Tensor count = to(sum(eq(input, input), dims, keepdim), values.dtype());
   // As in PyTorch, the mean of nothing has a gradient of NaN too.
   if (values.requires_grad()) values = values * unreduced(count / count, input.shape(), dims);
-  return to(nansum(values, dims, keepdim) / count, input.dtype());
+  const Tensor total = nansum(values, dims, keepdim);
+  if (input.device() == Device::Cpu && item(all(isfinite(total))).as<bool>()) {
+    return to(total / count, input.dtype());
+  }
+  // Only the sum may have overflowed. A power of two rounds nothing, and keeps it in range.
+  const double scale = std::ldexp(1, -std::ilogb(double(input.numel()) + 1) - 1);
+  const Tensor rescaled = nansum(values * scale, dims, keepdim) / (count * scale);
+  return to(where(isfinite(total), total / count, rescaled), input.dtype());
 }
 
 Tensor any_logsumexp(const Tensor& input, const Ints& dims, bool keepdim) {

@@ -8,6 +8,7 @@
 #include "core/modes.h"
 #include "generated/creation/convert.h"
 #include "generated/creation/creation.h"
+#include "generated/pointwise/arithmetic.h"
 #include "generated/pointwise/compare.h"
 #include "generated/pointwise/complex_parts.h"
 #include "generated/pointwise/exponential.h"
@@ -36,6 +37,10 @@ Tensor predecessors(const Tensor& input, int64 dim, int first) {
   return cat({full_like(narrow(input, dim, 0, 1), first), but_last(input, dim)}, dim);
 }
 
+bool is_moderate(const Tensor& sizes) {
+  return value_of(amin(sizes)).as<double>() > 1e-30 && value_of(amax(sizes)).as<double>() < 1e30;
+}
+
 }  // namespace
 
 Results recurrence_gradients(const Tensor& grad, const Tensor& result, const Tensor& factors,
@@ -56,9 +61,19 @@ Tensor product_gradient(const Tensor& grad, const Tensor& input, const MaybeDims
   if (input.numel() == 0) return Tensor();
   if (!modes.grad_enabled && input.device() == Device::Cpu) {
     // Dividing is quicker, and right unless a product is zero, subnormal or not finite.
-    const Tensor x = widened(input), products = prod(x, dims, true), sizes = abs(products);
-    if (value_of(amin(sizes)).as<double>() > 1e-30 && value_of(amax(sizes)).as<double>() < 1e30) {
+    const Tensor x = widened(input), products = prod(x, dims, true);
+    if (is_moderate(abs(products))) {
       return widened(unreduced(grad, input.shape(), dims)) * conj_physical(products / x);
+    }
+    // Long products of ordinary floats are still right in double, and the root of one fits float32
+    // wherever the gradient does.
+    if (x.dtype() == DType::Float32 && is_moderate(abs(x))) {
+      const Tensor wide = prod(to(x, DType::Float64), dims, true);
+      if (!value_of(any(isnan(wide))).as<bool>()) {
+        const Tensor root = to(sqrt(abs(wide)), x.dtype());
+        const Tensor signed_root = copysign(root, to(wide, x.dtype()));
+        return mul_(mul_(root / x, signed_root), widened(unreduced(grad, input.shape(), dims)));
+      }
     }
   }
   const Ints last = rules::reduced_dims(input.rank(), dims);

@@ -8,9 +8,9 @@
 #include "generated/creation/convert.h"
 #include "generated/pointwise/arithmetic.h"
 #include "generated/pointwise/choose.h"
-#include "generated/pointwise/rounding.h"
 #include "generated/reduce/reduce.h"
 #include "generated/shape/reshape.h"
+#include "generated/sparse/quantized.h"
 #include "rules/sparse/sparse.h"
 
 namespace tt::ops {
@@ -41,18 +41,14 @@ Tensor spread(const Tensor& parameter, const Components& components, const Tenso
 }
 
 // Ties fall as in PyTorch on x86, which multiplies by the float32 reciprocal and adds the zero
-// point before it rounds. With one scale and eight bits it fuses the two, as float64 does here.
+// point before it rounds. With one scale and eight bits it fuses the two.
 Tensor quantized_with(const Tensor& input, Components components, DType dtype) {
   const bool fused = !components.axis && dtype != DType::QInt32;
-  const Tensor steps =
-      to(nan_to_num(input, 0.0, HUGE_VAL, -HUGE_VAL), fused ? DType::Float64 : DType::Float32);
-  mul_(steps, to(reciprocal(spread(components.scales, components, input)), steps.dtype()));
-  add_(steps, spread(components.zero_points, components, steps));
-  const Tensor rounded = round_(to(steps, DType::Float32));
-  // float32 cannot hold the largest qint32.
-  const Tensor wide = dtype == DType::QInt32 ? to(rounded, DType::Float64) : rounded;
   const auto [least, most] = rules::quantized_range(dtype);
-  clamp_(wide, least, most);
+  Tensor wide = nearest_step(input, reciprocal(spread(components.scales, components, input)),
+                             spread(components.zero_points, components, input), fused, least, most);
+  // float32 cannot hold the largest qint32.
+  if (dtype == DType::QInt32) wide = clamp_(to(wide, DType::Float64), least, most);
   components.values = to(wide, rules::stored_integers(dtype).value());
   return from_components(input.shape(), dtype, components);
 }

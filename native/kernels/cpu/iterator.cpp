@@ -44,6 +44,7 @@ class Traversal {
   };
 
   void add_stream(const void* data, int source, DType stored, DType in_loop);
+  bool follow_transposed_sources();
   bool bring_transposed_dim_inwards();
   void choose_buffers(bool transposed);
   void cut_tiles();
@@ -96,8 +97,8 @@ Traversal::Traversal(Loop loop, const Tensor& result, DType loop_dtype, const So
     std::fill_n(space_.strides[1], stream_count_, 0);
   }
 
+  const bool transposed = follow_transposed_sources() || bring_transposed_dim_inwards();
   row_length_ = space_.sizes[0];
-  const bool transposed = bring_transposed_dim_inwards();
   while (!transposed && column_dims_ + 1 < space_.rank &&
          row_length_ * space_.sizes[column_dims_] < kShortRow) {
     row_length_ *= space_.sizes[column_dims_++];
@@ -119,6 +120,25 @@ void Traversal::add_stream(const void* data, int source, DType stored, DType in_
                                size_of(in_loop),
                                cast,
                                block_mover(size_of(stored))};
+}
+
+// If most streams are packed along another dim than the result is, the loop runs along that dim, so
+// that only the result is transposed.
+bool Traversal::follow_transposed_sources() {
+  if (!loop_ || space_.sizes[0] < kShortRow) return false;
+  const auto packed_along = [&](int dim) {
+    int count = 0;
+    for (int k = 0; k < stream_count_; ++k)
+      count += space_.strides[dim][k] == streams_[k].stored_size;
+    return count;
+  };
+  for (int dim = 1; dim < space_.rank; ++dim) {
+    if (space_.sizes[dim] < kShortRow || packed_along(dim) <= packed_along(0)) continue;
+    if (packed_along(dim) < 2) continue;
+    for (; dim > 0; --dim) space_.swap_dims(dim, dim - 1);
+    return true;
+  }
+  return false;
 }
 
 // If a source jumps along dim 0 and is packed along another, the tile's rows go along that one, so
@@ -301,8 +321,8 @@ void iterate_directly(Loop loop, const Tensor& result, const Source* sources, in
     const void* inputs[kMaxSources];
     point_at(begin, sources, source_count, inputs);
     if (loop) return loop(elements, inputs, end - begin);
-    __builtin_memmove(elements, sources[0].tensor->data() + begin * result.item_size(),
-                      (end - begin) * result.item_size());
+    const char* from = static_cast<const char*>(inputs[0]);
+    if (from != elements) copy_bytes(elements, from, (end - begin) * result.item_size());
   });
 }
 

@@ -300,3 +300,11 @@ def test_a_zero_remainder_has_the_divisors_sign(dtype):
     for a in (0.0, -0.0, 4.0, -4.0, 2.0**15):
         for b in (2.0, -2.0, 2.0**-14, -(2.0**-14)):
             assert repr((tt.tensor(a, dtype=dtype) % b).item()) == repr(a % b)
+
+
+@pytest.mark.parametrize("place", [0, 63, 64, -1])
+def test_equal_finds_one_difference_anywhere(place):
+    x, y = tt.zeros(200, 100).T, tt.zeros(100, 200)
+    assert tt.equal(x, y)
+    y.view(-1)[place] = 1
+    assert not tt.equal(x, y)

@@ -262,3 +262,28 @@ def test_bessel_i_overflows_only_where_its_value_does(order):
     for name in (f"i{order}", f"modified_bessel_i{order}"):
         found = getattr(tt.special, name)(tt.tensor(points, dtype=tt.float64))
         assert found.tolist() == pytest.approx(expected, rel=10 * 2.0**-52)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [name for name, case in CASES.items() if len(case) == 2 and BOUNDS[name][np.float32] < 1],
+)
+def test_float32_tables_agree_with_float64_in_every_piece(name):
+    magnitudes = tt.logspace(-15, 7, 20_000, base=2)
+    x = tt.cat([magnitudes, -magnitudes])
+    function = getattr(tt.special, name)
+    limits = np.finfo(np.float32)
+    got, exact = function(x).numpy(), function(x.double()).numpy()
+    normal = (abs(exact) > limits.tiny) & (abs(exact) < limits.max)
+    np.testing.assert_allclose(got[normal], exact[normal], rtol=0.51 * limits.eps)
+    np.testing.assert_array_equal(np.isnan(got), np.isnan(exact))
+
+
+def test_the_upper_gamma_function_near_zero():
+    random = np.random.default_rng(0)
+    a, x = (
+        10 ** random.uniform(-12, 0.2, 150),
+        1.1 * random.random(150) ** random.choice([1, 30], 150),
+    )
+    exact = [float(mp.gammainc(*pair, regularized=True)) for pair in zip(a, x, strict=True)]
+    np.testing.assert_allclose(tt.igammac(tt.tensor(a), tt.tensor(x)).numpy(), exact, rtol=2e-14)

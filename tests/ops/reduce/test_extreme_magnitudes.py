@@ -124,3 +124,27 @@ def test_a_variance_that_fits_though_its_sum_does_not(device):
     assert x.var(correction=0).item() == pytest.approx(1e38, rel=1e-6)
     assert (x * 100).var().item() == tt.inf
     assert tt.full((9,), 3e38, device=device).std().item() == 0
+
+
+@pytest.mark.parametrize("dtype", [tt.bfloat16, tt.float32, tt.float64, tt.complex64])
+@pytest.mark.parametrize("mean", [tt.mean, tt.nanmean])
+def test_a_mean_that_fits_though_its_sum_does_not(mean, dtype, device):
+    huge, tiny = 2.0 ** (1023 if dtype == tt.float64 else 127), tt.finfo(dtype).tiny
+    rows = [[huge] * 40, [huge, huge, -huge, 0] * 10, [tiny] * 40]
+    expected = [huge, huge / 4, tiny]
+    if dtype != tt.complex64:
+        rows, expected = [*rows, [huge] * 39 + [-tt.inf]], [*expected, -tt.inf]
+    x = tt.tensor(rows, dtype=dtype, device=device, requires_grad=True)
+    assert mean(x, 1).tolist() == mean(x.T.contiguous(), 0).tolist() == expected
+    mean(x[0, :32]).real.backward()
+    assert x.grad[0, :32].tolist() == [1 / 32] * 32
+
+
+@pytest.mark.parametrize("power", [-400, -170, -135, -110, 110, 130, 400])
+def test_the_gradient_of_a_product_that_is_out_of_range(power):
+    factors = np.float32([-(2.0**20), 2.0**-20, 3] + [2.0 ** (power / 10)] * 10)
+    x = tt.tensor(factors, requires_grad=True)
+    x.prod().backward()
+    with np.errstate(over="ignore"):
+        others = (factors.prod(dtype="float64") / factors).astype("float32")
+    np.testing.assert_allclose(x.grad.numpy(), others, rtol=1e-6, atol=1e-44)

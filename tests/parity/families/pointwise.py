@@ -112,13 +112,17 @@ spec(
 spec(
     "special.zeta",
     differences=[
-        Difference(EXACT, lambda sample: holds(sample.args[1], torch.isposinf), theirs_is_nan)
+        Difference(
+            EXACT,
+            lambda sample: holds(sample.args[1], lambda value: value == torch.inf),
+            theirs_is_nan,
+        )
     ],
 )
 
 
 def has_an_infinite_degree(sample):
-    return holds(sample.args[1], torch.isposinf)
+    return holds(sample.args[1], lambda value: value == torch.inf)
 
 
 def not_finite_as_its_input(sample, ours, theirs):

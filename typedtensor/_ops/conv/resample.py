@@ -36,6 +36,14 @@ def _add_borders(input: Tensor, pad: Ints, mode: str, value: FillNumber) -> Tens
 
 
 @operation(
+    Kernel("pad_rows(result, input, pad, mode, value)", devices=("cpu",)),
+    shape="padded(input, pad)",
+    bits_as_bool=True,
+)
+def _pad_rows(input: Tensor, pad: Ints, mode: str, value: FillNumber) -> Tensor: ...
+
+
+@operation(
     Composite(
         "resized_images(input, recompute_scale_factor == true ? std::nullopt : scale_factor, mode, "
         "align_corners == true, antialias, result_type)"

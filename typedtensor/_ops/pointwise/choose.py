@@ -1,7 +1,18 @@
 """Choosing between operands, element by element."""
 
 from ..declare import NO_GRADIENT, Composite, Elementwise, operation
-from ..kinds import FLOATING, ORDERED, REAL, FillOperand, InPlace, Mask, Operand, Tensor, Tensors
+from ..kinds import (
+    FLOATING,
+    ORDERED,
+    REAL,
+    FillOperand,
+    InPlace,
+    Mask,
+    Number,
+    Operand,
+    Tensor,
+    Tensors,
+)
 
 BOUNDED = "broadcast(input, min ? *min : Shape(), max ? *max : Shape())"
 
@@ -134,7 +145,7 @@ def fmin(input: Tensor, other: Tensor) -> Tensor:
 
 
 @operation(
-    Elementwise("clamp(input, has_min, min, has_max, max)"),
+    Composite("clamped(input, min, max, false)", update="clamped(input, min, max, true)"),
     dtypes=ORDERED,
     shape=BOUNDED,
     check="require_a_bound(min, max)",
@@ -145,6 +156,7 @@ def fmin(input: Tensor, other: Tensor) -> Tensor:
     },
     saves="input, min, max",
     aliases=("clip",),
+    inplace=True,
 )
 def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None) -> Tensor:
     """Limits each element to the range from `min` to `max`. Where they cross, `max` wins.
@@ -152,6 +164,15 @@ def clamp(input: Tensor, min: Operand | None = None, max: Operand | None = None)
     >>> tt.clamp(tt.tensor([-2, 0, 5]), -1, 1).tolist()
     [-1, 0, 1]
     """
+
+
+@operation(Elementwise("clamp(input, has_min, min, has_max, max)"), dtypes=ORDERED, shape=BOUNDED)
+def _clamp_each(input: Tensor, min: Operand | None, max: Operand | None) -> Tensor: ...
+
+
+# Bounds that are numbers stay in registers, and need no test for NaN.
+@operation(Elementwise("at_most(at_least(input, min), max)"), dtypes=ORDERED)
+def _clamp_between(input: Tensor, min: Number, max: Number) -> Tensor: ...
 
 
 @operation(

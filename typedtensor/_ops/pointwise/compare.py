@@ -173,10 +173,7 @@ def allclose(
 
 
 @operation(
-    Composite(
-        "same_sizes(input_shape, other_shape) ? all(eq(input, other))"
-        " : constant(result_type, false)"
-    ),
+    Composite("are_equal(input, other)"),
     shape="Shape()",
     dtype="kBool",
     name="equal",

@@ -75,7 +75,11 @@ def digamma(input: Tensor) -> Tensor:
 
 
 @operation(
-    Elementwise("polygamma(n, input)", vectorised=False),
+    Elementwise(
+        "polygamma(n, input)",
+        shortcut=("(n == 1) & (input > 0)", "trigamma_of_positive(input)"),
+        work=32,
+    ),
     dtypes=FLOATING,
     check='require_at_least(n, 0, "n")',
     gradient="grad * polygamma(n + 1, input)",

@@ -112,18 +112,18 @@ def zeta(input: Operand, other: Operand) -> Tensor:
     """
 
 
-def incomplete_gamma(name: str, scipy_name: str, sign: str) -> operation:
+def incomplete_gamma(name: str, call: str, sign: str) -> operation:
     gradient: Mapping[str, str] = {
         "input": f'no_derivative("{name}", "input")',
         "other": f"gamma_density_times({sign}grad, input, other)",
     }
-    kernel = Kernel(f'special(result, "{scipy_name}", input, other)', devices=("cpu",))
+    kernel = Kernel(call, devices=("cpu",))
     return operation(
         kernel, dtypes=FLOATING, gradient=gradient, saves={"other": "input, other"}, inplace=True
     )
 
 
-@incomplete_gamma("igamma", "gammainc", "")
+@incomplete_gamma("igamma", 'special(result, "gammainc", input, other)', "")
 def igamma(input: Tensor, other: Tensor) -> Tensor:
     """The regularised lower incomplete gamma function, of shape `input`, up to `other`.
 
@@ -134,7 +134,7 @@ def igamma(input: Tensor, other: Tensor) -> Tensor:
     """
 
 
-@incomplete_gamma("igammac", "gammaincc", "-")
+@incomplete_gamma("igammac", "upper_gamma(result, input, other)", "-")
 def igammac(input: Tensor, other: Tensor) -> Tensor:
     """`1 - igamma(input, other)`, accurate where that is tiny.
 
@@ -235,7 +235,7 @@ declare_function(
 
 
 def declare_polynomial(
-    name: str, scipy_name: str, words: str, example: float, previous: int = 0, shifted: bool = False
+    name: str, family: str, words: str, example: float, shifted: bool = False
 ) -> None:
     """`example` is its value of degree 2 at 2."""
 
@@ -249,27 +249,23 @@ def declare_polynomial(
     >>> round(tt.special.{name}(tt.tensor(2.0), 2).item(), 4)
     {example:.1f}
     """
-    fused = "" if "hermite" in scipy_name else "__pyx_fuse_1_1"
-    arguments = f'"{fused}eval_{scipy_name}", input, n, {previous}, {str(shifted).lower()}'
+    arguments = f"'{family}', input, n, {str(shifted).lower()}"
     in_special(Kernel(f"orthogonal_polynomial(result, {arguments})", devices=("cpu",)))(polynomial)
 
 
-# The third and fourth kinds are the difference and the sum of neighbours of the second.
-for letter, ordinal, scipy_name, previous, at_two, at_three in (
-    ("t", "first", "chebyt", 0, 7, 17),
-    ("u", "second", "chebyu", 0, 15, 35),
-    ("v", "third", "chebyu", -1, 11, 29),
-    ("w", "fourth", "chebyu", 1, 19, 41),
+for letter, ordinal, at_two, at_three in (
+    ("t", "first", 7, 17),
+    ("u", "second", 15, 35),
+    ("v", "third", 11, 29),
+    ("w", "fourth", 19, 41),
 ):
     name, words = f"chebyshev_polynomial_{letter}", f"Chebyshev's polynomial of the {ordinal} kind"
-    declare_polynomial(name, scipy_name, words, at_two, previous)
+    declare_polynomial(name, letter, words, at_two)
     declare_polynomial(
-        f"shifted_{name}", scipy_name, f"`{name}` at `2 * x - 1`", at_three, previous, shifted=True
+        f"shifted_{name}", letter, f"`{name}` at `2 * x - 1`", at_three, shifted=True
     )
 
-declare_polynomial("hermite_polynomial_h", "hermite", "The physicists' Hermite polynomial", 14)
-declare_polynomial(
-    "hermite_polynomial_he", "hermitenorm", "The probabilists' Hermite polynomial", 3
-)
-declare_polynomial("laguerre_polynomial_l", "laguerre", "Laguerre's polynomial", -1)
-declare_polynomial("legendre_polynomial_p", "legendre", "Legendre's polynomial", 5.5)
+declare_polynomial("hermite_polynomial_h", "h", "The physicists' Hermite polynomial", 14)
+declare_polynomial("hermite_polynomial_he", "e", "The probabilists' Hermite polynomial", 3)
+declare_polynomial("laguerre_polynomial_l", "l", "Laguerre's polynomial", -1)
+declare_polynomial("legendre_polynomial_p", "p", "Legendre's polynomial", 5.5)

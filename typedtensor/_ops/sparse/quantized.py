@@ -6,7 +6,7 @@ See [Sparse and quantized tensors](../../sparse.md#quantized-tensors).
 from dataclasses import replace
 from typing import Annotated
 
-from ..declare import NO_GRADIENT, ONLY_VARIANTS, Composite, Variant, operation
+from ..declare import NO_GRADIENT, ONLY_VARIANTS, Composite, Elementwise, Variant, operation
 from ..kinds import FLOATING, INTEGER, TENSOR, Dim, ResultDType, Tensor
 
 QUANTIZED = "DTypes(DType::QInt8) | DType::QUInt8 | DType::QInt32"
@@ -14,6 +14,16 @@ Float32s = Annotated[object, replace(TENSOR, own_dtypes="DType::Float32")]
 Integers = Annotated[object, replace(TENSOR, own_dtypes=INTEGER)]
 Scales = Annotated[object, replace(TENSOR, own_dtypes=FLOATING, any_device=True)]
 ZeroPoints = Annotated[object, replace(TENSOR, own_dtypes=INTEGER, any_device=True)]
+
+
+@operation(
+    Elementwise("quantization_step(input, inverse, zero_point, fused, least, most)", work=2),
+    dtypes="DType::Float32",
+    inplace=False,
+)
+def _nearest_step(
+    input: Tensor, inverse: Tensor, zero_point: Tensor, fused: bool, least: float, most: float
+) -> Tensor: ...
 
 
 def maker(run: str, check: str) -> operation:

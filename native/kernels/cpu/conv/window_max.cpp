@@ -22,34 +22,69 @@ struct Lanes {
 // One row of the result at a time: `rows` holds where each input row under it starts.
 template <class T>
 struct RowMax {
-  // The rows are merged first, which is vector code, and then the windows along them.
-  void values_only(T* values, T* merged) const {
-    using Values = typename Lanes<T>::Values;
-    const auto merge = [&]<class Part>(int64 j) {
-      Part best, next;
-      std::memcpy(&best, plane + rows[0] + j, sizeof best);
-      for (int64 k = 1; k < row_count; ++k) {
-        std::memcpy(&next, plane + rows[k] + j, sizeof next);
-        best = (next > best) | (next != next) ? next : best;
-      }
-      std::memcpy(merged + j, &best, sizeof best);
-    };
+  using Values = typename Lanes<T>::Values;
+  static constexpr int kLanes = Lanes<T>::kCount;
+
+  // The largest of the `count` parts that start at `start_of(0)`, `start_of(1)`, ...
+  template <class Part, class Start>
+  static Part largest(int64 count, const Start& start_of) {
+    Part best, next;
+    std::memcpy(&best, start_of(0), sizeof best);
+    for (int64 k = 1; k < count; ++k) {
+      std::memcpy(&next, start_of(k), sizeof next);
+      best = (next > best) | (next != next) ? next : best;
+    }
+    return best;
+  }
+
+  // The same for `length` elements side by side.
+  template <class Start>
+  static void merge(T* merged, int64 length, int64 count, const Start& start_of) {
     int64 j = 0;
-    for (; j + Lanes<T>::kCount <= width; j += Lanes<T>::kCount)
-      merge.template operator()<Values>(j);
-    for (; j < width; ++j) merge.template operator()<T>(j);
-    const int64 step = window_table.step;
-    for (const WindowTable::Window& window : window_table.windows) {
-      if (window.count > kLongWindow) stop_if_interrupted();
-      const T* tap = merged + window.first;
-      T best = *tap;
-      bool has_nan = best != best;
-      for (int64 k = 1; k < window.count; ++k) {
-        tap += step;
-        best = *tap > best ? *tap : best;
-        has_nan |= *tap != *tap;
-      }
-      *values++ = has_nan ? cast<T>(__builtin_nan("")) : best;
+    for (; j + kLanes <= length; j += kLanes) {
+      const Values best = largest<Values>(count, [&](int64 k) { return start_of(k) + j; });
+      std::memcpy(merged + j, &best, sizeof best);
+    }
+    for (; j < length; ++j) merged[j] = largest<T>(count, [&](int64 k) { return start_of(k) + j; });
+  }
+
+  static T largest_in_window(const T* tap, int64 count, int64 step) {
+    if (count > kLongWindow) stop_if_interrupted();
+    // A long window is first folded to this many elements.
+    constexpr int64 kFolded = 4 * kLanes;
+    T folded[kFolded];
+    if (step == 1 && count >= 2 * kFolded) {
+      merge(folded, kFolded, (count - 1) / kFolded + 1,
+            [=](int64 k) { return tap + std::min(k * kFolded, count - kFolded); });
+      tap = folded, count = kFolded;
+    }
+    T best = *tap;
+    bool has_nan = best != best;
+    for (int64 k = 1; k < count; ++k) {
+      tap += step;
+      best = *tap > best ? *tap : best;
+      has_nan |= *tap != *tap;
+    }
+    return has_nan ? cast<T>(__builtin_nan("")) : best;
+  }
+
+  // The rows are merged first, and then the windows along them. `room` holds two rows.
+  void values_only(T* values, T* room) const {
+    const T* merged = row_count == 1 ? plane + rows[0] : room;
+    if (row_count > 1) merge(room, width, row_count, [&](int64 k) { return plane + rows[k]; });
+    // Where windows lie close, it is quicker to take one at every position, in vectors, and pick.
+    const auto& windows = window_table.windows;
+    const int64 step = window_table.step, usual = windows[windows.size() / 2].count;
+    const bool slides =
+        kLanes > 2 && usual <= 16 && width >= 16 && 3 * int64(windows.size()) >= width;
+    T* const slid = room + width;
+    if (slides) {
+      merge(slid, width - (usual - 1) * step, usual, [=](int64 k) { return merged + k * step; });
+    }
+    for (const WindowTable::Window& window : windows) {
+      *values++ = slides && window.count == usual
+                      ? slid[window.first]
+                      : largest_in_window(merged + window.first, window.count, step);
     }
   }
 
@@ -91,7 +126,7 @@ void max_as(const Tensor& values, const Tensor& indices, const Tensor& input, co
     work *= std::min<int64>(window_table.windows[0].count + 1, 1024);
   parallel_for(values.numel() / widths, grain_for(work), [&](int64 begin, int64 end) {
     std::vector<int64> rows;
-    std::vector<T> merged(indices ? 0 : sizes[2]);
+    std::vector<T> room(indices ? 0 : 2 * sizes[2]);
     int64 h = begin % heights, d = begin / heights % depths, plane = begin / heights / depths;
     for (int64 result_row = begin; result_row < end; ++result_row) {
       const WindowTable::Window &deep = window_tables[0].windows[d],
@@ -106,7 +141,7 @@ void max_as(const Tensor& values, const Tensor& indices, const Tensor& input, co
                           int64(rows.size()), sizes[2], window_tables[2]};
       T* out = values.data<T>() + result_row * widths;
       indices ? row.with_indices(out, indices.data<int64>() + result_row * widths)
-              : row.values_only(out, merged.data());
+              : row.values_only(out, room.data());
       if (++h < heights) continue;
       h = 0;
       if (++d == depths) d = 0, ++plane;

@@ -1,5 +1,8 @@
 #include "kernels/cpu/fft/fft.h"
 
+#include <algorithm>
+
+#include "core/threads.h"
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/fft/batches.h"
 #include "kernels/cpu/fft/four_step.h"
@@ -32,6 +35,27 @@ bool transform_as_rows(const Tensor& to, const Tensor& from, const FourierPass& 
   return true;
 }
 
+// The spectrum of real rows is its first half, and then that half's mirror image, conjugated.
+void transform_real_rows(const Tensor& to, const Tensor& from, FourierPass pass) {
+  const int64 length = pass.length, kept = length / 2 + 1;
+  Ints sizes = to.sizes();
+  sizes.back() = kept;
+  const Tensor half = Tensor::empty(sizes, to.dtype(), Device::Cpu);
+  pass.kind = Transform::RealToHalf;
+  run_pass(half, from, pass);
+  visit<kComplex>(to.dtype(), [&]<class T>() {
+    parallel_for(to.numel() / length, grain_for(length), [&](int64 begin, int64 end) {
+      for (int64 row = begin; row < end; ++row) {
+        const T* const bins = half.data<T>() + row * kept;
+        T* const whole = to.data<T>() + row * length;
+        std::copy_n(bins, kept, whole);
+        for (int64 k = kept; k < length; ++k)
+          whole[k] = {bins[length - k].real, -bins[length - k].imag};
+      }
+    });
+  });
+}
+
 }  // namespace
 
 void run_pass(const Tensor& to, const Tensor& from, const FourierPass& pass) {
@@ -59,8 +83,12 @@ void fourier(const Tensor& result, const Tensor& input, Transform kind, const In
           : result;
   for (int step = 0; step <= last; ++step) {
     const int i = to_real ? step : last - step;
-    run_pass(step == last ? result : between, step == 0 ? input : between,
-             {i == last ? kind : Transform::Complex, dims[i], sizes[i], inverse, divisor});
+    const bool real_rows = step == 0 && kind == Transform::Complex &&
+                           kFloating.may_be(input.dtype()) && dims[i] == input.rank() - 1;
+    const FourierPass pass{i == last ? kind : Transform::Complex, dims[i], sizes[i], inverse,
+                           divisor};
+    const Tensor &to = step == last ? result : between, &from = step == 0 ? input : between;
+    real_rows ? transform_real_rows(to, from, pass) : run_pass(to, from, pass);
   }
 }
 

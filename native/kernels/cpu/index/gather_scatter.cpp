@@ -6,6 +6,7 @@
 #include "core/interruption.h"
 #include "core/overlap.h"
 #include "core/threads.h"
+#include "kernels/cpu/blocks.h"
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/index/add_row.h"
 #include "kernels/cpu/working_copy.h"
@@ -115,14 +116,38 @@ enum { kIndexed, kIndex, kDense, kOperands };
 using Run = void (*)(char* indexed, const char* index, char* dense, const int64* steps, int64 count,
                      const IndexAxis& axis);
 
+// Calls `write(address, i)` in order. Many systems do not let a load pass a store whose address is
+// still unknown, so several indices are read before any of their elements is written.
+template <class Write>
+[[gnu::always_inline]] inline void write_each(char* indexed, int64 step, const char* index,
+                                              int64 index_step, int64 i, int64 count,
+                                              const IndexAxis& axis, const Write& write) {
+  constexpr int kAtOnce = 6;
+  const auto address = [&](int64 at) {
+    return indexed + at * step + axis.offset(load<int64>(index + at * index_step));
+  };
+  for (; i + kAtOnce <= count; i += kAtOnce) {
+    char* addresses[kAtOnce];
+#pragma GCC unroll 6
+    for (int j = 0; j < kAtOnce; ++j) addresses[j] = address(i + j);
+#pragma GCC unroll 6
+    for (int j = 0; j < kAtOnce; ++j) write(addresses[j], i + j);
+  }
+  for (; i < count; ++i) write(address(i), i);
+}
+
 template <int kBytes, bool kWrites>
 void move_run(char* indexed, const char* index, char* dense, const int64* steps, int64 count,
               const IndexAxis& range) {
-  const auto move = [](char* there, char* here, int64 bytes) {
-    std::memcpy(kWrites ? there : here, kWrites ? here : there, bytes);
+  const auto move = [](char* there, char* here, int64 bytes) __attribute__((always_inline)) {
+    copy_bytes(kWrites ? there : here, kWrites ? here : there, bytes);
   };
   const IndexAxis axis = range;
   const int64 a = steps[kIndexed], b = steps[kIndex], c = steps[kDense];
+  if (kWrites && b != 0) {
+    return write_each(indexed, a, index, b, 0, count, axis,
+                      [=](char* there, int64 i) { move(there, dense + i * c, kBytes); });
+  }
   if (a == 0 && b == sizeof(int64) && c == kBytes && axis.step == kBytes) {
     // The common case of indexing along the last dim. Its steps are constants, so nothing is
     // multiplied.
@@ -153,8 +178,29 @@ void move_rows(char* indexed, const char* index, char* dense, const int64* steps
   const int64 a = steps[kIndexed], b = steps[kIndex], c = steps[kDense];
   for (int64 i = 0; i < count; ++i) {
     char* there = indexed + i * a + axis.offset(load<int64>(index + i * b));
-    std::memcpy(kWrites ? there : dense + i * c, kWrites ? dense + i * c : there, axis.row_bytes);
+    copy_bytes(kWrites ? there : dense + i * c, kWrites ? dense + i * c : there, axis.row_bytes);
   }
+}
+
+template <class T>
+void add_rows(char* indexed, const char* index, char* dense, const int64* steps, int64 count,
+              const IndexAxis& range) {
+  const IndexAxis axis = range;
+  const auto add = TT_ACTIVE(add_row<T>);
+  write_each(indexed, steps[kIndexed], index, steps[kIndex], 0, count, axis,
+             [&](char* row, int64 i) {
+               add(reinterpret_cast<T*>(row), reinterpret_cast<const T*>(dense + i * steps[kDense]),
+                   axis.row_bytes / sizeof(T));
+             });
+}
+
+// What writes whole short rows, or null if there is nothing quicker than runs of elements.
+Run write_rows_for(DType dtype, Merge merge) {
+  if (merge == Merge::Replace) return move_rows<true>;
+  if (merge != Merge::Add) return nullptr;
+  return dtype == DType::Float32   ? add_rows<float>
+         : dtype == DType::Float64 ? add_rows<double>
+                                   : nullptr;
 }
 
 template <bool kWrites>
@@ -171,7 +217,11 @@ T merged(T old, T value) {
   } else if constexpr (kMerge == Merge::Multiply) {
     return old * value;
   } else {
-    return value != value || (kMerge == Merge::Largest ? value > old : value < old) ? value : old;
+    // Apart from the rare NaN, this needs no branch.
+    if (value != value) [[unlikely]] {
+      return value;
+    }
+    return (kMerge == Merge::Largest ? value > old : value < old) ? value : old;
   }
 }
 
@@ -195,9 +245,14 @@ void merge_run(char* indexed, const char* index, char* dense, const int64* steps
       }
     }
   }
-  for (; i < count; ++i) {
-    T& element = *reinterpret_cast<T*>(indexed + i * a + axis.offset(load<int64>(index + i * b)));
-    element = merged<kMerge>(element, load<T>(dense + i * c));
+  const auto merge = [=](char* there, int64 at) {
+    T& element = *reinterpret_cast<T*>(there);
+    element = merged<kMerge>(element, load<T>(dense + at * c));
+  };
+  if constexpr (is_floating<T> || is_same<T, int64>) {
+    write_each(indexed, a, index, b, i, count, axis, merge);
+  } else {
+    for (; i < count; ++i) merge(indexed + i * a + axis.offset(load<int64>(index + i * b)), i);
   }
 }
 
@@ -233,7 +288,8 @@ class Traversal {
     space.add(dense);
     space.coalesce();
     const int64 *steps = space.strides[0], width = space.sizes[0], unit = dense.item_size();
-    if (space.rank == 1 || steps[kIndexed] == 0 || space.sizes[1] < width) return;
+    if (space.rank == 1 || steps[kIndexed] == 0 || space.sizes[1] < std::min(width, kShortRow))
+      return;
     const bool packed_rows = steps[kIndexed] == unit && steps[kDense] == unit && steps[kIndex] == 0;
     if (row_run && packed_rows && width > 3 && width <= kLongestPackedRow) {
       axis_.row_bytes = width * unit;
@@ -275,7 +331,7 @@ class Traversal {
   Strided space;
 
  private:
-  static constexpr int64 kShortRow = 8, kLongestPackedRow = 64, kRowsInBlock = 128;
+  static constexpr int64 kShortRow = 8, kLongestPackedRow = 128, kRowsInBlock = 128;
 
   char* starts_[kOperands];
   int64 width_ = 1, columns_ = 1, column_steps_[kOperands] = {};
@@ -361,7 +417,7 @@ void scatter_at(const Tensor& indexed, const IndexMap& index_map, const Operand&
   const Addresses addresses = addresses_of(indexed, index_map);
   if (!addresses.checked) scan(index_map);
   write_runs(Traversal(index_map, addresses, dense, write_run_for(indexed.dtype(), merge),
-                       merge == Merge::Replace ? move_rows<true> : nullptr));
+                       write_rows_for(indexed.dtype(), merge)));
 }
 
 }  // namespace tt::cpu

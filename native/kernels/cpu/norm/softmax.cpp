@@ -72,6 +72,7 @@ int64 start_of_row(const Tensor& tensor, int64 dim, int64 row) {
   int64 offset = 0;
   for (int other = tensor.rank() - 1; other >= 0; --other) {
     if (other == dim) continue;
+    if (row < tensor.size(other)) return offset + row * tensor.stride(other);
     offset += row % tensor.size(other) * tensor.stride(other);
     row /= tensor.size(other);
   }

@@ -1,9 +1,14 @@
 #include "kernels/cpu/pointwise/special.h"
 
+#include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <map>
 
 #include "core/interruption.h"
 #include "kernels/cpu/iterator.h"
+#include "kernels/cpu/pointwise/piecewise.h"
+#include "kernels/formulas/pointwise/gamma.h"
 #include "kernels/scipy.h"
 
 namespace tt {
@@ -23,13 +28,13 @@ Signature* found(const char* name) {
   return reinterpret_cast<Signature*>(find_special_function(name));
 }
 
-// Fills `result` with `function(a, b)`.
-template <class Function>
-void evaluate(const Tensor& result, const Operand& a, const Operand& b, int64 work,
-              const Function& function) {
+// Fills `result` by calling `fill(results, a, b, count)` on runs of doubles.
+template <class Fill>
+void evaluate_runs(const Tensor& result, const Operand& a, const Operand& b, int64 work,
+                   const Fill& fill) {
   if (result.numel() == 0) return;
   double numbers[2];
-  Source sources[3] = {Source::uniform(&function)};
+  Source sources[3] = {Source::uniform(&fill)};
   for (int i = 0; i < 2; ++i) {
     const Operand& operand = i ? b : a;
     numbers[i] = operand.is_tensor() ? 0 : operand.scalar().as<double>();
@@ -37,19 +42,101 @@ void evaluate(const Tensor& result, const Operand& a, const Operand& b, int64 wo
                                          : Source::repeated(&numbers[i], DType::Float64);
   }
   const Loop loop = [](void* results, const void* const* inputs, int64 count) {
-    const auto& apply = *static_cast<const Function*>(inputs[0]);
-    const auto *x = static_cast<const double*>(inputs[1]),
-               *y = static_cast<const double*>(inputs[2]);
-    for (int64 i = 0; i < count; ++i) static_cast<double*>(results)[i] = apply(x[i], y[i]);
+    (*static_cast<const Fill*>(inputs[0]))(static_cast<double*>(results),
+                                           static_cast<const double*>(inputs[1]),
+                                           static_cast<const double*>(inputs[2]), count);
   };
   iterate(loop, result, DType::Float64, sources, 3, work);
+}
+
+// Fills `result` with `function(a, b)`.
+template <class Function>
+void evaluate(const Tensor& result, const Operand& a, const Operand& b, int64 work,
+              const Function& function) {
+  evaluate_runs(result, a, b, work, [&](double* to, const double* x, const double* y, int64 count) {
+    for (int64 i = 0; i < count; ++i) to[i] = function(x[i], y[i]);
+  });
+}
+
+// For a function of one argument. Narrower dtypes than float64 use a table, which is made the first
+// time and kept under `name`.
+void evaluate_smooth(const Tensor& result, const Tensor& input, const std::string& name,
+                     const std::function<double(double)>& function) {
+  if (result.dtype() == DType::Float64) {
+    return evaluate(result, input, 0, 64, [&](double x, double) { return function(x); });
+  }
+  static auto& tables = *new std::map<std::string, PiecewisePolynomial>;  // guarded by the GIL
+  const Source sources[] = {Source::uniform(&tables.try_emplace(name, function).first->second),
+                            Source::of(input, DType::Float32)};
+  const Loop loop = [](void* results, const void* const* inputs, int64 count) {
+    static_cast<const PiecewisePolynomial*>(inputs[0])->evaluate(
+        static_cast<float*>(results), static_cast<const float*>(inputs[1]), count);
+  };
+  iterate(loop, result, DType::Float32, sources, 2, 16);
+}
+
+// DLMF 8.7.3, with its first term taken together with the 1 that it nearly cancels.
+double upper_gamma_near_zero(double a, double x) {
+  double sum = 0, term = 1;
+  for (int n = 1; n < 24 && std::abs(term) > 0x1p-60; ++n) sum += (term *= -x / n) / (a + n);
+  const double first = std::expm1(a * std::log(x) - math::lgamma_of_one_plus(a));
+  return -first - (1 + first) * a * sum;
+}
+
+// Eight points take each step of a recurrence together.
+typedef double Points __attribute__((vector_size(16)));
+constexpr int kPointVectors = 4, kPoints = 2 * kPointVectors;
+
+// `degree` is at least 1.
+void recur(Points (&x)[kPointVectors], char family, int64 degree) {
+  Points value[kPointVectors], before[kPointVectors];
+  const double slope = std::strchr("uvwh", family) ? 2 : family == 'l' ? -1 : 1;
+  const double offset = family == 'v' ? -1 : family == 'w' || family == 'l' ? 1 : 0;
+  for (int i = 0; i < kPointVectors; ++i) {
+    value[i] = slope * x[i] + offset;
+    // Laguerre's carries the last change instead, which loses less near zero.
+    before[i] = family == 'l' ? -x[i] : Points{1, 1};
+  }
+  for (double k = 1; k < degree; ++k) {
+    const double rise = family == 'p' ? 2 * k + 1 : family == 'e' ? 1 : 2;
+    const double fall = family == 'h' ? 2 * k : family == 'e' || family == 'p' ? k : 1;
+#pragma GCC unroll 4
+    for (int i = 0; i < kPointVectors; ++i) {
+      if (family == 'l') {
+        value[i] += before[i] = (k * before[i] - x[i] * value[i]) / (k + 1);
+        continue;
+      }
+      const Points next = rise * x[i] * value[i] - fall * before[i];
+      before[i] = value[i];
+      value[i] = family == 'p' ? next / (k + 1) : next;
+    }
+  }
+  std::copy_n(value, kPointVectors, x);
+}
+
+// At most `kPoints` values of one degree.
+void polynomial_at(double* results, const double* x, int64 count, char family, double degree,
+                   bool shifted) {
+  if (!(degree >= 1))
+    return void(std::fill_n(results, count, degree > -1 ? 1 : degree < 0 ? 0 : degree));
+  require(degree <= kHighestDegree, ErrorKind::Value, "the degree must be at most ", kHighestDegree,
+          ", not ", degree);
+  if (degree > 1000) stop_if_interrupted();
+  Points points[kPointVectors] = {};
+  for (int64 i = 0; i < count; ++i) points[i / 2][i % 2] = shifted ? 2 * x[i] - 1 : x[i];
+  recur(points, family, int64(degree));
+  for (int64 i = 0; i < count; ++i) {
+    // At an infinity the leading term decides.
+    results[i] = std::isinf(x[i]) ? std::pow(family == 'l' ? -x[i] : x[i], std::trunc(degree))
+                                  : points[i / 2][i % 2];
+  }
 }
 
 }  // namespace
 
 void special(const Tensor& result, const char* name, const Tensor& input) {
   const auto function = found<double(double, int)>(name);
-  evaluate(result, input, 0, 64, [=](double x, double) { return function(x, 0); });
+  evaluate_smooth(result, input, name, [=](double x) { return function(x, 0); });
 }
 
 void special(const Tensor& result, const char* name, const Tensor& input, const Tensor& other) {
@@ -60,7 +147,7 @@ void special(const Tensor& result, const char* name, const Tensor& input, const 
 void modified_bessel(const Tensor& result, const Tensor& input, int order) {
   const auto plain = found<double(double, int)>(order ? "i1" : "i0");
   const auto scaled = found<double(double, int)>(order ? "i1e" : "i0e");
-  evaluate(result, input, 0, 64, [=](double x, double) {
+  evaluate_smooth(result, input, order ? "i1" : "i0", [=](double x) {
     if (!(std::abs(x) > 700 && std::isfinite(x))) return plain(x, 0);
     // SciPy multiplies by exp(|x|), which overflows before the function does.
     const double root = std::exp(std::abs(x) / 2);
@@ -70,7 +157,7 @@ void modified_bessel(const Tensor& result, const Tensor& input, int order) {
 
 void airy_function(const Tensor& result, const Tensor& input) {
   const auto airy = found<void(double, double*, double*, double*, double*)>("__pyx_fuse_1airy");
-  evaluate(result, input, 0, 256, [=](double x, double) {
+  evaluate_smooth(result, input, "airy", [=](double x) {
     if (!std::isfinite(x)) return x - x;
     // Far out SciPy gives NaN. There Ai has underflowed, or is the first term of its expansion.
     if (x > 110) return 0.0;
@@ -86,26 +173,30 @@ void airy_function(const Tensor& result, const Tensor& input) {
 
 void spherical_bessel(const Tensor& result, const Tensor& input) {
   const auto jn = found<double(long, double, int, void*)>("__pyx_fuse_1spherical_jn");
-  evaluate(result, input, 0, 64, [=](double x, double) { return jn(0, std::abs(x), 0, nullptr); });
+  evaluate_smooth(result, input, "spherical_jn",
+                  [=](double x) { return jn(0, std::abs(x), 0, nullptr); });
 }
 
-void orthogonal_polynomial(const Tensor& result, const char* name, const Operand& x,
-                           const Operand& n, int previous, bool shifted) {
-  const auto polynomial = found<double(long, double, int)>(name);
-  const auto evaluated = [=](double point, double degree) {
-    if (std::isnan(degree)) return degree;
-    if (degree < 1) return degree > -1 ? 1.0 : 0.0;
-    require(degree <= kHighestDegree, ErrorKind::Value, "the degree must be at most ",
-            kHighestDegree, ", not ", degree);
-    if (degree > 1000) stop_if_interrupted();
-    const long whole = long(degree);
-    if (shifted) point = 2 * point - 1;
-    // The leading term decides, and has the sign that the polynomial of degree 1 has at 4.
-    if (std::isinf(point)) return std::pow(point * polynomial(1, 4, 0), whole);
-    const double value = polynomial(whole, point, 0);
-    return previous ? value + previous * polynomial(whole - 1, point, 0) : value;
-  };
-  evaluate(result, x, n, 64, evaluated);
+void upper_gamma(const Tensor& result, const Tensor& shape, const Tensor& point) {
+  const auto lower = found<double(double, double, int)>("gammainc");
+  const auto upper = found<double(double, double, int)>("gammaincc");
+  evaluate(result, shape, point, 256, [=](double a, double x) {
+    // Near zero SciPy's takes about thirty times as long as elsewhere.
+    if (!(a > 0 && x > 0 && x <= 1.1)) return upper(a, x, 0);
+    return a < 1 ? upper_gamma_near_zero(a, x) : 1 - lower(a, x, 0);
+  });
+}
+
+void orthogonal_polynomial(const Tensor& result, char family, const Operand& x, const Operand& n,
+                           bool shifted) {
+  evaluate_runs(result, x, n, 16,
+                [=](double* to, const double* points, const double* degrees, int64 count) {
+                  for (int64 i = 0, run; i < count; i += run) {
+                    const int64 most = std::min<int64>(count - i, kPoints);
+                    for (run = 1; run < most && degrees[i + run] == degrees[i];) ++run;
+                    polynomial_at(to + i, points + i, run, family, degrees[i], shifted);
+                  }
+                });
 }
 
 }  // namespace cpu

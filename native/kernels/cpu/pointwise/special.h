@@ -1,4 +1,4 @@
-// SciPy's special functions, computed in double and rounded once. A `name` is one that
+// Special functions, mostly SciPy's, computed in double and rounded once. A `name` is one that
 // `scipy.special.cython_special` exports.
 #pragma once
 
@@ -13,9 +13,12 @@ void modified_bessel(const Tensor& result, const Tensor& input, int order);
 void airy_function(const Tensor& result, const Tensor& input);
 void spherical_bessel(const Tensor& result, const Tensor& input);
 
-// The polynomial of degree n, plus `previous` times that of degree n - 1. A `shifted` one is taken
-// at 2x - 1.
-void orthogonal_polynomial(const Tensor& result, const char* name, const Operand& x,
-                           const Operand& n, int previous, bool shifted);
+// The regularised upper incomplete gamma function.
+void upper_gamma(const Tensor& result, const Tensor& shape, const Tensor& point);
+
+// By its recurrence. `family` is Chebyshev's 't', 'u', 'v' or 'w', Hermite's 'h' or the
+// probabilists' 'e', Laguerre's 'l' or Legendre's 'p'. A `shifted` one is taken at 2x - 1.
+void orthogonal_polynomial(const Tensor& result, char family, const Operand& x, const Operand& n,
+                           bool shifted);
 
 }  // namespace tt::cpu

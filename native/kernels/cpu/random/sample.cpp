@@ -60,7 +60,13 @@ void sample_each(const Tensor& result, math::ElementLaw law, const Tensor& first
   }
   const math::RandomStream stream = next_stream(*generator);
   const double smallest = smallest_normal(result.dtype());
-  parallel_for(result.numel(), grain_for(32), [&](int64 begin, int64 end) {
+  const bool in_batches =
+      law == ElementLaw::Bernoulli || law == ElementLaw::Normal || law == ElementLaw::Poisson;
+  parallel_for(result.numel(), grain_for(in_batches ? 8 : 32), [&](int64 begin, int64 end) {
+    for (; in_batches && begin < end; begin += kDrawBatch) {
+      TT_ACTIVE(draw_elements)(law, stream, begin, std::min(kDrawBatch, end - begin), a + begin,
+                               b + begin);
+    }
     for (int64 i = begin; i < end; ++i) {
       a[i] = math::draw_element(law, {stream, uint64(i)}, a[i], b[i], smallest);
     }

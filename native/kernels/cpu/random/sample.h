@@ -20,6 +20,11 @@ inline constexpr int64 kDrawBatch = 1024;
 TT_DECLARE_PER_ISA(void draw_batch(const Distribution& distribution, math::RandomStream stream,
                                    DType dtype, int64 first, int64 count, void* values);)
 
+// `math::draw_element` in SIMD, for a batch of the Bernoulli, normal or Poisson law. The draws take
+// the place of `a`.
+TT_DECLARE_PER_ISA(void draw_elements(ElementLaw law, math::RandomStream stream, int64 first,
+                                      int64 count, double* a, const double* b);)
+
 // For each position of a batch, a position up to it to swap with.
 TT_DECLARE_PER_ISA(void draw_partners(math::RandomStream stream, int64 first, int64 count,
                                       int64* partners);)

@@ -14,6 +14,7 @@ enum class Combine { Add, Multiply, Max, Min };
 enum class Term {
   Itself,
   NanAsZero,
+  Scaled,           // x * exponent
   IsNonZero,        // an int64 when added, else a byte
   Magnitude,        // |x|
   Power,            // |x| ^ exponent, but never rounded to zero
@@ -70,7 +71,11 @@ using FinishLoop = void (*)(void* totals, int64 count, Finish finish, const void
 using RangeLoop = bool (*)(void* totals, int64 count, int64 terms);
 
 TT_DECLARE_PER_ISA(RangeLoop range_loop(DType total);)
+// One that changes nothing, and says whether any total is infinite or NaN.
+TT_DECLARE_PER_ISA(RangeLoop finiteness_loop(DType total);)
 TT_DECLARE_PER_ISA(TermLoop term_loop(Term term, DType element, DType total);)
+// One that adds the terms straight to a total for each row, or null if there is none for `term`.
+TT_DECLARE_PER_ISA(TermLoop row_sum_loop(Term term, DType element);)
 TT_DECLARE_PER_ISA(FinishLoop finish_loop(DType total);)
 TT_DECLARE_PER_ISA(FoldLoops fold_loops(Combine combine, DType dtype);)
 // `wide` is `working_dtype(dtype)` or, for bytes, uint8.

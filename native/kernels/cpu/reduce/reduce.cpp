@@ -32,7 +32,9 @@ void sum_without_nan(const Tensor& result, const Tensor& input, const Ints& dims
 }
 
 void mean(const Tensor& result, const Tensor& input, const Ints& dims) {
-  reduce(result, input, dims, {.combine = Combine::Add, .divisor = count_of(input, dims)});
+  const double count = count_of(input, dims);
+  const Reduction how{.combine = Combine::Add, .divisor = count, .must_be_finite = true};
+  if (!reduce(result, input, dims, how)) redo_means(result, input, dims, count);
 }
 
 void product(const Tensor& result, const Tensor& input, const Ints& dims) {

@@ -129,10 +129,12 @@ class Reducer {
     store_ = TT_ACTIVE(store_loop)(truth ? DType::Bool : result, total);
     if (how_.term != Term::Itself && !keeps_bytes) {
       term_ = TT_ACTIVE(term_loop)(how_.term, loaded, total);
+      if (how_.combine == Combine::Add) row_sum_ = TT_ACTIVE(row_sum_loop)(how_.term, loaded);
     }
     if (how_.term == Term::Power || how_.term == Term::SquaredDistance) {
       mark_ = TT_ACTIVE(range_loop)(total);
     }
+    if (how_.must_be_finite) mark_ = TT_ACTIVE(finiteness_loop)(total);
     if (how_.center) load_centers_ = TT_ACTIVE(load_loop)(loaded, loaded);
     if (how_.divisor != 1 || how_.finish != Finish::Nothing)
       finish_ = TT_ACTIVE(finish_loop)(total);
@@ -306,7 +308,13 @@ class Reducer {
       }
       if (term_) {
         const char* centers = tile.centers ? tile.centers + first_total * loaded_size_ : nullptr;
-        term_(terms, piece, {centers, along_rows_, position + row - first_total, how_.exponent});
+        const TermContext context{centers, along_rows_, position + row - first_total,
+                                  how_.exponent};
+        if (along_rows_ && row_sum_) {
+          row_sum_(totals + first_total * total_size_, piece, context);
+          continue;
+        }
+        term_(terms, piece, context);
         piece = {terms, piece.rows, piece.columns, piece.columns, 1};
       }
       fold(totals + first_total * total_size_, piece);
@@ -329,7 +337,7 @@ class Reducer {
   char* result_;
   int64 input_size_, result_size_, loaded_size_, total_size_;
   LoadLoop load_, load_centers_ = nullptr;
-  TermLoop term_ = nullptr;
+  TermLoop term_ = nullptr, row_sum_ = nullptr;
   FoldLoops fold_;
   FinishLoop finish_ = nullptr;
   RangeLoop mark_ = nullptr;

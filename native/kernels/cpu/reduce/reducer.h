@@ -15,6 +15,7 @@ struct Reduction {
   double divisor = 1;  // of an inexact total
   Finish finish = Finish::Nothing;
   double exponent = 2;
+  bool must_be_finite = false;  // whether an infinite or NaN total counts as out of range
 };
 
 // Combines the terms pairwise, in an order that the thread count does not affect. `dims` are

@@ -4,6 +4,7 @@
 
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/reduce/reduce.h"
+#include "kernels/cpu/reduce/reducer.h"
 #include "rules/dtypes.h"
 
 namespace tt::cpu {
@@ -67,6 +68,22 @@ class ReducedElements {
 };
 
 }  // namespace
+
+void redo_means(const Tensor& result, const Tensor& input, const Ints& dims, double count) {
+  // A power of two rounds nothing, and this one keeps any sum of `count` elements in range.
+  const double scale = std::ldexp(1, -std::ilogb(count) - 1);
+  const Tensor rescaled = Tensor::empty(result.shape(), result.dtype(), Device::Cpu);
+  reduce(
+      rescaled, input, dims,
+      {.combine = Combine::Add, .term = Term::Scaled, .divisor = count * scale, .exponent = scale});
+  visit<kFloating>(rules::real_of(result.dtype()).value(), [&]<class T>() {
+    T* const means = result.data<T>();
+    const T* const redone = rescaled.data<T>();
+    for (int64 i = 0; i < result.numel() * result.item_size() / int64(sizeof(T)); ++i) {
+      if (!std::isfinite(cast<double>(means[i]))) means[i] = redone[i];
+    }
+  });
+}
 
 void redo_norms(const Tensor& result, const Tensor& input, const Ints& dims, double order) {
   const Tensor extremes = extremes_for(result, input, dims, order > 0);

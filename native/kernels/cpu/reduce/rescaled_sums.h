@@ -6,6 +6,8 @@
 
 namespace tt::cpu {
 
+// Replaces the means that are not finite, in case only their sums were not.
+void redo_means(const Tensor& result, const Tensor& input, const Ints& dims, double count);
 // `order` is finite and not zero.
 void redo_norms(const Tensor& result, const Tensor& input, const Ints& dims, double order);
 void redo_moments(const Tensor& variance, const Tensor& mean, const Tensor& input, const Ints& dims,

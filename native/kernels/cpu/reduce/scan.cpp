@@ -3,7 +3,9 @@
 #include "core/interruption.h"
 #include "core/threads.h"
 #include "kernels/cpu/reduce/fold.h"
+#include "kernels/cpu/reduce/scan_loops.h"
 #include "kernels/cpu/rows.h"
+#include "kernels/cpu/working_copy.h"
 #include "kernels/formulas/pointwise/complex_functions.h"
 
 namespace tt::cpu {
@@ -13,27 +15,71 @@ template <class T>
 using Accumulator = std::conditional_t<is_complex<T>, Complex<double>,
                                        std::conditional_t<is_floating<T>, double, T>>;
 
+// Each step waits for the one before, so several rows take turns.
+template <int kRows, class T, class Step>
+void scan_rows(T* y, const T* x, int64 length, bool reverse, const Step& step) {
+  const int64 way = reverse ? -1 : 1;
+  if (reverse) x += length - 1, y += length - 1;
+  Accumulator<T> totals[kRows];
+#pragma GCC unroll 4
+  for (int row = 0; row < kRows; ++row) {
+    totals[row] = cast<Accumulator<T>>(y[row * length] = x[row * length]);
+  }
+  for (int64 left = length - 1; left > 0; --left) {
+    if (is_complex<T> && left % 65536 == 0) stop_if_interrupted();
+    x += way, y += way;
+#pragma GCC unroll 4
+    for (int row = 0; row < kRows; ++row) {
+      totals[row] = step(totals[row], cast<Accumulator<T>>(x[row * length]));
+      y[row * length] = cast<T>(totals[row]);
+    }
+  }
+}
+
 template <DTypes kDTypes, class Step>
 void scan(const Tensor& result, const Tensor& input, int64 dim, bool reverse, int64 work,
           const Step& step) {
   const DType dtype = working_dtype(input.dtype());
-  const int64 length = input.size(dim), first = reverse ? length - 1 : 0, way = reverse ? -1 : 1;
+  const int64 length = input.size(dim);
   visit<kDTypes>(dtype, [&]<class T>() {
-    for_each_batch({{input, dtype}}, {{result, dtype}}, dim, grain_for(work * length),
-                   [&](const RowBatch& batch) {
-                     for (int64 row = 0; row < batch.count; ++row) {
-                       const T* x = batch.rows<T>(0) + row * length + first;
-                       T* y = batch.rows<T>(1) + row * length + first;
-                       auto total = cast<Accumulator<T>>(*y = *x);
-                       for (int64 left = length - 1; left > 0; --left) {
-                         if (is_complex<T> && left % 65536 == 0) stop_if_interrupted();
-                         x += way, y += way;
-                         total = step(total, cast<Accumulator<T>>(*x));
-                         *y = cast<T>(total);
-                       }
-                     }
-                   });
+    constexpr int kTogether = is_floating<T> ? 3 : 1;
+    const auto scan_batch = [&](const RowBatch& batch) {
+      for (int64 row = 0; row < batch.count;) {
+        const bool together = row + kTogether <= batch.count;
+        (together ? scan_rows<kTogether, T, Step>
+                  : scan_rows<1, T, Step>)(batch.rows<T>(1) + row * length,
+                                           batch.rows<T>(0) + row * length, length, reverse, step);
+        row += together ? kTogether : 1;
+      }
+    };
+    for_each_batch({{input, dtype}}, {{result, dtype}}, dim, grain_for(work * length), scan_batch);
   });
+}
+
+// Scans that lie side by side in the result go in SIMD lanes, with the same order of operations.
+bool try_scan_in_columns(const Tensor& result, const Tensor& input, int64 dim, bool reverse,
+                         bool multiplies) {
+  const DType dtype = working_dtype(input.dtype());
+  const int64 length = result.size(dim), inner = result.stride(dim);
+  if (result.numel() == 0 || inner < 8 || kComplex.may_be(dtype)) return false;
+  const Tensor x = packed(input, dtype);
+  const WorkingResult working(result, dtype);
+  const int64 planes = result.numel() / (length * inner);
+  const int64 wanted =
+      std::max((thread_count() + planes - 1) / planes, (inner - 1) / ScanColumns::kMost + 1);
+  const int64 width = ((inner - 1) / wanted / 16 + 1) * 16, strips = (inner - 1) / width + 1;
+  const int64 first = reverse ? (length - 1) * inner : 0, stride = reverse ? -inner : inner;
+  visit<kWorking - kComplex>(dtype, [&]<class T>() {
+    parallel_for(planes * strips, grain_for(length * width), [&](int64 begin, int64 end) {
+      for (int64 i = begin; i < end; ++i) {
+        const int64 column = i % strips * width, at = i / strips * length * inner + first + column;
+        TT_ACTIVE(scan_columns<T>)(working.tensor.data<T>() + at, x.data<T>() + at,
+                                   {std::min(width, inner - column), length, stride}, multiplies);
+      }
+    });
+  });
+  working.finish();
+  return true;
 }
 
 // The running state is the largest element so far, and the sum of exp(x - largest) over the others.
@@ -65,10 +111,12 @@ void extreme_positions_row(int64* positions, const T* x, int64 length) {
 }  // namespace
 
 void running_sum(const Tensor& result, const Tensor& input, int64 dim, bool reverse) {
+  if (try_scan_in_columns(result, input, dim, reverse, false)) return;
   scan<kWorking>(result, input, dim, reverse, 2, [](auto a, auto b) { return a + b; });
 }
 
 void running_product(const Tensor& result, const Tensor& input, int64 dim) {
+  if (try_scan_in_columns(result, input, dim, false, true)) return;
   scan<kWorking>(result, input, dim, false, 2, [](auto a, auto b) { return a * b; });
 }
 

@@ -4,6 +4,10 @@
 
 #include "kernels/cpu/simd/loop.h"
 
+#if TT_VECTOR_BYTES > 16
+#include <immintrin.h>
+#endif
+
 namespace tt::cpu::TT_ISA {
 namespace {
 
@@ -35,7 +39,7 @@ TT_INLINE void move_run(char* to, int64 to_stride, const char* from, int64 from_
   if (to_stride != kSize) {
     move_strided<T>(to, to_stride, from, from_stride, count);
   } else if (from_stride == kSize) {
-    __builtin_memcpy(to, from, count * kSize);
+    copy_bytes(to, from, count * kSize);
   } else if (from_stride == 0) {
     const T value = read<T>(from);
     // A loop of one store runs at half speed wherever the linker lays it across two cache lines.
@@ -50,11 +54,13 @@ TT_INLINE void move_run(char* to, int64 to_stride, const char* from, int64 from_
   }
 }
 
+TT_INLINE Block turned(Block block) { return {block.data, block.row_stride, block.column_stride}; }
+
 template <class T>
 [[gnu::noinline]] void move_runs(Block to, Block from, int64 columns, int64 rows) {
   if (columns < 8 && rows > columns) {
-    to = {to.data, to.row_stride, to.column_stride};
-    from = {from.data, from.row_stride, from.column_stride};
+    to = turned(to);
+    from = turned(from);
     const int64 short_side = columns;
     columns = rows;
     rows = short_side;
@@ -65,41 +71,71 @@ template <class T>
   }
 }
 
+// Shuffles are cheap only within 16 bytes. So a vector is loaded in pieces of that size, and a
+// square of `kSide` is transposed in each piece at once.
 template <class T>
-constexpr int kSquare = TT_VECTOR_BYTES / sizeof(T) < 16 ? TT_VECTOR_BYTES / sizeof(T) : 16;
+constexpr int kSide = 16 / sizeof(T);
+template <class T>
+constexpr int kColumns = kSide<T> * (TT_VECTOR_BYTES > 16 ? 2 : 1);
 
-// Interleaving the first half of the rows with the second, log2(n) times, transposes them.
+// The lane of two vectors that interleaving the lower or upper halves of their pieces puts here.
+template <class T>
+consteval int interleaved(int lane, bool upper) {
+  constexpr int n = kSide<T>;
+  return lane / n * n + lane % n / 2 + upper * n / 2 + lane % 2 * kColumns<T>;
+}
+
+// Interleaving the first half of the vectors with the second, log2(n) times, transposes them.
 template <class T, int... kLane>
-TT_INLINE void transpose_square(char* to, int64 to_stride, const char* from, int64 from_stride,
-                                std::integer_sequence<int, kLane...>) {
-  constexpr int n = kSquare<T>;
-  typedef T Row __attribute__((vector_size(n * sizeof(T))));
+TT_INLINE void transpose_squares(char* to, int64 to_stride, const char* from, int64 from_stride,
+                                 std::integer_sequence<int, kLane...>) {
+  constexpr int n = kSide<T>;
+  typedef T Row __attribute__((vector_size(kColumns<T> * sizeof(T))));
   Row rows[n], mixed[n];
-  (__builtin_memcpy(&rows[kLane], from + kLane * from_stride, sizeof(Row)), ...);
+#pragma GCC unroll 16
+  for (int i = 0; i < n; ++i, from += from_stride) {
+#if TT_VECTOR_BYTES > 16
+    rows[i] = Row(_mm256_loadu2_m128i(reinterpret_cast<const __m128i*>(from + n * from_stride),
+                                      reinterpret_cast<const __m128i*>(from)));
+#else
+    __builtin_memcpy(&rows[i], from, sizeof(Row));
+#endif
+  }
 #pragma GCC unroll 4
   for (int stage = 1; stage < n; stage *= 2) {
 #pragma GCC unroll 8
     for (int i = 0; i < n / 2; ++i) {
       const Row a = rows[i], b = rows[i + n / 2];
-      mixed[2 * i] = __builtin_shufflevector(a, b, (kLane / 2 + kLane % 2 * n)...);
-      mixed[2 * i + 1] = __builtin_shufflevector(a, b, (kLane / 2 + kLane % 2 * n + n / 2)...);
+      mixed[2 * i] = __builtin_shufflevector(a, b, interleaved<T>(kLane, false)...);
+      mixed[2 * i + 1] = __builtin_shufflevector(a, b, interleaved<T>(kLane, true)...);
     }
-    ((rows[kLane] = mixed[kLane]), ...);
+#pragma GCC unroll 16
+    for (int i = 0; i < n; ++i) rows[i] = mixed[i];
   }
-  (__builtin_memcpy(to + kLane * to_stride, &rows[kLane], sizeof(Row)), ...);
+#pragma GCC unroll 16
+  for (int i = 0; i < n; ++i, to += to_stride) __builtin_memcpy(to, &rows[i], sizeof(Row));
 }
 
-// The last square of a side overlaps the one before it, which spares a scalar edge.
+// The last squares of a side overlap those before them, which spares a scalar edge.
 template <class T>
-void transpose(Block to, Block from, int64 columns, int64 rows) {
-  constexpr int64 n = kSquare<T>, kSize = sizeof(T);
-  for (int64 next_column = 0; next_column < columns; next_column += n) {
-    const int64 column = next_column + n <= columns ? next_column : columns - n;
-    for (int64 next_row = 0; next_row < rows; next_row += n) {
-      const int64 row = next_row + n <= rows ? next_row : rows - n;
-      transpose_square<T>(to.data + row * to.row_stride + column * kSize, to.row_stride,
-                          from.data + column * from.column_stride + row * kSize, from.column_stride,
-                          std::make_integer_sequence<int, n>());
+[[gnu::noinline]] void transpose(Block to, Block from, int64 columns, int64 rows) {
+  // The inner loop finishes cache lines on the side where they lie further apart.
+  const bool along_rows = math::abs(to.row_stride) > math::abs(from.column_stride);
+  const int64 across = to.column_stride, down = from.row_stride;
+  const int64 outer = along_rows ? rows : columns, inner = along_rows ? columns : rows;
+  const int64 outer_step = along_rows ? kSide<T> : kColumns<T>;
+  const int64 inner_step = along_rows ? kColumns<T> : kSide<T>;
+  const int64 to_outer = along_rows ? to.row_stride : across;
+  const int64 to_inner = along_rows ? across : to.row_stride;
+  const int64 from_outer = along_rows ? down : from.column_stride;
+  const int64 from_inner = along_rows ? from.column_stride : down;
+  for (int64 next_i = 0; next_i < outer; next_i += outer_step) {
+    const int64 i = math::at_most(next_i, outer - outer_step);
+    for (int64 next_j = 0; next_j < inner; next_j += inner_step) {
+      const int64 j = math::at_most(next_j, inner - inner_step);
+      transpose_squares<T>(to.data + i * to_outer + j * to_inner, to.row_stride,
+                           from.data + i * from_outer + j * from_inner, from.column_stride,
+                           std::make_integer_sequence<int, kColumns<T>>());
     }
   }
 }
@@ -109,14 +145,31 @@ void move_block(const Block& to, const Block& from, int64 columns, int64 rows) {
   constexpr int64 kSize = sizeof(T);
   if constexpr (kSize <= 8) {
     if (to.column_stride == kSize && from.row_stride == kSize && from.column_stride != 0 &&
-        columns >= kSquare<T> && rows >= kSquare<T>) {
+        columns >= kColumns<T> && rows >= kSide<T>) {
       return transpose<T>(to, from, columns, rows);
+    }
+    if (to.row_stride == kSize && from.column_stride == kSize && rows >= kColumns<T> &&
+        columns >= kSide<T>) {
+      return transpose<T>(turned(to), turned(from), rows, columns);
     }
   }
   move_runs<T>(to, from, columns, rows);
 }
 
 }  // namespace
+
+// `bytes` is at least four vectors. The last four overlap those before them.
+void copy_vectors(char* to, const char* from, int64 bytes) {
+  typedef char Vector __attribute__((vector_size(TT_VECTOR_BYTES), aligned(1), may_alias));
+  constexpr int64 kStep = 4 * sizeof(Vector);
+  for (int64 next = 0; next < bytes; next += kStep) {
+    const int64 at = math::at_most(next, bytes - kStep);
+    const Vector* source = reinterpret_cast<const Vector*>(from + at);
+    Vector* target = reinterpret_cast<Vector*>(to + at);
+    const Vector a = source[0], b = source[1], c = source[2], d = source[3];
+    target[0] = a, target[1] = b, target[2] = c, target[3] = d;
+  }
+}
 
 MoveBlock block_mover(int64 item_size) {
   switch (item_size) {

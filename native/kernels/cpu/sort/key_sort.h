@@ -28,10 +28,17 @@ TT_DECLARE_PER_ISA(template <class Key> struct Quicksort {
   static void finish(Unsorted<Key> part);
 };)
 
+// Limits on `RowSort::candidates`.
+inline constexpr int64 kMostWantedAtOnce = 32, kMostCandidates = 256;
+
 // For float, double and int64. `spare` has room for `length` of the results.
 TT_DECLARE_PER_ISA(template <class T> struct RowSort {
   static void positions(int64 * positions, int64 * spare, const T* x, int64 length,
                         bool descending);
+  // Lists, in order, a few positions that include those of the first `wanted` in sorted order.
+  // Returns how many, or 0 if that would take more than `kMostCandidates`.
+  static int64 candidates(int64 * positions, const T* x, int64 length, int64 wanted,
+                          bool descending);
   static void values(T * values, void* spare, const T* x, int64 length);
 };)
 

@@ -161,6 +161,20 @@ const SortEntry* best_of(SortEntry* entries, const T* x, int64 length, int64 wan
   return entries;
 }
 
+// False, with nothing written, if the row has too many candidates.
+template <class T>
+bool try_best_by_bound(int64* positions, const T* x, int64 length, int64 wanted, bool descending) {
+  int64 candidates[kMostCandidates];
+  const int64 count = TT_ACTIVE(RowSort<T>::candidates)(candidates, x, length, wanted, descending);
+  if (count == 0) return false;
+  SortEntry entries[2 * kMostCandidates];
+  const uint64 flip = descending ? ~uint64(0) : 0;
+  for (int64 i = 0; i < count; ++i) entries[i] = {key_of(x[candidates[i]]) ^ flip, candidates[i]};
+  const SortEntry* order = sorted(entries, count);
+  for (int64 i = 0; i < wanted; ++i) positions[i] = order[i].position;
+  return true;
+}
+
 // Calls `body(positions, row, entries)` for each row, with room for `room` entries.
 template <class Item = SortEntry, class Body>
 void for_each_row(const Tensor& result, const Tensor& input, int64 dim, int64 room,
@@ -185,14 +199,21 @@ void for_each_row(const Tensor& result, const Tensor& input, int64 dim, int64 ro
 void sorted_positions(const Tensor& result, const Tensor& input, int64 dim, bool descending) {
   const int64 length = input.size(dim), wanted = result.size(dim);
   const bool few = 4 * room_for_best(wanted) <= length;
-  if (wanted == length && length <= kLongestKeyedRow && has_wide_vectors()) {
-    return for_each_row<int64>(
-        result, input, dim, length, [&]<class T>(int64* positions, const T* x, int64* spare) {
-          TT_ACTIVE(RowSort<T>::positions)(positions, spare, x, length, descending);
-        });
+  const bool by_bound = wanted <= kMostWantedAtOnce && 3 * wanted <= length;
+  if (!few && !by_bound && length <= kLongestKeyedRow && has_wide_vectors()) {
+    const bool whole = wanted == length;
+    return for_each_row<int64>(result, input, dim, whole ? length : 2 * length,
+                               [&]<class T>(int64* positions, const T* x, int64* spare) {
+                                 int64* const all = whole ? positions : spare + length;
+                                 TT_ACTIVE(RowSort<T>::positions)(all, spare, x, length,
+                                                                  descending);
+                                 if (!whole) std::copy_n(all, wanted, positions);
+                               });
   }
   for_each_row(result, input, dim, few ? room_for_best(wanted) : 2 * length,
                [&](int64* positions, const auto* x, SortEntry* entries) {
+                 if (by_bound && try_best_by_bound(positions, x, length, wanted, descending))
+                   return;
                  if (!few) make_entries(entries, x, length, descending);
                  const SortEntry* order = few ? best_of(entries, x, length, wanted, descending)
                                               : sorted(entries, length);

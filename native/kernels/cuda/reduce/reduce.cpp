@@ -62,15 +62,15 @@ Tensor centers_for(const Tensor& result, const Tensor& input) {
 }  // namespace
 
 void sum(const Tensor& result, const Tensor& input, const Ints& dims) {
-  reduce<kAll>(result, input, dims, Sum{.divisor = 1});
+  reduce<kAll>(result, input, dims, Sum{});
 }
 
 void sum_without_nan(const Tensor& result, const Tensor& input, const Ints& dims) {
-  reduce<kAll>(result, input, dims, Sum{.divisor = 1, .skips_nan = true});
+  reduce<kAll>(result, input, dims, Sum{.skips_nan = true});
 }
 
 void mean(const Tensor& result, const Tensor& input, const Ints& dims) {
-  reduce<kAll>(result, input, dims, Sum{.divisor = double(count_of(input, dims))});
+  reduce<kInexact>(result, input, dims, CenteredMean{double(count_of(input, dims))});
 }
 
 void product(const Tensor& result, const Tensor& input, const Ints& dims) {

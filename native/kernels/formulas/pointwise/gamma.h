@@ -21,6 +21,11 @@ TT_INLINE T lgamma_of_positive(T x) {
   return high ? mul_add(x - T(0.5), logarithm - 1, series) : middle + (low ? -logarithm : T(0));
 }
 
+// For x from 0 to 1, without rounding 1 + x.
+TT_INLINE double lgamma_of_one_plus(double x) {
+  return (x - 1) * x * fitted::lgamma_middle(1 / (x + 3) - 0.25);
+}
+
 // Negative arguments are reflected in double, since the two terms may nearly cancel.
 template <Floating T>
 TT_INLINE T lgamma(T x) {
@@ -84,9 +89,23 @@ TT_OUTLINE double hurwitz_zeta(double s, double x) {
   return sum + integral * (1 / (s - 1) + inverse * (0.5 + s * inverse * corrections));
 }
 
+// Ten terms of the sum, and then the asymptotic series, whose coefficients are Bernoulli's numbers.
+TT_INLINE double trigamma_of_positive(double x) {
+  const double far = 1 / (x + 10);
+  const double series = polynomial(far * far, 1. / 6, -1. / 30, 1. / 42, -1. / 30, 5. / 66,
+                                   -691. / 2730, 7. / 6, -3617. / 510);
+  double sum = far * mul_add(far, mul_add(far, series, 0.5), 1.0);
+#ifndef __CUDACC_RTC__
+#pragma GCC unroll 10
+#endif
+  for (int k = 9; k >= 0; --k) sum += 1 / ((x + k) * (x + k));
+  return sum;
+}
+
 TT_OUTLINE double gamma_derivative(int64 n, double x) {
-  if (n < 0) return lgamma(x);
-  if (n == 0) return digamma(x);
+  if (n < 0) return x > 0 ? lgamma_of_positive(x) : lgamma(x);
+  if (n == 0) return x > 0 ? digamma_of_positive(x) : digamma(x);
+  if (n == 1 && x > 0) return trigamma_of_positive(x);
   const double s = n + 1.0, parity = n % 2 ? 1 : -1;
   double factorial = 1;
   for (int64 k = 2; k <= n && factorial < infinity<double>(); ++k) factorial *= k;

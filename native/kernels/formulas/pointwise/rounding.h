@@ -59,6 +59,16 @@ TT_INLINE T trunc_divide(T a, T b) {
   }
 }
 
+// The nearest whole number to `x * inverse + zero_point`, where NaN counts as zero. With `fused`,
+// the product is not rounded before the sum.
+TT_INLINE float quantization_step(float x, float inverse, float zero_point, bool fused, float least,
+                                  float most) {
+  const float number = isnan(x) ? 0.0f : x;
+  const float steps =
+      fused ? float(double(number) * inverse + zero_point) : number * inverse + zero_point;
+  return at_most(at_least(round(steps), least), most);
+}
+
 // Whether `moderate_fmod` serves.
 template <Floating T>
 TT_INLINE bool is_moderate_quotient(T a, T b) {
@@ -98,11 +108,10 @@ TT_INLINE bool truncated_upwards(T rest, T b) {
 // With the sign of b, from `rest = fmod(a, b)`.
 template <Ordered T>
 TT_INLINE T floor_remainder(T rest, T b) {
-  const T remainder = truncated_upwards(rest, b) ? T(rest + b) : rest;
   if constexpr (is_floating<T>) {
-    return copysign(remainder, b);  // for a zero too
+    return copysign(truncated_upwards(rest, b) ? rest + b : rest, b);  // for a zero too
   } else {
-    return remainder;
+    return T(rest + b * truncated_upwards(rest, b));  // a branch would be mispredicted
   }
 }
 

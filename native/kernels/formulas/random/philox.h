@@ -19,6 +19,11 @@ struct RandomBlock {
   uint32 words[4];
 };
 
+// A round multiplies two of the words, and the next has a key that is larger by these steps.
+inline constexpr int kPhiloxRounds = 10;
+inline constexpr uint32 kPhiloxFactorA = 0xD2511F53u, kPhiloxFactorC = 0xCD9E8D57u;
+inline constexpr uint32 kPhiloxLowStep = 0x9E3779B9u, kPhiloxHighStep = 0xBB67AE85u;
+
 TT_INLINE RandomBlock philox(RandomStream stream, uint64 index) {
   uint32 a = uint32(index), b = uint32(index >> 32);
   uint32 c = uint32(stream.call), d = uint32(stream.call >> 32);
@@ -26,17 +31,29 @@ TT_INLINE RandomBlock philox(RandomStream stream, uint64 index) {
 #ifndef __CUDACC_RTC__
 #pragma GCC unroll 10
 #endif
-  for (int round = 0; round < 10; ++round) {
-    const uint32 high_a = uint32(uint64(a) * 0xD2511F53u >> 32), low_a = a * 0xD2511F53u;
-    const uint32 high_c = uint32(uint64(c) * 0xCD9E8D57u >> 32), low_c = c * 0xCD9E8D57u;
+  for (int round = 0; round < kPhiloxRounds; ++round) {
+    const uint32 high_a = uint32(uint64(a) * kPhiloxFactorA >> 32), low_a = a * kPhiloxFactorA;
+    const uint32 high_c = uint32(uint64(c) * kPhiloxFactorC >> 32), low_c = c * kPhiloxFactorC;
     a = high_c ^ b ^ key_low;
     b = low_c;
     c = high_a ^ d ^ key_high;
     d = low_a;
-    key_low += 0x9E3779B9u;
-    key_high += 0xBB67AE85u;
+    key_low += kPhiloxLowStep;
+    key_high += kPhiloxHighStep;
   }
   return {{a, b, c, d}};
+}
+
+// `T(bits)`, for bits whose top one is clear. Few processors can convert a vector of 64-bit
+// integers, so each half becomes the low bits of a double, and only their sum is rounded.
+template <Floating T>
+TT_INLINE T from_integer(Bits<T> bits) {
+  if constexpr (is_single<T>) {
+    return T(int32(bits));
+  } else {
+    const double high = bit_cast<double>(bits >> 32 | bits_of(0x1p84)) - (0x1p84 + 0x1p52);
+    return high + bit_cast<double>((bits & 0xffffffffu) | bits_of(0x1p52));
+  }
 }
 
 // In [0, 1): a multiple of 2^-digits.
@@ -44,14 +61,14 @@ template <Floating T>
 TT_INLINE T unit_interval(Bits<T> bits, int digits = kFractionBits<T> + 1) {
   constexpr int kAll = kFractionBits<T> + 1;
   const Bits<T> kept = bits >> (8 * sizeof(T) - digits) << (kAll - digits);
-  return T(SignedBits<T>(kept)) * (kEpsilon<T> / 2);
+  return from_integer<T>(kept) * (kEpsilon<T> / 2);
 }
 
 // In (0, 1), and finer near zero, where a logarithm makes the tail of a distribution.
 template <Floating T>
 TT_INLINE T open_unit_interval(Bits<T> bits) {
   const T scale = T(is_single<T> ? 0x1p-31 : 0x1p-63);
-  return at_most((T(SignedBits<T>(bits >> 1)) + T(0.5)) * scale, 1 - kEpsilon<T> / 2);
+  return at_most((from_integer<T>(bits >> 1) + T(0.5)) * scale, 1 - kEpsilon<T> / 2);
 }
 
 TT_INLINE uint64 high_product(uint64 a, uint64 b) {

@@ -41,6 +41,9 @@ TT_OUTLINE double log_poisson_mass(double k, double mean) {
   return (k - mean) - k * log1p((k - mean) / mean) - 0.5 * log(2 * kPi * k) - stirling_error(k);
 }
 
+// Counts with a smaller mean are drawn by inversion.
+inline constexpr double kLeastRejectedMean = 10;
+
 // Walks up from zero. Each mass is the one before times `(rise - fall * k) / (k + 1)`.
 TT_INLINE double invert_masses(double u, double mass, double rise, double fall) {
   double k = 0;
@@ -55,7 +58,7 @@ TT_INLINE double invert_masses(double u, double mass, double rise, double fall) 
 // Large means follow Hoermann, "The transformed rejection method for generating Poisson random
 // variables".
 TT_OUTLINE double draw_poisson(ElementStream& bits, double mean) {
-  if (mean < 10) return invert_masses(bits.uniforms().first, exp(-mean), mean, 0);
+  if (mean < kLeastRejectedMean) return invert_masses(bits.uniforms().first, exp(-mean), mean, 0);
   if (isinf(mean)) return mean;
   const double b = 0.931 + 2.53 * sqrt(mean), a = -0.059 + 0.02483 * b;
   for (;;) {
@@ -72,7 +75,8 @@ TT_OUTLINE double draw_poisson(ElementStream& bits, double mean) {
 // For p up to a half. Large means follow Hoermann, "The generation of binomial random variates".
 TT_OUTLINE double draw_rare_binomial(ElementStream& bits, double n, double p) {
   const double q = 1 - p, mean = n * p;
-  if (mean < 10) return invert_masses(bits.uniforms().first, exp(n * log1p(-p)), mean / q, p / q);
+  if (mean < kLeastRejectedMean)
+    return invert_masses(bits.uniforms().first, exp(n * log1p(-p)), mean / q, p / q);
   const double spread = sqrt(mean * q), mode = floor((n + 1) * p);
   const double b = 1.15 + 2.53 * spread, a = -0.0873 + 0.0248 * b + 0.01 * p;
   for (;;) {

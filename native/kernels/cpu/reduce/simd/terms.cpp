@@ -1,5 +1,6 @@
 // What comes before and after the combining in a reduction.
 #include "kernels/cpu/reduce/fold.h"
+#include "kernels/cpu/simd/fold_row.h"
 #include "kernels/cpu/simd/loop.h"
 #include "kernels/formulas/complex.h"
 #include "kernels/formulas/pointwise/logarithm.h"
@@ -18,6 +19,11 @@ template <Term kTerm, class T>
 TT_INLINE auto term_of(T x, T center, int64 position, Real<T> exponent) {
   if constexpr (kTerm == Term::NanAsZero) {
     return x != x ? T{} : x;
+  } else if constexpr (kTerm == Term::Scaled) {
+    if constexpr (is_complex<T>)
+      return T{x.real * exponent, x.imag * exponent};
+    else
+      return x * exponent;
   } else if constexpr (kTerm == Term::IsNonZero) {
     return x != 0;
   } else if constexpr (kTerm == Term::Magnitude) {
@@ -58,6 +64,24 @@ void make_terms(void* packed, const FoldBlock& block, const TermContext& context
   }
 }
 
+template <Term kTerm, class T>
+void add_terms_to_rows(void* totals, const FoldBlock& block, const TermContext& context) {
+  for (int64 row = 0; row < block.rows; ++row) {
+    const T* x = reinterpret_cast<const T*>(block.data) + row * block.row_stride;
+    const T center = context.centers ? static_cast<const T*>(context.centers)[row] : 0;
+    fold_row_into<Combine::Add>(static_cast<T*>(totals) + row, 0, block.columns, [=](auto at) {
+      const auto value = at(x);
+      if constexpr (kTerm == Term::NanAsZero) {
+        return value == value ? value : decltype(value){};
+      } else if constexpr (kTerm == Term::Difference) {
+        return value - center;
+      } else {
+        return (value - center) * (value - center);
+      }
+    });
+  }
+}
+
 template <class T>
 TermLoop loop_of(Term term, DType total) {
   if (term == Term::IsNonZero) {
@@ -72,6 +96,7 @@ TermLoop loop_of(Term term, DType total) {
   }
   if constexpr (!is_integer<T>) {
     if (term == Term::NanAsZero) return make_terms<Term::NanAsZero, T, T>;
+    if (term == Term::Scaled) return make_terms<Term::Scaled, T, T>;
     if (term == Term::Magnitude) return make_terms<Term::Magnitude, T, Real<T>>;
     if (term == Term::Power) return make_terms<Term::Power, T, Real<T>>;
     if (term == Term::SquaredDistance) return make_terms<Term::SquaredDistance, T, Real<T>>;
@@ -116,7 +141,19 @@ bool mark_out_of_range(void* totals, int64 count, int64 terms) {
   return marked;
 }
 
+template <class T>
+bool any_not_finite(void* totals, int64 count, int64) {
+  const Real<T>* part = static_cast<Real<T>*>(totals);
+  int found = 0;
+  for (int64 i = 0; i < count * (is_complex<T> ? 2 : 1); ++i) found |= !math::isfinite(part[i]);
+  return found;
+}
+
 }  // namespace
+
+RangeLoop finiteness_loop(DType total) {
+  return visit<kInexact - kHalf>(total, []<class T>() -> RangeLoop { return any_not_finite<T>; });
+}
 
 RangeLoop range_loop(DType total) {
   return total == DType::Float32 ? mark_out_of_range<float> : mark_out_of_range<double>;
@@ -126,6 +163,15 @@ TermLoop term_loop(Term term, DType element, DType total) {
   constexpr DTypes kCompiled = kWorking & kCompiledDTypes;
   if (!kCompiled.may_be(element) && !kIsBaseline) return baseline::term_loop(term, element, total);
   return visit<kCompiled>(element, [&]<class T>() { return loop_of<T>(term, total); });
+}
+
+TermLoop row_sum_loop(Term term, DType element) {
+  if (!kFloating.may_be(element)) return nullptr;
+  return visit<kFloating - kHalf>(element, [=]<class T>() -> TermLoop {
+    if (term == Term::NanAsZero) return add_terms_to_rows<Term::NanAsZero, T>;
+    if (term == Term::Difference) return add_terms_to_rows<Term::Difference, T>;
+    return term == Term::SquaredDistance ? add_terms_to_rows<Term::SquaredDistance, T> : nullptr;
+  });
 }
 
 FinishLoop finish_loop(DType total) {

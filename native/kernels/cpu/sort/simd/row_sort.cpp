@@ -29,7 +29,60 @@ void restore_ties(T* values, const T* x, int64 length) {
   }
 }
 
+// Deals the keys into groups, and gives the `wanted`-th least of the groups' least keys. At least
+// that many keys are no greater, and seldom many more.
+template <int kGroups, class Key, class KeyAt>
+TT_INLINE Key bound_from_groups(const KeyAt& key_at, int64 length, int64 wanted) {
+  constexpr Key kGreatest = Key(~Bits<Key>(0) >> 1);
+  Key least[kGroups], no_greater[kGroups] = {};
+  for (Key& key : least) key = kGreatest;
+  for (int64 at = 0; at < length; at += kGroups) {
+    const int64 count = math::at_most<int64>(length - at, kGroups);
+    for (int64 i = 0; i < count; ++i) least[i] = math::at_most(least[i], key_at(at + i));
+  }
+  for (const Key other : least) {
+#pragma GCC unroll 1
+    for (int i = 0; i < kGroups; ++i) no_greater[i] += other <= least[i];
+  }
+  Key bound = kGreatest;
+  for (int i = 0; i < kGroups; ++i) {
+    bound = math::at_most(bound, no_greater[i] >= Key(wanted) ? least[i] : kGreatest);
+  }
+  return bound;
+}
+
 }  // namespace
+
+template <class T>
+int64 RowSort<T>::candidates(int64* positions, const T* x, int64 length, int64 wanted,
+                             bool descending) {
+  using Key = SignedBits<T>;
+  const Bits<T> flip = descending ? ~kSignBit<T> : kSignBit<T>;
+  const auto key_at = [=](int64 i) { return Key(Bits<T>(key_of(x[i])) ^ flip); };
+  const Key bound = wanted <= 8 ? bound_from_groups<16, Key>(key_at, length, wanted)
+                                : bound_from_groups<64, Key>(key_at, length, wanted);
+  int64 count = 0, ties = 0;
+  constexpr int64 kChunk = 512;
+  for (int64 at = 0; at < length; at += kChunk) {
+    // A byte for each key lets a word stand for eight of them.
+    uint8 passes[kChunk + 8];
+    const int64 size = math::at_most(length - at, kChunk);
+    for (int64 i = 0; i < size; ++i) passes[i] = key_at(at + i) <= bound;
+    __builtin_memset(passes + size, 0, 8);
+    for (int64 i = 0; i < size; i += 8) {
+      uint64 word;
+      __builtin_memcpy(&word, passes + i, 8);
+      for (; word; word &= word - 1) {
+        const int64 position = at + i + __builtin_ctzll(word) / 8;
+        if (key_at(position) == bound && ++ties > wanted) continue;
+        if (count == kMostCandidates) return 0;
+        positions[count++] = position;
+      }
+    }
+  }
+  // Another thread may have changed the row between the two passes.
+  return count < wanted ? 0 : count;
+}
 
 template <class T>
 void RowSort<T>::positions(int64* positions, int64* spare, const T* x, int64 length,

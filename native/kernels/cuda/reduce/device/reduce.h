@@ -85,16 +85,11 @@ TT_INLINE W divided(W total, double divisor) {
 }
 
 struct Sum : Adding {
-  double divisor;
   bool skips_nan;
 
   template <class W>
   TT_INLINE W term(W x, W, int64) const {
     return skips_nan && x != x ? W{} : x;
-  }
-  template <class W>
-  TT_INLINE W finish(W total, W) const {
-    return divided(total, divisor);
   }
 };
 
