@@ -32,6 +32,7 @@ from typedtensor._native import Tensor as Tensor
 from typedtensor._native import get_num_threads as get_num_threads
 from typedtensor._native import set_num_threads as set_num_threads
 from typedtensor._native.functions import *
+from typedtensor._printing import set_printoptions as set_printoptions
 from typedtensor._promotion import get_default_dtype as get_default_dtype
 from typedtensor._promotion import get_dtype_promotion as get_dtype_promotion
 from typedtensor._promotion import promote_types as promote_types

@@ -34,6 +34,9 @@ from typedtensor.nn._activation import Softshrink as Softshrink
 from typedtensor.nn._activation import Softsign as Softsign
 from typedtensor.nn._activation import Tanh as Tanh
 from typedtensor.nn._activation import Threshold as Threshold
+from typedtensor.nn._adaptive_softmax import (
+    AdaptiveLogSoftmaxWithLoss as AdaptiveLogSoftmaxWithLoss,
+)
 from typedtensor.nn._attention import MultiheadAttention as MultiheadAttention
 from typedtensor.nn._cells import GRUCell as GRUCell
 from typedtensor.nn._cells import LSTMCell as LSTMCell
@@ -51,6 +54,21 @@ from typedtensor.nn._convolution import ConvTranspose2d as ConvTranspose2d
 from typedtensor.nn._convolution import ConvTranspose3d as ConvTranspose3d
 from typedtensor.nn._distance import CosineSimilarity as CosineSimilarity
 from typedtensor.nn._distance import PairwiseDistance as PairwiseDistance
+from typedtensor.nn._lazy import LazyBatchNorm1d as LazyBatchNorm1d
+from typedtensor.nn._lazy import LazyBatchNorm2d as LazyBatchNorm2d
+from typedtensor.nn._lazy import LazyBatchNorm3d as LazyBatchNorm3d
+from typedtensor.nn._lazy import LazyConv1d as LazyConv1d
+from typedtensor.nn._lazy import LazyConv2d as LazyConv2d
+from typedtensor.nn._lazy import LazyConv3d as LazyConv3d
+from typedtensor.nn._lazy import LazyConvTranspose1d as LazyConvTranspose1d
+from typedtensor.nn._lazy import LazyConvTranspose2d as LazyConvTranspose2d
+from typedtensor.nn._lazy import LazyConvTranspose3d as LazyConvTranspose3d
+from typedtensor.nn._lazy import LazyInstanceNorm1d as LazyInstanceNorm1d
+from typedtensor.nn._lazy import LazyInstanceNorm2d as LazyInstanceNorm2d
+from typedtensor.nn._lazy import LazyInstanceNorm3d as LazyInstanceNorm3d
+from typedtensor.nn._lazy import LazyLinear as LazyLinear
+from typedtensor.nn._lazy import UninitializedBuffer as UninitializedBuffer
+from typedtensor.nn._lazy import UninitializedParameter as UninitializedParameter
 from typedtensor.nn._linear import Embedding as Embedding
 from typedtensor.nn._linear import Flatten as Flatten
 from typedtensor.nn._linear import Identity as Identity

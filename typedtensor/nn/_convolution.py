@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import typedtensor as tt
@@ -200,6 +200,17 @@ class _ConvTranspose(_Sliding):
                 )
         return extra
 
+    def _function(self) -> Callable[..., Tensor]:
+        raise NotImplementedError
+
+    def forward(self, input: Tensor, output_size: Sequence[int] | None = None) -> Tensor:
+        window = self.stride, self.padding
+        extra = self._output_padding(
+            input, output_size, *window, self.kernel_size, self._rank(), self.dilation
+        )
+        convolve = self._function()
+        return convolve(input, self.weight, self.bias, *window, extra, self.groups, self.dilation)
+
 
 class Conv1d(_Conv):
     """`conv1d` of (batch, in_channels, length), with a learnt weight and bias.
@@ -256,20 +267,8 @@ class ConvTranspose1d(_ConvTranspose):
     def _rank(self) -> int:
         return 1
 
-    def forward(self, input: Tensor, output_size: Sequence[int] | None = None) -> Tensor:
-        extra = self._output_padding(
-            input, output_size, self.stride, self.padding, self.kernel_size, 1, self.dilation
-        )
-        return F.conv_transpose1d(
-            input,
-            self.weight,
-            self.bias,
-            self.stride,
-            self.padding,
-            extra,
-            self.groups,
-            self.dilation,
-        )
+    def _function(self) -> Callable[..., Tensor]:
+        return F.conv_transpose1d
 
 
 class ConvTranspose2d(_ConvTranspose):
@@ -282,20 +281,8 @@ class ConvTranspose2d(_ConvTranspose):
     def _rank(self) -> int:
         return 2
 
-    def forward(self, input: Tensor, output_size: Sequence[int] | None = None) -> Tensor:
-        extra = self._output_padding(
-            input, output_size, self.stride, self.padding, self.kernel_size, 2, self.dilation
-        )
-        return F.conv_transpose2d(
-            input,
-            self.weight,
-            self.bias,
-            self.stride,
-            self.padding,
-            extra,
-            self.groups,
-            self.dilation,
-        )
+    def _function(self) -> Callable[..., Tensor]:
+        return F.conv_transpose2d
 
 
 class ConvTranspose3d(_ConvTranspose):
@@ -308,17 +295,5 @@ class ConvTranspose3d(_ConvTranspose):
     def _rank(self) -> int:
         return 3
 
-    def forward(self, input: Tensor, output_size: Sequence[int] | None = None) -> Tensor:
-        extra = self._output_padding(
-            input, output_size, self.stride, self.padding, self.kernel_size, 3, self.dilation
-        )
-        return F.conv_transpose3d(
-            input,
-            self.weight,
-            self.bias,
-            self.stride,
-            self.padding,
-            extra,
-            self.groups,
-            self.dilation,
-        )
+    def _function(self) -> Callable[..., Tensor]:
+        return F.conv_transpose3d

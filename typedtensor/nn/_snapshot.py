@@ -20,14 +20,15 @@ class Snapshot:
 
     def __init__(self, model: Module, with_values: bool) -> None:
         self._modules = [(module, unshared(attributes_of(module))) for module in model.modules()]
-        self._values: list[tuple[Tensor, Tensor, Tensor]] = []
+        self._values: list[tuple[Tensor, type[Tensor], Tensor, Tensor]] = []
         self._extra_states: list[tuple[Module, Any]] = []
         if not with_values:
             return
         for tensor in (*model.parameters(), *model.buffers()):
-            data = tensor.detach()
+            data = tensor.data
             # The copy is on the host, since a GPU may have no room for a second model.
-            self._values.append((tensor, data, data if data.is_meta else data.to("cpu", copy=True)))
+            values = data if data.is_meta else data.to("cpu", copy=True)
+            self._values.append((tensor, type(tensor), data, values))
         for module, _ in self._modules:
             # Most modules have none, and others may have none before their first load.
             with contextlib.suppress(Exception):
@@ -42,7 +43,9 @@ class Snapshot:
         for module, attributes in self._modules:
             vars(module).clear()
             vars(module).update(attributes)
-        for tensor, data, values in self._values:
+        for tensor, kind, data, values in self._values:
+            if type(tensor) is not kind:  # a lazy layer's, which the load gave a shape
+                tensor.__class__ = kind
             if tensor.is_leaf:
                 tensor.data = data
             # What cannot be written now, such as an expanded tensor, was not written by the load.

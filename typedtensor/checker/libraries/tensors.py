@@ -92,6 +92,8 @@ class TensorLibrary(arrays.ArrayLibrary):
             return Builtin(path, functools.partial(self.function, path))
         if home not in _NAMESPACES or (home == "nn" and not name[:1].isupper()):
             return None
+        if name.startswith("Uninitialized"):  # its shape changes
+            return None
         return self.from_source(m, f"typedtensor.{_NAMESPACES[home]}", name)
 
     def apply(self, m: Machine, name: str, call: Call) -> Value:

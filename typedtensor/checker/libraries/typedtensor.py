@@ -47,6 +47,8 @@ _MODELLED = (
     "utils.data.",
     "distributions.",
     "nn.utils.",
+    "nn.Lazy",
+    "nn.AdaptiveLogSoftmaxWithLoss",
     "nn.parallel.",
     "nn.DataParallel",
     "nn.SyncBatchNorm",

@@ -55,6 +55,7 @@ _OWN_LAYERS = {
     ),
     "RNNBase": "recurrent",
 }
+_SIZED_LATE = ("nn.Lazy", "nn.AdaptiveLogSoftmaxWithLoss")  # by values that only a run has
 _BASES = {
     "_BatchNorm": "_BatchNorm",
     "_InstanceNorm": "_InstanceNorm",
@@ -86,6 +87,8 @@ def replaced(library: TensorLibrary, m: Machine, path: str) -> Value | None:
     if found := _primitive(library, path):
         return found
     home, _, name = path.rpartition(".")
+    if path.startswith(_SIZED_LATE):
+        return shared(library, m, path)
     if home == "nn" and (name in _OWN_LAYERS or name.endswith(("Loss", "Loss2d"))):
         return _modelled(library, m, _OWN_LAYERS.get(name, "losses"), name)
     if (name := f"torch.{path}") in members.LEGACY_TYPES:
@@ -106,7 +109,7 @@ def added(library: TensorLibrary, m: Machine, path: str) -> Value | None:
     if home == "nn.modules.loss":
         return _modelled(library, m, "losses", name)
     if home == "nn" and name[0].isupper():
-        return _modelled(library, m, "lazy" if name.startswith("Lazy") else "layers", name)
+        return _modelled(library, m, "layers", name)
     if path in _TOP_LEVEL:
         return _modelled(library, m, "functions", name)
     for namespace, model in _NAMESPACES.items():
@@ -142,8 +145,8 @@ def shared(library: TensorLibrary, m: Machine, path: str) -> Value | None:
         )
     if f"{home}.".startswith("nn.parallel.") or path in ("nn.DataParallel", "nn.SyncBatchNorm"):
         return _modelled(library, m, "layers", name)
-    if path.startswith("nn.utils.") and path in functions.RULES:
-        return Builtin(path, functools.partial(functions.RULES[path], library))
+    if path.startswith(_SIZED_LATE):
+        return _modelled(library, m, "lazy" if name.startswith("Lazy") else "layers", name)
     if home.startswith("nn.utils.") and home in _NAMESPACES:
         return _modelled(library, m, _NAMESPACES[home], name)
     if f"{home}.".startswith("distributions."):
