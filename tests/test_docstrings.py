@@ -10,7 +10,8 @@ import typedtensor as tt
 from declarations import ENTRIES
 
 NAMESPACES = sorted(
-    {"", "autograd", "nn", "optim", "utils.data", "Tensor"} | {entry.module for entry in ENTRIES}
+    {"", "autograd", "nn", "optim", "distributions", "nn.utils", "utils.data", "Tensor"}
+    | {entry.module for entry in ENTRIES}
 )
 
 

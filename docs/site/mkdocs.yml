@@ -29,7 +29,9 @@ nav:
       - mixed-dtypes.md
       - debugging.md
       - random.md
+      - distributions.md
       - nn.md
+      - optim.md
       - data.md
       - files.md
       - linalg.md

@@ -1,6 +1,6 @@
 """Probability distributions, with batch and event shapes that the checker follows."""
 
-from typedtensor._aliases import add_submodules
+from typedtensor import _aliases
 from typedtensor.distributions import constraints as constraints
 from typedtensor.distributions import kl as kl
 from typedtensor.distributions import transforms as transforms
@@ -79,7 +79,7 @@ from typedtensor.distributions.transforms import Transform as Transform
 from typedtensor.distributions.transforms import identity_transform as identity_transform
 
 # PyTorch has a module for each distribution, and programs import from those.
-add_submodules(
+_aliases.add_submodules(
     __name__,
     {
         "bernoulli": "Bernoulli",

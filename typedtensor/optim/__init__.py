@@ -1,6 +1,6 @@
 """Optimisers and their schedules."""
 
-from typedtensor._aliases import add_submodules
+from typedtensor import _aliases
 from typedtensor.optim import lr_scheduler as lr_scheduler
 from typedtensor.optim import optimizer as optimizer
 from typedtensor.optim import swa_utils as swa_utils
@@ -23,4 +23,4 @@ from typedtensor.optim._variants import SparseAdam as SparseAdam
 
 # PyTorch has a module for each optimiser, and programs import from those.
 _NAMES = "Adadelta Adagrad Adam Adamax AdamW ASGD LBFGS NAdam RAdam RMSprop Rprop SGD".split()
-add_submodules(__name__, {name.lower(): name for name in _NAMES} | {"sparse_adam": "SparseAdam"})
+_aliases.add_submodules(__name__, {name.lower(): name for name in _NAMES} | {"sparse_adam": "SparseAdam"})

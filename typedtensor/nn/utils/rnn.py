@@ -139,9 +139,14 @@ def unpad_sequence(
     return [row[:count].clone() for row, count in zip(rows, counts, strict=True)]
 
 
-def _is_present(batch_sizes: Tensor) -> Tensor:
-    """Whether each sequence, from the longest, reaches each step: (steps, batch)."""
-    return tt.arange(int(batch_sizes[0]), device="cpu") < batch_sizes[:, None]
+def _padded_rows(
+    batch_sizes: Tensor, order: Tensor | None, leading: Sequence[int], batch_first: bool
+) -> Tensor:
+    """Where each packed row lies, once the padded batch's two `leading` dims are flattened."""
+    ranks = tt.arange(int(batch_sizes[0]), device="cpu")
+    step, rank = (ranks < batch_sizes[:, None]).nonzero().unbind(1)
+    member = rank if order is None else order.cpu()[rank]
+    return member * leading[1] + step if batch_first else step * leading[1] + member
 
 
 def pack_padded_sequence(
@@ -157,7 +162,7 @@ def pack_padded_sequence(
     ([1, 3, 2], [2, 1])
     """
     counts = _counts("pack_padded_sequence", lengths)
-    steps = (input.transpose(0, 1) if batch_first else input).rename(None)
+    steps = input.transpose(0, 1) if batch_first else input
     if not 0 < len(counts) <= steps.size(1) or max(counts) > len(steps):
         raise ShapeError(
             f"pack_padded_sequence(): the lengths {counts} do not fit {steps.size(1)} sequences"
@@ -171,8 +176,8 @@ def pack_padded_sequence(
         )
     ordered, order = tt.tensor(counts, device="cpu").sort(descending=True)
     batch_sizes = (tt.arange(max(counts), device="cpu")[:, None] < ordered).sum(1)
-    step, rank = _is_present(batch_sizes).nonzero().unbind(1)
-    data = steps[step.to(input.device), order[rank].to(input.device)]
+    rows = _padded_rows(batch_sizes, order, input.shape, batch_first).to(input.device)
+    data = input.rename(None).flatten(0, 1).index_select(0, rows)
     return PackedSequence(data, batch_sizes, None if enforce_sorted else order.to(input.device))
 
 
@@ -183,21 +188,18 @@ def pad_packed_sequence(
     total_length: int | None = None,
 ) -> tuple[Tensor, Tensor]:
     """Undoes `pack_padded_sequence`, and gives the lengths too."""
-    data, batch_sizes, _, places = sequence
+    data, batch_sizes, order, places = sequence
     if total_length is not None and total_length < len(batch_sizes):
         raise ValueError(
             f"pad_packed_sequence(): 'total_length' is {total_length}, but the longest sequence"
             f" has {len(batch_sizes)} steps"
         )
-    present = _is_present(batch_sizes)
-    # The row of `data` for each step of each sequence. The row after the last is the padding.
-    rows = tt.full((total_length or len(present), present.size(1)), len(data), device="cpu")
-    rows[: len(present)][present] = tt.arange(len(data), device="cpu")
-    lengths = present.sum(0)
-    if places is not None:
-        rows, lengths = rows[:, places.cpu()], lengths[places.cpu()]
-    extended = tt.cat([data, _padding(data, 1, padding_value)])
-    return extended[(rows.T if batch_first else rows).to(data.device)], lengths
+    steps, batch = total_length or len(batch_sizes), int(batch_sizes[0])
+    leading = (batch, steps) if batch_first else (steps, batch)
+    rows = _padded_rows(batch_sizes, order, leading, batch_first).to(data.device)
+    padded = _padding(data, steps * batch, padding_value).clone().index_copy_(0, rows, data)
+    lengths = (tt.arange(batch, device="cpu")[:, None] < batch_sizes).sum(1)
+    return padded.unflatten(0, leading), lengths if places is None else lengths[places.cpu()]
 
 
 def pack_sequence(sequences: Sequence[Tensor], enforce_sorted: bool = True) -> PackedSequence:
