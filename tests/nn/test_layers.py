@@ -247,8 +247,8 @@ def test_layer_matches_pytorch(name, settings, call, device):
 def test_every_layer_has_a_case():
     holders = {"Module", "ModuleDict", "ModuleList", "ParameterDict", "ParameterList", "Sequential"}
     layers = {name for name in dir(tt.nn) if name[0].isupper()} - holders - {"Buffer", "Parameter"}
-    late = {name for name in layers if name.startswith(("Lazy", "Uninitialized", "AdaptiveLog"))}
-    assert layers - late == {each.id for each in CASES}  # test_late_sizes.py has the others
+    elsewhere = ("Lazy", "Uninitialized", "AdaptiveLog", "DataParallel", "SyncBatchNorm")
+    assert {name for name in layers if not name.startswith(elsewhere)} == {c.id for c in CASES}
 
 
 @pytest.mark.parametrize(

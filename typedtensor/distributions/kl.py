@@ -32,7 +32,15 @@ _KL_REGISTRY: dict[tuple[type, type], Callable[[Any, Any], Tensor]] = {}
 
 
 def register_kl(type_p: type, type_q: type) -> Callable[[Formula], Formula]:
-    """Decorates the function that gives the divergence for these classes and their subclasses."""
+    """Decorates the function that gives the divergence for these classes and their subclasses.
+
+    >>> class Point(tt.distributions.Distribution): ...
+    >>> @tt.distributions.register_kl(Point, Point)
+    ... def between_points(p, q):
+    ...     return tt.zeros(())
+    >>> tt.distributions.kl_divergence(Point(), Point()).item()
+    0.0
+    """
     if not (isinstance(type_p, type) and isinstance(type_q, type)):
         raise TypeError(f"register_kl(): takes two classes, not {type_p!r} and {type_q!r}")
 

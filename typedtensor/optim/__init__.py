@@ -23,4 +23,6 @@ from typedtensor.optim._variants import SparseAdam as SparseAdam
 
 # PyTorch has a module for each optimiser, and programs import from those.
 _NAMES = "Adadelta Adagrad Adam Adamax AdamW ASGD LBFGS NAdam RAdam RMSprop Rprop SGD".split()
-_aliases.add_submodules(__name__, {name.lower(): name for name in _NAMES} | {"sparse_adam": "SparseAdam"})
+_aliases.add_submodules(
+    __name__, {name.lower(): name for name in _NAMES} | {"sparse_adam": "SparseAdam"}
+)

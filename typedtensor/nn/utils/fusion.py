@@ -33,7 +33,12 @@ def fuse_conv_bn_eval(conv: M, bn: Module, transpose: bool = False) -> M:
 
 
 def fuse_linear_bn_eval(linear: M, bn: Module) -> M:
-    """A copy of `linear` that computes `bn(linear(x))`. Both must be in eval mode."""
+    """A copy of `linear` that computes `bn(linear(x))`. Both must be in eval mode.
+
+    >>> linear, norm = tt.nn.Linear(3, 8, bias=False).eval(), tt.nn.BatchNorm1d(8).eval()
+    >>> tt.nn.utils.fuse_linear_bn_eval(linear, norm).bias.shape
+    (8,)
+    """
     return fuse_conv_bn_eval(linear, bn)
 
 
@@ -47,7 +52,12 @@ def fuse_conv_bn_weights(
     bn_b: Tensor | None,
     transpose: bool = False,
 ) -> tuple[Parameter, Parameter]:
-    """The fused weight and bias. `transpose` is for a transposed convolution."""
+    """The fused weight and bias. `transpose` is for a transposed convolution.
+
+    >>> w, zero, one = tt.ones(1, 1, 1), tt.zeros(1), tt.ones(1)
+    >>> tt.nn.utils.fuse_conv_bn_weights(w, None, zero, 4 * one, 0, one, zero)[0].item()
+    0.5
+    """
     channels = conv_w.size(int(transpose))
     outputs = len(bn_rm)
     if outputs != 1 and (outputs % channels if transpose else outputs != channels):
@@ -77,5 +87,10 @@ def fuse_linear_bn_weights(
     bn_w: Tensor | None,
     bn_b: Tensor | None,
 ) -> tuple[Parameter, Parameter]:
-    """The fused weight and bias."""
+    """The fused weight and bias.
+
+    >>> w, zero, one = tt.ones(1, 1), tt.zeros(1), tt.ones(1)
+    >>> tt.nn.utils.fuse_linear_bn_weights(w, None, zero, 4 * one, 0, one, zero)[0].item()
+    0.5
+    """
     return fuse_conv_bn_weights(linear_w, linear_b, bn_rm, bn_rv, bn_eps, bn_w, bn_b)

@@ -62,7 +62,12 @@ def spectral_norm(
 
 
 def remove_spectral_norm(module: M, name: str = "weight") -> M:
-    """Makes the weight a plain parameter again, with its present value."""
+    """Makes the weight a plain parameter again, with its present value.
+
+    >>> layer = tt.nn.utils.spectral_norm(tt.nn.Linear(3, 2))
+    >>> list(tt.nn.utils.remove_spectral_norm(layer).state_dict())
+    ['bias', 'weight']
+    """
     if not (found := _norms.hook_for(module, SpectralNorm, name)):
         raise ValueError(f"remove_spectral_norm(): {name!r} has no spectral norm")
     key, hook = found

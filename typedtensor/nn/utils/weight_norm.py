@@ -46,7 +46,12 @@ def weight_norm(module: M, name: str = "weight", dim: int | None = 0) -> M:
 
 
 def remove_weight_norm(module: M, name: str = "weight") -> M:
-    """Makes the weight a plain parameter again, with its present value."""
+    """Makes the weight a plain parameter again, with its present value.
+
+    >>> layer = tt.nn.utils.weight_norm(tt.nn.Linear(3, 2))
+    >>> list(tt.nn.utils.remove_weight_norm(layer).state_dict())
+    ['bias', 'weight']
+    """
     if not (found := hook_for(module, WeightNorm, name)):
         raise ValueError(f"remove_weight_norm(): {name!r} has no weight norm")
     key, hook = found
