@@ -243,23 +243,9 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`input + alpha * other`."""
     def add_(self, other: Tensor | Number, *, alpha: Number | Tensor = 1) -> Self:
         """`add` in place: changes the tensor itself, and returns it."""
-    def addbmm(
-        self,
-        batch1: Tensor,
-        batch2: Tensor,
-        *,
-        beta: Number | Tensor = 1,
-        alpha: Number | Tensor = 1,
-    ) -> Tensor:
+    def addbmm(self, batch1: Tensor, batch2: Tensor, *, beta: Number | Tensor = 1, alpha: Number | Tensor = 1) -> Tensor:
         """`beta * input + alpha * bmm(batch1, batch2).sum(0)`. With `beta=0`, `input` is ignored."""
-    def addbmm_(
-        self,
-        batch1: Tensor,
-        batch2: Tensor,
-        *,
-        beta: Number | Tensor = 1,
-        alpha: Number | Tensor = 1,
-    ) -> Self:
+    def addbmm_(self, batch1: Tensor, batch2: Tensor, *, beta: Number | Tensor = 1, alpha: Number | Tensor = 1) -> Self:
         """`addbmm` in place: changes the tensor itself, and returns it."""
     def addcdiv(self, tensor1: Tensor, tensor2: Tensor, *, value: Number | Tensor = 1) -> Tensor:
         """`input + value * tensor1 / tensor2`."""
@@ -269,29 +255,17 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`input + value * tensor1 * tensor2`."""
     def addcmul_(self, tensor1: Tensor, tensor2: Tensor, *, value: Number | Tensor = 1) -> Self:
         """`addcmul` in place: changes the tensor itself, and returns it."""
-    def addmm(
-        self, mat1: Tensor, mat2: Tensor, *, beta: Number | Tensor = 1, alpha: Number | Tensor = 1
-    ) -> Tensor:
+    def addmm(self, mat1: Tensor, mat2: Tensor, *, beta: Number | Tensor = 1, alpha: Number | Tensor = 1) -> Tensor:
         """`beta * input + alpha * mm(mat1, mat2)`. With `beta=0`, even a NaN in `input` is ignored."""
-    def addmm_(
-        self, mat1: Tensor, mat2: Tensor, *, beta: Number | Tensor = 1, alpha: Number | Tensor = 1
-    ) -> Self:
+    def addmm_(self, mat1: Tensor, mat2: Tensor, *, beta: Number | Tensor = 1, alpha: Number | Tensor = 1) -> Self:
         """`addmm` in place: changes the tensor itself, and returns it."""
-    def addmv(
-        self, mat: Tensor, vec: Tensor, *, beta: Number | Tensor = 1, alpha: Number | Tensor = 1
-    ) -> Tensor:
+    def addmv(self, mat: Tensor, vec: Tensor, *, beta: Number | Tensor = 1, alpha: Number | Tensor = 1) -> Tensor:
         """`beta * input + alpha * mv(mat, vec)`. With `beta=0`, even a NaN in `input` is ignored."""
-    def addmv_(
-        self, mat: Tensor, vec: Tensor, *, beta: Number | Tensor = 1, alpha: Number | Tensor = 1
-    ) -> Self:
+    def addmv_(self, mat: Tensor, vec: Tensor, *, beta: Number | Tensor = 1, alpha: Number | Tensor = 1) -> Self:
         """`addmv` in place: changes the tensor itself, and returns it."""
-    def addr(
-        self, vec1: Tensor, vec2: Tensor, *, beta: Number | Tensor = 1, alpha: Number | Tensor = 1
-    ) -> Tensor:
+    def addr(self, vec1: Tensor, vec2: Tensor, *, beta: Number | Tensor = 1, alpha: Number | Tensor = 1) -> Tensor:
         """`beta * input + alpha * outer(vec1, vec2)`. With `beta=0`, `input` is ignored."""
-    def addr_(
-        self, vec1: Tensor, vec2: Tensor, *, beta: Number | Tensor = 1, alpha: Number | Tensor = 1
-    ) -> Self:
+    def addr_(self, vec1: Tensor, vec2: Tensor, *, beta: Number | Tensor = 1, alpha: Number | Tensor = 1) -> Self:
         """`addr` in place: changes the tensor itself, and returns it."""
     def adjoint(self) -> Tensor:
         """The conjugate, with the last two dims swapped: a view if real, and a copy if complex."""
@@ -302,60 +276,19 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Puts the dims in the order of `names`, adding a dim of size 1 for each new name."""
     @overload
     def align_to(self, *, names: NameOrGap | Sequence[NameOrGap]) -> Tensor: ...
-    def all(
-        self,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        axis: DimLike | Sequence[DimLike] | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def all(self, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor:
         """Whether no element is zero. The result is bool, or uint8 for uint8."""
-    def allclose(
-        self,
-        other: Tensor,
-        rtol: SupportsFloat = 1e-05,
-        atol: SupportsFloat = 1e-08,
-        equal_nan: builtins.bool = False,
-    ) -> builtins.bool:
+    def allclose(self, other: Tensor, rtol: SupportsFloat = 1e-05, atol: SupportsFloat = 1e-08, equal_nan: builtins.bool = False) -> builtins.bool:
         """Whether `isclose` holds for every element."""
-    def amax(
-        self,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        axis: DimLike | Sequence[DimLike] | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def amax(self, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The largest value, or NaN if there is one. Ties share the gradient."""
-    def amin(
-        self,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        axis: DimLike | Sequence[DimLike] | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def amin(self, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The smallest value, or NaN if there is one. Ties share the gradient."""
-    def aminmax(
-        self,
-        *,
-        dim: DimLike | None = None,
-        keepdim: builtins.bool = False,
-        axis: DimLike | None = None,
-        keepdims: builtins.bool = False,
-    ) -> results.MinMax:
+    def aminmax(self, *, dim: DimLike | None = None, keepdim: builtins.bool = False, axis: DimLike | None = None, keepdims: builtins.bool = False) -> results.MinMax:
         """`amin` and `amax` together."""
     def angle(self) -> Tensor:
         """The angle of a complex number, from -pi to pi. That of a real number is 0 or pi."""
-    def any(
-        self,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        axis: DimLike | Sequence[DimLike] | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def any(self, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor:
         """Whether some element is not zero. The result is bool, or uint8 for uint8."""
     def arccos(self) -> Tensor:
         """Another name for `acos`."""
@@ -385,41 +318,15 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Another name for `atanh`."""
     def arctanh_(self) -> Self:
         """`atanh` in place: changes the tensor itself, and returns it."""
-    def argmax(
-        self,
-        dim: DimLike | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        axis: DimLike | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def argmax(self, dim: DimLike | None = None, keepdim: builtins.bool = False, *, axis: DimLike | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The index of the first largest value, or of the first NaN; with no `dim`, a flat index."""
-    def argmin(
-        self,
-        dim: DimLike | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        axis: DimLike | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def argmin(self, dim: DimLike | None = None, keepdim: builtins.bool = False, *, axis: DimLike | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The index of the first smallest value, or of the first NaN; with no `dim`, a flat index."""
-    def argsort(
-        self,
-        dim: DimLike = -1,
-        descending: builtins.bool = False,
-        *,
-        stable: builtins.bool | None = False,
-        axis: DimLike = -1,
-    ) -> Tensor:
+    def argsort(self, dim: DimLike = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False, axis: DimLike = -1) -> Tensor:
         """The indices that would sort each row. It is always stable."""
     def argwhere(self) -> Tensor:
         """A row of coordinates for each element that is not zero."""
-    def as_strided(
-        self,
-        size: SupportsIndex | Sequence[SupportsIndex],
-        stride: SupportsIndex | Sequence[SupportsIndex],
-        storage_offset: SupportsIndex | None = None,
-    ) -> Tensor:
+    def as_strided(self, size: SupportsIndex | Sequence[SupportsIndex], stride: SupportsIndex | Sequence[SupportsIndex], storage_offset: SupportsIndex | None = None) -> Tensor:
         """A view of the tensor's memory with these sizes and strides, which may be negative."""
     def asin(self) -> Tensor:
         """The inverse sine."""
@@ -441,23 +348,9 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The inverse hyperbolic tangent."""
     def atanh_(self) -> Self:
         """`atanh` in place: changes the tensor itself, and returns it."""
-    def baddbmm(
-        self,
-        batch1: Tensor,
-        batch2: Tensor,
-        *,
-        beta: Number | Tensor = 1,
-        alpha: Number | Tensor = 1,
-    ) -> Tensor:
+    def baddbmm(self, batch1: Tensor, batch2: Tensor, *, beta: Number | Tensor = 1, alpha: Number | Tensor = 1) -> Tensor:
         """`beta * input + alpha * bmm(batch1, batch2)`. With `beta=0`, `input` is ignored."""
-    def baddbmm_(
-        self,
-        batch1: Tensor,
-        batch2: Tensor,
-        *,
-        beta: Number | Tensor = 1,
-        alpha: Number | Tensor = 1,
-    ) -> Self:
+    def baddbmm_(self, batch1: Tensor, batch2: Tensor, *, beta: Number | Tensor = 1, alpha: Number | Tensor = 1) -> Self:
         """`baddbmm` in place: changes the tensor itself, and returns it."""
     @overload
     def bernoulli(self, *, generator: Generator | None = None) -> Tensor:
@@ -469,15 +362,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Fills the tensor with 1 at probability `p`, a number or a tensor, and otherwise with 0."""
     @overload
     def bernoulli_(self, p: SupportsFloat = 0.5, *, generator: Generator | None = None) -> Self: ...
-    def bfloat16(
-        self,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def bfloat16(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """The tensor as bfloat16."""
     def bincount(self, weights: Tensor | None = None, minlength: SupportsIndex = 0) -> Tensor:
         """How often each number from 0 up occurs in a vector, or the sum of its weights."""
@@ -507,72 +392,26 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`bitwise_xor` in place: changes the tensor itself, and returns it."""
     def bmm(self, mat2: Tensor) -> Tensor:
         """The products of two equally long batches of matrices. Unlike `matmul`, it never broadcasts."""
-    def bool(
-        self,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def bool(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """The tensor as bool."""
     @overload
     def broadcast_to(self, *size: SupportsIndex | Sequence[SupportsIndex]) -> Tensor:
         """The tensor repeated to that shape, without a copy."""
     @overload
     def broadcast_to(self, *, size: SupportsIndex | Sequence[SupportsIndex]) -> Tensor: ...
-    def byte(
-        self,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def byte(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """The tensor as uint8."""
-    def cauchy_(
-        self,
-        median: SupportsFloat = 0,
-        sigma: SupportsFloat = 1,
-        *,
-        generator: Generator | None = None,
-    ) -> Self:
+    def cauchy_(self, median: SupportsFloat = 0, sigma: SupportsFloat = 1, *, generator: Generator | None = None) -> Self:
         """Fills the tensor from a Cauchy distribution."""
-    def cdouble(
-        self,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def cdouble(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """The tensor as complex128."""
     def ceil(self) -> Tensor:
         """Rounds up."""
     def ceil_(self) -> Self:
         """`ceil` in place: changes the tensor itself, and returns it."""
-    def cfloat(
-        self,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def cfloat(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """The tensor as complex64."""
-    def char(
-        self,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def char(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """The tensor as int8."""
     def cholesky(self, upper: builtins.bool = False) -> Tensor:
         """As `linalg.cholesky`."""
@@ -580,17 +419,11 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The inverse of the matrix whose Cholesky factor is `input`."""
     def cholesky_solve(self, input2: Tensor, upper: builtins.bool = False) -> Tensor:
         """`linalg.solve(A, input)` for the `A` whose Cholesky factor is `input2`."""
-    def chunk(
-        self, chunks: SupportsIndex, dim: DimLike = 0, *, axis: DimLike = 0
-    ) -> tuple[Tensor, ...]:
+    def chunk(self, chunks: SupportsIndex, dim: DimLike = 0, *, axis: DimLike = 0) -> tuple[Tensor, ...]:
         """At most `chunks` pieces of `dim`, all of one size but for the last."""
-    def clamp(
-        self, min: Tensor | Number | None = None, max: Tensor | Number | None = None
-    ) -> Tensor:
+    def clamp(self, min: Tensor | Number | None = None, max: Tensor | Number | None = None) -> Tensor:
         """Limits each element to the range from `min` to `max`. Where they cross, `max` wins."""
-    def clamp_(
-        self, min: Tensor | Number | None = None, max: Tensor | Number | None = None
-    ) -> Self:
+    def clamp_(self, min: Tensor | Number | None = None, max: Tensor | Number | None = None) -> Self:
         """`clamp` in place: changes the tensor itself, and returns it."""
     def clamp_max(self, max: Tensor | Number) -> Tensor:
         """Lowers each element to at most `max`."""
@@ -600,21 +433,11 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Raises each element to at least `min`."""
     def clamp_min_(self, min: Tensor | Number) -> Self:
         """`clamp_min` in place: changes the tensor itself, and returns it."""
-    def clip(
-        self, min: Tensor | Number | None = None, max: Tensor | Number | None = None
-    ) -> Tensor:
+    def clip(self, min: Tensor | Number | None = None, max: Tensor | Number | None = None) -> Tensor:
         """Another name for `clamp`."""
     def clip_(self, min: Tensor | Number | None = None, max: Tensor | Number | None = None) -> Self:
         """`clamp` in place: changes the tensor itself, and returns it."""
-    def clone(
-        self,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def clone(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """A contiguous copy, through which the gradient flows."""
     def coalesce(self) -> Tensor:
         """The sparse tensor itself, since its entries are always in order and without repeats."""
@@ -624,15 +447,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The complex conjugate. A real tensor is returned as it is."""
     def conj_physical_(self) -> Self:
         """`conj_physical` in place: changes the tensor itself, and returns it."""
-    def contiguous(
-        self,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def contiguous(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """The tensor itself if its elements lie in order in memory, else a copy in which they do."""
     def copy_(self, src: Tensor, non_blocking: builtins.bool = False) -> Self:
         """Overwrites the tensor with `src`, which is broadcast, cast and moved to fit."""
@@ -650,46 +465,15 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The hyperbolic cosine."""
     def cosh_(self) -> Self:
         """`cosh` in place: changes the tensor itself, and returns it."""
-    def count_nonzero(
-        self,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        *,
-        axis: DimLike | Sequence[DimLike] | None = None,
-    ) -> Tensor:
+    def count_nonzero(self, dim: DimLike | Sequence[DimLike] | None = None, *, axis: DimLike | Sequence[DimLike] | None = None) -> Tensor:
         """How many elements are not zero."""
-    def cov(
-        self,
-        *,
-        correction: SupportsIndex = 1,
-        fweights: Tensor | None = None,
-        aweights: Tensor | None = None,
-    ) -> Tensor:
+    def cov(self, *, correction: SupportsIndex = 1, fweights: Tensor | None = None, aweights: Tensor | None = None) -> Tensor:
         """The covariance of each pair of rows; a single variable gives a scalar."""
-    def cpu(
-        self,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def cpu(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """The tensor in host memory."""
-    def cross(
-        self, other: Tensor, dim: DimLike | None = None, *, axis: DimLike | None = None
-    ) -> Tensor:
+    def cross(self, other: Tensor, dim: DimLike | None = None, *, axis: DimLike | None = None) -> Tensor:
         """The cross product along `dim`, by default the first of size 3. The other dims broadcast."""
-    def cuda(
-        self,
-        device: DeviceLike | None = None,
-        non_blocking: builtins.bool = False,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def cuda(self, device: DeviceLike | None = None, non_blocking: builtins.bool = False, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """The tensor on a GPU, by default the first."""
     @overload
     def cummax(self, dim: DimLike) -> results.ValuesIndices:
@@ -737,27 +521,15 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`detach` in place: changes the tensor itself, and returns it."""
     def diag(self, diagonal: SupportsIndex = 0) -> Tensor:
         """The matrix with a vector on a diagonal, or a copy of a matrix's diagonal."""
-    def diag_embed(
-        self, offset: SupportsIndex = 0, dim1: DimLike = -2, dim2: DimLike = -1
-    ) -> Tensor:
+    def diag_embed(self, offset: SupportsIndex = 0, dim1: DimLike = -2, dim2: DimLike = -1) -> Tensor:
         """Matrices with the last dim of `input` on a diagonal. Both of their dims take its name."""
     def diagflat(self, offset: SupportsIndex = 0) -> Tensor:
         """The matrix with all elements of `input` on a diagonal."""
     def diagonal(self, offset: SupportsIndex = 0, dim1: DimLike = 0, dim2: DimLike = 1) -> Tensor:
         """A view of a diagonal of two dims, as the last dim. It has a name if both have the same."""
-    def diagonal_scatter(
-        self, src: Tensor, offset: SupportsIndex = 0, dim1: DimLike = 0, dim2: DimLike = 1
-    ) -> Tensor:
+    def diagonal_scatter(self, src: Tensor, offset: SupportsIndex = 0, dim1: DimLike = 0, dim2: DimLike = 1) -> Tensor:
         """A copy in which `diagonal(offset, dim1, dim2)` is `src`."""
-    def diff(
-        self,
-        n: SupportsIndex = 1,
-        dim: DimLike = -1,
-        prepend: Tensor | None = None,
-        append: Tensor | None = None,
-        *,
-        axis: DimLike = -1,
-    ) -> Tensor:
+    def diff(self, n: SupportsIndex = 1, dim: DimLike = -1, prepend: Tensor | None = None, append: Tensor | None = None, *, axis: DimLike = -1) -> Tensor:
         """Each element minus the one before it, `n` times over. For bools, whether they differ."""
     def digamma(self) -> Tensor:
         """The derivative of `lgamma`."""
@@ -770,45 +542,33 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`input / other`. Integers need a `rounding_mode`: `"floor"` rounds the quotient down and
         `"trunc"` towards zero. An integer zero divisor raises `ZeroDivisionError`."""
     @overload
-    def div(self, other: Tensor | Number, *, rounding_mode: Literal["floor"] | str) -> Tensor: ...
+    def div(self, other: Tensor | Number, *, rounding_mode: Literal['floor'] | str) -> Tensor: ...
     @overload
-    def div(self, other: Tensor | Number, *, rounding_mode: Literal["trunc"] | str) -> Tensor: ...
+    def div(self, other: Tensor | Number, *, rounding_mode: Literal['trunc'] | str) -> Tensor: ...
     @overload
     def div_(self, other: Tensor | Number, *, rounding_mode: None = None) -> Self:
         """`div` in place: changes the tensor itself, and returns it."""
     @overload
-    def div_(self, other: Tensor | Number, *, rounding_mode: Literal["floor"] | str) -> Self: ...
+    def div_(self, other: Tensor | Number, *, rounding_mode: Literal['floor'] | str) -> Self: ...
     @overload
-    def div_(self, other: Tensor | Number, *, rounding_mode: Literal["trunc"] | str) -> Self: ...
+    def div_(self, other: Tensor | Number, *, rounding_mode: Literal['trunc'] | str) -> Self: ...
     @overload
     def divide(self, other: Tensor | Number, *, rounding_mode: None = None) -> Tensor:
         """Another name for `div`."""
     @overload
-    def divide(
-        self, other: Tensor | Number, *, rounding_mode: Literal["floor"] | str
-    ) -> Tensor: ...
+    def divide(self, other: Tensor | Number, *, rounding_mode: Literal['floor'] | str) -> Tensor: ...
     @overload
-    def divide(
-        self, other: Tensor | Number, *, rounding_mode: Literal["trunc"] | str
-    ) -> Tensor: ...
+    def divide(self, other: Tensor | Number, *, rounding_mode: Literal['trunc'] | str) -> Tensor: ...
     @overload
     def divide_(self, other: Tensor | Number, *, rounding_mode: None = None) -> Self:
         """`div` in place: changes the tensor itself, and returns it."""
     @overload
-    def divide_(self, other: Tensor | Number, *, rounding_mode: Literal["floor"] | str) -> Self: ...
+    def divide_(self, other: Tensor | Number, *, rounding_mode: Literal['floor'] | str) -> Self: ...
     @overload
-    def divide_(self, other: Tensor | Number, *, rounding_mode: Literal["trunc"] | str) -> Self: ...
+    def divide_(self, other: Tensor | Number, *, rounding_mode: Literal['trunc'] | str) -> Self: ...
     def dot(self, tensor: Tensor) -> Tensor:
         """The dot product of two vectors. Neither is conjugated; see `vdot`."""
-    def double(
-        self,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def double(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """The tensor as float64."""
     @overload
     def dsplit(self, sections: SupportsIndex) -> tuple[Tensor, ...]:
@@ -817,20 +577,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def dsplit(self, indices: SupportsIndex | Sequence[SupportsIndex]) -> tuple[Tensor, ...]: ...
     def eig(self, eigenvectors: builtins.bool = False) -> results.EigenvaluesEigenvectors:
         """`linalg.eig` in real numbers: each eigenvalue is a row of its real and imaginary part."""
-    def empty_like(
-        self,
-        *,
-        names: Sequence[str | None] | None = None,
-        dtype: DTypeLike | None = None,
-        layout: LayoutLike | None = None,
-        device: DeviceLike | None = None,
-        requires_grad: builtins.bool = False,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def empty_like(self, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """As `empty`, with the shape, names, dtype and device of `input`."""
     def eq(self, other: Tensor | Number) -> Tensor:
         """`input == other`."""
@@ -881,9 +628,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def fix_(self) -> Self:
         """`trunc` in place: changes the tensor itself, and returns it."""
     @overload
-    def flatten(
-        self, start_dim: DimLike = 0, end_dim: DimLike = -1, out_dim: str | None = None
-    ) -> Tensor:
+    def flatten(self, start_dim: DimLike = 0, end_dim: DimLike = -1, out_dim: str | None = None) -> Tensor:
         """Merges the dims from `start_dim` to `end_dim`, or the adjacent `dims`, into one."""
     @overload
     def flatten(self, dims: DimLike | Sequence[DimLike], out_dim: str) -> Tensor: ...
@@ -896,15 +641,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """A copy with dim 1 reversed."""
     def flipud(self) -> Tensor:
         """A copy with dim 0 reversed."""
-    def float(
-        self,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def float(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """The tensor as float32."""
     @overload
     def float_power(self, exponent: Tensor) -> Tensor:
@@ -938,29 +675,13 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`frac` in place: changes the tensor itself, and returns it."""
     def frexp(self) -> results.MantissaExponent:
         """The parts of `mantissa * 2**exponent`, with the magnitude of the mantissa in [0.5, 1)."""
-    def full_like(
-        self,
-        fill_value: Number | Tensor,
-        *,
-        names: Sequence[str | None] | None = None,
-        dtype: DTypeLike | None = None,
-        layout: LayoutLike | None = None,
-        device: DeviceLike | None = None,
-        requires_grad: builtins.bool = False,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def full_like(self, fill_value: Number | Tensor, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """One value, with the shape, names, dtype and device of `input`."""
     @overload
     def gather(self, dim: DimLike, index: Tensor, *, sparse_grad: builtins.bool = False) -> Tensor:
         """For each element of `index`, the element of `input` at that position along `dim`."""
     @overload
-    def gather(
-        self, *, axis: DimLike, index: Tensor, sparse_grad: builtins.bool = False
-    ) -> Tensor: ...
+    def gather(self, *, axis: DimLike, index: Tensor, sparse_grad: builtins.bool = False) -> Tensor: ...
     def gcd(self, other: Tensor) -> Tensor:
         """The greatest common divisor."""
     def gcd_(self, other: Tensor) -> Self:
@@ -987,15 +708,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`input > other`."""
     def gt_(self, other: Tensor | Number) -> Self:
         """`gt` in place: changes the tensor itself, and returns it."""
-    def half(
-        self,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def half(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """The tensor as float16."""
     def hardshrink(self, lambd: SupportsFloat = 0.5) -> Tensor:
         """Zero within `lambd` of zero, and `input` elsewhere."""
@@ -1005,24 +718,13 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """0 below zero, 1 above it, and `values` at it."""
     def heaviside_(self, values: Tensor) -> Self:
         """`heaviside` in place: changes the tensor itself, and returns it."""
-    def histc(
-        self, bins: SupportsIndex = 100, min: SupportsFloat = 0.0, max: SupportsFloat = 0.0
-    ) -> Tensor:
+    def histc(self, bins: SupportsIndex = 100, min: SupportsFloat = 0.0, max: SupportsFloat = 0.0) -> Tensor:
         """Counts in equal bins from `min` to `max`; if those are equal, over the input's range."""
     @overload
-    def histogram(
-        self,
-        bins: SupportsIndex = 100,
-        *,
-        range: SupportsFloat | Sequence[SupportsFloat] | None = None,
-        weight: Tensor | None = None,
-        density: builtins.bool = False,
-    ) -> results.HistBinEdges:
+    def histogram(self, bins: SupportsIndex = 100, *, range: SupportsFloat | Sequence[SupportsFloat] | None = None, weight: Tensor | None = None, density: builtins.bool = False) -> results.HistBinEdges:
         """The count in each bin, and the bins' edges. `bins` is their number, or the rising edges."""
     @overload
-    def histogram(
-        self, bins: Tensor, *, weight: Tensor | None = None, density: builtins.bool = False
-    ) -> results.HistBinEdges: ...
+    def histogram(self, bins: Tensor, *, weight: Tensor | None = None, density: builtins.bool = False) -> results.HistBinEdges: ...
     @overload
     def hsplit(self, sections: SupportsIndex) -> tuple[Tensor, ...]:
         """`tensor_split` on dim 1, or a vector's only dim. The sections must be equal."""
@@ -1048,23 +750,15 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def imag(self) -> Tensor:
         """A view of the imaginary parts."""
     @overload
-    def index_add(
-        self, dim: DimLike, index: Tensor, source: Tensor, *, alpha: Number | Tensor = 1
-    ) -> Tensor:
+    def index_add(self, dim: DimLike, index: Tensor, source: Tensor, *, alpha: Number | Tensor = 1) -> Tensor:
         """Adds `alpha` times slice `i` of `source` to slice `index[i]`, along `dim`."""
     @overload
-    def index_add(
-        self, *, axis: DimLike, index: Tensor, source: Tensor, alpha: Number | Tensor = 1
-    ) -> Tensor: ...
+    def index_add(self, *, axis: DimLike, index: Tensor, source: Tensor, alpha: Number | Tensor = 1) -> Tensor: ...
     @overload
-    def index_add_(
-        self, dim: DimLike, index: Tensor, source: Tensor, *, alpha: Number | Tensor = 1
-    ) -> Self:
+    def index_add_(self, dim: DimLike, index: Tensor, source: Tensor, *, alpha: Number | Tensor = 1) -> Self:
         """`index_add` in place: changes the tensor itself, and returns it."""
     @overload
-    def index_add_(
-        self, *, axis: DimLike, index: Tensor, source: Tensor, alpha: Number | Tensor = 1
-    ) -> Self: ...
+    def index_add_(self, *, axis: DimLike, index: Tensor, source: Tensor, alpha: Number | Tensor = 1) -> Self: ...
     @overload
     def index_copy(self, dim: DimLike, index: Tensor, source: Tensor) -> Tensor:
         """Writes slice `i` of `source` to slice `index[i]`, along `dim`."""
@@ -1085,13 +779,9 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`index_fill` in place: changes the tensor itself, and returns it."""
     @overload
     def index_fill_(self, *, axis: DimLike, index: Tensor, value: Tensor | Number) -> Self: ...
-    def index_put(
-        self, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False
-    ) -> Tensor:
+    def index_put(self, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False) -> Tensor:
         """A copy after `copy[indices] = values`; with `accumulate`, repeated indices add up."""
-    def index_put_(
-        self, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False
-    ) -> Self:
+    def index_put_(self, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False) -> Self:
         """`index_put` in place, at the cost of only the elements written."""
     @overload
     def index_select(self, dim: DimLike, index: Tensor) -> Tensor:
@@ -1102,15 +792,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The positions of a sparse tensor's entries, in order: (sparse dims, entries). Read-only."""
     def inner(self, other: Tensor) -> Tensor:
         """Sums the products over the last dim of both. A 0-d tensor just multiplies the other."""
-    def int(
-        self,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def int(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """The tensor as int32."""
     def int_repr(self) -> Tensor:
         """A copy of a quantized tensor's integers, as int8, uint8 or int32."""
@@ -1124,13 +806,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """False, since no negation is ever pending."""
     def is_nonzero(self) -> builtins.bool:
         """Whether the tensor's only element is not zero."""
-    def isclose(
-        self,
-        other: Tensor,
-        rtol: SupportsFloat = 1e-05,
-        atol: SupportsFloat = 1e-08,
-        equal_nan: builtins.bool = False,
-    ) -> Tensor:
+    def isclose(self, other: Tensor, rtol: SupportsFloat = 1e-05, atol: SupportsFloat = 1e-08, equal_nan: builtins.bool = False) -> Tensor:
         """Whether they are equal, or finite and within `atol + rtol * abs(other)` of each other."""
     def isfinite(self) -> Tensor:
         """Whether it is neither infinite nor NaN."""
@@ -1144,30 +820,11 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Whether it is positive infinity."""
     def isreal(self) -> Tensor:
         """Whether the imaginary part is zero."""
-    def istft(
-        self,
-        n_fft: SupportsIndex,
-        hop_length: SupportsIndex | None = None,
-        win_length: SupportsIndex | None = None,
-        window: Tensor | None = None,
-        center: builtins.bool = True,
-        normalized: builtins.bool = False,
-        onesided: builtins.bool | None = None,
-        length: SupportsIndex | None = None,
-        return_complex: builtins.bool = False,
-    ) -> Tensor:
+    def istft(self, n_fft: SupportsIndex, hop_length: SupportsIndex | None = None, win_length: SupportsIndex | None = None, window: Tensor | None = None, center: builtins.bool = True, normalized: builtins.bool = False, onesided: builtins.bool | None = None, length: SupportsIndex | None = None, return_complex: builtins.bool = False) -> Tensor:
         """The inverse of `stft` with the same arguments, cut or padded with zeros to `length`."""
     def kron(self, other: Tensor) -> Tensor:
         """The Kronecker product: each element of `input` becomes a block, itself times `other`."""
-    def kthvalue(
-        self,
-        k: SupportsIndex,
-        dim: DimLike = -1,
-        keepdim: builtins.bool = False,
-        *,
-        axis: DimLike = -1,
-        keepdims: builtins.bool = False,
-    ) -> results.ValuesIndices:
+    def kthvalue(self, k: SupportsIndex, dim: DimLike = -1, keepdim: builtins.bool = False, *, axis: DimLike = -1, keepdims: builtins.bool = False) -> results.ValuesIndices:
         """The `k`th smallest value, counting from 1, and its index."""
     def lcm(self, other: Tensor) -> Tensor:
         """The least common multiple."""
@@ -1213,9 +870,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`log2` in place: changes the tensor itself, and returns it."""
     def log_(self) -> Self:
         """`log` in place: changes the tensor itself, and returns it."""
-    def log_normal_(
-        self, mean: SupportsFloat = 1, std: SupportsFloat = 2, *, generator: Generator | None = None
-    ) -> Self:
+    def log_normal_(self, mean: SupportsFloat = 1, std: SupportsFloat = 2, *, generator: Generator | None = None) -> Self:
         """Fills the tensor with numbers whose logarithm is normal with this mean and deviation."""
     @overload
     def log_softmax(self, dim: DimLike, dtype: DTypeLike | None = None) -> Tensor:
@@ -1254,45 +909,21 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def logit_(self, eps: SupportsFloat | None = None) -> Self:
         """`logit` in place: changes the tensor itself, and returns it."""
     @overload
-    def logsumexp(
-        self,
-        dim: DimLike | Sequence[DimLike],
-        keepdim: builtins.bool = False,
-        *,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def logsumexp(self, dim: DimLike | Sequence[DimLike], keepdim: builtins.bool = False, *, keepdims: builtins.bool = False) -> Tensor:
         """`log(sum(exp(input)))`, without overflow."""
     @overload
-    def logsumexp(
-        self,
-        *,
-        axis: DimLike | Sequence[DimLike],
-        keepdim: builtins.bool = False,
-        keepdims: builtins.bool = False,
-    ) -> Tensor: ...
-    def long(
-        self,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def logsumexp(self, *, axis: DimLike | Sequence[DimLike], keepdim: builtins.bool = False, keepdims: builtins.bool = False) -> Tensor: ...
+    def long(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """The tensor as int64."""
     def lt(self, other: Tensor | Number) -> Tensor:
         """`input < other`."""
     def lt_(self, other: Tensor | Number) -> Self:
         """`lt` in place: changes the tensor itself, and returns it."""
     @overload
-    def lu(
-        self, pivot: builtins.bool = True, get_infos: Literal[False] = False
-    ) -> results.LUPivots:
+    def lu(self, pivot: builtins.bool = True, get_infos: Literal[False] = False) -> results.LUPivots:
         """As `linalg.lu_factor_ex`, whose `info` it gives only with `get_infos`."""
     @overload
-    def lu(
-        self, pivot: builtins.bool = True, get_infos: Literal[True] = True
-    ) -> results.LUPivotsInfo: ...
+    def lu(self, pivot: builtins.bool = True, get_infos: Literal[True] = True) -> results.LUPivotsInfo: ...
     @overload
     def lu(self, pivot: builtins.bool = True, get_infos: builtins.bool = False) -> Any: ...
     def lu_solve(self, LU_data: Tensor, LU_pivots: Tensor) -> Tensor:
@@ -1323,71 +954,40 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def max(self) -> Tensor:
         """The largest value. With `dim`, also its first index; with `other`, it is `maximum`."""
     @overload
-    def max(
-        self, dim: DimLike, keepdim: builtins.bool = False, *, keepdims: builtins.bool = False
-    ) -> results.ValuesIndices: ...
+    def max(self, dim: DimLike, keepdim: builtins.bool = False, *, keepdims: builtins.bool = False) -> results.ValuesIndices: ...
     @overload
-    def max(
-        self, *, axis: DimLike, keepdim: builtins.bool = False, keepdims: builtins.bool = False
-    ) -> results.ValuesIndices: ...
+    def max(self, *, axis: DimLike, keepdim: builtins.bool = False, keepdims: builtins.bool = False) -> results.ValuesIndices: ...
     @overload
     def max(self, other: Tensor) -> Tensor: ...
     def maximum(self, other: Tensor) -> Tensor:
         """The larger, or NaN if either is. A tie shares the gradient equally."""
-    def mean(
-        self,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        dtype: DTypeLike | None = None,
-        axis: DimLike | Sequence[DimLike] | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def mean(self, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The mean; NaN if there are no elements. Bools and integers need `dtype`."""
     @overload
     def median(self) -> Tensor:
         """The middle value, the lower of two, or NaN if there is one. With `dim`, also its index."""
     @overload
-    def median(
-        self, dim: DimLike, keepdim: builtins.bool = False, *, keepdims: builtins.bool = False
-    ) -> results.ValuesIndices: ...
+    def median(self, dim: DimLike, keepdim: builtins.bool = False, *, keepdims: builtins.bool = False) -> results.ValuesIndices: ...
     @overload
-    def median(
-        self, *, axis: DimLike, keepdim: builtins.bool = False, keepdims: builtins.bool = False
-    ) -> results.ValuesIndices: ...
+    def median(self, *, axis: DimLike, keepdim: builtins.bool = False, keepdims: builtins.bool = False) -> results.ValuesIndices: ...
     @overload
     def min(self) -> Tensor:
         """The smallest value. With `dim`, also its first index; with `other`, it is `minimum`."""
     @overload
-    def min(
-        self, dim: DimLike, keepdim: builtins.bool = False, *, keepdims: builtins.bool = False
-    ) -> results.ValuesIndices: ...
+    def min(self, dim: DimLike, keepdim: builtins.bool = False, *, keepdims: builtins.bool = False) -> results.ValuesIndices: ...
     @overload
-    def min(
-        self, *, axis: DimLike, keepdim: builtins.bool = False, keepdims: builtins.bool = False
-    ) -> results.ValuesIndices: ...
+    def min(self, *, axis: DimLike, keepdim: builtins.bool = False, keepdims: builtins.bool = False) -> results.ValuesIndices: ...
     @overload
     def min(self, other: Tensor) -> Tensor: ...
     def minimum(self, other: Tensor) -> Tensor:
         """The smaller, or NaN if either is. A tie shares the gradient equally."""
     def mm(self, mat2: Tensor) -> Tensor:
         """The product of two matrices."""
-    def mode(
-        self,
-        dim: DimLike = -1,
-        keepdim: builtins.bool = False,
-        *,
-        axis: DimLike = -1,
-        keepdims: builtins.bool = False,
-    ) -> results.ValuesIndices:
+    def mode(self, dim: DimLike = -1, keepdim: builtins.bool = False, *, axis: DimLike = -1, keepdims: builtins.bool = False) -> results.ValuesIndices:
         """The most frequent value, the smallest of several, and its last index."""
-    def moveaxis(
-        self, source: DimLike | Sequence[DimLike], destination: DimLike | Sequence[DimLike]
-    ) -> Tensor:
+    def moveaxis(self, source: DimLike | Sequence[DimLike], destination: DimLike | Sequence[DimLike]) -> Tensor:
         """Another name for `movedim`."""
-    def movedim(
-        self, source: DimLike | Sequence[DimLike], destination: DimLike | Sequence[DimLike]
-    ) -> Tensor:
+    def movedim(self, source: DimLike | Sequence[DimLike], destination: DimLike | Sequence[DimLike]) -> Tensor:
         """Moves dims to new places; the others keep their order."""
     def msort(self) -> Tensor:
         """The values, sorted along the first dim."""
@@ -1395,13 +995,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`input * other`."""
     def mul_(self, other: Tensor | Number) -> Self:
         """`mul` in place: changes the tensor itself, and returns it."""
-    def multinomial(
-        self,
-        num_samples: SupportsIndex,
-        replacement: builtins.bool = False,
-        *,
-        generator: Generator | None = None,
-    ) -> Tensor:
+    def multinomial(self, num_samples: SupportsIndex, replacement: builtins.bool = False, *, generator: Generator | None = None) -> Tensor:
         """Indices drawn in proportion to the weights of each row, which need not sum to 1."""
     def multiply(self, other: Tensor | Number) -> Tensor:
         """Another name for `mul`."""
@@ -1413,73 +1007,25 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The logarithm of the multivariate gamma function of dimension `p`, from 1 to 65536."""
     def mvlgamma_(self, p: SupportsIndex) -> Self:
         """`mvlgamma` in place: changes the tensor itself, and returns it."""
-    def nan_to_num(
-        self,
-        nan: SupportsFloat | None = 0.0,
-        posinf: SupportsFloat | None = None,
-        neginf: SupportsFloat | None = None,
-    ) -> Tensor:
+    def nan_to_num(self, nan: SupportsFloat | None = 0.0, posinf: SupportsFloat | None = None, neginf: SupportsFloat | None = None) -> Tensor:
         """Replaces NaN and the infinities, these by default with the dtype's extremes."""
-    def nan_to_num_(
-        self,
-        nan: SupportsFloat | None = 0.0,
-        posinf: SupportsFloat | None = None,
-        neginf: SupportsFloat | None = None,
-    ) -> Self:
+    def nan_to_num_(self, nan: SupportsFloat | None = 0.0, posinf: SupportsFloat | None = None, neginf: SupportsFloat | None = None) -> Self:
         """`nan_to_num` in place: changes the tensor itself, and returns it."""
-    def nanmean(
-        self,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        dtype: DTypeLike | None = None,
-        axis: DimLike | Sequence[DimLike] | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def nanmean(self, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The mean of the elements that are not NaN."""
     @overload
     def nanmedian(self) -> Tensor:
         """`median` of the elements that are not NaN."""
     @overload
-    def nanmedian(
-        self, dim: DimLike, keepdim: builtins.bool = False, *, keepdims: builtins.bool = False
-    ) -> results.ValuesIndices: ...
+    def nanmedian(self, dim: DimLike, keepdim: builtins.bool = False, *, keepdims: builtins.bool = False) -> results.ValuesIndices: ...
     @overload
-    def nanmedian(
-        self, *, axis: DimLike, keepdim: builtins.bool = False, keepdims: builtins.bool = False
-    ) -> results.ValuesIndices: ...
+    def nanmedian(self, *, axis: DimLike, keepdim: builtins.bool = False, keepdims: builtins.bool = False) -> results.ValuesIndices: ...
     @overload
-    def nanquantile(
-        self,
-        q: Tensor,
-        dim: DimLike | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        interpolation: Literal["linear", "lower", "higher", "nearest", "midpoint"] | str = "linear",
-        axis: DimLike | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def nanquantile(self, q: Tensor, dim: DimLike | None = None, keepdim: builtins.bool = False, *, interpolation: Literal['linear', 'lower', 'higher', 'nearest', 'midpoint'] | str = 'linear', axis: DimLike | None = None, keepdims: builtins.bool = False) -> Tensor:
         """`quantile` of the elements that are not NaN."""
     @overload
-    def nanquantile(
-        self,
-        q: SupportsFloat,
-        dim: DimLike | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        interpolation: Literal["linear", "lower", "higher", "nearest", "midpoint"] | str = "linear",
-        axis: DimLike | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor: ...
-    def nansum(
-        self,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        dtype: DTypeLike | None = None,
-        axis: DimLike | Sequence[DimLike] | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def nanquantile(self, q: SupportsFloat, dim: DimLike | None = None, keepdim: builtins.bool = False, *, interpolation: Literal['linear', 'lower', 'higher', 'nearest', 'midpoint'] | str = 'linear', axis: DimLike | None = None, keepdims: builtins.bool = False) -> Tensor: ...
+    def nansum(self, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The sum, in which NaN counts as zero."""
     @overload
     def narrow(self, dim: DimLike, start: SupportsIndex, length: SupportsIndex) -> Tensor:
@@ -1499,83 +1045,22 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def negative_(self) -> Self:
         """`neg` in place: changes the tensor itself, and returns it."""
     @overload
-    def new_empty(
-        self,
-        *size: SupportsIndex | Sequence[SupportsIndex],
-        names: Sequence[str | None] | None = None,
-        dtype: DTypeLike | None = None,
-        layout: LayoutLike | None = None,
-        device: DeviceLike | None = None,
-        requires_grad: builtins.bool = False,
-    ) -> Tensor:
+    def new_empty(self, *size: SupportsIndex | Sequence[SupportsIndex], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False) -> Tensor:
         """As `empty`, with this tensor's dtype and device."""
     @overload
-    def new_empty(
-        self,
-        *,
-        size: SupportsIndex | Sequence[SupportsIndex],
-        names: Sequence[str | None] | None = None,
-        dtype: DTypeLike | None = None,
-        layout: LayoutLike | None = None,
-        device: DeviceLike | None = None,
-        requires_grad: builtins.bool = False,
-    ) -> Tensor: ...
-    def new_full(
-        self,
-        size: SupportsIndex | Sequence[SupportsIndex],
-        fill_value: Number | Tensor,
-        *,
-        names: Sequence[str | None] | None = None,
-        dtype: DTypeLike | None = None,
-        layout: LayoutLike | None = None,
-        device: DeviceLike | None = None,
-        requires_grad: builtins.bool = False,
-    ) -> Tensor:
+    def new_empty(self, *, size: SupportsIndex | Sequence[SupportsIndex], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False) -> Tensor: ...
+    def new_full(self, size: SupportsIndex | Sequence[SupportsIndex], fill_value: Number | Tensor, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False) -> Tensor:
         """One value, with this tensor's dtype and device."""
     @overload
-    def new_ones(
-        self,
-        *size: SupportsIndex | Sequence[SupportsIndex],
-        names: Sequence[str | None] | None = None,
-        dtype: DTypeLike | None = None,
-        layout: LayoutLike | None = None,
-        device: DeviceLike | None = None,
-        requires_grad: builtins.bool = False,
-    ) -> Tensor:
+    def new_ones(self, *size: SupportsIndex | Sequence[SupportsIndex], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False) -> Tensor:
         """Ones, with this tensor's dtype and device."""
     @overload
-    def new_ones(
-        self,
-        *,
-        size: SupportsIndex | Sequence[SupportsIndex],
-        names: Sequence[str | None] | None = None,
-        dtype: DTypeLike | None = None,
-        layout: LayoutLike | None = None,
-        device: DeviceLike | None = None,
-        requires_grad: builtins.bool = False,
-    ) -> Tensor: ...
+    def new_ones(self, *, size: SupportsIndex | Sequence[SupportsIndex], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False) -> Tensor: ...
     @overload
-    def new_zeros(
-        self,
-        *size: SupportsIndex | Sequence[SupportsIndex],
-        names: Sequence[str | None] | None = None,
-        dtype: DTypeLike | None = None,
-        layout: LayoutLike | None = None,
-        device: DeviceLike | None = None,
-        requires_grad: builtins.bool = False,
-    ) -> Tensor:
+    def new_zeros(self, *size: SupportsIndex | Sequence[SupportsIndex], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False) -> Tensor:
         """Zeros, with this tensor's dtype and device."""
     @overload
-    def new_zeros(
-        self,
-        *,
-        size: SupportsIndex | Sequence[SupportsIndex],
-        names: Sequence[str | None] | None = None,
-        dtype: DTypeLike | None = None,
-        layout: LayoutLike | None = None,
-        device: DeviceLike | None = None,
-        requires_grad: builtins.bool = False,
-    ) -> Tensor: ...
+    def new_zeros(self, *, size: SupportsIndex | Sequence[SupportsIndex], names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False) -> Tensor: ...
     def nextafter(self, other: Tensor) -> Tensor:
         """The float next to `input`, in the direction of `other`."""
     def nextafter_(self, other: Tensor) -> Self:
@@ -1588,69 +1073,21 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     @overload
     def nonzero(self, *, as_tuple: builtins.bool = False) -> Any: ...
     @overload
-    def norm(
-        self,
-        p: SupportsFloat | None = 2.0,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        dtype: DTypeLike | None = None,
-        axis: DimLike | Sequence[DimLike] | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def norm(self, p: SupportsFloat | None = 2.0, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The vector norm `sum(abs(input) ** p) ** (1 / p)`; `"fro"` means 2."""
     @overload
-    def norm(
-        self,
-        p: Literal["fro"] | str,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        dtype: DTypeLike | None = None,
-        axis: DimLike | Sequence[DimLike] | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor: ...
+    def norm(self, p: Literal['fro'] | str, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor: ...
     @overload
-    def norm(
-        self,
-        p: Literal["nuc"] | str,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        dtype: DTypeLike | None = None,
-        axis: DimLike | Sequence[DimLike] | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor: ...
-    def normal_(
-        self, mean: SupportsFloat = 0, std: SupportsFloat = 1, *, generator: Generator | None = None
-    ) -> Self:
+    def norm(self, p: Literal['nuc'] | str, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor: ...
+    def normal_(self, mean: SupportsFloat = 0, std: SupportsFloat = 1, *, generator: Generator | None = None) -> Self:
         """Fills the tensor from a normal distribution."""
     def not_equal(self, other: Tensor | Number) -> Tensor:
         """Another name for `ne`."""
     def not_equal_(self, other: Tensor | Number) -> Self:
         """`ne` in place: changes the tensor itself, and returns it."""
-    def ones_like(
-        self,
-        *,
-        names: Sequence[str | None] | None = None,
-        dtype: DTypeLike | None = None,
-        layout: LayoutLike | None = None,
-        device: DeviceLike | None = None,
-        requires_grad: builtins.bool = False,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def ones_like(self, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """Ones, with the shape, names, dtype and device of `input`."""
-    def ormqr(
-        self,
-        tau: Tensor,
-        other: Tensor,
-        left: builtins.bool = True,
-        transpose: builtins.bool = False,
-    ) -> Tensor:
+    def ormqr(self, tau: Tensor, other: Tensor, left: builtins.bool = True, transpose: builtins.bool = False) -> Tensor:
         """`Q @ other` for the square `Q` that `geqrf` has packed, which is never formed."""
     def outer(self, vec2: Tensor) -> Tensor:
         """The product of each element of one vector with each of another."""
@@ -1673,15 +1110,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`input**exponent`. Integers wrap, and cannot be raised to a negative Python number."""
     def pow_(self, exponent: Tensor | Number) -> Self:
         """`pow` in place: changes the tensor itself, and returns it."""
-    def prod(
-        self,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        dtype: DTypeLike | None = None,
-        axis: DimLike | Sequence[DimLike] | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def prod(self, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The product. Bools and integers multiply to int64."""
     def q_is_per_channel(self) -> builtins.bool:
         """Whether a quantized tensor has a scale for each channel."""
@@ -1696,42 +1125,20 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def q_zero_point(self) -> builtins.int:
         """The zero point of a tensor that is quantized as a whole."""
     @overload
-    def quantile(
-        self,
-        q: Tensor,
-        dim: DimLike | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        interpolation: Literal["linear", "lower", "higher", "nearest", "midpoint"] | str = "linear",
-        axis: DimLike | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def quantile(self, q: Tensor, dim: DimLike | None = None, keepdim: builtins.bool = False, *, interpolation: Literal['linear', 'lower', 'higher', 'nearest', 'midpoint'] | str = 'linear', axis: DimLike | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The value below which a share `q` of the elements lie, or NaN if there is one."""
     @overload
-    def quantile(
-        self,
-        q: SupportsFloat,
-        dim: DimLike | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        interpolation: Literal["linear", "lower", "higher", "nearest", "midpoint"] | str = "linear",
-        axis: DimLike | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor: ...
+    def quantile(self, q: SupportsFloat, dim: DimLike | None = None, keepdim: builtins.bool = False, *, interpolation: Literal['linear', 'lower', 'higher', 'nearest', 'midpoint'] | str = 'linear', axis: DimLike | None = None, keepdims: builtins.bool = False) -> Tensor: ...
     def rad2deg(self) -> Tensor:
         """Radians as degrees."""
     def rad2deg_(self) -> Self:
         """`rad2deg` in place: changes the tensor itself, and returns it."""
     @overload
-    def random_(
-        self, to: SupportsIndex | None = None, *, generator: Generator | None = None
-    ) -> Self:
+    def random_(self, to: SupportsIndex | None = None, *, generator: Generator | None = None) -> Self:
         """Fills the tensor with integers from `from_`, by default 0, up to but not including `to`.
         With no `to`, they reach as far as the dtype holds every integer."""
     @overload
-    def random_(
-        self, from_: SupportsIndex, to: SupportsIndex | None, *, generator: Generator | None = None
-    ) -> Self: ...
+    def random_(self, from_: SupportsIndex, to: SupportsIndex | None, *, generator: Generator | None = None) -> Self: ...
     def ravel(self) -> Tensor:
         """All elements as a contiguous vector: a view if they lie so already."""
     @property
@@ -1786,49 +1193,22 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     @overload
     def repeat(self, *, repeats: SupportsIndex | Sequence[SupportsIndex]) -> Tensor: ...
     @overload
-    def repeat_interleave(
-        self,
-        repeats: SupportsIndex,
-        dim: DimLike | None = None,
-        *,
-        output_size: SupportsIndex | None = None,
-        axis: DimLike | None = None,
-    ) -> Tensor:
+    def repeat_interleave(self, repeats: SupportsIndex, dim: DimLike | None = None, *, output_size: SupportsIndex | None = None, axis: DimLike | None = None) -> Tensor:
         """Repeats each slice along `dim`, or each element: all alike, or each by its own count."""
     @overload
-    def repeat_interleave(
-        self,
-        repeats: Tensor,
-        dim: DimLike | None = None,
-        *,
-        output_size: SupportsIndex | None = None,
-        axis: DimLike | None = None,
-    ) -> Tensor: ...
+    def repeat_interleave(self, repeats: Tensor, dim: DimLike | None = None, *, output_size: SupportsIndex | None = None, axis: DimLike | None = None) -> Tensor: ...
     @overload
-    def reshape(
-        self,
-        *shape: SupportsIndex | Sequence[SupportsIndex],
-        names: Sequence[str | None] | None = None,
-    ) -> Tensor:
+    def reshape(self, *shape: SupportsIndex | Sequence[SupportsIndex], names: Sequence[str | None] | None = None) -> Tensor:
         """The elements in another shape: a view if the strides allow, else a copy."""
     @overload
-    def reshape(
-        self,
-        *,
-        shape: SupportsIndex | Sequence[SupportsIndex],
-        names: Sequence[str | None] | None = None,
-    ) -> Tensor: ...
+    def reshape(self, *, shape: SupportsIndex | Sequence[SupportsIndex], names: Sequence[str | None] | None = None) -> Tensor: ...
     def reshape_as(self, other: Tensor) -> Tensor:
         """As `reshape`, with the sizes and names of `other`."""
     def resolve_conj(self) -> Tensor:
         """The tensor itself, since no conjugation is ever pending."""
     def resolve_neg(self) -> Tensor:
         """The tensor itself, since no negation is ever pending."""
-    def roll(
-        self,
-        shifts: SupportsIndex | Sequence[SupportsIndex],
-        dims: DimLike | Sequence[DimLike] | None = None,
-    ) -> Tensor:
+    def roll(self, shifts: SupportsIndex | Sequence[SupportsIndex], dims: DimLike | Sequence[DimLike] | None = None) -> Tensor:
         """Shifts elements along `dims`, or as if flattened; those that fall off come round again."""
     def rot90(self, k: SupportsIndex = 1, dims: DimLike | Sequence[DimLike] = (0, 1)) -> Tensor:
         """Turns the plane of two dims `k` quarters, from the first towards the second."""
@@ -1856,31 +1236,13 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     @overload
     def scatter(self, *, axis: DimLike, index: Tensor, value: Number | Tensor) -> Tensor: ...
     @overload
-    def scatter(
-        self, dim: DimLike, index: Tensor, src: Tensor, *, reduce: Literal["add", "multiply"] | str
-    ) -> Tensor: ...
+    def scatter(self, dim: DimLike, index: Tensor, src: Tensor, *, reduce: Literal['add', 'multiply'] | str) -> Tensor: ...
     @overload
-    def scatter(
-        self, *, axis: DimLike, index: Tensor, src: Tensor, reduce: Literal["add", "multiply"] | str
-    ) -> Tensor: ...
+    def scatter(self, *, axis: DimLike, index: Tensor, src: Tensor, reduce: Literal['add', 'multiply'] | str) -> Tensor: ...
     @overload
-    def scatter(
-        self,
-        dim: DimLike,
-        index: Tensor,
-        value: Number | Tensor,
-        *,
-        reduce: Literal["add", "multiply"] | str,
-    ) -> Tensor: ...
+    def scatter(self, dim: DimLike, index: Tensor, value: Number | Tensor, *, reduce: Literal['add', 'multiply'] | str) -> Tensor: ...
     @overload
-    def scatter(
-        self,
-        *,
-        axis: DimLike,
-        index: Tensor,
-        value: Number | Tensor,
-        reduce: Literal["add", "multiply"] | str,
-    ) -> Tensor: ...
+    def scatter(self, *, axis: DimLike, index: Tensor, value: Number | Tensor, reduce: Literal['add', 'multiply'] | str) -> Tensor: ...
     @overload
     def scatter_(self, dim: DimLike, index: Tensor, src: Tensor) -> Self:
         """`scatter` in place: changes the tensor itself, and returns it."""
@@ -1891,31 +1253,13 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     @overload
     def scatter_(self, *, axis: DimLike, index: Tensor, value: Number | Tensor) -> Self: ...
     @overload
-    def scatter_(
-        self, dim: DimLike, index: Tensor, src: Tensor, *, reduce: Literal["add", "multiply"] | str
-    ) -> Self: ...
+    def scatter_(self, dim: DimLike, index: Tensor, src: Tensor, *, reduce: Literal['add', 'multiply'] | str) -> Self: ...
     @overload
-    def scatter_(
-        self, *, axis: DimLike, index: Tensor, src: Tensor, reduce: Literal["add", "multiply"] | str
-    ) -> Self: ...
+    def scatter_(self, *, axis: DimLike, index: Tensor, src: Tensor, reduce: Literal['add', 'multiply'] | str) -> Self: ...
     @overload
-    def scatter_(
-        self,
-        dim: DimLike,
-        index: Tensor,
-        value: Number | Tensor,
-        *,
-        reduce: Literal["add", "multiply"] | str,
-    ) -> Self: ...
+    def scatter_(self, dim: DimLike, index: Tensor, value: Number | Tensor, *, reduce: Literal['add', 'multiply'] | str) -> Self: ...
     @overload
-    def scatter_(
-        self,
-        *,
-        axis: DimLike,
-        index: Tensor,
-        value: Number | Tensor,
-        reduce: Literal["add", "multiply"] | str,
-    ) -> Self: ...
+    def scatter_(self, *, axis: DimLike, index: Tensor, value: Number | Tensor, reduce: Literal['add', 'multiply'] | str) -> Self: ...
     @overload
     def scatter_add(self, dim: DimLike, index: Tensor, src: Tensor) -> Tensor:
         """Adds each element of `src` where `index` says along `dim`."""
@@ -1927,47 +1271,15 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     @overload
     def scatter_add_(self, *, axis: DimLike, index: Tensor, src: Tensor) -> Self: ...
     @overload
-    def scatter_reduce(
-        self,
-        dim: DimLike,
-        index: Tensor,
-        src: Tensor,
-        reduce: Literal["sum", "prod", "mean", "amax", "amin"] | str,
-        *,
-        include_self: builtins.bool = True,
-    ) -> Tensor:
+    def scatter_reduce(self, dim: DimLike, index: Tensor, src: Tensor, reduce: Literal['sum', 'prod', 'mean', 'amax', 'amin'] | str, *, include_self: builtins.bool = True) -> Tensor:
         """Reduces the elements of `src` that `index` sends to one place along `dim`."""
     @overload
-    def scatter_reduce(
-        self,
-        *,
-        axis: DimLike,
-        index: Tensor,
-        src: Tensor,
-        reduce: Literal["sum", "prod", "mean", "amax", "amin"] | str,
-        include_self: builtins.bool = True,
-    ) -> Tensor: ...
+    def scatter_reduce(self, *, axis: DimLike, index: Tensor, src: Tensor, reduce: Literal['sum', 'prod', 'mean', 'amax', 'amin'] | str, include_self: builtins.bool = True) -> Tensor: ...
     @overload
-    def scatter_reduce_(
-        self,
-        dim: DimLike,
-        index: Tensor,
-        src: Tensor,
-        reduce: Literal["sum", "prod", "mean", "amax", "amin"] | str,
-        *,
-        include_self: builtins.bool = True,
-    ) -> Self:
+    def scatter_reduce_(self, dim: DimLike, index: Tensor, src: Tensor, reduce: Literal['sum', 'prod', 'mean', 'amax', 'amin'] | str, *, include_self: builtins.bool = True) -> Self:
         """`scatter_reduce` in place: changes the tensor itself, and returns it."""
     @overload
-    def scatter_reduce_(
-        self,
-        *,
-        axis: DimLike,
-        index: Tensor,
-        src: Tensor,
-        reduce: Literal["sum", "prod", "mean", "amax", "amin"] | str,
-        include_self: builtins.bool = True,
-    ) -> Self: ...
+    def scatter_reduce_(self, *, axis: DimLike, index: Tensor, src: Tensor, reduce: Literal['sum', 'prod', 'mean', 'amax', 'amin'] | str, include_self: builtins.bool = True) -> Self: ...
     @overload
     def select(self, dim: DimLike, index: SupportsIndex) -> Tensor:
         """One slice along `dim`, which is dropped."""
@@ -1982,28 +1294,14 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def set_(self, source: Tensor) -> Tensor:
         """Makes this tensor a view of the memory of `source`, or with no arguments, empty."""
     @overload
-    def set_(
-        self,
-        source: Tensor,
-        storage_offset: SupportsIndex,
-        size: SupportsIndex | Sequence[SupportsIndex],
-        stride: SupportsIndex | Sequence[SupportsIndex] | None = None,
-    ) -> Tensor: ...
+    def set_(self, source: Tensor, storage_offset: SupportsIndex, size: SupportsIndex | Sequence[SupportsIndex], stride: SupportsIndex | Sequence[SupportsIndex] | None = None) -> Tensor: ...
     @overload
     def set_(self) -> Tensor: ...
     def sgn(self) -> Tensor:
         """`sign`, and for a complex number the point of the unit circle in its direction."""
     def sgn_(self) -> Self:
         """`sgn` in place: changes the tensor itself, and returns it."""
-    def short(
-        self,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def short(self, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """The tensor as int16."""
     def sigmoid(self) -> Tensor:
         """The logistic function, `1 / (1 + exp(-input))`."""
@@ -2027,16 +1325,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """The hyperbolic sine."""
     def sinh_(self) -> Self:
         """`sinh` in place: changes the tensor itself, and returns it."""
-    def slice_scatter(
-        self,
-        src: Tensor,
-        dim: DimLike = 0,
-        start: SupportsIndex | None = None,
-        end: SupportsIndex | None = None,
-        step: SupportsIndex = 1,
-        *,
-        axis: DimLike = 0,
-    ) -> Tensor:
+    def slice_scatter(self, src: Tensor, dim: DimLike = 0, start: SupportsIndex | None = None, end: SupportsIndex | None = None, step: SupportsIndex = 1, *, axis: DimLike = 0) -> Tensor:
         """A copy in which the slice `start:end:step` of `dim` is `src`."""
     def slogdet(self) -> results.SignLogabsdet:
         """The determinant's sign and the logarithm of its magnitude, which does not overflow."""
@@ -2045,37 +1334,16 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`exp(input)`, scaled to sum to 1 along `dim`, without overflow."""
     @overload
     def softmax(self, *, axis: DimLike, dtype: DTypeLike | None = None) -> Tensor: ...
-    def sort(
-        self,
-        dim: DimLike = -1,
-        descending: builtins.bool = False,
-        *,
-        stable: builtins.bool | None = False,
-        axis: DimLike = -1,
-    ) -> results.ValuesIndices:
+    def sort(self, dim: DimLike = -1, descending: builtins.bool = False, *, stable: builtins.bool | None = False, axis: DimLike = -1) -> results.ValuesIndices:
         """The sorted values, with NaN as the largest, and where each came from. It is always stable."""
     def sparse_dim(self) -> builtins.int:
         """How many leading dims of a sparse tensor its indices cover."""
     @overload
-    def split(
-        self, split_size: SupportsIndex, dim: DimLike = 0, *, axis: DimLike = 0
-    ) -> tuple[Tensor, ...]:
+    def split(self, split_size: SupportsIndex, dim: DimLike = 0, *, axis: DimLike = 0) -> tuple[Tensor, ...]:
         """Pieces of `dim`: all of one size but for the last, or of each size in a list."""
     @overload
-    def split(
-        self,
-        split_size: SupportsIndex | Sequence[SupportsIndex],
-        dim: DimLike = 0,
-        *,
-        axis: DimLike = 0,
-    ) -> tuple[Tensor, ...]: ...
-    def split_with_sizes(
-        self,
-        split_sizes: SupportsIndex | Sequence[SupportsIndex],
-        dim: DimLike = 0,
-        *,
-        axis: DimLike = 0,
-    ) -> tuple[Tensor, ...]:
+    def split(self, split_size: SupportsIndex | Sequence[SupportsIndex], dim: DimLike = 0, *, axis: DimLike = 0) -> tuple[Tensor, ...]: ...
+    def split_with_sizes(self, split_sizes: SupportsIndex | Sequence[SupportsIndex], dim: DimLike = 0, *, axis: DimLike = 0) -> tuple[Tensor, ...]:
         """A piece of `dim` for each size."""
     def sqrt(self) -> Tensor:
         """The square root."""
@@ -2085,47 +1353,16 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`input * input`."""
     def square_(self) -> Self:
         """`square` in place: changes the tensor itself, and returns it."""
-    def squeeze(
-        self,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        *,
-        axis: DimLike | Sequence[DimLike] | None = None,
-    ) -> Tensor:
+    def squeeze(self, dim: DimLike | Sequence[DimLike] | None = None, *, axis: DimLike | Sequence[DimLike] | None = None) -> Tensor:
         """Drops the dims of size 1: all of them, or those among `dim`."""
-    def squeeze_(
-        self,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        *,
-        axis: DimLike | Sequence[DimLike] | None = None,
-    ) -> Tensor:
+    def squeeze_(self, dim: DimLike | Sequence[DimLike] | None = None, *, axis: DimLike | Sequence[DimLike] | None = None) -> Tensor:
         """`squeeze` in place: changes the tensor itself, and returns it."""
     @overload
-    def std(
-        self,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        unbiased: builtins.bool | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        correction: SupportsFloat | None = None,
-        axis: DimLike | Sequence[DimLike] | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def std(self, dim: DimLike | Sequence[DimLike] | None = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: SupportsFloat | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The standard deviation: the square root of `var`."""
     @overload
     def std(self, unbiased: builtins.bool) -> Tensor: ...
-    def stft(
-        self,
-        n_fft: SupportsIndex,
-        hop_length: SupportsIndex | None = None,
-        win_length: SupportsIndex | None = None,
-        window: Tensor | None = None,
-        center: builtins.bool = True,
-        pad_mode: Literal["constant", "reflect", "replicate", "circular"] | str = "reflect",
-        normalized: builtins.bool = False,
-        onesided: builtins.bool | None = None,
-        return_complex: builtins.bool | None = None,
-        align_to_window: builtins.bool | None = None,
-    ) -> Tensor:
+    def stft(self, n_fft: SupportsIndex, hop_length: SupportsIndex | None = None, win_length: SupportsIndex | None = None, window: Tensor | None = None, center: builtins.bool = True, pad_mode: Literal['constant', 'reflect', 'replicate', 'circular'] | str = 'reflect', normalized: builtins.bool = False, onesided: builtins.bool | None = None, return_complex: builtins.bool | None = None, align_to_window: builtins.bool | None = None) -> Tensor:
         """The transforms of overlapping frames: (*batch, time) gives (*batch, frequencies, frames)."""
     def sub(self, other: Tensor | Number, *, alpha: Number | Tensor = 1) -> Tensor:
         """`input - alpha * other`."""
@@ -2135,15 +1372,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Another name for `sub`."""
     def subtract_(self, other: Tensor | Number, *, alpha: Number | Tensor = 1) -> Self:
         """`sub` in place: changes the tensor itself, and returns it."""
-    def sum(
-        self,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        dtype: DTypeLike | None = None,
-        axis: DimLike | Sequence[DimLike] | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def sum(self, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The sum. Bools and integers sum to int64."""
     def swapaxes(self, axis0: DimLike, axis1: DimLike) -> Tensor:
         """`transpose`, with the parameter names of PyTorch's `swapaxes`."""
@@ -2159,9 +1388,7 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`t` in place: changes the tensor itself, and returns it."""
     def take(self, index: Tensor) -> Tensor:
         """The elements at those positions in the flattened input, in the shape of `index`."""
-    def take_along_dim(
-        self, indices: Tensor, dim: DimLike | None = None, *, axis: DimLike | None = None
-    ) -> Tensor:
+    def take_along_dim(self, indices: Tensor, dim: DimLike | None = None, *, axis: DimLike | None = None) -> Tensor:
         """As `gather`, but the other dims broadcast, and an index may count from the end."""
     def tan(self) -> Tensor:
         """The tangent."""
@@ -2172,81 +1399,29 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def tanh_(self) -> Self:
         """`tanh` in place: changes the tensor itself, and returns it."""
     @overload
-    def tensor_split(
-        self, sections: SupportsIndex, dim: DimLike = 0, *, axis: DimLike = 0
-    ) -> tuple[Tensor, ...]:
+    def tensor_split(self, sections: SupportsIndex, dim: DimLike = 0, *, axis: DimLike = 0) -> tuple[Tensor, ...]:
         """`sections` pieces of `dim` that differ in size by at most 1, or pieces cut at `indices`."""
     @overload
-    def tensor_split(
-        self,
-        indices: SupportsIndex | Sequence[SupportsIndex],
-        dim: DimLike = 0,
-        *,
-        axis: DimLike = 0,
-    ) -> tuple[Tensor, ...]: ...
+    def tensor_split(self, indices: SupportsIndex | Sequence[SupportsIndex], dim: DimLike = 0, *, axis: DimLike = 0) -> tuple[Tensor, ...]: ...
     @overload
-    def tensor_split(
-        self, tensor_indices_or_sections: Tensor, dim: DimLike = 0, *, axis: DimLike = 0
-    ) -> tuple[Tensor, ...]: ...
+    def tensor_split(self, tensor_indices_or_sections: Tensor, dim: DimLike = 0, *, axis: DimLike = 0) -> tuple[Tensor, ...]: ...
     @overload
     def tile(self, *dims: SupportsIndex | Sequence[SupportsIndex]) -> Tensor:
         """As `repeat`, but leading dims need no count."""
     @overload
     def tile(self, *, dims: SupportsIndex | Sequence[SupportsIndex]) -> Tensor: ...
     @overload
-    def to(
-        self,
-        dtype: DTypeLike,
-        non_blocking: builtins.bool = False,
-        copy: builtins.bool = False,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def to(self, dtype: DTypeLike, non_blocking: builtins.bool = False, copy: builtins.bool = False, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """The tensor with another dtype, on another device, or with both of another tensor's."""
     @overload
-    def to(
-        self,
-        device: DeviceLike | None = None,
-        dtype: DTypeLike | None = None,
-        non_blocking: builtins.bool = False,
-        copy: builtins.bool = False,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor: ...
+    def to(self, device: DeviceLike | None = None, dtype: DTypeLike | None = None, non_blocking: builtins.bool = False, copy: builtins.bool = False, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor: ...
     @overload
-    def to(
-        self,
-        other: Tensor,
-        non_blocking: builtins.bool = False,
-        copy: builtins.bool = False,
-        *,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor: ...
+    def to(self, other: Tensor, non_blocking: builtins.bool = False, copy: builtins.bool = False, *, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor: ...
     def to_dense(self) -> Tensor:
         """Every element, zeros included. A dense tensor is returned as it is."""
     def to_sparse(self, sparse_dim: SupportsIndex | None = None) -> Tensor:
         """The elements that are not zero, as a sparse tensor. Dims past `sparse_dim` stay dense."""
-    def topk(
-        self,
-        k: SupportsIndex,
-        dim: DimLike = -1,
-        largest: builtins.bool = True,
-        sorted: builtins.bool = True,
-        *,
-        axis: DimLike = -1,
-    ) -> results.ValuesIndices:
+    def topk(self, k: SupportsIndex, dim: DimLike = -1, largest: builtins.bool = True, sorted: builtins.bool = True, *, axis: DimLike = -1) -> results.ValuesIndices:
         """The `k` largest or smallest values, always in order, and their indices."""
     def trace(self) -> Tensor:
         """The sum of a matrix's diagonal."""
@@ -2266,24 +1441,16 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def true_divide(self, other: Tensor | Number, *, rounding_mode: None = None) -> Tensor:
         """Another name for `div`."""
     @overload
-    def true_divide(
-        self, other: Tensor | Number, *, rounding_mode: Literal["floor"] | str
-    ) -> Tensor: ...
+    def true_divide(self, other: Tensor | Number, *, rounding_mode: Literal['floor'] | str) -> Tensor: ...
     @overload
-    def true_divide(
-        self, other: Tensor | Number, *, rounding_mode: Literal["trunc"] | str
-    ) -> Tensor: ...
+    def true_divide(self, other: Tensor | Number, *, rounding_mode: Literal['trunc'] | str) -> Tensor: ...
     @overload
     def true_divide_(self, other: Tensor | Number, *, rounding_mode: None = None) -> Self:
         """`div` in place: changes the tensor itself, and returns it."""
     @overload
-    def true_divide_(
-        self, other: Tensor | Number, *, rounding_mode: Literal["floor"] | str
-    ) -> Self: ...
+    def true_divide_(self, other: Tensor | Number, *, rounding_mode: Literal['floor'] | str) -> Self: ...
     @overload
-    def true_divide_(
-        self, other: Tensor | Number, *, rounding_mode: Literal["trunc"] | str
-    ) -> Self: ...
+    def true_divide_(self, other: Tensor | Number, *, rounding_mode: Literal['trunc'] | str) -> Self: ...
     def trunc(self) -> Tensor:
         """Rounds towards zero."""
     def trunc_(self) -> Self:
@@ -2295,117 +1462,36 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def unbind(self, dim: DimLike = 0, *, axis: DimLike = 0) -> tuple[Tensor, ...]:
         """Every slice along `dim`, which is dropped."""
     @overload
-    def unflatten(
-        self, dim: DimLike, sizes: Sequence[SupportsIndex | tuple[str, SupportsIndex]]
-    ) -> Tensor:
+    def unflatten(self, dim: DimLike, sizes: Sequence[SupportsIndex | tuple[str, SupportsIndex]]) -> Tensor:
         """Splits a dim into several, each a size or a `(name, size)` pair. One size may be -1."""
     @overload
-    def unflatten(
-        self, *, axis: DimLike, sizes: Sequence[SupportsIndex | tuple[str, SupportsIndex]]
-    ) -> Tensor: ...
+    def unflatten(self, *, axis: DimLike, sizes: Sequence[SupportsIndex | tuple[str, SupportsIndex]]) -> Tensor: ...
     def unfold(self, dimension: DimLike, size: SupportsIndex, step: SupportsIndex) -> Tensor:
         """A view of windows of `size` elements, one every `step`. Their elements are a new last dim."""
-    def uniform_(
-        self, from_: SupportsFloat = 0, to: SupportsFloat = 1, *, generator: Generator | None = None
-    ) -> Self:
+    def uniform_(self, from_: SupportsFloat = 0, to: SupportsFloat = 1, *, generator: Generator | None = None) -> Self:
         """Fills the tensor uniformly from [from_, to)."""
     @overload
-    def unique(
-        self,
-        sorted: builtins.bool = True,
-        return_inverse: Literal[False] = False,
-        return_counts: Literal[False] = False,
-        dim: DimLike | None = None,
-        *,
-        axis: DimLike | None = None,
-    ) -> Tensor:
+    def unique(self, sorted: builtins.bool = True, return_inverse: Literal[False] = False, return_counts: Literal[False] = False, dim: DimLike | None = None, *, axis: DimLike | None = None) -> Tensor:
         """The distinct values, or slices along `dim`, always in order. Each NaN is distinct."""
     @overload
-    def unique(
-        self,
-        sorted: builtins.bool = True,
-        return_inverse: Literal[True] = True,
-        return_counts: Literal[False] = False,
-        dim: DimLike | None = None,
-        *,
-        axis: DimLike | None = None,
-    ) -> results.ValuesInverse: ...
+    def unique(self, sorted: builtins.bool = True, return_inverse: Literal[True] = True, return_counts: Literal[False] = False, dim: DimLike | None = None, *, axis: DimLike | None = None) -> results.ValuesInverse: ...
     @overload
-    def unique(
-        self,
-        sorted: builtins.bool = True,
-        return_inverse: Literal[False] = False,
-        return_counts: Literal[True] = True,
-        dim: DimLike | None = None,
-        *,
-        axis: DimLike | None = None,
-    ) -> results.ValuesCounts: ...
+    def unique(self, sorted: builtins.bool = True, return_inverse: Literal[False] = False, return_counts: Literal[True] = True, dim: DimLike | None = None, *, axis: DimLike | None = None) -> results.ValuesCounts: ...
     @overload
-    def unique(
-        self,
-        sorted: builtins.bool = True,
-        return_inverse: Literal[True] = True,
-        return_counts: Literal[True] = True,
-        dim: DimLike | None = None,
-        *,
-        axis: DimLike | None = None,
-    ) -> results.ValuesInverseCounts: ...
+    def unique(self, sorted: builtins.bool = True, return_inverse: Literal[True] = True, return_counts: Literal[True] = True, dim: DimLike | None = None, *, axis: DimLike | None = None) -> results.ValuesInverseCounts: ...
     @overload
-    def unique(
-        self,
-        sorted: builtins.bool = True,
-        return_inverse: builtins.bool = False,
-        return_counts: builtins.bool = False,
-        dim: DimLike | None = None,
-        *,
-        axis: DimLike | None = None,
-    ) -> Any: ...
+    def unique(self, sorted: builtins.bool = True, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: DimLike | None = None, *, axis: DimLike | None = None) -> Any: ...
     @overload
-    def unique_consecutive(
-        self,
-        return_inverse: Literal[False] = False,
-        return_counts: Literal[False] = False,
-        dim: DimLike | None = None,
-        *,
-        axis: DimLike | None = None,
-    ) -> Tensor:
+    def unique_consecutive(self, return_inverse: Literal[False] = False, return_counts: Literal[False] = False, dim: DimLike | None = None, *, axis: DimLike | None = None) -> Tensor:
         """The first of each run of equal values, or of slices along `dim`. The flags are `unique`'s."""
     @overload
-    def unique_consecutive(
-        self,
-        return_inverse: Literal[True] = True,
-        return_counts: Literal[False] = False,
-        dim: DimLike | None = None,
-        *,
-        axis: DimLike | None = None,
-    ) -> results.ValuesInverse: ...
+    def unique_consecutive(self, return_inverse: Literal[True] = True, return_counts: Literal[False] = False, dim: DimLike | None = None, *, axis: DimLike | None = None) -> results.ValuesInverse: ...
     @overload
-    def unique_consecutive(
-        self,
-        return_inverse: Literal[False] = False,
-        return_counts: Literal[True] = True,
-        dim: DimLike | None = None,
-        *,
-        axis: DimLike | None = None,
-    ) -> results.ValuesCounts: ...
+    def unique_consecutive(self, return_inverse: Literal[False] = False, return_counts: Literal[True] = True, dim: DimLike | None = None, *, axis: DimLike | None = None) -> results.ValuesCounts: ...
     @overload
-    def unique_consecutive(
-        self,
-        return_inverse: Literal[True] = True,
-        return_counts: Literal[True] = True,
-        dim: DimLike | None = None,
-        *,
-        axis: DimLike | None = None,
-    ) -> results.ValuesInverseCounts: ...
+    def unique_consecutive(self, return_inverse: Literal[True] = True, return_counts: Literal[True] = True, dim: DimLike | None = None, *, axis: DimLike | None = None) -> results.ValuesInverseCounts: ...
     @overload
-    def unique_consecutive(
-        self,
-        return_inverse: builtins.bool = False,
-        return_counts: builtins.bool = False,
-        dim: DimLike | None = None,
-        *,
-        axis: DimLike | None = None,
-    ) -> Any: ...
+    def unique_consecutive(self, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: DimLike | None = None, *, axis: DimLike | None = None) -> Any: ...
     @overload
     def unsqueeze(self, dim: DimLike) -> Tensor:
         """Adds an unnamed dim of size 1."""
@@ -2419,35 +1505,17 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def values(self) -> Tensor:
         """A sparse tensor's entries, in the order of its indices: (entries, *dense dims). Read-only."""
     @overload
-    def var(
-        self,
-        dim: DimLike | Sequence[DimLike] | None = None,
-        unbiased: builtins.bool | None = None,
-        keepdim: builtins.bool = False,
-        *,
-        correction: SupportsFloat | None = None,
-        axis: DimLike | Sequence[DimLike] | None = None,
-        keepdims: builtins.bool = False,
-    ) -> Tensor:
+    def var(self, dim: DimLike | Sequence[DimLike] | None = None, unbiased: builtins.bool | None = None, keepdim: builtins.bool = False, *, correction: SupportsFloat | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The variance: the sum of squared distances from the mean, over `count - correction`."""
     @overload
     def var(self, unbiased: builtins.bool) -> Tensor: ...
     def vdot(self, other: Tensor) -> Tensor:
         """The dot product of the conjugate of `input` with `other`."""
     @overload
-    def view(
-        self,
-        *shape: SupportsIndex | Sequence[SupportsIndex],
-        names: Sequence[str | None] | None = None,
-    ) -> Tensor:
+    def view(self, *shape: SupportsIndex | Sequence[SupportsIndex], names: Sequence[str | None] | None = None) -> Tensor:
         """As `reshape`, but an error where that would copy."""
     @overload
-    def view(
-        self,
-        *,
-        shape: SupportsIndex | Sequence[SupportsIndex],
-        names: Sequence[str | None] | None = None,
-    ) -> Tensor: ...
+    def view(self, *, shape: SupportsIndex | Sequence[SupportsIndex], names: Sequence[str | None] | None = None) -> Tensor: ...
     @overload
     def view(self, dtype: DTypeLike) -> Tensor: ...
     def view_as(self, other: Tensor) -> Tensor:
@@ -2465,18 +1533,5 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`xlogy` in place: changes the tensor itself, and returns it."""
     def zero_(self) -> Self:
         """Sets every element to zero."""
-    def zeros_like(
-        self,
-        *,
-        names: Sequence[str | None] | None = None,
-        dtype: DTypeLike | None = None,
-        layout: LayoutLike | None = None,
-        device: DeviceLike | None = None,
-        requires_grad: builtins.bool = False,
-        memory_format: Literal[
-            "preserve_format", "contiguous_format", "channels_last", "channels_last_3d"
-        ]
-        | str
-        | None = None,
-    ) -> Tensor:
+    def zeros_like(self, *, names: Sequence[str | None] | None = None, dtype: DTypeLike | None = None, layout: LayoutLike | None = None, device: DeviceLike | None = None, requires_grad: builtins.bool = False, memory_format: Literal['preserve_format', 'contiguous_format', 'channels_last', 'channels_last_3d'] | str | None = None) -> Tensor:
         """Zeros, with the shape, names, dtype and device of `input`."""
