@@ -36,8 +36,9 @@ def test_programs_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     variables = {"__name__": "page"}
     for program, shown in PROGRAM.findall(page.read_text("utf-8")):
-        if program.startswith("@operation"):
-            assert program in (ROOT / "typedtensor/_ops/reduce/scan.py").read_text("utf-8")
+        if page.name == "contributing.md":  # It quotes declarations and their bodies.
+            sources = (*ROOT.glob("typedtensor/_ops/*/*.py"), *ROOT.glob("*/_composites/*/*.py"))
+            assert any(program in path.read_text("utf-8") for path in sources), program
         elif shown:
             with pytest.raises(tt.TensorTypeError) as raised:
                 exec(program, variables)

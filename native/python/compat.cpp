@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "autograd/saved.h"
+#include "core/modes.h"
 #include "python/binding.h"
 
 namespace py = pybind11;
@@ -89,7 +90,8 @@ Object shape_to_python(const Ints& sizes) {
 }
 
 PyObject* retry(const char* module, const char* name, const Call& call) noexcept {
-  if (!retry_handler) return nullptr;
+  // A call in an operation's Python body is the library's own, so it keeps our rules.
+  if (!retry_handler || modes.is_internal) return nullptr;
   return guarded(nullptr, [&] { return hand_over(take_error().get(), module, name, call); });
 }
 

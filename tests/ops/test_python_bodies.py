@@ -78,6 +78,33 @@ def test_a_body_ignores_the_default_device():
         assert tt.hann_window(4, device="cpu").tolist() == [0, 0.5, 1, 0.5]
 
 
+def test_autocast_does_not_reach_into_a_body():
+    x = tt.arange(12.0).reshape(3, 4).sin()
+    with tt.autocast("cpu", dtype=tt.bfloat16):
+        inside = tt.corrcoef(x)
+    assert inside.tolist() == tt.corrcoef(x).tolist()
+
+
+def test_an_error_in_a_body_is_the_same_in_a_pytorch_program(tmp_path):
+    script = """
+import torch
+try:
+    torch.cov(torch.ones(2), fweights=torch.tensor([1, -1]))
+except RuntimeError as error:
+    print(error)
+try:
+    torch.linalg.matrix_norm(torch.eye(2).half(), "nuc")
+except RuntimeError as error:
+    print(str(error).partition(":")[0])
+"""
+    (tmp_path / "program.py").write_text(script)
+    command = [sys.executable, "-m", "typedtensor", "run", tmp_path / "program.py"]
+    assert subprocess.check_output(command, text=True).splitlines() == [
+        "cov(): 'fweights' must hold values from 0 up, not -1",
+        "matrix_norm()",
+    ]
+
+
 def test_python_exits_while_daemon_threads_are_in_a_body():
     script = """
 import threading, time, typedtensor as tt
