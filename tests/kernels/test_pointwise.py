@@ -166,7 +166,7 @@ def test_the_declared_bounds_hold(tmp_path):
             inputs = [
                 bits.view(dtype) for bits in (every_pattern, shuffled)[: 1 + (name in BINARY)]
             ]
-            cases.append((name, inputs, exact_values(name, [x.astype(np.float64) for x in inputs])))
+            cases.append((name, inputs, [in_double(*(x.astype(np.float64) for x in inputs))]))
     (tmp_path / "cases").write_bytes(pickle.dumps(cases))
     run_under_each(check_bounds, tmp_path / "cases")
     (tmp_path / "cases").unlink()
