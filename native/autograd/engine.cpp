@@ -215,7 +215,8 @@ void walk(const Pass& pass, const std::vector<Edge>& roots, const Nodes* useful,
     auto [node, gradients] = std::move(pending.begin()->second);
     pending.erase(pending.begin());
     handle_signals();
-    if (const Ref<Hooks> hooks = hooks_of(current(*node))) [[unlikely]] {
+    const bool may_have_hooks = node->hooks || Hooks::count_on_leaves;
+    if (const Ref<Hooks> hooks = may_have_hooks ? hooks_of(current(*node)) : nullptr) [[unlikely]] {
       hooks->arrived(gradients);
       if (node->as_leaf()) hooks->before(gradients);
     }
@@ -309,8 +310,7 @@ void accumulate_into_all(const Pass& pass) {
   // Their tensors are looked up at the end, since a custom backward may replace a leaf's data.
   Arrivals arrivals;
   walk(pass, edges_of(pass.outputs, "output"), nullptr, [&](Node& node, Gradients& gradients) {
-    const Ref<Hooks> hooks = node.as_leaf() ? hooks_of(node) : nullptr;
-    if (hooks && hooks->awaits_accumulation()) [[unlikely]] {
+    if (node.hooks && node.as_leaf() && hooks_of(node)->awaits_accumulation()) [[unlikely]] {
       Arrivals alone;
       alone.emplace_back(&node, std::move(gradients));
       accumulate(alone);

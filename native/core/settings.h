@@ -12,8 +12,11 @@ enum class Promotion : uint8 { Unset, Strict, PyTorch };
 extern Promotion process_promotion;
 // Unless it is unset, it overrides the process's.
 extern constinit thread_local Promotion thread_promotion;
+// Until either has been set, a call need not read the thread's.
+extern bool promotion_was_set;
 
 inline bool promotes_dtypes() {
+  if (!promotion_was_set) return false;
   const Promotion own = thread_promotion;
   return (own == Promotion::Unset ? process_promotion : own) == Promotion::PyTorch;
 }

@@ -192,17 +192,24 @@ void run(const Operation& operation, Arguments& arguments, Inferred& inferred) {
   if (inferred.wants_leaves) autograd::set_requires_grad(results[0], true);
 }
 
-// Null where dtypes are strict. Whatever the shortcut takes needs no promotion.
-const CastPlan* promote(const Operation& operation, Arguments& arguments) {
-  if (!promotes_dtypes() || modes.is_internal || operation.style == Style::View) return nullptr;
+[[gnu::noinline]] const CastPlan* cast_by_promotion(const Operation& operation,
+                                                    Arguments& arguments) {
+  if (modes.is_internal || operation.style == Style::View) return nullptr;
   const CastPlan& plan = promotion_policy->plan_for(operation, arguments);
   cast_arguments(plan, operation, arguments);
   return &plan;
 }
 
+// Null where dtypes are strict. Whatever the shortcut takes needs no promotion.
+[[gnu::always_inline]] inline const CastPlan* promote(const Operation& operation,
+                                                      Arguments& arguments) {
+  return promotes_dtypes() ? cast_by_promotion(operation, arguments) : nullptr;
+}
+
 // As `infer`. A refusal names the promotion mode if that would cast the operands.
-Inferred infer_or_advise(const Operation& operation, Arguments& arguments,
-                         Destination destination = {}) {
+[[gnu::always_inline]] inline Inferred infer_or_advise(const Operation& operation,
+                                                       Arguments& arguments,
+                                                       Destination destination = {}) {
   try {
     return infer(operation, arguments, destination);
   } catch (Error& error) {

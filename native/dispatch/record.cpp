@@ -137,11 +137,11 @@ class OperationNode final : public autograd::Node {
   void release_saved() override {
     if (saved_.empty() && packed_.empty()) return;
     released_ = true;
-    // Moved out first: freeing them can start a collection, which reads this list.
-    const std::vector<Packed> doomed = std::move(packed_);
     saved_.clear();
     arguments_.clear();
     results_.clear();
+    // Moved out first: freeing them can start a collection, which reads this list.
+    if (!packed_.empty()) std::vector<Packed>().swap(packed_);
   }
 
  private:
@@ -155,18 +155,23 @@ class OperationNode final : public autograd::Node {
     for (const autograd::Saved& saved : saved_) saved.require_unchanged(name());
   }
 
-  Tensor keep(const Tensor& tensor, bool with_data) {
+  [[gnu::always_inline]] Tensor keep(const Tensor& tensor, bool with_data) {
     if (!with_data) return Tensor::with_type(tensor.type());
     if (any_thread_has_modes()) [[unlikely]] {
-      // A result is about to point to this node, which must not come to own it.
-      const Tensor shown = tensor.requires_grad() ? tensor : tensor.without_history();
-      if (Ref<PackedTensor> value = autograd::pack(shown)) {
-        const Tensor placeholder = Tensor::with_type(tensor.type());
-        packed_.push_back({placeholder.impl(), std::move(value)});
-        return placeholder;
-      }
+      if (Tensor placeholder = pack(tensor)) return placeholder;
     }
     return saved_.emplace_back(tensor.without_history()).tensor();
+  }
+
+  // Gives no tensor if no mode packs this one.
+  [[gnu::noinline]] Tensor pack(const Tensor& tensor) {
+    // A result is about to point to this node, which must not come to own it.
+    Ref<PackedTensor> value =
+        autograd::pack(tensor.requires_grad() ? tensor : tensor.without_history());
+    if (!value) return {};
+    const Tensor placeholder = Tensor::with_type(tensor.type());
+    packed_.push_back({placeholder.impl(), std::move(value)});
+    return placeholder;
   }
 
   [[gnu::noinline]] void unpack(Arguments& arguments, Results& results) const {

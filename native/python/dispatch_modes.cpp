@@ -157,6 +157,7 @@ class Observing final : public DispatchMode {
 };
 
 Promotion promotion_of(std::optional<bool> promotes) {
+  promotion_was_set |= promotes.has_value();
   return !promotes ? Promotion::Unset : *promotes ? Promotion::PyTorch : Promotion::Strict;
 }
 

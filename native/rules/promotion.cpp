@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/components.h"
+#include "core/settings.h"
 #include "rules/dtypes.h"
 
 namespace tt::rules {
@@ -107,7 +108,9 @@ std::string cast_advice(const SmallVector<DTypes, 4>& operands, DTypes allowed,
   const auto others =
       std::ranges::count_if(operands, [&](DTypes operand) { return !operand.may_be(target); });
   const char* which = operands.size() < 2 ? "the tensor" : others == 1 ? "one" : "each";
-  return join("\n  there is no implicit promotion; cast ", which, " with ", cast);
+  const char* reason =
+      promotes_dtypes() ? "this operation does not promote" : "there is no implicit promotion";
+  return join("\n  ", reason, "; cast ", which, " with ", cast);
 }
 
 void refuse_number(const Scalar& number, DTypes dtype, const std::string& advice) {

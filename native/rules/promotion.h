@@ -1,4 +1,4 @@
-// PyTorch's promotion table. No operation promotes: the table says which cast to write.
+// PyTorch's promotion table. No rule promotes: here the table says which cast to write.
 #pragma once
 
 #include <optional>

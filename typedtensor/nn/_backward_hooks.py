@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 from typedtensor import Tensor, is_grad_enabled
 from typedtensor._errors import GradientError
@@ -14,10 +15,14 @@ from typedtensor.autograd._handle import Hooks
 Gradients: TypeAlias = tuple[Tensor | None, ...]
 
 
-class OnLastOperation(NamedTuple):
+@dataclass
+class OnLastOperation:
     """A hook that goes on the node of the module's result."""
 
     hook: Callable[..., Any]
+
+    def __call__(self, module: object, of_inputs: Gradients, of_outputs: Gradients) -> Any:
+        return self.hook(module, of_inputs, of_outputs)
 
 
 class BackwardHookFunction(Function):
@@ -68,9 +73,9 @@ class BackwardWatch:
 
     def __init__(self, module: object, pre_hooks: Hooks, hooks: Hooks) -> None:
         self._module, self._pre_hooks = module, list(pre_hooks.values())
-        given: list[Any] = list(hooks.values())
+        given = hooks.values()
         self._hooks = [hook for hook in given if not isinstance(hook, OnLastOperation)]
-        self._on_last = [hook.hook for hook in given if isinstance(hook, OnLastOperation)]
+        self._on_last = [hook for hook in given if isinstance(hook, OnLastOperation)]
         self._input_count, self._has_inputs = 0, False
         self._of_outputs: Gradients | None = None
 

@@ -59,6 +59,7 @@ def attributes_of(module: Module) -> dict[str, Any]:
         for name in HOOK_DICTS:
             attributes[name] = OrderedDict()
         attributes["_non_persistent_buffers_set"] = set()
+        attributes.setdefault("_had_backward_hooks", False)
         if not is_new:
             _migrate(module, attributes)
     return attributes

@@ -68,6 +68,7 @@ class Module:
     _forward_hooks_always_called = Table[Flags]()
     _backward_pre_hooks = Table[Hooks]()
     _backward_hooks = Table[Hooks]()
+    _had_backward_hooks = False  # quicker for a call to read than the two tables
     _state_dict_pre_hooks = Table[Hooks]()
     _state_dict_hooks = Table[Hooks]()
     _load_state_dict_pre_hooks = Table[Hooks]()
@@ -93,12 +94,7 @@ class Module:
 
         def __call__(self, /, *args, **kwargs):
             try:
-                if (
-                    self._forward_hooks
-                    or self._forward_pre_hooks
-                    or self._backward_hooks
-                    or self._backward_pre_hooks
-                ):
+                if self._forward_hooks or self._forward_pre_hooks or self._had_backward_hooks:
                     return call_with_hooks(self, args, kwargs)
                 return self.forward(*args, **kwargs)
             except TensorTypeError as error:
@@ -198,16 +194,18 @@ class Module:
     ) -> Hook:
         """Calls `hook(module, grad_output)` when backward reaches the module's results. What it
         returns replaces their gradients."""
+        self._had_backward_hooks = True
         return Hook(self._backward_pre_hooks, hook, prepend)
 
     def register_full_backward_hook(self, hook: Callable[..., Any], prepend: bool = False) -> Hook:
         """Calls `hook(module, grad_input, grad_output)` when backward has the gradients of the
         positional arguments. What it returns replaces them."""
+        self._had_backward_hooks = True
         return Hook(self._backward_hooks, hook, prepend)
 
     def register_backward_hook(self, hook: Callable[..., Any]) -> Hook:
         """PyTorch's older form. `grad_input` is that of the module's last operation alone."""
-        return Hook(self._backward_hooks, OnLastOperation(hook))
+        return Module.register_full_backward_hook(self, OnLastOperation(hook))
 
     def register_state_dict_pre_hook(self, hook: Callable[..., Any]) -> Hook:
         """Calls `hook(module, prefix, keep_vars)` before the state is collected."""

@@ -93,9 +93,7 @@ class SizeBase(tuple[int, ...]):
 def set_size_class(size: type[SizeBase], /) -> None:
     """Makes shapes instances of that class."""
 
-def set_retry(
-    handler: Callable[[Any, str, str, list[Any], dict[str, Any]], Any], /
-) -> None:
+def set_retry(handler: Callable[[Any, str, str, list[Any], dict[str, Any]], Any], /) -> None:
     """When an operation raises, `handler(error, module, name, args, kwargs)` gives the result, or
     returns the error to raise. The module of a method is "Tensor"."""
 

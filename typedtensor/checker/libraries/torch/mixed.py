@@ -16,6 +16,8 @@ from typedtensor.checker.values.kinds import Array, Call, Value
 if TYPE_CHECKING:
     from typedtensor.checker.libraries.tensors import TensorLibrary
 
+_UNDER_PROMOTION = "there is no implicit promotion", "this operation does not promote"
+
 
 def _cast_and_applied(m: Machine, library: TensorLibrary, name: str, call: Call) -> Value:
     op, in_place = dispatch.family_name(name, call)
@@ -41,7 +43,8 @@ def promoted(m: Machine, library: TensorLibrary, name: str, call: Call) -> Value
             or op in families.STRICT
             or (in_place and op in families.ELEMENTWISE)
         ):
-            raise
+            reworded = mistake.message.replace(*_UNDER_PROMOTION)
+            raise Mistake(mistake.code, reworded) from None
     return Unknown(reason=f"no rule takes these dtypes in {name}()")
 
 
