@@ -205,22 +205,6 @@ def nested_index(call: Call) -> Any:
     return call.again(tensor, key, *value)
 
 
-def byte_masks(call: Call) -> Any:
-    """uint8 was the dtype of masks before there was bool."""
-    place = {"where": int(call.module == "Tensor")}.get(call.name, 1)
-    masked = ("__getitem__", "__setitem__", "index_put", "index_put_", "where")
-    if call.name not in masked or not isinstance(call.error, DTypeError) or len(call.args) <= place:
-        return NotImplemented
-    given = call.args[place]
-    parts = given if isinstance(given, list | tuple) else (given,)
-    is_mask = [isinstance(part, Tensor) and part.dtype is tt.uint8 for part in parts]
-    if not any(is_mask):
-        return NotImplemented
-    masks = tuple(part.bool() if mask else part for part, mask in zip(parts, is_mask, strict=True))
-    key = masks if parts is given else masks[0]
-    return call.again(*call.args[:place], key, *call.args[place + 1 :], **call.kwargs)
-
-
 def destination(call: Call) -> Any:
     """`out=` takes the shape of the result, and casts it."""
     out = call.kwargs.get("out")
@@ -343,7 +327,6 @@ RULES = (
     factors_first,
     arrays,
     tensors_as_numbers,
-    byte_masks,
     stored_numbers,
     host_operands,
     broadcast_losses,

@@ -35,8 +35,7 @@ def apply(m: Machine, library: TensorLibrary, name: str, call: Call) -> Value:
     given = call = spellings.respelt(m, library, _plain(name)[0], name, call)
     op, in_place = family_name(name, call)
     tensors = operands.tensors_in(call)
-    if len(tensors) > 1 and len({tensor.type.device for tensor in tensors}) > 1:
-        call = _on_one_device(m, op, call, tensors)
+    call = on_one_device(m, op, call, tensors)
     if m.modes.get("autocast") and not in_place:
         call = dtypes.autocast(m, op, name, call)
     call = dtypes.promoted(m, op, call, in_place)
@@ -70,9 +69,10 @@ def _plain(name: str) -> tuple[str, bool]:
     return families.OPERATORS[word[1:]], word[0] == "i"
 
 
-def _on_one_device(m: Machine, op: str, call: Call, tensors: list[Array]) -> Call:
+def on_one_device(m: Machine, op: str, call: Call, tensors: list[Array]) -> Call:
     """A 0-d tensor on the CPU goes with tensors on any device."""
-    if op in families.COPYING and op != "setitem":
+    is_mixed = len(tensors) > 1 and len({tensor.type.device for tensor in tensors}) > 1
+    if not is_mixed or (op in families.COPYING and op != "setitem"):
         return call
 
     def is_free(array: Array) -> bool:

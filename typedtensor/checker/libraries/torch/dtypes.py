@@ -52,6 +52,9 @@ def promoted(m: Machine, op: str, call: Call, in_place: bool) -> Call:
                 call, 2, ANY_THIRD[op], operands.cast(m, third, first.type.dtype)
             )
         return call
+    bias = call.argument(2, "bias") if op == "linear" else None
+    if isinstance(bias, Array) and isinstance(first, Array) and not bias.type.shape:
+        return operands.with_argument(call, 2, "bias", operands.cast(m, bias, first.type.dtype))
     if op in ("cross_entropy", "binary_cross_entropy_with_logits"):
         return _with_soft_target(m, op, call)
     if op in families.NORMS and isinstance(first, Array) and first.type.dtype & HALVES:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import TYPE_CHECKING
 
 from typedtensor._static import Unknown
@@ -10,7 +11,14 @@ from typedtensor.checker.diagnostics import Mistake
 from typedtensor.checker.interpreter import reporting
 from typedtensor.checker.interpreter.machine import Machine
 from typedtensor.checker.libraries import operations
-from typedtensor.checker.libraries.torch import dispatch, dtypes, families, operands, promotion
+from typedtensor.checker.libraries.torch import (
+    dispatch,
+    dtypes,
+    families,
+    operands,
+    promotion,
+    spellings,
+)
 from typedtensor.checker.values.kinds import Array, Call, Value
 
 if TYPE_CHECKING:
@@ -26,6 +34,12 @@ def _cast_and_applied(m: Machine, library: TensorLibrary, name: str, call: Call)
     call = call._replace(keywords=keywords)
     if not all(x.type.dtype & promotion.PLAIN for x in operands.tensors_in(call)):
         return operations.apply(m, library, name, call)
+    if op in families.ELEMENTWISE or op in families.FILLING:
+        call = dispatch.on_one_device(m, op, call, operands.tensors_in(call))
+    if op in ("where", "getitem", "setitem") and len(call.args) > 1:
+        place = int(op != "where")
+        mask = operands.changed(m, call.args[place], functools.partial(spellings.as_mask, m))
+        call = operands.with_argument(call, place, "", mask)
     if m.modes.get("autocast") and not in_place and out is None:
         call = dtypes.autocast(m, op, name, call)
     result = operations.apply(m, library, name, dtypes.promoted(m, op, call, in_place))

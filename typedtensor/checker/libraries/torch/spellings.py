@@ -86,7 +86,7 @@ def _number(array: Array) -> Value:
     return Unknown(kind) if kind and not array.type.shape else array
 
 
-def _as_mask(m: Machine, value: Value) -> Value:
+def as_mask(m: Machine, value: Value) -> Value:
     is_bytes = isinstance(value, Array) and value.type.dtype == DTYPE["uint8"]
     return (
         operands.cast(m, value, promotion.BOOL) if is_bytes and isinstance(value, Array) else value
@@ -104,11 +104,11 @@ def _subscript(m: Machine, library: TensorLibrary, call: Call) -> Call:
         raise Mistake(
             diagnostics.SHAPE, "a slice of a tensor cannot have a negative step; use flip()"
         )
-    return operands.with_argument(call, 1, "key", tuple(_as_mask(m, part) for part in parts))
+    return operands.with_argument(call, 1, "key", tuple(as_mask(m, part) for part in parts))
 
 
 def _where(m: Machine, library: TensorLibrary, call: Call) -> Call:
-    return operands.with_argument(call, 0, "condition", _as_mask(m, call.argument(0, "condition")))
+    return operands.with_argument(call, 0, "condition", as_mask(m, call.argument(0, "condition")))
 
 
 def _all_dims(position: int) -> Respelling:
