@@ -96,7 +96,8 @@ class Module:
             try:
                 if self._forward_hooks or self._forward_pre_hooks or self._had_backward_hooks:
                     return call_with_hooks(self, args, kwargs)
-                return self.forward(*args, **kwargs)
+                # Passing no keywords saves copying an empty dict.
+                return self.forward(*args, **kwargs) if kwargs else self.forward(*args)
             except TensorTypeError as error:
                 name_the_layer(error, Module)
                 raise
