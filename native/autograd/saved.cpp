@@ -1,6 +1,7 @@
 #include "autograd/saved.h"
 
 #include "autograd/arithmetic.h"
+#include "core/components.h"
 #include "core/overlap.h"
 #include "core/shared_storage.h"
 #include "core/threads.h"
@@ -63,6 +64,21 @@ std::size_t Saved::count_in(const Storage& storage) {
 void Saved::allow_writes(const Storage& storage) {
   for (Saved* saved = storage.saved; saved; saved = saved->next_) {
     if (saved->version_ == storage.version) saved->version_ = kAnyVersion;
+  }
+}
+
+void Saved::copy_before_write(const Storage& storage) {
+  const KeepGil list_stays_as_it_is;
+  for (Saved *saved = storage.saved, *next; saved; saved = next) {
+    next = saved->next_;
+    const Tensor& kept = saved->tensor_;
+    if (saved->version_ != storage.version || has_components(kept)) continue;
+    const Tensor copy = arithmetic::copied(kept);
+    saved->unlink();
+    // The node holds the same tensor among its arguments or results.
+    kept.attach_contiguous(copy->storage, 0);
+    saved->version_ = copy->storage->version;
+    saved->link();
   }
 }
 

@@ -21,6 +21,9 @@ class Saved {
   static inline bool notices_every_write = true;
   // Lets the tensors that are saved of this storage, and so far unchanged, change from now on.
   static void allow_writes(const Storage& storage);
+  // Gives those tensors memory of their own, before a write. Some of our operations save a tensor
+  // that PyTorch's do not, which its programs are then free to change.
+  static void copy_before_write(const Storage& storage);
 
  private:
   friend void expose(const Tensor& tensor);

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "autograd/autograd_meta.h"
+#include "autograd/saved.h"
 #include "autograd/views.h"
 #include "core/components.h"
 #include "core/interruption.h"
@@ -318,6 +319,9 @@ void call_directly_into(const Operation& operation, Arguments& arguments,
     if (autograd::grad_enabled() &&
         (results[i].requires_grad() || autograd::shares_gradient(destinations[i]))) {
       autograd::require_rewritable(destinations[i]);
+      if (!autograd::Saved::notices_every_write) {
+        autograd::Saved::copy_before_write(*destinations[i]->storage);
+      }
       recorded = true;
     }
   }

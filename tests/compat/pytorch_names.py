@@ -59,6 +59,9 @@ def table():
                 homes[name, id(value)].append(path)
         for name in below - {"__main__"}:
             homes[f"{name}/", path].append(path)
+    for name in dir(sys.modules["torch"].Tensor):
+        if not name.startswith("__"):
+            homes[name, "Tensor"].append("Tensor")
     lines = defaultdict(list)
     for (name, _), paths in homes.items():
         lines[" ".join(sorted(paths))].append(name)

@@ -26,11 +26,13 @@ def work(_):
     return sys.modules["typedtensor"].is_tensor(torch.LongTensor([1]))
 
 if __name__ == "__main__":
+    import joblib
     print(importlib.metadata.version("torch"), torch.__version__, torch.__version__ > "2.8")
     assert importlib.util.find_spec("torch").name == "torch"
     for method in ("fork", "spawn", "forkserver"):
         with multiprocessing.get_context(method).Pool(1) as pool:
             print(*pool.map(work, [0]), flush=True)
+    print(*joblib.Parallel(2)([joblib.delayed(lambda: work(torch))()]), flush=True)
     subprocess.run([sys.executable, "-c", "import torch; print(torch.ones(1).names == (None,))"])
 """
 
@@ -56,7 +58,7 @@ def test_it_is_as_under_python(tmp_path, words):
 def test_workers_and_probes_find_it(tmp_path):
     (tmp_path / "workers.py").write_text(WORKERS)
     found = python(tmp_path, "-m", "typedtensor", "run", "workers.py")
-    assert found == (0, "2.13.0 2.13.0 True\n" + "True\n" * 4, "")
+    assert found == (0, "2.13.0 2.13.0 True\n" + "True\n" * 5, "")
 
 
 @pytest.mark.parametrize("words", [(), ("-u",), ("-I", "script.py")])

@@ -101,7 +101,7 @@ def _numbers_cast(target: dtype, arguments: list[Argument], wraps: bool) -> tupl
 def _elementwise(op: str, arguments: list[Argument], operands: list[Argument]) -> Plan:
     promoted = [each for each in operands if each.name not in families.NOT_PROMOTED]
     standings = list(_standings(promoted))
-    if op == "sub" and any(own is _properties.bool for _, own in standings):
+    if not standings or (op == "sub" and any(own is _properties.bool for _, own in standings)):
         return Plan()
     common = _as_float(op, arguments, _promotion.common_dtype(standings))
     moves = _moves_scalars(arguments)

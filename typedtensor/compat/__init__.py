@@ -1,7 +1,8 @@
 """Runs PyTorch programs: under `typedtensor run`, `import torch` gives typedtensor.
 
 The command puts `startup/` on `PYTHONPATH` and starts Python. That folder has a package `torch`,
-which calls `install`, and its metadata. Child processes inherit the variable.
+which calls `install`, and its metadata, as an `.egg-info` since a wheel leaves out any
+`.dist-info` but its own. Child processes inherit the variable.
 
 Each module `torch.a.b` is a facade (`facades.py`), which takes a name from the first of these:
 

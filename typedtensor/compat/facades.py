@@ -45,11 +45,8 @@ def _defined(path: str, name: str) -> Any:
 
 
 def _value(path: str, name: str) -> Any:
-    value = _defined(path, name)
-    if value is MISSING and not _sources(f"{path}.{name}"):
-        found = (_defined(home, name) for home in names.homes_of(path, name))
-        return next((each for each in found if each is not MISSING), MISSING)
-    return value
+    found = (_defined(home, name) for home in (path, *names.homes_of(path, name)))
+    return next((each for each in found if each is not MISSING), MISSING)
 
 
 def _is_supported_module(path: str) -> bool:
@@ -93,11 +90,22 @@ class Facade(ModuleType):
                 break
         super().__setattr__(name, value)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """cloudpickle sends the modules that a function uses, but knows only the plain class."""
+        return importlib.import_module, (self.__name__,)
+
     def __dir__(self) -> list[str]:
         path = self.__name__
         ours = (name for source in _sources(path) for name in dir(importlib.import_module(source)))
         candidates = names.names_in(path) or ours
-        return sorted({*vars(self), *(name for name in candidates if hasattr(self, name))})
+        return sorted({*vars(self), *filter(functools.partial(_is_usable, self), candidates)})
+
+
+def _is_usable(module: Facade, name: str) -> bool:
+    try:
+        return hasattr(module, name)
+    except ImportError:  # it needs a package that is not installed
+        return False
 
 
 class _Importer:

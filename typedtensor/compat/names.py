@@ -1,7 +1,8 @@
 """Which names PyTorch has, read from `pytorch_names.txt`.
 
 A line of that file gives some modules, a colon, and the names that mean the same object in all of
-them. A name that ends in a slash is a submodule. `tests/compat/pytorch_names.py` writes the file.
+them. A name that ends in a slash is a submodule, and the module "Tensor" stands for that class.
+`tests/compat/pytorch_names.py` writes the file.
 """
 
 from __future__ import annotations

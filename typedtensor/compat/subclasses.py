@@ -67,7 +67,7 @@ def overriding_classes(arguments: Iterable[Any]) -> list[Any]:
     found: list[Any] = []
     for argument in arguments:
         for part in argument if isinstance(argument, list | tuple) else (argument,):
-            kind = type(part)
+            kind: Any = type(part)
             if isinstance(part, Tensor) and kind not in found and _is_watched(kind):
                 bases = (i for i, other in enumerate(found) if issubclass(kind, other))
                 found.insert(next(bases, len(found)), kind)

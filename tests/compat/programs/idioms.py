@@ -109,6 +109,40 @@ def wrapper_that_delegates():
     return wrapper.in_features, hasattr(wrapper, "absent")
 
 
+def lazy_layers():
+    def model():
+        convolutions = nn.LazyConv1d(4, 2, groups=2), nn.LazyConvTranspose1d(3, 2)
+        return nn.Sequential(*convolutions, nn.LazyBatchNorm1d(), nn.LazyLinear(5)).double()
+
+    first, second, x = model(), model(), grid(2, 6, 7).double()
+    before = list(first.parameters())
+    y = first(x)
+    second.load_state_dict(first.state_dict())
+    kinds = [type(layer).__name__ for layer in first]
+    return kinds, [(p.shape, p.dtype) for p in before], second(x).equal(y), first[3].in_features
+
+
+def mixin_with_arguments():
+    class Mixin:
+        def __init__(self, size=0):
+            self.size = size
+
+    class Skips(nn.Module, Mixin):
+        pass
+
+    class Calls(nn.Module, Mixin):
+        call_super_init = True
+
+    return hasattr(Skips(), "size"), Calls(3).size
+
+
+def unaligned_file():
+    with tempfile.NamedTemporaryFile() as file:
+        Path(file.name).write_bytes(b"-" + grid(2).numpy().tobytes())
+        storage = torch.UntypedStorage.from_file(file.name, shared=False, nbytes=9)
+        return torch.asarray(storage[1:], dtype=torch.uint8).view(torch.float32).clone()
+
+
 def replaced_initialiser():
     original, nn.init.uniform_ = nn.init.uniform_, lambda tensor, *_: tensor.detach().fill_(7)
     try:
@@ -183,10 +217,13 @@ FUNCTIONS = [
     custom_operation,
     default_device,
     forked_generator,
+    lazy_layers,
+    mixin_with_arguments,
     overriding_subclasses,
     replaced_initialiser,
     safetensors_files,
     subclass_of_tensor,
+    unaligned_file,
     wrapper_that_delegates,
 ]
 

@@ -62,6 +62,7 @@ def recorded(case, weights):
 
 
 def record(cases):
+    torch.set_num_threads(1)
     folder, *chosen = sys.argv[1:]
     results = {}
     for name in chosen or cases:

@@ -49,6 +49,7 @@ with pytest.raises(KeyError):
 assert not hasattr(torch, "lobpcg")
 assert getattr(torch, "float8_e4m3fn", None) is None
 assert not hasattr(torch.fx, "Tracer")
+assert not hasattr(x, "to_mkldnn")
 assert hasattr(torch, "LongTensor")
 
 # What PyTorch lacks is missing here in the same way.
@@ -72,6 +73,7 @@ USES = {
     "torch._C._jit_pass_inline": lambda: torch._C._jit_pass_inline(None),
     "torch.ops.aten._private": lambda: torch.ops.aten._private(x),
     "torch.float8_e4m3fn": lambda: x.to(torch.float8_e4m3fn),
+    "torch.Tensor.to_mkldnn": lambda: x.to_mkldnn(),
     "torch.uint16": lambda: torch.zeros(1, dtype=torch.uint16),
     "torch.nn.quantized.Linear": lambda: torch.nn.quantized.Linear(1, 1),
     "Logged.__torch_dispatch__": lambda: x.as_subclass(
@@ -82,6 +84,8 @@ for name, use in USES.items():
     with pytest.raises(NotImplementedError) as raised:
         use()
     assert str(raised.value) == f"{name} is not supported by typedtensor"
+with pytest.raises(OSError, match="not supported by typedtensor"):
+    torch.ops.load_library("extension.so")
 with pytest.raises(NotImplementedError):
     result = torch.lobpcg(x)
 
@@ -90,6 +94,7 @@ import torch.utils.data  # noqa: E402
 
 assert torch.utils.data.DataLoader is tt.utils.data.DataLoader
 assert not hasattr(tt, "LongTensor")
+from torch import *  # noqa: E402, F403
 from torch.nn import *  # noqa: E402, F403
 
 assert Linear is tt.nn.Linear  # noqa: F405

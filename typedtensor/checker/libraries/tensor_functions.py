@@ -199,6 +199,8 @@ RULES: dict[str, Rule] = {
     "is_grad_enabled": lambda library, m, call: SOME_BOOL,
     "get_default_dtype": lambda library, m, call: Choice("dtype", defaults.dtype(m)),
     "set_default_dtype": set_default("dtype"),
+    "get_default_device": lambda library, m, call: Choice("device", defaults.device(m)),
+    "set_default_device": set_default("device"),
     "set_dtype_promotion": _set_dtype_promotion,
     "finfo": _limits,
     "broadcast_shapes": _broadcast_shapes,

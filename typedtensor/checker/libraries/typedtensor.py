@@ -72,6 +72,8 @@ def lookup(m: Machine, name: str) -> Value | None:
         return m.world.resolve(m, "builtins.tuple")
     if path == "checked":
         return Builtin(name, lambda m, call: call.argument(0))
+    if path.startswith("einops."):
+        return m.world.resolve(m, path.replace("einops.", "einops.layers.torch."))
     if path.startswith(_MODELLED):
         shared: Value | None = _of_pytorch("names").shared(LIBRARY, m, path)
         return shared

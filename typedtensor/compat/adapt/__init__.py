@@ -9,13 +9,26 @@ from typedtensor.compat.adapt import (
     lists,
     modules,
     numpy_results,
+    printing,
     properties,
     results,
     retry,
     tensor,
 )
 
-_PARTS = attributes, errors, lists, modules, numpy_results, properties, results, retry, tensor
+# `attributes` is last, since it fills the gaps that the others leave.
+_PARTS = (
+    errors,
+    lists,
+    modules,
+    numpy_results,
+    printing,
+    properties,
+    results,
+    retry,
+    tensor,
+    attributes,
+)
 
 
 @functools.cache

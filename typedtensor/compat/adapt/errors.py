@@ -17,7 +17,7 @@ def _also(kind: type[Exception], other: type[Exception]) -> type[Exception]:
     return type(kind.__name__, (kind, other), members)
 
 
-def _rebuilt(kind: type[Exception], other: type[Exception], args: tuple[object, ...]) -> Exception:
+def _rebuilt(kind: Any, other: Any, args: tuple[object, ...]) -> Exception:
     return _also(kind, other)(*args)
 
 
@@ -25,7 +25,7 @@ def as_in_pytorch(error: BaseException) -> BaseException:
     """An operation's error. PyTorch's operations raise `RuntimeError` for nearly everything."""
     kind = type(error)
     if kind in (ValueError, IndexError, OverflowError, ZeroDivisionError, MemoryError):
-        return _rebuilt(kind, RuntimeError, error.args)  # type: ignore[arg-type]
+        return _rebuilt(kind, RuntimeError, error.args)
     return error
 
 

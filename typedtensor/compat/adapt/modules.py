@@ -12,10 +12,19 @@ from typedtensor.compat import legacy
 from typedtensor.compat.adapt.members import extend
 from typedtensor.nn import _containers
 from typedtensor.nn._loss import _Loss
+from typedtensor.nn._members import attributes_of
 
 
 class _Module:
     call_super_init = dump_patches = False
+
+    def __init__(self: Any, *args: Any, **kwargs: Any) -> None:
+        """PyTorch's calls that of the next base class only if it is asked to."""
+        attributes_of(self)
+        if self.call_super_init:
+            super(nn.Module, self).__init__(*args, **kwargs)  # type: ignore[misc]
+        elif args or kwargs:
+            raise TypeError(f"{type(self).__name__}.__init__() takes no arguments")
 
     def __getattr__(self: Any, name: str) -> Any:
         """For overrides to call. Members are ordinary attributes, so Python seldom gets here."""
@@ -96,7 +105,7 @@ def _take_old_reductions(loss: Any) -> None:
     loss.__init__ = __init__
 
 
-def _losses(base: type) -> Iterator[type]:
+def _losses(base: Any) -> Iterator[type]:
     yield base
     for kind in base.__subclasses__():
         yield from _losses(kind)
@@ -113,4 +122,4 @@ def apply() -> None:
         if "__init__" in vars(loss) and not is_new and "Distance" not in loss.__name__:
             _take_old_reductions(loss)
     # Programs use a `Sequential` as a list of layers that they never call in turn.
-    _containers.require_fit = lambda layers: None  # type: ignore[attr-defined]
+    _containers.require_fit = lambda layers: None  # type: ignore[attr-defined, assignment]

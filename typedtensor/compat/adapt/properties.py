@@ -40,7 +40,7 @@ class _Layout:
 
 
 class _Device:
-    def __init__(self: Any, type: Any = None, index: int | None = None, device: Any = None) -> None:
+    def __init__(self: Any, type: Any = None, index: Any = None, device: Any = None) -> None:
         type = device if type is None else type
         if isinstance(type, int):
             type, index = "cuda", type

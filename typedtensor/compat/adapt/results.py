@@ -26,4 +26,4 @@ def apply() -> None:
     for kind in vars(results).values():
         if isinstance(kind, type) and issubclass(kind, tuple):
             kind.__new__ = staticmethod(_from_fields_or_iterable)  # type: ignore[method-assign]
-    IncompatibleKeys.__repr__ = _keys_repr  # type: ignore[method-assign]
+    IncompatibleKeys.__repr__ = _keys_repr  # type: ignore[method-assign, assignment]

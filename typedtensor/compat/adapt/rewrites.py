@@ -138,11 +138,15 @@ def arrays(call: Call) -> Any:
     if not call.misfits_signature:
         return NotImplemented
     is_operator = "cannot mix" in str(call.error) or call.name == "__setitem__"
+    rank = max((arg.ndim for arg in call.args if isinstance(arg, Tensor)), default=0)
 
     def converted(value: Any) -> Any:
         if not isinstance(value, array):
             return value
-        return tt.as_tensor(value) if is_operator else value.tolist() if value.ndim < 2 else value
+        if not is_operator:
+            return value.tolist() if value.ndim < 2 else value
+        # NumPy would compute this, and it promotes a 0-d array as it does any other.
+        return tt.as_tensor(value.reshape(1) if rank and not value.ndim else value)
 
     return call.mapped(converted)
 
@@ -211,7 +215,7 @@ def destination(call: Call) -> Any:
     if out is None or not isinstance(call.error, TypeError):
         return NotImplemented
     result = call.again(*call.args, **{k: v for k, v in call.kwargs.items() if k != "out"})
-    pairs = [(out, result)] if isinstance(out, Tensor) else list(zip(out, result, strict=True))
+    pairs: Any = [(out, result)] if isinstance(out, Tensor) else list(zip(out, result, strict=True))
     if not all(isinstance(to, Tensor) and can_cast(part.dtype, to.dtype) for to, part in pairs):
         return NotImplemented
     for target, part in pairs:
@@ -236,6 +240,8 @@ _STORED = {
 
 def stored_numbers(call: Call) -> Any:
     """A number that is stored as an element is cast, as a tensor would be."""
+    if call.name == "copy_" and isinstance(call.args[-1], numbers.Number) and len(call.args) == 2:
+        return call.args[0].fill_(call.args[1])
     name = call.name if call.name.startswith("__") else call.name.rstrip("_")
     if name not in _STORED or not isinstance(call.error, DTypeError):
         return NotImplemented
@@ -255,6 +261,22 @@ def stored_numbers(call: Call) -> Any:
     if place < len(call.args):
         return call.again(*call.args[:place], cast, *call.args[place + 1 :], **call.kwargs)
     return call.again(*call.args, **call.kwargs | {keyword: cast})
+
+
+def unaligned_view(call: Call) -> Any:
+    """A file that is mapped into memory may have its elements at any address."""
+    if call.name == "view" and "is not aligned" in str(call.error):
+        tensor, *rest = call.args
+        if tensor.storage_offset():
+            return call.again(tensor.clone(), *rest, **call.kwargs)
+    return NotImplemented
+
+
+def integer_range(call: Call) -> Any:
+    """An integer range drops the fractions of its bounds."""
+    if call.name != "arange" or not isinstance(call.error, DTypeError):
+        return NotImplemented
+    return call.mapped(lambda bound: int(bound) if isinstance(bound, float) else bound)
 
 
 def host_operands(call: Call) -> Any:
@@ -328,6 +350,8 @@ RULES = (
     arrays,
     tensors_as_numbers,
     stored_numbers,
+    unaligned_view,
+    integer_range,
     host_operands,
     broadcast_losses,
     dropout_of_any_rank,

@@ -12,6 +12,7 @@ from typedtensor import Tensor, _native
 from typedtensor.compat import legacy, subclasses
 from typedtensor.compat.adapt.members import extend
 from typedtensor.compat.size import Size
+from typedtensor.compat.spellings import functions
 from typedtensor.compat.storage import TypedStorage, UntypedStorage
 from typedtensor.nn import Buffer, Parameter
 
@@ -109,6 +110,13 @@ class _Tensor:
     def resize_as(self: Any, tensor: Tensor) -> Any:
         return self.reshape(tensor.shape)
 
+    def as_strided_(self: Any, size: Any, stride: Any, storage_offset: int | None = None) -> Any:
+        return self.set_(self.as_strided(size, stride, storage_offset))
+
+    narrow_copy = functions.copying(Tensor.narrow)
+    qr, svd, triangular_solve = functions.qr, functions.svd, functions.triangular_solve
+    unsafe_chunk, unsafe_split = Tensor.chunk, Tensor.split
+
     def apply_(self: Any, callable: Callable[[Any], builtins.complex]) -> Any:
         values = [callable(value) for value in self.flatten().tolist()]
         return self.copy_(self.new_tensor(values).view(self.shape))
@@ -116,10 +124,14 @@ class _Tensor:
     __div__, __rdiv__, __idiv__ = Tensor.__truediv__, Tensor.__rtruediv__, Tensor.__itruediv__
 
 
+class _Member:
+    __torch_function__ = staticmethod(subclasses.disabled)
+
+
 def apply() -> None:
     _native.set_size_class(Size)
     extend(Tensor, _Tensor)
-    for kind in (Parameter, Buffer):
-        kind.__torch_function__ = staticmethod(subclasses.disabled)
+    extend(Parameter, _Member)
+    extend(Buffer, _Member)
     # Libraries recognise PyTorch's tensors by these. A worker that unpickles one imports `torch`.
     Tensor.__module__, Parameter.__module__ = "torch", "torch.nn.parameter"

@@ -13,7 +13,7 @@ def foreach_function(name: str) -> Callable[..., Any]:
     method = name.removeprefix("_foreach_")
     # These two also take numbers, and have in-place forms.
     method = method.replace("maximum", "clamp_min").replace("minimum", "clamp_max")
-    call = pow if method == "pow" else getattr(Tensor, method)
+    call: Any = pow if method == "pow" else getattr(Tensor, method)
 
     def foreach(*args: Any, **kwargs: Any) -> Any:
         count = next(len(arg) for arg in args if isinstance(arg, Sequence))

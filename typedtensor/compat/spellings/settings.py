@@ -34,7 +34,7 @@ _state = SimpleNamespace(determinism=0, precision="highest", interop_threads=1, 
 
 
 def use_deterministic_algorithms(mode: bool, *, warn_only: bool = False) -> None:
-    """Our kernels give the same result on every run already."""
+    """Our kernels repeat their results already, apart from weighted counts on a GPU."""
     _state.determinism = (1 if warn_only else 2) if mode else 0
 
 

@@ -52,5 +52,5 @@ def __getattr__(name: str) -> Any:
         ):
             return getattr(Tensor, name)
         if name.endswith("_copy"):
-            return copying(getattr(Tensor, name.removesuffix("_copy")))
+            return copying(getattr(tt, name[:-5], None) or getattr(Tensor, name[:-5]))
     raise AttributeError(name)

@@ -69,8 +69,11 @@ def stack_module_state(models: Sequence[tt.nn.Module]) -> tuple[dict[str, Tensor
 
 def _leads_elsewhere(tensor: Tensor, own: list[Tensor]) -> bool:
     """Whether its graph reaches anything but the leaves `own`."""
-    ours = {leaf.alias().grad_fn.next_functions[0][0] for leaf in own}
-    seen, waiting = set(), [tensor.grad_fn]
+    ours = {tt.autograd.graph.get_gradient_edge(leaf).node for leaf in own}
+    if not tensor.requires_grad:
+        return False
+    seen: set[Any] = set()
+    waiting: list[Any] = [tt.autograd.graph.get_gradient_edge(tensor).node]
     while waiting:
         node = waiting.pop()
         if node is not None and node not in seen and node not in ours:
@@ -82,8 +85,12 @@ def _leads_elsewhere(tensor: Tensor, own: list[Tensor]) -> bool:
 
 
 def vjp(func: Function, *primals: Any, has_aux: bool = False) -> tuple[Any, ...]:
+    return _vjp(func, primals, has_aux, [])
+
+
+def _vjp(func: Function, primals: Any, has_aux: bool, own: list[Tensor]) -> tuple[Any, ...]:
+    """It adds the leaves that it makes to `own`."""
     recording = tt.is_grad_enabled()
-    own: list[Tensor] = []
 
     def variable(tensor: Tensor) -> Tensor:
         if tensor.requires_grad and recording:
@@ -169,6 +176,7 @@ def hessian(func: Function, argnums: int = 0) -> Function:
 
 def jvp(func: Function, primals: Any, tangents: Any, *, has_aux: bool = False) -> tuple[Any, ...]:
     """A VJP is linear in its cotangents, so its own VJP is the JVP."""
-    output, pull_back, *aux = vjp(func, *primals, has_aux=has_aux)
-    _, push_forward = vjp(pull_back, tree_map(tt.zeros_like, output))
+    own: list[Tensor] = []
+    output, pull_back, *aux = _vjp(func, tuple(primals), has_aux, own)
+    _, push_forward = _vjp(pull_back, (tree_map(tt.zeros_like, output),), False, own.copy())
     return output, push_forward(tuple(tangents))[0], *aux

@@ -126,8 +126,6 @@ def _norm_of_gradients(library: TensorLibrary, m: Machine, call: Call) -> Value:
 RULES: dict[str, Rule] = {
     **{name: _from_data(name) for name in ("tensor", "as_tensor", "asarray")},
     "from_numpy": _from_numpy,
-    "get_default_device": lambda library, m, call: Choice("device", defaults.device(m)),
-    "set_default_device": tensor_functions.set_default("device"),
     "set_default_tensor_type": _set_default_tensor_type,
     **dict.fromkeys(("autocast", "amp.autocast", "amp.autocast_mode.autocast"), _autocast),
     **{f"{device}.amp.autocast": _autocast_on(device) for device in ("cpu", "cuda")},

@@ -53,7 +53,7 @@ def isinstance(obj: Any, target_type: Any) -> bool:
     if not builtins.isinstance(obj, container):
         return False
     if container is dict:
-        return all(isinstance(item, tuple[parts]) for item in obj.items())  # type: ignore[valid-type]
+        return all(all(map(isinstance, item, parts)) for item in obj.items())
     if container is list or parts[-1] is ...:
         parts = parts[:1] * len(obj)
     return len(obj) == len(parts) and all(map(isinstance, obj, parts))
