@@ -246,7 +246,7 @@ class Training:
 
 @tt.no_grad()
 def generate(model: Llama, prompt: list[int], count: int) -> Iterator[int]:
-    """Up to `count` tokens, each the likeliest. A step runs the newest alone, against the caches."""
+    """Up to `count` tokens, each the likeliest. A step runs only the newest one."""
     tokens = tt.tensor([prompt], device=model.embed_tokens.weight.device)
     caches, start = model.new_caches(), 0
     for _ in range(count):

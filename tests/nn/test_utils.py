@@ -240,3 +240,20 @@ def test_recurrent_layers_take_packed_batches(name, settings, bidirectional, has
 def test_lengths_that_do_not_fit(lengths, error, words):
     with pytest.raises(error, match=words):
         rnn.pack_padded_sequence(tt.zeros(3, 2), lengths)
+
+
+@pytest.mark.parametrize("name", ["RNN", "GRU", "LSTM", "RNNCell", "GRUCell", "LSTMCell"])
+def test_recurrent_layers_run_under_autocast(name):
+    tt.manual_seed(0)
+    layer, x = getattr(nn, name)(3, 4), tt.randn(5, 3)
+
+    def outputs():
+        if name.endswith("Cell"):
+            return layer(x, layer(x))[0]
+        return tt.cat([layer(x)[0], layer(rnn.pack_sequence([x, x[:2]]))[0].data])
+
+    with tt.autocast("cpu"):
+        lowered = outputs()
+    lowered.sum().backward()
+    # bfloat16 has 8 bits, and the outputs are below 1.
+    assert tt.allclose(lowered.float(), outputs(), rtol=0, atol=2**-6)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 import typedtensor as tt
 from typedtensor import ShapeError, Tensor
@@ -141,7 +142,7 @@ class TransformedDistribution(Distribution):
     True
     """
 
-    _batched = ("base_dist",)
+    _batched: ClassVar[tuple[str, ...]] = ("base_dist",)
 
     def __init__(
         self,

@@ -35,7 +35,7 @@ class _Weighted(Distribution):
 
     _param: Tensor  # whichever was given
     _is_binary: ClassVar[bool]
-    _batched = ("probs", "logits", "_param", "total_count")
+    _batched: ClassVar[tuple[str, ...]] = ("probs", "logits", "_param", "total_count")
 
     def _given(self, probs: Real | None, logits: Real | None) -> tuple[str, Real]:
         if probs is not None and logits is None:

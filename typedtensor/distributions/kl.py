@@ -75,7 +75,8 @@ def kl_divergence(p: Distribution, q: Distribution) -> Tensor:
     >>> D.kl_divergence(D.Normal(1.0, 1.0), D.Normal(0.0, 1.0)).item()
     0.5
     """
-    return _formula(type(p), type(q))(p, q)
+    classes: tuple[type, type] = type(p), type(q)
+    return _formula(*classes)(p, q)
 
 
 def _require_same_events(p: tuple[int, ...], q: tuple[int, ...]) -> None:

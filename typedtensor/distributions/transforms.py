@@ -145,7 +145,7 @@ class _InverseTransform(Transform):
 class ComposeTransform(Transform):
     """Its parts, one after another."""
 
-    _settings = ("parts",)
+    _settings: ClassVar[tuple[str, ...] | None] = ("parts",)
 
     def __init__(self, parts: Sequence[Transform], cache_size: int = 0) -> None:
         super().__init__(cache_size)
@@ -258,7 +258,7 @@ class _Increasing(Transform):
     domain = constraints.real
     bijective = True
     sign = 1
-    _settings = ()
+    _settings: ClassVar[tuple[str, ...] | None] = ()
 
 
 class ExpTransform(_Increasing):

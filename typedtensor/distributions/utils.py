@@ -42,7 +42,7 @@ def broadcast_all(*values: Tensor | float) -> tuple[Tensor, ...]:
 
 
 def _number(value: float, like: Tensor | None) -> Tensor:
-    if not hasattr(value, "__float__") or getattr(value, "ndim", 0):
+    if not hasattr(value, "__float__") or getattr(value, "shape", None):
         raise ValueError(f"a parameter must be a tensor or a number, not {type(value).__name__}")
     if like is not None and like.is_floating_point():
         return like.new_full((), float(value))

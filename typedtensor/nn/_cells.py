@@ -32,12 +32,18 @@ def gru_step(incoming: Tensor, recurrent: Tensor, state: State) -> State:
     sizes = [2 * state[0].size(-1), state[0].size(-1)]
     (gates, new), (past_gates, past) = incoming.split(sizes, -1), recurrent.split(sizes, -1)
     reset, keep = (gates + past_gates).sigmoid().chunk(2, -1)
-    return (tt.fused.add_tanh(new, reset * past).lerp(state[0], keep),)
+    new, hidden = tt.fused.add_tanh(new, reset * past), state[0]
+    if keep.dtype is not hidden.dtype:  # under autocast, where `lerp` does not promote
+        new, keep = new.to(hidden.dtype), keep.to(hidden.dtype)
+    return (new.lerp(hidden, keep),)
 
 
 def lstm_step(incoming: Tensor, recurrent: Tensor, state: State) -> State:
     write, keep, new, read = (incoming + recurrent).chunk(4, -1)
-    cell = tt.fused.mul_mul_add(keep.sigmoid(), state[1], write.sigmoid(), new.tanh())
+    if keep.dtype is state[1].dtype:
+        cell = tt.fused.mul_mul_add(keep.sigmoid(), state[1], write.sigmoid(), new.tanh())
+    else:  # under autocast the cell is wider than the gates, and the fused form does not promote
+        cell = keep.sigmoid() * state[1] + write.sigmoid() * new.tanh()
     return read.sigmoid() * cell.tanh(), cell
 
 

@@ -30,7 +30,7 @@ class _Uninitialized(Tensor):
         raise ValueError("a lazy layer's tensor has no shape yet; call the model once first")
 
     # Initialisers and counts of parameters go through these, and would silently see no elements.
-    detach = numel = size = _refuse
+    detach = numel = size = _refuse  # type: ignore[assignment]
     shape = property(_refuse)
 
     def __deepcopy__(self, memo: dict[Any, Any]) -> Self:
@@ -96,7 +96,7 @@ class LazyModuleMixin(Module):
     ) -> None:
         super()._save_to_state_dict(destination, prefix, keep_vars or bool(self._uninitialised()))
 
-    def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *rest: Any) -> None:  # type: ignore[override]
+    def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *rest: Any) -> None:
         for name, tensor in self._uninitialised().items():
             if isinstance(saved := state_dict.get(prefix + name), Tensor):
                 tensor.materialize(saved.shape)

@@ -119,7 +119,7 @@ class ParametrizationList(ModuleList):
 
 
 def _tensors_of(value: object) -> list[Tensor]:
-    parts = list(value) if isinstance(value, Sequence) else [value]
+    parts: list[Any] = list(value) if isinstance(value, Sequence) else [value]
     if not all(isinstance(part, Tensor) for part in parts):
         raise ValueError(f"right_inverse() must give a tensor or several, not {value!r}")
     return parts
@@ -145,7 +145,7 @@ def _computed(name: str) -> property:
 
 
 @functools.cache
-def _class_with(base: type[Module], names: frozenset[str]) -> type[Module]:
+def _class_with(base: Any, names: frozenset[str]) -> type[Module]:
     """A subclass with a property for each name. It never changes, so copies can share it."""
 
     def reduce(module: Module, protocol: int) -> tuple[Any, ...]:
@@ -156,13 +156,14 @@ def _class_with(base: type[Module], names: frozenset[str]) -> type[Module]:
     return type(f"Parametrized{base.__name__}", (base,), members) if names else base
 
 
-def _blank(base: type[Module], names: frozenset[str]) -> Module:
+def _blank(base: type, names: frozenset[str]) -> Module:
     return object.__new__(_class_with(base, names))
 
 
 def _update_class(module: Module) -> None:
+    base: type = type_before_parametrizations(module)
     names = frozenset(module.parametrizations)
-    module.__class__ = _class_with(type_before_parametrizations(module), names)
+    module.__class__ = _class_with(base, names)
     if not names:
         del module.parametrizations
 

@@ -19,7 +19,7 @@ def _broadcast(*parameters: Any) -> Tensor:
     total = parameters[0] * 1.0
     for parameter in parameters[1:]:
         total = total + parameter
-    return total if surely(isinstance(total, Tensor)) else tt.as_tensor(total)  # type: ignore[no-any-return]
+    return total if surely(isinstance(total, Tensor)) else tt.as_tensor(total)
 
 
 def _weights(probs: Any, logits: Any) -> Tensor:
