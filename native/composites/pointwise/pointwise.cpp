@@ -90,6 +90,10 @@ Tensor are_equal(const Tensor& input, const Tensor& other) {
   return all(eq(input, other));
 }
 
+Tensor are_real(const Tensor& input, const TensorType& result) {
+  return has_complex_dtype(input) ? is_on_real_axis(input) : constant(result, true);
+}
+
 Tensor raised(const Operand& base, const Operand& exponent) {
   if (!base.is_tensor() || exponent.is_tensor()) return any_power(base, exponent);
   const Tensor& x = base.tensor();

@@ -23,6 +23,8 @@ Tensor clamped(const Tensor& input, const Operand& min, const Operand& max, bool
 // Compares a few elements first, since tensors that differ mostly do so from the start.
 Tensor are_equal(const Tensor& input, const Tensor& other);
 
+Tensor are_real(const Tensor& input, const TensorType& result);
+
 // Common exponents have loops of their own.
 Tensor raised(const Operand& base, const Operand& exponent);
 Tensor pow_base_gradient(const Tensor& grad, const Operand& base, const Operand& exponent);

@@ -4,6 +4,7 @@
 #include "composites/operators.h"
 #include "composites/pointwise/pointwise.h"
 #include "composites/reduce/reduce.h"
+#include "core/modes.h"
 #include "generated/pointwise/bitwise.h"
 #include "generated/pointwise/choose.h"
 #include "generated/pointwise/compare.h"
@@ -37,6 +38,10 @@ Tensor bessel_i_gradient(const Tensor& grad, const Tensor& input, int order, boo
 
 // Far out the two terms of 2x erfcx(x) - 2 / sqrt(pi) cancel, so the asymptotic series takes over.
 Tensor erfcx_gradient(const Tensor& grad, const Tensor& input) {
+  if (!modes.grad_enabled && input.dtype() != DType::Float64) {
+    const Tensor x = widened(input);
+    return through_erfcx(x, erfcx(x), widened(grad));
+  }
   const Tensor x = converted(input, {.device = input.device(), .dtype = DType::Float64});
   const Tensor far = gt(x, 100), near = where(far, 0, x), t = 0.5 / where(far, x * x, 1);
   const Tensor series = t * (1 - 3 * t * (1 - 5 * t * (1 - 7 * t * (1 - 9 * t))));
@@ -72,6 +77,9 @@ Tensor gamma_density_times(const Tensor& grad, const Tensor& shape, const Tensor
 Tensor logit_gradient(const Tensor& grad, const Tensor& input, std::optional<double> eps) {
   const bool clamped = eps && *eps >= 0;
   const double margin = clamped ? *eps : 0;
+  if (!modes.grad_enabled) {
+    return through_logit(input, grad, margin, clamped ? 0 : __builtin_nan(""));
+  }
   const Tensor x = widened(input), outside = logical_or(lt(x, margin), gt(x, 1 - margin));
   const Tensor safe = where(outside, 0.5, x);
   return where(outside, clamped ? 0 : __builtin_nan(""), widened(grad) / (safe * (1 - safe)));

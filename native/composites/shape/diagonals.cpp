@@ -6,8 +6,6 @@
 #include "composites/shape/view.h"
 #include "generated/creation/convert.h"
 #include "generated/creation/creation.h"
-#include "generated/index/subscript.h"
-#include "generated/pointwise/arithmetic.h"
 #include "generated/pointwise/choose.h"
 #include "generated/shape/diagonals.h"
 #include "generated/shape/view.h"
@@ -42,20 +40,21 @@ Tensor triangle(const Tensor& input, int64 offset, bool lower) {
 Tensor triangle_indices(int64 rows, int64 columns, int64 offset, bool lower,
                         const TensorType& type) {
   const Device device = type.device.value();
-  const Tensor result = Tensor::empty(type.shape, type.dtype.value(), device);
-  if (device == Device::Meta || result.numel() == 0) return result;
+  if (device == Device::Meta || type.shape[1].size.is(0)) {
+    return Tensor::empty(type.shape, type.dtype.value(), device);
+  }
   require(type.dtype.may_be(DType::Int64) || std::max(rows, columns) <= int64(1) << 31,
           ErrorKind::DType, "the coordinates are out of range for int32");
-  // The triangle fills at least half of the box around it.
+  const Tensor on_host = Tensor::empty(type.shape, DType::Int64, Device::Cpu);
+  int64 *ys = on_host.data<int64>(), *xs = ys + on_host.size(1);
+  const int64* const end = xs;
   offset = std::clamp(offset, -rows, columns);
-  const int64 top = lower ? std::max<int64>(0, -offset) : 0;
-  const int64 left = lower ? 0 : std::max<int64>(0, offset);
-  const int64 height = lower ? rows - top : std::min(rows, columns - offset);
-  const int64 width = lower ? std::min(columns, rows + offset) : columns - left;
-  copy_(result,
-        t(true_positions(triangle_mask(height, width, offset + top - left, lower, device))));
-  if (top + left > 0) add_(select(result, 0, lower ? 0 : 1), top + left);
-  return result;
+  for (int64 row = lower ? std::max<int64>(0, -offset) : 0; ys < end; ++row) {
+    const int64 first = lower ? 0 : std::max<int64>(0, row + offset);
+    const int64 last = lower ? std::min(columns - 1, row + offset) : columns - 1;
+    for (int64 column = first; column <= last; ++column) *ys++ = row, *xs++ = column;
+  }
+  return converted(on_host, type);
 }
 
 Tensor blocks_on_diagonal(const Tensors& blocks, const TensorType& type) {

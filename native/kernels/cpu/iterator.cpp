@@ -180,6 +180,13 @@ void Traversal::choose_buffers(bool transposed) {
   }
 
   int64 capacity = transposed || element_bytes == 0 ? kTransposedTile : kStraightTile;
+  // A tile of a single, shortish row would spend as long on being set up as on its elements.
+  if (!transposed && capacity == kStraightTile && row_length_ > capacity / 4 &&
+      row_length_ < capacity) {
+    capacity *= 2;
+  }
+  // A transposed tile must leave room in the first-level cache for the lines that it comes from.
+  if (transposed && loop_ && streams_[0].loop_size >= 8) capacity /= 2;
   while (capacity * (element_bytes + staged_bytes) > kBufferBytes) capacity /= 2;
   for (int k = 0; k < stream_count_; ++k) streams_[k].buffer *= capacity;
   staging_ = element_bytes * capacity;

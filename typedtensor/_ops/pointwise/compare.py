@@ -1,7 +1,7 @@
 """Comparisons and tests, which give bools."""
 
-from ..declare import Composite, Elementwise, Kernel, operation
-from ..kinds import ORDERED, Number, Operand, Tensor
+from ..declare import NO_GRADIENT, Composite, Elementwise, Kernel, operation
+from ..kinds import COMPLEX, ORDERED, Number, Operand, Tensor
 
 
 @operation(Elementwise("input == other"), dtype="kBool", bits_as_bool=True)
@@ -131,7 +131,11 @@ def isneginf(input: Tensor) -> Tensor:
     """
 
 
-@operation(Elementwise("imag_part(input) == 0"), dtype="kBool", inplace=False)
+@operation(Elementwise("imag_part(input) == 0"), dtypes=COMPLEX, dtype="kBool", inplace=False)
+def _is_on_real_axis(input: Tensor) -> Tensor: ...
+
+
+@operation(Composite("are_real(input, result_type)"), dtype="kBool", gradient=NO_GRADIENT)
 def isreal(input: Tensor) -> Tensor:
     """Whether the imaginary part is zero.
 

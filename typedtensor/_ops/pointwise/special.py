@@ -23,6 +23,19 @@ def logit(input: Tensor, eps: float | None = None) -> Tensor:
     """
 
 
+# The first derivatives of `logit` and `erfcx` in one pass, for when no second one is wanted.
+@operation(
+    Elementwise("through_log_odds(upstream, input, margin, outside)"), FLOATING, inplace=False
+)
+def _through_logit(input: Tensor, upstream: Tensor, margin: float, outside: float) -> Tensor: ...
+
+
+@operation(
+    Elementwise("upstream * erfcx_slope(input, value)", work=16), "DType::Float32", inplace=False
+)
+def _through_erfcx(input: Tensor, value: Tensor, upstream: Tensor) -> Tensor: ...
+
+
 @operation(
     Elementwise("cardinal_sine(input)", work=8),
     dtypes=INEXACT,

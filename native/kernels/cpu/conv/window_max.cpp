@@ -5,6 +5,7 @@
 
 #include "core/interruption.h"
 #include "core/threads.h"
+#include "kernels/cpu/conv/strided_max.h"
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/index/gather_scatter.h"
 
@@ -18,6 +19,28 @@ struct Lanes {
   using Values [[gnu::vector_size(16)]] = T;
   static constexpr int kCount = 16 / sizeof(T);
 };
+
+// The windows from `first` on that are alike and evenly spaced, as all are but those at the edges.
+struct EvenRun {
+  int64 first = 0;
+  EvenWindows windows{};
+};
+
+// It has no windows unless they are many and short.
+EvenRun even_run_of(const WindowTable& table) {
+  const auto& windows = table.windows;
+  const int64 size = windows.size(), middle = size / 2, taps = windows[middle].count;
+  if (size < 8 || taps < 2 || taps > 16) return {};
+  const int64 stride = windows[middle].first - windows[middle - 1].first;
+  const auto fits = [&](int64 i) {
+    return windows[i].count == taps &&
+           windows[i].first == windows[middle].first + (i - middle) * stride;
+  };
+  int64 begin = middle, end = middle;
+  while (begin > 0 && fits(begin - 1)) --begin;
+  while (end < size && fits(end)) ++end;
+  return {begin, {end - begin, stride, taps, table.step}};
+}
 
 // One row of the result at a time: `rows` holds where each input row under it starts.
 template <class T>
@@ -68,23 +91,20 @@ struct RowMax {
     return has_nan ? cast<T>(__builtin_nan("")) : best;
   }
 
-  // The rows are merged first, and then the windows along them. `room` holds two rows.
+  // The rows are merged first, and then the windows along them. `room` holds a row.
   void values_only(T* values, T* room) const {
     const T* merged = row_count == 1 ? plane + rows[0] : room;
     if (row_count > 1) merge(room, width, row_count, [&](int64 k) { return plane + rows[k]; });
-    // Where windows lie close, it is quicker to take one at every position, in vectors, and pick.
     const auto& windows = window_table.windows;
-    const int64 step = window_table.step, usual = windows[windows.size() / 2].count;
-    const bool slides =
-        kLanes > 2 && usual <= 16 && width >= 16 && 3 * int64(windows.size()) >= width;
-    T* const slid = room + width;
-    if (slides) {
-      merge(slid, width - (usual - 1) * step, usual, [=](int64 k) { return merged + k * step; });
-    }
-    for (const WindowTable::Window& window : windows) {
-      *values++ = slides && window.count == usual
-                      ? slid[window.first]
-                      : largest_in_window(merged + window.first, window.count, step);
+    for (int64 i = 0; i < int64(windows.size()); ++i) {
+      if constexpr (is_floating<T>) {
+        if (i == even.first && even.windows.count > 0) {
+          TT_ACTIVE(max_of_even_windows<T>)(values + i, merged + windows[i].first, even.windows);
+          i += even.windows.count - 1;
+          continue;
+        }
+      }
+      values[i] = largest_in_window(merged + windows[i].first, windows[i].count, window_table.step);
     }
   }
 
@@ -114,6 +134,7 @@ struct RowMax {
   const int64* rows;
   int64 row_count, width;
   const WindowTable& window_table;
+  EvenRun even;
 };
 
 template <class T>
@@ -121,12 +142,13 @@ void max_as(const Tensor& values, const Tensor& indices, const Tensor& input, co
             const std::vector<WindowTable>& window_tables) {
   const int64 depths = window_tables[0].windows.size(), heights = window_tables[1].windows.size();
   const int64 widths = window_tables[2].windows.size();
+  const EvenRun even = even_run_of(window_tables[2]);
   int64 work = widths;
   for (const WindowTable& window_table : window_tables)
     work *= std::min<int64>(window_table.windows[0].count + 1, 1024);
   parallel_for(values.numel() / widths, grain_for(work), [&](int64 begin, int64 end) {
     std::vector<int64> rows;
-    std::vector<T> room(indices ? 0 : 2 * sizes[2]);
+    std::vector<T> room(indices ? 0 : sizes[2]);
     int64 h = begin % heights, d = begin / heights % depths, plane = begin / heights / depths;
     for (int64 result_row = begin; result_row < end; ++result_row) {
       const WindowTable::Window &deep = window_tables[0].windows[d],
@@ -137,8 +159,12 @@ void max_as(const Tensor& values, const Tensor& indices, const Tensor& input, co
         for (int64 j = 0; j < high.count; ++j)
           rows.push_back((top + j * window_tables[1].step) * sizes[2]);
       }
-      const RowMax<T> row{input.data<T>() + plane * sizes[0] * sizes[1] * sizes[2], rows.data(),
-                          int64(rows.size()), sizes[2], window_tables[2]};
+      const RowMax<T> row{input.data<T>() + plane * sizes[0] * sizes[1] * sizes[2],
+                          rows.data(),
+                          int64(rows.size()),
+                          sizes[2],
+                          window_tables[2],
+                          even};
       T* out = values.data<T>() + result_row * widths;
       indices ? row.with_indices(out, indices.data<int64>() + result_row * widths)
               : row.values_only(out, room.data());

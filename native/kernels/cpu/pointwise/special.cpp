@@ -83,35 +83,36 @@ double upper_gamma_near_zero(double a, double x) {
   return -first - (1 + first) * a * sum;
 }
 
-// Eight points take each step of a recurrence together.
-typedef double Points __attribute__((vector_size(16)));
-constexpr int kPointVectors = 4, kPoints = 2 * kPointVectors;
+// This many points take each step of a recurrence together.
+typedef double Pair __attribute__((vector_size(16)));
+constexpr int kPairs = 64, kPoints = 2 * kPairs;
 
 // `degree` is at least 1.
-void recur(Points (&x)[kPointVectors], char family, int64 degree) {
-  Points value[kPointVectors], before[kPointVectors];
+void recur(Pair* value, const Pair* x, int64 pairs, char family, int64 degree) {
+  Pair before[kPairs];
   const double slope = std::strchr("uvwh", family) ? 2 : family == 'l' ? -1 : 1;
   const double offset = family == 'v' ? -1 : family == 'w' || family == 'l' ? 1 : 0;
-  for (int i = 0; i < kPointVectors; ++i) {
+  for (int64 i = 0; i < pairs; ++i) {
     value[i] = slope * x[i] + offset;
     // Laguerre's carries the last change instead, which loses less near zero.
-    before[i] = family == 'l' ? -x[i] : Points{1, 1};
+    before[i] = family == 'l' ? -x[i] : Pair{1, 1};
   }
   for (double k = 1; k < degree; ++k) {
+    if (family == 'l') {
+      for (int64 i = 0; i < pairs; ++i) {
+        value[i] += before[i] = (k * before[i] - x[i] * value[i]) / (k + 1);
+      }
+      continue;
+    }
     const double rise = family == 'p' ? 2 * k + 1 : family == 'e' ? 1 : 2;
     const double fall = family == 'h' ? 2 * k : family == 'e' || family == 'p' ? k : 1;
-#pragma GCC unroll 4
-    for (int i = 0; i < kPointVectors; ++i) {
-      if (family == 'l') {
-        value[i] += before[i] = (k * before[i] - x[i] * value[i]) / (k + 1);
-        continue;
-      }
-      const Points next = rise * x[i] * value[i] - fall * before[i];
-      before[i] = value[i];
-      value[i] = family == 'p' ? next / (k + 1) : next;
+    for (int64 i = 0; i < pairs; ++i) {
+      const Pair last = value[i];
+      value[i] = rise * x[i] * last - fall * before[i];
+      before[i] = last;
     }
+    for (int64 i = 0; family == 'p' && i < pairs; ++i) value[i] /= k + 1;
   }
-  std::copy_n(value, kPointVectors, x);
 }
 
 // At most `kPoints` values of one degree.
@@ -122,14 +123,19 @@ void polynomial_at(double* results, const double* x, int64 count, char family, d
   require(degree <= kHighestDegree, ErrorKind::Value, "the degree must be at most ", kHighestDegree,
           ", not ", degree);
   if (degree > 1000) stop_if_interrupted();
-  Points points[kPointVectors] = {};
-  for (int64 i = 0; i < count; ++i) points[i / 2][i % 2] = shifted ? 2 * x[i] - 1 : x[i];
-  recur(points, family, int64(degree));
+  Pair points[kPairs], values[kPairs];
+  const int64 pairs = (count + 1) / 2;
+  points[pairs - 1] = Pair{};
+  std::memcpy(points, x, count * sizeof(double));
+  for (int64 i = 0; shifted && i < pairs; ++i) points[i] = 2 * points[i] - 1;
+  recur(values, points, pairs, family, int64(degree));
+  // At an infinity the leading term decides.
   for (int64 i = 0; i < count; ++i) {
-    // At an infinity the leading term decides.
-    results[i] = std::isinf(x[i]) ? std::pow(family == 'l' ? -x[i] : x[i], std::trunc(degree))
-                                  : points[i / 2][i % 2];
+    if (std::isinf(x[i])) [[unlikely]] {
+      values[i / 2][i % 2] = std::pow(family == 'l' ? -x[i] : x[i], std::trunc(degree));
+    }
   }
+  std::memcpy(results, values, count * sizeof(double));
 }
 
 }  // namespace

@@ -109,6 +109,20 @@ template <class To, class From>
   }
 }
 
+// Interleaving with zeros is a third quicker than the compiler's extension and shift.
+[[maybe_unused]] void widen_bfloat16s(void* result, const void* const* inputs, int64 count) {
+  const BFloat16* from = static_cast<const BFloat16*>(inputs[0]);
+  int64 i = 0;
+  for (; i + 16 <= count; i += 16) {
+    const __m256i halves = _mm256_permute4x64_epi64(
+        _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from + i)), 0b11011000);
+    __m256i* const to = reinterpret_cast<__m256i*>(static_cast<float*>(result) + i);
+    _mm256_storeu_si256(to, _mm256_unpacklo_epi16(__m256i{}, halves));
+    _mm256_storeu_si256(to + 1, _mm256_unpackhi_epi16(__m256i{}, halves));
+  }
+  cast_each<float, BFloat16>(result, from, i, count);
+}
+
 // The compiler would narrow with several shuffles, and test each vector for NaN on its own.
 [[maybe_unused]] void round_to_bfloat16s(void* result, const void* const* inputs, int64 count) {
   typedef uint32 Words __attribute__((vector_size(32)));
@@ -173,6 +187,7 @@ Loop cast_loop(DType to, DType from) {
 #endif
 #if TT_VECTOR_BYTES == 32
   if (to == DType::BFloat16 && from == DType::Float32) return round_to_bfloat16s;
+  if (to == DType::Float32 && from == DType::BFloat16) return widen_bfloat16s;
 #endif
   return kCasts[int(to)].of[int(from)];
 }

@@ -19,11 +19,31 @@ TT_INLINE T entropy_term(T x) {
   return x < 0 ? -infinity<T>() : x == 0 ? T(0) : product;
 }
 
-// Near one half the odds are near 1, so their distance from 1 is taken first.
+// Near one half the odds are near 1, so this takes how far the larger odds exceed 1. Those of a
+// tiny x are scaled down, so that they do not overflow.
 template <Floating T>
 TT_INLINE T log_odds(T x) {
-  const T small = log(x / (1 - x)), large = log1p((2 * x - 1) / (1 - x));
-  return x < T(0.25) ? small : large;
+  const T lead = 2 * x - 1, least = at_most(x, 1 - x);
+  const bool tiny = least < T(0x1p-100);
+  const T excess = abs(lead) / (tiny ? abs(least) * T(0x1p60) : least);
+  const T size = copysign(log1p_doubled(excess, tiny ? T(60) : T(0)), lead);
+  return least < 0 ? not_a_number<T>() : size;
+}
+
+// The derivative of `log_odds` times `grad`. It is `outside` within `margin` of the ends.
+template <Floating T>
+TT_INLINE T through_log_odds(T grad, T x, T margin, T outside) {
+  const T inside = grad / (x * (1 - x));
+  return (x < margin) | (x > 1 - margin) ? outside : inside;
+}
+
+// The derivative of erfcx, to float32's precision, given its `value`. Right of zero its two terms
+// cancel, so they are found in double, and far out the asymptotic series takes over.
+TT_INLINE float erfcx_slope(float x, float value) {
+  constexpr double kTwoOverRootPi = 1.12837916709551257390;
+  const double a = at_most(abs(x), 100.0f), t = 0.5 / (double(x) * x);
+  const double near = 2.0 * x * (x < 0 ? value : erfcx_of_positive(a)) - kTwoOverRootPi;
+  return float(x > 100 ? -kTwoOverRootPi * t * polynomial(t, 1, -3, 15) : near);
 }
 
 template <Floating T>

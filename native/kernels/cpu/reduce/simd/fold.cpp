@@ -85,9 +85,9 @@ void load_block(void* packed, const FoldBlock& block) {
   for (int64 row = 0; row < block.rows; ++row) {
     const T* __restrict x = reinterpret_cast<const T*>(block.data) + row * block.row_stride;
     Wide* __restrict to = static_cast<Wide*>(packed) + row * count;
-    if (is_same<T, Half> && stride == 1 && count >= 64) {
+    if (is_half<T> && stride == 1 && count >= 64) {
       const void* source = x;
-      cast_loop(DType::Float32, DType::Float16)(to, &source, count);  // the processor's own cast
+      cast_loop(DType::Float32, dtype_of<T>)(to, &source, count);  // written by hand
     } else if (stride == 1) {
       for (int64 i = 0; i < count; ++i) to[i] = cast<Wide>(load_element<T>(x, i));
     } else if (stride == 2) {  // as the parts of complex numbers have
