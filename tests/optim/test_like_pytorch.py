@@ -291,3 +291,13 @@ def test_hooks_run_once_and_in_order():
 def test_bad_arguments(call, error, words):
     with pytest.raises(error, match=words):
         call(tt.ones(2, requires_grad=True))
+
+
+def test_a_group_that_is_added_later_is_scheduled():
+    def program(T):
+        optimizer, schedule = scheduled(T, "Adam", "StepLR", {"step_size": 2})
+        optimizer.add_param_group({"params": [T.zeros(1)], "lr": 3.0})
+        schedule.step()
+        return follow(optimizer, schedule, 4)
+
+    same_in_both(program)

@@ -19,7 +19,11 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int | str = 1, eps: float = 1
     """
     x1, x2 = functions.broadcast_tensors(x1, x2)
     if x1.dtype == x2.dtype and x1.is_floating_point() and x1.element_size() == 2:
-        return cosine_similarity(x1.float(), x2.float(), dim, eps).to(x1.dtype)
+        return _cosine(x1.float(), x2.float(), dim, eps).to(x1.dtype)
+    return _cosine(x1, x2, dim, eps)
+
+
+def _cosine(x1: Tensor, x2: Tensor, dim: int | str, eps: float) -> Tensor:
     if x2.is_complex():
         return (normalize(x1, 2.0, dim, eps) * normalize(x2, 2.0, dim, eps)).sum(dim)
     # One unit vector is enough to keep the products in range.

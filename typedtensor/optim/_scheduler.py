@@ -84,7 +84,7 @@ class LRScheduler:
     def _bases(self) -> list[float]:
         """A group that was added later starts from its own rate."""
         added = self.optimizer.param_groups[len(self.base_lrs) :]
-        return [*self.base_lrs, *(float(g.setdefault("initial_lr", g["lr"])) for g in added)]
+        return [*self.base_lrs, *(g.setdefault("initial_lr", float(g["lr"])) for g in added)]
 
     def _next_rate(self, group: Group, base: float) -> float:
         raise NotImplementedError(f"{type(self).__name__} defines no get_lr()")
