@@ -126,6 +126,8 @@ def read():
         refused(pickle.UnpicklingError, "safe_globals", torch.load, file, weights_only=False)
     assert not os.path.exists("witness")
 
+    torch.save(torch.__version__, "version.pt")
+    assert torch.load("version.pt") == str(torch.__version__)
     mapped = torch.load("zip.pt", mmap=True)
     mapped[0]["views"][0].add_(1)
     assert mapped[1] == facts() and type(mapped[1][0]) is torch.Size

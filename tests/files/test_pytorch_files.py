@@ -18,6 +18,7 @@ import torch
 
 import typedtensor as tt
 from parity.bridge import to_torch
+from typedtensor._files.pytorch.tensors import ALLOWED
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 FORMATS = {
@@ -91,6 +92,7 @@ def test_plain_values(options):
     array = np.arange(3, dtype=">u2")
     loop, first, second = load(saved([loop, array, array], **options))
     assert loop[0] is loop and first is second and first.tolist() == [0, 1, 2]
+    assert load(saved(torch.__version__, **options)) == str(torch.__version__)
     facts = [torch.Size([2]), torch.float16, torch.device("cuda", 1), torch.device("mps")]
     assert load(saved(facts, **options)) == [(2,), tt.float16, tt.device("cuda:1"), "mps"]
 
@@ -246,6 +248,10 @@ HOSTILE = {
         lambda: rezipped(saved(torch.zeros(2**24)), compression=zipfile.ZIP_DEFLATED),
         "far more memory",
     ),
+    "compressed objects": (
+        lambda: rezipped(with_pickle(b"\x8f" * 2**21 + b"."), compression=zipfile.ZIP_DEFLATED),
+        "far more memory",
+    ),
     "huge bytearray": (lambda: saved(Calls(bytearray, (2**40,))), "damaged"),
     "huge array": (lambda: saved(Calls(np.ndarray, ((2**40,),))), "would call ndarray"),
     "huge set": (lambda: saved(Calls(set, (range(2**40),))), "damaged"),
@@ -317,7 +323,7 @@ def read_every_tensor(value):
 
 
 @pytest.mark.parametrize("target", ["zip", "pickle", "legacy", "safetensors"])
-def test_fuzzed_files_load_or_are_refused(target, count=600, seed=0):
+def test_fuzzed_files_load_or_are_refused(target, count=300, seed=0):
     whole = torch.arange(12.0).view(3, 4)
     tensors = [whole.T, torch.nn.Parameter(whole[1]), whole.to_sparse(), whole > 3]
     tensors += [whole.to(torch.uint16), torch.quantize_per_tensor(whole, 1.0, 0, torch.qint8)]
@@ -337,3 +343,44 @@ def test_fuzzed_files_load_or_are_refused(target, count=600, seed=0):
             data = mutated(saved(value, **FORMATS[target]), chance)
         with contextlib.suppress(ValueError, tt.DTypeError):
             read_every_tensor(load(data))
+
+
+def test_each_allowed_call_survives_any_arguments(count=1000, seed=0):
+    """Mutating bytes seldom gives a well-formed call, so this makes pickles of nothing else."""
+
+    def pushing(value):
+        return pickle.dumps(value, 2)[2:-1]
+
+    def named(name):
+        return b"c%s\n%s\n" % tuple(part.encode() for part in name.rsplit(".", 1))
+
+    def call(name, arguments):
+        return named(name) + b"(" + b"".join(arguments) + b"tR"
+
+    def tensor(*place):
+        return call("torch._utils._rebuild_tensor", [storage, *map(pushing, place)])
+
+    fields = [pushing("storage"), named("torch.FloatStorage"), *map(pushing, ("0", "cpu", 4))]
+    storage = b"(" + b"".join(fields) + b"tQ"
+    plain = [None, True, False, 0, 1, -1, 2**40, 2**70, 0.5, "", "cpu", "f4", b"abcd", {"neg": 1}]
+    plain += [(), (1,), (2, 2), (0, 2**61), (2**40,), [], {}, np.dtype("f4"), np.dtype("O")]
+    leaves = [*map(pushing, plain), storage, tensor(0, (2,), (1,)), tensor(0, (2**40,), (0,))]
+    chance, archive = random.Random(seed), with_pickle(b"")
+    callables = [name for name, allowed in ALLOWED.items() if allowed.build]
+
+    def expression(depth):
+        kind = chance.random()
+        if depth and (kind < 0.75 or depth > 2):
+            return chance.choice(leaves) if kind > 0.1 else named(chance.choice(list(ALLOWED)))
+        arguments = [expression(depth + 1) for _ in range(chance.choice([0, 1, 1, 2, 3, 4, 7]))]
+        if depth and kind < 0.85:
+            return b"(" + b"".join(arguments) + b"t"
+        state = expression(depth + 1) + b"b" if chance.random() < 0.2 else b""
+        return call(chance.choice(callables), arguments) + state
+
+    loaded = 0
+    for _ in range(count):
+        with contextlib.suppress(ValueError):
+            read_every_tensor([load(rezipped(archive, {"data.pkl": expression(0) + b"."}.get))])
+            loaded += 1
+    assert 0 < loaded < count

@@ -41,7 +41,7 @@ class ProcessGroup:
         """From a rank in the world to one in the group."""
         if rank not in self._ranks:
             raise ValueError(f"{call}: there is no rank {rank} among {self._ranks}")
-        return self._ranks.index(rank)  # type: ignore[arg-type]
+        return self._ranks.index(rank)
 
     def __deepcopy__(self, memo: object) -> ProcessGroup:
         return self

@@ -30,8 +30,7 @@ _DAMAGE = (
     AttributeError,
     EOFError,
     LookupError,
-    NotImplementedError,
-    RecursionError,
+    RuntimeError,
     TypeError,
     ValueError,
     struct.error,
@@ -129,8 +128,8 @@ class _Zip:
 
     def pickle(self) -> Source:
         data = self.read_bytes("data.pkl")
-        # Each byte of it can become an object, which matters if it was compressed.
-        self.budget.spend(8 * len(data))
+        # Each byte of it can become an object, so those that compression hid cost more.
+        self.budget.spend(64 * max(0, len(data) - self.source.size))
         return Source(io.BytesIO(data))
 
 

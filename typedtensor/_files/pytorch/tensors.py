@@ -265,6 +265,7 @@ ALLOWED: dict[str, Allowed] = {
     **symbols(
         {
             "torch.Size": _size,
+            "torch.torch_version.TorchVersion": lambda u, text: expect(text, str),
             "torch.per_channel_affine": None,
             "torch.per_tensor_affine": None,
             "torch.serialization._get_layout": _layout,

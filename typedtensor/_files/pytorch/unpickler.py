@@ -189,7 +189,7 @@ class Unpickler:
         found = self.named.get(id(function))
         if type(arguments) is not tuple:
             raise ValueError("a call's arguments are not a tuple")
-        self.budget.spend(8 * len(arguments))
+        self.budget.spend(128 + 8 * len(arguments))
         if isinstance(found, Allowed) and found.build:
             return found.build(self, *arguments)
         if isinstance(found, Admitted) and found.call:

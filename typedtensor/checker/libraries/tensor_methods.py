@@ -252,6 +252,8 @@ RULES: dict[str, Callable[[TensorLibrary, Machine, Array, Call], Value]] = {
         array.type.dtype & properties.OUR_DTYPES, properties.COMPLEX
     ),
     "is_contiguous": lambda library, m, array, call: SOME_BOOL,
+    "is_shared": lambda library, m, array, call: SOME_BOOL,
+    "share_memory_": lambda library, m, array, call: array,
     "item": _item,
     "tolist": _tolist,
     **{name: _of_memory(name) for name in ("stride", "storage_offset", "data_ptr")},

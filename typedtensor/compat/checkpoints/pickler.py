@@ -13,6 +13,8 @@ from typedtensor._files.pytorch.tensors import STORAGE_DTYPES, TensorWithAttribu
 from typedtensor._sparse import components_of
 from typedtensor.compat import facades, names
 from typedtensor.compat.checkpoints.modules import to_pytorch
+from typedtensor.compat.size import Size
+from typedtensor.compat.torch.torch_version import TorchVersion
 
 _STORAGE_CLASSES = {dtype: name for name, dtype in reversed(STORAGE_DTYPES.items())}
 _NAMESPACES = (
@@ -85,7 +87,9 @@ class Pickler(pickle._Pickler):
     def save(self, obj: Any, save_persistent_id: bool = True) -> None:
         is_named = callable(obj) and not isinstance(obj, nn.Module)
         name = obj if type(obj) is _Name else _name_in_pytorch(obj) if is_named else None
-        if name is None:
+        if isinstance(obj, TorchVersion):
+            self.save(obj[:])  # as a plain string
+        elif name is None:
             super().save(obj, save_persistent_id)  # type: ignore[misc]
         else:
             self.write(pickle.GLOBAL + f"{name.module}\n{name.name}\n".encode())  # type: ignore[attr-defined]
@@ -98,7 +102,7 @@ class Pickler(pickle._Pickler):
         if isinstance(obj, tt.layout):
             name = "torch.strided" if obj is tt.Dense else "torch.sparse_coo"
             return _Name("torch.serialization", "_get_layout"), (name,)
-        if type(obj).__name__ == "Size" and type(obj).__module__ == "torch":
+        if isinstance(obj, Size):
             return _Name("torch", "Size"), (tuple(obj),)
         if isinstance(obj, nn.Module):
             reduced = obj.__reduce_ex__(2)

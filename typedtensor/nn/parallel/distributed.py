@@ -48,9 +48,9 @@ class _Averager:
         if average is not None:
             average()
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __getstate__(self) -> dict[str, Any]:
         """A copy of the model has other parameters to watch."""
-        return _Averager, ()
+        return vars(_Averager())
 
 
 def _finish_with_backward(reference: weakref.ref[_Averager], _: object) -> None:

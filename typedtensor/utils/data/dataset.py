@@ -48,6 +48,8 @@ def samples_at(dataset: Any, indices: Any) -> Any:
     """The samples of one batch."""
     if read_all := getattr(dataset, "__getitems__", None):
         return read_all(indices)
+    if type(dataset) is list:
+        return list(map(dataset.__getitem__, indices))
     return [dataset[index] for index in indices]
 
 

@@ -182,11 +182,11 @@ RULES: dict[str, Method] = {
     "to_sparse_coo": _as("to_sparse"),
     **{name: _of_any_layout(name) for name in ("item", "stride", "storage_offset")},
     **dict.fromkeys(
-        "share_memory_ fill_diagonal_ apply_ map_ put_ index_reduce_".split(),
+        "fill_diagonal_ apply_ map_ put_ index_reduce_".split(),
         lambda library, m, array, call: array,
     ),
     **dict.fromkeys(("get_device", "element_size"), _gives(SOME_INT)),
-    **dict.fromkeys(("is_shared", "is_signed", "is_pinned", "is_inference"), _gives(SOME_BOOL)),
+    **dict.fromkeys(("is_signed", "is_pinned", "is_inference"), _gives(SOME_BOOL)),
     **dict.fromkeys(("retain_grad", "record_stream"), _gives(None)),
 }
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import array
 from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
 from typedtensor import _native, _properties
-from typedtensor._construct import as_tensor, tensor
+from typedtensor._construct import as_tensor, from_numpy, tensor
 from typedtensor._errors import ShapeError
 from typedtensor._native import Tensor, functions
 from typedtensor._nested import map_leaves, mapping_like, sequence_like
@@ -23,7 +24,8 @@ def int_vector(values: Any) -> Tensor:
 
 
 def _adopted(fresh: np.ndarray[Any, Any]) -> Tensor:
-    result = as_tensor(fresh)
+    is_ready = fresh.dtype.isnative and fresh.dtype.kind in "bifc"
+    result = from_numpy(fresh) if is_ready else as_tensor(fresh)
     # Nothing else has the array, so autograd need not watch it for writes.
     _native.claim_memory(result)
     return result
@@ -96,7 +98,7 @@ def collate(batch: Sequence[Any], *, collate_fn_map: CollateMap | None = None) -
         return _collate_fields(batch, collate_fn_map)
     if isinstance(first, Mapping):
         fields = {
-            key: collate([sample[key] for sample in batch], collate_fn_map=collate_fn_map)
+            key: collate(list(map(itemgetter(key), batch)), collate_fn_map=collate_fn_map)
             for key in first
         }
         return mapping_like(first, fields)
