@@ -41,6 +41,9 @@ CASES = {
         "def f(flag):\n    x = torch.ones(2, 3, 4) if flag else torch.ones(2, 4)\n"
         "    x @ torch.ones(<<5 || 4>>, 2)"
     ),
+    "a branch that changes an int": (
+        "def f(flag, n: int):\n    if flag:\n        n += 1\n    torch.ones(2).view(<<3 || 2>>)"
+    ),
     "parameters that may be equal": layer(
         "nn.Linear(n, m), nn.Linear(n, n)", "self.b(self.a(x))", "n, m"
     ),

@@ -35,6 +35,7 @@ from typedtensor.checker.values.kinds import (
     Value,
     is_size,
     is_tuple,
+    options_of,
 )
 
 _STRAIGHT = (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Expr, ast.Return)
@@ -115,14 +116,9 @@ def _look_ahead(m: Machine, paths: Sequence[Path], following: Sequence[ast.stmt]
     def is_lost(place: tuple[int, str], value: Value) -> bool:
         before = frame.scope.variables.get(place[1])
         others = (path.cells[place][3] if place in path.cells else before for path in paths)
-        known = (
-            before
-            if not isinstance(before, tuple)
-            else next((o for o in before[0] if o is value), None)
-        )
         return (
             isinstance(value, Array)
-            and value is not known
+            and not any(value is option for option in options_of(before))
             and any(isinstance(o, Array) and o.type.shape != value.type.shape for o in others)
         )
 
