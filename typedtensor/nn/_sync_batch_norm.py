@@ -5,9 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 import typedtensor as tt
-from typedtensor import ShapeError, Tensor, distributed
+from typedtensor import ShapeError, Tensor
 from typedtensor.autograd import Function
-from typedtensor.distributed._packing import working_dtype
 from typedtensor.nn._module import Module
 from typedtensor.nn._normalisation import _BatchNorm
 
@@ -21,7 +20,7 @@ class _SumOverRanks(Function):
     @staticmethod
     def forward(ctx: Any, local: Tensor, group: object) -> Tensor:
         ctx.group = group
-        return distributed.all_reduce(local.rename(None).clone(), "sum", group)
+        return tt.distributed.all_reduce(local.rename(None).clone(), "sum", group)
 
     @staticmethod
     def backward(ctx: Any, grad: Tensor) -> tuple[Tensor, None]:
@@ -43,7 +42,7 @@ class SyncBatchNorm(_BatchNorm):
         momentum: float | None = 0.1,
         affine: bool = True,
         track_running_stats: bool = True,
-        process_group: distributed.ProcessGroup | None = None,
+        process_group: tt.distributed.ProcessGroup | None = None,
         device: DeviceLike | None = None,
         dtype: DTypeLike | None = None,
         *,
@@ -62,11 +61,11 @@ class SyncBatchNorm(_BatchNorm):
 
     def forward(self, input: Tensor) -> Tensor:
         group = self.process_group
-        is_joined = distributed.is_initialized() or distributed._environment.from_mpiexec()
-        if not (self.training and is_joined and distributed.get_world_size(group) > 1):
+        is_joined = tt.distributed.is_initialized() or tt.distributed._environment.from_mpiexec()
+        if not (self.training and is_joined and tt.distributed.get_world_size(group) > 1):
             return super().forward(input)
         self._check_input_dim(input)
-        x = input.to(working_dtype(input.dtype))
+        x = input.to(tt.promote_types(input.dtype, tt.float32))
         dims, by_channel = (0, *range(2, x.ndim)), (-1, *[1] * (x.ndim - 2))
         # The count travels with the sums, in float64 where it is exact.
         own_count = x.new_full((1,), x.numel() // self.num_features, dtype=tt.float64)
@@ -94,7 +93,7 @@ class SyncBatchNorm(_BatchNorm):
 
     @classmethod
     def convert_sync_batchnorm(
-        cls, module: Module, process_group: distributed.ProcessGroup | None = None
+        cls, module: Module, process_group: tt.distributed.ProcessGroup | None = None
     ) -> Any:
         """Replaces each batch norm in a model with one of these, which has the same tensors."""
         converted = module
