@@ -3,9 +3,10 @@
 import importlib
 import pkgutil
 import sys
+import typing
 import warnings
 from collections import defaultdict
-from types import ModuleType
+from types import BuiltinFunctionType, FunctionType, ModuleType
 
 from typedtensor.compat.names import TABLE
 
@@ -40,12 +41,12 @@ def listed_modules():
                 yield f"{path}.{name}", importlib.import_module(f"{path}.{name}")
 
 
-def is_pytorchs(value):
+def is_pytorchs(name, value):
     """Not something that a module imported from elsewhere, such as `Optional`."""
-    if isinstance(value, ModuleType):
+    if isinstance(value, ModuleType) or name in (*typing.__all__, "annotations"):
         return False
-    home = getattr(value, "__module__", None) or "torch"
-    return home.startswith("torch") or type(value).__name__.startswith(("Union", "_Union"))
+    is_definition = isinstance(value, type | FunctionType | BuiltinFunctionType)
+    return not is_definition or (value.__module__ or "torch").startswith("torch")
 
 
 def table():
@@ -55,7 +56,7 @@ def table():
         for name, value in vars(module).items():
             if isinstance(value, ModuleType) and value is sys.modules.get(f"{path}.{name}"):
                 below.add(name)
-            elif not name.startswith("__") and is_pytorchs(value):
+            elif not name.startswith("__") and is_pytorchs(name, value):
                 homes[name, id(value)].append(path)
         for name in below - {"__main__"}:
             homes[f"{name}/", path].append(path)

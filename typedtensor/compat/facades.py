@@ -14,6 +14,7 @@ from typedtensor.compat import names
 from typedtensor.compat.unsupported import Placeholder, mentioned, placeholder
 
 MISSING: Any = object()
+_SPECIAL_NAMES = ("__config__", "__future__", "__version__")
 _SPELLINGS, _OWN = "typedtensor.compat.torch", "typedtensor"
 
 
@@ -68,7 +69,7 @@ class Facade(ModuleType):
         path = self.__name__
         if name == "__all__":
             return [each for each in dir(self) if not each.startswith("_")]
-        is_special = name.startswith("__") and name not in ("__version__", "__config__")
+        is_special = name.startswith("__") and name not in _SPECIAL_NAMES
         value = MISSING if is_special else lookup(path, name)
         if value is not MISSING:
             return vars(self).setdefault(name, value)

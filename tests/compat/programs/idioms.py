@@ -109,6 +109,23 @@ def wrapper_that_delegates():
     return wrapper.in_features, hasattr(wrapper, "absent")
 
 
+def function_that_writes_through_data():
+    class Assign(torch.autograd.Function):
+        @staticmethod
+        def forward(ctx, table, row):
+            table.data[0] = row
+            return table
+
+        @staticmethod
+        def backward(ctx, grad):
+            return grad, grad[0]
+
+    weight = grid(2, 3).requires_grad_()
+    table = Assign.apply(weight * 2, weight[1])
+    table.square().sum().backward()
+    return table, weight.grad
+
+
 def lazy_layers():
     def model():
         convolutions = nn.LazyConv1d(4, 2, groups=2), nn.LazyConvTranspose1d(3, 2)
@@ -217,6 +234,7 @@ FUNCTIONS = [
     custom_operation,
     default_device,
     forked_generator,
+    function_that_writes_through_data,
     lazy_layers,
     mixin_with_arguments,
     overriding_subclasses,

@@ -6,6 +6,7 @@ from typedtensor import set_dtype_promotion
 from typedtensor.compat.adapt import (
     attributes,
     errors,
+    gradients,
     lists,
     modules,
     numpy_results,
@@ -19,6 +20,7 @@ from typedtensor.compat.adapt import (
 # `attributes` is last, since it fills the gaps that the others leave.
 _PARTS = (
     errors,
+    gradients,
     lists,
     modules,
     numpy_results,

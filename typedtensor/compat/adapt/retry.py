@@ -27,5 +27,4 @@ def retry(error: Any, module: str, name: str, args: list[Any], kwargs: Any) -> A
 
 def apply() -> None:
     _native.set_retry(retry)
-    _native.overlook_untracked_writes()
     _construct.index_tensor = rewrites.index_tensor

@@ -16,6 +16,7 @@ distributed.GroupMember._needs_init = True
 
 DistBackendError = DistNetworkError = DistStoreError = distributed.DistError
 reduce_op = distributed.ReduceOp
+reduce_op.RedOpType = reduce_op  # type: ignore[attr-defined]
 all_gather_single = distributed.all_gather_into_tensor
 reduce_scatter_single = distributed.reduce_scatter_tensor
 

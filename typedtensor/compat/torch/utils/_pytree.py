@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections import OrderedDict, defaultdict, deque
+from collections import OrderedDict, defaultdict, deque, namedtuple
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ IsLeaf = Callable[[Any], bool] | None
 
 
 class NodeDef(NamedTuple):
-    type: type
+    type: Any
     flatten_fn: Callable[[Any], tuple[Iterable[Any], Any]]
     unflatten_fn: Callable[[list[Any], Any], Any]
 
@@ -20,7 +20,7 @@ class NodeDef(NamedTuple):
 SUPPORTED_NODES: dict[Any, NodeDef] = {}
 
 
-def register_pytree_node(cls: type, flatten_fn: Any, unflatten_fn: Any, **serialising: Any) -> None:
+def register_pytree_node(cls: Any, flatten_fn: Any, unflatten_fn: Any, **serialising: Any) -> None:
     """The keyword arguments serve only the export of programs."""
     SUPPORTED_NODES[cls] = NodeDef(cls, flatten_fn, unflatten_fn)
 
@@ -50,21 +50,25 @@ register_pytree_node(
 )
 
 
-def _node_def(kind: Any) -> NodeDef | None:
-    if kind in SUPPORTED_NODES or not issubclass(kind, tuple):
-        return SUPPORTED_NODES.get(kind)
-    # Named tuples, and results such as that of `max`.
-    make = getattr(kind, "_make", kind if hasattr(kind, "n_fields") else None)
-    return make and NodeDef(kind, lambda node: (node, None), lambda items, _: make(items))
+# Named tuples, which include results such as that of `max`.
+register_pytree_node(namedtuple, lambda node: (node, type(node)), lambda items, kind: kind(*items))
 
 
-@dataclasses.dataclass(frozen=True)
+def _get_node_type(tree: Any) -> Any:
+    is_named = isinstance(tree, tuple) and hasattr(tree, "_fields")
+    return namedtuple if is_named and type(tree) not in SUPPORTED_NODES else type(tree)
+
+
+@dataclasses.dataclass
 class TreeSpec:
     """A tree without its leaves. That of a leaf has no `type`."""
 
     type: Any
-    context: Any = dataclasses.field(hash=False)
-    children_specs: tuple[TreeSpec, ...]
+    context: Any
+    children_specs: list[TreeSpec]
+
+    def __hash__(self) -> int:
+        return hash((self.type, *self.children_specs))
 
     @property
     def num_leaves(self) -> int:
@@ -81,12 +85,15 @@ class TreeSpec:
         """The parts of `tree` that are where this tree has leaves."""
         if self.is_leaf():
             return [tree]
-        node = _node_def(type(tree))
+        node = SUPPORTED_NODES.get(_get_node_type(tree))
         if isinstance(tree, dict) and self.type in (dict, OrderedDict):
             fits, children = tree.keys() == set(self.context), list(map(tree.get, self.context))
         else:
             items, context = node.flatten_fn(tree) if node else ((), None)
-            fits, children = type(tree) is self.type and context == self.context, list(items)
+            fits, children = (
+                _get_node_type(tree) is self.type and context == self.context,
+                list(items),
+            )
         if not fits or len(children) != self.num_children:
             raise ValueError(f"the trees differ where one has a {self.type.__name__}")
         pairs = zip(self.children_specs, children, strict=True)
@@ -99,22 +106,28 @@ class TreeSpec:
         return self._build(iter(leaves))
 
     def _build(self, leaves: Iterator[Any]) -> Any:
-        node = None if self.is_leaf() else _node_def(self.type)
+        node = SUPPORTED_NODES.get(self.type)
         if node is None:
             return next(leaves)
         children = [child._build(leaves) for child in self.children_specs]
         return node.unflatten_fn(children, self.context)
 
 
+class LeafSpec(TreeSpec):
+    def __init__(self) -> None:
+        super().__init__(None, None, [])
+
+
+treespec_leaf = LeafSpec
+
+
 def _flatten(tree: Any, is_leaf: IsLeaf, leaves: list[Any]) -> TreeSpec:
-    node = None if is_leaf and is_leaf(tree) else _node_def(type(tree))
+    node = None if is_leaf and is_leaf(tree) else SUPPORTED_NODES.get(_get_node_type(tree))
     if node is None:
         leaves.append(tree)
-        return TreeSpec(None, None, ())
+        return LeafSpec()
     children, context = node.flatten_fn(tree)
-    return TreeSpec(
-        node.type, context, tuple(_flatten(child, is_leaf, leaves) for child in children)
-    )
+    return TreeSpec(node.type, context, [_flatten(child, is_leaf, leaves) for child in children])
 
 
 def tree_flatten(tree: Any, is_leaf: IsLeaf = None) -> tuple[list[Any], TreeSpec]:

@@ -1,7 +1,5 @@
 """The few private functions that libraries call on their usual paths."""
 
-from types import SimpleNamespace
-
 import typedtensor as tt
 from typedtensor.compat import subclasses
 from typedtensor.compat.eager import Scope, ignored, never
@@ -11,8 +9,6 @@ TensorBase = _TensorBase = tt.Tensor
 Generator = tt.Generator
 DisableTorchFunction = DisableTorchFunctionSubclass = subclasses.DisableTorchFunction
 _disabled_torch_function_impl = subclasses.disabled
-# `torch.func` here passes ordinary tensors.
-_functorch = SimpleNamespace(is_batchedtensor=never, is_functorch_wrapped_tensor=never)
 _are_functorch_transforms_active = never
 _DisableFuncTorch = Scope
 _get_tracing_state = _log_api_usage_once = ignored

@@ -1,0 +1,1 @@
+"""The private parts of data loading that libraries borrow."""
