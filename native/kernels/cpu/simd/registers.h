@@ -66,16 +66,30 @@ class FirstLanes {
   __mmask16 mask_;
 #elif TT_VECTOR_BYTES == 32
   TT_INLINE explicit FirstLanes(int64 count)
-      : mask_(__m256i(Vector<int32>{0, 1, 2, 3, 4, 5, 6, 7} < int32(count * (sizeof(T) / 4)))) {}
+      : mask_(__m256i(Vector<int32>{0, 1, 2, 3, 4, 5, 6, 7} < int32(count * (sizeof(T) / 4)))),
+        bytes_(int(count * sizeof(T))) {}
   TT_INLINE Vector<T> load(const T* from) const {
     return Vector<T>(_mm256_maskload_ps(reinterpret_cast<const float*>(from), mask_));
   }
+  // In pieces, since a masked store takes as long as twenty plain ones on AMD's processors.
   TT_INLINE void store(T* to, Vector<T> vector) const {
-    _mm256_maskstore_ps(reinterpret_cast<float*>(to), mask_, __m256(vector));
+    if (bytes_ >= 32) return registers::store(to, vector);
+    char* at = reinterpret_cast<char*>(to);
+    __m128 rest = _mm256_castps256_ps128(__m256(vector));
+    if (bytes_ >= 16) {
+      __builtin_memcpy(at, &rest, 16);
+      at += 16, rest = _mm256_extractf128_ps(__m256(vector), 1);
+    }
+    if (bytes_ & 8) {
+      __builtin_memcpy(at, &rest, 8);
+      at += 8, rest = _mm_movehl_ps(rest, rest);
+    }
+    if (sizeof(T) == 4 && (bytes_ & 4)) __builtin_memcpy(at, &rest, 4);
   }
 
  private:
   __m256i mask_;
+  int bytes_;
 #else
   TT_INLINE explicit FirstLanes(int64 count) : count_(count) {}
   TT_INLINE Vector<T> load(const T* from) const {
