@@ -118,8 +118,9 @@ bool any_of(const Gradients& gradients) {
 }
 
 // As `node.backward`, with its hooks and this thread's modes around it.
-[[gnu::noinline]] Gradients run_intercepted(Node& node, Gradients of_outputs,
-                                            const Needed& needed) {
+template <class AddedInPlace>
+[[gnu::noinline]] Gradients run_intercepted(Node& node, Gradients of_outputs, const Needed& needed,
+                                            const AddedInPlace& added_in_place) {
   const Ref<Hooks> hooks = hooks_of(node);
   if (hooks) hooks->before(of_outputs);
   Gradients of_inputs;
@@ -128,6 +129,7 @@ bool any_of(const Gradients& gradients) {
       innermost_mode(),
       [&](DispatchMode& mode, const auto& next) { mode.around_backward(node, of_inputs, next); },
       [&] {
+        if (!hooks && added_in_place(node, of_outputs)) return;
         of_inputs = node.backward(hooks ? Gradients(of_outputs) : std::move(of_outputs), needed);
       });
   if (hooks) hooks->after(of_inputs, of_outputs);
@@ -228,7 +230,7 @@ void walk(const Pass& pass, const std::vector<Edge>& roots, const Nodes* useful,
     if (!needed.contains(true)) continue;
     Gradients of_inputs;
     if (node->hooks || any_thread_has_modes()) [[unlikely]] {
-      of_inputs = run_intercepted(*node, std::move(gradients), needed);
+      of_inputs = run_intercepted(*node, std::move(gradients), needed, added_in_place);
     } else if (!added_in_place(*node, gradients)) {
       of_inputs = node->backward(std::move(gradients), needed);
     }

@@ -113,7 +113,15 @@ class _Recurrent(Module):
         )
         weight_ih, weight = (getattr(self, kind + suffix) for kind in ("weight_ih", "weight_hh"))
         incoming, reverse = F.linear(inputs, weight_ih, bias_ih), suffix.endswith("reverse")
-        if self._has_kernel and projection is None and can_fuse(incoming, *state, weight, bias):
+        may_fuse = self._has_kernel and projection is None
+        if may_fuse and incoming.dtype is not weight.dtype and tt.is_autocast_enabled("cpu"):
+            # The kernel works in float32, so only its results are rounded.
+            wide = [part.float() for part in (incoming, *state)]
+            if can_fuse(*wide, weight, bias):
+                dtype = tt.promote_types(incoming.dtype, state[0].dtype)
+                outputs, last = fused_sweep(wide[0], wide[1:], weight, bias, reverse)
+                return outputs.to(dtype), [part.to(dtype) for part in last]
+        if may_fuse and can_fuse(incoming, *state, weight, bias):
             return fused_sweep(incoming, state, weight, bias, reverse)
         return sweep_by_steps(self._advance, incoming, state, weight, bias, reverse, projection)
 
