@@ -1,8 +1,10 @@
 #include "python/graph.h"
 
+#include "autograd/arithmetic.h"
 #include "autograd/autograd_meta.h"
 #include "autograd/engine.h"
 #include "autograd/hooks.h"
+#include "core/overlap.h"
 #include "python/collector.h"
 #include "python/run_python.h"
 
@@ -41,7 +43,12 @@ class PythonHooks final : public autograd::Hooks, public ObjectHolder {
       : Hooks(of_leaf), ObjectHolder(Object::borrow(hooks), true) {}
 
   void arrived(Gradients& of_outputs) const override {
-    if (has("tensor_hooks")) replace(of_outputs, run("arrived", tuple_of_tensors(of_outputs)));
+    if (!has("tensor_hooks")) return;
+    // Both inputs of a sum get one gradient, which a hook that writes in place must not share.
+    for (Tensor& gradient : of_outputs) {
+      if (gradient && !is_private(gradient)) gradient = autograd::arithmetic::copied(gradient);
+    }
+    replace(of_outputs, run("arrived", tuple_of_tensors(of_outputs)));
   }
   void before(Gradients& of_outputs) const override {
     if (has("pre_hooks")) replace(of_outputs, run("before", tuple_of_tensors(of_outputs)));

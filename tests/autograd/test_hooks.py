@@ -156,6 +156,13 @@ def test_a_bad_hook_fails_the_pass(hook, error):
     assert x.grad is None
 
 
+def test_a_hook_that_writes_in_place_changes_only_its_own_gradient():
+    x, w, seed = tt.ones(2, requires_grad=True), tt.ones(2, requires_grad=True), tt.ones(2)
+    x.register_hook(lambda grad: grad.mul_(5))
+    (x + w).backward(seed)
+    assert (x.grad.tolist(), w.grad.tolist(), seed.tolist()) == ([5, 5], [1, 1], [1, 1])
+
+
 def test_hooks_need_a_gradient():
     with pytest.raises(tt.GradientError, match="requires_grad"):
         tt.ones(1).register_hook(print)
