@@ -4,6 +4,7 @@
 #include "autograd/autograd_meta.h"
 #include "autograd/engine.h"
 #include "autograd/hooks.h"
+#include "autograd/saved.h"
 #include "core/overlap.h"
 #include "python/collector.h"
 #include "python/run_python.h"
@@ -140,6 +141,7 @@ void add_graph(py::module_& module) {
       Object::own(run_python([&] { return PyObject_CallNoArgs(callback.get()); }));
     });
   });
+  module.def("notices_every_write", [] { return autograd::Saved::notices_every_write; });
   module.def("pass_has_targets", autograd::pass_has_targets);
 }
 

@@ -114,19 +114,32 @@ def test_the_second_run_may_stop_early_and_have_its_own_context(early_stop):
     assert log == ["first", "end", "second", *["end"] * (not early_stop)]
 
 
-@pytest.mark.parametrize("changed", ["input", "keyword", "weight", "activation"])
+@pytest.mark.parametrize("changed", ["input", "keyword", "weight"])
 def test_a_change_in_place_is_an_error_and_no_wrong_gradient(changed):
     x, bias, weight = wave(tt, 2) * 1, tt.ones(2), wave(tt, 2)
 
     def block(x, bias):
-        hidden = (x + bias).exp()
-        return (hidden.add_(1) if changed == "activation" else hidden) * weight
+        return (x + bias).exp() * weight
 
     y = checkpoint(block, x, bias=bias)
     with tt.no_grad():
-        {"input": x, "keyword": bias, "weight": weight}.get(changed, tt.ones(1)).add_(1)
+        {"input": x, "keyword": bias, "weight": weight}[changed].add_(1)
     with pytest.raises(tt.GradientError, match="changed in place"):
         y.sum().backward()
+
+
+def test_the_function_may_write_to_its_activations_and_weights():
+    x, weight = tt.tensor([0.0, 1.0], requires_grad=True), tt.ones(2, requires_grad=True)
+
+    def block(x):
+        weight.data.clamp_(max=0.5)
+        return x.exp().add_(1) * weight
+
+    y = checkpoint(block, x).sum()
+    y.backward(retain_graph=True)
+    y.backward()
+    assert x.grad.tolist() == pytest.approx([1, np.e])
+    assert weight.grad.tolist() == pytest.approx([4, 2 * np.e + 2])
 
 
 @pytest.mark.parametrize("second", [lambda x: x + 1, lambda x: x[:1].exp()])

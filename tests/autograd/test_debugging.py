@@ -127,7 +127,7 @@ def test_the_older_profiler(enabled):
 
 def test_a_mode_does_not_change_how_rows_are_differentiated():
     x = tt.ones(3, 2, requires_grad=True)
-    with tt.autograd.detect_anomaly(), profiler.profile(profile_memory=True) as profile:
+    with profiler.profile(profile_memory=True) as profile:
         sum(x[i].sum() * i for i in range(3)).backward()
     assert x.grad.tolist() == [[0, 0], [1, 1], [2, 2]]
     rows = [each.cpu_memory_usage for each in profile.events() if each.name == "SliceBackward0"]

@@ -52,13 +52,25 @@ class _Surroundings:
 class _Slot:
     """What a node keeps of a tensor. It holds the tensor only from the second run until its use."""
 
-    __slots__ = ("__weakref__", "tensor", "type", "version")
+    __slots__ = ("__weakref__", "is_overwritten", "tensor", "type", "version")
 
     def __init__(self, tensor: Tensor) -> None:
         self.type = _type_of(tensor)
-        # A parameter is the same tensor in both runs, so its version shows a change between them.
-        self.version = _native.version(tensor) if tensor.requires_grad and tensor.is_leaf else None
-        self.tensor: tuple[Tensor, int] | None = None
+        self.tensor: Tensor | None = None
+        self.version = 0
+        self.is_overwritten = False  # by the rest of the function, so that it must be copied
+
+    def fill(self, tensor: Tensor) -> None:
+        if self.type != _type_of(tensor):
+            raise CheckpointError(
+                f"the function saved a tensor of {self.type}, but when it was run again "
+                f"one of {_type_of(tensor)}"
+            )
+        self.tensor = tensor.clone() if self.is_overwritten else tensor
+        self.version = _native.version(self.tensor)
+
+    def is_stale(self) -> bool:
+        return self.tensor is not None and _native.version(self.tensor) != self.version
 
 
 def _type_of(tensor: Tensor) -> tuple[object, ...]:
@@ -67,13 +79,6 @@ def _type_of(tensor: Tensor) -> tuple[object, ...]:
 
 class _AllSaved(BaseException):
     """Ends a second run, once the rest of it would save nothing."""
-
-
-def _changed_in_place(what: str) -> tt.GradientError:
-    return tt.GradientError(
-        f"{what} has been changed in place, so backward cannot recompute from it\n"
-        "  change a clone() of it, or use the operation that is not in place"
-    )
 
 
 def _kept(value: object) -> Callable[[], Any]:
@@ -88,9 +93,12 @@ def _kept(value: object) -> Callable[[], Any]:
     return functools.partial(_unchanged, value, version)
 
 
-def _unchanged(tensor: Tensor, version: int) -> Tensor:
+def _unchanged(tensor: Tensor, version: int, role: str = "an input") -> Tensor:
     if _native.version(tensor) != version:
-        raise _changed_in_place("an input of checkpoint()")
+        raise tt.GradientError(
+            f"{role} of a checkpointed function has been changed in place, so backward cannot run "
+            "it again\n  change a clone() of it, or use the operation that is not in place"
+        )
     return tensor
 
 
@@ -110,25 +118,38 @@ class _Region:
         self._kwargs = {name: _kept(value) for name, value in kwargs.items()}
         self._surroundings, self._context, self._stops_early = surroundings, context, stops_early
         self._slots: list[weakref.ref[_Slot]] = []
+        self._weights: list[tuple[weakref.ref[Tensor], int]] = []  # each with its version
         self._lock = threading.RLock()
 
     def pack(self, tensor: Tensor) -> _Slot:
         slot = _Slot(tensor)
         self._slots.append(weakref.ref(slot))
+        if tensor.requires_grad and tensor.is_leaf and _native.notices_every_write():
+            self._weights.append((weakref.ref(tensor), _native.version(tensor)))
         return slot
+
+    def accept_own_writes(self) -> None:
+        """Call it after a run. A function may change its weights itself, as a masked layer does."""
+        weights = (weight() for weight, _ in self._weights)
+        self._weights = [(weakref.ref(x), _native.version(x)) for x in weights if x is not None]
 
     def unpack(self, slot: _Slot) -> Tensor:
         with self._lock:
             if slot.tensor is None:
                 self._run_again()
-            if slot.tensor is None:
-                raise CheckpointError("the function saved fewer tensors when it was run again")
-            (tensor, version), slot.tensor = slot.tensor, None
-        if _native.version(tensor) != version:
-            raise _changed_in_place(f"a tensor of shape {tensor.shape} that backward needs")
+            if slot.is_stale():
+                self._run_again()
+            tensor, slot.tensor = slot.tensor, None
+        if tensor is None:
+            raise CheckpointError("the function saved fewer tensors when it was run again")
         return tensor
 
     def _run_again(self) -> None:
+        for weight, version in self._weights:
+            if (tensor := weight()) is not None:
+                _unchanged(tensor, version, "a parameter")
+        for slot in filter(None, (each() for each in self._slots)):
+            slot.is_overwritten |= slot.is_stale()
         remaining = self._slots[::-1]
 
         def fill(tensor: Tensor) -> Tensor:
@@ -136,15 +157,7 @@ class _Region:
                 raise CheckpointError("the function saved more tensors when it was run again")
             tensor = tensor.detach()
             if slot := remaining.pop()():
-                if slot.type != _type_of(tensor):
-                    raise CheckpointError(
-                        f"the function saved a tensor of {slot.type}, but when it was run again "
-                        f"one of {_type_of(tensor)}"
-                    )
-                slot.tensor = (
-                    tensor,
-                    _native.version(tensor) if slot.version is None else slot.version,
-                )
+                slot.fill(tensor)
             if not remaining and self._stops_early:
                 raise _AllSaved
             return tensor
@@ -158,6 +171,7 @@ class _Region:
             contextlib.suppress(_AllSaved),
         ):
             self._function(*args, **kwargs)
+        self.accept_own_writes()
 
 
 class CheckpointFunction(Function):
@@ -260,7 +274,9 @@ def checkpoint(
         early_stop if _early_stop.enabled is None else _early_stop.enabled,
     )
     with graph.saved_tensors_hooks(region.pack, region.unpack), first:
-        return function(*args, **kwargs)
+        result = function(*args, **kwargs)
+    region.accept_own_writes()
+    return result
 
 
 def checkpoint_sequential(

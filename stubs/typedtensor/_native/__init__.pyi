@@ -61,6 +61,9 @@ def edge_of(tensor: Tensor, /) -> tuple[Node | None, int]:
 
 def retains_grad(tensor: Tensor, /) -> bool: ...
 def queue_callback(callback: Callable[[], object], /) -> None: ...
+def notices_every_write() -> bool:
+    """False once `overlook_untracked_writes` has been called."""
+
 def pass_has_targets() -> bool:
     """Whether the running backward pass is that of `grad`, or was given `inputs`."""
 
