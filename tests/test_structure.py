@@ -29,7 +29,7 @@ MAY_IMPORT = {
 BY_FAMILY = {
     "native/rules": set(),
     "native/composites": set(),
-    "native/kernels/cpu": {"simd"},
+    "native/kernels/cpu": {"packed", "simd"},
     "native/kernels/cuda": {"device", "runtime"},
     "native/kernels/formulas": set(),
     "tests/ops": set(),

@@ -75,6 +75,7 @@ if TYPE_CHECKING:
     from typedtensor import special as special
     from typedtensor import testing as testing
     from typedtensor import utils as utils
+    from typedtensor._compile import compile as compile
     from typedtensor._files import from_file as from_file
     from typedtensor._files import load as load
     from typedtensor._files import save as save
@@ -117,6 +118,7 @@ else:
         "is_autocast_enabled": "amp.autocast_mode",
         "is_anomaly_enabled": "autograd.anomaly_mode",
         "is_anomaly_check_nan_enabled": "autograd.anomaly_mode",
+        "compile": "_compile",
         "from_file": "_files",
         "load": "_files",
         "save": "_files",

@@ -1,10 +1,9 @@
 """Runs the pointwise operations of a function in one pass over memory."""
 
-import functools
 from collections.abc import Callable
 from typing import TypeVar, cast
 
-from typedtensor import _native
+from typedtensor._recording import FUSE, recorded
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -23,13 +22,4 @@ def fuse(function: Function) -> Function:
     """
     if not callable(function):
         raise TypeError(f"fuse(): takes a function, not {type(function).__name__}")
-
-    @functools.wraps(function)
-    def fused(*args: object, **kwargs: object) -> object:
-        _native.begin_fusing()
-        try:
-            return function(*args, **kwargs)
-        finally:
-            _native.end_fusing()
-
-    return cast(Function, fused)
+    return cast(Function, recorded(function, FUSE))

@@ -37,6 +37,7 @@ nav:
       - linalg.md
       - fft-and-special.md
       - sparse.md
+      - compile.md
       - fuse.md
       - cuda.md
       - distributed.md

@@ -9,6 +9,7 @@
 #include "autograd/autograd_meta.h"
 #include "autograd/hooks.h"
 #include "core/components.h"
+#include "core/deferral.h"
 #include "core/dispatch_mode.h"
 #include "core/interruption.h"
 #include "core/overlap.h"
@@ -172,6 +173,26 @@ Tensor checked_seed(const Tensor& output, const Tensor& seed) {
   return output.dtype() == seed.dtype() ? seed : arithmetic::fitted(seed, output.type());
 }
 
+// From the first node that was made under `tt.compile`, a pass fuses its pointwise kernels. Its
+// products and convolutions gain nothing from packing, since each weight is used once.
+class FusedBackward {
+ public:
+  FusedBackward() {
+    if (outer_ != recorder::Mode::Off) start();
+  }
+  FusedBackward(const FusedBackward&) = delete;
+  ~FusedBackward() { recorder::mode = outer_; }
+
+  void start() { recorder::mode = recorder::Mode::Fuse; }
+  // Until they have run, the kernels hold the gradients, which would then have to be copied.
+  void run_kernels() const {
+    if (recorder::mode != recorder::Mode::Off) run_deferred_kernels();
+  }
+
+ private:
+  recorder::Mode outer_ = recorder::mode;
+};
+
 // Calls `arrive(node, gradients)` for each node once all its gradients are summed. With `useful`,
 // only those nodes are visited.
 template <class Arrive>
@@ -184,6 +205,7 @@ void walk(const Pass& pass, const std::vector<Edge>& roots, const Nodes* useful,
     Gradients gradients;
   };
   std::map<uint64, Pending, std::greater<>, Pooled<std::pair<const uint64, Pending>>> pending;
+  FusedBackward fused;
   const auto send = [&](const Edge& edge, Tensor gradient) {
     Pending& target = pending[edge.node->sequence_number];
     if (!target.node) target = {edge.node, Gradients(edge.node->output_count)};
@@ -196,6 +218,7 @@ void walk(const Pass& pass, const std::vector<Edge>& roots, const Nodes* useful,
     if (target == pending.end()) return false;
     Tensor& sum = target->second.gradients[node.inputs[0].output];
     if (!sum || is_sparse(sum) || !node.can_add_to(sum)) return false;
+    fused.run_kernels();
     if (!is_private(sum)) sum = arithmetic::copied(sum);
     if (!node.can_add_to(sum)) return false;  // The copy may have other strides.
     node.add_backward(gradients[0], sum);
@@ -217,6 +240,7 @@ void walk(const Pass& pass, const std::vector<Edge>& roots, const Nodes* useful,
     auto [node, gradients] = std::move(pending.begin()->second);
     pending.erase(pending.begin());
     handle_signals();
+    if (node->is_compiled) fused.start();
     const bool may_have_hooks = node->hooks || Hooks::count_on_leaves;
     if (const Ref<Hooks> hooks = may_have_hooks ? hooks_of(current(*node)) : nullptr) [[unlikely]] {
       hooks->arrived(gradients);
@@ -243,6 +267,7 @@ void walk(const Pass& pass, const std::vector<Edge>& roots, const Nodes* useful,
       if (input.node) bring_forward(*input.node, *node);
     }
   }
+  fused.run_kernels();
 }
 
 // A gradient that nothing else can see or change, with its tensor's names.

@@ -1,5 +1,6 @@
 #include "autograd/node.h"
 
+#include "core/deferral.h"
 #include "core/dispatch_mode.h"
 
 namespace tt::autograd {
@@ -17,7 +18,10 @@ struct Refusal final : Node {
 
 }  // namespace
 
-Node::Node(int output_count) : sequence_number(++nodes_made), output_count(output_count) {}
+Node::Node(int output_count)
+    : sequence_number(++nodes_made),
+      output_count(output_count),
+      is_compiled(recorder::mode == recorder::Mode::Compile) {}
 
 uint64 Node::latest_sequence_number() { return nodes_made; }
 

@@ -41,6 +41,7 @@ class Node : public Counted {
 
   const uint64 sequence_number;
   const int output_count;
+  const bool is_compiled;  // whether it was made under `tt.compile`
   SmallVector<Edge, 2> inputs;
   SmallVector<AutogradMeta*, 1> keepers;  // the tensors that retain their gradient; not owned
   Ref<Counted> hooks;                     // null, or the `Hooks` of autograd/hooks.h

@@ -30,6 +30,17 @@ void for_each_offset(const Stride* first, const Stride* last, int64 offset, cons
   }
 }
 
+// Two storages can wrap one NumPy array, so only addresses tell for exposed ones. These ask for no
+// other address, since that would run the deferred kernels.
+bool are_apart(const Tensor& a, const Tensor& b) {
+  return a->storage.get() != b->storage.get() && !a->storage->exposed && !b->storage->exposed;
+}
+
+int64 bytes_between(const Tensor& a, const Tensor& b) {
+  if (a->storage.get() == b->storage.get()) return b->offset - a->offset;
+  return reinterpret_cast<std::uintptr_t>(b.data()) - reinterpret_cast<std::uintptr_t>(a.data());
+}
+
 }  // namespace
 
 Extent extent_of(const Tensor& tensor) {
@@ -45,15 +56,14 @@ Extent extent_of(const Tensor& tensor) {
 
 bool may_overlap(const Tensor& a, const Tensor& b) {
   if (a.numel() == 0 || b.numel() == 0 || a.device() != b.device()) return false;
-  // Addresses, not storages: two storages can wrap one NumPy array.
-  const int64 distance =
-      reinterpret_cast<std::uintptr_t>(b.data()) - reinterpret_cast<std::uintptr_t>(a.data());
+  if (are_apart(a, b)) return false;
+  const int64 distance = bytes_between(a, b);
   const Extent first = extent_of(a), second = extent_of(b);
   return first.begin < distance + second.end && distance + second.begin < first.end;
 }
 
 bool same_elements(const Tensor& a, const Tensor& b) {
-  return a.data() == b.data() && a.item_size() == b.item_size() &&
+  return !are_apart(a, b) && bytes_between(a, b) == 0 && a.item_size() == b.item_size() &&
          same_sizes(a.shape(), b.shape()) && a.strides() == b.strides();
 }
 

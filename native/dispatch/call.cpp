@@ -6,6 +6,7 @@
 #include "autograd/autograd_meta.h"
 #include "autograd/saved.h"
 #include "autograd/views.h"
+#include "composites/defer.h"
 #include "core/components.h"
 #include "core/interruption.h"
 #include "core/overlap.h"
@@ -81,6 +82,10 @@ void run_kernel(const Operation& operation, const Arguments& arguments, DType dt
   const Runner run = is_cuda(device) ? operation.run_on_cuda : operation.run;
   require(run != nullptr, ErrorKind::Device, operation.name, " has no kernel for ", device,
           "; move the tensor with .cpu()");
+  if (recorder::mode == recorder::Mode::Compile && device == Device::Cpu &&
+      defer_kernel(operation, arguments, dtype, results)) {
+    return;
+  }
   run(arguments, dtype, results);
 }
 

@@ -1,7 +1,6 @@
 #include "python/cuda.h"
 
 #include "kernels/cuda/catalogue.h"
-#include "kernels/cuda/fused/pending.h"
 #include "kernels/cuda/runtime/compiler.h"
 #include "kernels/cuda/runtime/memory.h"
 #include "python/dlpack.h"
@@ -32,7 +31,6 @@ Device gpu_numbered(int index) {
 
 void add_cuda(py::module_& parent) {
   Storage::allocate_on_cuda = cuda::allocate_on_gpu;
-  cuda::connect_fusing();
   cuda::host = {[](const char* name) { return ask_toolkit("library_path", "s", name); },
                 [](const std::string& program, int capability) {
                   return ask_toolkit("image_of", "si", program.c_str(), capability);

@@ -6,13 +6,14 @@
 #include "composites/values.h"
 #include "core/allocator.h"
 #include "core/cores.h"
+#include "core/deferral.h"
 #include "core/interruption.h"
 #include "core/modes.h"
 #include "core/threads.h"
 #include "dispatch/infer.h"
 #include "generated/fused/recurrent.h"
-#include "kernels/cpu/fused/pending.h"
 #include "kernels/cpu/isa.h"
+#include "kernels/cpu/packed/cache.h"
 #include "python/binding.h"
 #include "python/buffer.h"
 #include "python/checker/checker.h"
@@ -109,10 +110,18 @@ void add_machine(py::module_& module) {
              "How many threads large kernels use.\n\n>>> tt.get_num_threads() > 0\nTrue");
   module.def("set_num_threads", set_thread_count,
              "Sets it.\n\n>>> tt.set_num_threads(tt.get_num_threads())");
-  module.def("empty_host_cache", empty_host_cache);
+  module.def("empty_host_cache", [] {
+    cpu::drop_packed_weights();
+    empty_host_cache();
+  });
   module.def("cpu_quota", cpu_quota);
-  module.def("begin_fusing", cpu::begin_fusing);
-  module.def("end_fusing", cpu::end_fusing);
+  module.def("recording_mode", [] { return int(recorder::mode); });
+  module.def("set_recording_mode", [](uint8 mode) {
+    require(recorder::Mode(mode) <= recorder::Mode::Compile, ErrorKind::Value, "no such mode");
+    recorder::mode = recorder::Mode(mode);
+    if (recorder::mode == recorder::Mode::Off) run_deferred_kernels();
+  });
+  module.def("packed_bytes", cpu::packed_bytes);
   module.def("default_device", [] { return int(default_device); });
   module.def("set_default_device", [](uint8 number) {
     require(Device(number) < cuda_device(kMaxCudaDevices), ErrorKind::Device, "no such device");

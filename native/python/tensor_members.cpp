@@ -88,7 +88,11 @@ Scalar rank(const Tensor& x) { return x.rank(); }
 Scalar numel(const Tensor& x) { return x.numel(); }
 Scalar item_size(const Tensor& x) { return x.item_size(); }
 Scalar storage_offset(const Tensor& x) { return plain(x)->offset / x.item_size(); }
-Scalar address(const Tensor& x) { return int64(reinterpret_cast<std::intptr_t>(plain(x).data())); }
+Scalar address(const Tensor& x) {
+  const char* first = plain(x).data();
+  x->storage->packed = nullptr;  // The caller may be about to write through it.
+  return int64(reinterpret_cast<std::intptr_t>(first));
+}
 Scalar has_names(const Tensor& x) { return !(names(x) == Names(x.rank())); }
 Scalar is_contiguous(const Tensor& x) { return x.is_contiguous(); }
 Scalar is_leaf(const Tensor& x) { return autograd::is_leaf(x); }

@@ -87,6 +87,19 @@ def test_convolution_of_any_window(random, rank, channels):
         check_convolution(random, x, weight, stride, padding, dilation, groups)
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize(
+    ("shape", "outputs"),
+    [((3, 5, 200), 1), ((2, 70, 15, 14), 131), ((1, 600, 3, 9, 8), 13), ((3, 1, 1, 400), 7)],
+)
+def test_one_by_one_convolution_of_large_planes(random, shape, outputs, dtype):
+    ones = [1] * (len(shape) - 2)
+    weight = small_integers(random, (outputs, shape[1], *ones), dtype)
+    x = small_integers(random, (shape[0], 2 * shape[1], *shape[2:]), dtype)
+    for some in (x[:, : shape[1]], x[::-1, ::2], x[:, ::2, ..., ::-1]):
+        check_convolution(random, some, weight, ones, [0] * len(ones), ones, 1)
+
+
 @pytest.mark.parametrize(
     ("shape", "outputs", "padding"),
     [

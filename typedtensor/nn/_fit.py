@@ -93,7 +93,8 @@ def _follow(layers: Sequence[Module], start: int, rank: int) -> tuple[int, Shape
         try:
             output = _output_shape(layer, shape) if is_built_in(layer) else None
         except ShapeError as error:
-            return position, error
+            # Its traceback would hold these frames, and so the layers, in a reference cycle.
+            return position, error.with_traceback(None)
         if output is None:
             return position, None
         shape = output

@@ -399,6 +399,12 @@ class Module:
             parameter.requires_grad = requires_grad
         return self
 
+    def compile(self, **keywords: Any) -> None:
+        """As `tt.compile`, with its keywords, but this module itself becomes the faster one."""
+        from typedtensor._compile import compile_in_place
+
+        compile_in_place(self, **keywords)
+
     def zero_grad(self, set_to_none: bool = True) -> None:
         """Drops the parameters' gradients, or zeroes them."""
         clear_gradients(self.parameters(), set_to_none)

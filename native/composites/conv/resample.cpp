@@ -15,6 +15,7 @@
 #include "generated/shape/reorder.h"
 #include "generated/shape/reshape.h"
 #include "generated/shape/view.h"
+#include "kernels/cpu/fused/join.h"
 
 namespace tt::ops {
 namespace {
@@ -91,6 +92,7 @@ Tensor with_borders(const Tensor& input, const Ints& pad, const std::string& mod
     return pad_rows(input, pad, mode, value);
   }
   const Tensor result = Tensor::empty(type.shape, input.dtype(), input.device());
+  if (mode == "constant" && cpu::defer_padding(result, input, pad, value)) return result;
   copy_(inside(result, pad), input);
   for (int i = 0; i < pad.size(); ++i) {
     if (pad[i] == 0) continue;

@@ -22,7 +22,11 @@ namespace tt::ops {
 namespace {
 
 Tensor shaped(const Tensor& parameter, const Ints& sizes) {
-  return parameter ? reshape(widened(parameter), sizes) : parameter;
+  if (!parameter) return parameter;
+  const Tensor wide = widened(parameter);
+  // In inference, dispatching these views would take longer than the layer's small kernels.
+  if (modes.grad_enabled || !wide.is_contiguous()) return reshape(wide, sizes);
+  return wide.restrided(sizes, contiguous_strides(shape_of(sizes)));
 }
 
 Tensor sum_over(const Tensor& input, const Ints& dims) {

@@ -9,6 +9,7 @@
 #include "generated/shape/join.h"
 #include "generated/shape/reshape.h"
 #include "generated/shape/view.h"
+#include "kernels/cpu/fused/join.h"
 #include "rules/index/subscript.h"
 #include "rules/shape/join.h"
 
@@ -39,6 +40,7 @@ void append_blocks(const Tensors& tensors, const Tensor& result) {
 
 Tensor joined(const Tensors& tensors, int64 dim, const TensorType& type, bool stacks) {
   const Tensor result = Tensor::empty(type.shape, type.dtype.value(), type.device.value());
+  if (cpu::defer_join(result, tensors, dim, stacks)) return result;
   if (dim == 0 && are_small_blocks(tensors, result)) {
     append_blocks(tensors, result);
     return result;

@@ -1,14 +1,15 @@
 #include "kernels/cpu/copy.h"
 
 #include "kernels/cpu/blocks.h"
-#include "kernels/cpu/fused/pending.h"
+#include "kernels/cpu/fused/pointwise.h"
 
 namespace tt::cpu {
 
 void copy(const Tensor& destination, const Tensor& source) {
   const DType to = destination.dtype(), from = source.dtype();
   const Source elements = Source::of(source, from);
-  iterate_or_defer(to == from ? nullptr : cast_loop(to, from), destination, to, &elements, 1);
+  if (to == from) return iterate(nullptr, destination, to, &elements, 1);
+  iterate_or_defer({cast_loop(to, from), to}, destination, &elements, 1);
 }
 
 void fill(const Tensor& destination, const Scalar& value) {

@@ -2,7 +2,7 @@
 
 #include "kernels/cpu/copy.h"
 #include "kernels/cuda/addressing.h"
-#include "kernels/cuda/fused/pending.h"
+#include "kernels/cuda/fused/pointwise.h"
 #include "kernels/cuda/runtime/gpu.h"
 
 namespace tt::cuda {

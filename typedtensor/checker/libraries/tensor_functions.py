@@ -18,6 +18,7 @@ from typedtensor.checker.values.kinds import (
     SOME_FLOAT,
     UNKNOWN,
     Array,
+    Builtin,
     Call,
     Class,
     Function,
@@ -135,6 +136,17 @@ def _set_dtype_promotion(library: TensorLibrary, m: Machine, call: Call) -> Valu
     return mode
 
 
+def unchanged(library: TensorLibrary, m: Machine, call: Call) -> Value:
+    """A wrapper or a decorator, which may be given its options first."""
+    named = (
+        call.keywords.get(name) for name in ("model", "obj", "fn", "func", "function", "module")
+    )
+    wrapped = call.args[0] if call.args else next(filter(None, named), None)
+    if wrapped is None or isinstance(wrapped, (bool, str)):
+        return Builtin("decorator", lambda m, call: call.argument(0))
+    return wrapped
+
+
 def _device(m: Machine, call: Call) -> Value:
     bits = properties.asked("device", call.argument(0, "type"))
     index = call.argument(1, "index")
@@ -202,6 +214,7 @@ RULES: dict[str, Rule] = {
     "get_default_device": lambda library, m, call: Choice("device", defaults.device(m)),
     "set_default_device": set_default("device"),
     "set_dtype_promotion": _set_dtype_promotion,
+    **dict.fromkeys(("compile", "fuse"), unchanged),
     "finfo": _limits,
     "broadcast_shapes": _broadcast_shapes,
 }

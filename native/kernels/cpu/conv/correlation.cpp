@@ -149,6 +149,46 @@ void add_box(T* sums, bool is_first, const Stage<T>& stage, const int64* terms, 
   }
 }
 
+// Whether each image is a matrix of channels x positions, which the weights multiply as it lies.
+// With few positions, vectors are better filled with channels.
+bool is_plain_product(const Correlation& job) {
+  int64 positions = 1;
+  for (int axis = kAxes - 1; axis >= 0; --axis) {
+    const Axis& along = job.axes[axis];
+    const int64 size = job.input.sizes[axis];
+    if (along.taps.size() != 1 || along.taps[0].shift != 0 || along.step != 1 ||
+        along.output_step != 1 || along.outputs != size || job.output.sizes[axis] != size) {
+      return false;
+    }
+    if (axis == 0) break;
+    if (size > 1 && job.input.strides[axis] != positions) return false;
+    positions *= size;
+  }
+  return job.groups == 1 && positions >= 192;
+}
+
+template <class T>
+void correlate_as_product(const Correlation& job, T* result, const T* input,
+                          const Weights<T>& weights, const T* bias) {
+  const int64 images = job.output.sizes[0], channels = job.output.channels;
+  const int64 positions = job.output.numel() / (images * channels);
+  Product<T> product{
+      channels,
+      positions,
+      job.input.channels,
+      {weights.data + weights.picked[0], weights.output_stride, weights.input_stride},
+      {input, job.input.channel_stride},
+      {result, positions}};
+  if (bias) {
+    parallel_for(images * channels, grain_for(positions / 2), [&](int64 row, int64 end) {
+      for (; row < end; ++row)
+        std::fill_n(result + row * positions, positions, bias[row % channels]);
+    });
+    product.addend = product.c;
+  }
+  gemm(product, {{images}, {0}, {job.input.strides[0]}});
+}
+
 template <class T>
 void correlate_directly(const Correlation& job, T* result, const T* input,
                         const Weights<T>& weights, const T* bias) {
@@ -156,6 +196,7 @@ void correlate_directly(const Correlation& job, T* result, const T* input,
     if (Planewise<T>::suits(job)) return Planewise<T>(job).correlate(result, input, weights, bias);
   }
   if (Depthwise<T>::suits(job)) return Depthwise<T>(job).correlate(result, input, weights, bias);
+  if (is_plain_product(job)) return correlate_as_product(job, result, input, weights, bias);
   // For short sums, transposing the result costs more than it saves.
   const int64 lanes = active_microkernels<T>().lanes;
   const bool by_vectors =

@@ -1,7 +1,7 @@
 #include "kernels/cpu/pointwise/elementwise.h"
 
 #include "kernels/cpu/blocks.h"
-#include "kernels/cpu/fused/pending.h"
+#include "kernels/cpu/fused/pointwise.h"
 #include "kernels/cpu/isa.h"
 #include "kernels/formula_numbers.h"
 #include "kernels/strided.h"
@@ -103,8 +103,8 @@ void elementwise(const Formula& formula, DType dtype, const Tensor& result,
     if (argument.is_tensor() && !is_uniform(role)) {
       const Tensor& tensor = argument.tensor();
       sources[i] = Source::of(tensor, wanted);
-      elements[i] =
-          small && tensor.dtype() == wanted ? in_full(tensor, result, numbers[i]) : nullptr;
+      small = small && tensor.dtype() == wanted && !recorder::is_awaited(tensor);
+      elements[i] = small ? in_full(tensor, result, numbers[i]) : nullptr;
       small = elements[i];
       continue;
     }
@@ -120,8 +120,8 @@ void elementwise(const Formula& formula, DType dtype, const Tensor& result,
     elements[i] = numbers[i];
   }
   if (small) return loop(result.data(), elements, numel);
-  iterate_or_defer(loop, result, loop_dtype, sources, formula.input_count, formula.work,
-                   arithmetic_of(formula, arguments));
+  iterate_or_defer({loop, loop_dtype, &formula, arithmetic_of(formula, arguments)}, result, sources,
+                   formula.input_count);
 }
 
 }  // namespace tt::cpu

@@ -1,7 +1,7 @@
 #include "kernels/cuda/pointwise/elementwise.h"
 
 #include "kernels/cuda/addressing.h"
-#include "kernels/cuda/fused/pending.h"
+#include "kernels/cuda/fused/pointwise.h"
 #include "kernels/cuda/runtime/launch.h"
 #include "kernels/cuda/runtime/memory.h"
 #include "kernels/formula.h"

@@ -15,7 +15,6 @@ from typedtensor.checker.values.kinds import (
     SOME_INT,
     UNKNOWN,
     Array,
-    Builtin,
     Call,
     Mode,
     Object,
@@ -87,15 +86,6 @@ def _autocast_on(device: str) -> Rule:
     return rule
 
 
-def _unchanged(library: TensorLibrary, m: Machine, call: Call) -> Value:
-    """A wrapper or a decorator, which may be given its options first."""
-    named = (call.keywords.get(name) for name in ("model", "obj", "fn", "func", "module"))
-    wrapped = call.args[0] if call.args else next(filter(None, named), None)
-    if wrapped is None or isinstance(wrapped, (bool, str)):
-        return Builtin("decorator", lambda m, call: call.argument(0))
-    return wrapped
-
-
 def _reparametrized(library: TensorLibrary, m: Machine, call: Call) -> Value:
     """The weight keeps its type, and the layer gains members such as `weight_g`."""
     if isinstance(module := call.argument(0, "module"), Object):
@@ -141,7 +131,7 @@ RULES: dict[str, Rule] = {
         "jit.interface jit.freeze fx.wrap compiler.disable compiler.allow_in_graph _dynamo.disable "
         "_dynamo.allow_in_graph amp.custom_fwd amp.custom_bwd cuda.amp.custom_fwd "
         "cuda.amp.custom_bwd autograd.function.once_differentiable".split(),
-        _unchanged,
+        tensor_functions.unchanged,
     ),
     "jit.annotate": lambda library, m, call: call.argument(1, "the_value"),
     **dict.fromkeys(

@@ -1,0 +1,247 @@
+#include "kernels/cpu/packed/convolution.h"
+
+#include <atomic>
+#include <cstring>
+
+#include "core/threads.h"
+#include "kernels/cpu/copy.h"
+#include "kernels/cpu/packed/cache.h"
+#include "kernels/cpu/packed/channelwise.h"
+#include "kernels/cpu/packed/product.h"
+#include "kernels/cpu/packed/winograd.h"
+#include "kernels/recorder/channels_last.h"
+
+namespace tt::cpu {
+namespace {
+
+void copy_pixels(float* to, Matrix<const float> from, int64 pixels, int64 channels) {
+  if (channels > 4)
+    return active_microkernels<float>().copy({to, channels}, from, pixels, channels);
+  // So few channels, as a photograph has, would leave most lanes of a transpose empty.
+  for (int64 channel = 0; channel < channels; ++channel) {
+    for (int64 i = 0; i < pixels; ++i) to[i * channels + channel] = from(i, channel);
+  }
+}
+
+// `input` with its channels last, in memory that has the padding too if `padded`.
+Tensor staged(const Tensor& input, const ImageWindows& windows, bool padded) {
+  const WindowAxis &y = windows.y, &x = windows.x;
+  if (!padded) return packed(recorder::channels_at_end(input));
+  const int64 channels = windows.input_channels, row_size = x.span() * channels;
+  const Tensor whole = Tensor::empty(Ints{windows.images, y.span(), x.span(), channels},
+                                     DType::Float32, Device::Cpu);
+  const int64 height = least(y.inputs, y.span() - y.padding);
+  const int64 width = least(x.inputs, x.span() - x.padding);
+  float* const to = whole.data<float>();
+  const float* const from = input.data<float>();
+  const int64 y_stride = input.rank() == 4 ? input.stride(2) : 0;
+  parallel_for(windows.images * y.span(), grain_for(row_size / 2), [&](int64 begin, int64 end) {
+    for (int64 line = begin; line < end; ++line) {
+      float* const row = to + line * row_size;
+      const int64 top = line % y.span() - y.padding;
+      if (top < 0 || top >= height || width <= 0) {
+        std::fill_n(row, row_size, 0.0f);
+        continue;
+      }
+      std::fill_n(row, x.padding * channels, 0.0f);
+      copy_pixels(row + x.padding * channels,
+                  {from + line / y.span() * input.stride(0) + top * y_stride, input.stride(-1),
+                   input.stride(1)},
+                  width, channels);
+      std::fill(row + (x.padding + width) * channels, row + row_size, 0.0f);
+    }
+  });
+  return whole;
+}
+
+// With `transform`, null if the filters do not suit Winograd convolution.
+Ref<PackedWeight> packed_filters(const Tensor& weight, const ImageWindows& windows,
+                                 bool transform) {
+  const Tensor contiguous = packed(weight);
+  const float* const filters = contiguous.data<float>();
+  const int64 width = TT_ACTIVE(packed_microkernels()).width, taps = windows.taps();
+  const int64 inputs = weight.size(1), outputs = windows.output_channels / windows.groups;
+  const int64 depth = inputs * taps, across = blocks_in(outputs, width);
+  const int64 panels = windows.groups * across, cell_size = panels * inputs * width;
+  const Ref<PackedWeight> copy =
+      make<PackedWeight>((transform ? kWinogradCells : taps) * cell_size);
+  copy->is_transformed = transform;
+  float* const elements = copy->elements.data();
+  std::atomic<bool> suited = true;
+  parallel_for(panels, grain_for(depth * width), [&](int64 begin, int64 end) {
+    const Scratch<float> by_input(depth * width), own(transform ? depth * width : 0);
+    for (int64 panel = begin; panel < end && suited; ++panel) {
+      const int64 column = panel % across * width;
+      float* const by_tap = transform ? own.data() : elements + panel * depth * width;
+      pack_panel(taps == 1 ? by_tap : by_input.data(),
+                 {filters + (panel / across * outputs + column) * depth, 1, depth}, depth,
+                 least(width, outputs - column));
+      for (int64 tap = 0; taps > 1 && tap < taps; ++tap) {
+        pack_panel(by_tap + tap * inputs * width, {&by_input[tap * width], taps * width}, inputs,
+                   width);
+      }
+      if (transform &&
+          !transform_filters(elements + panel * inputs * width, cell_size, by_tap, inputs)) {
+        suited = false;
+      }
+    }
+  });
+  return suited ? copy : nullptr;
+}
+
+// A row for each input channel, and a column for each tap of each output channel.
+Ref<PackedWeight> packed_transposed_filters(const Tensor& weight) {
+  const Tensor by_tap = packed(recorder::channels_at_end(weight));
+  const int64 columns = weight.numel() / weight.size(0);
+  return packed_matrix({by_tap.data<float>(), columns}, weight.size(0), columns);
+}
+
+Ref<PackedWeight> packed_depthwise_filters(const Tensor& weight) {
+  const int64 channels = weight.size(0), taps = weight.numel() / channels;
+  const Tensor contiguous = packed(weight);
+  const Ref<PackedWeight> copy = make<PackedWeight>(weight.numel());
+  active_microkernels<float>().copy({copy->elements.data(), channels},
+                                    {contiguous.data<float>(), 1, taps}, taps, channels);
+  return copy;
+}
+
+bool is_depthwise(const ImageWindows& windows) {
+  return windows.groups == windows.input_channels && windows.groups == windows.output_channels;
+}
+
+class ConvolutionNode final : public recorder::Node {
+ public:
+  ConvolutionNode(const ImageWindows& windows, bool transposed)
+      : windows_(windows), transposed_(transposed) {}
+
+  void run(Later later) override {
+    const Epilogue epilogue(*this, later, true, inputs().size() > kBias ? read(kBias) : Tensor());
+    const Tensor input = read_any_layout(kInput), weight = read(kWeight);
+    if (transposed_) {
+      run_transposed(input, weight, epilogue);
+    } else if (is_depthwise(windows_)) {
+      const auto filters =
+          cached(slot(Packing::DepthwiseFilters), [&] { return packed_depthwise_filters(weight); });
+      convolve_depthwise(windows_, staged(input, windows_, false).data<float>(),
+                         filters->elements.data(), epilogue);
+    } else {
+      run_dense(input, weight, epilogue);
+    }
+    epilogue.finish_nodes();
+  }
+
+ private:
+  enum { kInput, kWeight, kBias };
+
+  Ref<PackedWeight>* slot(Packing packing) const {
+    return cache_slot(*this, kWeight, packing, windows_.groups);
+  }
+
+  void run_dense(const Tensor& input, const Tensor& weight, const Epilogue& epilogue) const {
+    const bool winograd = suits_winograd(windows_);
+    Ref<PackedWeight> filters =
+        cached(slot(winograd ? Packing::WinogradFilters : Packing::Filters), [&] {
+          const auto transformed = winograd ? packed_filters(weight, windows_, true) : nullptr;
+          return transformed ? transformed : packed_filters(weight, windows_, false);
+        });
+    if (filters->is_transformed) {
+      if (convolve_by_winograd(windows_, staged(input, windows_, false).data<float>(),
+                               filters->elements.data(), epilogue)) {
+        return;
+      }
+      filters = packed_filters(weight, windows_, false);
+    }
+    const WindowAxis &y = windows_.y, &x = windows_.x;
+    const bool padded = y.reads_padding() || x.reads_padding();
+    const Tensor images = staged(input, windows_, padded);
+    const int64 pixel = windows_.input_channels, channels = pixel / windows_.groups;
+    const int64 row = (padded ? x.span() : x.inputs) * pixel;
+    DepthRuns runs;
+    for (int64 tap = 0; tap < windows_.taps(); ++tap) {
+      const int64 offset = tap / x.kernel * y.dilation * row + tap % x.kernel * x.dilation * pixel;
+      if (tap == 0 || runs.back().offset + runs.back().length != offset)
+        runs.push_back({offset, 0});
+      runs.back().length += channels;
+    }
+    multiply_layer({{images.data<float>(), windows_.images, y.outputs, x.outputs,
+                     images.numel() / windows_.images, y.stride * row, x.stride * pixel},
+                    DepthBlocks(runs),
+                    windows_.output_channels / windows_.groups,
+                    windows_.groups,
+                    channels,
+                    filters->elements.data()},
+                   &epilogue);
+  }
+
+  void run_transposed(const Tensor& input, const Tensor& weight, const Epilogue& epilogue) const {
+    const auto filters =
+        cached(slot(Packing::TransposedFilters), [&] { return packed_transposed_filters(weight); });
+    const Tensor images = staged(input, windows_, false);
+    const int64 channels = windows_.input_channels, pixels = images.numel() / channels;
+    const int64 columns = windows_.taps() * windows_.output_channels;
+    const Scratch<float> terms(pixels * columns);
+    multiply_layer({{images.data<float>(), 1, 1, pixels, 0, 0, channels},
+                    DepthBlocks({{0, channels}}),
+                    columns,
+                    1,
+                    0,
+                    filters->elements.data()},
+                   nullptr, terms.data());
+    add_up_taps(windows_, terms.data(), epilogue);
+  }
+
+  ImageWindows windows_;
+  bool transposed_;
+};
+
+// Whether the kernels would fill their vectors, and need little memory beside the tensors'.
+bool suits(const ImageWindows& windows, bool transposed) {
+  const WindowAxis &y = windows.y, &x = windows.x;
+  const double inputs = double(y.inputs) * double(x.inputs);
+  const double outputs = double(y.outputs) * double(x.outputs);
+  if (transposed) {
+    return y.is_small() && x.is_small() && windows.groups == 1 && windows.output_channels >= 8 &&
+           inputs * double(windows.taps()) <= 5 * outputs;
+  }
+  return windows.is_modest() &&
+         windows.output_channels / (is_depthwise(windows) ? 1 : windows.groups) >= 8;
+}
+
+}  // namespace
+
+bool defer_convolution(const Tensor& result, const Tensor& input, const Tensor& weight,
+                       const Tensor& bias, const Ints& stride, const Ints& padding,
+                       const Ints& dilation, int64 groups, bool transposed) {
+  const int rank = weight.rank();
+  if (result.dtype() != DType::Float32 || rank > 4 || input.rank() != rank || input.numel() == 0 ||
+      weight.numel() == 0) {
+    return false;
+  }
+  if (weight->storage->exposed) {
+    weight->storage->packed = nullptr;
+    return false;
+  }
+  const auto axis = [&](int dim) {
+    if (dim < 2) return WindowAxis{};
+    return WindowAxis{input.size(dim), result.size(dim), weight.size(dim),
+                      stride[dim - 2], padding[dim - 2], dilation[dim - 2]};
+  };
+  const ImageWindows windows{input.size(0), input.size(1),  result.size(1),
+                             groups,        axis(rank - 2), axis(rank - 1)};
+  const double work =
+      double((transposed ? input : result).numel()) * (weight.numel() / weight.size(0));
+  if (!suits(windows, transposed) || work > recorder::kMostWork) return false;
+  // An image that NumPy could change is copied, so that the layer can wait for its epilogue.
+  Tensor image = input;
+  if (input->storage->exposed) {
+    image = recorder::empty_channels_last(input.sizes(), DType::Float32);
+    copy(image, input);
+  }
+  const Tensor* const inputs[] = {&image, &weight, &bias};
+  recorder::record(make<ConvolutionNode>(windows, transposed), result,
+                   std::span(inputs, bias ? 3 : 2), work,
+                   recorder::now_if(bias && bias->storage->exposed));
+  return true;
+}
+
+}  // namespace tt::cpu

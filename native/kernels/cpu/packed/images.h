@@ -1,0 +1,34 @@
+// What the kernels for channels-last float32 images share. A signal is an image of one row.
+#pragma once
+
+#include <algorithm>
+
+#include "core/numbers.h"
+
+namespace tt::cpu {
+
+// A sliding window along one dim.
+struct WindowAxis {
+  int64 inputs = 1, outputs = 1;
+  int64 kernel = 1, stride = 1, padding = 0, dilation = 1;  // `padding` is that before the image
+
+  // How many positions the windows cover, from the start of the padding.
+  int64 span() const { return (outputs - 1) * stride + (kernel - 1) * dilation + 1; }
+  // Whether sums of products of these numbers are far from overflowing.
+  bool is_small() const { return padding >= 0 && std::max({stride, dilation, padding}) <= 4096; }
+  bool reads_padding() const { return padding > 0 || span() - padding > inputs; }
+};
+
+struct ImageWindows {
+  int64 images, input_channels, output_channels, groups;
+  WindowAxis y, x;
+
+  int64 taps() const { return y.kernel * x.kernel; }
+  // Whether the image with its padding is not much larger than without.
+  bool is_modest() const {
+    return y.is_small() && x.is_small() &&
+           double(y.span()) * double(x.span()) <= 16 * (double(y.inputs) * double(x.inputs) + 64);
+  }
+};
+
+}  // namespace tt::cpu
