@@ -1,0 +1,221 @@
+"""Whole models under `tt.compile`, against the fastest of four other ways to run them on a CPU.
+
+    python benchmarks/engines.py                                # everything
+    python benchmarks/engines.py resnet llama --table inference --peers torch onnxruntime
+
+The peers need `pip install onnx onnxruntime` and `pip install --no-deps openvino`, which leaves out
+OpenVINO's telemetry. Their exported and compiled models are kept in `--cache`; the first run fills
+it, which takes many minutes. Each engine runs in a process of its own, and its results must agree
+with those of eager typedtensor.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+OURS = ("typedtensor", "tt.compile")
+PEERS = ("torch", "torch.compile", "onnxruntime", "openvino")
+TABLES = {"inference": "Inference", "training": "Training step with AdamW"}
+Step = Callable[[], Any]
+Measured = dict[str, Any]
+
+
+def parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("words", nargs="*", help="run the models whose title has one of these")
+    parser.add_argument("--table", choices=TABLES, help="run only this table")
+    parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--seconds", type=float, default=0.4, help="to time each model and engine")
+    parser.add_argument(
+        "--busy",
+        action="store_true",
+        help="for a busy machine: the least processor time on one thread, not the median time",
+    )
+    parser.add_argument("--cache", type=Path, default=Path.home() / ".cache/typedtensor/engines")
+    parser.add_argument("--engine", choices=OURS + PEERS, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    options.threads = 1 if options.busy else options.threads
+    return options
+
+
+def exported(case: Any, options: argparse.Namespace) -> tuple[str, list[Any]]:
+    """The path of the model as an ONNX file, and its inputs."""
+    import torch
+
+    path = options.cache / f"{''.join(filter(str.isalnum, case.title))}.onnx"
+    if not path.exists():
+        model, inputs = case.prepare()
+        torch.onnx.export(model.eval(), inputs, path.with_suffix(".part"), dynamo=False)
+        path.with_suffix(".part").rename(path)
+    return str(path), [each.numpy() for each in case.inputs()]
+
+
+def onnxruntime_step(case: Any, options: argparse.Namespace) -> Step:
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    path, inputs = exported(case, options)
+    settings = onnxruntime.SessionOptions()
+    settings.intra_op_num_threads = options.threads
+    session = onnxruntime.InferenceSession(path, settings, providers=["CPUExecutionProvider"])
+    feed = {each.name: array for each, array in zip(session.get_inputs(), inputs, strict=True)}
+    return lambda: session.run(None, feed)[0]
+
+
+def openvino_step(case: Any, options: argparse.Namespace) -> Step:
+    import openvino
+
+    path, inputs = exported(case, options)
+    settings = {"INFERENCE_NUM_THREADS": options.threads, "INFERENCE_PRECISION_HINT": "f32"}
+    request = openvino.Core().compile_model(path, "CPU", settings).create_infer_request()
+    return lambda: request.infer(inputs, share_inputs=True, share_outputs=True)[0]
+
+
+def library_step(lib: Any, case: Any, table: str, compiles: bool) -> Step:
+    model, inputs = case.prepare()
+    forward = lib.compile(model) if compiles else model
+    if table == "inference":
+        model.eval()
+        return lambda: forward(*inputs)
+    optimizer = lib.optim.AdamW(model.parameters(), lr=1e-4)
+
+    def step() -> Any:
+        optimizer.zero_grad()
+        output = forward(*inputs)
+        output.square().mean().backward()
+        optimizer.step()
+        return output
+
+    return step
+
+
+def measure(step: Step, options: argparse.Namespace) -> Measured:
+    clock = time.process_time if options.busy else time.perf_counter
+    start = clock()
+    output = step()
+    first = clock() - start
+    values = output if isinstance(output, np.ndarray) else output.detach().float().numpy()
+    sample = values.ravel()[:: max(values.size // 64, 1)].tolist()
+    start = clock()
+    step()
+    second = clock() - start
+    start = clock()
+    step()
+    repeats = max(int(0.001 / (clock() - start)), 1)
+    times, deadline = [], clock() + options.seconds
+    while len(times) < 3 or clock() < deadline:
+        start = clock()
+        for _ in range(repeats):
+            step()
+        times.append((clock() - start) / repeats)
+    typical = min(times) if options.busy else statistics.median(times)
+    return {"time": typical, "first": first, "second": second, "sample": sample}
+
+
+def serve(options: argparse.Namespace) -> None:
+    """Prints a line for each model that this process's engine can run."""
+    import engine_models
+
+    warnings.simplefilter("ignore")
+    lib, engine = engine_models.lib, options.engine
+    lib.set_num_threads(options.threads)
+    exporting = {"onnxruntime": onnxruntime_step, "openvino": openvino_step}.get(engine)
+    for table in [options.table] if options.table else TABLES:
+        lib.set_grad_enabled(table == "training")
+        for case in getattr(engine_models, table.upper()):
+            chosen = not options.words or any(
+                w.lower() in case.title.lower() for w in options.words
+            )
+            # Those two engines do not train, and on a CPU they would widen bfloat16 weights.
+            if not chosen or (exporting and (table == "training" or case.dtype != "float32")):
+                continue
+            if engine == "torch.compile":
+                lib.compiler.reset()
+            step = (
+                exporting(case, options)
+                if exporting
+                else library_step(lib, case, table, engine.endswith("compile"))
+            )
+            found = {"table": table, "title": case.title, "dtype": case.dtype}
+            print(json.dumps(found | measure(step, options)), flush=True)
+            del step
+
+
+def run_engine(engine: str, options: argparse.Namespace) -> list[Measured]:
+    environment = os.environ | {
+        "ENGINE_LIBRARY": "typedtensor" if engine in OURS else "torch",
+        "TORCHINDUCTOR_CACHE_DIR": str(options.cache / "inductor"),
+    }
+    command = [sys.executable, __file__, *sys.argv[1:], "--engine", engine]
+    start = time.perf_counter()
+    lines = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
+    print(f"{engine}: {time.perf_counter() - start:.0f} s", file=sys.stderr)
+    return [json.loads(line) for line in lines.splitlines() if line.startswith(b"{")]
+
+
+def require_agreement(engines: dict[str, Measured]) -> None:
+    expected = engines["typedtensor"]
+    tolerance = (2e-3 if expected["dtype"] == "float32" else 0.1) * np.abs(expected["sample"]).max()
+    for engine, found in engines.items():
+        message = f"{engine} disagrees on {found['title']}"
+        np.testing.assert_allclose(
+            found["sample"], expected["sample"], 0, tolerance, err_msg=message
+        )
+
+
+def print_table(heading: str, rows: dict[str, dict[str, Measured]]) -> None:
+    peers = [peer for peer in PEERS if any(peer in engines for engines in rows.values())]
+    titles = [
+        f"{heading}, in ms",
+        *OURS,
+        *peers,
+        "Fastest peer / tt.compile",
+        "First calls / eager",
+    ]
+    print("\n| " + " | ".join(titles) + " |\n|" + "---|" * len(titles))
+    ratios = []
+    for title, engines in rows.items():
+        times = {engine: found["time"] for engine, found in engines.items()}
+        cells = [f"{times[each] * 1e3:.3g}" if each in times else "" for each in (*OURS, *peers)]
+        theirs = [times[peer] for peer in peers if peer in times]
+        if theirs:
+            ratios.append(min(theirs) / times["tt.compile"])
+        calls = (engines["tt.compile"][call] / times["typedtensor"] for call in ("first", "second"))
+        cells += [f"{ratios[-1]:.2f}×" if theirs else "", ", ".join(f"{c:.1f}" for c in calls)]
+        print(f"| {title} | " + " | ".join(cells) + " |")
+    if ratios:
+        mean = statistics.geometric_mean(ratios)
+        print("| **Geometric mean** |" + " |" * (len(titles) - 3) + f" **{mean:.2f}×** | |")
+
+
+def main() -> None:
+    options = parse()
+    if options.engine:
+        return serve(options)
+    options.cache.mkdir(parents=True, exist_ok=True)
+    tables: dict[str, dict[str, dict[str, Measured]]] = {}
+    for engine in (*OURS, *options.peers):
+        for found in run_engine(engine, options):
+            tables.setdefault(found["table"], {}).setdefault(found["title"], {})[engine] = found
+    for table, rows in tables.items():
+        print_table(TABLES[table], rows)
+    for rows in tables.values():
+        for engines in rows.values():
+            require_agreement(engines)
+
+
+if __name__ == "__main__":
+    main()
