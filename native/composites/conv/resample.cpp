@@ -85,6 +85,9 @@ Tensor padded_tensor(const Tensor& input, const Ints& pad, const std::string& mo
 
 Tensor with_borders(const Tensor& input, const Ints& pad, const std::string& mode,
                     const Scalar& value, const TensorType& type) {
+  if (mode == "constant") {
+    if (Tensor later = cpu::deferred_padding(type.shape, input, pad, value)) return later;
+  }
   // Copying the borders as slabs would pass over the result's memory once more for each side.
   const bool pads_rows = !pad.empty() && pad[0] + pad[1] > 0;
   if (pads_rows && input.device() == Device::Cpu && input.numel() > 0 && input.size(-1) >= 4 &&
@@ -92,7 +95,6 @@ Tensor with_borders(const Tensor& input, const Ints& pad, const std::string& mod
     return pad_rows(input, pad, mode, value);
   }
   const Tensor result = Tensor::empty(type.shape, input.dtype(), input.device());
-  if (mode == "constant" && cpu::defer_padding(result, input, pad, value)) return result;
   copy_(inside(result, pad), input);
   for (int i = 0; i < pad.size(); ++i) {
     if (pad[i] == 0) continue;

@@ -62,13 +62,15 @@ bool may_defer_on_cpu(const Tensor& result) {
 
 }  // namespace
 
-bool defer_padding(const Tensor& result, const Tensor& input, const Ints& pad,
-                   const Scalar& value) {
-  if (!may_defer_on_cpu(result) || !input->storage->producer) return false;
+Tensor deferred_padding(const Shape& shape, const Tensor& input, const Ints& pad,
+                        const Scalar& value) {
+  if (!input->storage->producer) return {};
+  Tensor result = Tensor::empty(shape, input.dtype(), input.device());
+  if (!may_defer_on_cpu(result)) return {};
   const Tensor* const inputs[] = {&input};
   recorder::record(make<PaddingNode>(pad, value), result, inputs, 16.0 * result.numel(),
                    recorder::When::Later);
-  return true;
+  return result;
 }
 
 bool defer_join(const Tensor& result, const Tensors& tensors, int64 dim, bool stacks) {

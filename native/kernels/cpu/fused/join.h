@@ -9,7 +9,9 @@ namespace tt::cpu {
 // False, with nothing done, if the caller is to copy them now.
 bool defer_join(const Tensor& result, const Tensors& tensors, int64 dim, bool stacks);
 
-// The same for constant padding. `pad` has two amounts for each dim from the last, none negative.
-bool defer_padding(const Tensor& result, const Tensor& input, const Ints& pad, const Scalar& value);
+// `input` with constant padding, or nothing if the caller is to pad it now. `pad` has two amounts
+// for each dim from the last, none negative.
+Tensor deferred_padding(const Shape& shape, const Tensor& input, const Ints& pad,
+                        const Scalar& value);
 
 }  // namespace tt::cpu
