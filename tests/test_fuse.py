@@ -115,6 +115,11 @@ def test_any_layout(shape, order):
     np.testing.assert_allclose(tt.fuse(chain)(a, b, c).numpy(), expected, atol=1e-6)
 
 
+def test_inputs_that_are_all_transposed():
+    a, b, c = (normal(COLUMNS, ROWS, seed=i).T for i in range(3))
+    assert_same(tt.fuse(chain)(a, b, c), chain(a, b, c))
+
+
 def test_many_strided_inputs_and_complex_numbers():
     rows = [normal(COLUMNS, dtype=tt.complex128, seed=i) * 1j for i in range(40)]
 

@@ -32,7 +32,7 @@ struct Stream {
 class Traversal {
  public:
   Traversal(Loop loop, const Tensor& result, DType loop_dtype, const Source* sources,
-            int source_count);
+            int source_count, bool into_result);
 
   int64 tile_count() const { return tiles_.numel(); }
   int64 tile_size() const { return columns_ * rows_; }
@@ -79,7 +79,7 @@ class Traversal {
 };
 
 Traversal::Traversal(Loop loop, const Tensor& result, DType loop_dtype, const Source* sources,
-                     int source_count)
+                     int source_count, bool into_result)
     : loop_(loop), sources_(sources), source_count_(source_count), space_(result.shape()) {
   space_.add(result);
   add_stream(result.data(), -1, result.dtype(), loop_dtype);
@@ -97,7 +97,9 @@ Traversal::Traversal(Loop loop, const Tensor& result, DType loop_dtype, const So
     std::fill_n(space_.strides[1], stream_count_, 0);
   }
 
-  const bool transposed = follow_transposed_sources() || bring_transposed_dim_inwards();
+  // Following the sources sends the result through a buffer.
+  const bool transposed =
+      (!into_result && follow_transposed_sources()) || bring_transposed_dim_inwards();
   row_length_ = space_.sizes[0];
   while (!transposed && column_dims_ + 1 < space_.rank &&
          row_length_ * space_.sizes[column_dims_] < kShortRow) {
@@ -359,8 +361,9 @@ void iterate_streaming(Loop loop, const Tensor& result, const Source* sources, i
 }
 
 [[gnu::noinline]] void iterate_by_tiles(Loop loop, const Tensor& result, DType loop_dtype,
-                                        const Source* sources, int source_count, int64 work) {
-  const Traversal plan(loop, result, loop_dtype, sources, source_count);
+                                        const Source* sources, int source_count, int64 work,
+                                        bool into_result) {
+  const Traversal plan(loop, result, loop_dtype, sources, source_count, into_result);
   const int64 tiles = plan.tile_count();
   share_out(tiles, tiles == 1 ? 1 : grain_for(plan.tile_size() * work),
             [&](int64 begin, int64 end) { plan.run(begin, end); });
@@ -377,7 +380,7 @@ void iterate(Loop loop, const Tensor& result, DType loop_dtype, const Source* so
     return iterate_streaming(loop, result, sources, source_count);
   }
   if (direct) return iterate_directly(loop, result, sources, source_count, work);
-  iterate_by_tiles(loop, result, loop_dtype, sources, source_count, work);
+  iterate_by_tiles(loop, result, loop_dtype, sources, source_count, work, into_result);
 }
 
 }  // namespace tt::cpu
