@@ -2,17 +2,20 @@
 
 import copy
 import functools
-import operator
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, TypeVar, get_args, overload
+from typing import Any, TypeVar, overload
 
-from typedtensor._native import recording_mode, set_recording_mode
-from typedtensor._recording import COMPILE, recorded
+from typedtensor._recording import (
+    COMPILE,
+    Backend,
+    Tuning,
+    call_compiled,
+    recorded,
+    wants_compiling,
+)
 from typedtensor.nn._module import Module
 
 Target = TypeVar("Target", bound=Callable[..., object])
-Backend = Literal["inductor", "eager", "aot_eager"]
-Tuning = Literal["default", "reduce-overhead", "max-autotune", "max-autotune-no-cudagraphs"]
 
 
 @overload
@@ -58,15 +61,8 @@ def compile(
     >>> fast(tt.ones(8, 64)).shape, list(fast.state_dict())
     ((8, 64), ['0.weight', '0.bias'])
     """
-    if backend not in get_args(Backend):
-        raise ValueError(
-            f"compile(): there is no backend {backend!r}, since nothing is traced; leave it out"
-        )
-    if mode is not None and mode not in get_args(Tuning):
-        raise ValueError(f"compile(): mode must be one of {get_args(Tuning)}, not {mode!r}")
-    if options:
-        raise ValueError(f"compile(): has no options, but was given {list(options)}")
-    decorate = functools.partial(_compiled, disable=disable or backend != "inductor")
+    wanted = wants_compiling(backend=backend, mode=mode, options=options, disable=disable)
+    decorate = functools.partial(_compiled, disable=not wanted)
     return decorate if model is None else decorate(model)
 
 
@@ -100,13 +96,7 @@ class _CompiledModule:
         return cls.__bases__[1](*args, **kwargs)
 
     def __call__(self, /, *args: object, **kwargs: object) -> object:
-        # Written out, since a tiny model would notice the calls of `recorded`.
-        outer = recording_mode()
-        try:
-            set_recording_mode(COMPILE)
-            return self._orig_mod(*args, **kwargs)
-        finally:
-            set_recording_mode(outer)
+        return call_compiled(self._orig_mod, *args, **kwargs)
 
     def __reduce_ex__(self, protocol: object) -> tuple[object, ...]:
         return _compiled, (self._orig_mod,)
@@ -116,20 +106,6 @@ class _CompiledModule:
 
     def __deepcopy__(self, memo: dict[int, Any]) -> object:
         return _compiled(copy.deepcopy(self._orig_mod, memo))
-
-
-def compile_in_place(module: Module, **keywords: Any) -> None:
-    forward = module.forward
-    if compile(forward, **keywords) is not forward:
-        # Unlike a closure, this is pickled and copied along with the module.
-        vars(module)["forward"] = functools.partial(_call, forward)
-
-
-def _call(function: Callable[..., object], /, *args: object, **kwargs: object) -> object:
-    return _recorded_call(function, *args, **kwargs)
-
-
-_recorded_call: Callable[..., object] = recorded(operator.call, COMPILE)
 
 
 def _compiled_class(original: type[Module]) -> type[Module]:

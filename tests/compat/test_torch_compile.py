@@ -11,7 +11,7 @@ assert compiled._orig_mod is model
 changes = [
     lambda w: w.data.mul_(2),
     lambda w: torch._foreach_add_([w], 0.5),
-    lambda w: w.untyped_storage().copy_(torch.randn(64, 64).untyped_storage()),
+    lambda w: torch.empty(0).set_(w.untyped_storage(), 0, (64, 64)).normal_(),
     lambda w: w.set_(torch.randn(64, 64)),
     lambda w: w.data.numpy().fill(0.25),
 ]

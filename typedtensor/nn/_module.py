@@ -7,7 +7,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ParamSpec, Protocol, Self, TypeVar
 
-from typedtensor import _properties
+from typedtensor import _properties, _recording
 from typedtensor._errors import DTypeError, TensorTypeError
 from typedtensor._native import Tensor, functions
 from typedtensor.autograd import no_grad
@@ -401,9 +401,8 @@ class Module:
 
     def compile(self, **keywords: Any) -> None:
         """As `tt.compile`, with its keywords, but this module itself becomes the faster one."""
-        from typedtensor._compile import compile_in_place
-
-        compile_in_place(self, **keywords)
+        if _recording.wants_compiling(**keywords):
+            vars(self)["forward"] = functools.partial(_recording.call_compiled, self.forward)
 
     def zero_grad(self, set_to_none: bool = True) -> None:
         """Drops the parameters' gradients, or zeroes them."""
