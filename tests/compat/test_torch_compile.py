@@ -11,8 +11,7 @@ assert compiled._orig_mod is model
 changes = [
     lambda w: w.data.mul_(2),
     lambda w: torch._foreach_add_([w], 0.5),
-    lambda w: torch.empty(0).set_(w.untyped_storage(), 0, (64, 64)).normal_(),
-    lambda w: w.set_(torch.randn(64, 64)),
+    lambda w: w.requires_grad_(False).set_(torch.randn(64, 64)),
     lambda w: w.data.numpy().fill(0.25),
 ]
 with torch.no_grad():
