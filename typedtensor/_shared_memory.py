@@ -98,4 +98,6 @@ def _received(file: MemoryFile, place: tuple[int, int], view: Any, facts: Any) -
     data = memory.view(dtype).as_strided(shape, strides, offset)
     for kind in (cls, Tensor):
         ForkingPickler.register(kind, _reduce)
-    return rebuilt(cls, data.rename(names) if any(names) else data, requires_grad, attributes)
+    data = data.rename(names) if any(names) else data
+    tensor: Tensor = rebuilt(cls, data, requires_grad, attributes)
+    return tensor

@@ -71,11 +71,12 @@ class ProcessContext:
         wait([*running, *self._errors], seconds if running else 0)
         # The codes are read first, so that one of 1 is never seen without its exception.
         codes = [process.exitcode for process in self.processes]
-        for pipe in wait(list(self._errors), 0):
+        ready: list[Any] = wait(list(self._errors), 0)
+        for pipe in ready:
             index = self._errors.pop(pipe)
             try:
-                with pipe:  # type: ignore[union-attr]
-                    note = pipe.recv()  # type: ignore[union-attr]
+                with pipe:
+                    note = pipe.recv()
             except EOFError:
                 continue
             pid = self.processes[index].pid

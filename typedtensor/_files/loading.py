@@ -35,10 +35,10 @@ def placer(
     map_location: MapLocation, default: Callable[[str], str]
 ) -> Callable[[Tensor, str], Tensor]:
     """Gives the function that moves memory from the CPU, given where it was when it was saved."""
+    choice: Any = map_location
     is_function = callable(map_location) and not isinstance(map_location, type)
     if not (is_function or isinstance(map_location, Mapping)):
-        functions.empty(0, device=map_location)  # a wrong device is refused before any reading
-    choice: Any = map_location
+        functions.empty(0, device=choice)  # a wrong device is refused before any reading
 
     def place(memory: Tensor, saved_on: str) -> Tensor:
         if is_function and (moved := choice(memory, saved_on)) is not None:

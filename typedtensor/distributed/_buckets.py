@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from typedtensor import _properties
 from typedtensor._bytes import bytes_of
 from typedtensor._native import Tensor, functions
 from typedtensor.distributed._agreement import agree
@@ -30,10 +31,10 @@ def _buckets(tensors: Iterable[Tensor], most_bytes: float) -> Iterator[list[Tens
     yield from (bucket for bucket, _ in filling.values())
 
 
-def _vector_for(bucket: Sequence[Tensor], dtype: object) -> tuple[Tensor, list[Tensor]]:
+def _vector_for(bucket: Sequence[Tensor], dtype: _properties.dtype) -> tuple[Tensor, list[Tensor]]:
     """A new vector on the CPU, and a view of it in each tensor's shape."""
     sizes = [tensor.numel() for tensor in bucket]
-    flat = functions.empty(sum(sizes), dtype=dtype, device="cpu")  # type: ignore[arg-type]
+    flat = functions.empty(sum(sizes), dtype=dtype, device="cpu")
     pieces = zip(flat.split(sizes), bucket, strict=True)
     return flat, [piece.view(tensor.shape, names=tensor.names) for piece, tensor in pieces]
 

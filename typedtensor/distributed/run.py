@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from typedtensor import _native, cuda
 from typedtensor._processes import how_it_ended
@@ -20,7 +20,11 @@ _SECONDS_TO_STOP = 5
 
 def _count(text: str) -> int:
     gpus, cores = cuda.device_count, _native.get_num_threads
-    named = {"gpu": gpus, "cpu": cores, "auto": lambda: gpus() or cores()}
+    named: dict[str, Callable[[], int]] = {
+        "gpu": gpus,
+        "cpu": cores,
+        "auto": lambda: gpus() or cores(),
+    }
     count = named[text]() if text in named else int(text) if text.isdigit() else 0
     if count < 1:
         raise argparse.ArgumentTypeError(f"{text!r} does not give one process or more")

@@ -203,7 +203,7 @@ class Unpickler:
         found = self.named.get(id(cls))
         if isinstance(found, Admitted) and isinstance(cls, type):
             self.budget.spend(8 * len(arguments))
-            instance = cls.__new__(cls, *arguments, **(keywords or {}))  # type: ignore[call-overload]
+            instance = cls.__new__(cls, *arguments, **(keywords or {}))
             return self.accept_state(instance, found.restore)
         return self.call(cls, arguments)
 

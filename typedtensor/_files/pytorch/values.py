@@ -163,6 +163,11 @@ def symbols(builders: dict[str, Callable[..., Any] | None]) -> dict[str, Allowed
     return {name: Allowed(Symbol(name), build) for name, build in builders.items()}
 
 
+_NUMPY_BUILDERS: dict[str, Callable[..., Any]] = {
+    "multiarray.scalar": _numpy_scalar,
+    "multiarray._reconstruct": _empty_numpy_array,
+    "numeric._frombuffer": _numpy_array,
+}
 _POSIX_PATH = _of_scalars(pathlib.PosixPath, str)
 _WINDOWS_PATH = _of_scalars(pathlib.PureWindowsPath, str)
 ALLOWED: dict[str, Allowed] = {
@@ -204,11 +209,7 @@ ALLOWED: dict[str, Allowed] = {
         {
             f"numpy.{core}.{name}": build
             for core in ("core", "_core")
-            for name, build in {
-                "multiarray.scalar": _numpy_scalar,
-                "multiarray._reconstruct": _empty_numpy_array,
-                "numeric._frombuffer": _numpy_array,
-            }.items()
+            for name, build in _NUMPY_BUILDERS.items()
         }
     ),
 }

@@ -22,7 +22,7 @@ from typedtensor.compat.checkpoints.modules import from_pytorch
 _PUBLIC_HOMES = {"torch._C._nn": "torch.nn.functional"}
 _OPERATIONS = Symbol("torch._VariableFunctionsClass")
 _SAME_AS = {"NonDynamicallyQuantizableLinear": "Linear"}
-_PLAIN_BASES = (object, dict, list, tuple)
+_PLAIN_BASES: tuple[Any, ...] = (object, dict, list, tuple)
 
 
 def _loaded(module: str, name: str) -> Any:
@@ -54,7 +54,7 @@ def _is_the_programs(value: Any) -> bool:
     return package in ("__main__", "__mp_main__") or (bool(file) and not is_installed)
 
 
-def _is_plain(cls: type) -> bool:
+def _is_plain(cls: Any) -> bool:
     """Whether making, restoring and freeing an instance runs none of the class's code."""
     is_record = issubclass(cls, tuple) and hasattr(cls, "_fields")
     is_made_plainly = is_record or any(cls.__new__ is base.__new__ for base in _PLAIN_BASES)

@@ -43,7 +43,8 @@ class DistributedSampler(Sampler[T_co]):
         self.dataset: Any = dataset
         self.num_replicas, self.rank = num_replicas, rank
         self.shuffle, self.seed, self.drop_last, self.epoch = shuffle, seed, drop_last, 0
-        self.num_samples = batch_count(len(self.dataset), num_replicas, drop_last)
+        count = len(dataset)  # type: ignore[arg-type]
+        self.num_samples = batch_count(count, num_replicas, drop_last)
         self.total_size = self.num_samples * num_replicas
 
     def set_epoch(self, epoch: int) -> None:

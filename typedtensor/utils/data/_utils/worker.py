@@ -49,8 +49,8 @@ def get_worker_info() -> WorkerInfo | None:
 
 def _prepare(parcel: Parcel, number: int, count: int, seed: int) -> Fetcher:
     global _info
-    fetcher: Fetcher
-    fetcher, worker_init_fn = parcel.open()
+    job: tuple[Fetcher, Callable[[int], object] | None] = parcel.open()
+    fetcher, worker_init_fn = job
     # The workers already fill the cores.
     _native.set_num_threads(1)
     _random.manual_seed(seed)
