@@ -5,9 +5,9 @@ import functools
 from typedtensor import set_dtype_promotion
 from typedtensor.compat.adapt import (
     attributes,
+    conversion,
     errors,
     gradients,
-    lists,
     modules,
     numpy_results,
     printing,
@@ -21,7 +21,7 @@ from typedtensor.compat.adapt import (
 _PARTS = (
     errors,
     gradients,
-    lists,
+    conversion,
     modules,
     numpy_results,
     printing,

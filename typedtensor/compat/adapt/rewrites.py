@@ -272,6 +272,27 @@ def unaligned_view(call: Call) -> Any:
     return NotImplemented
 
 
+def expanded_destination(call: Call) -> Any:
+    """One value may be written to elements that share memory, so it is written to one of each."""
+    if call.name not in ("fill_", "masked_fill_", "zero_") or "is expanded" not in str(call.error):
+        return NotImplemented
+    tensor, *rest = call.args
+    shared = [dim for dim, size in enumerate(tensor.shape) if size > 1 and tensor.stride(dim) == 0]
+    if not shared or (call.name == "masked_fill_" and not rest):
+        return NotImplemented
+    if call.name == "masked_fill_":
+        rest[0] = rest[0].expand(tensor.shape).any(shared, keepdim=True)
+    distinct = tensor[tuple(slice(1 if dim in shared else None) for dim in range(tensor.ndim))]
+    call.again(distinct, *rest, **call.kwargs)
+    return tensor
+
+
+def counting_bools(call: Call) -> Any:
+    if call.name != "einsum" or "cannot sum bools" not in str(call.error):
+        return NotImplemented
+    return call.mapped(lambda operand: operand.long() if isinstance(operand, Tensor) else operand)
+
+
 def integer_range(call: Call) -> Any:
     """An integer range drops the fractions of its bounds."""
     if call.name != "arange" or not isinstance(call.error, DTypeError):
@@ -351,6 +372,8 @@ RULES = (
     tensors_as_numbers,
     stored_numbers,
     unaligned_view,
+    expanded_destination,
+    counting_bools,
     integer_range,
     host_operands,
     broadcast_losses,

@@ -30,6 +30,7 @@ __all__ = [
     "embedding",
     "fill",
     "frobenius_norm",
+    "from_numpy",
     "group_norm",
     "instance_norm",
     "is_storage",
@@ -80,6 +81,19 @@ def asarray(obj: Any, *, dtype: Any = None, **options: Any) -> Tensor:
     elif isinstance(obj, bytes | bytearray | memoryview):
         obj = tt.frombuffer(obj, dtype=dtype or tt.get_default_dtype())
     return tt.asarray(obj, dtype=dtype, **options)
+
+
+def wider_dtype(data: Any) -> Any:
+    """For an array of unsigned integers that no tensor can have, a dtype that holds them."""
+    dtype = getattr(data, "dtype", None)
+    if getattr(dtype, "kind", None) != "u":
+        return None
+    return {2: tt.int32, 4: tt.int64, 8: tt.int64}.get(data.itemsize)
+
+
+def from_numpy(ndarray: Any) -> Tensor:
+    wider = wider_dtype(ndarray)
+    return tt.tensor(ndarray, dtype=wider, device="cpu") if wider else tt.from_numpy(ndarray)
 
 
 def tensor(data: Any, *, pin_memory: bool = False, **options: Any) -> Tensor:

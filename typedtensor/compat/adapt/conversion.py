@@ -1,4 +1,4 @@
-"""The dtype of a tensor that is made from lists of tensors and numbers."""
+"""The dtypes of tensors that are made from lists of tensors and numbers, or unsigned arrays."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Any
 
 import typedtensor as tt
 from typedtensor import Tensor, _construct
+from typedtensor.compat.spellings.functions import wider_dtype
 
 _read_by_numpy = _construct._read
 
@@ -36,6 +37,7 @@ def _read(data: object, dtype: Any) -> tuple[Tensor, Any, bool]:
     """NumPy would give float64 for a float32 tensor beside a number, and PyTorch float32."""
     if isinstance(data, deque):
         data = list(data)
+    dtype = dtype or wider_dtype(data)
     kinds = _kinds(data) if isinstance(data, list | tuple) else set()
     is_mixed = len(kinds) > 1 and dtype is None and not kinds <= {bool, int, float, complex}
     if is_mixed or any(issubclass(kind, Tensor) for kind in kinds):
