@@ -354,3 +354,10 @@ def test_a_pretrained_embedding_shares_its_table_and_is_frozen():
 def test_a_sequence_of_one_stride_serves_each_axis():
     layer = tt.nn.Conv2d(1, 1, 3, stride=(2,), padding=(1,))
     assert layer(tt.zeros(1, 1, 8, 6)).shape == (1, 1, 4, 3)
+
+
+@pytest.mark.parametrize(("p", "training"), [(0.0, True), (0.5, False)])
+def test_dropout_in_place_that_drops_nothing_leaves_backward_alone(p, training):
+    x = tt.zeros(2, requires_grad=True)
+    tt.nn.Dropout(p, inplace=True).train(training)(x.exp()).sum().backward()
+    assert x.grad.tolist() == [1.0, 1.0]

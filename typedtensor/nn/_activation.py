@@ -308,30 +308,34 @@ class _Dropout(_MayOverwrite):
             raise ValueError(f"{type(self).__name__}(): 'p' must be between 0 and 1, not {p}")
         self.p = p
 
+    def _overwrites(self) -> bool:
+        """Not if nothing is dropped, since backward refuses a saved tensor after any write."""
+        return bool(self.inplace and self.training and self.p > 0)
+
 
 class Dropout(_Dropout):
     """`dropout` in training, and nothing otherwise."""
 
     def forward(self, input: Tensor) -> Tensor:
-        return F.dropout(input, self.p, self.training, self.inplace)
+        return F.dropout(input, self.p, self.training, self._overwrites())
 
 
 class Dropout1d(_Dropout):
     """`dropout1d` in training, and nothing otherwise."""
 
     def forward(self, input: Tensor) -> Tensor:
-        return F.dropout1d(input, self.p, self.training, self.inplace)
+        return F.dropout1d(input, self.p, self.training, self._overwrites())
 
 
 class Dropout2d(_Dropout):
     """`dropout2d` in training, and nothing otherwise."""
 
     def forward(self, input: Tensor) -> Tensor:
-        return F.dropout2d(input, self.p, self.training, self.inplace)
+        return F.dropout2d(input, self.p, self.training, self._overwrites())
 
 
 class Dropout3d(_Dropout):
     """`dropout3d` in training, and nothing otherwise."""
 
     def forward(self, input: Tensor) -> Tensor:
-        return F.dropout3d(input, self.p, self.training, self.inplace)
+        return F.dropout3d(input, self.p, self.training, self._overwrites())
