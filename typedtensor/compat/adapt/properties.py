@@ -43,7 +43,7 @@ class _Device:
     def __init__(self: Any, type: Any = None, index: Any = None, device: Any = None) -> None:
         type = device if type is None else type
         if isinstance(type, int):
-            type, index = "cuda", type
+            type = f"cuda:{type}"
         kind, _, digits = str(type).partition(":")
         if kind in _OTHER_DEVICES:
             self.type, self.index = kind, int(digits) if digits else index
