@@ -74,6 +74,11 @@ add("arange, 1e6", "m.arange(1000003)", small, BOTH)
 add("linspace, 1e6", "m.linspace(0, 1, 1000003)", small, TORCH)
 add("hann_window, 4096", "m.hann_window(4096)", small, TORCH)
 add("embedding, and its gradient", "F.embedding(ids, table).sum().backward()", tokens, TORCH)
+add("embedding_bag", "F.embedding_bag(ids, table)", tokens, TORCH)
+add("embedding_bag, maximum", "F.embedding_bag(ids, table, mode='max')", tokens, TORCH)
+add(
+    "embedding_bag, and its gradient", "F.embedding_bag(ids, table).sum().backward()", tokens, TORCH
+)
 add("max_pool2d", "F.max_pool2d(x, 3, 2, 1)", images, TORCH)
 add("max_pool2d, and its gradient", "F.max_pool2d(leaf, 2).sum().backward()", images, TORCH)
 add("avg_pool2d", "F.avg_pool2d(x, 2)", images, TORCH)

@@ -22,3 +22,9 @@ def sampler_row(title: str) -> None:
 
 for sampler_title in STATEMENTS:
     sampler_row(sampler_title)
+
+
+@row("gumbel_softmax, 1e6", target=1, peers=("torch",))
+def gumbel_softmax(library: Library) -> Work:
+    function, logits = library.module.nn.functional.gumbel_softmax, library.randn(2000, 500)
+    return lambda: function(logits, 0.5, hard=True)

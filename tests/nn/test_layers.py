@@ -1,5 +1,7 @@
 """Each layer beside PyTorch's: its state dict, its results and all its gradients."""
 
+import operator
+
 import pytest
 import torch
 
@@ -40,7 +42,8 @@ def made(nn, name, args, kwargs):
 
 torch.manual_seed(0)
 PLAIN = "ReLU ReLU6 SiLU Mish SELU Hardsigmoid Hardswish Sigmoid Tanh LogSigmoid Softsign"
-PLAIN += " GELU GLU Identity Flatten"
+PLAIN += " GELU GLU Identity Flatten Tanhshrink Softmax2d"
+SIGNS, WORDS = torch.tensor([1.0, -1, -1, 1]).double(), torch.tensor([[3, 1, 1], [0, 3, 4]])
 SELF, CAUSAL = x(2, 5, 8), torch.ones(5, 5, dtype=torch.bool).triu(1)
 CASES = [
     *(case(name)(x(2, 3, 4)) for name in PLAIN.split()),
@@ -53,7 +56,7 @@ CASES = [
     case("Hardtanh", -0.5, 0.25)(x(9)),
     case("Threshold", 0.1, 7.0)(x(9)),
     case("PReLU", 3)(x(2, 3, 4)),
-    *(case(name, 1)(x(2, 3, 4)) for name in ("Softmax", "LogSoftmax")),
+    *(case(name, 1)(x(2, 3, 4)) for name in ("Softmax", "LogSoftmax", "Softmin")),
     *(
         case(f"Dropout{kind}", 1.0)(x(2, 3, *size))
         for kind, size in (("", ()), ("1d", (2,)), ("2d", (2, 2)), ("3d", (2, 2, 2)))
@@ -195,6 +198,42 @@ CASES = [
         tgt_key_padding_mask=hidden_keys(2, 5),
     ),
     case("KLDivLoss", reduction="batchmean")(x(2, 3), shares(2, 3)),
+    case("Bilinear", 3, 4, 2)(x(2, 5, 3), x(2, 5, 4)),
+    case("Bilinear", 3, 2, 4, False)(x(3), x(2)),
+    case("EmbeddingBag", 5, 3, padding_idx=-2)(WORDS),
+    case("EmbeddingBag", 5, 3, 1.0, mode="max")(WORDS.flatten(), torch.tensor([0, 2, 2])),
+    case("EmbeddingBag", 5, 3, mode="sum", include_last_offset=True)(
+        WORDS.flatten(), torch.tensor([0, 2, 6]), x(6)
+    ),
+    *(case(name, 1.0)(x(2, 3, 4)) for name in ("AlphaDropout", "FeatureAlphaDropout")),
+    case("LocalResponseNorm", 2, 0.5, 0.6, 2.0)(x(2, 5, 3)),
+    case("ChannelShuffle", 2)(x(2, 6, 3)),
+    case("UpsamplingNearest2d", scale_factor=2)(x(1, 2, 3, 4)),
+    case("UpsamplingBilinear2d", (5, 6))(x(1, 2, 3, 4)),
+    *(case(f"LPPool{rank}d", 2, 3, 2, True)(x(2, 3, *[6] * rank)) for rank in (1, 2, 3)),
+    *(
+        case(f"MaxUnpool{rank}d", 2)(
+            x(2, 3, *[1] * rank), torch.ones(2, 3, *[1] * rank).long(), [3] * rank
+        )
+        for rank in (1, 2, 3)
+    ),
+    case("FractionalMaxPool2d", 2, 3, _random_samples=shares(2, 3, 2))(x(2, 3, 7, 7)),
+    case("FractionalMaxPool3d", 2, None, 0.5, True, shares(1, 2, 3))(x(1, 2, 7, 7, 7)),
+    case("CTCLoss", 2, "sum", True)(x(3, 2, 5), WORDS, [3, 3], [3, 2]),
+    case("PoissonNLLLoss", False, True, eps=0.1)(shares(4).requires_grad_(), 5 * shares(4)),
+    case("GaussianNLLLoss", full=True, eps=0.5)(x(4, 3), x(4, 3), shares(4).requires_grad_()),
+    case("HingeEmbeddingLoss", 2.0, reduction="none")(x(4), SIGNS),
+    case("MultiMarginLoss", 2, 0.5, shares(5))(x(2, 5), WORDS[:, 0]),
+    case("MultiLabelMarginLoss", reduction="sum")(x(1, 3), torch.tensor([[2, -1, 0]])),
+    case("SoftMarginLoss", reduction="sum")(x(4), SIGNS),
+    case("MultiLabelSoftMarginLoss", shares(3))(x(2, 3), shares(2, 3)),
+    case("MarginRankingLoss", 1.5)(x(4), x(4), SIGNS),
+    case("CosineEmbeddingLoss", -0.5)(x(4, 3), x(4, 3), SIGNS),
+    case("TripletMarginLoss", 2.0, 3.0, 0.1, True)(x(4, 3), x(4, 3), x(4, 3)),
+    case("TripletMarginWithDistanceLoss", reduction="none")(x(4, 3), x(4, 3), x(4, 3)),
+    case("TripletMarginWithDistanceLoss", distance_function=operator.mul, margin=2.0, swap=True)(
+        x(4), x(4), x(4)
+    ),
 ]
 
 
@@ -258,6 +297,8 @@ def test_every_layer_has_a_case():
         ("Conv2d", (30, 300, 3)),
         ("ConvTranspose2d", (30, 300, 3)),
         ("Embedding", (300, 50, 3)),
+        ("EmbeddingBag", (300, 50)),
+        ("Bilinear", (9, 4, 300)),
         ("LSTM", (50, 100)),
         ("MultiheadAttention", (300, 4, 0.0, True, True)),
         ("GRUCell", (50, 100)),

@@ -16,7 +16,10 @@ MOVING_OPERATIONS = {
 }
 # The members of those topics that compute, and the samples on which they do.
 COMPUTES = {
-    **dict.fromkeys(("index_add", "scatter_add", "scatter_reduce", "vander"), lambda sample: True),
+    **dict.fromkeys(
+        ("index_add", "index_reduce", "scatter_add", "scatter_reduce", "vander"),
+        lambda sample: True,
+    ),
     "embedding": lambda sample: sample.kwargs.get("max_norm") is not None,
     "index_put": lambda sample: sample.kwargs.get("accumulate"),
     "interpolate": lambda sample: not sample.kwargs["mode"].startswith("nearest"),

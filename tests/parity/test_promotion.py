@@ -35,6 +35,17 @@ ACCIDENTS = {
     "mse_loss|l1_loss|lerp|bincount|zeta|.*_polynomial_.*": "complex",
     # Intermediate values wrap around in uint8, and so do the samples.
     "atan2|lerp|(cumulative_)?trapezoid|searchsorted": "uint8",
+    # These are a few operations in a row there, so they take predictions that are not floats.
+    "(poisson_nll|gaussian_nll|multilabel_soft_margin)_loss": (
+        r"^torch\.(u?int|bool)|0: torch\.(u?int|bool)|complex"
+    ),
+    "(margin_ranking|cosine_embedding|triplet_margin)_loss": (
+        r"^torch\.(u?int|bool)|[01]: torch\.(u?int|bool)|complex"
+    ),
+    # It negates a uint8 target, which wraps around.
+    "(multilabel_)?soft_margin_loss": "uint8",
+    # Only its forward pass takes an int32 index.
+    "index_reduce": "2: torch.int32",
     # docs/mixed-dtypes.md lists these two.
     "arange": "int",
     "index_fill": "uint8",

@@ -20,7 +20,8 @@ LOWERED = {
 _LOSSES = words(
     "cross_entropy nll_loss binary_cross_entropy binary_cross_entropy_with_logits kl_div l1_loss "
     "smooth_l1_loss huber_loss mse_loss hinge_embedding_loss multi_margin_loss "
-    "multilabel_margin_loss ctc_loss cdist"
+    "multilabel_margin_loss ctc_loss cdist soft_margin_loss margin_ranking_loss poisson_nll_loss "
+    "cosine_embedding_loss triplet_margin_loss"
 )
 WIDENED = {
     "cpu": _LOSSES

@@ -34,7 +34,8 @@ SEARCHING = words("isin searchsorted bucketize")  # these may look for a number
 COMBINING = SEARCHING | words(
     "cat stack hstack vstack dstack column_stack block_diag outer kron addr diff dist equal "
     "mse_loss l1_loss smooth_l1_loss huber_loss kl_div trapezoid trapz "
-    "cumulative_trapezoid"
+    "cumulative_trapezoid margin_ranking_loss poisson_nll_loss gaussian_nll_loss "
+    "triplet_margin_loss multilabel_soft_margin_loss"
 )
 # Bools and integers become the default float.
 FLOATING = _FLOAT_PAIRS | words(
@@ -44,11 +45,13 @@ FLOATING = _FLOAT_PAIRS | words(
     "airy_ai bessel_j0 bessel_j1 bessel_y0 bessel_y1 modified_bessel_i0 modified_bessel_i1 "
     "modified_bessel_k0 modified_bessel_k1 scaled_modified_bessel_k0 scaled_modified_bessel_k1 "
     "spherical_bessel_j0 trapezoid trapz cumulative_trapezoid cov corrcoef fft fft2 fftn ifft "
-    "ifft2 ifftn rfft rfft2 rfftn irfft irfft2 irfftn hfft hfft2 hfftn ihfft ihfft2 ihfftn"
+    "ifft2 ifftn rfft rfft2 rfftn irfft irfft2 irfftn hfft hfft2 hfftn ihfft ihfft2 ihfftn "
+    "tanhshrink poisson_nll_loss gaussian_nll_loss triplet_margin_loss cosine_embedding_loss"
 )
 # The last operand is cast to the first one's dtype.
 FILLING = words(
-    "masked_fill index_fill fill setitem full_like new_full full pad scatter threshold hardtanh"
+    "masked_fill index_fill fill setitem full_like new_full full pad scatter threshold hardtanh "
+    "fill_diagonal"
 )
 # The other tensors are cast to the first one's dtype.
 FOLLOWING = words("select_scatter slice_scatter diagonal_scatter rms_norm solve_triangular normal")
@@ -62,7 +65,10 @@ PRODUCTS = CONVOLUTIONS | words(
     "matmul mm bmm mv linear addmm addmv baddbmm addbmm scaled_dot_product_attention prelu"
 )
 # A third argument that is cast to the first one's dtype.
-ANY_THIRD = {"binary_cross_entropy": "weight", **dict.fromkeys(CONVOLUTIONS, "bias")}
+ANY_THIRD = {
+    "binary_cross_entropy": "weight",
+    **dict.fromkeys(CONVOLUTIONS, "bias"),
+}
 
 
 def contracts(equation: str) -> bool:

@@ -34,6 +34,9 @@ def decide(name: str, taken: int, given: list[Any]) -> Plan:
     named = {each.name: each for each in arguments}
     if op in families.ELEMENTWISE or (op in ("max", "min", "inner") and _is_pair(op, operands)):
         plan = _elementwise(op, arguments, operands)
+    elif op in ("margin_ranking_loss", "poisson_nll_loss", "multilabel_soft_margin_loss"):
+        # Their targets are promoted too, though they are not operands.
+        plan = _combining(op, arguments, arguments)
     elif op in families.COMBINING or op in families.FLOATING or _only_multiplies(op, named):
         plan = _combining(op, arguments, operands)
     elif op in ("cross_entropy", "binary_cross_entropy_with_logits"):

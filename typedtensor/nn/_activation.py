@@ -87,6 +87,13 @@ class Tanh(_Pointwise):
         return F.tanh(input)
 
 
+class Tanhshrink(_Pointwise):
+    """`tanhshrink`."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.tanhshrink(input)
+
+
 class LogSigmoid(_Pointwise):
     """`logsigmoid`."""
 
@@ -235,27 +242,37 @@ class Softshrink(_Pointwise):
         return F.softshrink(input, self.lambd)
 
 
-class Softmax(_Pointwise):
-    """`softmax`."""
-
+class _AlongDim(_Pointwise):
     _shown = ("dim",)
 
     def __init__(self, dim: int | str | None = None) -> None:
         super().__init__()
         self.dim = dim
+
+
+class Softmin(_AlongDim):
+    """`softmin`."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.softmin(input, self.dim)
+
+
+class Softmax2d(_Pointwise):
+    """`softmax` over the channels of an image, or of a batch of them."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return input.softmax(-3)
+
+
+class Softmax(_AlongDim):
+    """`softmax`."""
 
     def forward(self, input: Tensor) -> Tensor:
         return F.softmax(input, self.dim)
 
 
-class LogSoftmax(_Pointwise):
+class LogSoftmax(_AlongDim):
     """`log_softmax`."""
-
-    _shown = ("dim",)
-
-    def __init__(self, dim: int | str | None = None) -> None:
-        super().__init__()
-        self.dim = dim
 
     def forward(self, input: Tensor) -> Tensor:
         return F.log_softmax(input, self.dim)
@@ -339,3 +356,17 @@ class Dropout3d(_Dropout):
 
     def forward(self, input: Tensor) -> Tensor:
         return F.dropout3d(input, self.p, self.training, self._overwrites())
+
+
+class AlphaDropout(_Dropout):
+    """`alpha_dropout` in training, and nothing otherwise."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.alpha_dropout(input, self.p, self.training, self._overwrites())
+
+
+class FeatureAlphaDropout(_Dropout):
+    """`feature_alpha_dropout` in training, and nothing otherwise."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.feature_alpha_dropout(input, self.p, self.training, self._overwrites())

@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from typedtensor._errors import ShapeError
 from typedtensor._native import Tensor, functions
 from typedtensor._native.functions_linalg import vector_norm
 from typedtensor._native.functions_nn_functional import normalize
 from typedtensor.nn._state import shape_text
 
-__all__ = ["cosine_similarity", "pairwise_distance", "pixel_shuffle", "pixel_unshuffle"]
+__all__ = [
+    "cosine_similarity",
+    "pairwise_distance",
+    "pixel_shuffle",
+    "pixel_unshuffle",
+    "triplet_margin_with_distance_loss",
+]
 
 
 def cosine_similarity(x1: Tensor, x2: Tensor, dim: int | str = 1, eps: float = 1e-8) -> Tensor:
@@ -18,6 +26,9 @@ def cosine_similarity(x1: Tensor, x2: Tensor, dim: int | str = 1, eps: float = 1
     -1.0
     """
     x1, x2 = functions.broadcast_tensors(x1, x2)
+    if x1.dtype != x2.dtype:
+        both = functions.stack([x1, x2])  # which promotes them, or refuses to
+        x1, x2 = both[0], both[1]
     if x1.dtype == x2.dtype and x1.is_floating_point() and x1.element_size() == 2:
         return _cosine(x1.float(), x2.float(), dim, eps).to(x1.dtype)
     return _cosine(x1, x2, dim, eps)
@@ -73,3 +84,35 @@ def pixel_unshuffle(input: Tensor, downscale_factor: int) -> Tensor:
     pixels = input.unflatten(-2, (input.size(-2) // r, r)).unflatten(-1, (input.size(-1) // r, r))
     squares = pixels.transpose(-4, -3).movedim(-1, -3).clone()
     return squares.flatten(-5, -3).rename(input.names)
+
+
+def triplet_margin_with_distance_loss(
+    anchor: Tensor,
+    positive: Tensor,
+    negative: Tensor,
+    *,
+    distance_function: Callable[[Tensor, Tensor], Tensor] | None = None,
+    margin: float = 1.0,
+    swap: bool = False,
+    reduction: str = "mean",
+) -> Tensor:
+    """`triplet_margin_loss` with any distance; by default, `pairwise_distance`.
+
+    >>> x = tt.zeros(1, 2)
+    >>> tt.nn.functional.triplet_margin_with_distance_loss(x, x, x).item()
+    1.0
+    """
+    name = "triplet_margin_with_distance_loss()"
+    if margin <= 0:
+        raise ValueError(f"{name}: margin must be positive, not {margin}")
+    if reduction not in ("none", "mean", "sum"):
+        raise ValueError(f"{name}: reduction must be 'none', 'mean' or 'sum', not {reduction!r}")
+    if not anchor.ndim == positive.ndim == negative.ndim:
+        shapes = ", ".join(map(shape_text, (anchor, positive, negative)))
+        raise ShapeError(f"{name}: shapes {shapes} must have the same number of dims")
+    distance = pairwise_distance if distance_function is None else distance_function
+    near, far = distance(anchor, positive), distance(anchor, negative)
+    if swap:
+        far = far.minimum(distance(positive, negative))
+    losses = (margin + near - far).clamp_min(0)
+    return losses if reduction == "none" else losses.mean() if reduction == "mean" else losses.sum()

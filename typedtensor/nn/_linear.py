@@ -17,9 +17,10 @@ if TYPE_CHECKING:
     from typedtensor._native.tensor import DeviceLike, DTypeLike
 
 
-def reset_affine(weight: Tensor, bias: Tensor | None) -> None:
+def reset_affine(weight: Tensor, bias: Tensor | None, fan_in: int | None = None) -> None:
     """Both become uniform within 1 / sqrt(fan in)."""
-    fan_in = math.prod(weight.shape[1:])
+    if fan_in is None:
+        fan_in = math.prod(weight.shape[1:])
     bound = 1 / math.sqrt(fan_in) if fan_in else 0
     init.uniform_(weight, -bound, bound)
     if bias is not None:
@@ -65,13 +66,45 @@ class Linear(Module):
         return f"{sizes}, bias={self.bias is not None}"
 
 
-class Embedding(Module):
-    """A table of vectors, looked up by index. Row `padding_idx` starts at zero and is not learnt.
+class Bilinear(Module):
+    """`bilinear`.
 
-    >>> tt.nn.Embedding(100, 16)(tt.tensor([[3, 1, 4]])).shape
-    (1, 3, 16)
+    >>> tt.nn.Bilinear(3, 4, 5)(tt.zeros(8, 3), tt.zeros(8, 4)).shape
+    (8, 5)
     """
 
+    bias: Parameter | Any
+    _shown = ("in1_features", "in2_features", "out_features")
+
+    def __init__(
+        self,
+        in1_features: int,
+        in2_features: int,
+        out_features: int,
+        bias: bool = True,
+        device: DeviceLike | None = None,
+        dtype: DTypeLike | None = None,
+    ) -> None:
+        super().__init__()
+        self.in1_features = in1_features
+        self.in2_features = in2_features
+        self.out_features = out_features
+        sizes = out_features, in1_features, in2_features
+        self.weight = Parameter(tt.empty(sizes, device=device, dtype=dtype))
+        if bias:
+            self.bias = Parameter(tt.empty(out_features, device=device, dtype=dtype))
+        else:
+            self.register_parameter("bias", None)
+        self.reset_parameters()
+
+    def reset_parameters(self) -> None:
+        reset_affine(self.weight, self.bias, self.in1_features)
+
+    def forward(self, input1: Tensor, input2: Tensor) -> Tensor:
+        return F.bilinear(input1, input2, self.weight, self.bias)
+
+
+class _Table(Module):
     sparse = False
     _shown = ("num_embeddings", "embedding_dim")
 
@@ -107,17 +140,9 @@ class Embedding(Module):
             self.weight = Parameter(_weight, not _freeze)
         else:
             raise ShapeError(
-                f"Embedding(): '_weight' has shape {_weight.shape}, expected"
+                f"{name}(): '_weight' has shape {_weight.shape}, expected"
                 f" {(num_embeddings, embedding_dim)}"
             )
-
-    @classmethod
-    def from_pretrained(
-        cls, embeddings: Tensor, freeze: bool = True, padding_idx: int | None = None
-    ) -> Embedding:
-        """A table that shares the memory of `embeddings`."""
-        rows, width = embeddings.checked("rows width").shape
-        return cls(rows, width, padding_idx, _weight=embeddings, _freeze=freeze)
 
     def reset_parameters(self) -> None:
         init.normal_(self.weight)
@@ -127,6 +152,22 @@ class Embedding(Module):
         if self.padding_idx is not None:
             init.zeros_(self.weight.select(0, self.padding_idx))
 
+
+class Embedding(_Table):
+    """A table of vectors, looked up by index. Row `padding_idx` starts at zero and is not learnt.
+
+    >>> tt.nn.Embedding(100, 16)(tt.tensor([[3, 1, 4]])).shape
+    (1, 3, 16)
+    """
+
+    @classmethod
+    def from_pretrained(
+        cls, embeddings: Tensor, freeze: bool = True, padding_idx: int | None = None
+    ) -> Embedding:
+        """A table that shares the memory of `embeddings`."""
+        rows, width = embeddings.checked("rows width").shape
+        return cls(rows, width, padding_idx, _weight=embeddings, _freeze=freeze)
+
     def forward(self, input: Tensor) -> Tensor:
         return F.embedding(
             input,
@@ -135,6 +176,72 @@ class Embedding(Module):
             self.max_norm,
             self.norm_type,
             self.scale_grad_by_freq,
+        )
+
+
+class EmbeddingBag(_Table):
+    """`embedding_bag`: one vector for each bag of indices.
+
+    >>> tt.nn.EmbeddingBag(100, 16)(tt.tensor([3, 1, 4]), offsets=tt.tensor([0, 2])).shape
+    (2, 16)
+    """
+
+    _shown = (*_Table._shown, "mode")
+
+    def __init__(
+        self,
+        num_embeddings: int,
+        embedding_dim: int,
+        max_norm: float | None = None,
+        norm_type: float = 2.0,
+        scale_grad_by_freq: bool = False,
+        mode: str = "mean",
+        sparse: bool = False,
+        _weight: Tensor | None = None,
+        include_last_offset: bool = False,
+        padding_idx: int | None = None,
+        device: DeviceLike | None = None,
+        dtype: DTypeLike | None = None,
+    ) -> None:
+        options = padding_idx, max_norm, norm_type, scale_grad_by_freq, sparse
+        super().__init__(num_embeddings, embedding_dim, *options, _weight, False, device, dtype)
+        self.mode = mode
+        self.include_last_offset = include_last_offset
+
+    @classmethod
+    def from_pretrained(
+        cls,
+        embeddings: Tensor,
+        freeze: bool = True,
+        max_norm: float | None = None,
+        norm_type: float = 2.0,
+        scale_grad_by_freq: bool = False,
+        mode: str = "mean",
+        sparse: bool = False,
+        include_last_offset: bool = False,
+        padding_idx: int | None = None,
+    ) -> EmbeddingBag:
+        """A table that shares the memory of `embeddings`."""
+        rows, width = embeddings.checked("_rows _width").shape
+        options = max_norm, norm_type, scale_grad_by_freq, mode, sparse
+        layer = cls(rows, width, *options, embeddings, include_last_offset, padding_idx)
+        layer.weight.requires_grad_(not freeze)
+        return layer
+
+    def forward(
+        self, input: Tensor, offsets: Tensor | None = None, per_sample_weights: Tensor | None = None
+    ) -> Tensor:
+        return F.embedding_bag(
+            input,
+            self.weight,
+            offsets,
+            self.max_norm,
+            self.norm_type,
+            self.scale_grad_by_freq,
+            self.mode,
+            per_sample_weights=per_sample_weights,
+            include_last_offset=self.include_last_offset,
+            padding_idx=self.padding_idx,
         )
 
 

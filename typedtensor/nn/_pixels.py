@@ -152,6 +152,19 @@ class PixelUnshuffle(Module):
         return F.pixel_unshuffle(input, self.downscale_factor)
 
 
+class ChannelShuffle(Module):
+    """`channel_shuffle`."""
+
+    _shown = ("groups",)
+
+    def __init__(self, groups: int) -> None:
+        super().__init__()
+        self.groups = groups
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.channel_shuffle(input, self.groups)
+
+
 class _Patches(Module):
     _shown = ("kernel_size", "dilation", "padding", "stride")
 

@@ -197,6 +197,115 @@ class AdaptiveMaxPool3d(_AdaptiveMax):
         return pooled
 
 
+class _LPPool(Module):
+    _shown = ("norm_type", "kernel_size", "stride")
+
+    def __init__(
+        self,
+        norm_type: float,
+        kernel_size: Sizes,
+        stride: Sizes | None = None,
+        ceil_mode: bool = False,
+    ) -> None:
+        super().__init__()
+        self.norm_type = norm_type
+        self.kernel_size = kernel_size
+        self.stride = stride
+        self.ceil_mode = ceil_mode
+
+
+class LPPool1d(_LPPool):
+    """`lp_pool1d`."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.lp_pool1d(input, self.norm_type, self.kernel_size, self.stride, self.ceil_mode)
+
+
+class LPPool2d(_LPPool):
+    """`lp_pool2d`."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.lp_pool2d(input, self.norm_type, self.kernel_size, self.stride, self.ceil_mode)
+
+
+class LPPool3d(_LPPool):
+    """`lp_pool3d`."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.lp_pool3d(input, self.norm_type, self.kernel_size, self.stride, self.ceil_mode)
+
+
+class _MaxUnpool(_Windowed):
+    def __init__(self, kernel_size: Sizes, stride: Sizes | None = None, padding: Sizes = 0) -> None:
+        super().__init__(kernel_size, stride, padding, False)
+
+
+class MaxUnpool1d(_MaxUnpool):
+    """`max_unpool1d`."""
+
+    def forward(self, input: Tensor, indices: Tensor, output_size: Sizes | None = None) -> Tensor:
+        window = self.kernel_size, self.stride, self.padding
+        return F.max_unpool1d(input, indices, *window, output_size)
+
+
+class MaxUnpool2d(_MaxUnpool):
+    """`max_unpool2d`."""
+
+    def forward(self, input: Tensor, indices: Tensor, output_size: Sizes | None = None) -> Tensor:
+        window = self.kernel_size, self.stride, self.padding
+        return F.max_unpool2d(input, indices, *window, output_size)
+
+
+class MaxUnpool3d(_MaxUnpool):
+    """`max_unpool3d`."""
+
+    def forward(self, input: Tensor, indices: Tensor, output_size: Sizes | None = None) -> Tensor:
+        window = self.kernel_size, self.stride, self.padding
+        return F.max_unpool3d(input, indices, *window, output_size)
+
+
+class _FractionalMaxPool(Module):
+    _random_samples: Tensor | None
+    _shown = ("kernel_size", "output_size", "output_ratio")
+
+    def __init__(
+        self,
+        kernel_size: Sizes,
+        output_size: Sizes | None = None,
+        output_ratio: float | Sequence[float] | None = None,
+        return_indices: bool = False,
+        _random_samples: Tensor | None = None,
+    ) -> None:
+        super().__init__()
+        self.kernel_size = kernel_size
+        self.output_size = output_size
+        self.output_ratio = output_ratio
+        self.return_indices: Any = return_indices
+        self.register_buffer("_random_samples", _random_samples)
+
+
+class FractionalMaxPool2d(_FractionalMaxPool):
+    """`fractional_max_pool2d`."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        sizes = self.kernel_size, self.output_size, self.output_ratio
+        pooled: Tensor = F.fractional_max_pool2d(
+            input, *sizes, self.return_indices, self._random_samples
+        )
+        return pooled
+
+
+class FractionalMaxPool3d(_FractionalMaxPool):
+    """`fractional_max_pool3d`."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        sizes = self.kernel_size, self.output_size, self.output_ratio
+        pooled: Tensor = F.fractional_max_pool3d(
+            input, *sizes, self.return_indices, self._random_samples
+        )
+        return pooled
+
+
 class Upsample(Module):
     """`interpolate`."""
 
@@ -227,3 +336,21 @@ class Upsample(Module):
             self.align_corners,
             self.recompute_scale_factor,
         )
+
+
+class UpsamplingNearest2d(Upsample):
+    """`Upsample` with mode "nearest"."""
+
+    def __init__(
+        self, size: Sizes | None = None, scale_factor: float | Sequence[float] | None = None
+    ) -> None:
+        super().__init__(size, scale_factor)
+
+
+class UpsamplingBilinear2d(Upsample):
+    """`Upsample` with mode "bilinear", which aligns the corners."""
+
+    def __init__(
+        self, size: Sizes | None = None, scale_factor: float | Sequence[float] | None = None
+    ) -> None:
+        super().__init__(size, scale_factor, "bilinear", True)

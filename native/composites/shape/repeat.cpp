@@ -33,7 +33,7 @@ Tensor tiles_as(const Tensor& input, const Ints& sizes, const Ints& counts, cons
 
 }  // namespace
 
-Tensor microkernels_of(const Tensor& input, const Ints& counts, const Shape& result) {
+Tensor whole_repeated(const Tensor& input, const Ints& counts, const Shape& result) {
   Ints sizes = input.sizes(), all_counts = counts;
   while (sizes.size() < result.size()) sizes.insert(0, 1);
   while (all_counts.size() < result.size()) all_counts.insert(0, 1);

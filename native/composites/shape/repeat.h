@@ -4,7 +4,7 @@
 
 namespace tt::ops {
 
-Tensor microkernels_of(const Tensor& input, const Ints& counts, const Shape& result);
+Tensor whole_repeated(const Tensor& input, const Ints& counts, const Shape& result);
 Tensor each_repeated(const Tensor& input, int64 repeats, std::optional<int64> dim,
                      const Shape& result);
 // Each position i, `repeats[i]` times over.

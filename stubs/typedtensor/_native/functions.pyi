@@ -180,6 +180,7 @@ __all__ = [
     "index_copy",
     "index_fill",
     "index_put",
+    "index_reduce",
     "index_select",
     "inner",
     "int_repr",
@@ -261,6 +262,7 @@ __all__ = [
     "negative",
     "nextafter",
     "nonzero",
+    "nonzero_static",
     "norm",
     "normal",
     "not_equal",
@@ -268,6 +270,7 @@ __all__ = [
     "ones_like",
     "ormqr",
     "outer",
+    "pca_lowrank",
     "permute",
     "pinverse",
     "poisson",
@@ -276,6 +279,7 @@ __all__ = [
     "positive",
     "pow",
     "prod",
+    "put",
     "q_is_per_channel",
     "q_per_channel_axis",
     "q_per_channel_scales",
@@ -340,6 +344,7 @@ __all__ = [
     "sub",
     "subtract",
     "sum",
+    "svd_lowrank",
     "swapaxes",
     "swapdims",
     "t",
@@ -365,6 +370,7 @@ __all__ = [
     "unflatten",
     "unique",
     "unique_consecutive",
+    "unravel_index",
     "unsqueeze",
     "vander",
     "var",
@@ -808,6 +814,11 @@ def index_fill(input: Tensor, *, axis: DimLike, index: Tensor, value: Tensor | N
 def index_put(input: Tensor, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
     """A copy after `copy[indices] = values`; with `accumulate`, repeated indices add up."""
 @overload
+def index_reduce(input: Tensor, dim: DimLike, index: Tensor, source: Tensor, reduce: Literal['prod', 'mean', 'amax', 'amin'] | str, *, include_self: builtins.bool = True, out: Tensor | None = None) -> Tensor:
+    """Reduces slice `i` of `source` into slice `index[i]`, along `dim`."""
+@overload
+def index_reduce(input: Tensor, *, axis: DimLike, index: Tensor, source: Tensor, reduce: Literal['prod', 'mean', 'amax', 'amin'] | str, include_self: builtins.bool = True, out: Tensor | None = None) -> Tensor: ...
+@overload
 def index_select(input: Tensor, dim: DimLike, index: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The slices along `dim` at the positions in the vector `index`."""
 @overload
@@ -1029,6 +1040,8 @@ def nonzero(input: Tensor, *, as_tuple: Literal[False] = False, out: Tensor | No
 def nonzero(input: Tensor, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]: ...
 @overload
 def nonzero(input: Tensor, *, as_tuple: builtins.bool = False, out: Tensor | None = None) -> Any: ...
+def nonzero_static(input: Tensor, *, size: SupportsIndex, fill_value: SupportsIndex = -1, out: Tensor | None = None) -> Tensor:
+    """The first `size` rows of `nonzero`, and then rows of `fill_value` if there are too few."""
 @overload
 def norm(input: Tensor, p: SupportsFloat | None = 2.0, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """The vector norm `sum(abs(input) ** p) ** (1 / p)`; `"fro"` means 2."""
@@ -1055,6 +1068,8 @@ def ormqr(input: Tensor, tau: Tensor, other: Tensor, left: builtins.bool = True,
     """`Q @ other` for the square `Q` that `geqrf` has packed, which is never formed."""
 def outer(input: Tensor, vec2: Tensor, *, out: Tensor | None = None) -> Tensor:
     """The product of each element of one vector with each of another."""
+def pca_lowrank(A: Tensor, q: SupportsIndex | None = None, center: builtins.bool = True, niter: SupportsIndex = 2, *, generator: Generator | None = None, out: Sequence[Tensor] | None = None) -> results.USV:
+    """`svd_lowrank` of the rows less their mean. The columns of `V` are the principal directions."""
 @overload
 def permute(input: Tensor, *dims: DimLike | Sequence[DimLike]) -> Tensor:
     """Puts the dims in the given order."""
@@ -1074,6 +1089,8 @@ def pow(input: Tensor | Number, exponent: Tensor | Number, *, out: Tensor | None
     """`input**exponent`. Integers wrap, and cannot be raised to a negative Python number."""
 def prod(input: Tensor, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """The product. Bools and integers multiply to int64."""
+def put(input: Tensor, index: Tensor, source: Tensor, accumulate: builtins.bool = False, *, out: Tensor | None = None) -> Tensor:
+    """Writes the elements of `source` where `take` would read them, or adds them there."""
 def q_is_per_channel(input: Tensor) -> builtins.bool:
     """Whether a quantized tensor has a scale for each channel."""
 def q_per_channel_axis(input: Tensor) -> builtins.int:
@@ -1274,6 +1291,8 @@ def subtract(input: Tensor | Number, other: Tensor | Number, *, alpha: Number | 
     """Another name for `sub`."""
 def sum(input: Tensor, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False, out: Tensor | None = None) -> Tensor:
     """The sum. Bools and integers sum to int64."""
+def svd_lowrank(A: Tensor, q: SupportsIndex | None = 6, niter: SupportsIndex = 2, M: Tensor | None = None, *, generator: Generator | None = None, out: Sequence[Tensor] | None = None) -> results.USV:
+    """Factors with `q` columns for which `U @ diag(S) @ V.mH` is close to `A`, or to `A - M`."""
 def swapaxes(input: Tensor, axis0: DimLike, axis1: DimLike) -> Tensor:
     """`transpose`, with the parameter names of PyTorch's `swapaxes`."""
 def swapdims(input: Tensor, dim0: DimLike, dim1: DimLike) -> Tensor:
@@ -1367,6 +1386,8 @@ def unique_consecutive(input: Tensor, return_inverse: Literal[False] = False, re
 def unique_consecutive(input: Tensor, return_inverse: Literal[True] = True, return_counts: Literal[True] = True, dim: DimLike | None = None, *, axis: DimLike | None = None, out: Sequence[Tensor] | None = None) -> results.ValuesInverseCounts: ...
 @overload
 def unique_consecutive(input: Tensor, return_inverse: builtins.bool = False, return_counts: builtins.bool = False, dim: DimLike | None = None, *, axis: DimLike | None = None, out: Tensor | None = None) -> Any: ...
+def unravel_index(indices: Tensor, shape: SupportsIndex | Sequence[SupportsIndex]) -> tuple[Tensor, ...]:
+    """For positions in a flattened tensor of that shape, the index along each of its dims."""
 @overload
 def unsqueeze(input: Tensor, dim: DimLike) -> Tensor:
     """Adds an unnamed dim of size 1."""

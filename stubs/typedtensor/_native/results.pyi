@@ -77,6 +77,11 @@ class StdMean(NamedTuple):
     std: Tensor
     mean: Tensor
 
+class USV(NamedTuple):
+    U: Tensor
+    S: Tensor
+    V: Tensor
+
 class USVh(NamedTuple):
     U: Tensor
     S: Tensor

@@ -623,6 +623,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """Sets every element to `value`, a number or a 0-d tensor."""
     @overload
     def fill_(self, value: Number | Tensor) -> Self: ...
+    def fill_diagonal_(self, fill_value: Number | Tensor, wrap: builtins.bool = False) -> Self:
+        """Sets the elements whose indices are all equal. With more than 2 dims, all have one size."""
     def fix(self) -> Tensor:
         """Another name for `trunc`."""
     def fix_(self) -> Self:
@@ -783,6 +785,16 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """A copy after `copy[indices] = values`; with `accumulate`, repeated indices add up."""
     def index_put_(self, indices: Sequence[Tensor], values: Tensor, accumulate: builtins.bool = False) -> Self:
         """`index_put` in place, at the cost of only the elements written."""
+    @overload
+    def index_reduce(self, dim: DimLike, index: Tensor, source: Tensor, reduce: Literal['prod', 'mean', 'amax', 'amin'] | str, *, include_self: builtins.bool = True) -> Tensor:
+        """Reduces slice `i` of `source` into slice `index[i]`, along `dim`."""
+    @overload
+    def index_reduce(self, *, axis: DimLike, index: Tensor, source: Tensor, reduce: Literal['prod', 'mean', 'amax', 'amin'] | str, include_self: builtins.bool = True) -> Tensor: ...
+    @overload
+    def index_reduce_(self, dim: DimLike, index: Tensor, source: Tensor, reduce: Literal['prod', 'mean', 'amax', 'amin'] | str, *, include_self: builtins.bool = True) -> Self:
+        """`index_reduce` in place: changes the tensor itself, and returns it."""
+    @overload
+    def index_reduce_(self, *, axis: DimLike, index: Tensor, source: Tensor, reduce: Literal['prod', 'mean', 'amax', 'amin'] | str, include_self: builtins.bool = True) -> Self: ...
     @overload
     def index_select(self, dim: DimLike, index: Tensor) -> Tensor:
         """The slices along `dim` at the positions in the vector `index`."""
@@ -1072,6 +1084,8 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
     def nonzero(self, *, as_tuple: Literal[True]) -> tuple[Tensor, ...]: ...
     @overload
     def nonzero(self, *, as_tuple: builtins.bool = False) -> Any: ...
+    def nonzero_static(self, *, size: SupportsIndex, fill_value: SupportsIndex = -1) -> Tensor:
+        """The first `size` rows of `nonzero`, and then rows of `fill_value` if there are too few."""
     @overload
     def norm(self, p: SupportsFloat | None = 2.0, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The vector norm `sum(abs(input) ** p) ** (1 / p)`; `"fro"` means 2."""
@@ -1112,6 +1126,10 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`pow` in place: changes the tensor itself, and returns it."""
     def prod(self, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The product. Bools and integers multiply to int64."""
+    def put(self, index: Tensor, source: Tensor, accumulate: builtins.bool = False) -> Tensor:
+        """Writes the elements of `source` where `take` would read them, or adds them there."""
+    def put_(self, index: Tensor, source: Tensor, accumulate: builtins.bool = False) -> Self:
+        """`put` in place: changes the tensor itself, and returns it."""
     def q_is_per_channel(self) -> builtins.bool:
         """Whether a quantized tensor has a scale for each channel."""
     def q_per_channel_axis(self) -> builtins.int:
@@ -1374,6 +1392,11 @@ class Tensor(Generic[_Gradient_co, _Layout_co, _Device_co, _DType_co, _Shape_co]
         """`sub` in place: changes the tensor itself, and returns it."""
     def sum(self, dim: DimLike | Sequence[DimLike] | None = None, keepdim: builtins.bool = False, *, dtype: DTypeLike | None = None, axis: DimLike | Sequence[DimLike] | None = None, keepdims: builtins.bool = False) -> Tensor:
         """The sum. Bools and integers sum to int64."""
+    @overload
+    def sum_to_size(self, *size: SupportsIndex | Sequence[SupportsIndex]) -> Tensor:
+        """Sums over the dims along which `size` would be broadcast to the tensor's shape."""
+    @overload
+    def sum_to_size(self, *, size: SupportsIndex | Sequence[SupportsIndex]) -> Tensor: ...
     def swapaxes(self, axis0: DimLike, axis1: DimLike) -> Tensor:
         """`transpose`, with the parameter names of PyTorch's `swapaxes`."""
     def swapaxes_(self, axis0: DimLike, axis1: DimLike) -> Tensor:

@@ -2,7 +2,7 @@ import math
 
 import torch
 
-from parity.families.gemm import EMPTY_PRODUCTS
+from parity.families.gemm import EMPTY_PRODUCTS, NON_FINITE
 from parity.spec import Difference, Sample, neither_is_finite, spec
 
 FLOATS = (torch.float32, torch.float64, torch.bfloat16, torch.float16)
@@ -74,4 +74,34 @@ def folds(make):
 spec("nn.functional.fold", samples=folds)
 spec(
     "nn.functional.unfold", samples=lambda make: [Sample(make(2, 5, 19), (2, 3), (1, 2), 3, (2, 1))]
+)
+
+
+def transforms(make):
+    for align_corners in (False, True):
+        for size in ((2, 3, 4, 5), (2, 1, 1, 3), (2, 1, 3, 1), (2, 3, 2, 4, 3), (2, 1, 1, 1, 1)):
+            yield Sample(make(2, len(size) - 2, len(size) - 1), size, align_corners)
+
+
+def at_a_point_that_is_not_finite(sample, ours, theirs):
+    return ~sample.args[1].isfinite().all(-1).unsqueeze(1)
+
+
+spec(
+    "nn.functional.affine_grid",
+    samples=transforms,
+    dtypes=FLOATS,
+    differences=[
+        Difference(NON_FINITE, lambda sample: sample.args[0].isinf().any(), neither_is_finite)
+    ],
+)
+spec(
+    "nn.functional.grid_sample",
+    differences=[
+        Difference(
+            NON_FINITE,
+            lambda sample: sample.args[1].ndim == 5 and not sample.args[1].isfinite().all(),
+            at_a_point_that_is_not_finite,
+        )
+    ],
 )

@@ -1,6 +1,6 @@
 import torch
 
-from parity.spec import Difference, Sample, spec
+from parity.spec import Difference, Sample, neither_is_finite, spec
 
 NUMERIC = (torch.float32, torch.float64, torch.int64, torch.bfloat16, torch.complex64)
 EMPTY_PRODUCTS = "Products of empty tensors"
@@ -71,5 +71,13 @@ spec(
     "addmv",
     differences=[
         Difference(EMPTY_PRODUCTS, lambda s: s.args[0].ndim == 0 and not s.args[1].numel())
+    ],
+)
+spec(
+    "nn.functional.bilinear",
+    differences=[
+        Difference(
+            NON_FINITE, lambda s: any(x.isinf().any() for x in s.tensors()), neither_is_finite
+        )
     ],
 )

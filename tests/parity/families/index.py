@@ -40,3 +40,7 @@ spec(
     "nn.functional.embedding",
     adapt=lambda sample: Sample(sample.args[1], sample.args[0], **sample.kwargs),
 )
+spec(
+    "nn.functional.embedding_bag",
+    adapt=lambda sample: Sample(sample.args[1], sample.args[0], **sample.kwargs),
+)

@@ -202,5 +202,7 @@ NAMES = {
     for operation in OPERATIONS
     if operation.public and operation.family == "linalg"
 }
+for name in ("svd_lowrank", "pca_lowrank"):
+    FIELDS[name] = {"tested_in": "ops/linalg/test_low_rank.py"}
 for name in NAMES:
     spec(name, **{"dtypes": LAPACK, "differences": NOT_FINITE, **FIELDS.get(name, {})})

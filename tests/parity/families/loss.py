@@ -1,8 +1,8 @@
 import torch
 
 from parity.families.gemm import NON_FINITE
-from parity.families.reduce import INFINITE, has_nan
-from parity.spec import Difference, Sample, ours_is_nan, spec
+from parity.families.reduce import INFINITE, NOT_FLOAT, has_nan
+from parity.spec import Difference, Sample, either_is_not_finite, ours_is_nan, spec, theirs_is_nan
 
 F = "nn.functional."
 FLOATS = (torch.float32, torch.float64, torch.bfloat16)
@@ -55,6 +55,54 @@ spec(
             NON_FINITE,
             lambda s: s.args[2] == torch.inf and any(x.isnan().any() for x in s.tensors()),
             ours_is_nan,
+        )
+    ],
+)
+
+
+def pdist(input, p=2):
+    """PyTorch's own crashes in the backward pass of an empty tensor."""
+    if input.numel() or input.ndim != 2:
+        return torch.pdist(input, p)
+    return torch.pdist(input.detach(), p) + input.sum()
+
+
+spec(
+    F + "pdist",
+    oracle=pdist,
+    differences=[
+        Difference(NON_FINITE, lambda s: s.kwargs.get("p") == torch.inf and has_nan(s), ours_is_nan)
+    ],
+)
+spec(F + "triplet_margin_loss", differences=[NOT_FLOAT])
+spec(
+    F + "poisson_nll_loss",
+    differences=[
+        Difference(
+            "More exact pointwise results",
+            lambda sample: sample.kwargs["full"] and (sample.args[1] <= 0).any(),
+            theirs_is_nan,
+            checks=["gradients"],
+        )
+    ],
+)
+
+
+def spellings_of_ctc(make):
+    """No batch, all targets in a row, and lengths as lists."""
+    targets, lengths = torch.tensor([1, 1, 2], dtype=torch.int32), torch.tensor([2, 1])
+    yield Sample(make(5, 3), targets, torch.tensor(5), torch.tensor(3), reduction="none")
+    yield Sample(make(5, 2, 3), targets, lengths + 3, lengths)
+    yield Sample(make(5, 2, 3), targets, (4, 3), [3, 0], 0, "sum")
+
+
+spec(
+    F + "ctc_loss",
+    samples=spellings_of_ctc,
+    dtypes=FLOATS[:2],
+    differences=[
+        Difference(
+            NON_FINITE, lambda s: not (s.args[0].real < torch.inf).all(), either_is_not_finite
         )
     ],
 )

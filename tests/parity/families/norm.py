@@ -1,9 +1,10 @@
 import torch
 
-from parity.families.reduce import INFINITE
+from parity.families.reduce import FEWER_DTYPES, INFINITE, NOT_FLOAT
 from parity.spec import (
     Difference,
     Sample,
+    every_element,
     spec,
     theirs_is_nan,
 )
@@ -41,3 +42,24 @@ def smoothed(make):
 
 
 spec(F + "cross_entropy", samples=smoothed, dtypes=FLOATS)
+spec(
+    F + "alpha_dropout",
+    F + "feature_alpha_dropout",
+    random=True,
+    differences=[NOT_FLOAT, Difference(FEWER_DTYPES, lambda sample: sample.args[0].ndim < 2)],
+)
+spec(F + "local_response_norm", differences=[NOT_FLOAT])
+spec(
+    F + "softmin",
+    differences=[
+        Difference(
+            "More exact pointwise results", lambda s: s.args[0].dtype == torch.uint8, every_element
+        )
+    ],
+)
+spec(
+    F + "gumbel_softmax",
+    random=True,
+    dtypes=FLOATS,
+    samples=lambda make: [Sample(make(3, 4)), Sample(make(3, 4), 0.5, True, dim=0)],
+)

@@ -36,3 +36,15 @@ def without_promotion(sample):
 
 
 spec("cov", adapt=without_promotion)
+
+
+FEWER_DTYPES = "Fewer dtypes in rare layers"
+NOT_FLOAT = Difference(FEWER_DTYPES, lambda sample: not sample.args[0].is_floating_point())
+spec(
+    "sum_to_size",
+    differences=[
+        Difference(
+            FEWER_DTYPES, lambda s: not (s.args[0].is_floating_point() or s.args[0].is_complex())
+        )
+    ],
+)

@@ -48,3 +48,11 @@ spec("bartlett_window", "blackman_window", "hann_window", samples=windows())
 spec("hamming_window", samples=windows(0.6, 0.3))
 spec("kaiser_window", samples=windows(40.0))
 spec("vander", samples=vandermonde)
+spec(
+    "fill_diagonal_",
+    samples=lambda make: [
+        Sample(make(*shape), 1, wrap)
+        for shape in ((3, 3), (2, 5), (8, 3), (9, 3), (3, 3, 3), (0, 2))
+        for wrap in (False, True)
+    ],
+)

@@ -5,6 +5,7 @@ import math
 import typedtensor as tt
 from typedtensor import Tensor
 from typedtensor._native import reduced_loss, require_within
+from typedtensor.nn import functional as F
 
 from ..precision import widened
 
@@ -71,3 +72,84 @@ def multilabel_margin_loss(
     losses = (total(x, below_each_other) - total(bars, above_each_bar)) / count
     losses = losses if input.ndim == 2 else losses.squeeze()
     return reduced_loss(losses, size_average, reduce, reduction).to(input.dtype)
+
+
+def soft_margin_loss(
+    input: Tensor,
+    target: Tensor,
+    size_average: bool | None,
+    reduce: bool | None,
+    reduction: str,
+) -> Tensor:
+    x = widened(input)
+    losses = -F.logsigmoid(x * target.to(x.dtype))
+    return reduced_loss(losses, size_average, reduce, reduction).to(input.dtype)
+
+
+def multilabel_soft_margin_loss(
+    input: Tensor,
+    target: Tensor,
+    weight: Tensor | None,
+    size_average: bool | None,
+    reduce: bool | None,
+    reduction: str,
+) -> Tensor:
+    x = widened(input)
+    losses = F.binary_cross_entropy_with_logits(x, target.to(x.dtype), reduction="none")
+    if weight is not None:
+        losses = losses * widened(weight)
+    return reduced_loss(losses.mean(-1), size_average, reduce, reduction).to(input.dtype)
+
+
+def margin_ranking_loss(
+    input1: Tensor,
+    input2: Tensor,
+    target: Tensor,
+    margin: float,
+    size_average: bool | None,
+    reduce: bool | None,
+    reduction: str,
+) -> Tensor:
+    lead = widened(input1) - widened(input2)
+    losses = (margin - target.to(lead.dtype) * lead).clamp_min(0)
+    return reduced_loss(losses, size_average, reduce, reduction).to(input1.dtype)
+
+
+def cosine_embedding_loss(
+    input1: Tensor,
+    input2: Tensor,
+    target: Tensor,
+    margin: float,
+    size_average: bool | None,
+    reduce: bool | None,
+    reduction: str,
+) -> Tensor:
+    x, y = widened(input1), widened(input2)
+    # The small term gives a vector of zeros a cosine of 0.
+    squares = ((x * x).sum(-1) + 1e-12) * ((y * y).sum(-1) + 1e-12)
+    cosines, labels = (x * y).sum(-1) / squares.sqrt(), target.detach().to(x.dtype)
+    apart = tt.where(labels == -1, (cosines - margin).clamp_min(0), 0)
+    losses = tt.where(labels == 1, 1 - cosines, apart)
+    return reduced_loss(losses, size_average, reduce, reduction).to(input1.dtype)
+
+
+def triplet_margin_loss(
+    anchor: Tensor,
+    positive: Tensor,
+    negative: Tensor,
+    margin: float,
+    p: float,
+    eps: float,
+    swap: bool,
+    size_average: bool | None,
+    reduce: bool | None,
+    reduction: str,
+) -> Tensor:
+    losses = F.triplet_margin_with_distance_loss(
+        *map(widened, (anchor, positive, negative)),
+        distance_function=lambda x, y: F.pairwise_distance(x, y, p, eps),
+        margin=margin,
+        swap=swap,
+        reduction="none",
+    )
+    return reduced_loss(losses, size_average, reduce, reduction).to(anchor.dtype)

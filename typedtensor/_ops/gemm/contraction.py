@@ -1,6 +1,6 @@
 """Products that keep or sum over any dims."""
 
-from ..declare import Composite, Elementwise, operation
+from ..declare import Composite, Elementwise, Python, operation
 from ..kinds import NUMERIC, Dim, DimPairs, Tensor, Tensors
 
 
@@ -110,4 +110,16 @@ def cross(input: Tensor, other: Tensor, dim: Dim | None = None) -> Tensor:
 
     >>> tt.cross(tt.tensor([1, 0, 0]), tt.tensor([0, 1, 0]), dim=0).tolist()
     [0, 0, 1]
+    """
+
+
+@operation(
+    Python(), NUMERIC, shape="bilinear_shape(input1, input2, weight, bias)", module="nn.functional"
+)
+def bilinear(input1: Tensor, input2: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    """`input1 @ weight[k] @ input2 + bias[k]` for each `k`, over the inputs' last dims.
+
+    >>> x, y = tt.tensor([1.0, 2.0]), tt.tensor([3.0])
+    >>> tt.nn.functional.bilinear(x, y, tt.ones(1, 2, 1)).tolist()
+    [9.0]
     """

@@ -6,7 +6,7 @@ in the order of the index, so results are the same on every run.
 
 from typing import Literal
 
-from ..declare import Composite, Kernel, operation
+from ..declare import Composite, Kernel, Python, operation
 from ..kinds import (
     ORDERED,
     Dim,
@@ -242,6 +242,23 @@ def index_fill(input: Tensor, dim: Dim, index: Index, value: FillOperand) -> Ten
 
     >>> tt.zeros(3).index_fill(0, tt.tensor([0, -1]), 7).tolist()
     [7.0, 0.0, 7.0]
+    """
+
+
+@operation(Python(), ORDERED, check=SLICES, shape="input", inplace=True)
+def index_reduce(
+    input: Tensor,
+    dim: Dim,
+    index: Index,
+    source: Tensor,
+    reduce: Literal["prod", "mean", "amax", "amin"],
+    *,
+    include_self: bool = True,
+) -> Tensor:
+    """Reduces slice `i` of `source` into slice `index[i]`, along `dim`.
+
+    >>> tt.zeros(2).index_reduce(0, tt.tensor([0, 0]), tt.tensor([3.0, 1.0]), "amax").tolist()
+    [3.0, 0.0]
     """
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from ..declare import Composite, Kernel, operation
+from ..declare import Composite, Kernel, Python, operation
 from ..kinds import FLOATING, Tensor
 
 ComputeMode = Literal[
@@ -35,6 +35,21 @@ def cdist(
 
     >>> tt.cdist(tt.tensor([[0.0, 0.0]]), tt.tensor([[3.0, 4.0], [0.0, 1.0]])).tolist()
     [[5.0, 1.0]]
+    """
+
+
+@operation(
+    Python(),
+    FLOATING,
+    shape="Shape{dim_at(input, 0).size * (dim_at(input, 0).size - 1) / 2}",
+    check=('require_rank(input, 2, "input")', "require_norm_order(p)"),
+    module="nn.functional",
+)
+def pdist(input: Tensor, p: float = 2.0) -> Tensor:
+    """The `p`-norm distance from each row to each later row, as a vector.
+
+    >>> tt.nn.functional.pdist(tt.tensor([[0.0], [1.0], [3.0]])).tolist()
+    [1.0, 3.0, 2.0]
     """
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from ..declare import Composite, Elementwise, Kernel, Result, operation
+from ..declare import Composite, Elementwise, Kernel, Python, Result, operation
 from ..kinds import FLOATING, INEXACT, TENSOR, Dims, Ints, Operand, Tensor
 
 Weight = Annotated[object, replace(TENSOR, own_dtypes=INEXACT)]
@@ -244,4 +244,23 @@ def normalize(input: Tensor, p: float = 2.0, dim: Dims = 1, eps: float = 1e-12) 
 
     >>> tt.nn.functional.normalize(tt.tensor([[1.0, 3.0]]), p=1).tolist()
     [[0.25, 0.75]]
+    """
+
+
+@operation(
+    Python(),
+    FLOATING,
+    check=(
+        'require_least_rank(input, 3, "input")',
+        'require(!below(size, 1), ErrorKind::Value, "size must be at least 1, not ", size)',
+    ),
+    module="nn.functional",
+)
+def local_response_norm(
+    input: Tensor, size: int, alpha: float = 1e-4, beta: float = 0.75, k: float = 1.0
+) -> Tensor:
+    """`input / (k + alpha * m) ** beta`, where `m` is the mean square of `size` nearby channels.
+
+    >>> tt.nn.functional.local_response_norm(tt.full((1, 1, 1), 2.0), 1, 1, 1, 0).item()
+    0.5
     """

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from ..declare import Composite, Kernel, Result, operation
-from ..kinds import FLOATING, AnyDType, CastTo, Dim, Tensor
+from ..declare import Composite, Kernel, Python, Result, operation
+from ..kinds import FLOATING, AnyDType, CastTo, Dim, Generator, Operand, Tensor
 
 Reduction = Literal["none", "mean", "sum"]
 REDUCTION = "loss_reduction(size_average, reduce, reduction)"
@@ -72,6 +72,35 @@ def functional_log_softmax(
 
     >>> tt.nn.functional.log_softmax(tt.tensor([0.0, 1000.0]), dim=0).tolist()
     [-1000.0, 0.0]
+    """
+
+
+@operation(Composite("functional_softmax(-input, dim)"), FLOATING, module="nn.functional")
+def softmin(input: Tensor, dim: Dim | None = None, *, dtype: CastTo | None = None) -> Tensor:
+    """`nn.functional.softmax` of `-input`.
+
+    >>> tt.nn.functional.softmin(tt.tensor([0.0, 1000.0]), dim=0).tolist()
+    [1.0, 0.0]
+    """
+
+
+@operation(Python(), FLOATING, module="nn.functional")
+def gumbel_softmax(
+    logits: Tensor,
+    tau: Operand = 1,
+    hard: bool = False,
+    eps: float = 1e-10,
+    dim: Dim = -1,
+    *,
+    generator: Generator | None = None,
+) -> Tensor:
+    """A random choice among the classes along `dim` that has a gradient.
+
+    It is the softmax of `(logits + noise) / tau`, with Gumbel noise. With `hard` it is one-hot at
+    the largest of those, and has their gradient. `eps` has no effect, as in PyTorch.
+
+    >>> tt.nn.functional.gumbel_softmax(tt.tensor([0.0, 1000.0]), hard=True).tolist()
+    [0.0, 1.0]
     """
 
 

@@ -341,6 +341,15 @@ def thresholded(
     """
 
 
+@made_of("input - tanh(input)", INEXACT)
+def tanhshrink(input: Tensor) -> Tensor:
+    """`input - tanh(input)`.
+
+    >>> tt.nn.functional.tanhshrink(tt.tensor([0.0, 100.0])).tolist()
+    [0.0, 99.0]
+    """
+
+
 @made_of("input / (1 + converted(abs(input), result_type))", INEXACT)
 def softsign(input: Tensor) -> Tensor:
     """`input / (1 + abs(input))`.

@@ -1,7 +1,7 @@
 """Reductions. `dim` takes an index, a name or several; None means all."""
 
-from ..declare import NO_GRADIENT, Composite, Elementwise, Kernel, operation
-from ..kinds import FLOATING, INEXACT, ORDERED, REAL, CastTo, Dim, Dims, Tensor
+from ..declare import NO_GRADIENT, Composite, Elementwise, Kernel, Python, operation
+from ..kinds import FLOATING, INEXACT, ORDERED, REAL, CastTo, Dim, Dims, Ints, Tensor
 
 DIMS = "reduced_dims(input.rank(), dim)"
 REDUCED = "reduced(input, dim, keepdim)"
@@ -196,4 +196,19 @@ def argmin(input: Tensor, dim: Dim | None = None, keepdim: bool = False) -> Tens
 
     >>> tt.tensor([[4, 5], [7, 2]]).argmin().item()
     3
+    """
+
+
+@operation(
+    Python(),
+    shape="sized(size)",
+    dtype="summed(dtype)",
+    check="broadcast_into(input, sized(size))",
+    function=False,
+)
+def sum_to_size(input: Tensor, *size: Ints) -> Tensor:
+    """Sums over the dims along which `size` would be broadcast to the tensor's shape.
+
+    >>> tt.ones(2, 3).sum_to_size(1, 3).tolist()
+    [[2.0, 2.0, 2.0]]
     """

@@ -1,7 +1,7 @@
 """Diagonals and triangles of matrices. A positive offset lies above the main diagonal."""
 
-from ..declare import Composite, View, operation
-from ..kinds import INDEX_DTYPES, Dim, NewDim, Tensor, Tensors
+from ..declare import Composite, Python, View, operation
+from ..kinds import INDEX_DTYPES, Dim, FillNumber, NewDim, Tensor, Tensors
 
 
 @operation(
@@ -131,4 +131,20 @@ def triu_indices(row: int, col: int, offset: int = 0) -> Tensor:
 
     >>> tt.triu_indices(2, 2).tolist()
     [[0, 0, 1], [0, 1, 1]]
+    """
+
+
+@operation(
+    Python(),
+    shape="input",
+    check='require_least_rank(input, 2, "input")',
+    bits_as_bool=True,
+)
+def fill_diagonal_(input: Tensor, fill_value: FillNumber, wrap: bool = False) -> Tensor:
+    """Sets the elements whose indices are all equal. With more than 2 dims, all have one size.
+
+    With `wrap`, the diagonal of a tall matrix starts again after a gap of one row.
+
+    >>> tt.zeros(2, 2).fill_diagonal_(7).tolist()
+    [[7.0, 0.0], [0.0, 7.0]]
     """

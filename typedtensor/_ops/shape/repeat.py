@@ -7,7 +7,7 @@ from ..kinds import Dim, Index, Ints, SomeInts, Tensor, Tensors
 
 
 @operation(
-    Composite("microkernels_of(input, repeats, result_type.shape)"),
+    Composite("whole_repeated(input, repeats, result_type.shape)"),
     shape="repeated(input, repeats)",
     function=False,
 )
@@ -19,7 +19,7 @@ def repeat(input: Tensor, *repeats: Ints) -> Tensor:
     """
 
 
-@operation(Composite("microkernels_of(input, dims, result_type.shape)"), shape="tiled(input, dims)")
+@operation(Composite("whole_repeated(input, dims, result_type.shape)"), shape="tiled(input, dims)")
 def tile(input: Tensor, *dims: SomeInts) -> Tensor:
     """As `repeat`, but leading dims need no count.
 

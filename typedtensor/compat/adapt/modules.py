@@ -88,7 +88,8 @@ def _take_old_reductions(loss: Any) -> None:
     if "size_average" in ours or "reduction" not in ours:
         return
     # Those that PyTorch has between the two, and after `reduction`.
-    between = [name for name in ours if name == "ignore_index"]
+    middle = "eps" if loss is nn.PoissonNLLLoss else "ignore_index"
+    between = [name for name in ours if name == middle]
     after = [name for name in ours[ours.index("reduction") + 1 :] if name not in between]
     before = [name for name in ours[: ours.index("reduction")] if name not in between]
     order = [*before, "size_average", *between, "reduce", "reduction", *after]

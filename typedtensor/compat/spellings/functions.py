@@ -17,6 +17,7 @@ __all__ = [
     "UntypedStorage",
     "_softmax_backward_data",
     "adaptive_max_pool1d",
+    "affine_grid_generator",
     "asarray",
     "batch_norm",
     "broadcast_shapes",
@@ -31,6 +32,7 @@ __all__ = [
     "fill",
     "frobenius_norm",
     "from_numpy",
+    "grid_sampler",
     "group_norm",
     "instance_norm",
     "is_storage",
@@ -53,7 +55,7 @@ __all__ = [
 
 spmm = dsmm = tt.mm
 max_pool1d, max_pool2d, max_pool3d = F.max_pool1d, F.max_pool2d, F.max_pool3d
-rms_norm = F.rms_norm
+rms_norm, affine_grid_generator = F.rms_norm, F.affine_grid
 
 
 class _SVD(NamedTuple):
@@ -201,6 +203,14 @@ def embedding(
     return F.embedding(
         indices, weight, padding, scale_grad_by_freq=scale_grad_by_freq, sparse=sparse
     )
+
+
+def grid_sampler(
+    input: Tensor, grid: Tensor, interpolation_mode: int, padding_mode: int, align_corners: bool
+) -> Tensor:
+    mode = ("bilinear", "nearest", "bicubic")[interpolation_mode]
+    padding = ("zeros", "border", "reflection")[padding_mode]
+    return F.grid_sample(input, grid, mode, padding, align_corners)
 
 
 def adaptive_max_pool1d(input: Tensor, output_size: Any) -> Any:

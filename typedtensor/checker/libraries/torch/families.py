@@ -79,7 +79,9 @@ CONSTRUCTORS = words(
 # PyTorch takes more dtypes than we do, and keeps them.
 MORE_DTYPES = words(
     "dropout dropout1d dropout2d dropout3d interpolate l1_loss hinge_embedding_loss matrix_power "
-    "pow instance_norm cummax cummin adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d"
+    "pow instance_norm cummax cummin adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d "
+    "alpha_dropout feature_alpha_dropout local_response_norm poisson_nll_loss gaussian_nll_loss "
+    "margin_ranking_loss cosine_embedding_loss triplet_margin_loss multilabel_soft_margin_loss"
 )
 # These may give a view or their very input, which still requires a gradient under `no_grad`.
 VIEWS = words(

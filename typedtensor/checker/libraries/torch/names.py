@@ -51,7 +51,7 @@ _PRIMITIVES = f"{_MODELS}.primitives".removeprefix("typedtensor.")
 # Layers that we have too, by the model that has PyTorch's.
 _OWN_LAYERS = {
     **dict.fromkeys(
-        ("DataParallel", "Embedding", "Hardtanh", "SyncBatchNorm", "Upsample"), "layers"
+        ("DataParallel", "Embedding", "EmbeddingBag", "Hardtanh", "SyncBatchNorm"), "layers"
     ),
     "RNNBase": "recurrent",
 }
@@ -73,8 +73,8 @@ _NAMESPACES = {
     "utils.data": "data",
 }
 _TOP_LEVEL = frozenset(
-    "scalar_tensor rsub fill dropout embedding constant_pad_nd put index_reduce unravel_index "
-    "nonzero_static range svd qr chain_matmul linalg.diagonal".split()
+    "scalar_tensor rsub fill dropout embedding constant_pad_nd "
+    "range svd qr chain_matmul linalg.diagonal".split()
 )
 
 

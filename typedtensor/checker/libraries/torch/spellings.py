@@ -107,6 +107,15 @@ def _subscript(m: Machine, library: TensorLibrary, call: Call) -> Call:
     return operands.with_argument(call, 1, "key", tuple(as_mask(m, part) for part in parts))
 
 
+def _embedding_bag(m: Machine, library: TensorLibrary, call: Call) -> Call:
+    """The weight once came first, and PyTorch only warns of that order."""
+    first = call.argument(0)
+    is_weight = isinstance(first, Array) and properties.must_be(first.type.dtype, properties.FLOAT)
+    if not is_weight or len(call.args) < 2:
+        return call
+    return call._replace(args=(call.args[1], first, *call.args[2:]))
+
+
 def _where(m: Machine, library: TensorLibrary, call: Call) -> Call:
     return operands.with_argument(call, 0, "condition", as_mask(m, call.argument(0, "condition")))
 
@@ -211,6 +220,7 @@ def _softmax(m: Machine, library: TensorLibrary, call: Call) -> Call:
 
 
 _RESPELLINGS: dict[str, Respelling] = {
+    "embedding_bag": _embedding_bag,
     **dict.fromkeys(("getitem", "setitem"), _subscript),
     "where": _where,
     "to": _to,

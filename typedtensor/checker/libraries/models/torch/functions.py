@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import typedtensor as tt
 from typedtensor import Tensor
-from typedtensor.checker.libraries.models.torch.primitives import shaped, some_size
+from typedtensor.checker.libraries.models.torch.primitives import some_size
 from typedtensor.nn import functional as F
 
 
@@ -39,30 +39,6 @@ def embedding(weight: Tensor, indices: Tensor, *args: Any, **kwargs: Any) -> Ten
 
 def constant_pad_nd(input: Tensor, pad: Sequence[int], value: float = 0) -> Tensor:
     return F.pad(input, pad)
-
-
-def put(input: Tensor, index: Tensor, source: Tensor, accumulate: bool = False) -> Tensor:
-    return input * shaped(source)
-
-
-def index_reduce(
-    input: Tensor,
-    dim: int,
-    index: Tensor,
-    source: Tensor,
-    reduce: str,
-    *,
-    include_self: bool = True,
-) -> Tensor:
-    return input.index_add(dim, index, source)
-
-
-def unravel_index(indices: Tensor, shape: Sequence[int] | int) -> tuple[Tensor, ...]:
-    return (indices.long(),) if isinstance(shape, int) else tuple(indices.long() for _ in shape)
-
-
-def nonzero_static(input: Tensor, *, size: int, fill_value: int = -1) -> Tensor:
-    return input.new_zeros(size, input.ndim, dtype=tt.int64)
 
 
 def range(start: float, end: float, step: float = 1, **options: Any) -> Tensor:

@@ -183,12 +183,12 @@ class MultiMarginLoss(_WeightedLoss):
 
 class SoftMarginLoss(_Loss):
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
-        return extra.soft_margin_loss(input, target, reduction=self.reduction)
+        return F.soft_margin_loss(input, target, reduction=self.reduction)
 
 
 class MultiLabelSoftMarginLoss(_WeightedLoss):
     def forward(self, input: Tensor, target: Tensor) -> Tensor:
-        return extra.multilabel_soft_margin_loss(
+        return F.multilabel_soft_margin_loss(
             input, target, weight=self.weight, reduction=self.reduction
         )
 
@@ -205,7 +205,7 @@ class MarginRankingLoss(_Loss):
         self.margin = margin
 
     def forward(self, input1: Tensor, input2: Tensor, target: Tensor) -> Tensor:
-        return extra.margin_ranking_loss(input1, input2, target, reduction=self.reduction)
+        return F.margin_ranking_loss(input1, input2, target, reduction=self.reduction)
 
 
 class CosineEmbeddingLoss(_Loss):
@@ -220,7 +220,7 @@ class CosineEmbeddingLoss(_Loss):
         self.margin = margin
 
     def forward(self, input1: Tensor, input2: Tensor, target: Tensor) -> Tensor:
-        return extra.cosine_embedding_loss(input1, input2, target, reduction=self.reduction)
+        return F.cosine_embedding_loss(input1, input2, target, reduction=self.reduction)
 
 
 class PoissonNLLLoss(_Loss):
@@ -239,7 +239,7 @@ class PoissonNLLLoss(_Loss):
         self.eps = eps
 
     def forward(self, log_input: Tensor, target: Tensor) -> Tensor:
-        return extra.poisson_nll_loss(log_input, target, reduction=self.reduction)
+        return F.poisson_nll_loss(log_input, target, reduction=self.reduction)
 
 
 class GaussianNLLLoss(_Loss):
@@ -249,7 +249,7 @@ class GaussianNLLLoss(_Loss):
         self.eps = eps
 
     def forward(self, input: Tensor, target: Tensor, var: Tensor) -> Tensor:
-        return extra.gaussian_nll_loss(input, target, var, reduction=self.reduction)
+        return F.gaussian_nll_loss(input, target, var, reduction=self.reduction)
 
 
 class TripletMarginLoss(_Loss):
@@ -270,7 +270,7 @@ class TripletMarginLoss(_Loss):
         self.swap = swap
 
     def forward(self, anchor: Tensor, positive: Tensor, negative: Tensor) -> Tensor:
-        return extra.triplet_margin_loss(anchor, positive, negative, reduction=self.reduction)
+        return F.triplet_margin_loss(anchor, positive, negative, reduction=self.reduction)
 
 
 class TripletMarginWithDistanceLoss(_Loss):
@@ -288,7 +288,7 @@ class TripletMarginWithDistanceLoss(_Loss):
         self.swap = swap
 
     def forward(self, anchor: Tensor, positive: Tensor, negative: Tensor) -> Tensor:
-        return extra.triplet_margin_with_distance_loss(
+        return F.triplet_margin_with_distance_loss(
             anchor,
             positive,
             negative,
@@ -308,6 +308,6 @@ class CTCLoss(_Loss):
     def forward(
         self, log_probs: Tensor, targets: Tensor, input_lengths: Any, target_lengths: Any
     ) -> Tensor:
-        return extra.ctc_loss(
+        return F.ctc_loss(
             log_probs, targets, input_lengths, target_lengths, reduction=self.reduction
         )
