@@ -359,6 +359,7 @@ STEPS = tt.zeros(5, 2, 8)
         (lambda nn: nn.Conv2d(3, 4, 3, groups=2), "2 equal groups"),
         (lambda nn: nn.Conv2d(3, 4, (3, 3, 3)), "one number or 2"),
         (lambda nn: nn.ConvTranspose1d(2, 2, 3, 2)(STEPS, [30]), "17 to 18"),
+        (lambda nn: nn.EmbeddingBag(3, 4, _weight=STEPS), r"EmbeddingBag.*expected \(3, 4\)"),
         (lambda nn: nn.BatchNorm2d(2)(STEPS), "_height"),
         (lambda nn: nn.InstanceNorm3d(2)(STEPS), "4 or 5 dims"),
         (lambda nn: nn.PixelShuffle(2)(STEPS), "squares of side 2"),

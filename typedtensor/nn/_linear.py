@@ -106,7 +106,6 @@ class Bilinear(Module):
 
 class _Table(Module):
     sparse = False
-    _shown = ("num_embeddings", "embedding_dim")
 
     def __init__(
         self,
@@ -140,7 +139,7 @@ class _Table(Module):
             self.weight = Parameter(_weight, not _freeze)
         else:
             raise ShapeError(
-                f"{name}(): '_weight' has shape {_weight.shape}, expected"
+                f"{type(self).__name__}(): '_weight' has shape {_weight.shape}, expected"
                 f" {(num_embeddings, embedding_dim)}"
             )
 
@@ -159,6 +158,8 @@ class Embedding(_Table):
     >>> tt.nn.Embedding(100, 16)(tt.tensor([[3, 1, 4]])).shape
     (1, 3, 16)
     """
+
+    _shown = ("num_embeddings", "embedding_dim")
 
     @classmethod
     def from_pretrained(
@@ -186,7 +187,7 @@ class EmbeddingBag(_Table):
     (2, 16)
     """
 
-    _shown = (*_Table._shown, "mode")
+    _shown = ("num_embeddings", "embedding_dim", "mode")
 
     def __init__(
         self,

@@ -207,6 +207,10 @@ class CTCLoss(_Loss):
         input_lengths: Tensor | Sequence[int],
         target_lengths: Tensor | Sequence[int],
     ) -> Tensor:
-        lengths: tuple[Any, Any] = input_lengths, target_lengths
-        options = self.blank, self.reduction, self.zero_infinity
-        return F.ctc_loss(log_probs, targets, *lengths, *options)
+        # The overloads take two tensors or two lists, which these annotations cannot say.
+        steps: Any = input_lengths
+        lengths: Any = target_lengths
+        loss: Tensor = F.ctc_loss(
+            log_probs, targets, steps, lengths, self.blank, self.reduction, self.zero_infinity
+        )
+        return loss

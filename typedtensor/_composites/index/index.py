@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-import typedtensor as tt
 from typedtensor import Tensor
 
 
@@ -14,7 +13,7 @@ def index_reduce(
     reduce: Literal["prod", "mean", "amax", "amin"],
     include_self: bool,
 ) -> Tensor:
-    target, slices = tt.atleast_1d(input), tt.atleast_1d(source)
+    target, slices = (x if x.ndim else x.view(1) for x in (input, source))
     places = index.reshape(index.numel(), *[1] * (slices.ndim - 1 - dim)).expand(slices.shape)
     reduced = target.scatter_reduce(dim, places, slices, reduce, include_self=include_self)
     return reduced.view(input.shape)

@@ -50,9 +50,7 @@ _HARMFUL = ("_object", "fsdp", "tensor.", "checkpoint", "pipelining", "swa_utils
 _PRIMITIVES = f"{_MODELS}.primitives".removeprefix("typedtensor.")
 # Layers that we have too, by the model that has PyTorch's.
 _OWN_LAYERS = {
-    **dict.fromkeys(
-        ("DataParallel", "Embedding", "EmbeddingBag", "Hardtanh", "SyncBatchNorm"), "layers"
-    ),
+    **dict.fromkeys(("DataParallel", "Embedding", "Hardtanh", "SyncBatchNorm"), "layers"),
     "RNNBase": "recurrent",
 }
 _SIZED_LATE = ("nn.Lazy", "nn.AdaptiveLogSoftmaxWithLoss")  # by values that only a run has

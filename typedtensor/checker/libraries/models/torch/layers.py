@@ -36,24 +36,6 @@ class Embedding(nn.Embedding):
         return cls(rows, width, *args, _weight=embeddings, _freeze=freeze, **kwargs)
 
 
-class EmbeddingBag(nn.EmbeddingBag):
-    def __init__(
-        self,
-        num_embeddings: int,
-        embedding_dim: int,
-        max_norm: float | None = None,
-        norm_type: float = 2.0,
-        scale_grad_by_freq: bool = False,
-        mode: str = "mean",
-        sparse: bool = False,
-        *args: Any,
-        **kwargs: Any,
-    ) -> None:
-        options = (max_norm, norm_type, scale_grad_by_freq, mode, False)
-        super().__init__(num_embeddings, embedding_dim, *options, *args, **kwargs)
-        self.sparse = sparse
-
-
 class SyncBatchNorm(_BatchNorm):
     def __init__(
         self,
