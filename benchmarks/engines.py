@@ -183,7 +183,7 @@ def print_table(heading: str, rows: dict[str, dict[str, Measured]]) -> None:
         *OURS,
         *peers,
         "Fastest peer / tt.compile",
-        "First calls / eager",
+        "Calls 1 and 2 / eager's",
     ]
     print("\n| " + " | ".join(titles) + " |\n|" + "---|" * len(titles))
     ratios = []
@@ -193,7 +193,9 @@ def print_table(heading: str, rows: dict[str, dict[str, Measured]]) -> None:
         theirs = [times[peer] for peer in peers if peer in times]
         if theirs:
             ratios.append(min(theirs) / times["tt.compile"])
-        calls = (engines["tt.compile"][call] / times["typedtensor"] for call in ("first", "second"))
+        # Eager's first call also pays for imports and for fresh memory.
+        eager, compiled = (engines[each] for each in OURS)
+        calls = (compiled[call] / eager[call] for call in ("first", "second"))
         cells += [f"{ratios[-1]:.2f}×" if theirs else "", ", ".join(f"{c:.1f}" for c in calls)]
         print(f"| {title} | " + " | ".join(cells) + " |")
     if ratios:
