@@ -9,6 +9,7 @@ exclude_docs: site/
 not_in_nav: reference/
 nav:
   - index.md
+  - installing.md
   - Check your code:
       - static-checks.md
       - checking-pytorch.md
