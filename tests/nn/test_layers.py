@@ -266,6 +266,7 @@ def results_and_gradients(library, layer, call):
 @pytest.mark.parametrize(("name", "settings", "call"), CASES)
 def test_layer_matches_pytorch(name, settings, call, device):
     torch.manual_seed(0)
+    device = "cpu" if name == "CTCLoss" else device  # it has no CUDA kernel
     theirs = made(torch.nn, name, *settings).double()
     if name == "Hardsigmoid":
         theirs.forward = hardsigmoid_in_double
