@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import typedtensor as tt
 from typedtensor import Tensor, _native
@@ -37,6 +37,8 @@ def sweep_by_steps(
 
 def can_fuse(incoming: Tensor, *others: Tensor | None) -> bool:
     """Whether the kernel takes these tensors. The steps handle all others, or say what is wrong."""
+    if TYPE_CHECKING:
+        return False  # The static checker cannot see into the kernel, and the steps have its types.
     kind = incoming.dtype, incoming.device, incoming.layout
     return incoming.is_cpu and all(
         other is None or (other.dtype, other.device, other.layout) == kind for other in others
