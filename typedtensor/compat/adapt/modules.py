@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import functools
 import inspect
+from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from typedtensor import nn
+from typedtensor._compile import _CompiledModule
 from typedtensor.compat import legacy
 from typedtensor.compat.adapt.members import extend
+from typedtensor.compat.torch.nn.modules.utils import consume_prefix_in_state_dict_if_present
 from typedtensor.nn import _containers
 from typedtensor.nn._loss import _Loss
 from typedtensor.nn._members import attributes_of
@@ -55,6 +58,15 @@ class _Module:
                 if member is not None and not (remove_duplicate and member in seen):
                     seen.add(member)
                     yield f"{path}.{name}" if path else name, member
+
+
+class _Compiled:
+    def load_state_dict(self: Any, state_dict: Any, *args: Any, **kwargs: Any) -> Any:
+        """The keys of PyTorch's compiled modules have a prefix, and ours do not."""
+        state: Any = OrderedDict(state_dict)
+        state._metadata = dict(getattr(state_dict, "_metadata", {}))
+        consume_prefix_in_state_dict_if_present(state, "_orig_mod.")
+        return self._orig_mod.load_state_dict(state, *args, **kwargs)
 
 
 class _Sequential:
@@ -114,6 +126,7 @@ def _losses(base: Any) -> Iterator[type]:
 
 def apply() -> None:
     extend(nn.Module, _Module)
+    extend(_CompiledModule, _Compiled)
     extend(nn.ReLU6, _ReLU6)
     extend(nn.Sequential, _Sequential)
     extend(nn.ParameterDict, _ParameterDict)
