@@ -23,6 +23,7 @@ __all__ = [
     "broadcast_shapes",
     "can_cast",
     "chain_matmul",
+    "compile",
     "constant_pad_nd",
     "copying",
     "dropout",
@@ -83,6 +84,13 @@ def asarray(obj: Any, *, dtype: Any = None, **options: Any) -> Tensor:
     elif isinstance(obj, bytes | bytearray | memoryview):
         obj = tt.frombuffer(obj, dtype=dtype or tt.get_default_dtype())
     return tt.asarray(obj, dtype=dtype, **options)
+
+
+def compile(model: Any = None, *, options: Any = None, **keywords: Any) -> Any:
+    """`options` tune PyTorch's code generator, and each of its backends gives the same results."""
+    if keywords.get("backend") in ("aot_eager", "cudagraphs", "eager"):
+        del keywords["backend"]
+    return tt.compile(model, **keywords)
 
 
 def wider_dtype(data: Any) -> Any:
