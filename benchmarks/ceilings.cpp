@@ -7,7 +7,15 @@
 #include <thread>
 #include <vector>
 
-using Vector = float __attribute__((vector_size(64)));
+// The chains must stay in registers, so a vector is no wider than the processor's.
+#if defined(__AVX512F__)
+constexpr int kLanes = 16;
+#elif defined(__AVX__)
+constexpr int kLanes = 8;
+#else
+constexpr int kLanes = 4;
+#endif
+using Vector = float __attribute__((vector_size(kLanes * sizeof(float))));
 
 template <class Work>
 double best_seconds(int threads, const Work& work) {
@@ -41,7 +49,7 @@ int main(int, char** arguments) {
     }
     Vector total{};
     for (const Vector& sum : sums) total += sum;
-    for (int lane = 0; lane < 16; ++lane) memory[kFloats - 1 - i] += total[lane];
+    for (int lane = 0; lane < kLanes; ++lane) memory[kFloats - 1 - i] += total[lane];
   });
-  std::printf("%g %g\n", 8 * kFloats / pass, 2. * 16 * kChains * kSteps * threads / chains);
+  std::printf("%g %g\n", 8 * kFloats / pass, 2. * kLanes * kChains * kSteps * threads / chains);
 }

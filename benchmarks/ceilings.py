@@ -1,4 +1,4 @@
-"""Large kernels as a share of what the machine can do, and with AVX2 or one thread."""
+"""Large kernels as a share of what the machine can do."""
 
 import os
 import subprocess
@@ -6,8 +6,9 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from run import duration
+from results import duration
 
+import typedtensor as tt
 from harness import OURS
 from workers import Workers
 
@@ -16,8 +17,6 @@ FLOPS = {f"matmul, {size}²": 2 * size**3 for size in (512, 1000, 2048)}
 
 
 def ceilings() -> list[float]:
-    import typedtensor as tt  # Not above, where a worker would load it before its setting.
-
     source = Path(__file__).with_suffix(".cpp")
     flags = ["-std=c++20", "-O3", "-march=native", "-ffp-contract=fast", "-pthread"]
     with tempfile.TemporaryDirectory() as folder:
@@ -31,17 +30,13 @@ def ceilings() -> list[float]:
 def main() -> None:
     bandwidth, peak = ceilings()
     print(f"Memory bandwidth {bandwidth / 1e9:.0f} GB/s; float32 peak {peak / 1e9:.0f} GFLOP/s.\n")
-    print("| Work | Time | Share | With AVX2 | On one thread |\n|---|---|---|---|---|")
+    print("| Work | Time | Share |\n|---|---|---|")
     with closing(Workers()) as workers:
         for amounts, ceiling, kind in ((BYTES, bandwidth, "bandwidth"), (FLOPS, peak, "peak")):
             for title, amount in amounts.items():
-                times = [
-                    min(workers.time(setting, title) for _ in range(3))
-                    for setting in (OURS, "AVX2", "one thread")
-                ]
-                share = f"{amount / times[0] / ceiling:.0%} of {kind}"
-                first, *others = map(duration, times)
-                print(f"| {title} | {first} | {share} | {' | '.join(others)} |")
+                seconds = min(workers.time(OURS, title) for _ in range(3))
+                share = f"{amount / seconds / ceiling:.0%} of {kind}"
+                print(f"| {title} | {duration(seconds)} | {share} |")
 
 
 if __name__ == "__main__":

@@ -15,8 +15,8 @@ from functools import partial
 from typing import Any
 
 import torch
+from results import duration
 from rows.models import PROMPT, example
-from run import duration
 from torch_models import distilgpt2_greedy
 
 import typedtensor as tt

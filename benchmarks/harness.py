@@ -52,7 +52,7 @@ ROWS: dict[str, Row] = {}
 def row(
     title: str,
     *,
-    target: float,
+    target: float = 0.9,
     peers: Sequence[str] = ("torch", "numpy"),
     memory: bool = False,
     family: str | None = None,

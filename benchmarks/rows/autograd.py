@@ -7,7 +7,7 @@ from harness import Library, Work, row
 ROWS, WIDTH = 1000, 512
 
 
-def add(title: str, statement: str, target: float) -> None:
+def add(title: str, statement: str, target: float = 0.9) -> None:
     def prepare(library: Library) -> Work:
         m = library.module
         variables: dict[str, Any] = {
@@ -47,5 +47,4 @@ add(
     "gradient of saved rows after numpy()",
     "own = data.clone()\nloss = m.stack([row @ w for row in own]).sum()\n"
     "own[0].numpy()\nloss.backward()",
-    target=0.5,
 )

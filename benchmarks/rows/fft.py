@@ -1,16 +1,29 @@
 """Fourier transforms and special functions."""
 
 import importlib
+from typing import Any
 
 from harness import Library, Work, row
+
+
+def in_ducc(name: str, signal: Any, threads: int) -> Work:
+    fft = importlib.import_module("ducc0.fft")
+    axes = list(range(signal.ndim))[-2 if name.endswith("2") else -1 :]
+    if name == "irfft":
+        size = 2 * (signal.shape[-1] - 1)
+        return lambda: fft.c2r(signal, axes, size, forward=False, inorm=2, nthreads=threads)
+    function = fft.r2c if name.startswith("rfft") else fft.c2c
+    return lambda: function(signal, axes, nthreads=threads)
 
 
 def transform(name: str, *shape: int, dtype: str) -> None:
     title = f"{name}, {' x '.join(map(str, shape))}, {dtype}"
 
-    @row(title, target=0.9, peers=("torch", "scipy"))
+    @row(title, peers=("torch", "scipy", "ducc0"))
     def prepare(library: Library) -> Work:
         signal = library.randn(*shape, dtype=dtype)
+        if library.name == "ducc0":
+            return in_ducc(name, signal.numpy(), library.module.get_num_threads())
         if library.name != "scipy":
             return "f(x)", {"f": getattr(library.module.fft, name), "x": signal}
         function = getattr(importlib.import_module("scipy.fft"), name)
@@ -37,7 +50,7 @@ transform("fft2", 1024, 1024, dtype="complex64")
 transform("rfft2", 16, 256, 256, dtype="float32")
 
 
-@row("stft, 16 x 160000", target=0.9, peers=("torch",))
+@row("stft, 16 x 160000", peers=("torch",))
 def short_time(library: Library) -> Work:
     lib, signal = library.module, library.randn(16, 160_000)
     window = lib.hann_window(400)
@@ -45,7 +58,7 @@ def short_time(library: Library) -> Work:
 
 
 def special(call: str) -> None:
-    @row(f"special.{call}, 1e6", target=0.5, peers=("torch",))
+    @row(f"special.{call}, 1e6", peers=("torch",))
     def prepare(library: Library) -> Work:
         x = library.randn(10**6)
         return f"special.{call}", {"special": library.module.special, "x": x, "p": x.sigmoid()}

@@ -35,7 +35,7 @@ product("batch of 96, 128 x 64 by 64 x 128", (96, 128, 64), (96, 64, 128))
 product("batch of 10000, 4²", (10_000, 4, 4), (10_000, 4, 4))
 
 
-def in_both(title: str, function: Callable[..., Any], *shapes: Shape, target: float = 0.5) -> None:
+def in_both(title: str, function: Callable[..., Any], *shapes: Shape, target: float = 0.9) -> None:
     """`function` takes the library and the operands."""
 
     @row(title, target=target, peers=("torch",))
@@ -58,6 +58,28 @@ in_both(
     target=0.95,
 )
 in_both("matmul, 512², cast to bfloat16", lambda _, a: (b := a.bfloat16()) @ b, (512, 512))
+
+
+def half_precision(rows: int, dtype: str, form: str) -> None:
+    """The peer is our own float32 product, whose weight is twice as large."""
+
+    @row(
+        f"{form}, {rows} by 4096², {dtype}",
+        target=2 if rows == 1 else 1,
+        peers=("torch", "float32"),
+    )
+    def prepare(library: Library) -> Work:
+        kept = getattr(library.module, "float32" if library.name == "float32" else dtype)
+        return form, {
+            "x": library.randn(rows, 4096).to(kept),
+            "w": library.randn(4096, 4096).to(kept),
+        }
+
+
+for half_dtype in ("bfloat16", "float16"):
+    half_precision(1, half_dtype, "x @ w.T")
+    half_precision(1, half_dtype, "x @ w")
+half_precision(8, "bfloat16", "x @ w.T")
 in_both("addmm with factors", lambda m, a: m.addmm(a, a, a, beta=0.5, alpha=2), (256, 256))
 in_both("addr", lambda m, a, v: m.addr(a, v, v), (1000, 1000), (1000,))
 in_both("einsum, attention scores", lambda m, a: m.einsum("bqhd,bkhd->bhqk", a, a), (8, 128, 8, 64))

@@ -10,7 +10,7 @@ BOTH, TORCH = ("torch", "numpy"), ("torch",)
 
 
 def add(
-    title: str, statement: str, variables: Variables, peers: Sequence[str], target: float = 0.5
+    title: str, statement: str, variables: Variables, peers: Sequence[str], target: float = 0.9
 ) -> None:
     def prepare(library: Library) -> Work:
         layers = {} if library.name == "numpy" else {"F": library.module.nn.functional}

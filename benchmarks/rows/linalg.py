@@ -41,7 +41,7 @@ for precision in ("float32", "float64"):
     timed("svd", (500, 500), dtype=precision)
 timed("svd", (3000, 200), dtype="float64", full_matrices=False)
 for operation in ("inv", "cholesky", "eigh"):
-    timed(operation, (700, 700), dtype="float64", target=0.5)
+    timed(operation, (700, 700), dtype="float64")
 for count, side in [(20_000, 3), (5000, 8), (2000, 16), (500, 32)]:
     timed("solve", (count, side, side), (count, side, 1))
     for operation in ("inv", "det", "cholesky"):
@@ -49,5 +49,5 @@ for count, side in [(20_000, 3), (5000, 8), (2000, 16), (500, 32)]:
 for count, side in [(2000, 3), (200, 16)]:
     for operation in ("svd", "eigh", "qr"):
         timed(operation, (count, side, side))
-timed("matrix_exp", (2000, 4, 4), target=0.5)
-timed("matrix_exp", (300, 300), target=0.5)
+timed("matrix_exp", (2000, 4, 4))
+timed("matrix_exp", (300, 300))

@@ -15,10 +15,20 @@ for activation_name in ("gelu", "silu", "elu", "softplus", "dropout"):
     activation_row(activation_name)
 
 
-@row("LSTM, 50 steps of 32 by 128, forward and backward", target=0.5, peers=("torch",))
-def lstm(library: Library) -> Work:
-    layer, steps = library.module.nn.LSTM(128, 128), library.randn(50, 32, 128)
-    return lambda: layer(steps)[0].sum().backward()
+def recurrent_row(kind: str, batch: int, size: int, backward: bool) -> None:
+    title = f"{kind}, 50 steps of {batch} by {size}{', forward and backward' * backward}"
+
+    @row(title, target=1, peers=("torch",))
+    def recurrent(library: Library) -> Work:
+        layer = getattr(library.module.nn, kind)(size, size).requires_grad_(backward)
+        steps = library.randn(50, batch, size)
+        return (lambda: layer(steps)[0].sum().backward()) if backward else lambda: layer(steps)
+
+
+for recurrent_kind in ("LSTM", "GRU"):
+    recurrent_row(recurrent_kind, 1, 256, backward=False)
+    recurrent_row(recurrent_kind, 32, 256, backward=False)
+    recurrent_row(recurrent_kind, 32, 128, backward=True)
 
 
 @row("Read a module's parameter", target=1, peers=("torch",))

@@ -31,6 +31,6 @@ def small_backward(library: Library) -> Work:
     return "y = (x @ w + b).tanh(); (y * y).sum().backward()", variables
 
 
-@row("starting Python and importing", target=0.67, peers=("numpy",))
+@row("starting Python and importing", peers=("numpy",))
 def importing(library: Library) -> Work:
     return lambda: subprocess.run([sys.executable, "-c", f"import {library.name}"], check=True)

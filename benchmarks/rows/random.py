@@ -14,7 +14,7 @@ STATEMENTS = {
 
 
 def sampler_row(title: str) -> None:
-    @row(title, target=0.5, peers=("torch",))
+    @row(title, peers=("torch",))
     def sampler(library: Library) -> Work:
         chances = library.randn(10**6).sigmoid()
         return STATEMENTS[title], {"lib": library.module, "chances": chances, "rates": chances * 30}

@@ -22,7 +22,7 @@ STATEMENTS = {
 
 
 def small_job(title: str) -> None:
-    @row(title, target=0.25, peers=("torch",), memory=True)
+    @row(title, peers=("torch",), memory=True)
     def prepare(library: Library) -> Work:
         warnings.filterwarnings("ignore", "Sparse")
         m = library.module

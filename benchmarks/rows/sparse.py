@@ -24,7 +24,7 @@ def product(size: int, entries: int, *width: int) -> None:
     other = f"{width[0]} columns" if width else "a vector"
     title = f"sparse product, {size}² with {entries} entries by {other}"
 
-    @row(title, target=0.9, peers=("torch", "scipy"))
+    @row(title, peers=("torch", "scipy"))
     def prepare(library: Library) -> Work:
         dense = library.random.standard_normal((size, *width), dtype=np.float32)
         given = dense if library.name == "scipy" else library.tensor(dense)
