@@ -15,7 +15,9 @@ from typedtensor.nn import functional as F
 __all__ = [
     "TypedStorage",
     "UntypedStorage",
+    "_sample_dirichlet",
     "_softmax_backward_data",
+    "_standard_gamma",
     "adaptive_max_pool1d",
     "affine_grid_generator",
     "asarray",
@@ -54,6 +56,7 @@ __all__ = [
     "typename",
 ]
 
+_sample_dirichlet, _standard_gamma = tt.dirichlet, tt.standard_gamma
 spmm = dsmm = tt.mm
 max_pool1d, max_pool2d, max_pool3d = F.max_pool1d, F.max_pool2d, F.max_pool3d
 rms_norm, affine_grid_generator = F.rms_norm, F.affine_grid
