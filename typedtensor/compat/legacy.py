@@ -44,26 +44,41 @@ def construct(args: tuple[Any, ...], dtype: Any, device: Any) -> Tensor:
     return tt.as_tensor(source, dtype, device)
 
 
+def _construct_sparse(args: tuple[Any, ...], dtype: Any, device: Any) -> Tensor:
+    """From indices, values and an optional shape, or from the sizes of a tensor of zeros."""
+    if args and isinstance(args[0], Tensor):
+        return tt.sparse_coo_tensor(*args, device=device)  # PyTorch keeps the values' dtype
+    shape = tt.empty(*args or (0,), device="meta").shape
+    indices = tt.empty(len(shape), 0, dtype=tt.int64)
+    return tt.sparse_coo_tensor(indices, tt.empty(0, dtype=dtype), shape, device=device)
+
+
 class TensorClass(type):
-    """Calling one makes a tensor, and `isinstance` tests a tensor's dtype and device."""
+    """Calling one makes a tensor, and `isinstance` tests a tensor's dtype, device and layout."""
 
     dtype: tt.dtype
     is_cuda: bool
+    is_sparse: bool
 
     def __call__(cls, *args: Any, device: Any = None) -> Tensor:
-        return construct(args, cls.dtype, device or ("cuda" if cls.is_cuda else "cpu"))
+        make = _construct_sparse if cls.is_sparse else construct
+        return make(args, cls.dtype, device or ("cuda" if cls.is_cuda else "cpu"))
 
     def __instancecheck__(cls, value: object) -> bool:
-        return isinstance(value, Tensor) and (value.dtype, value.is_cuda) == (
-            cls.dtype,
-            cls.is_cuda,
-        )
+        wanted = cls.dtype, cls.is_cuda, cls.is_sparse
+        return isinstance(value, Tensor) and (value.dtype, value.is_cuda, value.is_sparse) == wanted
 
 
 @functools.cache
 def tensor_classes(module: str) -> dict[str, TensorClass]:
-    """Those of "torch" or "torch.cuda", by name."""
-    shared = {"__module__": module, "is_cuda": module == "torch.cuda", "layout": tt.Dense}
+    """Those of "torch", "torch.cuda" or "torch.sparse", by name."""
+    is_sparse = module == "torch.sparse"
+    shared = {
+        "__module__": module,
+        "is_cuda": module == "torch.cuda",
+        "is_sparse": is_sparse,
+        "layout": tt.Sparse if is_sparse else tt.Dense,
+    }
     return {
         f"{name}Tensor": TensorClass(f"{name}Tensor", (), {"dtype": dtype, **shared})
         for name, dtype in DTYPES.items()
