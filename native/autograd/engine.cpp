@@ -404,7 +404,7 @@ Tensors gradients(const Pass& pass, const Tensors& inputs) {
 }
 
 void queue_callback(std::function<void()> callback) {
-  require(RunningPass::innermost != nullptr, ErrorKind::Runtime,
+  require(RunningPass::innermost != nullptr, ErrorKind::Gradient,
           "a callback can be queued only during a backward pass");
   RunningPass::innermost->outermost().callbacks.push_back(std::move(callback));
 }

@@ -198,7 +198,7 @@ def test_callbacks_run_once_after_the_outermost_pass():
     x.register_hook(lambda _: nested.backward())
     (x * 3).backward()
     assert seen == [3]
-    with pytest.raises(RuntimeError, match="during a backward pass"):
+    with pytest.raises(tt.GradientError, match="during a backward pass"):
         tt.autograd.queue_callback(print)
 
 
