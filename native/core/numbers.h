@@ -89,16 +89,20 @@ using Real = typename Related<T>::Real;
 
 TT_INLINE float widen(BFloat16 x) { return bit_cast<float>(uint32(x.bits) << 16); }
 
+TT_INLINE BFloat16 round_to_bfloat16(float x) {
+  const uint32 bits = bit_cast<uint32>(x);
+  return {uint16(x != x ? 0x7fc0u : (bits + 0x7fffu + ((bits >> 16) & 1u)) >> 16)};
+}
+
+#if defined(__aarch64__) && !defined(__CUDACC_RTC__)
+TT_INLINE float widen(Half x) { return bit_cast<__fp16>(x.bits); }
+TT_INLINE Half round_to_half(float x) { return {bit_cast<uint16>(__fp16(x))}; }
+#else
 TT_INLINE float widen(Half x) {
   const uint32 magnitude = x.bits & 0x7fffu;
   const uint32 normal = (magnitude << 13) + (magnitude >= 0x7c00u ? 224u << 23 : 112u << 23);
   const uint32 subnormal = bit_cast<uint32>(float(int32(magnitude)) * 0x1p-24f);
   return bit_cast<float>((magnitude < 0x400u ? subnormal : normal) | (uint32(x.bits >> 15) << 31));
-}
-
-TT_INLINE BFloat16 round_to_bfloat16(float x) {
-  const uint32 bits = bit_cast<uint32>(x);
-  return {uint16(x != x ? 0x7fc0u : (bits + 0x7fffu + ((bits >> 16) & 1u)) >> 16)};
 }
 
 TT_INLINE Half round_to_half(float x) {
@@ -111,6 +115,7 @@ TT_INLINE Half round_to_half(float x) {
   const uint32 beyond = magnitude > 0x7f800000u ? 0x7e00u : 0x7c00u;
   return {uint16((magnitude < (143u << 23) ? finite : beyond) | ((bits >> 31) << 15))};
 }
+#endif
 
 // Defined for every value. A float that int32 or int64 cannot hold, NaN included, gives the most
 // negative one, as x86 does; narrower integers wrap from int64.

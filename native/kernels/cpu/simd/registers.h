@@ -93,6 +93,7 @@ class FirstLanes {
 #else
   TT_INLINE explicit FirstLanes(int64 count) : count_(count) {}
   TT_INLINE Vector<T> load(const T* from) const {
+    if (count_ >= kLanes<T>) return registers::load(from);
     if constexpr (kLanes<T> == 2) {
       return Vector<T>{lane(from, 0), lane(from, 1)};
     } else {
@@ -100,6 +101,7 @@ class FirstLanes {
     }
   }
   TT_INLINE void store(T* to, Vector<T> vector) const {
+    if (count_ >= kLanes<T>) return registers::store(to, vector);
     TT_UNROLL for (int i = 0; i < kLanes<T>; ++i) {
       if (i < count_) to[i] = vector[i];
     }
