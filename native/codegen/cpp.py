@@ -232,18 +232,18 @@ def entries_function(path: str) -> str:
 def entry_table(path: str, entries: Sequence[Entry]) -> str:
     names = dict.fromkeys(op.identifier for entry in entries for op in entry.operations)
     text = "".join(f"extern const Operation {name}_operation;\n" for name in names)
-    rows = ""
+    rows, function = "", entries_function(path)
     for i, entry in enumerate(entries):
         signatures = ", ".join(f"&{op.identifier}_operation" for op in entry.operations)
-        text += f"static const Operation* const signatures_{i}[] = {{{signatures}}};\n"
+        text += f"static const Operation* const {function}_{i}[] = {{{signatures}}};\n"
         rows += (
             f"{{{quoted(entry.module)}, {quoted(entry.name)}, Form::{entry.form}, "
-            f"{str(entry.in_place).lower()}, signatures_{i}, {quoted(python_doc(entry))}}},\n"
+            f"{str(entry.in_place).lower()}, {function}_{i}, {quoted(python_doc(entry))}}},\n"
         )
     if rows:
-        text += f"static const Entry entries[] = {{\n{rows}}};\n"
-    table = "entries" if rows else "{}"
-    return f"{text}std::span<const Entry> {entries_function(path)}() {{ return {table}; }}\n"
+        text += f"static const Entry {function}_table[] = {{\n{rows}}};\n"
+    table = f"{function}_table" if rows else "{}"
+    return f"{text}std::span<const Entry> {function}() {{ return {table}; }}\n"
 
 
 def headers_called_by(code: str, everything: Sequence[Operation]) -> set[str]:

@@ -73,7 +73,8 @@ function(precompile_standard_headers target)
 endfunction()
 
 take(simd_sources simd/ "kernels/cpu/([a-z]+/)?simd/")
-take(pybind11_sources python/cuda python/module python/sharing)
+take(pybind11_sources python/compat python/cuda python/dispatch_modes python/graph python/module
+     python/sharing)
 # A small call is little but calls among these, so they are inlined into each other at link time.
 take(python_call_sources python/entries python/invoke python/operators python/results
      python/signature python/subscript python/tensor_object)
@@ -89,7 +90,15 @@ add_library(cold_operations OBJECT ${cold_sources})
 add_library(python_layer OBJECT ${python_sources})
 # These are compiled as one, since pybind11's own code costs far more than theirs.
 add_library(pybind11_layer OBJECT ${pybind11_sources})
-set_target_properties(pybind11_layer PROPERTIES UNITY_BUILD ON)
+set_target_properties(pybind11_layer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# So are the operations' sources in each folder, which instantiate much the same templates. Their
+# anonymous namespaces therefore need distinct names.
+set_target_properties(operations cold_operations PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS ungrouped cold_sources)
+  string(REGEX REPLACE ".*/(native|generated)(.*)/[^/]+$" "\\1\\2" folder "${source}")
+  string(MAKE_C_IDENTIFIER "${folder}" group)
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
+endforeach()
 Python_add_library(_native MODULE WITH_SOABI ${python_call_sources})
 
 foreach(target call_path operations python_layer _native)
@@ -97,6 +106,10 @@ foreach(target call_path operations python_layer _native)
 endforeach()
 foreach(target cold_operations pybind11_layer)
   target_compile_options(${target} PRIVATE ${cold})
+endforeach()
+foreach(target operations cold_operations pybind11_layer)
+  # GCC takes an included source for a header, where an anonymous type would be a mistake.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endforeach()
 foreach(target call_path operations cold_operations python_layer)
   precompile_standard_headers(${target})

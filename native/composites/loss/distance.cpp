@@ -4,6 +4,7 @@
 
 #include "composites/creation/convert.h"
 #include "composites/operators.h"
+#include "composites/reduce/reduce.h"
 #include "core/modes.h"
 #include "generated/creation/convert.h"
 #include "generated/gemm/matmul.h"
@@ -24,8 +25,6 @@ bool by_matmul(const Tensor& x1, const Tensor& x2, double p, const std::string& 
   if (p != 2 || mode == "donot_use_mm_for_euclid_dist") return false;
   return mode == "use_mm_for_euclid_dist" || x1.size(-2) > 25 || x2.size(-2) > 25;
 }
-
-Tensor widened(const Tensor& tensor) { return to(tensor, computed_dtype(tensor.dtype())); }
 
 // Whether points with these squared lengths can be multiplied without overflow or underflow.
 bool squares_in_range(const Tensor& first, const Tensor& second) {

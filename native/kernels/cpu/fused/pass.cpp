@@ -23,7 +23,7 @@ constexpr int64 kWidest = sizeof(Complex<double>);
 
 // A value's elements are `step` bytes apart from a base, and the first is that of the whole tensor,
 // of the iterator's run, or of the block.
-struct Place {
+struct Location {
   enum Base : uint8 { Whole, Run, Temporary, Constant } base;
   int64 step;
   const char* data;  // for Whole and Constant
@@ -39,8 +39,8 @@ struct FusedPass::Layout {
   char* start;
   int64 block;
   int streamed;  // the value that goes from its temporary into `result`, or -1
-  Place places[kMaxValues];
-  SmallVector<Place, kMaxSources> prefetched;
+  Location places[kMaxValues];
+  SmallVector<Location, kMaxSources> prefetched;
 };
 
 bool FusedPass::has_room_for(int inputs) const {
@@ -81,9 +81,9 @@ void FusedPass::run_blocks(void* result, const void* const* inputs, int64 count)
   alignas(64) char temporaries[kTemporaryBytes];
   const auto address_of = [&](int value) {
     const auto [base, step, data, offset] = layout.places[value];
-    return base == Place::Temporary ? temporaries + offset
-           : base == Place::Run     ? static_cast<const char*>(inputs[offset])
-                                    : data + position * step;
+    return base == Location::Temporary ? temporaries + offset
+           : base == Location::Run     ? static_cast<const char*>(inputs[offset])
+                                       : data + position * step;
   };
   const void* pointers[kMaxOperands];
   SmallVector<std::pair<int, int64>, 32> moving;  // which pointers move on, and their steps
@@ -97,7 +97,7 @@ void FusedPass::run_blocks(void* result, const void* const* inputs, int64 count)
   for (int64 done = 0, length; done < count; done += length) {
     length = std::min(count - done, layout.block);
     if (length > kMachineTile && !stages.instructions.empty()) length -= length % kMachineTile;
-    for (const Place& input : layout.prefetched) {
+    for (const Location& input : layout.prefetched) {
       const char* ahead = input.data + (position + done) * input.step + kLookAhead;
       for (int64 at = 0; at < length * input.step; at += 64) __builtin_prefetch(ahead + at);
     }
@@ -180,19 +180,19 @@ void FusedPass::run() const {
     const int64 size = size_of(dtype);
     char* const bytes = reinterpret_cast<char*>(const_cast<Complex<double>*>(&number));
     if (kind == Kind::Uniform) {
-      layout.places[i] = {Place::Constant, 0, bytes};
+      layout.places[i] = {Location::Constant, 0, bytes};
     } else if (kind == Kind::Repeated) {
       block_mover(size)({&numbers[repeated], size}, {bytes, 0}, block, 1);
-      layout.places[i] = {Place::Constant, 0, &numbers[repeated]};
+      layout.places[i] = {Location::Constant, 0, &numbers[repeated]};
       repeated += size * block;
     } else if (!tensor || i == streamed) {
-      layout.places[i] = {Place::Temporary, 0, nullptr, temporary};
+      layout.places[i] = {Location::Temporary, 0, nullptr, temporary};
       temporary += size * block;
     } else if (is_whole(tensor)) {
-      layout.places[i] = {Place::Whole, size, tensor.data()};
+      layout.places[i] = {Location::Whole, size, tensor.data()};
       if (streams && kind == Kind::Read) layout.prefetched.push_back(layout.places[i]);
     } else {
-      layout.places[i] = {Place::Run, size, nullptr, source_count};
+      layout.places[i] = {Location::Run, size, nullptr, source_count};
       sources[source_count++] = Source::of(tensor, dtype);
     }
   }

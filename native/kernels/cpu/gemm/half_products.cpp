@@ -13,7 +13,7 @@ constexpr int64 kMostDepth = 1 << 16;
 // The sums of a streamed part stay in the first-level cache.
 constexpr int64 kMostStreamedSums = 4096;
 // Multiply-adds that are worth handing to another thread.
-constexpr int64 kWorthAThread = 1 << 17;
+constexpr int64 kHalfWorthAThread = 1 << 17;
 
 }  // namespace
 
@@ -30,7 +30,7 @@ bool try_thin_half_product(const Product<E>& first, const Batch& batch) {
   if (!(dots || streams) || depth > kMostDepth) return false;
 
   // Streaming wants long rows, so it has as few parts as keep the threads busy.
-  const int64 worthwhile = blocks_in(kWorthAThread, rows * depth);
+  const int64 worthwhile = blocks_in(kHalfWorthAThread, rows * depth);
   const int64 widest =
       dots ? most(worthwhile, 64)
            : least(most(worthwhile, blocks_in(columns, thread_count())), kMostStreamedSums / rows);

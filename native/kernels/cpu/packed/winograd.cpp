@@ -12,7 +12,7 @@ namespace tt::cpu {
 namespace {
 
 // The tiles in a box, and the output channels whose sums are transformed together.
-constexpr int64 kFewTiles = 24, kMostTiles = 54, kColumnBlock = 128;
+constexpr int64 kFewTiles = 24, kMostTiles = 54, kChannelsTogether = 128;
 
 // An odd number of cache lines keeps rows, or cells, in different sets of the cache.
 int64 in_odd_lines(int64 count) { return (blocks_in(count, 16) | 1) * 16; }
@@ -132,10 +132,11 @@ bool convolve_by_winograd(const ImageWindows& windows, const float* input, const
       even_block(tiles.count, inputs * outputs <= 64 * 64 ? kFewTiles : kMostTiles, kPanelRows);
   const int64 boxes = blocks_in(tiles.count, box), threads = thread_count();
   // Blocks of columns are handed out in bunches, each of which transforms the box anew.
-  const int64 step = even_block(
-                  outputs,
-                  boxes < threads ? least(blocks_in(outputs, threads), kColumnBlock) : kColumnBlock,
-                  width),
+  const int64 step =
+                  even_block(outputs,
+                             boxes < threads ? least(blocks_in(outputs, threads), kChannelsTogether)
+                                             : kChannelsTogether,
+                             width),
               blocks = blocks_in(outputs, step);
   const int64 bunches =
       least(boxes >= 4 * threads ? 1 : threads / std::gcd(threads, boxes), blocks);

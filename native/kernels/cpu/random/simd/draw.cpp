@@ -14,7 +14,8 @@ constexpr int kBlocks = registers::kLanes<uint64>;
 // It reads only the low half of each lane.
 TT_INLINE Words whole_product(Words x, uint32 factor) {
 #if TT_VECTOR_BYTES == 64
-  return Words(_mm512_mul_epu32(__m512i(x), _mm512_set1_epi64(factor)));
+  // GCC 12 warns falsely of an uninitialised value in the unmasked form.
+  return Words(_mm512_maskz_mul_epu32(0xFF, __m512i(x), _mm512_set1_epi64(factor)));
 #else
   return Words(_mm256_mul_epu32(__m256i(x), _mm256_set1_epi64x(factor)));
 #endif
