@@ -17,6 +17,12 @@ ENTRIES = [entry for entry in ALL_ENTRIES if entry.operations[0].topic != "gpu"]
 NAMES = {"a": "row", "b": "column", "c": "depth"}
 DTYPES = {"float32": "Float", "float64": "Float", "int64": "Int", "int32": "Int", "bool": "Bool"}
 OPERATORS = ["+", "-", "*", "/", "//", "%", "**", "@", "&", "|", "^", "<", ">=", "==", "!="]
+# Calls whose arguments seldom fit together by chance. Each `{}` is a random size.
+TEMPLATES = {
+    "affine_grid": "tt.ones({0}, 2, 3), ({1}, 1, {2}, 2)",
+    "grid_sample": "tt.ones({0}, {1}, 2, 3), tt.zeros({2}, {1}, 4, 2)",
+    "ctc_loss": "tt.zeros({0}, 1, {1}), tt.ones(1, {2}).long(), [1], [1]",
+}
 MAX_ELEMENTS = 4000
 ATTEMPTS = 60
 
@@ -210,6 +216,9 @@ class Writer:
     def call(self, entry):
         operation, subject = self.pick(entry.operations), self.variable()
         callee = f"tt.{entry.qualified_name}"
+        if entry.name in TEMPLATES and self.chance(0.5):
+            sizes = (self.size(subject) for _ in range(3))
+            return f"{callee}({TEMPLATES[entry.name].format(*sizes)})"
         if entry.form != "Function":
             copied = ".clone()" if entry.in_place and self.chance(0.7) else ""
             callee = f"{subject}{copied}.{entry.name}"

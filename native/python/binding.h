@@ -13,6 +13,12 @@ inline pybind11::object adopted(Object object) {
   return pybind11::reinterpret_steal<pybind11::object>(object.release());
 }
 
+// Otherwise `__new__` would give an instance whose C++ object was never constructed.
+inline pybind11::custom_type_setup without_constructor() {
+  return pybind11::custom_type_setup(
+      [](PyHeapTypeObject* type) { type->ht_type.tp_flags |= Py_TPFLAGS_DISALLOW_INSTANTIATION; });
+}
+
 }  // namespace tt::python
 
 namespace pybind11::detail {

@@ -120,7 +120,7 @@ void add_compat(PyObject* object) {
   });
   module.def("set_retry", [](py::function handler) { retry_handler = handler.release().ptr(); });
   module.def("watch_class", [](py::handle type) {
-    require(retry_handler, ErrorKind::Runtime, "there is no handler for the calls");
+    require(retry_handler, ErrorKind::Value, "there is no handler for the calls");
     watched_classes.push_back(subclass_of(reinterpret_cast<PyObject*>(tensor_type), type));
     type.inc_ref();
     has_watched_classes = true;

@@ -182,10 +182,10 @@ void add_settings(py::module_& module) {
 void add_dispatch_modes(py::module_& module) {
   promotion_policy = new PythonPolicy(Object());
   add_settings(module);
-  py::class_<ModeHandle>(module, "DispatchMode", py::is_final())
+  py::class_<ModeHandle>(module, "DispatchMode", py::is_final(), without_constructor())
       .def("push", [](const ModeHandle& self) { push_mode(self.mode); })
       .def("remove", [](const ModeHandle& self) { remove_mode(*self.mode); });
-  py::class_<PolicyHandle>(module, "CastPolicy", py::is_final())
+  py::class_<PolicyHandle>(module, "CastPolicy", py::is_final(), without_constructor())
       .def("autocast_mode", [](const PolicyHandle& self, bool caches_weights) {
         return ModeHandle{autocast_mode(self.policy, caches_weights)};
       });

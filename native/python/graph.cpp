@@ -112,7 +112,7 @@ py::object node_object(autograd::Node& node) { return py::cast(NodeHandle{&node}
 
 void add_graph(py::module_& module) {
   using Self = const NodeHandle&;
-  py::class_<NodeHandle>(module, "Node", py::is_final())
+  py::class_<NodeHandle>(module, "Node", py::is_final(), without_constructor())
       .def("name", [](Self self) { return std::string(self.node->name()); })
       .def("sequence_number", [](Self self) { return self.node->sequence_number; })
       .def("is_leaf", [](Self self) { return self.node->as_leaf() != nullptr; })

@@ -343,3 +343,24 @@ def test_a_backward_that_is_once_differentiable_refuses_a_second_derivative():
     assert slope.item() == 12
     with pytest.raises(tt.GradientError, match="once_differentiable"):
         slope.backward()
+
+
+@as_in_pytorch
+def test_hooks_on_every_module_run_before_a_modules_own(lib):
+    every, seen = lib.nn.modules.module, []
+    model = lib.nn.Sequential(lib.nn.Tanh(), lib.nn.Sigmoid())
+    model[0].register_forward_hook(lambda module, args, output: output + 1)
+
+    def note(module, *values):
+        seen.append((type(module).__name__, values))
+
+    x = wave(lib, 3)
+    with (
+        every.register_module_forward_pre_hook(lambda module, args: args[0] / 2),
+        every.register_module_forward_hook(lambda module, args, output: output * 3),
+        every.register_module_forward_hook(note),
+        every.register_module_full_backward_pre_hook(note),
+        every.register_module_full_backward_hook(note),
+    ):
+        model(x).sum().backward()
+    return seen, x.grad, model(x)

@@ -7,8 +7,6 @@ import sys
 import textwrap
 from pathlib import Path
 
-import torch
-
 from typedtensor.compat import PYTORCH_VERSION, names
 
 PAGE = Path(__file__).parents[2] / "docs/missing-names.md"
@@ -38,8 +36,15 @@ print(json.dumps(list(filter(has, json.load(sys.stdin)))))
 """
 
 
+@functools.cache
+def untouched_names(owner):
+    """From a new process, since transformers adds names to PyTorch's classes."""
+    program = f"import torch; print(*dir({owner}))"
+    return subprocess.check_output([sys.executable, "-c", program], text=True).split()
+
+
 def public_names(owner):
-    listed = names.names_in(owner) or dir(functools.reduce(getattr, owner.split(".")[1:], torch))
+    listed = names.names_in(owner) or untouched_names(owner)
     return sorted((name for name in listed if not name.startswith("_")), key=str.lower)
 
 

@@ -42,7 +42,8 @@ def test_every_operation_has_a_kernel(topic):
 
     members = [each for each in OPERATIONS if each.topic == topic]
     assert members
-    assert not [each.name for each in members if kernel_devices(each) == ["cpu"]]
+    # `pad` takes this short cut only on the CPU.
+    assert {each.name for each in members if kernel_devices(each) == ["cpu"]} <= {"pad_rows"}
 
 
 def test_a_mistake_gives_the_compilers_words():

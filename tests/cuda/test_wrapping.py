@@ -28,8 +28,11 @@ TYPES = {"Int16": "int16", "Int32": "int32", "Int64": "int64"}
 
 
 def test_no_formula_overflows(tmp_path):
-    from codegen import loops
+    from codegen import enums, loops
 
+    (tmp_path / "generated/enums").mkdir(parents=True)
+    for name, text in enums.headers().items():
+        (tmp_path / "generated" / name).write_text(text, encoding="utf-8")
     formulas = [each for each in OPERATIONS if isinstance(each.declared.run, declare.Elementwise)]
     calls = "".join(
         f"if constexpr (DTypes({each.declared.dtypes}).may_be(kDType))"
@@ -45,6 +48,7 @@ def test_no_formula_overflows(tmp_path):
           __builtin_printf("%d", swept);
         }}"""
     command = [os.environ.get("CXX", "c++"), "-std=c++20", "-w", f"-I{ROOT / 'native'}"]
+    command += [f"-I{tmp_path}"]
     command += ["-fsanitize=signed-integer-overflow,shift", "-x", "c++", "-", "-o", tmp_path / "a"]
     subprocess.run(command, input=source, text=True, check=True)
     done = subprocess.run([tmp_path / "a"], capture_output=True, text=True, check=True)

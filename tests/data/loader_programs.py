@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import random
+import signal
 import sys
 import time
 
@@ -45,6 +46,8 @@ def same_as_fork(method):
 
 
 def stuck():
+    # A job that a shell starts in the background inherits an ignored SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     list(data.DataLoader(Stuck(), num_workers=2))
 
 

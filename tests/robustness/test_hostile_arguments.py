@@ -139,3 +139,11 @@ def test_hand_written_functions(unplain):
     # Python's own complaint about an object of the wrong class names that class.
     if failure := first_failure(calls, (*CLEAR, AttributeError, AssertionError, BufferError)):
         pytest.fail(failure, pytrace=False)
+
+
+@pytest.mark.parametrize("name", ["CastPolicy", "DispatchMode", "Node"])
+def test_a_handle_cannot_be_made_empty(name):
+    kind = getattr(tt._native, name)
+    for owner in kind.__mro__:
+        with pytest.raises(TypeError):
+            owner.__new__(kind)

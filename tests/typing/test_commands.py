@@ -27,7 +27,7 @@ MESSAGES = {
 }
 ALL_WRONG = """\
 tt.zeros(3) + tt.zeros(4)
-tt.zeros(3) + tt.arange(3)
+tt.zeros(3) & tt.zeros(3)
 tt.zeros(3) + tt.zeros(3, device="meta")
 tt.zeros(3).sum().backward()
 tt.zeros(3).checked(layout=Sparse)

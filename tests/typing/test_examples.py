@@ -27,7 +27,8 @@ def test_mypy_reports_each_mistake(verdicts):
     lines = (ROOT / "examples/mistakes.py").read_text(encoding="utf-8").splitlines()
     commented = [number for number, line in enumerate(lines, 1) if re.search(r"\)  # ", line)]
     found = [(error.line, error.code) for error in errors(verdicts["mistakes"])]
-    assert found == [(line, f"tensor-{p}") for line, p in zip(commented, PROPERTIES, strict=True)]
+    codes = [f"tensor-{name}".replace("dtype", "promotion") for name in PROPERTIES]
+    assert found == list(zip(commented, codes, strict=True))
 
 
 def test_each_mistake_raises_when_run(tmp_path):

@@ -111,6 +111,9 @@ def test_stubtest(tmp_path):
     # The aliases exist for checkers alone, and so before Python 3.12 does `__buffer__`.
     (tmp_path / "allowed").write_text(
         r"typedtensor\._native\.tensor\.(\w+Like|NameOrGap|Number|Subscript|Tensor\.__buffer__)"
+        # pybind11 gives its classes a metaclass and an `__init__` of its own.
+        "\n"
+        r"typedtensor\._native\.(CastPolicy|DispatchMode|Node)(\.__init__)?"
     )
     options = "--concise", "--allowlist=allowed", "typedtensor._native"
     finished = run(tmp_path, "mypy.stubtest", *options)

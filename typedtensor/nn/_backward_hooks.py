@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 from typedtensor import Tensor, is_grad_enabled
 from typedtensor._errors import GradientError
 from typedtensor.autograd import Function, FunctionCtx
-from typedtensor.autograd._handle import Hooks
 
 Gradients: TypeAlias = tuple[Tensor | None, ...]
+Hooks: TypeAlias = list[Callable[..., Any]]
 
 
 @dataclass
@@ -72,10 +72,9 @@ class BackwardWatch:
     """One call of a module that has backward hooks."""
 
     def __init__(self, module: object, pre_hooks: Hooks, hooks: Hooks) -> None:
-        self._module, self._pre_hooks = module, list(pre_hooks.values())
-        given = hooks.values()
-        self._hooks = [hook for hook in given if not isinstance(hook, OnLastOperation)]
-        self._on_last = [hook for hook in given if isinstance(hook, OnLastOperation)]
+        self._module, self._pre_hooks = module, pre_hooks
+        self._hooks = [hook for hook in hooks if not isinstance(hook, OnLastOperation)]
+        self._on_last = [hook for hook in hooks if isinstance(hook, OnLastOperation)]
         self._input_count, self._has_inputs = 0, False
         self._of_outputs: Gradients | None = None
 

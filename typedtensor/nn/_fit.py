@@ -9,6 +9,7 @@ import typedtensor as tt
 from typedtensor import ShapeError, Tensor, _native
 from typedtensor._static import ArrayType, Dim, Shape, StandIn
 from typedtensor.nn import _activation, _convolution, _linear, _normalisation, _pooling
+from typedtensor.nn._hooks import EVERY_MODULE
 from typedtensor.nn._module import Module
 
 # The ranks of input to try. Only a norm over many dims needs more than six. The commonest come
@@ -28,7 +29,7 @@ def is_built_in(layer: Module) -> bool:
         kind for kind in type(layer).__mro__ if not kind.__module__.startswith("typedtensor.")
     ]
     overridden = any(not _COMPUTING.isdisjoint(vars(owner)) for owner in (layer, *foreign))
-    return not (overridden or layer._forward_hooks or layer._forward_pre_hooks)
+    return not (overridden or layer._forward_hooks or layer._forward_pre_hooks or EVERY_MODULE)
 
 
 def _stand_in(shape: Shape) -> StandIn:

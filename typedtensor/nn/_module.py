@@ -13,7 +13,7 @@ from typedtensor._native import Tensor, functions
 from typedtensor.autograd import no_grad
 from typedtensor.nn import _state
 from typedtensor.nn._backward_hooks import OnLastOperation
-from typedtensor.nn._hooks import Flags, Hook, Hooks, call_in_place, call_with_hooks
+from typedtensor.nn._hooks import EVERY_MODULE, Flags, Hook, Hooks, call_in_place, call_with_hooks
 from typedtensor.nn._layer_path import name_the_layer
 from typedtensor.nn._members import (
     MemberDict,
@@ -94,7 +94,12 @@ class Module:
 
         def __call__(self, /, *args, **kwargs):
             try:
-                if self._forward_hooks or self._forward_pre_hooks or self._had_backward_hooks:
+                if (
+                    self._forward_hooks
+                    or self._forward_pre_hooks
+                    or self._had_backward_hooks
+                    or EVERY_MODULE
+                ):
                     return call_with_hooks(self, args, kwargs)
                 # Passing no keywords saves copying an empty dict.
                 return self.forward(*args, **kwargs) if kwargs else self.forward(*args)
