@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import torch
+
 from compat import missing_names
 from typedtensor.compat import PYTORCH_VERSION, names
 
@@ -20,4 +22,4 @@ def test_the_table_of_names_is_current():
         [sys.executable, "-c", script], cwd=Path(__file__).parent, text=True
     )
     assert names.TABLE.read_text("utf-8") == table, "run `python tests/compat/pytorch_names.py`"
-    assert missing_names.torch.__version__.partition("+")[0] == PYTORCH_VERSION
+    assert torch.__version__.partition("+")[0] == PYTORCH_VERSION

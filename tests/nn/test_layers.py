@@ -274,6 +274,7 @@ def test_layer_matches_pytorch(name, settings, call, device):
         torch.nn.init.normal_(parameter, std=0.5)
     ours = made(tt.nn, name, *carried(settings, device)).to(device, tt.float64)
     assert list(ours.state_dict()) == list(theirs.state_dict())
+    assert list(dict(ours.named_modules())) == list(dict(theirs.named_modules()))
     ours.load_state_dict(carried(theirs.state_dict(), device))
     for training in (True, True, False):
         assert_same(

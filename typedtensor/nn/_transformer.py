@@ -66,10 +66,13 @@ class _Layer(Module):
         self.linear1 = Linear(d_model, dim_feedforward, bias, device, dtype)
         self.dropout = Dropout(dropout)
         self.linear2 = Linear(dim_feedforward, d_model, bias, device, dtype)
-        self.norm1, self.dropout1 = norm(), Dropout(dropout)
-        self.norm2, self.dropout2 = norm(), Dropout(dropout)
+        # In PyTorch's order, which `children()` shows.
+        self.norm1, self.norm2 = norm(), norm()
         if self._reads_memory:
-            self.norm3, self.dropout3 = norm(), Dropout(dropout)
+            self.norm3 = norm()
+        self.dropout1, self.dropout2 = Dropout(dropout), Dropout(dropout)
+        if self._reads_memory:
+            self.dropout3 = Dropout(dropout)
         self.activation = _ACTIVATIONS[activation] if isinstance(activation, str) else activation
 
     def _feed_forward(self, x: Tensor) -> Tensor:

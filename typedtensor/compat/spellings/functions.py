@@ -20,10 +20,12 @@ __all__ = [
     "_standard_gamma",
     "adaptive_max_pool1d",
     "affine_grid_generator",
+    "alpha_dropout",
     "asarray",
     "batch_norm",
     "broadcast_shapes",
     "can_cast",
+    "celu",
     "chain_matmul",
     "compile",
     "constant_pad_nd",
@@ -32,6 +34,7 @@ __all__ = [
     "dropout_",
     "dsmm",
     "embedding",
+    "feature_alpha_dropout",
     "fill",
     "frobenius_norm",
     "from_numpy",
@@ -46,19 +49,27 @@ __all__ = [
     "qr",
     "range",
     "rms_norm",
+    "rrelu",
     "rsub",
     "scalar_tensor",
+    "selu",
+    "set_anomaly_enabled",
     "spmm",
     "svd",
     "sym_not",
     "tensor",
+    "threshold",
     "triangular_solve",
     "typename",
+    "unsafe_chunk",
+    "unsafe_split",
 ]
 
 _sample_dirichlet, _standard_gamma = tt.dirichlet, tt.standard_gamma
 spmm = dsmm = tt.mm
 max_pool1d, max_pool2d, max_pool3d = F.max_pool1d, F.max_pool2d, F.max_pool3d
+celu, rrelu, selu, threshold = F.celu, F.rrelu, F.selu, F.threshold
+unsafe_chunk, unsafe_split = tt.chunk, tt.split
 rms_norm, affine_grid_generator = F.rms_norm, F.affine_grid
 
 
@@ -201,6 +212,18 @@ def dropout(input: Tensor, p: float, train: bool) -> Tensor:
 
 def dropout_(input: Tensor, p: float, train: bool) -> Tensor:
     return F.dropout(input, p, train, inplace=True)
+
+
+def alpha_dropout(input: Tensor, p: float, train: bool) -> Tensor:
+    return F.alpha_dropout(input, p, train)
+
+
+def feature_alpha_dropout(input: Tensor, p: float, train: bool) -> Tensor:
+    return F.feature_alpha_dropout(input, p, train)
+
+
+def set_anomaly_enabled(enabled: bool, check_nan: bool = True) -> None:
+    tt.autograd.set_detect_anomaly(enabled, check_nan)
 
 
 def embedding(

@@ -7,6 +7,12 @@ from typing import Any
 
 import typedtensor as tt
 from typedtensor import Tensor, nn
+from typedtensor.compat.torch.overrides import handle_torch_function as handle_torch_function
+from typedtensor.compat.torch.overrides import has_torch_function as has_torch_function
+from typedtensor.compat.torch.overrides import has_torch_function_unary as has_torch_function_unary
+from typedtensor.compat.torch.overrides import (
+    has_torch_function_variadic as has_torch_function_variadic,
+)
 from typedtensor.compat.unsupported import refuse
 from typedtensor.nn import functional as F
 
