@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from typedtensor import Tensor
 from typedtensor.nn import functional as F
+from typedtensor.nn._distance import PairwiseDistance
 from typedtensor.nn._loss import _Loss, _WeightedLoss
 
 
@@ -138,7 +139,9 @@ class TripletMarginWithDistanceLoss(_Loss):
         reduction: str = "mean",
     ) -> None:
         super().__init__(reduction=reduction)
-        self.distance_function = distance_function
+        self.distance_function = (
+            PairwiseDistance() if distance_function is None else distance_function
+        )
         self.margin = margin
         self.swap = swap
 
