@@ -1,6 +1,6 @@
 """Whole models under `tt.compile`, against the fastest of four other ways to run them on a CPU.
 
-    python benchmarks/engines.py                                # everything
+    python benchmarks/engines.py --publish    # everything, into data/engines.csv and the docs
     python benchmarks/engines.py resnet llama --table inference --peers torch onnxruntime
 
 The peers need `pip install onnx onnxruntime` and `pip install --no-deps openvino`, which leaves out
@@ -22,10 +22,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import report
+import results
 
 OURS = ("typedtensor", "tt.compile")
 PEERS = ("torch", "torch.compile", "onnxruntime", "openvino")
-TABLES = {"inference": "Inference", "training": "Training step with AdamW"}
+TABLES = ("inference", "training")
 Step = Callable[[], Any]
 Measured = dict[str, Any]
 
@@ -45,8 +47,12 @@ def parse() -> argparse.Namespace:
         help="for a busy machine: the least processor time on one thread, not the median time",
     )
     parser.add_argument("--cache", type=Path, default=Path.home() / ".cache/typedtensor/engines")
+    parser.add_argument("--publish", action="store_true", help="update the data and the docs")
     parser.add_argument("--engine", choices=OURS + PEERS, help=argparse.SUPPRESS)
     options = parser.parse_args()
+    chooses = options.words or options.table or set(options.peers) != set(PEERS)
+    if options.publish and (chooses or options.threads != parser.get_default("threads")):
+        parser.error("--publish needs every model, peer and thread")
     options.threads = 1 if options.busy else options.threads
     return options
 
@@ -64,9 +70,9 @@ def exported(case: Any, options: argparse.Namespace) -> tuple[str, list[Any]]:
 
 
 def onnxruntime_step(case: Any, options: argparse.Namespace) -> Step:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # The call that does this would come too late.
     import onnxruntime
 
-    onnxruntime.disable_telemetry_events()
     path, inputs = exported(case, options)
     settings = onnxruntime.SessionOptions()
     settings.intra_op_num_threads = options.threads
@@ -176,31 +182,16 @@ def require_agreement(engines: dict[str, Measured]) -> None:
         )
 
 
-def print_table(heading: str, rows: dict[str, dict[str, Measured]]) -> None:
-    peers = [peer for peer in PEERS if any(peer in engines for engines in rows.values())]
-    titles = [
-        f"{heading}, in ms",
-        *OURS,
-        *peers,
-        "Fastest peer / tt.compile",
-        "Calls 1 and 2 / eager's",
-    ]
-    print("\n| " + " | ".join(titles) + " |\n|" + "---|" * len(titles))
-    ratios = []
-    for title, engines in rows.items():
-        times = {engine: found["time"] for engine, found in engines.items()}
-        cells = [f"{times[each] * 1e3:.3g}" if each in times else "" for each in (*OURS, *peers)]
-        theirs = [times[peer] for peer in peers if peer in times]
-        if theirs:
-            ratios.append(min(theirs) / times["tt.compile"])
-        # Eager's first call also pays for imports and for fresh memory.
-        eager, compiled = (engines[each] for each in OURS)
-        calls = (compiled[call] / eager[call] for call in ("first", "second"))
-        cells += [f"{ratios[-1]:.2f}×" if theirs else "", ", ".join(f"{c:.1f}" for c in calls)]
-        print(f"| {title} | " + " | ".join(cells) + " |")
-    if ratios:
-        mean = statistics.geometric_mean(ratios)
-        print("| **Geometric mean** |" + " |" * (len(titles) - 3) + f" **{mean:.2f}×** | |")
+def row_of(engines: dict[str, Measured]) -> dict[str, Any]:
+    """A model's times in seconds, and the fastest peer's over that of `tt.compile`."""
+    eager, compiled = (engines[each] for each in OURS)
+    times = {engine: found["time"] for engine, found in engines.items()}
+    theirs = [times[peer] for peer in PEERS if peer in times]
+    ratios = {"ratio": min(theirs) / compiled["time"]} if theirs else {}
+    # Eager's first call also pays for imports and for fresh memory.
+    ratios |= {f"{call} call": compiled[call] / eager[call] for call in ("first", "second")}
+    figures = {key: f"{value:.3g}" for key, value in (times | ratios).items()}
+    return {"table": eager["table"], "model": eager["title"]} | figures
 
 
 def main() -> None:
@@ -208,15 +199,17 @@ def main() -> None:
     if options.engine:
         return serve(options)
     options.cache.mkdir(parents=True, exist_ok=True)
-    tables: dict[str, dict[str, dict[str, Measured]]] = {}
+    models: dict[tuple[str, str], dict[str, Measured]] = {}
     for engine in (*OURS, *options.peers):
         for found in run_engine(engine, options):
-            tables.setdefault(found["table"], {}).setdefault(found["title"], {})[engine] = found
-    for table, rows in tables.items():
-        print_table(TABLES[table], rows)
-    for rows in tables.values():
-        for engines in rows.values():
-            require_agreement(engines)
+            models.setdefault((found["table"], found["title"]), {})[engine] = found
+    rows = [row_of(engines) for engines in models.values()]
+    print(report.model_tables(rows))
+    for engines in models.values():
+        require_agreement(engines)
+    if options.publish:
+        results.publish("engines", rows, one_thread=options.busy, peers=("onnxruntime", "openvino"))
+        report.update()
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ A page marks each figure's place with the lines `<!-- figures: NAME -->` and `<!
 """
 
 import argparse
+import itertools
 import re
 import statistics
 import subprocess
@@ -17,6 +18,15 @@ import results
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = (ROOT / "docs/benchmarks.md", ROOT / "README.md")
 Record = dict[str, str]
+MODEL_TABLES = {"inference": "Inference", "training": "Training step with AdamW"}
+ENGINES = {
+    "typedtensor": "Uncompiled",
+    "tt.compile": "`tt.compile`",
+    "torch": "PyTorch",
+    "torch.compile": "`torch.compile`",
+    "onnxruntime": "ONNX Runtime",
+    "openvino": "OpenVINO",
+}
 
 
 def table(headings: Sequence[str], lines: Iterable[Sequence[object]]) -> str:
@@ -46,9 +56,11 @@ def grouped(rows: Iterable[Record], key: Callable[[Record], str]) -> dict[str, l
 def setting(name: str) -> str:
     about = results.read(name)[1]
     threads = "one thread" if about["threads"] == 1 else f"{about['threads']} threads"
+    packages = [key for key in ("Python", "PyTorch", *ENGINES) if key in about]
+    *others, last = (f"{ENGINES.get(key, key)} {about[key]}" for key in packages)
     return (
         f"Measured as {about['clock']} on {threads} of an {about['processor']},\n"
-        f"with Python {about['Python']} and PyTorch {about['PyTorch']}."
+        f"with {', '.join(others)} and {last}."
     )
 
 
@@ -112,6 +124,41 @@ def rows_summary() -> str:
     return f"{families}\n\n{lowest}\n\n{setting('rows')}"
 
 
+def model_table(heading: str, rows: list[Record]) -> str:
+    engines = [engine for engine in ENGINES if any(row.get(engine) for row in rows)]
+    lines = [
+        [
+            row["model"],
+            *(results.duration(float(row[each])) if row.get(each) else "" for each in engines),
+            times(row["ratio"]) if row.get("ratio") else "",
+            times(row["first call"]),
+        ]
+        for row in rows
+    ]
+    if found := ratios(row for row in rows if row.get("ratio")):
+        mean = f"**{times(statistics.geometric_mean(found))}**"
+        lines.append(["**Geometric mean**", *[""] * len(engines), mean, ""])
+    return table((heading, *map(ENGINES.__getitem__, engines), "Ratio", "First call"), lines)
+
+
+def model_tables(rows: list[Record]) -> str:
+    groups = grouped(rows, lambda row: MODEL_TABLES[row["table"]])
+    return "\n\n".join(itertools.starmap(model_table, groups.items()))
+
+
+def models() -> str:
+    return f"{model_tables(timed_rows('engines'))}\n\n{setting('engines')}"
+
+
+def model_headline(name: str, work: str) -> tuple[str, str]:
+    rows = [row for row in timed_rows("engines") if row["table"] == name]
+    lowest = min(rows, key=lambda row: float(row["ratio"]))
+    return (
+        f"{work}: geometric mean of {len(rows)} models; worst ({lowest['model']})",
+        f"{times(statistics.geometric_mean(ratios(rows)))}; {times(lowest['ratio'])}",
+    )
+
+
 def checked_call(arrays: str) -> Record:
     return next(row for row in timed_rows("rows") if row["work"] == f"checked call, {arrays}")
 
@@ -137,6 +184,12 @@ def headline() -> str:
     medium = ratios(row for row in rows if case_of(row) == "float32")
     checked = (checked_call(each)["ratio"] for each in ("our tensors", "PyTorch's tensors"))
     lines = [
+        model_headline(
+            "inference",
+            "Inference under `tt.compile`, against the fastest of PyTorch, `torch.compile`,"
+            " ONNX Runtime and OpenVINO",
+        ),
+        model_headline("training", "Training, against the faster of PyTorch and `torch.compile`"),
         (
             f"Every operation, against PyTorch: geometric mean of {len(every):,} rows; worst row",
             f"{times(statistics.geometric_mean(every))}; {times(min(every))}",
@@ -150,7 +203,11 @@ def headline() -> str:
             "; ".join(map(times, checked)),
         ),
     ]
-    return f"{table(('Work', 'Ratio'), lines)}\n\n{setting('sweep')}"
+    # The models have a sentence of their own only if they were measured in another setting.
+    measured = setting("sweep")
+    if not results.read("sweep")[1].items() <= results.read("engines")[1].items():
+        measured = f"Models: {setting('engines')}\nOperations: {measured}"
+    return f"{table(('Work', 'Ratio'), lines)}\n\n{measured}"
 
 
 def draw(path: Path) -> None:
@@ -173,6 +230,7 @@ def draw(path: Path) -> None:
 
 FIGURES = {
     "headline": headline,
+    "models": models,
     "sweep": sweep_summary,
     "worst rows": sweep_worst,
     "left out": sweep_left_out,
@@ -195,7 +253,7 @@ def update() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--measure", action="store_true", help="run the benchmarks first")
-    for script in ("sweep.py", "run.py") if parser.parse_args().measure else ():
+    for script in ("engines.py", "sweep.py", "run.py") if parser.parse_args().measure else ():
         subprocess.run([sys.executable, ROOT / "benchmarks" / script, "--publish"], check=True)
     update()
 

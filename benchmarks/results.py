@@ -59,7 +59,14 @@ def processor() -> str:
     return f"{name} ({CORES.get(number, number)}, {vectors})"
 
 
-def publish(name: str, rows: Sequence[Mapping[str, Any]], *, one_thread: bool = False) -> None:
+def publish(
+    name: str,
+    rows: Sequence[Mapping[str, Any]],
+    *,
+    one_thread: bool = False,
+    peers: Sequence[str] = (),
+) -> None:
+    """`peers` names the packages, beside PyTorch, whose versions are kept."""
     write(FOLDER / f"{name}.csv", rows)
     setting = {
         "processor": processor(),
@@ -67,7 +74,7 @@ def publish(name: str, rows: Sequence[Mapping[str, Any]], *, one_thread: bool = 
         "clock": "processor time" if one_thread else "elapsed time",
         "Python": platform.python_version(),
         "PyTorch": importlib.metadata.version("torch").partition("+")[0],
-    }
+    } | {peer: importlib.metadata.version(peer) for peer in peers}
     (FOLDER / f"{name}.json").write_text(json.dumps(setting, indent=2) + "\n")
 
 
