@@ -201,6 +201,24 @@ TT_INLINE void for_each_strip(const ResultBlock& block, const Rest&... rest) {
   }
 }
 
+// Makes every tile from those of three rows and of one, which saves build time where the size of a
+// tile matters little.
+template <class Body, int kVectors, bool kRagged, class... Rest>
+[[gnu::noinline]] void run_in_threes(Strip strip, int64 rows, const Rest&... rest) {
+  for (; rows >= 3; rows -= 3, strip.row += 3) {
+    Body::template run<3, kVectors, kRagged>(strip, rest...);
+  }
+  for (; rows > 0; --rows, ++strip.row) Body::template run<1, kVectors, kRagged>(strip, rest...);
+}
+
+template <class Body, class... Rest>
+struct InThrees {
+  template <int kRows, int kVectors, bool kRagged>
+  static void run(const Strip& strip, const Rest&... rest) {
+    run_in_threes<Body, kVectors, kRagged>(strip, kRows, rest...);
+  }
+};
+
 // Calls `body(sum, pixel's vector, tap, j)` for each tap in turn.
 template <int kRows, int kVectors, bool kRagged, class Body>
 TT_INLINE void for_each_tap(Tile<kRows, kVectors, kRagged>& tile, const WindowRow& windows,
@@ -247,6 +265,8 @@ struct Depthwise {
                                     const float* weights, const Finish& finish) {
     if constexpr (kSliding > 0 && (kRagged || kVectors < kPanelVectors || kRows < 3)) {
       Depthwise<0>::run<kRows, kVectors, kRagged>(strip, windows, weights, finish);
+    } else if constexpr (kRagged && kRows != 1 && kRows != 3) {
+      run_in_threes<Depthwise, kVectors, kRagged>(strip, kRows, windows, weights, finish);
     } else {
       using Sums = Tile<kRows, kVectors, kRagged>;
       const int64 stride = windows.result.stride;
@@ -323,14 +343,16 @@ void depthwise(const WindowRow& row, const float* weights, const Finish& finish)
   }
 }
 
-void largest(const WindowRow& row) { for_each_strip<Largest>(row.result, row); }
+void largest(const WindowRow& row) {
+  for_each_strip<InThrees<Largest, WindowRow>>(row.result, row);
+}
 
 void total(const WindowRow& row, const Finish& finish) {
-  for_each_strip<Total>(row.result, row, finish);
+  for_each_strip<InThrees<Total, WindowRow, Finish>>(row.result, row, finish);
 }
 
 void finish_in_place(const ResultBlock& block, const Finish& finish) {
-  for_each_strip<FinishInPlace>(block, block, finish);
+  for_each_strip<InThrees<FinishInPlace, ResultBlock, Finish>>(block, block, finish);
 }
 
 #undef TT_LAMBDA
