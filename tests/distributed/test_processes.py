@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 import typedtensor as tt
+from spawned import double_each
 from typedtensor import distributed, nn
 from typedtensor.multiprocessing import ProcessExitedException, ProcessRaisedException, spawn
 
@@ -80,12 +81,6 @@ def test_a_step_of_another_process_reaches_a_graph_that_has_saved_the_weights():
     loss.backward()
     assert (weight.item(), model[-1].num_batches_tracked.item()) == (5, 2)
     assert weight.is_shared() and not copy.deepcopy(weight).is_shared()
-
-
-def double_each(_, inbox, outbox):
-    for tensor in inbox.get():
-        tensor.detach().mul_(2)
-        outbox.put((type(tensor), tensor.names, tensor.is_shared()))
 
 
 def test_a_queue_sends_shared_tensors_by_reference_and_others_as_copies():
