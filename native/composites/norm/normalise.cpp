@@ -1,6 +1,7 @@
 #include "composites/norm/normalise.h"
 
 #include <cmath>
+#include <utility>
 
 #include "composites/creation/convert.h"
 #include "composites/loss/losses.h"
@@ -15,6 +16,7 @@
 #include "generated/reduce/moments.h"
 #include "generated/reduce/reduce.h"
 #include "generated/shape/reshape.h"
+#include "generated/shape/view.h"
 #include "rules/dtypes.h"
 #include "rules/reduce/reduce.h"
 
@@ -58,6 +60,24 @@ Results spelled_out_gradients(const Tensor& g, const Tensor& x, const Tensor& we
 // Whether a parameter of this shape has one value along dim `from_end`.
 bool is_constant_along(const Shape& parameter, int64 from_end) {
   return -from_end > parameter.size() || parameter[parameter.size() + from_end].size.is(1);
+}
+
+// The sums over `dims` of `grad` times the standardised input, and of `grad`.
+Results parameter_sums(const Tensor& grad, const Tensor& input, const Tensor& mean,
+                       const Tensor& scale, const Ints& dims) {
+  Ints planes = input.sizes();
+  int64 plane = 1;
+  Ints across = dims;
+  for (int last = input.rank() - 1; !across.empty() && across.back() == last; --last) {
+    plane *= std::exchange(planes[last], 1);
+    across.pop_back();
+  }
+  if (plane < 8 || input.device() != Device::Cpu) {
+    return {sum_over(standardised_times(input, mean, scale, grad), dims), sum_over(grad, dims)};
+  }
+  const Results sums =
+      standardised_plane_sums(input, expand(mean, planes), expand(scale, planes), grad);
+  return {sum_over(sums[0], across), sum_over(sums[1], across)};
 }
 
 void move_towards(const Tensor& running, const Tensor& found, double momentum) {
@@ -120,9 +140,8 @@ Results standardise_gradients(const Tensor& grad, const Tensor& input, const Ten
     (lacked ? first : rest).push_back(dim);
   }
   const Tensor inverse_deviation = inverted_deviation(saved.deviation, eps);
-  const Tensor of_bias = sum_over(grad, first);
-  const Tensor of_weight =
-      sum_over(standardised_times(input, saved.mean, inverse_deviation, grad), first);
+  const Results sums = parameter_sums(grad, input, saved.mean, inverse_deviation, first);
+  const Tensor &of_weight = sums[0], &of_bias = sums[1];
   const Tensor per_element = inverse_deviation / -rules::reduced_count(input.shape(), dims);
   const Tensor level = sum_over(times_if_given(of_bias, weight), rest) * per_element;
   const Tensor slope = sum_over(times_if_given(of_weight, weight), rest) * per_element;

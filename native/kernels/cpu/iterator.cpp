@@ -125,13 +125,14 @@ void Traversal::add_stream(const void* data, int source, DType stored, DType in_
 }
 
 // If most streams are packed along another dim than the result is, the loop runs along that dim, so
-// that only the result is transposed.
+// that only the result is transposed. One that is broadcast along the result's rows, as a value for
+// each channel is, does not count, since repeating it costs far less than a transposition.
 bool Traversal::follow_transposed_sources() {
   if (!loop_ || space_.sizes[0] < kShortRow) return false;
   const auto packed_along = [&](int dim) {
     int count = 0;
     for (int k = 0; k < stream_count_; ++k)
-      count += space_.strides[dim][k] == streams_[k].stored_size;
+      count += space_.strides[dim][k] == streams_[k].stored_size && space_.strides[0][k] != 0;
     return count;
   };
   for (int dim = 1; dim < space_.rank; ++dim) {

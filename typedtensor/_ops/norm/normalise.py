@@ -127,6 +127,18 @@ def _standardised_times(
 ) -> Tensor: ...
 
 
+# `center` and `scale` have one element for each plane, which is the last dims of the others.
+@operation(
+    Kernel("sum_planes(of_weight, of_bias, input, center, scale, upstream)", devices=("cpu",)),
+    dtypes=WIDE,
+    shape="center",
+    results=(Result("of_weight"), Result("of_bias")),
+)
+def _standardised_plane_sums(
+    input: Tensor, center: Tensor, scale: Tensor, upstream: Tensor
+) -> Tensor: ...
+
+
 @step("upstream * gain + level + scaled_offset(input, center, scale) * slope")
 def _through_standardised(
     input: Tensor,

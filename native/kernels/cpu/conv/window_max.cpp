@@ -108,10 +108,30 @@ struct RowMax {
     }
   }
 
+  // For long windows it is quicker to find the largest first, and then where it is. That is its
+  // first place, or the last NaN.
+  int64 place_of_largest(const WindowTable::Window& window) const {
+    int64 best_row = 0;
+    T best{};
+    for (int64 row = 0; row < row_count; ++row) {
+      const T next = largest_in_window(plane + rows[row] + window.first, window.count, 1);
+      if (row == 0 || next > best || next != next) best = next, best_row = row;
+    }
+    const T* const start = plane + rows[best_row] + window.first;
+    if (best == best) return std::find(start, start + window.count, best) - plane;
+    const T* last = start + window.count - 1;
+    while (*last == *last) --last;
+    return last - plane;
+  }
+
   void with_indices(T* values, int64* indices) const {
     const int64 step = window_table.step;
     for (const WindowTable::Window& window : window_table.windows) {
       if (window.count * row_count > kLongWindow) stop_if_interrupted();
+      if (step == 1 && window.count >= 16) {
+        *values++ = plane[*indices++ = place_of_largest(window)];
+        continue;
+      }
       int64 place = rows[0] + window.first;
       T best = plane[place];
       for (int64 row = 0; row < row_count; ++row) {

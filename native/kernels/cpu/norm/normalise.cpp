@@ -64,4 +64,19 @@ void normalise_rows_backward(const Tensor& of_input, const Tensor& of_weight, co
   sum(of_bias, sums.restrided({tasks, length}, sums.strides(), length), {0});
 }
 
+void sum_planes(const Tensor& of_weight, const Tensor& of_bias, const Tensor& input,
+                const Tensor& mean, const Tensor& scale, const Tensor& grad) {
+  if (mean.numel() == 0) return;
+  const Tensor x = packed(input), g = packed(grad), means = packed(mean), scales = packed(scale);
+  const int64 length = x.numel() / means.numel();
+  visit<kFloating - kHalf>(x.dtype(), [&]<class T>() {
+    parallel_for(means.numel(), grain_for(length), [&](int64 begin, int64 end) {
+      TT_ACTIVE(NormaliseLoops<T>::row_sums)(of_weight.data<T>() + begin, of_bias.data<T>() + begin,
+                                             g.data<T>() + begin * length,
+                                             x.data<T>() + begin * length, {end - begin, length},
+                                             means.data<T>() + begin, scales.data<T>() + begin);
+    });
+  });
+}
+
 }  // namespace tt::cpu

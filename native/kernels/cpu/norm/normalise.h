@@ -1,4 +1,4 @@
-// Layer and RMS normalisation along the last dim. `weight` and `bias` are optional.
+// Normalisation along the last dims. `weight` and `bias` are optional.
 #pragma once
 
 #include "core/tensor.h"
@@ -12,5 +12,9 @@ void normalise_rows(const Tensor& result, const Tensor& input, const Tensor& wei
 void normalise_rows_backward(const Tensor& of_input, const Tensor& of_weight, const Tensor& of_bias,
                              const Tensor& grad, const Tensor& input, const Tensor& weight,
                              double eps, bool centered);
+// For each plane, the sums of `grad * (input - mean) * scale` and of `grad`. A plane is as many
+// last dims as leave one element of `mean` and `scale` for each.
+void sum_planes(const Tensor& of_weight, const Tensor& of_bias, const Tensor& input,
+                const Tensor& mean, const Tensor& scale, const Tensor& grad);
 
 }  // namespace tt::cpu

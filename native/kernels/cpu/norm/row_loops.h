@@ -38,6 +38,9 @@ TT_DECLARE_PER_ISA(template <class T> struct NormaliseLoops {
   // Adds to `sums`, which holds the gradient of the weight and then that of the bias.
   static void rows_backward(T * result, T * sums, const T* grad, const T* input, Rows rows,
                             RowNormalisation<T> how);
+  // For each row, the sums of `grad * (input - mean) * scale` and of `grad`.
+  static void row_sums(T * weighted, T * plain, const T* grad, const T* input, Rows rows,
+                       const T* means, const T* scales);
 };)
 
 }  // namespace tt::cpu

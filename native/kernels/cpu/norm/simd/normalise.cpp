@@ -147,6 +147,20 @@ void NormaliseLoops<T>::rows_backward(T* result, T* sums, const T* grad, const T
   }
 }
 
+template <class T>
+[[gnu::flatten]] void NormaliseLoops<T>::row_sums(T* weighted, T* plain, const T* grad,
+                                                  const T* input, Rows rows, const T* means,
+                                                  const T* scales) {
+  for (int64 row = 0; row < rows.count; ++row, grad += rows.length, input += rows.length) {
+    // The difference of two halves cannot overflow.
+    const T half_mean = means[row] / 2, scale = scales[row];
+    weighted[row] = 2 * row_sum<T>(rows.length, [=](auto at) {
+                      return (at(input) * T(0.5) - half_mean) * scale * at(grad);
+                    });
+    plain[row] = row_sum<T>(rows.length, [=](auto at) { return at(grad); });
+  }
+}
+
 template struct NormaliseLoops<float>;
 template struct NormaliseLoops<double>;
 
