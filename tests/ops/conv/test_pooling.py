@@ -63,6 +63,23 @@ def test_bytes_are_blended_exactly_and_rounded_once():
     assert np.abs(ours - exact.clamp(0, 255).numpy()).max() <= 0.5001
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+@pytest.mark.parametrize("share_of_nan", [0, 0.03])
+@pytest.mark.parametrize("width", [9, 21, 40, 150])
+def test_the_places_of_maxima_among_ties_and_nans(dtype, share_of_nan, width):
+    random = np.random.default_rng(width)
+    x = random.choice([-np.inf, -1, -0.0, 0, 2], (2, 2, 5, width)).astype(dtype)
+    x[random.random(x.shape) < share_of_nan] = np.nan
+    calls = [("max_pool2d", each) for each in [(2,), (3, 2, 1), (3, 1, 1), (2, 3, 0, 2)]]
+    for name, arguments in [*calls, ("adaptive_max_pool2d", (1,)), ("adaptive_max_pool2d", (2,))]:
+        ours = getattr(F, name)(tt.tensor(x), *arguments, return_indices=True)
+        theirs = getattr(torch.nn.functional, name)(
+            torch.tensor(x), *arguments, return_indices=True
+        )
+        for got, expected in zip(ours, theirs, strict=True):
+            np.testing.assert_array_equal(got.numpy(), expected.numpy())
+
+
 def test_long_means_stay_accurate():
     assert F.adaptive_avg_pool1d(tt.full((1, 2_000_000), 0.1), 2)[0, 0].item() == np.float32(0.1)
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "core/interruption.h"
 #include "core/threads.h"
@@ -30,7 +31,7 @@ struct EvenRun {
 EvenRun even_run_of(const WindowTable& table) {
   const auto& windows = table.windows;
   const int64 size = windows.size(), middle = size / 2, taps = windows[middle].count;
-  if (size < 8 || taps < 2 || taps > 16) return {};
+  if (size < 4 || taps < 2 || taps > 16) return {};
   const int64 stride = windows[middle].first - windows[middle - 1].first;
   const auto fits = [&](int64 i) {
     return windows[i].count == taps &&
@@ -124,12 +125,42 @@ struct RowMax {
     return last - plane;
   }
 
+  // A window in each lane. The last vector overlaps the one before it.
+  template <int... kLane>
+  void even_with_indices(T* values, int64* indices, std::integer_sequence<int, kLane...>) const {
+    const auto [count, stride, taps, step] = even.windows;
+    const int64 origin = rows[0] + window_table.windows[even.first].first;
+    for (int64 next_window = 0; next_window < count; next_window += kLanes) {
+      const int64 i = std::min(next_window, count - kLanes), corner = origin + i * stride;
+      Values best{plane[corner + kLane * stride]...};
+      decltype(best < best) places{};
+      for (int64 row = 0; row < row_count; ++row) {
+        for (int64 k = row == 0, at = rows[row] - rows[0] + k * step; k < taps; ++k, at += step) {
+          const Values next{plane[corner + at + kLane * stride]...};
+          const auto better = (next > best) | (next != next);
+          best = better ? next : best;
+          places = better ? int32(at) : places;
+        }
+      }
+      std::memcpy(values + i, &best, sizeof best);
+      ((indices[i + kLane] = corner + kLane * stride + places[kLane]), ...);
+    }
+  }
+
   void with_indices(T* values, int64* indices) const {
-    const int64 step = window_table.step;
-    for (const WindowTable::Window& window : window_table.windows) {
+    const int64 step = window_table.step, size = window_table.windows.size();
+    const bool in_lanes = even.windows.count >= kLanes && row_count <= 64 &&
+                          rows[row_count - 1] - rows[0] + width <= INT32_MAX;
+    for (int64 i = 0; i < size; ++i) {
+      if (in_lanes && i == even.first) {
+        even_with_indices(values + i, indices + i, std::make_integer_sequence<int, kLanes>());
+        i += even.windows.count - 1;
+        continue;
+      }
+      const WindowTable::Window& window = window_table.windows[i];
       if (window.count * row_count > kLongWindow) stop_if_interrupted();
       if (step == 1 && window.count >= 16) {
-        *values++ = plane[*indices++ = place_of_largest(window)];
+        values[i] = plane[indices[i] = place_of_largest(window)];
         continue;
       }
       int64 place = rows[0] + window.first;
@@ -145,8 +176,8 @@ struct RowMax {
           }
         }
       }
-      *values++ = best;
-      *indices++ = place;
+      values[i] = best;
+      indices[i] = place;
     }
   }
 
