@@ -75,7 +75,9 @@ Results distinct_values(const Tensor& input, std::optional<int64> dim, bool ever
     items = index_select(items, 0, order);
   }
   const Tensor is_start = starts_of_runs(items);
-  const Tensor values = index_select(items, 0, reshape(nonzero(is_start), {-1}));
+  const Tensor values = items.rank() == 1
+                            ? masked_select(items, is_start)
+                            : index_select(items, 0, reshape(nonzero(is_start), {-1}));
   Results results{dim ? contiguous(movedim(values, Ints{0}, Ints{*dim})) : values};
   if (!with_inverse && !with_counts) return results;
   const Tensor groups = cumsum(is_start, 0) - 1;
