@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import sys
 import tempfile
@@ -9,11 +10,17 @@ import weakref
 from multiprocessing import reduction
 from typing import Any
 
+_CLOEXEC = 1
+
 
 def _new_descriptor() -> int:
     if sys.platform == "linux":
         # Unlike a file in /dev/shm, it is not held to a container's 64 MB.
-        return os.memfd_create("typedtensor")
+        # Conda's Pythons have no `os.memfd_create`.
+        descriptor: int = ctypes.CDLL(None, use_errno=True).memfd_create(b"typedtensor", _CLOEXEC)
+        if descriptor < 0:
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+        return descriptor
     with tempfile.TemporaryFile() as file:
         return os.dup(file.fileno())
 

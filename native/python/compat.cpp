@@ -18,13 +18,16 @@ std::vector<PyTypeObject*>& watched_classes = *new std::vector<PyTypeObject*>;
 
 thread_local bool is_watching = true;
 
+Object as_tuple_subclass(PyTypeObject* type, const Object& tuple) {
+  const Object arguments = Object::own(PyTuple_Pack(1, tuple.get()));
+  return Object::own(PyTuple_Type.tp_new(type, arguments.get(), nullptr));
+}
+
 // In C++, since a `__getitem__` in Python would slow every `x.shape[0]`.
 PyObject* size_subscript(PyObject* self, PyObject* key) {
   return guarded(nullptr, [&] {
     Object part = Object::own(PyTuple_Type.tp_as_mapping->mp_subscript(self, key));
-    if (!PySlice_Check(key)) return part.release();
-    const Object arguments = Object::own(PyTuple_Pack(1, part.get()));
-    return PyTuple_Type.tp_new(Py_TYPE(self), arguments.get(), nullptr);
+    return PySlice_Check(key) ? as_tuple_subclass(Py_TYPE(self), part).release() : part.release();
   });
 }
 
@@ -82,11 +85,7 @@ bool is_watched(PyObject* object) {
 Object shape_to_python(const Ints& sizes) {
   Object plain = to_python(sizes);
   if (!size_class) return plain;
-  Object shape = Object::own(size_class->tp_alloc(size_class, sizes.size()));
-  for (Py_ssize_t i = 0; i < Py_ssize_t(sizes.size()); ++i) {
-    PyTuple_SET_ITEM(shape.get(), i, Py_NewRef(PyTuple_GET_ITEM(plain.get(), i)));
-  }
-  return shape;
+  return as_tuple_subclass(size_class, plain);
 }
 
 PyObject* retry(const char* module, const char* name, const Call& call) noexcept {

@@ -43,7 +43,7 @@ def test_a_dataclass_that_names_a_later_alias(checked_first):
     Pair = decorators[1](decorators[0](Pair))
     Vector = Float[Tensor, "n"]  # noqa: F841
     Pair(zeros(2), zeros(2))
-    with refused("'second'"):
+    with refused("second' has shape"):
         Pair(zeros(2), zeros(3))
 
 
@@ -67,8 +67,12 @@ def test_a_function_that_names_later_records():
 def test_a_custom_function_that_names_a_missing_type():
     class Double(tt.autograd.Function):
         @staticmethod
-        def forward(ctx: OnlyForTypeCheckers, x, factor=2):
+        def forward(x: OnlyForTypeCheckers, factor=2):
             return x * factor
+
+        @staticmethod
+        def setup_context(ctx, inputs, output):
+            pass
 
         @staticmethod
         def backward(ctx, grad):

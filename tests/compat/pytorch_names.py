@@ -26,6 +26,8 @@ LISTED = """
     torch.utils.data._utils torch.utils.data._utils.collate torch.utils.data._utils.worker
     torch.utils.dlpack torch._tensor
 """
+# Whether these are there depends on Python's version, or on PyTorch being built for CUDA.
+VARYING = ("TypeIs", "_cudart", "ProcessGroupNCCL")
 
 
 def submodules(module):
@@ -43,7 +45,7 @@ def listed_modules():
 
 def is_pytorchs(name, value):
     """Not something that a module imported from elsewhere, such as `Optional`."""
-    if isinstance(value, ModuleType) or name in (*typing.__all__, "annotations"):
+    if isinstance(value, ModuleType) or name in (*typing.__all__, "annotations", *VARYING):
         return False
     is_definition = isinstance(value, type | FunctionType | BuiltinFunctionType)
     return not is_definition or (value.__module__ or "torch").startswith("torch")

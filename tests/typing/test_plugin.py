@@ -144,7 +144,10 @@ def test_an_edit_to_a_file_that_mypy_does_not_follow(mypy, tmp_path):
     [
         ("import mypy.version; mypy.version.__version__ = '2.3.1'", "needs mypy 2.5 or later"),
         ("import mypy.build; del mypy.build.Graph", "does not work with mypy"),
-        ("import mypy.build; mypy.build.State = int", "its graph of modules was not found"),
+        (
+            "import mypy.build; mypy.build.State = type('Other', (), {})",
+            "its graph of modules was not found",
+        ),
     ],
 )
 def test_a_mypy_that_does_not_fit_is_refused(change, problem, tmp_path):
