@@ -6,9 +6,10 @@ import sys
 import typing
 import warnings
 from collections import defaultdict
+from pathlib import Path
 from types import BuiltinFunctionType, FunctionType, ModuleType
 
-from typedtensor.compat.names import TABLE
+TABLE = Path(__file__).parents[2] / "typedtensor/compat/pytorch_names.txt"
 
 # Modules whose names are listed. A star takes in the public modules just below.
 LISTED = """

@@ -40,7 +40,10 @@ class Shards(data.IterableDataset):
 
 
 def loader(dataset, **options):
-    return data.DataLoader(dataset, **{"num_workers": 2, "batch_size": None} | options)
+    """Its workers are forked, which Python 3.14 no longer does unasked, so lambdas reach them."""
+    context = "fork" if options.get("num_workers") != 0 else None
+    usual = {"num_workers": 2, "batch_size": None, "multiprocessing_context": context}
+    return data.DataLoader(dataset, **usual | options)
 
 
 def workers():
