@@ -42,8 +42,9 @@ def test_every_operation_has_a_kernel(topic):
 
     members = [each for each in OPERATIONS if each.topic == topic]
     assert members
-    # `pad` takes this short cut only on the CPU.
-    assert {each.name for each in members if kernel_devices(each) == ["cpu"]} <= {"pad_rows"}
+    # `pad` and the norms' gradients take these short cuts only on the CPU.
+    short_cuts = {"pad_rows", "standardised_plane_sums"}
+    assert {each.name for each in members if kernel_devices(each) == ["cpu"]} <= short_cuts
 
 
 def test_a_mistake_gives_the_compilers_words():

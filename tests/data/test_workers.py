@@ -137,7 +137,7 @@ def test_persistent_workers_serve_each_epoch_from_its_start():
 
 
 def test_workers_read_only_so_far_ahead():
-    reads = multiprocessing.Semaphore(0)
+    reads = multiprocessing.get_context("fork").Semaphore(0)
     batches = iter(loader(Calls(lambda _: reads.release(), 100), prefetch_factor=3))
     assert all(reads.acquire(timeout=60) for _ in range(6))
     assert not reads.acquire(timeout=0.1)
@@ -146,7 +146,7 @@ def test_workers_read_only_so_far_ahead():
 
 
 def test_out_of_order_batches_pass_a_slow_one():
-    gate = multiprocessing.Event()
+    gate = multiprocessing.get_context("fork").Event()
     batches = iter(loader(Calls(lambda i: (i or gate.wait(60), i)[1]), in_order=False))
     assert next(batches) == 1
     gate.set()
