@@ -15,11 +15,11 @@ PyObject* adopt(PyTypeObject* type, Ref<Generator> generator) {
   return object;
 }
 
-PyObject* create(PyTypeObject* type, PyObject*, PyObject*) {
+PyObject* create_generator(PyTypeObject* type, PyObject*, PyObject*) {
   return guarded("Generator", [&] { return adopt(type, make<Generator>()); });
 }
 
-void destroy(PyObject* object) {
+void destroy_generator(PyObject* object) {
   PyTypeObject* type = Py_TYPE(object);
   reinterpret_cast<GeneratorObject*>(object)->generator.~Ref();
   type->tp_free(object);
@@ -51,8 +51,8 @@ void add_generator(PyObject* module) {
   static PyGetSetDef fields[] = {
       field<&Generator::seed>("_seed"), field<&Generator::counter>("_counter"), {}};
   static PyMethodDef methods[] = {{"_follow_default", follow_default, METH_NOARGS}, {}};
-  PyType_Slot slots[] = {{Py_tp_new, reinterpret_cast<void*>(create)},
-                         {Py_tp_dealloc, reinterpret_cast<void*>(destroy)},
+  PyType_Slot slots[] = {{Py_tp_new, reinterpret_cast<void*>(create_generator)},
+                         {Py_tp_dealloc, reinterpret_cast<void*>(destroy_generator)},
                          {Py_tp_getset, fields},
                          {Py_tp_methods, methods},
                          {}};

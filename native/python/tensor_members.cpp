@@ -26,7 +26,7 @@ PyObject* read(PyObject* self) {
 }
 
 template <auto kRead>
-PyGetSetDef attribute(const char* name, const char* doc, setter write = nullptr) {
+PyGetSetDef member(const char* name, const char* doc, setter write = nullptr) {
   return {name, [](PyObject* self, void*) { return read<kRead>(self); }, write, doc, nullptr};
 }
 
@@ -180,44 +180,42 @@ Object as_index(const Tensor& x) {
 }
 
 PyGetSetDef attributes[] = {
-    attribute<shape>("shape", "The sizes, as a tuple of ints.\n\n>>> tt.zeros(2, 3).shape\n(2, 3)"),
-    attribute<names>("names",
-                     "The name of each dim, or None.\n\n"
-                     ">>> tt.zeros(2, 3, names=('batch', None)).names\n('batch', None)"),
-    attribute<rank>("ndim", "The number of dims.\n\n>>> tt.zeros(2, 3).ndim\n2"),
-    attribute<dtype>("dtype",
-                     "The type of the elements.\n\n>>> tt.zeros(1).dtype\ntypedtensor.float32"),
-    attribute<device>("device", "Where the elements are.\n\n>>> tt.zeros(1).device\ndevice('cpu')"),
-    attribute<layout>("layout",
-                      "`Dense` or `Sparse`.\n\n>>> tt.zeros(1).layout\ntypedtensor.Dense"),
-    attribute<is_on<Device::Cpu>>("is_cpu",
-                                  "Whether it is on the CPU.\n\n>>> tt.zeros(1).is_cpu\nTrue"),
-    attribute<is_on<Device::Meta>>("is_meta",
-                                   "Whether it has no data.\n\n>>> tt.zeros(1).is_meta\nFalse"),
-    attribute<is_on<kAnyCuda>>("is_cuda",
-                               "Whether it is on a GPU.\n\n>>> tt.zeros(1).is_cuda\nFalse"),
-    attribute<has_sparse_layout>("is_sparse",
-                                 "Whether its layout is `Sparse`.\n\n"
-                                 ">>> tt.eye(2).to_sparse().is_sparse\nTrue"),
-    attribute<is_of<kQuantized>>("is_quantized",
-                                 "Whether its dtype is a quantized one.\n\n"
-                                 ">>> tt.zeros(1).is_quantized\nFalse"),
-    attribute<is_leaf>("is_leaf",
-                       "False only for a result with gradient.\n\n"
-                       ">>> (tt.ones(1, requires_grad=True) * 2).is_leaf\nFalse"),
-    attribute<requires_grad>("requires_grad",
-                             "Whether `backward` reaches it.\n\n"
-                             ">>> (tt.ones(1, requires_grad=True) * 2).requires_grad\nTrue",
-                             write<set_requires_grad>),
-    attribute<grad>("grad",
-                    "What `backward` has summed for a leaf, or None.\n\n"
-                    ">>> x = tt.ones(1, requires_grad=True)\n>>> (x * 3).backward()\n"
-                    ">>> x.grad.tolist()\n[3.0]",
-                    write<set_grad>),
-    attribute<data>("data",
-                    "As `detach()`. Setting it gives the tensor other memory.\n\n"
-                    ">>> tt.ones(1, requires_grad=True).data.requires_grad\nFalse",
-                    write<set_data>),
+    member<shape>("shape", "The sizes, as a tuple of ints.\n\n>>> tt.zeros(2, 3).shape\n(2, 3)"),
+    member<names>("names",
+                  "The name of each dim, or None.\n\n"
+                  ">>> tt.zeros(2, 3, names=('batch', None)).names\n('batch', None)"),
+    member<rank>("ndim", "The number of dims.\n\n>>> tt.zeros(2, 3).ndim\n2"),
+    member<dtype>("dtype",
+                  "The type of the elements.\n\n>>> tt.zeros(1).dtype\ntypedtensor.float32"),
+    member<device>("device", "Where the elements are.\n\n>>> tt.zeros(1).device\ndevice('cpu')"),
+    member<layout>("layout", "`Dense` or `Sparse`.\n\n>>> tt.zeros(1).layout\ntypedtensor.Dense"),
+    member<is_on<Device::Cpu>>("is_cpu",
+                               "Whether it is on the CPU.\n\n>>> tt.zeros(1).is_cpu\nTrue"),
+    member<is_on<Device::Meta>>("is_meta",
+                                "Whether it has no data.\n\n>>> tt.zeros(1).is_meta\nFalse"),
+    member<is_on<kAnyCuda>>("is_cuda", "Whether it is on a GPU.\n\n>>> tt.zeros(1).is_cuda\nFalse"),
+    member<has_sparse_layout>("is_sparse",
+                              "Whether its layout is `Sparse`.\n\n"
+                              ">>> tt.eye(2).to_sparse().is_sparse\nTrue"),
+    member<is_of<kQuantized>>("is_quantized",
+                              "Whether its dtype is a quantized one.\n\n"
+                              ">>> tt.zeros(1).is_quantized\nFalse"),
+    member<is_leaf>("is_leaf",
+                    "False only for a result with gradient.\n\n"
+                    ">>> (tt.ones(1, requires_grad=True) * 2).is_leaf\nFalse"),
+    member<requires_grad>("requires_grad",
+                          "Whether `backward` reaches it.\n\n"
+                          ">>> (tt.ones(1, requires_grad=True) * 2).requires_grad\nTrue",
+                          write<set_requires_grad>),
+    member<grad>("grad",
+                 "What `backward` has summed for a leaf, or None.\n\n"
+                 ">>> x = tt.ones(1, requires_grad=True)\n>>> (x * 3).backward()\n"
+                 ">>> x.grad.tolist()\n[3.0]",
+                 write<set_grad>),
+    member<data>("data",
+                 "As `detach()`. Setting it gives the tensor other memory.\n\n"
+                 ">>> tt.ones(1, requires_grad=True).data.requires_grad\nFalse",
+                 write<set_data>),
     {}};
 
 #define TT_NO_ARGUMENTS(name, doc) name, name "($self, /)\n--\n\n" doc

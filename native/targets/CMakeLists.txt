@@ -72,7 +72,8 @@ function(precompile_standard_headers target)
                             <numeric> <optional> <span> <string> <unordered_map> <vector>)
 endfunction()
 
-take(simd_sources simd/ "kernels/cpu/([a-z]+/)?simd/")
+take(formula_sources simd/)
+take(simd_sources "kernels/cpu/([a-z]+/)?simd/")
 take(pybind11_sources python/compat python/cuda python/dispatch_modes python/graph python/module
      python/sharing)
 # A small call is little but calls among these, so they are inlined into each other at link time.
@@ -88,18 +89,19 @@ add_library(call_path OBJECT ${call_sources})
 add_library(operations OBJECT ${ungrouped})
 add_library(cold_operations OBJECT ${cold_sources})
 add_library(python_layer OBJECT ${python_sources})
+Python_add_library(_native MODULE WITH_SOABI ${python_call_sources})
 # These are compiled as one, since pybind11's own code costs far more than theirs.
 add_library(pybind11_layer OBJECT ${pybind11_sources})
 set_target_properties(pybind11_layer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-# So are the operations' sources in each folder, which instantiate much the same templates. Their
+# So are the other sources in each folder, which instantiate much the same templates. Their
 # anonymous namespaces therefore need distinct names.
-set_target_properties(operations cold_operations PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(source IN LISTS ungrouped cold_sources)
+set(by_folder call_path operations cold_operations python_layer _native)
+set_target_properties(${by_folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS call_sources ungrouped cold_sources python_sources python_call_sources)
   string(REGEX REPLACE ".*/(native|generated)(.*)/[^/]+$" "\\1\\2" folder "${source}")
   string(MAKE_C_IDENTIFIER "${folder}" group)
   set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${group})
 endforeach()
-Python_add_library(_native MODULE WITH_SOABI ${python_call_sources})
 
 foreach(target call_path operations python_layer _native)
   target_compile_options(${target} PRIVATE ${usual})
@@ -107,7 +109,7 @@ endforeach()
 foreach(target cold_operations pybind11_layer)
   target_compile_options(${target} PRIVATE ${cold})
 endforeach()
-foreach(target operations cold_operations pybind11_layer)
+foreach(target pybind11_layer ${by_folder})
   # GCC takes an included source for a header, where an anonymous type would be a mistake.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endforeach()
@@ -124,19 +126,21 @@ if(inlines_at_link_time)
   set_target_properties(call_path _native PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON)
 endif()
 
-# GCC would thread a formula's selections into branches, which it then cannot vectorise.
-set(formula_loops ${simd_sources})
-list(FILTER formula_loops INCLUDE REGEX "/generated/simd/[a-z0-9_]+\\.cpp$")
-set_source_files_properties(${formula_loops} PROPERTIES COMPILE_OPTIONS
-                            $<$<CXX_COMPILER_ID:GNU>:-fno-thread-jumps>)
 foreach(isa IN LISTS isas)
   add_library(kernels_${isa} OBJECT ${simd_sources})
-  target_compile_options(kernels_${isa} PRIVATE ${vectorised} -DTT_ISA=${isa} ${${isa}_flags})
+  add_library(formulas_${isa} OBJECT ${formula_sources})
+  foreach(target kernels_${isa} formulas_${isa})
+    target_compile_options(${target} PRIVATE ${vectorised} -DTT_ISA=${isa} ${${isa}_flags})
+    target_link_libraries(_native PRIVATE ${target})
+  endforeach()
   precompile_standard_headers(kernels_${isa})
   if(NOT isa STREQUAL baseline)
     target_precompile_headers(kernels_${isa} PRIVATE <immintrin.h>)
   endif()
-  target_link_libraries(_native PRIVATE kernels_${isa})
+  target_precompile_headers(formulas_${isa} REUSE_FROM kernels_${isa})
+  set_target_properties(formulas_${isa} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
+  # GCC would thread a formula's selections into branches, which it then cannot vectorise.
+  target_compile_options(formulas_${isa} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-thread-jumps>)
 endforeach()
 
 install(TARGETS _native DESTINATION typedtensor)

@@ -12,7 +12,8 @@ namespace {
 
 Pattern* as_pattern(PyObject* object) { return reinterpret_cast<Pattern*>(object); }
 
-PyObject* call(PyObject* self, PyObject* const* arguments, size_t count, PyObject* keywords) {
+PyObject* call_pattern(PyObject* self, PyObject* const* arguments, size_t count,
+                       PyObject* keywords) {
   return guarded(nullptr, [&] {
     require(PyVectorcall_NARGS(count) == 3 && !keywords && Py_IS_TYPE(arguments[1], scope_type),
             ErrorKind::Type, "a pattern takes a value, a scope and a place");
@@ -47,7 +48,7 @@ AxisPattern axis_from(PyObject* entry) {
   return axis;
 }
 
-PyObject* create(PyTypeObject* type, PyObject* arguments, PyObject*) {
+PyObject* create_pattern(PyTypeObject* type, PyObject* arguments, PyObject*) {
   return guarded("Pattern", [&] {
     ArrayPattern content;
     Demand* demands = content.demands;
@@ -75,13 +76,13 @@ PyObject* create(PyTypeObject* type, PyObject* arguments, PyObject*) {
             ErrorKind::Value, "the variadic axis is not one of the axes");
 
     Object self = Object::own(type->tp_alloc(type, 0));
-    as_pattern(self.get())->call = call;
+    as_pattern(self.get())->call = call_pattern;
     new (&as_pattern(self.get())->content) ArrayPattern(std::move(content));
     return self.release();
   });
 }
 
-int traverse(PyObject* self, visitproc visit, void* arg) {
+int traverse_pattern(PyObject* self, visitproc visit, void* arg) {
   const ArrayPattern& content = as_pattern(self)->content;
   for (auto* held : {&content.helper, &content.array, &content.entries, &content.last_dtype}) {
     Py_VISIT(held->get());
@@ -90,7 +91,7 @@ int traverse(PyObject* self, visitproc visit, void* arg) {
   return 0;
 }
 
-void destroy(PyObject* self) {
+void destroy_pattern(PyObject* self) {
   PyObject_GC_UnTrack(self);
   std::destroy_at(&as_pattern(self)->content);
   PyObject_GC_Del(self);
@@ -102,9 +103,9 @@ void destroy(PyObject* self) {
 void add_pattern_type(PyObject* module) {
   static PyMemberDef members[] = {
       {"__vectorcalloffset__", T_PYSSIZET, offsetof(Pattern, call), READONLY, nullptr}, {}};
-  static PyType_Slot slots[] = {{Py_tp_new, reinterpret_cast<void*>(create)},
-                                {Py_tp_dealloc, reinterpret_cast<void*>(destroy)},
-                                {Py_tp_traverse, reinterpret_cast<void*>(traverse)},
+  static PyType_Slot slots[] = {{Py_tp_new, reinterpret_cast<void*>(create_pattern)},
+                                {Py_tp_dealloc, reinterpret_cast<void*>(destroy_pattern)},
+                                {Py_tp_traverse, reinterpret_cast<void*>(traverse_pattern)},
                                 {Py_tp_call, reinterpret_cast<void*>(PyVectorcall_Call)},
                                 {Py_tp_members, members},
                                 {}};

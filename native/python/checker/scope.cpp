@@ -81,7 +81,7 @@ int clear(PyObject* self) {
   return 0;
 }
 
-int traverse(PyObject* self, visitproc visit, void* arg) {
+int traverse_scope(PyObject* self, visitproc visit, void* arg) {
   Scope* scope = as_scope(self);
   for (const SeenValue& source : scope->bindings.sources) Py_VISIT(source.place.get());
   for (const Waiting& axis : scope->bindings.waiting) Py_VISIT(axis.pattern.get());
@@ -92,9 +92,9 @@ int traverse(PyObject* self, visitproc visit, void* arg) {
   return 0;
 }
 
-void destroy(PyObject* self) {
+void destroy_scope(PyObject* self) {
   PyObject_GC_UnTrack(self);
-  Py_TRASHCAN_BEGIN(self, destroy);
+  Py_TRASHCAN_BEGIN(self, destroy_scope);
   clear(self);
   std::destroy_at(&as_scope(self)->bindings);
   std::destroy_at(&as_scope(self)->arguments);
@@ -103,7 +103,7 @@ void destroy(PyObject* self) {
   Py_TRASHCAN_END;
 }
 
-PyObject* create(PyTypeObject*, PyObject* arguments, PyObject*) {
+PyObject* create_scope(PyTypeObject*, PyObject* arguments, PyObject*) {
   return guarded("Scope", [&]() -> PyObject* {
     if (!PyArg_ParseTuple(arguments, ":Scope")) throw PythonError();
     Scope* scope = allocate();
@@ -248,9 +248,9 @@ void add_scope_type(PyObject* module) {
   static PyMemberDef members[] = {{"owner", T_OBJECT, offsetof(Scope, owner), 0, nullptr},
                                   {"notes", T_OBJECT, offsetof(Scope, notes), 0, nullptr},
                                   {}};
-  static PyType_Slot slots[] = {{Py_tp_new, reinterpret_cast<void*>(create)},
-                                {Py_tp_dealloc, reinterpret_cast<void*>(destroy)},
-                                {Py_tp_traverse, reinterpret_cast<void*>(traverse)},
+  static PyType_Slot slots[] = {{Py_tp_new, reinterpret_cast<void*>(create_scope)},
+                                {Py_tp_dealloc, reinterpret_cast<void*>(destroy_scope)},
+                                {Py_tp_traverse, reinterpret_cast<void*>(traverse_scope)},
                                 {Py_tp_clear, reinterpret_cast<void*>(clear)},
                                 {Py_tp_methods, methods},
                                 {Py_tp_members, members},
