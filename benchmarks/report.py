@@ -53,13 +53,13 @@ def grouped(rows: Iterable[Record], key: Callable[[Record], str]) -> dict[str, l
     return groups
 
 
-def setting(name: str) -> str:
+def setting(name: str, opening: str = "Measured") -> str:
     about = results.read(name)[1]
     threads = "one thread" if about["threads"] == 1 else f"{about['threads']} threads"
     packages = [key for key in ("Python", "PyTorch", *ENGINES) if key in about]
     *others, last = (f"{ENGINES.get(key, key)} {about[key]}" for key in packages)
     return (
-        f"Measured as {about['clock']} on {threads} of an {about['processor']},\n"
+        f"{opening} as {about['clock']} on {threads} of an {about['processor']},\n"
         f"with {', '.join(others)} and {last}."
     )
 
@@ -206,7 +206,8 @@ def headline() -> str:
     # The models have a sentence of their own only if they were measured in another setting.
     measured = setting("sweep")
     if not results.read("sweep")[1].items() <= results.read("engines")[1].items():
-        measured = f"Models: {setting('engines')}\nOperations: {measured}"
+        measured = setting("engines", "The models were measured")
+        measured += "\n" + setting("sweep", "The rest was measured")
     return f"{table(('Work', 'Ratio'), lines)}\n\n{measured}"
 
 
