@@ -11,6 +11,8 @@ from pathlib import Path
 
 # Shorter loops are tails, or too narrow to run out of registers.
 LEAST_MULTIPLY_ADDS = 8
+# These hold no tile in registers: the one reads tables on the stack, and the other works out `exp`.
+UNTILED = ("grid_microkernel.cpp.o", "ctc_microkernel.cpp.o")
 BRANCH = re.compile(r"(?:b|b\.\w+|[ct]bn?z)\s(?:.*, )?([0-9a-f]+) <")
 SPILL = re.compile(r"(?:ld|st)\w*\s[qv{].*\[sp")
 
@@ -30,7 +32,10 @@ def innermost_loops(path: Path) -> Iterator[tuple[str, list[str]]]:
 def main(folder: str) -> int:
     spilling, widest = [], {}
     for path in sorted(Path(folder).rglob("*microkernel.cpp.o")):
-        for function, loop in innermost_loops(path):
+        for function, loop in innermost_loops(path) if path.name not in UNTILED else ():
+            # A ragged end saves vectors around its calls, and then jumps back as a loop would.
+            if any(text.startswith("bl\t") for text in loop):
+                continue
             count = sum(text.startswith("fmla\tv") for text in loop)
             widest[path.name] = max(widest.get(path.name, (0, 0)), (count, -len(loop)))
             spills = sum(bool(SPILL.match(text)) for text in loop)
