@@ -10,7 +10,8 @@ def nested(count, step):
 
 
 TOO_MUCH = {
-    "long_sum": (["x" + " + x" * 5000], "it is nested too deeply"),
+    # Python 3.12 cannot parse an expression that is much deeper.
+    "long_choice": (["x" + " if x.any() else x" * 2000], "it is nested too deeply"),
     "long_body": (["y = x"] * 10_000, "it takes too many steps"),
 }
 # Values that would take for ever to walk through.
