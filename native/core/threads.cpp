@@ -153,8 +153,9 @@ struct Job {
 };
 
 // Never destroyed: its threads sleep through the exit of the process.
-// Only the lanes are accessed in relaxed order. The sequentially consistent `job_` publishes them
-// and the job, and `helpers_` publishes the results, so ARM's weaker order changes nothing.
+// Only the lanes and the caller's core are accessed in relaxed order. The sequentially consistent
+// `job_` publishes them and the job, and `helpers_` publishes the results, so ARM's weaker order
+// changes nothing.
 class Pool {
  public:
   // False, with nothing done, while another thread's job has the pool.
@@ -166,6 +167,7 @@ class Pool {
     for (int lane = 0; lane < job.threads; ++lane) {
       lanes_[lane].next.store(job.chunks * lane / job.threads, std::memory_order_relaxed);
     }
+    callers_core_.store(current_core(), std::memory_order_relaxed);
     job_ = &job;
     ++posted_;
     if (sleepers_ > 0) notify(job_posted_);
@@ -211,6 +213,9 @@ class Pool {
         --sleepers_;
       }
       seen = posted_;
+      // Linux often wakes a thread on the core of the one that woke it, and then keeps doing so.
+      // The two would take turns there, more slowly than the caller alone.
+      leave_core(callers_core_.load(std::memory_order_relaxed), thread_count());
       ++helpers_;
       if (Job* job = job_; job && lane < job->threads) work(*job, lane);
       if (--helpers_ == 0 && caller_sleeps_) notify(helpers_left_);
@@ -243,7 +248,7 @@ class Pool {
   Lane lanes_[kMaxThreads];
   alignas(kCacheLine) std::atomic<uint64> posted_ = 0;
   std::atomic<Job*> job_ = nullptr;
-  std::atomic<int> helpers_ = 0, sleepers_ = 0;
+  std::atomic<int> helpers_ = 0, sleepers_ = 0, callers_core_ = -1;
   std::atomic<bool> caller_sleeps_ = false;
   alignas(kCacheLine) std::atomic<bool> taken_ = false;
   int workers_ = 0;
