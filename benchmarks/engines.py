@@ -10,14 +10,14 @@ with those of eager typedtensor.
 """
 
 import argparse
-import json
+import importlib
 import os
 import statistics
-import subprocess
-import sys
 import time
+import timeit
 import warnings
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -25,11 +25,16 @@ import numpy as np
 import report
 import results
 
+from workers import Workers
+
 OURS = ("typedtensor", "tt.compile")
 PEERS = ("torch", "torch.compile", "onnxruntime", "openvino")
 TABLES = ("inference", "training")
 Step = Callable[[], Any]
 Measured = dict[str, Any]
+TURN_SECONDS = 0.04
+# In a worker, the model that its turns time.
+loaded: Step
 
 
 def parse() -> argparse.Namespace:
@@ -40,7 +45,7 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--table", choices=TABLES, help="run only this table")
     parser.add_argument("--peers", nargs="*", choices=PEERS, default=PEERS)
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--seconds", type=float, default=0.4, help="to time each model and engine")
+    parser.add_argument("--rounds", type=int, default=12, help="turns for each model and engine")
     parser.add_argument(
         "--busy",
         action="store_true",
@@ -48,7 +53,6 @@ def parse() -> argparse.Namespace:
     )
     parser.add_argument("--cache", type=Path, default=Path.home() / ".cache/typedtensor/engines")
     parser.add_argument("--publish", action="store_true", help="update the data and the docs")
-    parser.add_argument("--engine", choices=OURS + PEERS, help=argparse.SUPPRESS)
     options = parser.parse_args()
     chooses = options.words or options.table or set(options.peers) != set(PEERS)
     if options.publish and (chooses or options.threads != parser.get_default("threads")):
@@ -108,68 +112,81 @@ def library_step(lib: Any, case: Any, table: str, compiles: bool) -> Step:
     return step
 
 
-def measure(step: Step, options: argparse.Namespace) -> Measured:
-    clock = time.process_time if options.busy else time.perf_counter
+def clock_for(options: argparse.Namespace) -> Callable[[], float]:
+    return time.process_time if options.busy else time.perf_counter
+
+
+def models_for(engine: str, options: argparse.Namespace) -> Any:
+    os.environ["ENGINE_LIBRARY"] = "typedtensor" if engine in OURS else "torch"
+    os.environ["TORCHINDUCTOR_CACHE_DIR"] = str(options.cache / "inductor")
+    warnings.simplefilter("ignore")
+    return importlib.import_module("engine_models")
+
+
+def chosen_models(options: argparse.Namespace) -> list[tuple[str, int]]:
+    """The table of each, and its place there."""
+    models = models_for(OURS[0], options)
+    return [
+        (table, index)
+        for table in ([options.table] if options.table else TABLES)
+        for index, case in enumerate(getattr(models, table.upper()))
+        if not options.words or any(word.lower() in case.title.lower() for word in options.words)
+    ]
+
+
+def load(engine: str, table: str, index: int, options: argparse.Namespace) -> Measured | None:
+    """Makes a model this process's `loaded` one, and times its first two calls."""
+    global loaded
+    models = models_for(engine, options)
+    lib, case = models.lib, getattr(models, table.upper())[index]
+    exporting = {"onnxruntime": onnxruntime_step, "openvino": openvino_step}.get(engine)
+    # Those two engines do not train, and on a CPU they would widen bfloat16 weights.
+    if exporting and (table == "training" or case.dtype != "float32"):
+        return None
+    lib.set_num_threads(options.threads)
+    lib.set_grad_enabled(table == "training")
+    if engine == "torch.compile":
+        lib.compiler.reset()
+    if exporting:
+        loaded = exporting(case, options)
+    else:
+        loaded = library_step(lib, case, table, engine.endswith("compile"))
+    clock = clock_for(options)
     start = clock()
-    output = step()
+    output = loaded()
     first = clock() - start
     values = output if isinstance(output, np.ndarray) else output.detach().float().numpy()
     sample = values.ravel()[:: max(values.size // 64, 1)].tolist()
-    start = clock()
-    step()
-    second = clock() - start
-    start = clock()
-    step()
-    repeats = max(int(0.001 / (clock() - start)), 1)
-    times, deadline = [], clock() + options.seconds
-    while len(times) < 3 or clock() < deadline:
-        start = clock()
-        for _ in range(repeats):
-            step()
-        times.append((clock() - start) / repeats)
-    typical = min(times) if options.busy else statistics.median(times)
-    return {"time": typical, "first": first, "second": second, "sample": sample}
+    calls = {"first": first, "second": timeit.timeit(loaded, timer=clock, number=1)}
+    return {"table": table, "title": case.title, "dtype": case.dtype, "sample": sample} | calls
 
 
-def serve(options: argparse.Namespace) -> None:
-    """Prints a line for each model that this process's engine can run."""
-    import engine_models
-
-    warnings.simplefilter("ignore")
-    lib, engine = engine_models.lib, options.engine
-    lib.set_num_threads(options.threads)
-    exporting = {"onnxruntime": onnxruntime_step, "openvino": openvino_step}.get(engine)
-    for table in [options.table] if options.table else TABLES:
-        lib.set_grad_enabled(table == "training")
-        for case in getattr(engine_models, table.upper()):
-            chosen = not options.words or any(
-                w.lower() in case.title.lower() for w in options.words
-            )
-            # Those two engines do not train, and on a CPU they would widen bfloat16 weights.
-            if not chosen or (exporting and (table == "training" or case.dtype != "float32")):
-                continue
-            if engine == "torch.compile":
-                lib.compiler.reset()
-            step = (
-                exporting(case, options)
-                if exporting
-                else library_step(lib, case, table, engine.endswith("compile"))
-            )
-            found = {"table": table, "title": case.title, "dtype": case.dtype}
-            print(json.dumps(found | measure(step, options)), flush=True)
-            del step
+def take_turn(options: argparse.Namespace) -> list[float]:
+    """Times of the loaded model, after calls that wake the threads and fill the caches."""
+    timer = timeit.Timer(loaded, timer=clock_for(options))
+    timer.timeit(1)
+    repeats = max(int(0.001 / timer.timeit(1)), 1)
+    times: list[float] = []
+    while sum(times) * repeats < TURN_SECONDS:
+        times.append(timer.timeit(repeats) / repeats)
+    return times
 
 
-def run_engine(engine: str, options: argparse.Namespace) -> list[Measured]:
-    environment = os.environ | {
-        "ENGINE_LIBRARY": "typedtensor" if engine in OURS else "torch",
-        "TORCHINDUCTOR_CACHE_DIR": str(options.cache / "inductor"),
+def measure(
+    workers: Workers, table: str, index: int, options: argparse.Namespace
+) -> dict[str, Measured]:
+    """The engines take turns, since a shared machine's speed drifts."""
+    engines = {
+        engine: found
+        for engine in (*OURS, *options.peers)
+        if (found := workers.ask(engine, load, engine, table, index, options))
     }
-    command = [sys.executable, __file__, *sys.argv[1:], "--engine", engine]
-    start = time.perf_counter()
-    lines = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout
-    print(f"{engine}: {time.perf_counter() - start:.0f} s", file=sys.stderr)
-    return [json.loads(line) for line in lines.splitlines() if line.startswith(b"{")]
+    times: dict[str, list[float]] = {engine: [] for engine in engines}
+    for _ in range(options.rounds):
+        for engine in engines:
+            times[engine] += workers.ask(engine, take_turn, options)
+    typical = min if options.busy else statistics.median
+    return {engine: found | {"time": typical(times[engine])} for engine, found in engines.items()}
 
 
 def require_agreement(engines: dict[str, Measured]) -> None:
@@ -196,16 +213,12 @@ def row_of(engines: dict[str, Measured]) -> dict[str, Any]:
 
 def main() -> None:
     options = parse()
-    if options.engine:
-        return serve(options)
     options.cache.mkdir(parents=True, exist_ok=True)
-    models: dict[tuple[str, str], dict[str, Measured]] = {}
-    for engine in (*OURS, *options.peers):
-        for found in run_engine(engine, options):
-            models.setdefault((found["table"], found["title"]), {})[engine] = found
-    rows = [row_of(engines) for engines in models.values()]
+    with closing(Workers()) as workers:
+        models = [measure(workers, *model, options) for model in chosen_models(options)]
+    rows = [row_of(engines) for engines in models]
     print(report.model_tables(rows))
-    for engines in models.values():
+    for engines in models:
         require_agreement(engines)
     if options.publish:
         results.publish("engines", rows, one_thread=options.busy, peers=("onnxruntime", "openvino"))
