@@ -11,13 +11,14 @@ from multiprocessing import reduction
 from typing import Any
 
 _CLOEXEC = 1
+_LIBC = ctypes.CDLL(None, use_errno=True)
 
 
 def _new_descriptor() -> int:
     if sys.platform == "linux":
         # Unlike a file in /dev/shm, it is not held to a container's 64 MB.
         # Conda's Pythons have no `os.memfd_create`.
-        descriptor: int = ctypes.CDLL(None, use_errno=True).memfd_create(b"typedtensor", _CLOEXEC)
+        descriptor: int = _LIBC.memfd_create(b"typedtensor", _CLOEXEC)
         if descriptor < 0:
             raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
         return descriptor

@@ -5,6 +5,7 @@
 #include "autograd/saved.h"
 #include "core/modes.h"
 #include "python/binding.h"
+#include "python/values.h"
 
 namespace py = pybind11;
 
@@ -17,11 +18,6 @@ PyObject* retry_handler = nullptr;
 std::vector<PyTypeObject*>& watched_classes = *new std::vector<PyTypeObject*>;
 
 thread_local bool is_watching = true;
-
-Object as_tuple_subclass(PyTypeObject* type, const Object& tuple) {
-  const Object arguments = Object::own(PyTuple_Pack(1, tuple.get()));
-  return Object::own(PyTuple_Type.tp_new(type, arguments.get(), nullptr));
-}
 
 // In C++, since a `__getitem__` in Python would slow every `x.shape[0]`.
 PyObject* size_subscript(PyObject* self, PyObject* key) {

@@ -24,9 +24,8 @@ struct StandInClass {
   template <class... Fields>
   Object make(const Fields&... fields) {
     const Object items = Object::own(PyTuple_Pack(sizeof...(fields), fields.get()...));
-    const Object arguments = Object::own(PyTuple_Pack(1, items.get()));
     require(PyType_IsSubtype(get(), &PyTuple_Type), ErrorKind::Type, name, " must be a tuple");
-    return Object::own(PyTuple_Type.tp_new(get(), arguments.get(), nullptr));
+    return as_tuple_subclass(get(), items);
   }
 };
 

@@ -29,6 +29,11 @@ Object to_python(const Names& names);
 Scalar item_of(const Tensor& tensor);
 Object nested_lists(const Tensor& tensor);
 
+inline Object as_tuple_subclass(PyTypeObject* type, const Object& tuple) {
+  const Object arguments = Object::own(PyTuple_Pack(1, tuple.get()));
+  return Object::own(PyTuple_Type.tp_new(type, arguments.get(), nullptr));
+}
+
 template <class Items, class Convert>
 Object tuple_of(const Items& items, const Convert& convert) {
   Object tuple = Object::own(PyTuple_New(items.size()));

@@ -119,9 +119,10 @@ struct RowMax {
       if (row == 0 || next > best || next != next) best = next, best_row = row;
     }
     const T* const start = plane + rows[best_row] + window.first;
-    if (best == best) return std::find(start, start + window.count, best) - plane;
+    // Both searches stay in the window even if another thread has overwritten what was found.
     const T* last = start + window.count - 1;
-    while (*last == *last) --last;
+    if (best == best) return std::find(start, last, best) - plane;
+    while (last > start && *last == *last) --last;
     return last - plane;
   }
 
