@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import typedtensor as tt
 from command_line import typedtensor
 
 WHERE = """\
@@ -15,6 +16,15 @@ print(sys.argv, sys.path[0], __name__, __file__, sys.modules["__main__"].torch i
 def fail():
     raise KeyError(torch.ones(2).sum().item())
 sys.exit(3) if "exit" in sys.argv else fail()
+"""
+
+NO_GPU = """\
+import torch
+print(torch.version.cuda)
+try:
+    torch.ones(1).cuda()
+except AssertionError:
+    print("refused")
 """
 
 WORKERS = """\
@@ -71,3 +81,9 @@ def test_it_needs_a_program(tmp_path, words):
 def test_what_is_unsupported_fails_only_when_it_is_used():
     found = python(Path(__file__).parent, "-m", "typedtensor", "run", "programs/unsupported.py")
     assert found == (0, "finished\n", "")
+
+
+@pytest.mark.skipif(tt.cuda.is_available(), reason="needs a machine without a GPU")
+def test_without_a_gpu_it_answers_as_a_cpu_build_of_pytorch(tmp_path):
+    (tmp_path / "main.py").write_text(NO_GPU)
+    assert python(tmp_path, "-m", "typedtensor", "run", "main.py") == (0, "None\nrefused\n", "")

@@ -92,6 +92,59 @@ def test_every_instruction_set():
     run_under_each(check_layers)
 
 
+def random_stack(seed):
+    """Convolutions that can run a band at a time, as functions of a library and an image."""
+    choose = random.Random(seed)
+    channels = choose.choice([3, 16, 21])
+    sizes = choose.choice([(61, 37), (120, 90), (14, 14), (1, 700), (300, 5)])
+    image, layers = normal(seed, choose.choice([1, 1, 3]), channels, *sizes), []
+    for place in range(choose.randint(2, 5)):
+        depthwise = channels > 3 and choose.random() < 0.5
+        outputs = channels if depthwise else choose.choice([8, 24, 70])
+        size = choose.choice([1, 3, 3, 5]) if depthwise or place == 0 else 1
+        keywords = {"stride": choose.choice([1, 1, 1, 2]), "dilation": choose.choice([1, 1, 2])}
+        keywords["padding"] = size // 2 * keywords["dilation"] + depthwise * choose.choice([0, 0, 3])
+        keywords["groups"] = channels if depthwise else 1
+        weight = normal(seed + place, outputs, channels // keywords["groups"], size, size)
+        weight /= weight[0].size ** 0.5
+        activation = choose.choice(["relu6", "silu", "tanh"])
+        layers.append((weight, normal(place, outputs), keywords, activation))
+        channels = outputs
+
+    def run(library, kept=None):
+        x, functional = library.tensor(image), library.nn.functional
+        for weight, bias, keywords, activation in layers:
+            x = functional.conv2d(x, library.tensor(weight), library.tensor(bias), **keywords)
+            x = getattr(functional, activation)(x)
+            if kept is not None:
+                kept.append(x)
+        return x
+
+    return run
+
+
+def check_stacks(oracle=tt, count=12):
+    threads = tt.get_num_threads()
+    try:
+        for seed in range(count):
+            run = random_stack(seed)
+            # Results that are kept make the layers run one after the other.
+            expected = tt.compile(run)(tt, kept=[])
+            np.testing.assert_allclose(expected.numpy(), run(oracle).numpy(), atol=2e-5)
+            for each in (1, 2, 5):
+                tt.set_num_threads(each)
+                assert tt.equal(tt.compile(run)(tt), expected), (seed, each)
+    finally:
+        tt.set_num_threads(threads)
+
+
+def test_layers_give_the_same_bits_a_band_at_a_time():
+    import torch
+
+    check_stacks(torch, count=80)
+    run_under_each(check_stacks)
+
+
 @pytest.mark.parametrize("value", [np.nan, np.inf])
 def test_what_is_not_finite_reaches_only_its_own_windows(value):
     image, weight = normal(0, 1, 16, 12, 12), normal(1, 16, 16, 3, 3)

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -35,6 +36,20 @@ def test_results_do_not_depend_on_the_thread_count():
     for count in (2, 7, 3, 40):
         tt.set_num_threads(count)
         np.testing.assert_array_equal(large_work(), alone)
+
+
+def compare_affinities():
+    tt.set_num_threads(2)
+    for _ in range(300):
+        large_work()
+    time.sleep(0.1)
+    threads = map(int, os.listdir("/proc/self/task"))
+    assert all(os.sched_getaffinity(thread) == os.sched_getaffinity(0) for thread in threads)
+
+
+@on_linux
+def test_workers_stay_free_to_run_on_any_core():
+    run_afresh(compare_affinities)
 
 
 def test_python_threads_share_the_pool():

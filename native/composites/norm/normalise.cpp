@@ -160,7 +160,11 @@ Tensor normalised_channels(const Tensor& input, const Tensor& weight, const Tens
   if (source == Statistics::Running) {
     // The gradient must not see what later training does to the running mean.
     const Tensor center = modes.grad_enabled ? clone(running.mean) : running.mean;
-    const Tensor scale = times_if_given(rsqrt(shaped(running.variance, sizes) + eps), scales);
+    const Tensor variance = shaped(running.variance, sizes);
+    // One call in place of three, where no gradient is needed.
+    const Tensor scale = !modes.grad_enabled && scales
+                             ? running_scale(variance, scales, eps)
+                             : times_if_given(rsqrt(variance + eps), scales);
     return converted(scaled_difference(x, shaped(center, sizes), scale, or_zero(shifts)),
                      input.type());
   }

@@ -117,6 +117,10 @@ def step(formula: str) -> operation:
 def _inverted_deviation(input: Tensor, eps: float) -> Tensor: ...
 
 
+@step("1 / sqrt(variance + eps) * weight")
+def _running_scale(variance: Tensor, weight: Tensor, eps: float) -> Tensor: ...
+
+
 @step("scaled_offset(input, center, scale) + shift")
 def _standardised_plus(input: Tensor, center: Tensor, scale: Tensor, shift: Operand) -> Tensor: ...
 

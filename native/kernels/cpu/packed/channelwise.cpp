@@ -3,39 +3,46 @@
 #include <cmath>
 
 #include "core/threads.h"
+#include "kernels/cpu/gemm/gemm.h"
 
 namespace tt::cpu {
 namespace {
 
-// Calls `body(row)` on each row of the result, with `outside` for every channel of the padding.
+// Calls `body(row)` on some lines of the result, with `outside` for every channel of the padding.
 template <class Body>
 void for_each_window_row(const ImageWindows& windows, const float* input, float outside,
-                         const std::vector<int64>& taps, const Body& body) {
+                         const Ints& taps, int64 begin, int64 end, const Body& body) {
   const WindowAxis &y = windows.y, &x = windows.x;
   const int64 channels = windows.input_channels;
-  const std::vector<float> padding(channels, outside);
+  Buffer<float> room;
+  float* const padding = room.at_least(channels);
+  std::fill_n(padding, channels, outside);
   const int64 span = x.span(), first = least(x.padding, span);
   const int64 last = least(x.padding + x.inputs, span);
-  const int64 grain = grain_for(x.outputs * channels * (windows.taps() + 4) / 8);
-  parallel_for(windows.images * y.outputs, grain, [&](int64 begin, int64 end) {
-    std::vector<const float*> pixels(y.kernel * span, padding.data());
-    for (int64 line = begin; line < end; ++line) {
-      for (int64 i = 0; i < y.kernel; ++i) {
-        const int64 top = line % y.outputs * y.stride + i * y.dilation - y.padding;
-        const bool inside = top >= 0 && top < y.inputs;
-        const float* pixel = inside
-                                 ? input + (line / y.outputs * y.inputs + top) * x.inputs * channels
-                                 : padding.data();
-        const int64 step = inside ? channels : 0;
-        for (int64 j = first; j < last; ++j, pixel += step) pixels[i * span + j] = pixel;
-      }
-      body(WindowRow{{nullptr, channels, line * x.outputs, x.outputs, 0, channels},
-                     pixels.data(),
-                     taps.data(),
-                     int64(taps.size()),
-                     x.stride});
+  Buffer<const float*> table;
+  const float** const pixels = table.at_least(y.kernel * span);
+  std::fill_n(pixels, y.kernel * span, padding);
+  for (int64 line = begin; line < end; ++line) {
+    for (int64 i = 0; i < y.kernel; ++i) {
+      const int64 top = line % y.outputs * y.stride + i * y.dilation - y.padding;
+      const bool inside = top >= 0 && top < y.inputs;
+      const float* pixel =
+          inside ? input + (line / y.outputs * y.inputs + top) * x.inputs * channels : padding;
+      const int64 step = inside ? channels : 0;
+      for (int64 j = first; j < last; ++j, pixel += step) pixels[i * span + j] = pixel;
     }
-  });
+    body(WindowRow{{nullptr, channels, line * x.outputs, x.outputs, 0, channels},
+                   pixels,
+                   &taps[0],
+                   taps.size(),
+                   x.stride});
+  }
+}
+
+template <class Body>
+void share_lines(const ImageWindows& windows, const Body& body) {
+  const int64 work = windows.x.outputs * windows.input_channels * (windows.taps() + 4) / 8;
+  parallel_for(windows.images * windows.y.outputs, grain_for(work), body);
 }
 
 // For one dim of a transposed convolution: the input that reaches an output through a tap, or -1.
@@ -48,33 +55,43 @@ int64 source_of(const WindowAxis& axis, int64 output, int64 tap) {
 
 }  // namespace
 
-void convolve_depthwise(const ImageWindows& windows, const float* input, const float* weights,
-                        const Epilogue& epilogue) {
-  std::vector<int64> taps;
+void convolve_depthwise_lines(const ImageWindows& windows, const float* weights,
+                              const Epilogue& epilogue, const float* input, float* result,
+                              int64 begin, int64 end) {
+  Ints taps;
   for (int64 i = 0; i < windows.y.kernel; ++i) {
     for (int64 j = 0; j < windows.x.kernel; ++j) {
       taps.push_back(i * windows.x.span() + j * windows.x.dilation);
     }
   }
-  for_each_window_row(windows, input, 0, taps, [&](WindowRow row) {
-    row.result = epilogue.block(row.result.row, row.result.rows, 0, row.result.columns);
-    if (windows.x.stride == 1 && windows.x.dilation == 1) row.sliding = windows.x.kernel;
+  for_each_window_row(windows, input, 0, taps, begin, end, [&](WindowRow row) {
+    row.result.data = result;
+    if (windows.x.dilation == 1) row.sliding = windows.x.kernel;
     TT_ACTIVE(packed_microkernels()).depthwise(row, weights, epilogue.in_registers());
     epilogue.apply_rest(row.result);
   });
 }
 
+void convolve_depthwise(const ImageWindows& windows, const float* input, const float* weights,
+                        const Epilogue& epilogue) {
+  share_lines(windows, [&](int64 begin, int64 end) {
+    convolve_depthwise_lines(windows, weights, epilogue, input, epilogue.data(), begin, end);
+  });
+}
+
 void pool_largest(const ImageWindows& windows, float* result, const float* input) {
   // Column by column, as for contiguous images, so that both choose the same of 0 and -0.
-  std::vector<int64> taps;
+  Ints taps;
   for (int64 j = 0; j < windows.x.kernel; ++j) {
     for (int64 i = 0; i < windows.y.kernel; ++i) {
       taps.push_back(i * windows.x.span() + j * windows.x.dilation);
     }
   }
-  for_each_window_row(windows, input, -HUGE_VALF, taps, [&](WindowRow row) {
-    row.result.data = result;
-    TT_ACTIVE(packed_microkernels()).largest(row);
+  share_lines(windows, [&](int64 begin, int64 end) {
+    for_each_window_row(windows, input, -HUGE_VALF, taps, begin, end, [&](WindowRow row) {
+      row.result.data = result;
+      TT_ACTIVE(packed_microkernels()).largest(row);
+    });
   });
 }
 

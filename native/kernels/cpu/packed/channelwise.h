@@ -9,6 +9,10 @@ namespace tt::cpu {
 // `weights` has a row of channels for each tap.
 void convolve_depthwise(const ImageWindows& windows, const float* input, const float* weights,
                         const Epilogue& epilogue);
+// Some lines of that, counted through all the images, on this thread.
+void convolve_depthwise_lines(const ImageWindows& windows, const float* weights,
+                              const Epilogue& epilogue, const float* input, float* result,
+                              int64 begin, int64 end);
 
 // Every window must hold a pixel of the input.
 void pool_largest(const ImageWindows& windows, float* result, const float* input);

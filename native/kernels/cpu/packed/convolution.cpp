@@ -2,9 +2,11 @@
 
 #include <atomic>
 #include <cstring>
+#include <deque>
 
 #include "core/threads.h"
 #include "kernels/cpu/copy.h"
+#include "kernels/cpu/packed/bands.h"
 #include "kernels/cpu/packed/cache.h"
 #include "kernels/cpu/packed/channelwise.h"
 #include "kernels/cpu/packed/product.h"
@@ -18,6 +20,12 @@ void copy_pixels(float* to, Matrix<const float> from, int64 pixels, int64 channe
   if (channels > 4)
     return active_microkernels<float>().copy({to, channels}, from, pixels, channels);
   // So few channels, as a photograph has, would leave most lanes of a transpose empty.
+  if (channels == 3) {
+    for (int64 i = 0; i < pixels; ++i, to += 3) {
+      to[0] = from(i, 0), to[1] = from(i, 1), to[2] = from(i, 2);
+    }
+    return;
+  }
   for (int64 channel = 0; channel < channels; ++channel) {
     for (int64 i = 0; i < pixels; ++i) to[i * channels + channel] = from(i, channel);
   }
@@ -115,45 +123,42 @@ class ConvolutionNode final : public recorder::Node {
       : windows_(windows), transposed_(transposed) {}
 
   void run(Later later) override {
-    const Epilogue epilogue(*this, later, true, inputs().size() > kBias ? read(kBias) : Tensor());
-    const Tensor input = read_any_layout(kInput), weight = read(kWeight);
-    if (transposed_) {
-      run_transposed(input, weight, epilogue);
-    } else if (is_depthwise(windows_)) {
-      const auto filters =
-          cached(slot(Packing::DepthwiseFilters), [&] { return packed_depthwise_filters(weight); });
-      convolve_depthwise(windows_, staged(input, windows_, false).data<float>(),
-                         filters->elements.data(), epilogue);
-    } else {
-      run_dense(input, weight, epilogue);
-    }
+    // A deque, since the layers keep references to its items.
+    std::deque<Epilogue> epilogues;
+    Epilogue& epilogue = epilogues.emplace_back(*this, later, true, bias());
+    if (!transposed_ && !is_winograd()) return run_with_followers(later, epilogues);
+    epilogue.allocate();
+    const Tensor input = read_any_layout(kInput);
+    transposed_ ? run_transposed(input, read(kWeight), epilogue) : run_winograd(input, epilogue);
     epilogue.finish_nodes();
   }
 
  private:
   enum { kInput, kWeight, kBias };
 
+  Tensor bias() const { return inputs().size() > kBias ? read(kBias) : Tensor(); }
+  bool is_winograd() const { return !is_depthwise(windows_) && suits_winograd(windows_); }
+  // Whether its kernel needs the padding in memory.
+  bool needs_padding() const {
+    return !is_depthwise(windows_) && (windows_.y.reads_padding() || windows_.x.reads_padding());
+  }
+
   Ref<PackedWeight>* slot(Packing packing) const {
     return cache_slot(*this, kWeight, packing, windows_.groups);
   }
 
-  void run_dense(const Tensor& input, const Tensor& weight, const Epilogue& epilogue) const {
-    const bool winograd = suits_winograd(windows_);
-    Ref<PackedWeight> filters =
-        cached(slot(winograd ? Packing::WinogradFilters : Packing::Filters), [&] {
-          const auto transformed = winograd ? packed_filters(weight, windows_, true) : nullptr;
-          return transformed ? transformed : packed_filters(weight, windows_, false);
-        });
-    if (filters->is_transformed) {
-      if (convolve_by_winograd(windows_, staged(input, windows_, false).data<float>(),
-                               filters->elements.data(), epilogue)) {
-        return;
-      }
-      filters = packed_filters(weight, windows_, false);
-    }
+  Ref<PackedWeight> filters() const {
+    const bool depthwise = is_depthwise(windows_);
+    return cached(slot(depthwise ? Packing::DepthwiseFilters : Packing::Filters), [&] {
+      const Tensor weight = read(kWeight);
+      return depthwise ? packed_depthwise_filters(weight) : packed_filters(weight, windows_, false);
+    });
+  }
+
+  // `images` is as `staged` gives it.
+  Layer as_product(const float* images, const PackedWeight& filters) const {
     const WindowAxis &y = windows_.y, &x = windows_.x;
-    const bool padded = y.reads_padding() || x.reads_padding();
-    const Tensor images = staged(input, windows_, padded);
+    const bool padded = needs_padding();
     const int64 pixel = windows_.input_channels, channels = pixel / windows_.groups;
     const int64 row = (padded ? x.span() : x.inputs) * pixel;
     DepthRuns runs;
@@ -163,14 +168,92 @@ class ConvolutionNode final : public recorder::Node {
         runs.push_back({offset, 0});
       runs.back().length += channels;
     }
-    multiply_layer({{images.data<float>(), windows_.images, y.outputs, x.outputs,
-                     images.numel() / windows_.images, y.stride * row, x.stride * pixel},
-                    DepthBlocks(runs),
-                    windows_.output_channels / windows_.groups,
-                    windows_.groups,
-                    channels,
-                    filters->elements.data()},
-                   &epilogue);
+    return {{images, windows_.images, y.outputs, x.outputs, (padded ? y.span() : y.inputs) * row,
+             y.stride * row, x.stride * pixel},
+            DepthBlocks(runs),
+            windows_.output_channels / windows_.groups,
+            windows_.groups,
+            channels,
+            filters.elements.data()};
+  }
+
+  BandedLayer banded(const Epilogue& epilogue) const {
+    const Ref<PackedWeight> weights = filters();
+    if (is_depthwise(windows_)) {
+      return {windows_, [=, this, &epilogue](const float* from, float* to, int64 begin, int64 end) {
+                convolve_depthwise_lines(windows_, weights->elements.data(), epilogue, from, to,
+                                         begin, end);
+              }};
+    }
+    return {windows_, [weights, &epilogue, layer = as_product(nullptr, *weights)](
+                          const float* from, float* to, int64 begin, int64 end) {
+              const int64 width = layer.left.width;
+              multiply_rows(layer, epilogue, from, to, begin * width, end * width);
+            }};
+  }
+
+  // The convolution that alone reads the result of `node`, if it can do so a band at a time.
+  static ConvolutionNode* follower_of(const Node& node, Later later) {
+    constexpr std::size_t kMostAhead = 64;
+    if (node.is_wanted() || node.readers() != 1) return nullptr;
+    for (const Ref<Node>& next : later.first(std::min(later.size(), kMostAhead))) {
+      if (next->is_done() || next->inputs().empty() || next->inputs()[0].producer != &node)
+        continue;
+      auto* const follower = dynamic_cast<ConvolutionNode*>(next.get());
+      if (!follower || follower->inputs()[kInput].view || follower->transposed_ ||
+          follower->is_winograd() || follower->needs_padding()) {
+        return nullptr;
+      }
+      const bool has_weights = std::all_of(
+          next->inputs().begin() + kWeight, next->inputs().end(),
+          [](const Input& input) { return !input.producer || input.producer->is_done(); });
+      return has_weights ? follower : nullptr;
+    }
+    return nullptr;
+  }
+
+  void run_with_followers(Later later, std::deque<Epilogue>& epilogues) {
+    const Tensor images = staged(read_any_layout(kInput), windows_, needs_padding());
+    SmallVector<ImageWindows, 8> windows{windows_};
+    SmallVector<const ConvolutionNode*, 8> nodes{this};
+    while (ConvolutionNode* next = follower_of(epilogues.back().last(), later)) {
+      if (!extends_bands({windows.begin(), windows.end()}, next->windows_)) break;
+      while (later.front().get() != next) later = later.subspan(1);
+      later = later.subspan(1);
+      epilogues.emplace_back(*next, later, true, next->bias());
+      windows.push_back(next->windows_);
+      nodes.push_back(next);
+    }
+    Epilogue& last = epilogues.back();
+    last.allocate();
+    if (nodes.size() > 1) {
+      std::vector<BandedLayer> layers;
+      for (int i = 0; i < nodes.size(); ++i) layers.push_back(nodes[i]->banded(epilogues[i]));
+      run_in_bands(layers, images.data<float>(), last.data());
+    } else if (const Ref<PackedWeight> weights = filters(); is_depthwise(windows_)) {
+      convolve_depthwise(windows_, images.data<float>(), weights->elements.data(), last);
+    } else {
+      multiply_layer(as_product(images.data<float>(), *weights), &last);
+    }
+    // Only the last can fail, and the others must then be left to run again.
+    for (auto each = epilogues.rbegin(); each != epilogues.rend(); ++each) each->finish_nodes();
+  }
+
+  void run_winograd(const Tensor& input, const Epilogue& epilogue) const {
+    const Tensor weight = read(kWeight);
+    Ref<PackedWeight> weights = cached(slot(Packing::WinogradFilters), [&] {
+      const auto transformed = packed_filters(weight, windows_, true);
+      return transformed ? transformed : packed_filters(weight, windows_, false);
+    });
+    if (weights->is_transformed) {
+      if (convolve_by_winograd(windows_, staged(input, windows_, false).data<float>(),
+                               weights->elements.data(), epilogue)) {
+        return;
+      }
+      weights = packed_filters(weight, windows_, false);
+    }
+    const Tensor images = staged(input, windows_, needs_padding());
+    multiply_layer(as_product(images.data<float>(), *weights), &epilogue);
   }
 
   void run_transposed(const Tensor& input, const Tensor& weight, const Epilogue& epilogue) const {

@@ -58,8 +58,11 @@ Epilogue::Epilogue(Node& layer, Node::Later later, bool of_images, const Tensor&
     if (!steps_.empty() || !absorb(node, *nodes[i - 1])) add_step(node, steps_of_nodes);
     steps_of_nodes.push_back(int64(steps_.size()) - 1);
   }
-  Node& last = *nodes.back();
-  data_ = (of_images ? last.allocate_channels_last() : last.allocate()).data<float>();
+}
+
+void Epilogue::allocate() {
+  Node& node = *chain_.nodes.back();
+  data_ = (of_images_ ? node.allocate_channels_last() : node.allocate()).data<float>();
 }
 
 bool Epilogue::is_by_column(const Tensor& operand, const Tensor& result) const {
@@ -200,10 +203,10 @@ void Epilogue::apply_rest(const ResultBlock& block) const {
                               : kind == Operand::Kind::Matrix ? at
                                                               : 0;
           inputs[k] = kind != Operand::Kind::Step ? static_cast<const float*>(data) + shift
-                      : step < 0                  ? data_ + at
+                      : step < 0                  ? block.data + at
                                                   : temporaries[step];
         }
-        steps_[i].loop(i + 1 == steps_.size() ? data_ + at : temporaries[i], inputs,
+        steps_[i].loop(i + 1 == steps_.size() ? block.data + at : temporaries[i], inputs,
                        least(kStretch, length - done));
       }
     }

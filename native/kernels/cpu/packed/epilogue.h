@@ -13,7 +13,11 @@ class Epilogue {
   // `bias` may be absent.
   Epilogue(recorder::Node& layer, recorder::Node::Later later, bool of_images, const Tensor& bias);
 
-  // A block of the result of the last node.
+  const recorder::Node& last() const { return *chain_.nodes.back(); }
+  // Gives the result of the last node its memory.
+  void allocate();
+  float* data() const { return data_; }
+  // A block of that result.
   ResultBlock block(int64 row, int64 rows, int64 column, int64 columns) const {
     return {data_, columns_, row, rows, column, columns};
   }
@@ -45,7 +49,7 @@ class Epilogue {
   bool of_images_;
   int64 columns_;
   recorder::Chain chain_;
-  float* data_;
+  float* data_ = nullptr;
   Finish finish_;
   int stage_ = 0;  // how many of the steps of `finish_` are taken or passed
   std::vector<Step> steps_;

@@ -49,7 +49,7 @@ struct WindowRow {
   const float* const* pixels;
   const int64* taps;
   int64 tap_count, step;
-  int64 sliding = 0;  // with a step of 1, how many taps at a time read neighbouring pixels
+  int64 sliding = 0;  // how many taps at a time read neighbouring pixels
 };
 
 inline constexpr int kPanelRows = 6;

@@ -73,6 +73,49 @@ void list_row_offsets(int64* offsets, const LeftRows& left, int64 first, int64 c
   }
 }
 
+const float* panels_of(const Layer& layer, const Tasks::Task& task) {
+  if (!layer.panels) return nullptr;
+  const int64 width = TT_ACTIVE(packed_microkernels()).width;
+  const int64 group_columns = blocks_in(layer.columns, width) * width;
+  return layer.panels + (task.group * group_columns + task.column) * layer.depth.depth();
+}
+
+// `left` stands for `layer.left.data`. The weights of the `next` task are prefetched.
+void run_task(const Layer& layer, const Epilogue* epilogue, const float* left, float* result,
+              const Tasks::Task& task, const Tasks::Task& next, Buffer<float>& own_panels) {
+  const PackedMicrokernels& microkernels = TT_ACTIVE(packed_microkernels());
+  const int64 width = microkernels.width;
+  int64 offsets[kRowsPerPacking + kPanelRows];
+  list_row_offsets(offsets, layer.left, task.row, task.rows);
+  const PanelProduct whole{.result = {result, layer.groups * layer.columns, task.row, task.rows,
+                                      task.group * layer.columns + task.column, task.columns},
+                           .left = left + task.group * layer.group_step,
+                           .row_offsets = offsets,
+                           .panels = panels_of(layer, task),
+                           .panel_stride = layer.depth.depth() * width,
+                           .upcoming = panels_of(layer, next),
+                           .finish = epilogue ? &epilogue->in_registers() : nullptr};
+  layer.depth.for_each(whole, width, [&](PanelProduct& part, int64 start) {
+    if (!layer.panels) {
+      float* panels = own_panels.at_least(blocks_in(task.columns, width) * width * part.depth);
+      for (int64 done = 0; done < task.columns; done += width) {
+        pack_panel(panels + done * part.depth, layer.weights.from(start, task.column + done),
+                   part.depth, least(width, task.columns - done));
+      }
+      part.panels = part.upcoming = panels;
+      part.panel_stride = part.depth * width;
+    }
+    const int64 band = even_block(task.rows, kRowBlock + kPanelRows, kPanelRows);
+    for (int64 done = 0; done < task.rows; done += band) {
+      part.result.row = task.row + done;
+      part.result.rows = least(band, task.rows - done);
+      part.row_offsets = offsets + done;
+      microkernels.multiply(part);
+      if (part.finish) epilogue->apply_rest(part.result);
+    }
+  });
+}
+
 class ProductNode final : public recorder::Node {
  public:
   enum { kInput, kWeight, kBias };
@@ -94,7 +137,8 @@ class ProductNode final : public recorder::Node {
                        return packed_matrix(layer.weights, depth, columns);
                      })->elements.data();
     }
-    const Epilogue epilogue(*this, later, false, inputs().size() > kBias ? read(kBias) : Tensor());
+    Epilogue epilogue(*this, later, false, inputs().size() > kBias ? read(kBias) : Tensor());
+    epilogue.allocate();
     multiply_layer(layer, &epilogue);
     epilogue.finish_nodes();
   }
@@ -141,51 +185,26 @@ Ref<PackedWeight> packed_matrix(Matrix<const float> weights, int64 depth, int64 
 }
 
 void multiply_layer(const Layer& layer, const Epilogue* epilogue, float* sums) {
-  const PackedMicrokernels& microkernels = TT_ACTIVE(packed_microkernels());
-  const int64 width = microkernels.width, depth = layer.depth.depth();
-  const int64 group_size = blocks_in(layer.columns, width) * width * depth;
-  const Tasks tasks(layer, width);
-  const auto panels_of = [&](const Tasks::Task& task) {
-    return layer.panels ? layer.panels + task.group * group_size + task.column * depth : nullptr;
-  };
+  const Tasks tasks(layer, TT_ACTIVE(packed_microkernels()).width);
   parallel_for(tasks.count, tasks.grain, [&](int64 begin, int64 end) {
     Buffer<float> own_panels;
-    int64 offsets[kRowsPerPacking + kPanelRows];
     for (int64 index = begin; index < end; ++index) {
-      const Tasks::Task task = tasks[index];
-      const int64 column = task.group * layer.columns + task.column;
-      list_row_offsets(offsets, layer.left, task.row, task.rows);
-      const PanelProduct whole{
-          .result = epilogue ? epilogue->block(task.row, task.rows, column, task.columns)
-                             : ResultBlock{sums, layer.groups * layer.columns, task.row, task.rows,
-                                           column, task.columns},
-          .left = layer.left.data + task.group * layer.group_step,
-          .row_offsets = offsets,
-          .panels = panels_of(task),
-          .panel_stride = depth * width,
-          .upcoming = panels_of(tasks[(index + 1) % tasks.count]),
-          .finish = epilogue ? &epilogue->in_registers() : nullptr};
-      layer.depth.for_each(whole, width, [&](PanelProduct& part, int64 start) {
-        if (!layer.panels) {
-          float* panels = own_panels.at_least(blocks_in(task.columns, width) * width * part.depth);
-          for (int64 done = 0; done < task.columns; done += width) {
-            pack_panel(panels + done * part.depth, layer.weights.from(start, task.column + done),
-                       part.depth, least(width, task.columns - done));
-          }
-          part.panels = part.upcoming = panels;
-          part.panel_stride = part.depth * width;
-        }
-        const int64 band = even_block(task.rows, kRowBlock + kPanelRows, kPanelRows);
-        for (int64 done = 0; done < task.rows; done += band) {
-          part.result.row = task.row + done;
-          part.result.rows = least(band, task.rows - done);
-          part.row_offsets = offsets + done;
-          microkernels.multiply(part);
-          if (part.finish) epilogue->apply_rest(part.result);
-        }
-      });
+      run_task(layer, epilogue, layer.left.data, epilogue ? epilogue->data() : sums, tasks[index],
+               tasks[(index + 1) % tasks.count], own_panels);
     }
   });
+}
+
+void multiply_rows(const Layer& layer, const Epilogue& epilogue, const float* left, float* result,
+                   int64 begin, int64 end) {
+  Buffer<float> own_panels;
+  const int64 step = even_block(end - begin, kRowBlock, kPanelRows);
+  for (int64 row = begin; row < end; row += step) {
+    for (int64 group = 0; group < layer.groups; ++group) {
+      const Tasks::Task task{group, row, least(step, end - row), 0, layer.columns};
+      run_task(layer, &epilogue, left, result, task, task, own_panels);
+    }
+  }
 }
 
 bool defer_product(const Tensor& result, const Tensor& input, const Tensor& weight,

@@ -61,6 +61,9 @@ struct Layer {
 
 // With no epilogue, the sums go to `sums`, which has a row for each left row.
 void multiply_layer(const Layer& layer, const Epilogue* epilogue, float* sums = nullptr);
+// Some of the rows, on this thread. `left` and `result` stand for the layer's and the epilogue's.
+void multiply_rows(const Layer& layer, const Epilogue& epilogue, const float* left, float* result,
+                   int64 begin, int64 end);
 
 // Writes `depth` rows of a panel, with zeros after its `columns`.
 void pack_panel(float* panel, Matrix<const float> weights, int64 depth, int64 columns);

@@ -41,6 +41,16 @@ TT_INLINE void store(T* to, Vector<T> vector) {
   *reinterpret_cast<typename Register<T>::Unaligned*>(to) = vector;
 }
 
+// For a vector with several uses. GCC would otherwise read it from memory again for each.
+template <class T>
+TT_INLINE Vector<T> load_once(const T* from) {
+  Vector<T> vector = load(from);
+#ifdef __x86_64__
+  asm("" : "+v"(vector));
+#endif
+  return vector;
+}
+
 template <class T>
 TT_INLINE Vector<T> splat(T value) {
   return value - Vector<T>{};

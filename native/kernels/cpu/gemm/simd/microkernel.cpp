@@ -192,10 +192,10 @@ void dot_tile(const Product<T>& product, int64 row, int64 column) {
   const auto step = [&](int64 k, bool masked) __attribute__((always_inline)) {
     Vector<T> along[kRows];
     TT_UNROLL for (int i = 0; i < kRows; ++i) {
-      along[i] = masked ? tail.load(a[i] + k) : load(a[i] + k);
+      along[i] = masked ? tail.load(a[i] + k) : load_once(a[i] + k);
     }
     TT_UNROLL for (int j = 0; j < kDotColumns; ++j) {
-      const Vector<T> down = masked ? tail.load(b[j] + k) : load(b[j] + k);
+      const Vector<T> down = masked ? tail.load(b[j] + k) : load_once(b[j] + k);
       TT_UNROLL for (int i = 0; i < kRows; ++i) {
         sums[i][j] = multiply_add(along[i], down, sums[i][j]);
       }

@@ -235,35 +235,37 @@ TT_INLINE void for_each_tap(Tile<kRows, kVectors, kRagged>& tile, const WindowRo
 }
 
 // As `for_each_tap` would add them, but neighbouring windows share each pixel that is loaded.
-template <int kTaps, int kRows, int kVectors>
+template <int kTaps, int kStep, int kRows, int kVectors>
 TT_INLINE void add_sliding_windows(Tile<kRows, kVectors, false>& tile, const WindowRow& windows,
                                    int64 row, int64 column, const float* weights) {
   const int64 stride = windows.result.stride;
   for (int64 tap = 0; tap < windows.tap_count; tap += kTaps) {
-    const float* const* pixels = windows.pixels + windows.taps[tap] + row;
+    const float* const* pixels = windows.pixels + windows.taps[tap] + row * kStep;
     TT_UNROLL for (int j = 0; j < kVectors; ++j) {
       const int64 channel = column + j * kLanesOfV;
       const float* weight = opaque(weights + tap * stride + channel);
       V factors[kTaps];
-      TT_UNROLL for (int t = 0; t < kTaps; ++t) factors[t] = load(weight + t * stride);
-      TT_UNROLL for (int x = 0; x < kRows + kTaps - 1; ++x) {
-        const V pixel = load(pixels[x] + channel);
+      TT_UNROLL for (int t = 0; t < kTaps; ++t) factors[t] = load_once(weight + t * stride);
+      TT_UNROLL for (int x = 0; x < (kRows - 1) * kStep + kTaps; ++x) {
+        const V pixel = load_once(pixels[x] + channel);
         TT_UNROLL for (int t = 0; t < kTaps; ++t) {
-          if (x - t < 0 || x - t >= kRows) continue;
-          tile.sums[x - t][j] = multiply_add(pixel, factors[t], tile.sums[x - t][j]);
+          const int i = (x - t) / kStep;
+          if (x < t || (x - t) % kStep || i >= kRows) continue;
+          tile.sums[i][j] = multiply_add(pixel, factors[t], tile.sums[i][j]);
         }
       }
     }
   }
 }
 
-// `kSliding` is the `sliding` of its windows, or 0 for any windows.
-template <int kSliding>
+// These are the `sliding` and the `step` of its windows, or 0 for any windows.
+template <int kSliding, int kStep = 0>
 struct Depthwise {
   template <int kRows, int kVectors, bool kRagged>
   [[gnu::noinline]] static void run(const Strip& strip, const WindowRow& windows,
                                     const float* weights, const Finish& finish) {
-    if constexpr (kSliding > 0 && (kRagged || kVectors < kPanelVectors || kRows < 3)) {
+    if constexpr (kSliding > 0 &&
+                  (kRagged || (kSliding > 3 && kVectors < kPanelVectors) || kRows < 3)) {
       Depthwise<0>::run<kRows, kVectors, kRagged>(strip, windows, weights, finish);
     } else if constexpr (kRagged && kRows != 1 && kRows != 3) {
       run_in_threes<Depthwise, kVectors, kRagged>(strip, kRows, windows, weights, finish);
@@ -273,7 +275,7 @@ struct Depthwise {
       fill_strip<Sums>(
           windows.result, strip, 0, TT_LAMBDA(Sums & tile, int64 corner, int64 column) {
             if constexpr (kSliding > 0) {
-              add_sliding_windows<kSliding>(tile, windows, strip.row, column, weights);
+              add_sliding_windows<kSliding, kStep>(tile, windows, strip.row, column, weights);
             } else {
               for_each_tap(
                   tile, windows, strip.row, column, TT_LAMBDA(V & sum, V pixel, int64 tap, int j) {
@@ -331,16 +333,14 @@ struct FinishInPlace {
 };
 
 void depthwise(const WindowRow& row, const float* weights, const Finish& finish) {
-  switch (row.sliding) {
-    case 3:
-      return for_each_strip<Depthwise<3>>(row.result, row, weights, finish);
-    case 5:
-      return for_each_strip<Depthwise<5>>(row.result, row, weights, finish);
-    case 7:
-      return for_each_strip<Depthwise<7>>(row.result, row, weights, finish);
-    default:
-      return for_each_strip<Depthwise<0>>(row.result, row, weights, finish);
-  }
+  const auto run = [&]<class Body>(Body) {
+    for_each_strip<Body>(row.result, row, weights, finish);
+  };
+  if (row.sliding == 3 && row.step == 1) return run(Depthwise<3, 1>());
+  if (row.sliding == 3 && row.step == 2) return run(Depthwise<3, 2>());
+  if (row.sliding == 5 && row.step == 1) return run(Depthwise<5, 1>());
+  if (row.sliding == 7 && row.step == 1) return run(Depthwise<7, 1>());
+  run(Depthwise<0>());
 }
 
 void largest(const WindowRow& row) {
