@@ -96,7 +96,9 @@ class _CompiledModule:
         return cls.__bases__[1](*args, **kwargs)
 
     def __call__(self, /, *args: object, **kwargs: object) -> object:
-        return call_compiled(self._orig_mod, *args, **kwargs)
+        if kwargs:
+            return call_compiled(self._orig_mod, *args, **kwargs)
+        return call_compiled(self._orig_mod, *args)
 
     def __reduce_ex__(self, protocol: object) -> tuple[object, ...]:
         return _compiled, (self._orig_mod,)

@@ -105,6 +105,17 @@ void add_autograd(py::module_& module) {
   });
 }
 
+PyObject* set_recording_mode(PyObject*, PyObject* number) {
+  return guarded(nullptr, [&] {
+    const long mode = PyLong_AsLong(number);
+    if (PyErr_Occurred()) throw PythonError();
+    require(mode >= 0 && mode <= long(recorder::Mode::Compile), ErrorKind::Value, "no such mode");
+    recorder::mode = recorder::Mode(mode);
+    if (recorder::mode == recorder::Mode::Off) run_deferred_kernels();
+    return Py_NewRef(Py_None);
+  });
+}
+
 void add_machine(py::module_& module) {
   module.def("get_num_threads", thread_count,
              "How many threads large kernels use.\n\n>>> tt.get_num_threads() > 0\nTrue");
@@ -115,12 +126,13 @@ void add_machine(py::module_& module) {
     empty_host_cache();
   });
   module.def("cpu_quota", cpu_quota);
-  module.def("recording_mode", [] { return int(recorder::mode); });
-  module.def("set_recording_mode", [](uint8 mode) {
-    require(recorder::Mode(mode) <= recorder::Mode::Compile, ErrorKind::Value, "no such mode");
-    recorder::mode = recorder::Mode(mode);
-    if (recorder::mode == recorder::Mode::Off) run_deferred_kernels();
-  });
+  // These two run in every compiled call, so they spare pybind11's overhead.
+  static PyMethodDef recording[] = {
+      {"recording_mode", [](PyObject*, PyObject*) { return PyLong_FromLong(int(recorder::mode)); },
+       METH_NOARGS},
+      {"set_recording_mode", set_recording_mode, METH_O},
+      {}};
+  check(PyModule_AddFunctions(module.ptr(), recording));
   module.def("packed_bytes", cpu::packed_bytes);
   module.def("default_device", [] { return int(default_device); });
   module.def("set_default_device", [](uint8 number) {

@@ -78,6 +78,25 @@ def test_a_few_rows_by_a_matrix_of_halves(random, dtype, order, rows):
         np.testing.assert_array_equal((b.T @ a[1].T).float().numpy(), exact[1].T)
 
 
+@pytest.mark.parametrize("orders", ["CC", "CF", "FC", "FF"])
+@pytest.mark.parametrize(
+    "powers", [(0, 0), (-131, 120), (120, -131), (-66, -66), (-56, -56), (-57, -56), (60, 67)]
+)
+def test_bfloat16_products_keep_tiny_and_huge_numbers(random, orders, powers):
+    """The processor's dot-product instruction takes subnormal factors and sums for zero."""
+    a, b = (
+        np.asarray(small_integers(random, shape) * 2.0**power, ml_dtypes.bfloat16, order)
+        for shape, power, order in zip([(19, 21), (21, 70)], powers, orders, strict=True)
+    )
+    if sum(powers) > 100:
+        a, b = abs(a), abs(b)  # No sum then overflows on the way to a finite result.
+    with np.errstate(over="ignore"):
+        exact = (a.astype("float64") @ b.astype("float64")).astype(ml_dtypes.bfloat16)
+    assert np.count_nonzero(exact.astype("float32")) > exact.size / 2
+    got = tt.from_numpy(a) @ tt.from_numpy(b)
+    np.testing.assert_array_equal(got.float().numpy(), exact.astype("float32"))
+
+
 def test_long_sums_keep_their_precision():
     tenths = tt.full((20_000_000,), 0.1)
     assert tenths.dot(tt.ones(()).expand(len(tenths))).item() == pytest.approx(2e6, rel=1e-5)
@@ -93,6 +112,7 @@ def test_long_sums_keep_their_precision():
         (tt.matmul, [(1000,), (1000, 1025)]),
         (tt.matmul, [(1025, 1000), (1000,)]),
         (tt.matmul, [(20, 30_000), (30_000, 20)]),
+        (lambda x, w: (x.bfloat16() @ w.bfloat16()).float(), [(200, 701), (701, 190)]),
         (lambda x, w: (x.half() @ w.half()).float(), [(2, 700), (700, 1025)]),
     ],
 )

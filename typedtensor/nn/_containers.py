@@ -272,7 +272,7 @@ class Sequential(_List[Any]):
                 names = " or ".join(name for name, held in _items(self).items() if held is layer)
                 error.add_note(f"  in layer {names} of Sequential, a {type(layer).__name__}")
                 raise
-        return cast(Tensor, input)
+        return input  # type: ignore[no-any-return]
 
 
 def _unnested(layers: Sequential, prefix: str) -> Iterator[tuple[str, Module]]:

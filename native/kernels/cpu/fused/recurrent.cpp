@@ -37,6 +37,9 @@ void for_each_step(int64 steps, int64 batch, int64 size, int64 weights, const Bo
   if (batch < 2 * kTileRows * threads && work >= kWorthSharingAStep && blocks > 1 && threads > 1) {
     const int64 parts = least(threads, blocks);
     for (int64 step = 0; step < steps; ++step) {
+      if (step % most(16 * kWorthSharingAStep / work, 1) == 0) stop_if_interrupted();
+      // Watching the clock within a step would take a good part of it.
+      const Uninterrupted whole;
       parallel_for(parts, 1, [&](int64 begin, int64 end) {
         run(step, 0, batch, blocks * begin / parts, blocks * end / parts);
       });

@@ -88,6 +88,12 @@ struct Microkernels {
 
 TT_DECLARE_PER_ISA(template <class T> const Microkernels<T>& microkernels_of();)
 
+// As `multiply` with a packed b, where each element of a and b is the bits of two bfloat16 numbers
+// that follow each other in depth. It takes subnormal numbers for zero. Null unless the processor
+// has a quick instruction for that.
+using MultiplyPairs = decltype(Microkernels<float>::multiply);
+TT_DECLARE_PER_ISA(MultiplyPairs pair_microkernel();)
+
 template <class T>
 TT_INLINE const Microkernels<T>& active_microkernels() {
   return TT_ACTIVE(microkernels_of<T>());

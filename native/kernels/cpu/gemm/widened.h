@@ -6,6 +6,7 @@
 #include "core/threads.h"
 #include "kernels/cpu/blocks.h"
 #include "kernels/cpu/gemm/gemm.h"
+#include "kernels/cpu/gemm/pairs.h"
 
 namespace tt::cpu {
 namespace widened {
@@ -102,15 +103,20 @@ void multiply(const Product<E>& product, Buffers<Lane<E>>& buffers) {
   const int64 wide = columns * kParts<E>;
   const Matrix<Lane<E>> sums = addend.data ? widen_rows(addend, rows, columns, buffers.c)
                                            : Matrix<Lane<E>>{buffers.c.at_least(rows * wide), wide};
-  const int64 step =
-      even_block(depth, most(65536 / (most(rows, wide) * kParts<E>), 256 / kParts<E>), 16);
+  // Pairs take half the room of floats.
+  const int64 packing = is_same<E, BFloat16> && TT_ACTIVE(pair_microkernel()) ? 2 : 1;
+  const int64 step = even_block(
+      depth, packing * most(65536 / (most(rows, wide) * kParts<E>), 256 / kParts<E>), 16);
   for (int64 k = 0; k < depth; k += step) {
     const int64 deep = least(step, depth - k);
-    gemm_on_this_thread<Lane<E>>(
-        {rows, wide, deep * kParts<E>, widen_block(a.from(0, k), rows, deep, buffers.a),
-         widen_right(b.from(k, 0), deep, columns, buffers.b), sums,
-         k || addend.data ? sums : Matrix<Lane<E>>{}},
-        buffers.workspace);
+    Product<Lane<E>> block{rows, wide, deep * kParts<E>, {}, {}, sums};
+    if (k || addend.data) block.addend = sums;
+    if constexpr (is_same<E, BFloat16>) {
+      if (try_by_pairs(block, a.from(0, k), b.from(k, 0), buffers.workspace, buffers.b)) continue;
+    }
+    block.a = widen_block(a.from(0, k), rows, deep, buffers.a);
+    block.b = widen_right(b.from(k, 0), deep, columns, buffers.b);
+    gemm_on_this_thread(block, buffers.workspace);
   }
   narrow(c, sums, rows, columns);
 }
@@ -120,8 +126,18 @@ void multiply(const Product<E>& product, Buffers<Lane<E>>& buffers) {
 // The blocks are the same for any number of threads.
 template <class E>
 void gemm_widened(const Product<E>& first, const Batch& batch) {
-  const int64 row_block = even_block(first.rows, 512, kTileRows);
-  const int64 column_block = even_block(first.columns, 256 / widened::kParts<E>, 64);
+  int64 row_block = even_block(first.rows, 512, kTileRows);
+  int64 column_block = even_block(first.columns, 256 / widened::kParts<E>, 64);
+  // A product of one block would keep only one thread busy.
+  const double multiplications = double(first.rows) * double(first.columns) * double(first.depth);
+  if (batch.count() == 1 && row_block >= first.rows && column_block >= first.columns &&
+      multiplications >= 0x1p21) {
+    if (2 * first.rows >= first.columns) {
+      row_block = even_block(first.rows, blocks_in(first.rows, 2), kTileRows);
+    } else {
+      column_block = even_block(first.columns, blocks_in(first.columns, 2), 64);
+    }
+  }
   const int64 across = blocks_in(first.columns, column_block);
   const int64 parts = blocks_in(first.rows, row_block) * across;
   const int64 work = row_block * least(column_block, first.columns) * least(first.depth, 1 << 20);

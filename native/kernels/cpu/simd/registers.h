@@ -234,4 +234,15 @@ TT_INLINE T sum_of_lanes(Vector<T> vector) {
   return vector[0];
 }
 
+// Lane i of the result is `sum_of_lanes(vectors[i])`, to the bit. The vectors are overwritten.
+template <class T, int kRun = kLanes<T> / 2>
+TT_INLINE Vector<T> sums_of_lanes(Vector<T> (&vectors)[kLanes<T>]) {
+  TT_UNROLL for (int i = 0; i < kRun; ++i) {
+    const Vector<T> a = vectors[i], b = vectors[i + kRun];
+    vectors[i] = shuffle<Runs<kRun, false>>(a, b) + shuffle<Runs<kRun, true>>(a, b);
+  }
+  if constexpr (kRun > 1) return sums_of_lanes<T, kRun / 2>(vectors);
+  return vectors[0];
+}
+
 }  // namespace tt::cpu::TT_ISA::registers

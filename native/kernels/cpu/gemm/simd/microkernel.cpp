@@ -13,8 +13,18 @@ constexpr int kTileVectors = is_integer<T> ? 1 : kCount / 8;
 template <class T>
 constexpr int kWidth = kTileVectors<T> * kLanes<T>;
 
+// With `kPairs`, each lane of the factors holds two bfloat16 numbers, and both products are added.
+template <bool kPairs, class V>
+TT_INLINE V add_product(V a, V b, V sum) {
+  if constexpr (!kPairs) return multiply_add(a, b, sum);
+#if TT_VECTOR_BYTES == 64
+  if constexpr (kPairs) asm("vdpbf16ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+#endif
+  return sum;
+}
+
 // The tile whose corner is (row, column). Its last vector has `last_lanes` columns.
-template <class T, int kRows, int kVectors>
+template <class T, int kRows, int kVectors, bool kPairs = false>
 void multiply_tile(const Product<T>& product, const T* const* a_rows, const int64* depths,
                    const T* b, int64 row, int64 column, int64 last_lanes) {
   constexpr int lanes = kLanes<T>;
@@ -42,13 +52,13 @@ void multiply_tile(const Product<T>& product, const T* const* a_rows, const int6
     TT_UNROLL for (int i = 0; i < kRows; ++i) {
       const Vector<T> factor = splat(a[i][at]);
       TT_UNROLL for (int j = 0; j < kVectors; ++j) {
-        sums[i][j] = multiply_add(factor, across[j], sums[i][j]);
+        sums[i][j] = add_product<kPairs>(factor, across[j], sums[i][j]);
       }
     }
   };
-  if (depths) {
+  if (!kPairs && depths) {
     for (int64 k = 0; k < depth; ++k) step(k, depths[k], false);
-  } else if (ragged) {
+  } else if (!kPairs && ragged) {
     for (int64 k = 0; k < depth; ++k) step(k, k * a_step, true);
   } else {
     for (int64 k = 0; k < depth; ++k) step(k, k * a_step, false);
@@ -72,12 +82,13 @@ void multiply_tile(const Product<T>& product, const T* const* a_rows, const int6
   }
 }
 
-template <class T, class = std::make_integer_sequence<int, kTileRows * kTileVectors<T>>>
+template <class T, bool kPairs,
+          class = std::make_integer_sequence<int, kTileRows * kTileVectors<T>>>
 struct TileTable;
-template <class T, int... kIndex>
-struct TileTable<T, std::integer_sequence<int, kIndex...>> {
+template <class T, bool kPairs, int... kIndex>
+struct TileTable<T, kPairs, std::integer_sequence<int, kIndex...>> {
   static constexpr decltype(&multiply_tile<T, 1, 1>) entries[] = {
-      multiply_tile<T, kIndex % kTileRows + 1, kIndex / kTileRows + 1>...};
+      multiply_tile<T, kIndex % kTileRows + 1, kIndex / kTileRows + 1, kPairs>...};
 };
 
 // At most one vector of columns and little depth: setting up a tile would cost more than its work.
@@ -120,9 +131,9 @@ TT_INLINE void prefetch_two_rows(const Product<T>& product, int64 first) {
   }
 }
 
-template <class T>
+template <class T, bool kPairs = false>
 void multiply(const Product<T>& product, int64 panel_stride, Offsets offsets) {
-  if (product.columns <= kLanes<T> && product.depth <= 8 && !offsets.rows) {
+  if (!kPairs && product.columns <= kLanes<T> && product.depth <= 8 && !offsets.rows) {
     if (product.columns > 0) multiply_thin(product);
     return;
   }
@@ -142,9 +153,9 @@ void multiply(const Product<T>& product, int64 panel_stride, Offsets offsets) {
       const int64 columns = least(kWidth<T>, product.columns - column);
       const int64 whole = (columns - 1) / kLanes<T>;
       if (fetches_ahead && panel < 3) prefetch_two_rows(product, row + rows + 2 * panel);
-      TileTable<T>::entries[whole * kTileRows + rows - 1](product, a, offsets.depths,
-                                                          product.b.data + panel * panel_stride,
-                                                          row, column, columns - whole * kLanes<T>);
+      TileTable<T, kPairs>::entries[whole * kTileRows + rows - 1](
+          product, a, offsets.depths, product.b.data + panel * panel_stride, row, column,
+          columns - whole * kLanes<T>);
     }
   }
 }
@@ -177,11 +188,12 @@ TT_INLINE void finish_dot(const Product<T>& product, int64 row, int64 column, Ve
 
 constexpr int kDotColumns = 4;
 
+// Leaves each element's sum spread over the lanes of a vector.
 template <class T, int kRows>
-void dot_tile(const Product<T>& product, int64 row, int64 column) {
+TT_INLINE void add_dots(Vector<T> (&sums)[kRows][kDotColumns], const Product<T>& product, int64 row,
+                        int64 column) {
   const T* a[kRows];
   const T* b[kDotColumns];
-  Vector<T> sums[kRows][kDotColumns];
   TT_UNROLL for (int j = 0; j < kDotColumns; ++j) {
     b[j] = &product.b(0, least(column + j, product.columns - 1));
     TT_UNROLL for (int i = 0; i < kRows; ++i) sums[i][j] = Vector<T>{};
@@ -203,10 +215,31 @@ void dot_tile(const Product<T>& product, int64 row, int64 column) {
   };
   for (int64 k = 0; k < whole; k += kLanes<T>) step(k, false);
   if (whole < depth) step(whole, true);
+}
+
+template <class T, int kRows>
+void dot_tile(const Product<T>& product, int64 row, int64 column) {
+  Vector<T> sums[kRows][kDotColumns];
+  add_dots(sums, product, row, column);
   TT_UNROLL for (int j = 0; j < kDotColumns; ++j) {
     if (column + j >= product.columns) break;
     TT_UNROLL for (int i = 0; i < kRows; ++i) finish_dot(product, row + i, column + j, sums[i][j]);
   }
+}
+
+// A vector of a single row's results, whose lanes are added up together.
+template <class T>
+void dot_vector(const Product<T>& product, int64 column) {
+  Vector<T> spread[kLanes<T>];
+#pragma GCC unroll 1
+  for (int first = 0; first < kLanes<T>; first += kDotColumns) {
+    Vector<T> sums[1][kDotColumns];
+    add_dots(sums, product, 0, column + first);
+    TT_UNROLL for (int j = 0; j < kDotColumns; ++j) spread[first + j] = sums[0][j];
+  }
+  const Vector<T> sums = sums_of_lanes<T>(spread);
+  store(&product.c(0, column),
+        product.addend.data ? sums + load(&product.addend(0, column)) : sums);
 }
 
 template <class T>
@@ -230,7 +263,15 @@ void single_dot(const Product<T>& product) {
 template <class T>
 void dots(const Product<T>& product) {
   if (product.rows == 1 && product.columns == 1) return single_dot(product);
-  for (int64 column = 0; column < product.columns; column += kDotColumns) {
+  int64 column = 0;
+  if constexpr (kLanes<T> >= kDotColumns) {
+    const bool in_vectors = product.rows == 1 && product.c.column_stride == 1 &&
+                            (!product.addend.data || product.addend.column_stride == 1);
+    for (; in_vectors && column + kLanes<T> <= product.columns; column += kLanes<T>) {
+      dot_vector(product, column);
+    }
+  }
+  for (; column < product.columns; column += kDotColumns) {
     int64 row = 0;
     for (; row + 3 <= product.rows; row += 3) dot_tile<T, 3>(product, row, column);
     if (product.rows - row == 2) dot_tile<T, 2>(product, row, column);
@@ -332,6 +373,14 @@ void pack(T* panels, Matrix<const T> b, int64 depth, int64 columns) {
 }
 
 }  // namespace
+
+MultiplyPairs pair_microkernel() {
+#if TT_VECTOR_BYTES == 64
+  // The instruction doubles the rate on AMD's processors. It has not been timed on others.
+  if (__builtin_cpu_supports("avx512bf16") && __builtin_cpu_is("amd")) return multiply<float, true>;
+#endif
+  return nullptr;
+}
 
 template <class T>
 const Microkernels<T>& microkernels_of() {
