@@ -3,10 +3,7 @@
 #include <utility>
 
 #include "kernels/cpu/simd/loop.h"
-
-#if TT_VECTOR_BYTES > 16
-#include <immintrin.h>
-#endif
+#include "kernels/cpu/simd/registers.h"
 
 namespace tt::cpu::TT_ISA {
 namespace {
@@ -116,15 +113,37 @@ TT_INLINE void transpose_squares(char* to, int64 to_stride, const char* from, in
   for (int i = 0; i < n; ++i, to += to_stride) __builtin_memcpy(to, &rows[i], sizeof(Row));
 }
 
-// The last squares of a side overlap those before them, which spares a scalar edge.
+// With 64-byte vectors a whole square reads and writes whole cache lines.
 template <class T>
+constexpr bool kHasWholeSquares = TT_VECTOR_BYTES == 64 && sizeof(T) >= 4;
+
+// Not inlined: a loop around it would keep an address for each row, and spill them all.
+template <class T>
+[[gnu::noinline]] void transpose_whole_square(char* to, int64 to_stride, const char* from,
+                                              int64 from_stride) {
+  using V = registers::Vector<T>;
+  V square[registers::kLanes<T>];
+  TT_UNROLL for (V& row : square) row = read<V>(from), from += from_stride;
+  registers::transpose<T>(square);
+  TT_UNROLL for (V& row : square) write(to, row), to += to_stride;
+}
+
+// The last squares of a side overlap those before them, which spares a scalar edge.
+template <class T, bool kWhole = false>
 [[gnu::noinline]] void transpose(Block to, Block from, int64 columns, int64 rows) {
+  constexpr int kHigh = kWhole ? registers::kLanes<T> : kSide<T>,
+                kWide = kWhole ? kHigh : kColumns<T>;
+  if constexpr (!kWhole && kHasWholeSquares<T>) {
+    if (math::at_most(columns, rows) >= registers::kLanes<T>) {
+      return transpose<T, true>(to, from, columns, rows);
+    }
+  }
   // The inner loop finishes cache lines on the side where they lie further apart.
-  const bool along_rows = math::abs(to.row_stride) > math::abs(from.column_stride);
+  const bool along_rows = math::abs(to.row_stride) + kWhole > math::abs(from.column_stride);
   const int64 across = to.column_stride, down = from.row_stride;
   const int64 outer = along_rows ? rows : columns, inner = along_rows ? columns : rows;
-  const int64 outer_step = along_rows ? kSide<T> : kColumns<T>;
-  const int64 inner_step = along_rows ? kColumns<T> : kSide<T>;
+  const int64 outer_step = along_rows ? kHigh : kWide;
+  const int64 inner_step = along_rows ? kWide : kHigh;
   const int64 to_outer = along_rows ? to.row_stride : across;
   const int64 to_inner = along_rows ? across : to.row_stride;
   const int64 from_outer = along_rows ? down : from.column_stride;
@@ -133,9 +152,14 @@ template <class T>
     const int64 i = math::at_most(next_i, outer - outer_step);
     for (int64 next_j = 0; next_j < inner; next_j += inner_step) {
       const int64 j = math::at_most(next_j, inner - inner_step);
-      transpose_squares<T>(to.data + i * to_outer + j * to_inner, to.row_stride,
-                           from.data + i * from_outer + j * from_inner, from.column_stride,
-                           std::make_integer_sequence<int, kColumns<T>>());
+      char* const target = to.data + i * to_outer + j * to_inner;
+      const char* const source = from.data + i * from_outer + j * from_inner;
+      if constexpr (kWhole) {
+        transpose_whole_square<T>(target, to.row_stride, source, from.column_stride);
+      } else {
+        transpose_squares<T>(target, to.row_stride, source, from.column_stride,
+                             std::make_integer_sequence<int, kColumns<T>>());
+      }
     }
   }
 }
