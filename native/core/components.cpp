@@ -51,6 +51,8 @@ Components components_of(const Tensor& tensor) {
   return components;
 }
 
+const Components& stored_components(const Tensor& tensor) { return held_by(tensor); }
+
 Tensor& derived_from_components(const Tensor& tensor) {
   return static_cast<ComponentStorage&>(*tensor->storage).derived;
 }

@@ -29,6 +29,8 @@ void require_plain(const Tensor& tensor);
 // Nothing else may be able to write to the components, which become read-only.
 Tensor from_components(const Shape& shape, DType dtype, const Components& components);
 Components components_of(const Tensor& tensor);
+// The very tensors that it holds, which are only to be looked at.
+const Components& stored_components(const Tensor& tensor);
 // A cache in which a matrix product keeps what it derived from these components. Empty at first.
 Tensor& derived_from_components(const Tensor& tensor);
 bool same_components(const Tensor& a, const Tensor& b);

@@ -86,7 +86,7 @@ class Pace {
 };
 
 struct Job {
-  int64 count, grain;
+  int64 count, grain, unit;
   void (*body)(const void*, int64, int64);
   const void* context;
   int threads = 1;
@@ -98,9 +98,12 @@ struct Job {
   std::chrono::steady_clock::time_point next_look{};
 
   int64 grains() const { return (count - 1) / grain + 1; }
+  int64 units() const { return (count - 1) / unit + 1; }
   void divide(int64 least_chunks) {
     chunks = std::min(grains(),
                       std::max(least_chunks, std::min(grains() / kGrainsPerChunk, kMostChunks)));
+    // Each thread gets as many.
+    chunks = std::min((chunks + threads - 1) / threads * threads, units());
   }
   void fail_with_current_error() {
     if (!failed.exchange(true)) error = std::current_exception();
@@ -126,7 +129,7 @@ struct Job {
     *lock_state = gil.release();
   }
   int64 start_of(int64 chunk) const {
-    return chunk == chunks ? count : int64(__int128(chunk) * grains() / chunks) * grain;
+    return chunk == chunks ? count : int64(__int128(chunk) * units() / chunks) * unit;
   }
   void run_range(int64 begin, int64 end) {
     Job* const outer = std::exchange(running_job, this);
@@ -300,14 +303,14 @@ void stop_if_interrupted() {
   if (running_job->failed.load(std::memory_order_relaxed)) throw Abandoned();
 }
 
-void run_chunks(int64 count, int64 grain, void (*body)(const void*, int64, int64),
+void run_chunks(int64 count, int64 grain, int64 unit, void (*body)(const void*, int64, int64),
                 const void* context) {
   if (count <= 0) return;
   if (inside_body) return body(context, 0, count);
   // Deferred kernels run now. The body may be the first to read one's result, and by then the GIL
   // has been released.
   run_deferred_kernels();
-  Job job{count, std::max(grain, int64(1)), body, context};
+  Job job{count, std::max(grain, int64(1)), std::max(unit, int64(1)), body, context};
   const int threads = int(std::min<int64>(thread_count(), job.grains()));
   const bool unlock = gil.release && gil_keepers == 0;
   // Only the main thread gets signals. Another must not take the GIL in mid-job: while Python

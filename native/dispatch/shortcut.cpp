@@ -6,6 +6,10 @@
 #include "rules/promotion.h"
 
 namespace tt {
+namespace ops {
+extern const Operation contiguous_operation;
+}
+
 namespace {
 
 bool identical(const Shape& a, const Shape& b) {
@@ -54,6 +58,18 @@ bool settle(const Parameter& parameter, Value& value, const Tensor& first) {
   return dtype.must_be(kInexact) && value.scalar().kind() <= Scalar::Kind::Real;
 }
 
+// Programs call `contiguous()` to be safe, and it usually has nothing to do.
+bool is_its_own_result(const Arguments& arguments, Results& results) {
+  const Tensor& input = arguments[0].tensor();
+  if (!arguments[1].is_none() || !is_plain(input.type(), kAll) || !input.is_contiguous()) {
+    return false;
+  }
+  autograd::refresh(input);
+  if (input.requires_grad() && !autograd::grad_enabled()) return false;
+  results.push_back(input);
+  return true;
+}
+
 }  // namespace
 
 Shape broadcast_operands(const Arguments& arguments) {
@@ -65,6 +81,7 @@ Shape broadcast_operands(const Arguments& arguments) {
 }
 
 bool call_plainly(const Operation& operation, Arguments& arguments, Results& results) {
+  if (&operation == &ops::contiguous_operation) return is_its_own_result(arguments, results);
   const bool is_view = operation.style == Style::View || operation.regroups;
   if (!operation.run || (!is_view && operation.style != Style::Elementwise)) return false;
   const Output& output = operation.outputs[0];

@@ -1,5 +1,7 @@
 #include "dispatch/variants.h"
 
+#include <algorithm>
+
 #include "core/components.h"
 
 namespace tt {
@@ -42,6 +44,21 @@ Answer fits(const Operation& operation, const Arguments& arguments, const char* 
   return answer;
 }
 
+// In the order of their declarations.
+std::span<const Variant* const> variants_of(const Operation& operation) {
+  const auto operation_of = [](const Variant* variant) { return variant->operation; };
+  static const auto& sorted = *[&] {
+    auto* all = new std::vector<const Variant*>;
+    for (const Variant& variant : all_variants()) all->push_back(&variant);
+    std::ranges::stable_sort(*all, {}, operation_of);
+    return all;
+  }();
+  const auto first = std::ranges::lower_bound(sorted, &operation, {}, operation_of);
+  auto last = first;
+  while (last != sorted.end() && (*last)->operation == &operation) ++last;
+  return {first, last};
+}
+
 bool takes_any(const Variant& variant, const char* letters) {
   return std::string_view(variant.takes).find_first_of(letters) != std::string_view::npos;
 }
@@ -77,8 +94,8 @@ std::string layouts_text(const Operation& operation, const Arguments& arguments,
   const std::string given = layouts_text(operation, arguments, nullptr);
   std::string taken;
   bool given_is_taken = false;
-  for (const Variant& variant : all_variants()) {
-    if (variant.operation != &operation) continue;
+  for (const Variant* each : variants_of(operation)) {
+    const Variant& variant = *each;
     require(operation.dtypes.may_be(kAll), ErrorKind::DType,
             "takes a quantized tensor\n  make one with tt.quantize_per_tensor");
     if (takes_any(variant, "q")) continue;
@@ -109,8 +126,9 @@ VariantChoice choose_variant(const Operation& operation, const Arguments& argume
                             fits(operation, arguments, nullptr) != Answer::No;
   VariantChoice choice{nullptr, Property<Layout>::of_mask(0)};
   int candidates = 0;
-  for (const Variant& variant : all_variants()) {
-    if (variant.operation != &operation || !asked.may_be(variant.gives)) continue;
+  for (const Variant* each : variants_of(operation)) {
+    const Variant& variant = *each;
+    if (!asked.may_be(variant.gives)) continue;
     // One that takes only plain tensors is for `layout=`, which `shared` has accounted for.
     if (may_be_plain && !takes_any(variant, "sq")) continue;
     const Answer answer = fits(operation, arguments, variant.takes);

@@ -103,7 +103,9 @@ def random_stack(seed):
         outputs = channels if depthwise else choose.choice([8, 24, 70])
         size = choose.choice([1, 3, 3, 5]) if depthwise or place == 0 else 1
         keywords = {"stride": choose.choice([1, 1, 1, 2]), "dilation": choose.choice([1, 1, 2])}
-        keywords["padding"] = size // 2 * keywords["dilation"] + depthwise * choose.choice([0, 0, 3])
+        keywords["padding"] = size // 2 * keywords["dilation"] + depthwise * choose.choice(
+            [0, 0, 3]
+        )
         keywords["groups"] = channels if depthwise else 1
         weight = normal(seed + place, outputs, channels // keywords["groups"], size, size)
         weight /= weight[0].size ** 0.5

@@ -7,7 +7,9 @@
 #include "composites/reduce/reduce.h"
 #include "core/modes.h"
 #include "generated/creation/convert.h"
+#include "generated/creation/creation.h"
 #include "generated/gemm/matmul.h"
+#include "generated/index/masks.h"
 #include "generated/loss/distance.h"
 #include "generated/pointwise/arithmetic.h"
 #include "generated/pointwise/choose.h"
@@ -15,6 +17,7 @@
 #include "generated/pointwise/exponential.h"
 #include "generated/pointwise/rounding.h"
 #include "generated/reduce/reduce.h"
+#include "generated/shape/diagonals.h"
 #include "generated/shape/reshape.h"
 #include "generated/shape/view.h"
 
@@ -59,6 +62,10 @@ Tensor spelled_out_gradient(const Tensor& grad, const Tensor& result, const Tens
   return sum(slopes * unsqueeze(grad, -1), Ints{-2});
 }
 
+Tensor upper_mask(int64 side, Device device) {
+  return triu(ones({side, side}, {}, DType::Bool, {}, device), 1);
+}
+
 }  // namespace
 
 Tensor pairwise_distances(const Tensor& x1, const Tensor& x2, double p,
@@ -76,6 +83,26 @@ Tensor pairwise_distances(const Tensor& x1, const Tensor& x2, double p,
     }
   }
   return distances(with_batch_of(result, x1), with_batch_of(result, x2), p);
+}
+
+Tensor distances_within(const Tensor& input, double p) {
+  const Tensor all = distances(input, input, p);
+  if (!is_cuda(input.device())) return above_diagonal(all);
+  return masked_select(all, upper_mask(all.size(0), all.device()));
+}
+
+Tensor distances_within_gradient(const Tensor& grad, const Tensor& result, const Tensor& input,
+                                 double p) {
+  const int64 side = input.size(0);
+  const auto symmetric = [&](const Tensor& pairs) {
+    const Tensor upper = is_cuda(pairs.device())
+                             ? masked_scatter(new_zeros(pairs, {side, side}),
+                                              upper_mask(side, pairs.device()), pairs)
+                             : placed_above_diagonal(pairs, side);
+    return upper + mT(upper);
+  };
+  return pairwise_gradient(symmetric(grad), symmetric(result), input, input, p,
+                           "donot_use_mm_for_euclid_dist");
 }
 
 Tensor pairwise_gradient(const Tensor& grad, const Tensor& result, const Tensor& x1,

@@ -118,17 +118,18 @@ Tensor all_combinations(const Tensor& input, bool with_replacement, const Shape&
   const bool has_data = input.device() != Device::Meta;
   const Tensor chosen = Tensor::empty(result, DType::Int64, has_data ? Device::Cpu : Device::Meta);
   const int64 length = chosen.size(-1), gap = !with_replacement;
+  const int64 count = has_data ? chosen.numel() : 0, last = input.numel() - 1;
   int64* row = chosen.data<int64>();
-  for (int64 done = 0; has_data && done < chosen.numel(); done += length, row += length) {
+  for (int64 done = 0; done < count; done += length, row += length) {
     // The last place that can still rise does, and those after it start again.
     int64 place = 0;
     if (done == 0) {
       row[0] = 0;
     } else {
-      std::copy_n(row - length, length, row);
       place = length - 1;
-      while (row[place] == input.numel() - 1 - gap * (length - 1 - place)) --place;
-      ++row[place];
+      const int64* before = row - length;
+      while (before[place] == last - gap * (length - 1 - place)) --place;
+      for (int64 i = 0; i <= place; ++i) row[i] = before[i] + (i == place);
     }
     for (++place; place < length; ++place) row[place] = row[place - 1] + gap;
   }

@@ -5,6 +5,7 @@
 #include "generated/creation/convert.h"
 #include "generated/creation/ranges.h"
 #include "generated/index/index.h"
+#include "generated/pointwise/arithmetic.h"
 #include "generated/shape/reshape.h"
 #include "generated/shape/strided.h"
 #include "generated/shape/view.h"
@@ -71,6 +72,18 @@ Tensor windows_gradient(const Tensor& grad, const TensorType& input, int64 dim, 
   const Tensor zeros = zeros_of(input);
   if (grad.numel() == 0) return zeros;
   if (input.shape.empty()) return reshape_like(grad, input.shape);
+  // Parts of the windows that are no longer than the step do not overlap, so each is one addition.
+  // The 16-bit floats would be rounded after each.
+  constexpr int64 kMostParts = 16;
+  const int64 size = grad.size(-1), parts = (size - 1) / step + 1;
+  if (parts == 1 || (parts <= kMostParts && !kHalf.may_be(grad.dtype()))) {
+    for (int64 part = parts - 1; part >= 0; --part) {
+      const int64 first = part * step, length = std::min(step, size - first);
+      const Tensor reach = narrow(zeros, dim, first, (grad.size(dim) - 1) * step + length);
+      add_(windows(reach, dim, length, step), narrow(grad, -1, first, length));
+    }
+    return zeros;
+  }
   const Tensor positions = arange(zeros.size(dim), {}, {}, {}, zeros.device());
   return index_add_(zeros, dim, flatten(windows(positions, 0, grad.size(-1), step)),
                     flatten(movedim(grad, {-1}, {dim + 1}), dim, dim + 1));

@@ -5,6 +5,7 @@
 #include "composites/creation/convert.h"
 #include "composites/operators.h"
 #include "composites/sparse/sparse.h"
+#include "core/deferral.h"
 #include "generated/creation/convert.h"
 #include "generated/pointwise/arithmetic.h"
 #include "generated/pointwise/choose.h"
@@ -40,16 +41,42 @@ Tensor spread(const Tensor& parameter, const Components& components, const Tenso
   return converted(reshape(parameter, sizes), like.type());
 }
 
+// A lone parameter on the CPU becomes a number, which a fused pass keeps in a register.
+Operand as_operand(const Tensor& parameter) {
+  return parameter.numel() == 1 && parameter.device() == Device::Cpu ? Operand(item(parameter))
+                                                                     : Operand(parameter);
+}
+
+// `body()`, with its pointwise kernels run in one pass, as under `tt.fuse`.
+template <class Body>
+Tensor in_one_pass(const Body& body) {
+  using recorder::Mode;
+  if (recorder::mode != Mode::Off) return body();
+  Tensor result;
+  {
+    struct Fusing {
+      Fusing() { recorder::mode = Mode::Fuse; }
+      ~Fusing() { recorder::mode = Mode::Off; }
+    } scope;
+    result = body();
+  }
+  run_deferred_kernels();
+  return result;
+}
+
 // Ties fall as in PyTorch on x86, which multiplies by the float32 reciprocal and adds the zero
 // point before it rounds. With one scale and eight bits it fuses the two.
 Tensor quantized_with(const Tensor& input, Components components, DType dtype) {
   const bool fused = !components.axis && dtype != DType::QInt32;
-  const auto [least, most] = rules::quantized_range(dtype);
-  Tensor wide = nearest_step(input, reciprocal(spread(components.scales, components, input)),
-                             spread(components.zero_points, components, input), fused, least, most);
-  // float32 cannot hold the largest qint32.
-  if (dtype == DType::QInt32) wide = clamp_(to(wide, DType::Float64), least, most);
-  components.values = to(wide, rules::stored_integers(dtype).value());
+  const Operand inverse = as_operand(reciprocal(spread(components.scales, components, input)));
+  const Operand zero_point = as_operand(spread(components.zero_points, components, input));
+  components.values = in_one_pass([&] {
+    const auto [least, most] = rules::quantized_range(dtype);
+    Tensor wide = nearest_step(input, inverse, zero_point, fused, least, most);
+    // float32 cannot hold the largest qint32.
+    if (dtype == DType::QInt32) wide = clamp_(to(wide, DType::Float64), least, most);
+    return to(wide, rules::stored_integers(dtype).value());
+  });
   return from_components(input.shape(), dtype, components);
 }
 
@@ -76,10 +103,12 @@ Tensor quantized_from(const Tensor& integers, const Tensor& scales, const Tensor
 
 Tensor dequantized(const Tensor& input) {
   const Components components = components_of(input);
-  // PyTorch keeps the scales of channels in float64.
-  const Tensor wide = to(components.values, components.axis ? DType::Float64 : DType::Float32);
-  sub_(wide, spread(components.zero_points, components, wide));
-  return to(mul_(wide, spread(components.scales, components, wide)), DType::Float32);
+  return in_one_pass([&] {
+    // PyTorch keeps the scales of channels in float64.
+    const Tensor wide = to(components.values, components.axis ? DType::Float64 : DType::Float32);
+    const Tensor steps = sub(wide, as_operand(spread(components.zero_points, components, wide)));
+    return to(mul(steps, as_operand(spread(components.scales, components, wide))), DType::Float32);
+  });
 }
 
 Tensor quantized_copy(const Tensor& input, const TensorType& type) {

@@ -87,12 +87,14 @@ bool rise(const Tensor& keys) {
 
 // Sorts the entries, and sums those with one key.
 Tensor from_keys(Tensor keys, Tensor values, const Shape& shape) {
-  if (!rise(keys)) {
+  bool distinct = rise(keys);
+  if (!distinct) {
     const Tensor order = argsort(keys);
     keys = index_select(keys, 0, order);
     values = index_select(values, 0, order);
+    distinct = rise(keys);
   }
-  if (!rise(keys)) {
+  if (!distinct) {
     const Results groups = unique_consecutive_inverse(keys);
     keys = groups[0];
     // The terms are added one by one, so a long sum needs the wider dtype.
@@ -128,8 +130,11 @@ struct Coordinates {
   Ints dims;
 };
 
-bool same_indices(const Tensor& a, const Tensor& b) {
-  return a->storage.get() == b->storage.get() && same_sizes(a.shape(), b.shape());
+// Comparing them costs far less than matching them up.
+bool equal_indices(const Tensor& a, const Tensor& b) {
+  return same_sizes(a.shape(), b.shape()) &&
+         (a->storage.get() == b->storage.get() ||
+          (a.device() != Device::Meta && item(all(eq(a, b))).as<bool>()));
 }
 
 bool is_sparse_operand(const Value& value) {
@@ -172,7 +177,7 @@ Tensor of_two_sparse(const Operation& operation, Arguments& arguments,
   const Tensor first = arguments[0].tensor(), second = arguments[1].tensor();
   Entries a = entries_of(first, components_of(second).indices.size(0));
   Entries b = entries_of(second, a.sparse_dims());
-  if (!same_indices(a.indices, b.indices)) align(a, b, first.shape());
+  if (!equal_indices(a.indices, b.indices)) align(a, b, first.shape());
   arguments[0] = std::move(a.values);
   arguments[1] = std::move(b.values);
   return assembled(a.indices, call(operation, arguments)[0], first.sizes());
@@ -208,7 +213,8 @@ Tensor joined_components(const Tensor& indices, const Tensor& values, const Shap
 }
 
 Tensor stored_part(const Tensor& sparse, bool values) {
-  return values ? components_of(sparse).values : components_of(sparse).indices;
+  const Components& components = stored_components(sparse);
+  return (values ? components.values : components.indices).without_history();
 }
 
 Tensor values_at(const Tensor& tensor, const Tensor& indices, const Shape& shape) {
@@ -226,7 +232,7 @@ Tensor values_at(const Tensor& tensor, const Tensor& indices, const Shape& shape
     return index_select(as_rows(dense, dims), 0, keys_of(indices, dense.shape()));
   }
   const Entries entries = entries_of(tensor, dims);
-  if (same_indices(entries.indices, indices)) return entries.values;
+  if (equal_indices(entries.indices, indices)) return entries.values;
   // Where `tensor` has more sparse dims, several of its entries lie in one wanted row.
   const Tensor own = keys_of(narrow(entries.indices, 0, 0, dims), shape);
   const Results found = looked_up(keys_of(indices, shape), own);

@@ -57,6 +57,8 @@ class Traversal {
     return streams_[k].dense || (column_dims_ == 1 && row_length_ >= kShortRow &&
                                  column_strides_[k] == streams_[k].stored_size);
   }
+  // Whether a source's buffer needs only one row, which every call of the loop then reads.
+  bool repeats_a_row(int k) const { return k > 0 && !one_call_ && row_strides_[k] == 0; }
   void move(MoveBlock mover, int to_stream, Block to, int from_stream, Block from, Tile tile) const;
   void convert(Loop cast, Block to, Block from, Tile tile) const;
   void gather(int k, char* data, char* buffers, Tile tile) const;
@@ -293,12 +295,14 @@ void Traversal::run(int64 begin, int64 end) const {
       blocks[k] = stream.buffer < 0 ? in_memory(k, start(k))
                                     : in_buffer(buffers + stream.buffer, stream.loop_size);
       if (k == 0 || stream.buffer < 0) continue;
-      if (held[k].data == start(k) && held[k].tile.columns >= tile.columns &&
-          held[k].tile.rows >= tile.rows) {
+      const Tile needed = repeats_a_row(k) ? Tile{tile.columns, 1} : tile;
+      if (repeats_a_row(k)) blocks[k].row_stride = 0;
+      if (held[k].data == start(k) && held[k].tile.columns >= needed.columns &&
+          held[k].tile.rows >= needed.rows) {
         continue;
       }
-      gather(k, start(k), buffers, tile);
-      held[k] = {start(k), tile};
+      gather(k, start(k), buffers, needed);
+      held[k] = {start(k), needed};
     }
     const Tile calls = one_call_ ? Tile{tile.columns * tile.rows, 1} : tile;
     for (int64 row = 0; row < calls.rows; ++row) {

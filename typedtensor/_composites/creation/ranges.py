@@ -19,14 +19,14 @@ def window(
         return tt.ones(length, dtype=dtype, device=device)
     # A periodic window is a symmetric one of one more point, without its last.
     last = length if periodic else length - 1
-    left = height(tt.arange(last // 2 + 1, dtype=tt.float64) / last).to(dtype)
+    left = height(tt.arange(last // 2 + 1, dtype=tt.float64).div_(last)).to(dtype)
     return tt.cat([left, left[int(periodic) : (last + 1) // 2].flip(0)]).to(device)
 
 
 def bartlett_window(
     window_length: int, periodic: bool, result_dtype: tt.dtype, result_device: tt.device
 ) -> Tensor:
-    return window(lambda x: 2 * x, window_length, periodic, result_dtype, result_device)
+    return window(lambda x: x.mul_(2), window_length, periodic, result_dtype, result_device)
 
 
 def hamming_window(

@@ -5,14 +5,14 @@ from typedtensor import Tensor
 
 
 def fftfreq(n: int, d: float, result_dtype: tt.dtype, result_device: tt.device) -> Tensor:
-    first = -(n // 2)
-    cycles = tt.arange(first, first + n, dtype=tt.float64, device=result_device)
-    return (cycles.roll(first) / (n * d)).to(result_dtype)
+    cycles = tt.arange(n, dtype=tt.float64, device=result_device)
+    cycles[(n + 1) // 2 :].sub_(n)
+    return cycles.div_(n * d).to(result_dtype)
 
 
 def rfftfreq(n: int, d: float, result_dtype: tt.dtype, result_device: tt.device) -> Tensor:
     cycles = tt.arange(n // 2 + 1, dtype=tt.float64, device=result_device)
-    return (cycles / (n * d)).to(result_dtype)
+    return cycles.div_(n * d).to(result_dtype)
 
 
 def half_rolled(input: Tensor, dim: tuple[int, ...] | None, direction: int) -> Tensor:

@@ -2,12 +2,13 @@
 
 from typing import Literal
 
-from ..declare import Composite, Kernel, Python, operation
+from ..declare import Composite, Kernel, operation
 from ..kinds import FLOATING, Tensor
 
 ComputeMode = Literal[
     "use_mm_for_euclid_dist_if_necessary", "use_mm_for_euclid_dist", "donot_use_mm_for_euclid_dist"
 ]
+PAIRS = "Shape{dim_at(input, 0).size * (dim_at(input, 0).size - 1) / 2}"
 
 
 @operation(
@@ -39,10 +40,12 @@ def cdist(
 
 
 @operation(
-    Python(),
+    Composite("distances_within(input, p)"),
     FLOATING,
-    shape="Shape{dim_at(input, 0).size * (dim_at(input, 0).size - 1) / 2}",
+    shape=PAIRS,
     check=('require_rank(input, 2, "input")', "require_norm_order(p)"),
+    gradient="distances_within_gradient(grad, result, input, p)",
+    saves="input, result",
     module="nn.functional",
 )
 def pdist(input: Tensor, p: float = 2.0) -> Tensor:
@@ -51,6 +54,24 @@ def pdist(input: Tensor, p: float = 2.0) -> Tensor:
     >>> tt.nn.functional.pdist(tt.tensor([[0.0], [1.0], [3.0]])).tolist()
     [1.0, 3.0, 2.0]
     """
+
+
+@operation(
+    Kernel("above_diagonal(result, input)", devices=("cpu",)),
+    dtypes=FLOATING,
+    shape=PAIRS,
+    gradient="placed_above_diagonal(grad, input_shape[0].size.word())",
+)
+def _above_diagonal(input: Tensor) -> Tensor: ...
+
+
+@operation(
+    Kernel("placed_above_diagonal(result, input)", devices=("cpu",)),
+    dtypes=FLOATING,
+    shape="Shape{side, side}",
+    gradient="above_diagonal(grad)",
+)
+def _placed_above_diagonal(input: Tensor, side: int) -> Tensor: ...
 
 
 @operation(Kernel("distances(result, x1, x2, p)"), dtypes=FLOATING, shape="distances_shape(x1, x2)")

@@ -1,6 +1,6 @@
 """The error function and the gamma function."""
 
-from ..declare import Composite, Elementwise, operation
+from ..declare import Composite, Elementwise, Python, operation
 from ..kinds import FLOATING, Tensor
 
 
@@ -108,8 +108,9 @@ def mvlgamma(input: Tensor, p: int) -> Tensor:
 
 
 @operation(
-    Elementwise("multivariate_polygamma(n, input, p)", vectorised=False),
+    Python(),
     dtypes=FLOATING,
+    shape="input",
     gradient="grad * multivariate_polygamma(n + 1, input, p)",
     saves="input",
 )

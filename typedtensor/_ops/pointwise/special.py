@@ -136,7 +136,7 @@ def incomplete_gamma(name: str, call: str, sign: str) -> operation:
     )
 
 
-@incomplete_gamma("igamma", 'special(result, "gammainc", input, other)', "")
+@incomplete_gamma("igamma", "incomplete_gamma(result, input, other, false)", "")
 def igamma(input: Tensor, other: Tensor) -> Tensor:
     """The regularised lower incomplete gamma function, of shape `input`, up to `other`.
 
@@ -147,7 +147,7 @@ def igamma(input: Tensor, other: Tensor) -> Tensor:
     """
 
 
-@incomplete_gamma("igammac", "upper_gamma(result, input, other)", "-")
+@incomplete_gamma("igammac", "incomplete_gamma(result, input, other, true)", "-")
 def igammac(input: Tensor, other: Tensor) -> Tensor:
     """`1 - igamma(input, other)`, accurate where that is tiny.
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from ..declare import NO_GRADIENT, ONLY_VARIANTS, Composite, Elementwise, Variant, operation
-from ..kinds import FLOATING, INTEGER, TENSOR, Dim, ResultDType, Tensor
+from ..kinds import FLOATING, INTEGER, TENSOR, Dim, Operand, ResultDType, Tensor
 
 QUANTIZED = "DTypes(DType::QInt8) | DType::QUInt8 | DType::QInt32"
 Float32s = Annotated[object, replace(TENSOR, own_dtypes="DType::Float32")]
@@ -22,7 +22,7 @@ ZeroPoints = Annotated[object, replace(TENSOR, own_dtypes=INTEGER, any_device=Tr
     inplace=False,
 )
 def _nearest_step(
-    input: Tensor, inverse: Tensor, zero_point: Tensor, fused: bool, least: float, most: float
+    input: Tensor, inverse: Operand, zero_point: Operand, fused: bool, least: float, most: float
 ) -> Tensor: ...
 
 

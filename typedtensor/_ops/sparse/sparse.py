@@ -216,9 +216,9 @@ to_dense_by("stored_part(input, true)").of("values_of_entries")
 to_dense_by("entries_of(input).values").of("sparse_values")
 to_dense_by("host_number(true, DType::Bool)").of("is_coalesced")
 COUNT = "host_number({}, DType::Int64)"
-to_dense_by(COUNT.format("stored_part(input, false).size(1)")).of("entry_count")
-to_dense_by(COUNT.format("stored_part(input, false).size(0)")).of("sparse_dim")
-to_dense_by(COUNT.format("stored_part(input, true).rank() - 1")).of("dense_dim")
+to_dense_by(COUNT.format("stored_components(input).indices.size(1)")).of("entry_count")
+to_dense_by(COUNT.format("stored_components(input).indices.size(0)")).of("sparse_dim")
+to_dense_by(COUNT.format("stored_components(input).values.rank() - 1")).of("dense_dim")
 
 # Copies, casts, names and the order of dims.
 to_sparse_by("input.without_history()").of("detach")

@@ -52,7 +52,7 @@ AttentionSettings settings_of(const Operands& it, int64 seed, double dropout_p, 
           is_causal,         dropout_p,       uint64(seed)};
 }
 
-int64 grain_for_queries(const AttentionSettings& settings, int64 queries) {
+Grain grain_for_queries(const AttentionSettings& settings, int64 queries) {
   return grain_for(least(queries + 4, 1 << 16) * least(settings.keys, 1 << 16) *
                    least(settings.features + settings.value_features + 16, 1 << 16) / 24);
 }
@@ -73,7 +73,7 @@ void attention(const Tensor& output, const Tensor& statistics, const Tensor& que
     const Microkernels<T>& microkernels = active_microkernels<T>();
     const bool singly = dropout_p == 0 && settings.queries <= most(microkernels.lanes / 4, 1);
     const int64 blocks = singly ? 1 : blocks_in(settings.queries, microkernels.width);
-    const int64 grain = grain_for_queries(settings, least(settings.queries, microkernels.width));
+    const Grain grain = grain_for_queries(settings, least(settings.queries, microkernels.width));
     parallel_for(it.heads() * blocks, grain, [&](int64 begin, int64 end) {
       FlashAttention<T> worker(settings);
       for (int64 task = begin; task < end; ++task) {
@@ -105,7 +105,7 @@ void attention_backward(const Tensor& grad_query, const Tensor& grad_key, const 
     const int64 blocks = blocks_in(settings.queries, width);
     const int64 slices = slices_for(blocks, 2 * heads);
     const PartialSums key_sums(keys.tensor, slices), value_sums(values.tensor, slices);
-    const int64 grain = grain_for_queries(settings, 2 * settings.queries / slices);
+    const Grain grain = grain_for_queries(settings, 2 * settings.queries / slices);
     parallel_for(slices * heads, grain, [&](int64 begin, int64 end) {
       FlashAttention<T> worker(settings);
       for (int64 task = begin; task < end; ++task) {

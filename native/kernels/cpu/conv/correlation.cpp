@@ -26,7 +26,7 @@ WindowPlan plan_for(const Correlation& job, bool by_vectors, int64 channels) {
   return {job.axes, job.input, job.output, positions, by_vectors ? Staging::Rows : Staging::Planes};
 }
 
-int64 grain_for_products(int64 positions, int64 channels, int64 depth) {
+Grain grain_for_products(int64 positions, int64 channels, int64 depth) {
   return grain_for(positions * least(channels, 1 << 16) * least(depth + 16, 1 << 16) / 16);
 }
 
@@ -41,7 +41,7 @@ void correlate_along_rows(const Correlation& job, T* result, const T* input,
   for (int64 i = 0; i < inputs; ++i) {
     for (int64 tap : weights.picked) places.push_back(i * weights.input_stride + tap);
   }
-  const int64 grain = grain_for_products(plan.most_positions() + 64, outputs + 3, depth);
+  const Grain grain = grain_for_products(plan.most_positions() + 64, outputs + 3, depth);
   parallel_for(plan.box_count() * job.groups, grain, [&](int64 begin, int64 end) {
     Stage<T> stage(plan, inputs);
     for (int64 task = begin; task < end; ++task) {
@@ -87,7 +87,7 @@ void correlate_across_channels(const Correlation& job, T* result, const T* input
   // Panels are handed out in bunches, each of which stages the box anew.
   const int64 boxes = plan.box_count() * job.groups, threads = thread_count();
   const int64 bunches = least(boxes >= 4 * threads ? 1 : blocks_in(2 * threads, boxes), panels);
-  const int64 grain = grain_for_products(plan.most_positions() + 8, outputs / bunches, depth);
+  const Grain grain = grain_for_products(plan.most_positions() + 8, outputs / bunches, depth);
   parallel_for(boxes * bunches, grain, [&](int64 begin, int64 end) {
     Stage<T> stage(plan, inputs);
     const Scratch<T> sums(plan.most_positions() * microkernels.width);
@@ -248,7 +248,7 @@ void correlate_with_grad(const Correlation& job, const Tensor& result, const T* 
   const int64 boxes = plan.box_count(), slices = slices_for(boxes, blocks);
   const PartialSums partial(result, slices);
   if (by_vectors) fill(partial.all(), 0);
-  const int64 grain =
+  const Grain grain =
       grain_for_products(plan.most_positions() * least(boxes / slices, 1 << 16) + 64,
                          least(output_block, outputs + 3), input_block * taps);
   parallel_for(slices * blocks, grain, [&](int64 begin, int64 end) {

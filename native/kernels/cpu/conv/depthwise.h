@@ -74,7 +74,7 @@ class Depthwise {
   }
 
  private:
-  int64 grain(int64 boxes) const {
+  Grain grain(int64 boxes) const {
     return grain_for(plan_.most_positions() * least(boxes, 1 << 16) *
                      least(plan_.taps() + 8, 1 << 16));
   }

@@ -47,7 +47,7 @@ void run_pass(GridPass pass, const Tensor& image, const Tensor& grid, const Tens
   const int64 bands = blocks_in(channels, band), slices = blocks_in(points, slice);
   T *const image_data = image.data<T>(), *const values_data = values.data<T>();
   T *const grid_data = grid.data<T>(), *const slopes_data = slopes ? slopes.data<T>() : nullptr;
-  const int64 grain = grain_for(least(slice, points) * band * taps);
+  const Grain grain = grain_for(least(slice, points) * band * taps);
   parallel_for(image.size(0) * bands * slices, grain, [&](int64 begin, int64 end) {
     const Scratch<T> room(interleaves ? (pixels + 1) * blocks_in(band, lanes) * lanes : 1);
     for (int64 task = begin; task < end; ++task) {

@@ -106,7 +106,7 @@ class Planewise {
     }
   }
 
-  int64 grain(int64 planes) const {
+  Grain grain(int64 planes) const {
     return grain_for(least(planes, 1 << 16) * (band_rows_ * job_.axes[3].outputs + 64) / 2);
   }
 

@@ -9,6 +9,7 @@
 #include "kernels/cpu/conv/strided_max.h"
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/index/gather_scatter.h"
+#include "kernels/cpu/reduce/fold.h"
 
 namespace tt::cpu {
 namespace {
@@ -74,7 +75,13 @@ struct RowMax {
 
   static T largest_in_window(const T* tap, int64 count, int64 step) {
     if (count > kLongWindow) stop_if_interrupted();
-    // A long window is first folded to this many elements.
+    if (step == 1 && count >= 64) {
+      T best = *tap;
+      TT_ACTIVE(fold_loops)(Combine::Max, dtype_of<T>)
+          .along_rows(&best, {reinterpret_cast<const char*>(tap), 1, 0, count, 1});
+      return best == best ? best : cast<T>(__builtin_nan(""));
+    }
+    // A shorter one is first folded to this many elements.
     constexpr int64 kFolded = 4 * kLanes;
     T folded[kFolded];
     if (step == 1 && count >= 2 * kFolded) {
@@ -109,21 +116,23 @@ struct RowMax {
     }
   }
 
-  // For long windows it is quicker to find the largest first, and then where it is. That is its
-  // first place, or the last NaN.
-  int64 place_of_largest(const WindowTable::Window& window) const {
-    int64 best_row = 0;
-    T best{};
-    for (int64 row = 0; row < row_count; ++row) {
-      const T next = largest_in_window(plane + rows[row] + window.first, window.count, 1);
-      if (row == 0 || next > best || next != next) best = next, best_row = row;
+  // The first place of `best` in a window, or that of the last NaN. The searches stay in the window
+  // even if another thread has overwritten what they look for.
+  int64 place_of(T best, const WindowTable::Window& window) const {
+    const int64 step = window_table.step, span = window.count * step;
+    for (int64 row = 0; best == best && row < row_count; ++row) {
+      const int64 first = rows[row] + window.first;
+      for (int64 at = first; at != first + span; at += step) {
+        if (plane[at] == best) return at;
+      }
     }
-    const T* const start = plane + rows[best_row] + window.first;
-    // Both searches stay in the window even if another thread has overwritten what was found.
-    const T* last = start + window.count - 1;
-    if (best == best) return std::find(start, last, best) - plane;
-    while (last > start && *last == *last) --last;
-    return last - plane;
+    for (int64 row = row_count - 1; row >= 0; --row) {
+      const int64 first = rows[row] + window.first;
+      for (int64 at = first + span - step; at != first - step; at -= step) {
+        if (plane[at] != plane[at]) return at;
+      }
+    }
+    return rows[0] + window.first;
   }
 
   // A window in each lane. The last vector overlaps the one before it.
@@ -148,10 +157,18 @@ struct RowMax {
     }
   }
 
-  void with_indices(T* values, int64* indices) const {
+  void with_indices(T* values, int64* indices, T* room) const {
     const int64 step = window_table.step, size = window_table.windows.size();
     const bool in_lanes = even.windows.count >= kLanes && row_count <= 64 &&
                           rows[row_count - 1] - rows[0] + width <= INT32_MAX;
+    // For large windows it is quicker to find the largest first, and then where it is.
+    if (!in_lanes && window_table.windows[size / 2].count * row_count >= 16) {
+      values_only(values, room);
+      for (int64 i = 0; i < size; ++i) {
+        values[i] = plane[indices[i] = place_of(values[i], window_table.windows[i])];
+      }
+      return;
+    }
     for (int64 i = 0; i < size; ++i) {
       if (in_lanes && i == even.first) {
         even_with_indices(values + i, indices + i, std::make_integer_sequence<int, kLanes>());
@@ -160,10 +177,6 @@ struct RowMax {
       }
       const WindowTable::Window& window = window_table.windows[i];
       if (window.count * row_count > kLongWindow) stop_if_interrupted();
-      if (step == 1 && window.count >= 16) {
-        values[i] = plane[indices[i] = place_of_largest(window)];
-        continue;
-      }
       int64 place = rows[0] + window.first;
       T best = plane[place];
       for (int64 row = 0; row < row_count; ++row) {
@@ -200,7 +213,7 @@ void max_as(const Tensor& values, const Tensor& indices, const Tensor& input, co
     work *= std::min<int64>(window_table.windows[0].count + 1, 1024);
   parallel_for(values.numel() / widths, grain_for(work), [&](int64 begin, int64 end) {
     std::vector<int64> rows;
-    std::vector<T> room(indices ? 0 : sizes[2]);
+    std::vector<T> room(sizes[0] * sizes[1] > 1 ? sizes[2] : 0);
     int64 h = begin % heights, d = begin / heights % depths, plane = begin / heights / depths;
     for (int64 result_row = begin; result_row < end; ++result_row) {
       const WindowTable::Window &deep = window_tables[0].windows[d],
@@ -218,7 +231,7 @@ void max_as(const Tensor& values, const Tensor& indices, const Tensor& input, co
                           window_tables[2],
                           even};
       T* out = values.data<T>() + result_row * widths;
-      indices ? row.with_indices(out, indices.data<int64>() + result_row * widths)
+      indices ? row.with_indices(out, indices.data<int64>() + result_row * widths, room.data())
               : row.values_only(out, room.data());
       if (++h < heights) continue;
       h = 0;
@@ -232,9 +245,21 @@ void max_as(const Tensor& values, const Tensor& indices, const Tensor& input, co
 void max_of_windows(const Tensor& values, const Tensor& indices, const Tensor& input,
                     std::vector<WindowTable> window_tables) {
   if (values.numel() == 0) return;
+  const bool is_volume = window_tables.size() == 3;
   Ints sizes(3, 1);
   for (int i = 1; i <= int(window_tables.size()); ++i) sizes[3 - i] = input.size(-i);
   window_tables.insert(window_tables.begin(), 3 - window_tables.size(), WindowTable{{{0, 1}}});
+  // Windows that take whole rows are runs of memory, so the rows merge into one. The short rows
+  // of an image keep the order in which `tt.compile`'s kernel chooses between 0 and -0.
+  for (int merged = 0; merged < 2 && (indices || is_volume || sizes[2] >= 32); ++merged) {
+    WindowTable &rows = window_tables[1], &columns = window_tables[2];
+    if (columns.windows.size() != 1 || columns.windows[0].count != sizes[2] || rows.step != 1)
+      break;
+    for (WindowTable::Window& window : rows.windows)
+      window.first *= sizes[2], window.count *= sizes[2];
+    window_tables = {WindowTable{{{0, 1}}}, window_tables[0], rows};
+    sizes = {1, sizes[0], sizes[1] * sizes[2]};
+  }
   visit<DTypes(DType::Float32) | DType::Float64 | DType::Int64>(input.dtype(), [&]<class T>() {
     max_as<T>(values, indices, packed(input), sizes, window_tables);
   });

@@ -54,7 +54,7 @@ struct WindowSum {
   void run(int64 rows, int64 longest) const {
     constexpr int kRows = 4;
     const int64 groups = inner == 1 ? (rows + kRows - 1) / kRows : rows;
-    const int64 grain = grain_for(longest * (inner == 1 ? kRows : inner));
+    const Grain grain = grain_for(longest * (inner == 1 ? kRows : inner));
     parallel_for(groups * outputs, grain, [&](int64 begin, int64 end) {
       const WindowSum own = *this;
       for (int64 group = begin / outputs; group * outputs < end; ++group) {

@@ -266,7 +266,7 @@ Winograd winograd(const Correlation& job, float* result, const float* input,
   const int64 threads = thread_count();
   const int64 bunches =
       least(boxes >= 4 * threads ? 1 : threads / std::gcd(threads, boxes), panels);
-  const int64 grain = grain_for(tiling.most_tiles() * depth * outputs / bunches);
+  const Grain grain = grain_for(tiling.most_tiles() * depth * outputs / bunches);
   std::atomic<bool> finite = true;
   parallel_for(boxes * bunches, grain, [&](int64 begin, int64 end) {
     SquareMover reader(job.input, 4, job.axes[2].corner(), job.axes[3].corner()),

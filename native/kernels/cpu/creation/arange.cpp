@@ -13,8 +13,17 @@ void fill_arange_as(T* elements, int64 begin, int64 end, Exact origin, int64 anc
     const Exact first = origin, rise = step;
     const int64 shift = begin - anchor;
     T* out = elements + begin;
+    int64 i = from;
+    if constexpr (is_floating<T> && is_same<Exact, double>) {
+      // Blocks of a fixed length become vector code, if they convert only 32-bit integers.
+      for (constexpr int kBlock = 16; i + kBlock <= to; i += kBlock) {
+        const double start = double(i + shift);
 #pragma GCC unroll 4
-    for (int64 i = from; i < to; ++i) out[i] = cast<T>(first + rise * Real<Exact>(i + shift));
+        for (int j = 0; j < kBlock; ++j) out[i + j] = cast<T>(first + rise * (start + j));
+      }
+    }
+#pragma GCC unroll 4
+    for (; i < to; ++i) out[i] = cast<T>(first + rise * Real<Exact>(i + shift));
   });
 }
 

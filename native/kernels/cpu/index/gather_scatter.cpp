@@ -9,6 +9,7 @@
 #include "kernels/cpu/blocks.h"
 #include "kernels/cpu/copy.h"
 #include "kernels/cpu/index/add_row.h"
+#include "kernels/cpu/reduce/fold.h"
 #include "kernels/cpu/working_copy.h"
 #include "kernels/formulas/complex.h"
 #include "kernels/strided.h"
@@ -56,6 +57,23 @@ Ints varying_sizes(const IndexMap& index_map) {
   return sizes;
 }
 
+// How many of the first indices are surely in range. Blocks of a fixed length become vector code.
+template <class Index>
+int64 count_in_range(const char* indices, int64 count, const IndexAxis& range) {
+  constexpr int kBlock = 32;
+  int64 i = 0;
+  for (; i + kBlock <= count; i += kBlock) {
+    int64 margins = 0;
+#pragma GCC unroll 4
+    for (int j = 0; j < kBlock; ++j) {
+      const int64 index = load<Index>(indices + (i + j) * sizeof(Index));
+      margins |= (index + range.wrap) | (range.size - 1 - index);
+    }
+    if (margins < 0) break;
+  }
+  return i;
+}
+
 // Checks every index, and adds what it contributes to `offsets`, if that is given.
 template <class Index>
 void scan_term(const Tensor& index, const IndexAxis axis, const Ints& sizes,
@@ -70,7 +88,8 @@ void scan_term(const Tensor& index, const IndexAxis axis, const Ints& sizes,
       const int64 step = space.strides[0][0];
       const IndexAxis range = axis;
       if (!offsets) {
-        for (int64 i = 0; i < count; ++i) range.offset(load<Index>(indices + i * step));
+        int64 i = step == sizeof(Index) ? count_in_range<Index>(indices, count, range) : 0;
+        for (; i < count; ++i) range.offset(load<Index>(indices + i * step));
         return;
       }
       int64* sums = reinterpret_cast<int64*>(offsets.data() + at[1]);
@@ -136,6 +155,23 @@ template <class Write>
   for (; i < count; ++i) write(address(i), i);
 }
 
+// Calls `write(address, value's address)` in order. The steps are constants in the common case of
+// indexing along the last dim, so that nothing is multiplied.
+template <int kBytes, class Write>
+[[gnu::always_inline]] inline void write_elements(char* indexed, const char* index, char* dense,
+                                                  const int64* steps, int64 i, int64 count,
+                                                  const IndexAxis& axis, const Write& write) {
+  const int64 a = steps[kIndexed], b = steps[kIndex], c = steps[kDense];
+  if (a == 0 && b == sizeof(int64) && c == kBytes && axis.step == kBytes) {
+    write_each(indexed, 0, index, sizeof(int64), i, count,
+               {axis.number, axis.size, axis.wrap, kBytes},
+               [=](char* there, int64 at) { write(there, dense + at * kBytes); });
+  } else {
+    write_each(indexed, a, index, b, i, count, axis,
+               [=](char* there, int64 at) { write(there, dense + at * c); });
+  }
+}
+
 template <int kBytes, bool kWrites>
 void move_run(char* indexed, const char* index, char* dense, const int64* steps, int64 count,
               const IndexAxis& range) {
@@ -145,8 +181,8 @@ void move_run(char* indexed, const char* index, char* dense, const int64* steps,
   const IndexAxis axis = range;
   const int64 a = steps[kIndexed], b = steps[kIndex], c = steps[kDense];
   if (kWrites && b != 0) {
-    return write_each(indexed, a, index, b, 0, count, axis,
-                      [=](char* there, int64 i) { move(there, dense + i * c, kBytes); });
+    return write_elements<kBytes>(indexed, index, dense, steps, 0, count, axis,
+                                  [=](char* there, char* here) { move(there, here, kBytes); });
   }
   if (a == 0 && b == sizeof(int64) && c == kBytes && axis.step == kBytes) {
     // The common case of indexing along the last dim. Its steps are constants, so nothing is
@@ -231,11 +267,16 @@ void merge_run(char* indexed, const char* index, char* dense, const int64* steps
   const IndexAxis axis = range;
   const int64 a = steps[kIndexed], b = steps[kIndex], c = steps[kDense];
   int64 i = 0;
-  if constexpr (is_floating<T>) {
+  if constexpr (is_floating<T> || is_same<T, int64>) {
     if (b == 0 && a == sizeof(T) && c == sizeof(T)) {
       T* row = reinterpret_cast<T*>(indexed + axis.offset(load<int64>(index)));
-      if (kMerge == Merge::Add && count >= 32) {
-        return TT_ACTIVE(add_row<T>)(row, reinterpret_cast<const T*>(dense), count);
+      if (count >= 32) {
+        constexpr Combine kCombine = kMerge == Merge::Add        ? Combine::Add
+                                     : kMerge == Merge::Multiply ? Combine::Multiply
+                                     : kMerge == Merge::Largest  ? Combine::Max
+                                                                 : Combine::Min;
+        return TT_ACTIVE(fold_loops)(kCombine, dtype_of<T>)
+            .down_columns(row, {dense, 1, 0, count, 1});
       }
       // Blocks of a fixed length become vector code.
       for (constexpr int kBlock = 8; i + kBlock <= count; i += kBlock) {
@@ -245,14 +286,15 @@ void merge_run(char* indexed, const char* index, char* dense, const int64* steps
       }
     }
   }
-  const auto merge = [=](char* there, int64 at) {
+  const auto merge = [](char* there, const char* here) {
     T& element = *reinterpret_cast<T*>(there);
-    element = merged<kMerge>(element, load<T>(dense + at * c));
+    element = merged<kMerge>(element, load<T>(here));
   };
   if constexpr (is_floating<T> || is_same<T, int64>) {
-    write_each(indexed, a, index, b, i, count, axis, merge);
+    write_elements<sizeof(T)>(indexed, index, dense, steps, i, count, axis, merge);
   } else {
-    for (; i < count; ++i) merge(indexed + i * a + axis.offset(load<int64>(index + i * b)), i);
+    for (; i < count; ++i)
+      merge(indexed + i * a + axis.offset(load<int64>(index + i * b)), dense + i * c);
   }
 }
 
@@ -304,7 +346,7 @@ class Traversal {
     space.coalesce();
   }
 
-  int64 grain() const { return grain_for(width_); }
+  Grain grain() const { return grain_for(width_); }
 
   // Only positions [begin, end) of one dim.
   void narrow(int dim, int64 begin, int64 end) {

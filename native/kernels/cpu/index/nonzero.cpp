@@ -1,6 +1,7 @@
 #include "kernels/cpu/index/nonzero.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "core/threads.h"
@@ -10,19 +11,52 @@ namespace tt::cpu {
 namespace {
 
 constexpr int64 kChunk = 1 << 16;
-constexpr int64 kBlock = 512;
+constexpr int64 kBlock = 256;  // so that a place in a block fits in a byte
+constexpr uint64 kOnes = 0x0101010101010101u;
+
+// A 1 in each of eight bytes that is not zero.
+uint64 flags_at(const char* bytes) {
+  constexpr uint64 kLowBits = 0x7f * kOnes;
+  uint64 word;
+  std::memcpy(&word, bytes, 8);
+  return ((((word & kLowBits) + kLowBits) | word) >> 7) & kOnes;
+}
+
+// The product adds them up in the top byte.
+int64 count_flags(uint64 flags) { return flags * kOnes >> 56; }
 
 int64 count_true(const char* bytes, int64 step, int64 count) {
-  constexpr uint64 kOnes = 0x0101010101010101u, kLowBits = 0x7f * kOnes;
+  int64 found = 0, i = 0;
+  for (; step == 1 && i + 8 <= count; i += 8) found += count_flags(flags_at(bytes + i));
+  for (; i < count; ++i) found += bytes[i * step] != 0;
+  return found;
+}
+
+// For each byte, the places of its bits that are set, as the first bytes of a word.
+constexpr std::array<uint64, 256> kPlacesOfBits = [] {
+  std::array<uint64, 256> table{};
+  for (int bits = 0; bits < 256; ++bits) {
+    for (int place = 7; place >= 0; --place) {
+      if (bits >> place & 1) table[bits] = table[bits] << 8 | place;
+    }
+  }
+  return table;
+}();
+
+// Gives how many there are.
+int64 list_true(uint8 (&places)[kBlock], const char* bytes, int64 step, int64 count) {
   int64 found = 0, i = 0;
   for (; step == 1 && i + 8 <= count; i += 8) {
-    uint64 word;
-    std::memcpy(&word, bytes + i, 8);
-    // A 1 in each byte that is not zero; the product adds them up in the top byte.
-    const uint64 flags = ((((word & kLowBits) + kLowBits) | word) >> 7) & kOnes;
-    found += flags * kOnes >> 56;
+    // The product gathers the flags in the top byte, a bit for each.
+    const uint64 flags = flags_at(bytes + i);
+    const uint64 word = kPlacesOfBits[flags * 0x0102040810204080u >> 56] + i * kOnes;
+    std::memcpy(places + found, &word, 8);
+    found += count_flags(flags);
   }
-  for (; i < count; ++i) found += bytes[i * step] != 0;
+  for (; i < count; ++i) {
+    places[found] = i;
+    found += bytes[i * step] != 0;
+  }
   return found;
 }
 
@@ -33,16 +67,12 @@ void write_rows(const Strided& space, const char* mask, int64 begin, int64 end, 
   const int64 step = space.strides[0][0];
   for (Odometer at(space, begin); begin < end;) {
     const int64 count = std::min({space.sizes[0] - at.index[0], end - begin, kBlock});
-    const char* bytes = mask + at.offsets[0];
-    int16 places[kBlock];
-    int64 found = 0;
-    for (int64 i = 0; i < count; ++i) {
-      places[found] = i;
-      found += bytes[i * step] != 0;
-    }
+    uint8 places[kBlock];
+    int64 found = list_true(places, mask + at.offsets[0], step, count);
     // Another thread may have changed the mask since it was counted.
     if (found * rank > last_row - row) found = (last_row - row) / rank;
     const int64 first = at.index[0];
+#pragma GCC unroll 4
     for (int64 i = 0; i < found; ++i) row[i * rank + rank - 1] = first + places[i];
     for (int dim = 1; dim < rank; ++dim) {
       const int64 coordinate = at.index[dim];

@@ -47,7 +47,8 @@ void normalise_rows_backward(const Tensor& of_input, const Tensor& of_weight, co
   if (length == 0) return;
   // Each task has sums of its own, which must stay small beside the input.
   const int64 rows = input.numel() / length;
-  const int64 rows_per_task = std::max(grain_for(2 * length), std::clamp<int64>(rows / 8, 8, 64));
+  const int64 rows_per_task =
+      std::max<int64>(grain_for(2 * length), std::clamp<int64>(rows / 8, 8, 64));
   const int64 tasks = (rows + rows_per_task - 1) / rows_per_task;
   const Tensor sums = Tensor::empty(Ints{tasks, 2 * length}, dtype, Device::Cpu);
   fill(sums, 0);

@@ -5,6 +5,7 @@
 #include "core/allocator.h"
 #include "core/threads.h"
 #include "kernels/cpu/copy.h"
+#include "kernels/cpu/gemm/microkernel.h"
 #include "kernels/cpu/norm/row_loops.h"
 #include "kernels/cpu/rows.h"
 
@@ -25,8 +26,12 @@ void for_each_strip(const Tensor& result, int64 dim, const Body& body) {
   const bool direct = result.dtype() == dtype_of<T>;
   const Tensor wide = direct ? result : Tensor::empty(result.shape(), dtype_of<T>, Device::Cpu);
   const int64 length = result.size(dim), inner = result.stride(dim);
-  const int64 width = std::min(inner, Columns::kMost), strips = (inner + width - 1) / width;
   const int64 planes = result.numel() / (length * inner);
+  // A single plane is shared evenly, in strips of whole cache lines.
+  const int64 parts = planes == 1 ? thread_count() : 1;
+  const int64 fewest = blocks_in(blocks_in(inner, Columns::kMost), parts) * parts;
+  const int64 width = least(inner, blocks_in(blocks_in(inner, fewest), 16) * 16);
+  const int64 strips = blocks_in(inner, width);
   parallel_for(planes * strips, grain_for(kWork * length * width), [&](int64 begin, int64 end) {
     for (int64 i = begin; i < end; ++i) {
       const int64 column = i % strips * width, offset = i / strips * length * inner + column;
@@ -51,24 +56,24 @@ class Picks {
 
   // -1 if it is ignored.
   int64 class_of(int64 row) const {
-    const int64 target = classes_.data<int64>()[row];
+    const int64 target = targets_[row];
     if (target == ignore_index_) return -1;
     require(target >= 0 && target < class_count_, ErrorKind::Index, "target ", target,
             " is out of range for ", class_count_, " classes");
     return target;
   }
 
-  T weight_of(int64 target) const {
-    return target < 0 ? 0 : weight_ ? weight_.data<T>()[target] : 1;
-  }
+  T weight_of(int64 target) const { return target < 0 ? 0 : weights_ ? weights_[target] : 1; }
 
  private:
   Tensor classes_, weight_;
+  const int64* targets_ = classes_.data<int64>();
+  const T* weights_ = weight_ ? weight_.data<T>() : nullptr;
   int64 ignore_index_, class_count_;
 };
 
 // Where element 0 of a row along `dim` lies.
-int64 start_of_row(const Tensor& tensor, int64 dim, int64 row) {
+TT_INLINE int64 start_of_row(const Tensor& tensor, int64 dim, int64 row) {
   int64 offset = 0;
   for (int other = tensor.rank() - 1; other >= 0; --other) {
     if (other == dim) continue;
@@ -125,16 +130,19 @@ void class_losses(const Tensor& losses, const Tensor& weights, const Tensor& inp
   const int64 dim = targets.dim, length = input.size(dim);
   visit<kComputed>(losses.dtype(), [&]<class T>() {
     const Picks<T> picks(targets, length);
+    T *const of_rows = losses.data<T>(), *const weights_of_rows = weights.data<T>();
     const auto score = [&](int64 row, const auto& log_probability) {
       const int64 target = picks.class_of(row);
-      const T weight = weights.data<T>()[row] = picks.weight_of(target);
-      losses.data<T>()[row] = target < 0 ? 0 : -weight * log_probability(target);
+      const T weight = weights_of_rows[row] = picks.weight_of(target);
+      of_rows[row] = target < 0 ? 0 : -weight * log_probability(target);
     };
     if (!targets.from_logits || length == 0) {
       return visit<kFloating>(input.dtype(), [&]<class Stored>() {
-        for (int64 row = 0; row < picks.count(); ++row) {
-          const Stored* x = input.data<Stored>() + start_of_row(input, dim, row);
-          score(row, [&](int64 target) { return cast<T>(x[target * input.stride(dim)]); });
+        const Stored* const data = input.data<Stored>();
+        const int64 step = input.stride(dim), count = picks.count();
+        for (int64 row = 0; row < count; ++row) {
+          const Stored* x = data + start_of_row(input, dim, row);
+          score(row, [&](int64 target) { return cast<T>(x[target * step]); });
         }
       });
     }

@@ -111,7 +111,7 @@ void add_up_taps(const ImageWindows& windows, const float* terms, const Epilogue
     }
   }
   const std::vector<float> zeros(channels);
-  const int64 grain = grain_for(x.outputs * channels * (most_across + 1) / 4);
+  const Grain grain = grain_for(x.outputs * channels * (most_across + 1) / 4);
   parallel_for(windows.images * y.outputs, grain, [&](int64 begin, int64 end) {
     std::vector<const float*> pixels;
     std::vector<int64> taps;

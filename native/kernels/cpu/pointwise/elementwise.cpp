@@ -3,8 +3,13 @@
 #include "kernels/cpu/blocks.h"
 #include "kernels/cpu/fused/pointwise.h"
 #include "kernels/cpu/isa.h"
+#include "kernels/cpu/pointwise/sign_bits.h"
 #include "kernels/formula_numbers.h"
 #include "kernels/strided.h"
+
+namespace tt::formulas {
+extern const Formula abs, copysign, neg;
+}
 
 namespace tt::cpu {
 namespace {
@@ -79,6 +84,23 @@ void write_copies(const Scalar& number, DType dtype, void* elements, int64 count
   });
 }
 
+// False, with nothing done, unless the formula changes only signs and its operands are such
+// tensors.
+bool try_on_sign_bits(const Formula& formula, const Tensor& result, const Arguments& arguments) {
+  const Loop loop = &formula == &formulas::neg        ? TT_ACTIVE(flip_half_signs)
+                    : &formula == &formulas::abs      ? TT_ACTIVE(clear_half_signs)
+                    : &formula == &formulas::copysign ? TT_ACTIVE(copy_half_signs)
+                                                      : nullptr;
+  if (!loop) return false;
+  Source sources[2];
+  for (int i = 0; i < formula.input_count; ++i) {
+    if (!arguments[i].is_tensor() || arguments[i].tensor().dtype() != result.dtype()) return false;
+    sources[i] = Source::of(arguments[i].tensor(), result.dtype());
+  }
+  iterate_or_defer({loop, result.dtype(), &formula}, result, sources, formula.input_count);
+  return true;
+}
+
 }  // namespace
 
 void elementwise(const Formula& formula, DType dtype, const Tensor& result,
@@ -89,6 +111,7 @@ void elementwise(const Formula& formula, DType dtype, const Tensor& result,
     require(!holds_zero(arguments[formula.divisor]), ErrorKind::ZeroDivision,
             "integer division by zero");
   }
+  if (kHalf.may_be(result.dtype()) && try_on_sign_bits(formula, result, arguments)) return;
   const Loop loop = loop_of(formula, dtype);
   const DType loop_dtype = computed_dtype(result.dtype());
 

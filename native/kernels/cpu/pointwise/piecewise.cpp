@@ -11,7 +11,7 @@ namespace {
 constexpr double kMostError = 2e-10;
 
 // By Estrin's scheme, whose steps wait less on each other than Horner's.
-double polynomial_at(const double (&c)[8], double t) {
+TT_INLINE double polynomial_at(const double (&c)[8], double t) {
   const double square = t * t;
   const double low = (c[0] + c[1] * t) + (c[2] + c[3] * t) * square;
   const double high = (c[4] + c[5] * t) + (c[6] + c[7] * t) * square;

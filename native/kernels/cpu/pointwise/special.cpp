@@ -8,7 +8,7 @@
 #include "core/interruption.h"
 #include "kernels/cpu/iterator.h"
 #include "kernels/cpu/pointwise/piecewise.h"
-#include "kernels/formulas/pointwise/gamma.h"
+#include "kernels/cpu/pointwise/series.h"
 #include "kernels/scipy.h"
 
 namespace tt {
@@ -75,47 +75,7 @@ void evaluate_smooth(const Tensor& result, const Tensor& input, const std::strin
   iterate(loop, result, DType::Float32, sources, 2, 16);
 }
 
-// DLMF 8.7.3, with its first term taken together with the 1 that it nearly cancels.
-double upper_gamma_near_zero(double a, double x) {
-  double sum = 0, term = 1;
-  for (int n = 1; n < 24 && std::abs(term) > 0x1p-60; ++n) sum += (term *= -x / n) / (a + n);
-  const double first = std::expm1(a * std::log(x) - math::lgamma_of_one_plus(a));
-  return -first - (1 + first) * a * sum;
-}
-
-// This many points take each step of a recurrence together.
-typedef double Pair __attribute__((vector_size(16)));
-constexpr int kPairs = 64, kPoints = 2 * kPairs;
-
-// `degree` is at least 1.
-void recur(Pair* value, const Pair* x, int64 pairs, char family, int64 degree) {
-  Pair before[kPairs];
-  const double slope = std::strchr("uvwh", family) ? 2 : family == 'l' ? -1 : 1;
-  const double offset = family == 'v' ? -1 : family == 'w' || family == 'l' ? 1 : 0;
-  for (int64 i = 0; i < pairs; ++i) {
-    value[i] = slope * x[i] + offset;
-    // Laguerre's carries the last change instead, which loses less near zero.
-    before[i] = family == 'l' ? -x[i] : Pair{1, 1};
-  }
-  for (double k = 1; k < degree; ++k) {
-    if (family == 'l') {
-      for (int64 i = 0; i < pairs; ++i) {
-        value[i] += before[i] = (k * before[i] - x[i] * value[i]) / (k + 1);
-      }
-      continue;
-    }
-    const double rise = family == 'p' ? 2 * k + 1 : family == 'e' ? 1 : 2;
-    const double fall = family == 'h' ? 2 * k : family == 'e' || family == 'p' ? k : 1;
-    for (int64 i = 0; i < pairs; ++i) {
-      const Pair last = value[i];
-      value[i] = rise * x[i] * last - fall * before[i];
-      before[i] = last;
-    }
-    for (int64 i = 0; family == 'p' && i < pairs; ++i) value[i] /= k + 1;
-  }
-}
-
-// At most `kPoints` values of one degree.
+// At most `kSeriesPoints` values of one degree.
 void polynomial_at(double* results, const double* x, int64 count, char family, double degree,
                    bool shifted) {
   if (!(degree >= 1))
@@ -123,18 +83,8 @@ void polynomial_at(double* results, const double* x, int64 count, char family, d
   require(degree <= kHighestDegree, ErrorKind::Value, "the degree must be at most ", kHighestDegree,
           ", not ", degree);
   if (degree > 1000) stop_if_interrupted();
-  Pair points[kPairs], values[kPairs];
-  const int64 pairs = (count + 1) / 2;
-  points[pairs - 1] = Pair{};
-  std::memcpy(points, x, count * sizeof(double));
-  for (int64 i = 0; shifted && i < pairs; ++i) points[i] = 2 * points[i] - 1;
-  recur(values, points, pairs, family, int64(degree));
-  // At an infinity the leading term decides.
-  for (int64 i = 0; i < count; ++i) {
-    if (std::isinf(x[i])) [[unlikely]] {
-      values[i / 2][i % 2] = std::pow(family == 'l' ? -x[i] : x[i], std::trunc(degree));
-    }
-  }
+  double values[kSeriesPoints];
+  TT_ACTIVE(polynomial_by_recurrence)(values, x, count, family, int64(degree), shifted);
   std::memcpy(results, values, count * sizeof(double));
 }
 
@@ -143,11 +93,6 @@ void polynomial_at(double* results, const double* x, int64 count, char family, d
 void special(const Tensor& result, const char* name, const Tensor& input) {
   const auto function = found<double(double, int)>(name);
   evaluate_smooth(result, input, name, [=](double x) { return function(x, 0); });
-}
-
-void special(const Tensor& result, const char* name, const Tensor& input, const Tensor& other) {
-  const auto function = found<double(double, double, int)>(name);
-  evaluate(result, input, other, 256, [=](double a, double x) { return function(a, x, 0); });
 }
 
 void modified_bessel(const Tensor& result, const Tensor& input, int order) {
@@ -183,23 +128,35 @@ void spherical_bessel(const Tensor& result, const Tensor& input) {
                   [=](double x) { return jn(0, std::abs(x), 0, nullptr); });
 }
 
-void upper_gamma(const Tensor& result, const Tensor& shape, const Tensor& point) {
-  const auto lower = found<double(double, double, int)>("gammainc");
-  const auto upper = found<double(double, double, int)>("gammaincc");
-  evaluate(result, shape, point, 256, [=](double a, double x) {
-    // Near zero SciPy's takes about thirty times as long as elsewhere.
-    if (!(a > 0 && x > 0 && x <= 1.1)) return upper(a, x, 0);
-    return a < 1 ? upper_gamma_near_zero(a, x) : 1 - lower(a, x, 0);
-  });
+void incomplete_gamma(const Tensor& result, const Tensor& shape, const Tensor& point, bool upper) {
+  const auto below = found<double(double, double, int)>("gammainc");
+  const auto above = found<double(double, double, int)>("gammaincc");
+  const auto by_scipy = [=](double a, double x) {
+    if (!upper) return below(a, x, 0);
+    // Near zero its upper function takes about thirty times as long as elsewhere.
+    return a > 0 && x > 0 && x <= 1.1 ? 1 - below(a, x, 0) : above(a, x, 0);
+  };
+  evaluate_runs(
+      result, shape, point, 128, [&](double* to, const double* a, const double* x, int64 count) {
+        double values[kSeriesPoints];
+        for (int64 first = 0; first < count; first += kSeriesPoints) {
+          const int64 some = std::min<int64>(count - first, kSeriesPoints);
+          TT_ACTIVE(incomplete_gamma_by_series)(values, a + first, x + first, some, upper);
+          for (int64 i = first; i < first + some; ++i) {
+            to[i] = std::isnan(values[i - first]) ? by_scipy(a[i], x[i]) : values[i - first];
+          }
+        }
+      });
 }
 
 void orthogonal_polynomial(const Tensor& result, char family, const Operand& x, const Operand& n,
                            bool shifted) {
   evaluate_runs(result, x, n, 16,
-                [=](double* to, const double* points, const double* degrees, int64 count) {
+                [&](double* to, const double* points, const double* degrees, int64 count) {
                   for (int64 i = 0, run; i < count; i += run) {
-                    const int64 most = std::min<int64>(count - i, kPoints);
-                    for (run = 1; run < most && degrees[i + run] == degrees[i];) ++run;
+                    const int64 most = std::min<int64>(count - i, kSeriesPoints);
+                    run = n.is_tensor() ? 1 : most;
+                    while (run < most && degrees[i + run] == degrees[i]) ++run;
                     polynomial_at(to + i, points + i, run, family, degrees[i], shifted);
                   }
                 });

@@ -168,6 +168,13 @@ template <class T>
 void move_block(const Block& to, const Block& from, int64 columns, int64 rows) {
   constexpr int64 kSize = sizeof(T);
   if constexpr (kSize <= 8) {
+    if (to.column_stride == kSize && from.row_stride == -kSize) {
+      const auto upside_down = [&](const Block& block) {
+        return Block{block.data + (rows - 1) * block.row_stride, block.column_stride,
+                     -block.row_stride};
+      };
+      return move_block<T>(upside_down(to), upside_down(from), columns, rows);
+    }
     if (to.column_stride == kSize && from.row_stride == kSize && from.column_stride != 0 &&
         columns >= kColumns<T> && rows >= kSide<T>) {
       return transpose<T>(to, from, columns, rows);

@@ -20,11 +20,13 @@ TT_INLINE void cast_each(void* result, const void* source, int64 begin, int64 en
   }
 }
 
-// Before AVX-512, vectors convert only between floats and int32, which most values fit.
+// Before AVX-512, vectors convert only between floats and int32, which most values fit. A narrow
+// integer is also made sooner from that than from int64.
 template <class To, class From>
 constexpr bool kPrefersInt32 =
-    TT_VECTOR_BYTES < 64 && ((is_floating<From> && is_integer<To> && !is_same<To, int32>) ||
-                             (is_same<From, int64> && is_floating<To>));
+    (is_floating<From> && is_integer<To> && sizeof(To) < 4) ||
+    (TT_VECTOR_BYTES < 64 &&
+     ((is_floating<From> && is_same<To, int64>) || (is_same<From, int64> && is_floating<To>)));
 
 template <class T>
 TT_INLINE bool all_fit_int32(const T* x, int64 count) {
@@ -91,6 +93,16 @@ template <class To, class From>
   To* to = static_cast<To*>(result);
   const From* from = static_cast<const From*>(inputs[0]);
   int64 i = 0;
+#if TT_VECTOR_BYTES == 64
+  for (; i + 16 <= count; i += 16) {
+    if constexpr (is_same<To, Half>) {
+      _mm256_storeu_epi16(to + i, _mm512_maskz_cvtps_ph(0xffff, _mm512_loadu_ps(from + i),
+                                                        _MM_FROUND_TO_NEAREST_INT));
+    } else {
+      _mm512_storeu_ps(to + i, _mm512_maskz_cvtph_ps(0xffff, _mm256_loadu_epi16(from + i)));
+    }
+  }
+#endif
   for (; i + 8 <= count; i += 8) {
     if constexpr (is_same<To, Half>) {
       const __m128i halves = _mm256_cvtps_ph(_mm256_loadu_ps(from + i), _MM_FROUND_TO_NEAREST_INT);
@@ -162,14 +174,15 @@ void convert_float16(void* result, const void* const* inputs, int64 count) {
 }
 #endif
 
-// The wider instruction sets convert among the common dtypes and from float32, and leave the rest
-// to the baseline.
+// The wider instruction sets convert among the common dtypes, from those to any integer, and from
+// float32, and leave the rest to the baseline.
 template <class To>
 consteval Loops casts_to() {
   constexpr DTypes kCommon = kCompiledDTypes - kHalf;
   constexpr DTypes kSources = kIsBaseline                    ? kAll
                               : is_same<To, float>           ? kOrdered
                               : kCommon.may_be(dtype_of<To>) ? kCommon
+                              : is_integer<To>               ? kCommon - kBool
                                                              : DTypes(DType::Float32);
   return loops_for<CastTo<To>, kSources - dtype_of<To>>();
 }

@@ -11,6 +11,26 @@ namespace tt::cpu {
 
 namespace {
 
+constexpr int kSearchesAtOnce = 8;
+
+// `insertion_point` for several values. They take each step together, so that their loads overlap.
+template <bool kRight, class T, class Sorted>
+void search_together(int64* places, const Sorted& sorted, int64 length, const T* values) {
+  int64 first[kSearchesAtOnce] = {};
+  const auto precedes = [&](int64 at, int k) {
+    return kRight ? sorted[at] <= values[k] : sorted[at] < values[k];
+  };
+  for (int64 left = length; left > 1; left -= left / 2) {
+#pragma GCC unroll 8
+    for (int k = 0; k < kSearchesAtOnce; ++k) {
+      first[k] += left / 2 & -int64(precedes(first[k] + left / 2 - 1, k));
+    }
+  }
+  for (int k = 0; k < kSearchesAtOnce; ++k) {
+    places[k] = values[k] != values[k] ? length : first[k] + precedes(first[k], k);
+  }
+}
+
 // `row_of(i)` gives sorted row `i`, whose elements are `T`s.
 template <class T, class RowOf>
 void search_rows(const Tensor& result, const Tensor& sorted, const Tensor& needles, bool right,
@@ -22,9 +42,12 @@ void search_rows(const Tensor& result, const Tensor& sorted, const Tensor& needl
     int64* places = result.data<int64>();
     for (int64 row = i / per_row; i < end; ++row) {
       const auto among = row_of(row);
-      for (const int64 stop = std::min(end, (row + 1) * per_row); i < stop; ++i) {
-        places[i] = math::insertion_point(among, length, x[i], right);
+      const int64 stop = std::min(end, (row + 1) * per_row);
+      for (; length > 0 && i + kSearchesAtOnce <= stop; i += kSearchesAtOnce) {
+        right ? search_together<true>(places + i, among, length, x + i)
+              : search_together<false>(places + i, among, length, x + i);
       }
+      for (; i < stop; ++i) places[i] = math::insertion_point(among, length, x[i], right);
     }
   });
 }

@@ -56,8 +56,8 @@ std::string compile(const std::string& program, const std::vector<std::string>& 
   std::string image;
   const Compilation job{nvrtc(), program, options, image};
   run_chunks(
-      1, 1, [](const void* given, int64, int64) { static_cast<const Compilation*>(given)->run(); },
-      &job);
+      1, 1, 1,
+      [](const void* given, int64, int64) { static_cast<const Compilation*>(given)->run(); }, &job);
   return image;
 }
 

@@ -103,7 +103,6 @@ TT_INLINE double trigamma_of_positive(double x) {
 }
 
 TT_OUTLINE double gamma_derivative(int64 n, double x) {
-  if (n < 0) return x > 0 ? lgamma_of_positive(x) : lgamma(x);
   if (n == 0) return x > 0 ? digamma_of_positive(x) : digamma(x);
   if (n == 1 && x > 0) return trigamma_of_positive(x);
   const double s = n + 1.0, parity = n % 2 ? 1 : -1;
@@ -122,14 +121,6 @@ TT_OUTLINE double gamma_derivative(int64 n, double x) {
 template <Floating T>
 TT_INLINE T polygamma(int64 n, T x) {
   return T(gamma_derivative(n, x));
-}
-
-// The same for the multivariate gamma function of dimension p; n = -1 gives its logarithm.
-template <Floating T>
-TT_INLINE T multivariate_polygamma(int64 n, T x, int64 p) {
-  double sum = n < 0 ? p * (p - 1.0) * 0.28618247146235004354 : 0;  // log(pi) / 4
-  for (int64 j = 0; j < p; ++j) sum += gamma_derivative(n, x - 0.5 * j);
-  return T(sum);
 }
 
 }  // namespace tt::math

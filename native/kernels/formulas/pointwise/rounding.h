@@ -64,8 +64,9 @@ TT_INLINE T trunc_divide(T a, T b) {
 TT_INLINE float quantization_step(float x, float inverse, float zero_point, bool fused, float least,
                                   float most) {
   const float number = isnan(x) ? 0.0f : x;
-  const float steps =
-      fused ? float(double(number) * inverse + zero_point) : number * inverse + zero_point;
+  const float at_once = TT_HAS_FMA ? mul_add(number, inverse, zero_point)
+                                   : float(double(number) * inverse + zero_point);
+  const float steps = fused ? at_once : number * inverse + zero_point;
   return at_most(at_least(round(steps), least), most);
 }
 

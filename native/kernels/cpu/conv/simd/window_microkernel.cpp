@@ -78,7 +78,7 @@ void correlate_channels(Matrix<T> result, const Windows<T>& windows, Matrix<cons
       Vector<T> factors[kChannels];
       TT_UNROLL for (int c = 0; c < kChannels; ++c) factors[c] = splat((&weights(c, 0))[places[k]]);
       TT_UNROLL for (int i = 0; i < kAtOnce; ++i) {
-        const Vector<T> values = load(starts[i] + windows.terms[k]);
+        const Vector<T> values = load_once(starts[i] + windows.terms[k]);
         TT_UNROLL for (int c = 0; c < kChannels; ++c) {
           sums[i][c] = multiply_add(factors[c], values, sums[i][c]);
         }
@@ -98,11 +98,13 @@ void correlate_channels(Matrix<T> result, const Windows<T>& windows, Matrix<cons
 template <class T>
 void correlate(Matrix<T> result, Windows<T> windows, Matrix<const T> weights, const int64* places,
                const T* bias, int64 channels) {
+  constexpr int kMost = TT_VECTOR_BYTES == 64 ? 4 : 3;
   for (int64 c = 0, taken; c < channels; c += taken) {
-    taken = channels - c == 4 ? 2 : least(channels - c, 3);
-    const auto some = taken == 3   ? correlate_channels<T, 3>
+    taken = blocks_in(channels - c, blocks_in(channels - c, kMost));
+    const auto some = taken == 1   ? correlate_channels<T, 1>
                       : taken == 2 ? correlate_channels<T, 2>
-                                   : correlate_channels<T, 1>;
+                      : taken == 3 ? correlate_channels<T, 3>
+                                   : correlate_channels<T, kMost>;
     some(result.from(c, 0), windows, weights.from(c, 0), places, bias ? bias + c : nullptr);
   }
 }

@@ -47,7 +47,7 @@ void multiply_tile(const Product<T>& product, const T* const* a_rows, const int6
     Vector<T> across[kVectors];
     TT_UNROLL for (int j = 0; j < kVectors; ++j) {
       const T* from = b + k * b_step + j * lanes;
-      across[j] = masked && j == kVectors - 1 ? last.load(from) : load(from);
+      across[j] = masked && j == kVectors - 1 ? last.load(from) : load_once(from);
     }
     TT_UNROLL for (int i = 0; i < kRows; ++i) {
       const Vector<T> factor = splat(a[i][at]);
@@ -347,7 +347,14 @@ void copy_into_rows(Matrix<T> to, Matrix<const T> from, int64 rows, int64 column
   } else {
     for (int64 i = 0; i < rows; ++i) {
       if (padded) store(&to(i, (columns - 1) / kLanes<T> * kLanes<T>), Vector<T>{});
-      for (int64 j = 0; j < columns; ++j) to(i, j) = from(i, j);
+      if (to.column_stride == 1 &&
+          from.column_stride == 2) {  // as the parts of complex numbers have
+        T* __restrict const target = &to(i, 0);
+        const T* __restrict const source = &from(i, 0);
+        for (int64 j = 0; j < columns; ++j) target[j] = source[2 * j];
+      } else {
+        for (int64 j = 0; j < columns; ++j) to(i, j) = from(i, j);
+      }
     }
   }
 }

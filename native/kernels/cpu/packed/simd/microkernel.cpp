@@ -154,7 +154,8 @@ struct Multiply {
             do {
               __builtin_prefetch(reinterpret_cast<const void*>(ahead), 0, 2);
               V across[kVectors];
-              TT_UNROLL for (int j = 0; j < kVectors; ++j) across[j] = load(panel + j * kLanesOfV);
+              TT_UNROLL for (int j = 0; j < kVectors; ++j) across[j] =
+                  load_once(panel + j * kLanesOfV);
               TT_UNROLL for (int i = 0; i < kRows; ++i) {
                 const V factor = splat(left[i][k]);
                 TT_UNROLL for (int j = 0; j < kVectors; ++j) {
