@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TYPE_CHECKING, Any
 
 import typedtensor as tt
 from typedtensor import ShapeError, Tensor
@@ -191,6 +191,11 @@ class _OverChannels(_Norm):
         self.reset_running_stats()
 
 
+def _may_lack(rank: int, input: Tensor) -> bool:
+    """A full check would take longer than a small layer, but the static checker learns from it."""
+    return TYPE_CHECKING or input.ndim != rank
+
+
 class _BatchNorm(_OverChannels):
     def forward(self, input: Tensor) -> Tensor:
         self._check_input_dim(input)
@@ -222,7 +227,7 @@ class BatchNorm1d(_BatchNorm):
     """
 
     def _check_input_dim(self, input: Tensor) -> None:
-        if input.ndim != 2:
+        if input.ndim != 2 and _may_lack(3, input):
             input.checked("_batch _channels _length")
 
 
@@ -234,7 +239,8 @@ class BatchNorm2d(_BatchNorm):
     """
 
     def _check_input_dim(self, input: Tensor) -> None:
-        input.checked("_batch _channels _height _width")
+        if _may_lack(4, input):
+            input.checked("_batch _channels _height _width")
 
 
 class BatchNorm3d(_BatchNorm):
@@ -245,7 +251,8 @@ class BatchNorm3d(_BatchNorm):
     """
 
     def _check_input_dim(self, input: Tensor) -> None:
-        input.checked("_batch _channels _depth _height _width")
+        if _may_lack(5, input):
+            input.checked("_batch _channels _depth _height _width")
 
 
 class _InstanceNorm(_OverChannels):
