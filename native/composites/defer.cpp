@@ -33,7 +33,8 @@ struct KernelCall {
   const Ints& ints(int position) const { return arguments[position].unbox<Ints>(); }
 };
 
-// A kernel that runs just as it would have at once. Deferring it keeps the graph in one piece.
+// A kernel that runs just as it would have at once. Deferring it keeps the graph in one piece, so
+// it never starts one.
 class KernelNode : public recorder::Node {
  public:
   explicit KernelNode(const KernelCall& call)
@@ -119,6 +120,7 @@ class MaxPoolNode final : public KernelNode {
 // `depth` is the number of multiply-adds for each element of the result.
 template <class AnyNode = KernelNode>
 bool defer_unchanged(const KernelCall& call, double depth = 16) {
+  if (recorder::is_graph_empty()) return false;
   SmallVector<const Tensor*, 4> inputs;
   bool awaited = false;
   double elements = 0;

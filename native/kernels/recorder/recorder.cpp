@@ -54,6 +54,7 @@ class Graph {
     ++changes;
   }
 
+  bool is_empty() const { return nodes_.empty(); }
   bool is_full() const { return nodes_.size() >= kMostNodes || work_ >= kMostWork; }
 
   // If a node fails, as when memory runs out, it and those after it stay in the graph. Whatever
@@ -105,6 +106,8 @@ Graph& graph = *new Graph;
 }  // namespace
 
 uint64 changes() { return graph.changes; }
+
+bool is_graph_empty() { return graph.is_empty(); }
 
 bool may_defer(const Tensor& result) {
   if (mode == Mode::Off || in_parallel_body()) return false;

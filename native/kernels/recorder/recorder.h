@@ -91,6 +91,7 @@ inline constexpr double kMostWork = 0x1p36;
 
 // Moves whenever any thread adds to the graph or starts to run it.
 uint64 changes();
+bool is_graph_empty();
 
 // Nodes that run as one kernel. Each reads earlier ones only whole, and element by element.
 class Chain {
