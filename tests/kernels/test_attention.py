@@ -13,11 +13,6 @@ import typedtensor as tt
 from typedtensor.nn import functional as F
 
 
-@pytest.fixture
-def random():
-    return np.random.default_rng(0)
-
-
 def attention_at_once(q, k, v, bias, grad):
     scores = q @ k.mT / np.sqrt(q.shape[-1]) + bias
     terms = np.exp(scores - scores.max(-1, keepdims=True, initial=-1e30))

@@ -16,11 +16,6 @@ import typedtensor as tt
 from typedtensor.nn import functional as F
 
 
-@pytest.fixture
-def random():
-    return np.random.default_rng(0)
-
-
 def convolution_by_taps(x, weight, grad_of, stride, padding, dilation, groups):
     """The result, a gradient for it, and those by the input and the weight."""
     padded = np.pad(x, [(0, 0), (0, 0), *((p, p) for p in padding)])

@@ -14,11 +14,6 @@ import typedtensor as tt
 from typedtensor.nn import functional as F
 
 
-@pytest.fixture
-def random():
-    return np.random.default_rng(0)
-
-
 def oddly_laid_out(random, shape, dtype):
     """Transposed, reversed, spaced out or broadcast, by chance."""
     transposed, step = random.integers(2), int(random.choice([1, 1, 1, -1, 2, 0]))

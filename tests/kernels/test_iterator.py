@@ -107,6 +107,8 @@ def check_transposed_operands():
             a, b, c = random.integers(0, 9, (3, *shape)).astype(dtype)
             x, y, z = (tt.from_numpy(np.asfortranarray(each)) for each in (a, b, c))
             np.testing.assert_array_equal((x * y).numpy(), a * b)
+            np.testing.assert_array_equal(x.flip(0).numpy(), a[::-1])
+            np.testing.assert_array_equal((x + y[0]).numpy(), a + b[0])
             np.testing.assert_array_equal(x.clamp(y, tt.from_numpy(c)).numpy(), a.clip(b, c))
             np.testing.assert_array_equal(z.copy_(tt.from_numpy(a)).numpy(), a)
 
@@ -131,7 +133,23 @@ def check_casts_between_floats_and_integers():
     np.testing.assert_array_equal(tt.tensor(floats).bfloat16().float().numpy(), expected)
 
 
+def check_signs_of_halves():
+    for dtype in (np.float16, ml_dtypes.bfloat16):
+        a = np.arange(2**16, dtype=np.uint16).view(dtype)
+        b = np.roll(a, 12345)
+        x, y = tt.tensor(a), tt.tensor(b)
+        fused = tt.fuse(lambda x, y: (-x).abs().copysign(y.neg()) * 1)(x, y)
+        found = -x, abs(x), x.copysign(y), x.copysign(y[:1]), fused
+        wide, signs = a.astype("float32"), b.astype("float32")
+        wanted = -wide, abs(wide), *(np.copysign(wide, each) for each in (signs, signs[0], -signs))
+        for ours, theirs in zip(found, wanted, strict=True):
+            values, numbers = ours.float().numpy(), ~np.isnan(wide)
+            np.testing.assert_array_equal(values, theirs)
+            np.testing.assert_array_equal(np.signbit(values[numbers]), np.signbit(theirs[numbers]))
+
+
 def check_everything():
+    check_signs_of_halves()
     check_transposed_operands()
     check_casts_between_floats_and_integers()
     check_random_layouts(seed=len(tt._native.instruction_set()))

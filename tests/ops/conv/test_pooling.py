@@ -71,13 +71,18 @@ def test_the_places_of_maxima_among_ties_and_nans(dtype, share_of_nan, width):
     x = random.choice([-np.inf, -1, -0.0, 0, 2], (2, 2, 5, width)).astype(dtype)
     x[random.random(x.shape) < share_of_nan] = np.nan
     calls = [("max_pool2d", each) for each in [(2,), (3, 2, 1), (3, 1, 1), (2, 3, 0, 2)]]
-    for name, arguments in [*calls, ("adaptive_max_pool2d", (1,)), ("adaptive_max_pool2d", (2,))]:
+    calls += [("max_pool2d", each) for each in [(5, 4, 2), ((3, 6), 7, 0, (2, 1)), ((2, width), 1)]]
+    calls += [("adaptive_max_pool2d", (size,)) for size in (1, 2, (2, 1))]
+    calls += [("adaptive_max_pool3d", (size,)) for size in (1, 2, (2, 1, 1), (1, 2, 1))]
+    for name, arguments in calls:
         ours = getattr(F, name)(tt.tensor(x), *arguments, return_indices=True)
         theirs = getattr(torch.nn.functional, name)(
             torch.tensor(x), *arguments, return_indices=True
         )
         for got, expected in zip(ours, theirs, strict=True):
             np.testing.assert_array_equal(got.numpy(), expected.numpy())
+        alone = getattr(F, name)(tt.tensor(x), *arguments)
+        np.testing.assert_array_equal(alone.numpy(), theirs[0].numpy())
 
 
 def test_long_means_stay_accurate():

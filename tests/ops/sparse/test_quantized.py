@@ -39,6 +39,16 @@ def test_quantize_per_tensor(dtype, scale, zero_point, device):
 
 
 @each_dtype
+@pytest.mark.parametrize("wrap", [lambda function: function, tt.fuse, tt.compile])
+def test_a_large_tensor_is_quantized_in_one_pass(dtype, wrap, device):
+    given = numbers(0.1).repeat(1, 20)
+    ours = tt.tensor(given.numpy(), device=device)
+    got = wrap(tt.quantize_per_tensor)(ours, 0.1, 3, getattr(tt, dtype))
+    ours.zero_()
+    agree(got, torch.quantize_per_tensor(given, 0.1, 3, getattr(torch, dtype)))
+
+
+@each_dtype
 @pytest.mark.parametrize("axis", [0, 1])
 def test_quantize_per_channel(dtype, axis, device):
     given = numbers(0.1).transpose(0, axis)
