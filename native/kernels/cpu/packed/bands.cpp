@@ -1,6 +1,6 @@
 #include "kernels/cpu/packed/bands.h"
 
-#include <cstring>
+#include <numeric>
 
 #include "core/allocator.h"
 #include "core/size.h"
@@ -9,6 +9,8 @@
 
 namespace tt::cpu {
 namespace {
+
+constexpr std::size_t kMostLayers = 4;
 
 struct Lines {
   int64 begin = 0, end = 0;
@@ -34,23 +36,32 @@ Lines lines_read(const WindowAxis& y, Lines lines) {
           std::clamp<int64>(last + 1, 0, y.inputs)};
 }
 
-// Each image is cut into this many slices, which threads take. A slice computes again the lines
-// that it shares with the one before.
-int64 slices_per_image(const ImageWindows& windows) {
-  constexpr int64 kTallSlice = 28;
-  const int64 threads = thread_count(), enough = blocks_in(threads, windows.images);
-  if (threads == 1) return 1;
-  // More slices let other threads take over from a delayed one.
-  return least(windows.y.outputs >= 2 * enough * kTallSlice ? 2 * enough : enough,
-               windows.y.outputs);
+// The share of the first layer's lines that slices compute again, since their windows overlap.
+double overlap_of(std::span<const ImageWindows> layers, int64 slices) {
+  int64 shared = 0;
+  for (std::size_t k = layers.size() - 1; k > 0; --k) {
+    const WindowAxis& y = layers[k].y;
+    shared = most((shared - 1) * y.stride + (y.kernel - 1) * y.dilation + 1, 0);
+  }
+  return double(shared) * double(slices - 1) / double(layers[0].y.outputs);
+}
+
+// Each image is cut into this many slices, so that the threads get equal shares.
+int64 slices_per_image(std::span<const ImageWindows> layers) {
+  const int64 threads = thread_count(), images = layers[0].images;
+  if (threads == 1 || images >= 4 * threads) return 1;
+  const int64 slices = threads / std::gcd(threads, images);
+  // More of them let other threads take over from a delayed one.
+  const bool is_tall = layers.back().y.outputs >= 16 * slices;
+  return is_tall && overlap_of(layers, 2 * slices) <= 0.06 ? 2 * slices : slices;
 }
 
 // Where each layer's result starts in a thread's memory. The last entry is the size of that.
-Ints places_for(std::span<const BandedLayer> layers, int64 height) {
+Ints places_for(std::span<const ImageWindows> layers, int64 height) {
   Ints places(layers.size(), 0);
   for (int k = layers.size() - 1; k > 0; --k) {
-    height = lines_behind(layers[k].windows.y, height);
-    places[k] = blocks_in(height * line_size(layers[k - 1].windows), 16) * 16;
+    height = lines_behind(layers[k].y, height);
+    places[k] = blocks_in(height * line_size(layers[k - 1]), 16) * 16;
   }
   for (int k = 1; k < places.size(); ++k) places[k] += places[k - 1];
   return places;
@@ -64,29 +75,26 @@ float* moved_back(float* pointer, int64 count) {
 
 }  // namespace
 
-bool extends_bands(std::span<const ImageWindows> layers, const ImageWindows& next) {
-  const int64 cached = active_microkernels<float>().cache_items;
-  const ImageWindows& last = layers.back();
-  // Every band reads all the weights.
-  int64 weights = weight_count(next);
-  for (const ImageWindows& layer : layers) weights += weight_count(layer);
-  if (weights > cached / 2 || last.y.outputs * last.x.outputs < 128) return false;
-  const int64 slices = slices_per_image(next);
-  int64 of_slice = blocks_in(next.y.outputs, slices), of_band = 1, held = 0;
-  const WindowAxis* y = &next.y;
-  for (auto layer = layers.rbegin(); layer != layers.rend(); y = &layer++->y) {
-    of_slice = lines_behind(*y, of_slice);
-    of_band = lines_behind(*y, of_band);
-    held += of_band * line_size(*layer);
+bool suit_bands(std::span<const ImageWindows> layers) {
+  const ImageWindows &last = layers.back(), &before = layers[layers.size() - 2];
+  // A layer that widens the image starts new bands, so that only a narrow image is ever whole.
+  if (layers.size() > kMostLayers || last.output_channels > 2 * last.input_channels ||
+      before.y.outputs * before.x.outputs < 128) {
+    return false;
   }
-  // A band must fit in the cache, unless even the first would not. Slices must not overlap by much.
-  return (held <= cached || layers.size() == 1) && 3 * of_slice * slices <= 4 * layers[0].y.outputs;
+  // Every band reads all the weights.
+  int64 weights = 0;
+  for (const ImageWindows& layer : layers) weights += weight_count(layer);
+  const int64 cached = active_microkernels<float>().cache_items, slices = slices_per_image(layers);
+  return weights <= cached / 2 && places_for(layers, 1).back() <= 2 * cached &&
+         slices <= last.y.outputs && overlap_of(layers, slices) <= 0.15;
 }
 
-void run_in_bands(std::span<const BandedLayer> layers, const float* input, float* result) {
+void run_in_bands(std::span<const ImageWindows> layers, std::span<const ComputeLines> computes,
+                  const float* input, float* result) {
   const int last = layers.size() - 1;
-  const ImageWindows& windows = layers[last].windows;
-  const int64 slices = slices_per_image(windows), tallest = blocks_in(windows.y.outputs, slices);
+  const ImageWindows& windows = layers[last];
+  const int64 slices = slices_per_image(layers), tallest = blocks_in(windows.y.outputs, slices);
   const int64 room = active_microkernels<float>().cache_items / 2;
   int64 height = 1;
   while (height < tallest && places_for(layers, height + 1).back() <= room) ++height;
@@ -97,32 +105,36 @@ void run_in_bands(std::span<const BandedLayer> layers, const float* input, float
     const Scratch<float> memory(places.back());
     for (int64 task = begin; task < end; ++task) {
       const int64 image = task / slices, slice = task % slices;
+      const int64 start = windows.y.outputs * slice / slices;
       const int64 bottom = windows.y.outputs * (slice + 1) / slices;
-      SmallVector<Lines, 8> held(layers.size(), Lines()), fresh = held;
-      for (int64 top = windows.y.outputs * slice / slices; top < bottom; top += height) {
+      Lines fresh[kMostLayers];
+      LineRing rings[kMostLayers];
+      int64 done[kMostLayers] = {};
+      for (int64 top = start; top < bottom; top += height) {
         fresh[last] = {top, least(top + height, bottom)};
         for (int k = last - 1; k >= 0; --k) {
           fresh[k] = {};
           if (fresh[k + 1].count() <= 0) continue;
-          const Lines needed = lines_read(layers[k + 1].windows.y, fresh[k + 1]);
-          fresh[k] = {most(needed.begin, held[k].end), needed.end};
-          const int64 size = line_size(layers[k].windows), kept = held[k].end - needed.begin;
-          if (kept > 0) {
-            float* const start = memory.data() + places[k];
-            std::memmove(start, start + (needed.begin - held[k].begin) * size,
-                         kept * size * sizeof(float));
+          const Lines needed = lines_read(layers[k + 1].y, fresh[k + 1]);
+          // With no line to keep, the ring starts again.
+          if (needed.begin >= done[k]) {
+            rings[k] = {image * layers[k].y.outputs + needed.begin,
+                        (places[k + 1] - places[k]) / line_size(layers[k])};
           }
-          held[k] = needed;
+          fresh[k] = {most(needed.begin, done[k]), needed.end};
+          done[k] = needed.end;
         }
         const float* from = input;
         for (int k = 0; k <= last; ++k) {
-          const int64 first = image * layers[k].windows.y.outputs;
-          float* const to =
-              k == last ? result
-                        : moved_back(memory.data() + places[k],
-                                     (first + held[k].begin) * line_size(layers[k].windows));
-          if (fresh[k].count() > 0) {
-            layers[k].compute(from, to, first + fresh[k].begin, first + fresh[k].end);
+          const LineRing ring = rings[k];
+          const int64 size = line_size(layers[k]), above = image * layers[k].y.outputs;
+          float* const to = k == last ? result : moved_back(&memory[places[k]], ring.first * size);
+          for (int64 line = above + fresh[k].begin, count; line < above + fresh[k].end;
+               line += count) {
+            const int64 place = ring.place_of(line);
+            count = least(above + fresh[k].end - line, ring.capacity - (place - ring.first));
+            computes[k](from, k ? rings[k - 1] : LineRing(), moved_back(to, (line - place) * size),
+                        line, line + count);
           }
           from = to;
         }

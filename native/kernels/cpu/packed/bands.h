@@ -9,16 +9,16 @@
 
 namespace tt::cpu {
 
-struct BandedLayer {
-  ImageWindows windows;
-  // Computes the result's lines from `begin` up to `end`, counted through all the images. The
-  // pointers are to where line 0 would be, though only the lines that it needs exist.
-  std::function<void(const float* input, float* result, int64 begin, int64 end)> compute;
-};
+// Computes a layer's lines from `begin` up to `end`, counted through all the images. The pointers
+// are to where line 0 would be, though only the lines that it needs exist. They wrap around only
+// for a layer whose windows span several lines.
+using ComputeLines =
+    std::function<void(const float* input, LineRing ring, float* result, int64 begin, int64 end)>;
 
-// Whether `next` gains from joining the layers before it.
-bool extends_bands(std::span<const ImageWindows> layers, const ImageWindows& next);
+// Whether the last layer gains from joining those before it, which suit bands already.
+bool suit_bands(std::span<const ImageWindows> layers);
 
-void run_in_bands(std::span<const BandedLayer> layers, const float* input, float* result);
+void run_in_bands(std::span<const ImageWindows> layers, std::span<const ComputeLines> computes,
+                  const float* input, float* result);
 
 }  // namespace tt::cpu

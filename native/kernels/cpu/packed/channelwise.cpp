@@ -10,8 +10,9 @@ namespace {
 
 // Calls `body(row)` on some lines of the result, with `outside` for every channel of the padding.
 template <class Body>
-void for_each_window_row(const ImageWindows& windows, const float* input, float outside,
-                         const Ints& taps, int64 begin, int64 end, const Body& body) {
+void for_each_window_row(const ImageWindows& windows, const float* input, LineRing ring,
+                         float outside, const Ints& taps, int64 begin, int64 end,
+                         const Body& body) {
   const WindowAxis &y = windows.y, &x = windows.x;
   const int64 channels = windows.input_channels;
   Buffer<float> room;
@@ -27,7 +28,8 @@ void for_each_window_row(const ImageWindows& windows, const float* input, float 
       const int64 top = line % y.outputs * y.stride + i * y.dilation - y.padding;
       const bool inside = top >= 0 && top < y.inputs;
       const float* pixel =
-          inside ? input + (line / y.outputs * y.inputs + top) * x.inputs * channels : padding;
+          inside ? input + ring.place_of(line / y.outputs * y.inputs + top) * x.inputs * channels
+                 : padding;
       const int64 step = inside ? channels : 0;
       for (int64 j = first; j < last; ++j, pixel += step) pixels[i * span + j] = pixel;
     }
@@ -56,15 +58,15 @@ int64 source_of(const WindowAxis& axis, int64 output, int64 tap) {
 }  // namespace
 
 void convolve_depthwise_lines(const ImageWindows& windows, const float* weights,
-                              const Epilogue& epilogue, const float* input, float* result,
-                              int64 begin, int64 end) {
+                              const Epilogue& epilogue, const float* input, LineRing ring,
+                              float* result, int64 begin, int64 end) {
   Ints taps;
   for (int64 i = 0; i < windows.y.kernel; ++i) {
     for (int64 j = 0; j < windows.x.kernel; ++j) {
       taps.push_back(i * windows.x.span() + j * windows.x.dilation);
     }
   }
-  for_each_window_row(windows, input, 0, taps, begin, end, [&](WindowRow row) {
+  for_each_window_row(windows, input, ring, 0, taps, begin, end, [&](WindowRow row) {
     row.result.data = result;
     if (windows.x.dilation == 1) row.sliding = windows.x.kernel;
     TT_ACTIVE(packed_microkernels()).depthwise(row, weights, epilogue.in_registers());
@@ -75,7 +77,7 @@ void convolve_depthwise_lines(const ImageWindows& windows, const float* weights,
 void convolve_depthwise(const ImageWindows& windows, const float* input, const float* weights,
                         const Epilogue& epilogue) {
   share_lines(windows, [&](int64 begin, int64 end) {
-    convolve_depthwise_lines(windows, weights, epilogue, input, epilogue.data(), begin, end);
+    convolve_depthwise_lines(windows, weights, epilogue, input, {}, epilogue.data(), begin, end);
   });
 }
 
@@ -88,7 +90,7 @@ void pool_largest(const ImageWindows& windows, float* result, const float* input
     }
   }
   share_lines(windows, [&](int64 begin, int64 end) {
-    for_each_window_row(windows, input, -HUGE_VALF, taps, begin, end, [&](WindowRow row) {
+    for_each_window_row(windows, input, {}, -HUGE_VALF, taps, begin, end, [&](WindowRow row) {
       row.result.data = result;
       TT_ACTIVE(packed_microkernels()).largest(row);
     });

@@ -11,8 +11,8 @@ void convolve_depthwise(const ImageWindows& windows, const float* input, const f
                         const Epilogue& epilogue);
 // Some lines of that, counted through all the images, on this thread.
 void convolve_depthwise_lines(const ImageWindows& windows, const float* weights,
-                              const Epilogue& epilogue, const float* input, float* result,
-                              int64 begin, int64 end);
+                              const Epilogue& epilogue, const float* input, LineRing ring,
+                              float* result, int64 begin, int64 end);
 
 // Every window must hold a pixel of the input.
 void pool_largest(const ImageWindows& windows, float* result, const float* input);

@@ -177,19 +177,19 @@ class ConvolutionNode final : public recorder::Node {
             filters.elements.data()};
   }
 
-  BandedLayer banded(const Epilogue& epilogue) const {
+  ComputeLines by_lines(const Epilogue& epilogue) const {
     const Ref<PackedWeight> weights = filters();
     if (is_depthwise(windows_)) {
-      return {windows_, [=, this, &epilogue](const float* from, float* to, int64 begin, int64 end) {
-                convolve_depthwise_lines(windows_, weights->elements.data(), epilogue, from, to,
-                                         begin, end);
-              }};
+      return [=, this, &epilogue](const float* from, LineRing ring, float* to, int64 begin,
+                                  int64 end) {
+        convolve_depthwise_lines(windows_, weights->elements.data(), epilogue, from, ring, to,
+                                 begin, end);
+      };
     }
-    return {windows_, [weights, &epilogue, layer = as_product(nullptr, *weights)](
-                          const float* from, float* to, int64 begin, int64 end) {
-              const int64 width = layer.left.width;
-              multiply_rows(layer, epilogue, from, to, begin * width, end * width);
-            }};
+    return [weights, &epilogue, layer = as_product(nullptr, *weights)](
+               const float* from, LineRing, float* to, int64 begin, int64 end) {
+      multiply_rows(layer, epilogue, from, to, begin * layer.left.width, end * layer.left.width);
+    };
   }
 
   // The convolution that alone reads the result of `node`, if it can do so a band at a time.
@@ -201,7 +201,8 @@ class ConvolutionNode final : public recorder::Node {
         continue;
       auto* const follower = dynamic_cast<ConvolutionNode*>(next.get());
       if (!follower || follower->inputs()[kInput].view || follower->transposed_ ||
-          follower->is_winograd() || follower->needs_padding()) {
+          follower->needs_padding() ||
+          (follower->windows_.y.kernel > 1 && !is_depthwise(follower->windows_))) {
         return nullptr;
       }
       const bool has_weights = std::all_of(
@@ -214,22 +215,23 @@ class ConvolutionNode final : public recorder::Node {
 
   void run_with_followers(Later later, std::deque<Epilogue>& epilogues) {
     const Tensor images = staged(read_any_layout(kInput), windows_, needs_padding());
-    SmallVector<ImageWindows, 8> windows{windows_};
+    std::vector<ImageWindows> windows{windows_};
     SmallVector<const ConvolutionNode*, 8> nodes{this};
     while (ConvolutionNode* next = follower_of(epilogues.back().last(), later)) {
-      if (!extends_bands({windows.begin(), windows.end()}, next->windows_)) break;
+      windows.push_back(next->windows_);
+      if (!suit_bands(windows)) break;
       while (later.front().get() != next) later = later.subspan(1);
       later = later.subspan(1);
       epilogues.emplace_back(*next, later, true, next->bias());
-      windows.push_back(next->windows_);
       nodes.push_back(next);
     }
     Epilogue& last = epilogues.back();
     last.allocate();
     if (nodes.size() > 1) {
-      std::vector<BandedLayer> layers;
-      for (int i = 0; i < nodes.size(); ++i) layers.push_back(nodes[i]->banded(epilogues[i]));
-      run_in_bands(layers, images.data<float>(), last.data());
+      std::vector<ComputeLines> computes;
+      for (int i = 0; i < nodes.size(); ++i) computes.push_back(nodes[i]->by_lines(epilogues[i]));
+      run_in_bands(std::span(windows).first(nodes.size()), computes, images.data<float>(),
+                   last.data());
     } else if (const Ref<PackedWeight> weights = filters(); is_depthwise(windows_)) {
       convolve_depthwise(windows_, images.data<float>(), weights->elements.data(), last);
     } else {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 
 #include "core/numbers.h"
 
@@ -17,6 +18,15 @@ struct WindowAxis {
   // Whether sums of products of these numbers are far from overflowing.
   bool is_small() const { return padding >= 0 && std::max({stride, dilation, padding}) <= 4096; }
   bool reads_padding() const { return padding > 0 || span() - padding > inputs; }
+};
+
+// Which lines of some images are in memory. They are counted through all the images. From `first`
+// on, each takes the place of the one `capacity` before it.
+struct LineRing {
+  int64 first = 0, capacity = INT64_MAX;
+
+  // The line whose usual address this one has.
+  int64 place_of(int64 line) const { return first + (line - first) % capacity; }
 };
 
 struct ImageWindows {
