@@ -1,5 +1,7 @@
-// Prints the machine's memory bandwidth in bytes per second, and its float32 peak in FLOP per
-// second.
+// Prints the machine's memory bandwidth in bytes per second, for reading and writing and for
+// reading alone, and its float32 peak in FLOP per second.
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -35,10 +37,21 @@ double best_seconds(int threads, const Work& work) {
 int main(int, char** arguments) {
   const int threads = std::atoi(arguments[1]);
   constexpr long kFloats = 1 << 27, kSteps = 10'000'000, kChains = 12;
-  std::vector<float> memory(kFloats, 1);
+  // With huge pages, as large tensors have.
+  float* const memory = static_cast<float*>(std::aligned_alloc(2 << 20, kFloats * sizeof(float)));
+  madvise(memory, kFloats * sizeof(float), MADV_HUGEPAGE);
+  std::fill_n(memory, kFloats, 1);
   // In place, so that each line is read once and written once.
   const double pass = best_seconds(threads, [&](int i) {
     for (long at = kFloats * i / threads; at < kFloats * (i + 1) / threads; ++at) memory[at] += 1;
+  });
+  const double reading = best_seconds(threads, [&](int i) {
+    float sums[4 * kLanes] = {};
+    const long first = kFloats * i / threads, end = kFloats * (i + 1) / threads;
+    for (long at = first; at + 4 * kLanes <= end; at += 4 * kLanes) {
+      for (int lane = 0; lane < 4 * kLanes; ++lane) sums[lane] += memory[at + lane];
+    }
+    for (float sum : sums) memory[first] += sum;
   });
   const double chains = best_seconds(threads, [&](int i) {
     Vector sums[kChains];
@@ -51,5 +64,6 @@ int main(int, char** arguments) {
     for (const Vector& sum : sums) total += sum;
     for (int lane = 0; lane < kLanes; ++lane) memory[kFloats - 1 - i] += total[lane];
   });
-  std::printf("%g %g\n", 8 * kFloats / pass, 2. * kLanes * kChains * kSteps * threads / chains);
+  std::printf("%g %g %g\n", 8 * kFloats / pass, 4 * kFloats / reading,
+              2. * kLanes * kChains * kSteps * threads / chains);
 }

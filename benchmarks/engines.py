@@ -37,7 +37,7 @@ TURN_SECONDS = 0.04
 loaded: Step
 
 
-def parse() -> argparse.Namespace:
+def parse(words: list[str] | None = None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -53,7 +53,7 @@ def parse() -> argparse.Namespace:
     )
     parser.add_argument("--cache", type=Path, default=Path.home() / ".cache/typedtensor/engines")
     parser.add_argument("--publish", action="store_true", help="update the data and the docs")
-    options = parser.parse_args()
+    options = parser.parse_args(words)
     chooses = options.words or options.table or set(options.peers) != set(PEERS)
     if options.publish and (chooses or options.threads != parser.get_default("threads")):
         parser.error("--publish needs every model, peer and thread")
