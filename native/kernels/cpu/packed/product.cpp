@@ -1,6 +1,7 @@
 #include "kernels/cpu/packed/product.h"
 
 #include <cstring>
+#include <numeric>
 
 #include "core/threads.h"
 #include "kernels/cpu/copy.h"
@@ -11,6 +12,8 @@ namespace {
 
 // With these, a block of the left operand and one of the result stay in the L2 cache.
 constexpr int64 kDepthBlock = 512, kRowBlock = 96, kColumnBlock = 256;
+// Packed weights come from main memory, so each task gives them a few blocks of rows.
+constexpr int64 kRowsPerTask = 204;
 // Weights that are packed on the way must stay there too, and serve more rows.
 constexpr int64 kRowsPerPacking = 1536, kColumnsPerPacking = 128;
 // Multiply-adds that are worth handing to another thread.
@@ -24,16 +27,23 @@ class Tasks {
     const int64 panels = blocks_in(columns_, width);
     const double work = double(rows_) * double(columns_ + 8) * double(layer.depth.depth() + 16);
     const int64 threads = thread_count();
-    const int64 wanted = blocks_in(
-        threads == 1 ? 1 : int64(std::min(work * layer.groups / kWorthAThread + 1, 4.0 * threads)),
-        layer.groups);
-    down_ = blocks_in(rows_, layer.panels ? kRowBlock : kRowsPerPacking);
+    // Long work is cut finer, so that a delayed thread holds up less of it.
+    const double shares = work * layer.groups / kWorthAThread;
+    const double enough = (shares >= 128 * threads ? 8 : 4) * threads;
+    const int64 wanted =
+        blocks_in(threads == 1 ? 1 : int64(std::min(shares + 1, enough)), layer.groups);
+    down_ = blocks_in(rows_, layer.panels ? kRowsPerTask : kRowsPerPacking);
     across_ = blocks_in(columns_, layer.panels ? kColumnBlock : kColumnsPerPacking);
     // Each thread should read its own share of the larger operand.
     by_columns_ = columns_ > rows_ || !layer.panels;
     if (by_columns_) across_ = most(across_, blocks_in(wanted, down_));
     across_ = least(across_, panels);
     down_ = least(most(down_, blocks_in(wanted, across_)), blocks_in(rows_, kPanelRows));
+    // An odd task would leave the other threads idle.
+    if (layer.panels && wanted > 1 && rows_ >= kRowBlock) {
+      const int64 multiple = threads / std::gcd(threads, layer.groups * across_);
+      down_ = least(blocks_in(down_, multiple) * multiple, blocks_in(rows_, kPanelRows));
+    }
     count = layer.groups * down_ * across_;
     grain = int64(kWorthAThread / (work / double(down_ * across_))) + 1;
   }
