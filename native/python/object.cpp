@@ -14,7 +14,7 @@ namespace {
 // `name` is that of a class of typedtensor/_errors.py, or of a tuple of them by kind.
 void set_error(ErrorKind kind, const char* function, const char* message,
                const char* name = "ERRORS") noexcept {
-  PyObject* module = PyImport_ImportModule("typedtensor._errors");
+  PyObject* module = import_module("typedtensor._errors");
   PyObject* errors = module ? PyObject_GetAttrString(module, name) : nullptr;
   const bool by_kind = errors && PyTuple_Check(errors);
   if (PyObject* type = by_kind ? PyTuple_GetItem(errors, int(kind)) : errors) {
@@ -26,8 +26,18 @@ void set_error(ErrorKind kind, const char* function, const char* message,
 
 }  // namespace
 
+PyObject* import_module(const char* module) {
+  // `PyImport_ImportModule` needs the builtins of the running Python frame, which may have none.
+  // With no name to take from it, this would give the outermost package.
+  PyObject* const names = Py_BuildValue("(s)", "__name__");
+  if (!names) return nullptr;
+  PyObject* const found = PyImport_ImportModuleLevel(module, nullptr, nullptr, names, 0);
+  Py_DECREF(names);
+  return found;
+}
+
 Object import(const char* module, const char* name) {
-  return Object::own(PyImport_ImportModule(module)).attribute(name);
+  return Object::own(import_module(module)).attribute(name);
 }
 
 std::string utf8(PyObject* string) {

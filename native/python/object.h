@@ -45,6 +45,8 @@ inline void check(int status) {
   if (status < 0) throw PythonError();
 }
 
+// A new reference, or null with an error set.
+PyObject* import_module(const char* module);
 Object import(const char* module, const char* name);
 std::string utf8(PyObject* string);
 Object to_python(std::string_view words);

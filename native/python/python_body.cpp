@@ -20,7 +20,7 @@ struct LoadedBody {
 const LoadedBody& load(PythonBody body, const Operation& operation) {
   static auto& loaded = *new std::unordered_map<const Operation*, LoadedBody>;
   if (const auto found = loaded.find(&operation); found != loaded.end()) return found->second;
-  const Object module = Object::own(run_python([&] { return PyImport_ImportModule(body.module); }));
+  const Object module = Object::own(run_python([&] { return import_module(body.module); }));
   LoadedBody result{module.attribute(body.function), {}};
   const Object code = result.function.attribute("__code__"), names = code.attribute("co_varnames");
   for (long i = 0; i < PyLong_AsLong(code.attribute("co_argcount").get()); ++i) {

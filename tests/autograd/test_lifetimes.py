@@ -68,6 +68,27 @@ def test_cycles_through_a_context_are_collected():
     assert [name for name, owner in owners.items() if owner() is not None] == []
 
 
+def run_without_builtins():
+    class Doubled(tt.autograd.Function):
+        forward = staticmethod(lambda _, x: x * 2)
+
+    gc.disable()
+    errors = []
+    sys.unraisablehook = errors.append
+    result = Doubled.apply(tt.ones(2, requires_grad=True))
+    # The `__new__` of a named tuple runs with such globals.
+    eval("collect()", {"__builtins__": {}, "collect": gc.collect})
+    assert result.requires_grad and not errors
+    # An operation's Python body is imported on its first call.
+    assert eval(
+        "vander(x)", {"__builtins__": {}, "vander": tt.vander, "x": tt.ones(2)}
+    ).tolist() == [[1, 1], [1, 1]]
+
+
+def test_the_first_collection_and_import_may_be_in_code_without_builtins():
+    run_afresh(run_without_builtins)
+
+
 def test_young_cycles_need_no_full_collection():
     gc.collect(0)
     owner = weakref.ref(cycle(KEPT["both outputs"]))
