@@ -96,6 +96,7 @@ class _CompiledModule:
         return cls.__bases__[1](*args, **kwargs)
 
     def __call__(self, /, *args: object, **kwargs: object) -> object:
+        # Passing on an empty dict would copy it on every call.
         if kwargs:
             return call_compiled(self._orig_mod, *args, **kwargs)
         return call_compiled(self._orig_mod, *args)

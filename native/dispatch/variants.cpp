@@ -53,9 +53,7 @@ std::span<const Variant* const> variants_of(const Operation& operation) {
     std::ranges::stable_sort(*all, {}, operation_of);
     return all;
   }();
-  const auto first = std::ranges::lower_bound(sorted, &operation, {}, operation_of);
-  auto last = first;
-  while (last != sorted.end() && (*last)->operation == &operation) ++last;
+  const auto [first, last] = std::ranges::equal_range(sorted, &operation, {}, operation_of);
   return {first, last};
 }
 

@@ -42,7 +42,7 @@ def test_every_operation_has_a_kernel(topic):
 
     members = [each for each in OPERATIONS if each.topic == topic]
     assert members
-    # `pad` and the norms' gradients take these short cuts only on the CPU.
+    # `pad`, `pdist` and the norms' gradients take these short cuts only on the CPU.
     short_cuts = {"pad_rows", "standardised_plane_sums", "above_diagonal", "placed_above_diagonal"}
     assert {each.name for each in members if kernel_devices(each) == ["cpu"]} <= short_cuts
 

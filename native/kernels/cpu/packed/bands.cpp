@@ -24,24 +24,17 @@ int64 weight_count(const ImageWindows& windows) {
   return windows.input_channels / windows.groups * windows.output_channels * windows.taps();
 }
 
-// How many lines of the input so many of the output can need.
-int64 lines_behind(const WindowAxis& y, int64 lines) {
-  return least((lines - 1) * y.stride + (y.kernel - 1) * y.dilation + 1, y.inputs);
-}
-
 // The lines of an image that these lines of its result read.
 Lines lines_read(const WindowAxis& y, Lines lines) {
-  const int64 last = (lines.end - 1) * y.stride + (y.kernel - 1) * y.dilation - y.padding;
   return {std::clamp<int64>(lines.begin * y.stride - y.padding, 0, y.inputs),
-          std::clamp<int64>(last + 1, 0, y.inputs)};
+          std::clamp<int64>(y.span_of(lines.end) - y.padding, 0, y.inputs)};
 }
 
 // The share of the first layer's lines that slices compute again, since their windows overlap.
 double overlap_of(std::span<const ImageWindows> layers, int64 slices) {
   int64 shared = 0;
   for (std::size_t k = layers.size() - 1; k > 0; --k) {
-    const WindowAxis& y = layers[k].y;
-    shared = most((shared - 1) * y.stride + (y.kernel - 1) * y.dilation + 1, 0);
+    shared = most(layers[k].y.span_of(shared), 0);
   }
   return double(shared) * double(slices - 1) / double(layers[0].y.outputs);
 }
@@ -60,7 +53,7 @@ int64 slices_per_image(std::span<const ImageWindows> layers) {
 Ints places_for(std::span<const ImageWindows> layers, int64 height) {
   Ints places(layers.size(), 0);
   for (int k = layers.size() - 1; k > 0; --k) {
-    height = lines_behind(layers[k].y, height);
+    height = least(layers[k].y.span_of(height), layers[k].y.inputs);
     places[k] = blocks_in(height * line_size(layers[k - 1]), 16) * 16;
   }
   for (int k = 1; k < places.size(); ++k) places[k] += places[k - 1];

@@ -123,10 +123,8 @@ class ConvolutionNode final : public recorder::Node {
       : windows_(windows), transposed_(transposed) {}
 
   void run(Later later) override {
-    // A deque, since the layers keep references to its items.
-    std::deque<Epilogue> epilogues;
-    Epilogue& epilogue = epilogues.emplace_back(*this, later, true, bias());
-    if (!transposed_ && !is_winograd()) return run_with_followers(later, epilogues);
+    if (!transposed_ && !suits_winograd(windows_)) return run_with_followers(later);
+    Epilogue epilogue(*this, later, true, bias());
     epilogue.allocate();
     const Tensor input = read_any_layout(kInput);
     transposed_ ? run_transposed(input, read(kWeight), epilogue) : run_winograd(input, epilogue);
@@ -137,7 +135,6 @@ class ConvolutionNode final : public recorder::Node {
   enum { kInput, kWeight, kBias };
 
   Tensor bias() const { return inputs().size() > kBias ? read(kBias) : Tensor(); }
-  bool is_winograd() const { return !is_depthwise(windows_) && suits_winograd(windows_); }
   // Whether its kernel needs the padding in memory.
   bool needs_padding() const {
     return !is_depthwise(windows_) && (windows_.y.reads_padding() || windows_.x.reads_padding());
@@ -213,7 +210,10 @@ class ConvolutionNode final : public recorder::Node {
     return nullptr;
   }
 
-  void run_with_followers(Later later, std::deque<Epilogue>& epilogues) {
+  void run_with_followers(Later later) {
+    // A deque, since the layers keep references to its items.
+    std::deque<Epilogue> epilogues;
+    epilogues.emplace_back(*this, later, true, bias());
     const Tensor images = staged(read_any_layout(kInput), windows_, needs_padding());
     std::vector<ImageWindows> windows{windows_};
     SmallVector<const ConvolutionNode*, 8> nodes{this};

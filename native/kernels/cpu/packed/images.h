@@ -13,8 +13,10 @@ struct WindowAxis {
   int64 inputs = 1, outputs = 1;
   int64 kernel = 1, stride = 1, padding = 0, dilation = 1;  // `padding` is that before the image
 
-  // How many positions the windows cover, from the start of the padding.
-  int64 span() const { return (outputs - 1) * stride + (kernel - 1) * dilation + 1; }
+  // How many positions so many neighbouring windows cover.
+  int64 span_of(int64 count) const { return (count - 1) * stride + (kernel - 1) * dilation + 1; }
+  // How many they all cover, from the start of the padding.
+  int64 span() const { return span_of(outputs); }
   // Whether sums of products of these numbers are far from overflowing.
   bool is_small() const { return padding >= 0 && std::max({stride, dilation, padding}) <= 4096; }
   bool reads_padding() const { return padding > 0 || span() - padding > inputs; }

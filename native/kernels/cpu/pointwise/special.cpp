@@ -49,21 +49,15 @@ void evaluate_runs(const Tensor& result, const Operand& a, const Operand& b, int
   iterate(loop, result, DType::Float64, sources, 3, work);
 }
 
-// Fills `result` with `function(a, b)`.
-template <class Function>
-void evaluate(const Tensor& result, const Operand& a, const Operand& b, int64 work,
-              const Function& function) {
-  evaluate_runs(result, a, b, work, [&](double* to, const double* x, const double* y, int64 count) {
-    for (int64 i = 0; i < count; ++i) to[i] = function(x[i], y[i]);
-  });
-}
-
 // For a function of one argument. Narrower dtypes than float64 use a table, which is made the first
 // time and kept under `name`.
 void evaluate_smooth(const Tensor& result, const Tensor& input, const std::string& name,
                      const std::function<double(double)>& function) {
   if (result.dtype() == DType::Float64) {
-    return evaluate(result, input, 0, 64, [&](double x, double) { return function(x); });
+    const auto run = [&](double* to, const double* x, const double*, int64 count) {
+      for (int64 i = 0; i < count; ++i) to[i] = function(x[i]);
+    };
+    return evaluate_runs(result, input, 0, 64, run);
   }
   static auto& tables = *new std::map<std::string, PiecewisePolynomial>;  // guarded by the GIL
   const Source sources[] = {Source::uniform(&tables.try_emplace(name, function).first->second),

@@ -100,7 +100,7 @@ void correlate(Matrix<T> result, Windows<T> windows, Matrix<const T> weights, co
                const T* bias, int64 channels) {
   constexpr int kMost = TT_VECTOR_BYTES == 64 ? 4 : 3;
   for (int64 c = 0, taken; c < channels; c += taken) {
-    taken = blocks_in(channels - c, blocks_in(channels - c, kMost));
+    taken = even_block(channels - c, kMost);
     const auto some = taken == 1   ? correlate_channels<T, 1>
                       : taken == 2 ? correlate_channels<T, 2>
                       : taken == 3 ? correlate_channels<T, 3>

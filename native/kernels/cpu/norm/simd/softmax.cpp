@@ -83,6 +83,7 @@ void SoftmaxLoops<T>::columns(T* y, const T* x, Columns columns, bool log) {
   sweep(columns, [&](int64 i, int64 c) { largest[c] = math::at_least(largest[c], x[i]); });
   for (int64 row = 0; row < columns.length; ++row) {
     const T* from = x + row * columns.stride;
+    // The logarithm needs only the sum of the exponentials, so `factor` serves as scratch.
     T* to = log ? factor : y + row * columns.stride;
     for_each_vector<T>(columns.count,
                        [=, &largest](auto at) { at.store(to, at(from) - at(largest)); });
